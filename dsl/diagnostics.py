@@ -1,0 +1,51 @@
+"""What is wrong with a rule file, and where, as plain records."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+
+class Span(NamedTuple):
+    """A stretch of a rule file. Lines and columns count from 1, and `end_column` is one past the end."""
+
+    file: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """One error or warning: where, what, and the way out. Line 0 stands for the file as a whole."""
+
+    severity: Literal["error", "warning"]
+    at: Span
+    message: str
+    hint: str
+
+
+class RulesError(Exception):
+    """The rules, or what was asked of them, are at fault. Any other exception is a bug in rulesrun."""
+
+    def __init__(self, diagnostics: Iterable[Diagnostic], sources: Mapping[str, str] | None = None) -> None:
+        self.diagnostics = tuple(diagnostics)
+        self.sources = dict(sources or {})
+        super().__init__(self.diagnostics, self.sources)
+
+    def __str__(self) -> str:
+        return "\n".join(f"{_place(each.at)}: {each.message} ({each.hint})" for each in self.diagnostics)
+
+
+def whole(file: str) -> Span:
+    """The place to blame when no one line of a file is at fault."""
+    return Span(file, 0, 0, 0, 0)
+
+
+def error(at: Span, message: str, hint: str, sources: Mapping[str, str] | None = None) -> RulesError:
+    """An exception that holds a single error."""
+    return RulesError([Diagnostic("error", at, message, hint)], sources)
+
+
+def _place(at: Span) -> str:
+    return f"{at.file}:{at.line}:{at.column}" if at.line else at.file

@@ -1,0 +1,146 @@
+"""What is in the box: the board, pieces, cards, piles, counters, dice and wheels."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from .base import Model, Node, Type
+
+
+class Option(Node):
+    """An option with the value that it has in this game. Numbers have bounds, and words a list to choose from."""
+
+    name: str
+    value: bool | int | str
+    default: bool | int | str
+    bounds: tuple[int, int] | None = None
+    words: tuple[str, ...] = ()
+
+
+class Kind(Node):
+    name: str
+    words: tuple[int, ...]
+
+
+class Space(Node):
+    """`name` is as a rule file would say it: `glade.2`, `grid.(4, 5)`. Marks index the game's words.
+
+    Rows and columns count from 1 at the top left, and are 0 off a grid.
+    """
+
+    name: str
+    marks: tuple[int, ...] = ()
+    number: int | None = None
+    row: int = 0
+    column: int = 0
+
+
+class Area(Node):
+    """A path, a list of loose spaces, or a grid; its spaces are consecutive in the board, row by row.
+
+    `cells` holds indices of spaces, with None for a gap in a picture. Off a grid, `first` is the index that names
+    the first cell. In a hex grid each row lies half a space to the right of the row above.
+    """
+
+    name: str
+    shape: Literal["path", "spaces", "grid", "hex"]
+    cells: tuple[int | None, ...]
+    first: int = 1
+    columns: int = 0
+
+
+Way = tuple[tuple[int, int], ...]
+
+
+class Route(Node):
+    """A named direction. For each seat it has ways, each a set of links (from, to) that is searched by itself.
+
+    Built-in routes are those of the compass, and `clockwise` and `anticlockwise`, whose links join seats.
+    """
+
+    name: str
+    ways: tuple[tuple[Way, ...], ...]
+    built_in: bool = False
+    joins: Literal["space", "player"] = "space"
+
+
+class Board(Model):
+    """`axes` are the ways along which lines run, one of each opposite pair: the grids' and the declared routes'."""
+
+    marks: tuple[int, ...] = ()
+    spaces: tuple[Space, ...] = ()
+    areas: tuple[Area, ...] = ()
+    axes: tuple[Way, ...] = ()
+
+
+class Pieces(Node):
+    """A kind of piece: `copies` of each name (or of the one nameless piece), for each player or for nobody.
+
+    A constant of this kind is an index into `names`, and exists only where that picks out one piece.
+    """
+
+    name: str
+    names: tuple[int, ...] = ()
+    copies: int = 1
+    per_player: bool = False
+
+
+class Face(Node):
+    """`word` names the whole face: its one mark, or else a word made for it, such as `red 5`."""
+
+    word: int
+    marks: tuple[int, ...]
+    number: int | None = None
+    copies: int = 1
+
+
+class Cards(Node):
+    """A kind of card. No face is listed twice, and one may have no copies."""
+
+    name: str
+    faces: tuple[Face, ...]
+
+
+Audience = Literal["all", "owner", "nobody"]
+
+
+class Pile(Node):
+    name: str
+    cards: str
+    per_player: bool = False
+    ordered: bool = False
+    seen_by: Audience = "all"
+
+
+class Counter(Node):
+    """Holds a number, a truth, a word or a player; `per` is the type of its holders, None if it is shared."""
+
+    name: str
+    type: Type
+    initial: int
+    per: Type | None = None
+    seen_by: Audience = "all"
+
+
+class Outcome(Node):
+    """One side of a die, sector of a spinner or picture of a wheel: a number or a word's index for each column."""
+
+    values: tuple[int, ...]
+    weight: int = 1
+
+
+class Spinner(Node):
+    """A die or a spinner. No outcome is listed twice, and every weight is above 0."""
+
+    name: str
+    shape: Literal["die", "spinner"]
+    columns: tuple[Type, ...]
+    outcomes: tuple[Outcome, ...]
+
+
+class Wheel(Node):
+    """Its pictures in the order that they come up; it starts on the first."""
+
+    name: str
+    columns: tuple[Type, ...]
+    pictures: tuple[Outcome, ...]

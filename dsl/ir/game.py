@@ -1,0 +1,119 @@
+"""A whole game, for one number of players and one value of each option."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from .base import Model, Node
+from .components import Board, Cards, Counter, Kind, Option, Pieces, Pile, Route, Spinner, Wheel
+from .drawing import Drawing
+from .statements import Let, Script
+from .values import Local, Things, Value
+
+
+class Definition(Node):
+    """One of the author's own words. It has either a value or a description, and never leads back to itself."""
+
+    name: str
+    parameter: Local | None = None
+    value: Value | None = None
+    things: Things | None = None
+
+
+class Procedure(Node):
+    name: str
+    parameters: tuple[Local, ...] = ()
+    body: Script
+
+
+class Rule(Node):
+    """A script set off by an event. A landing binds `piece` and `space`.
+
+    The rule matches if `condition` holds; then `found` names what was landed on, and then `guard` must hold too.
+    """
+
+    name: str
+    event: Literal["landing", "turn_start", "turn_end"]
+    piece: Local | None = None
+    space: Local | None = None
+    condition: Value | None = None
+    found: tuple[Let, ...] = ()
+    guard: Value | None = None
+    body: Script
+
+
+class Preference(Node):
+    """A tie-break at the choice with id `choice`: the options with the highest score (a number or truth) stay.
+
+    With `offer`, options of the other offers score 0. The score may use all that is in scope in the offer's body.
+    """
+
+    choice: int
+    offer: int | None = None
+    score: Value
+
+
+class Strategy(Node):
+    name: str
+    preferences: tuple[Preference, ...]
+
+
+class Step(Node):
+    """A line of an example. `then` has one row, the option to take; `choices` has a row for each option there is.
+
+    `expect` has one row of one truth. A string matches a label, or the name of a thing.
+    """
+
+    what: Literal["then", "expect", "choices"]
+    rows: tuple[tuple[str | Value, ...], ...]
+
+
+class Example(Node):
+    """A test. `given` runs after setup, as part of it.
+
+    An example that asks for other players or options than this game has is listed with no script and no steps.
+    """
+
+    title: str
+    players: int | None = None
+    options: tuple[tuple[str, bool | int | str], ...] = ()
+    given: Script = ()
+    steps: tuple[Step, ...] = ()
+
+
+class Rules(Node):
+    """The typed IR. Wherever a node holds the name of a declaration, it is spelt exactly as declared."""
+
+    title: str
+    about: str = ""
+    players: int
+    player_counts: tuple[int, ...]
+    colours: tuple[int, ...] = ()  # One word for each seat, or none at all.
+    turn_limit: int = 10_000
+    words: tuple[str, ...] = ()
+    options: tuple[Option, ...] = ()
+    kinds: tuple[Kind, ...] = ()
+    board: Board = Board()
+    routes: tuple[Route, ...] = ()
+    pieces: tuple[Pieces, ...] = ()
+    cards: tuple[Cards, ...] = ()
+    piles: tuple[Pile, ...] = ()
+    counters: tuple[Counter, ...] = ()
+    spinners: tuple[Spinner, ...] = ()
+    wheels: tuple[Wheel, ...] = ()
+    definitions: tuple[Definition, ...] = ()
+    procedures: tuple[Procedure, ...] = ()
+    setup: Script = ()
+    turn: Script
+    rules: tuple[Rule, ...] = ()
+    strategies: tuple[Strategy, ...] = ()
+    examples: tuple[Example, ...] = ()
+    drawing: Drawing = Drawing()
+    sources: tuple[Source, ...] = ()
+
+
+class Source(Model):
+    """The text of a file that positions point into."""
+
+    file: str
+    text: str

@@ -1,0 +1,211 @@
+"""The statements that scripts are made of."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from .base import Node
+from .values import Count, Local, Things, Value
+
+
+class Let(Node):
+    """`let`, `find`, and the name bound by `if there is`."""
+
+    node: Literal["let"] = "let"
+    local: Local
+    value: Value
+
+
+class Change(Node):
+    """`set`, `add` and `subtract`."""
+
+    node: Literal["change"] = "change"
+    how: Literal["set", "add", "subtract"]
+    target: Annotated[Local | Count, Field(discriminator="node")]
+    value: Value
+
+
+class If(Node):
+    node: Literal["if"] = "if"
+    condition: Value
+    then: Script
+    otherwise: Script = ()
+
+
+class Repeat(Node):
+    node: Literal["repeat"] = "repeat"
+    times: Value | None
+    body: Script
+
+
+class ForEach(Node):
+    """Also what a statement about `every` thing becomes."""
+
+    node: Literal["for_each"] = "for_each"
+    each: Local
+    things: Things
+    body: Script
+
+
+class Leave(Node):
+    """Leave the nearest loop; the nearest rule, procedure or setup; or the turn."""
+
+    node: Literal["leave"] = "leave"
+    what: Literal["loop", "script", "turn"]
+
+
+class Operand(Node):
+    """One thing to be chosen. Its description may mention the operands before it."""
+
+    local: Local
+    things: Things
+
+
+class Offer(Node):
+    """One kind of option in a choice, and what follows from taking it."""
+
+    label: str = ""
+    condition: Value | None = None
+    operands: tuple[Operand, ...] = ()
+    body: Script
+
+
+class Choose(Node):
+    """`choose`, `choose one` and `pick … at random`; `id` counts them from 0 through the whole game.
+
+    Descriptions make one offer, whose body is the rest of the block that the statement stood in.
+    """
+
+    node: Literal["choose"] = "choose"
+    id: int
+    at_random: bool = False
+    offers: tuple[Offer, ...]
+    otherwise: Script | None = None
+
+
+class Roll(Node):
+    """`roll` and `spin`: one local for each column of the outcomes."""
+
+    node: Literal["roll"] = "roll"
+    spinner: str
+    locals: tuple[Local, ...]
+
+
+class Dial(Node):
+    node: Literal["dial"] = "dial"
+    wheel: Value
+    locals: tuple[Local, ...]
+
+
+class Move(Node):
+    """A piece to a space, or a card to a space or a pile; `under` puts it at the bottom of an ordered pile."""
+
+    node: Literal["move"] = "move"
+    thing: Value
+    to: Value
+    landing: bool = True
+    under: bool = False
+
+
+class Take(Node):
+    """A piece or card goes out of play for good, or off the board to be spare again."""
+
+    node: Literal["take"] = "take"
+    thing: Value
+    for_good: bool
+
+
+class Give(Node):
+    """A piece of a kind that each player has several of changes owner."""
+
+    node: Literal["give"] = "give"
+    piece: Value
+    to: Value
+
+
+class Swap(Node):
+    """Two cards, or two pieces, of one kind trade places. Nothing lands."""
+
+    node: Literal["swap"] = "swap"
+    first: Value
+    second: Value
+
+
+class Shuffle(Node):
+    node: Literal["shuffle"] = "shuffle"
+    cards: Things
+
+
+class Deal(Node):
+    """Cards go one at a time round some piles or spaces, until each has `each` (spaces: one) or the cards run out."""
+
+    node: Literal["deal"] = "deal"
+    cards: Things
+    places: Things
+    each: Value | None = None
+
+
+class Show(Node):
+    """`to` None means everybody."""
+
+    node: Literal["show"] = "show"
+    cards: Things
+    to: Things | None = None
+
+
+class Flip(Node):
+    node: Literal["flip"] = "flip"
+    card: Value
+    faceup: bool
+
+
+class Do(Node):
+    node: Literal["do"] = "do"
+    procedure: str
+    arguments: tuple[Value, ...] = ()
+
+
+class Acting(Node):
+    node: Literal["acting"] = "acting"
+    player: Value
+    secret: bool
+    body: Script
+
+
+class Order(Node):
+    """A change to who plays: `plays next`, `misses a turn`, `is out`, and `reverse`, which has no player."""
+
+    node: Literal["order"] = "order"
+    what: Literal["next", "miss", "out", "reverse"]
+    player: Value | None = None
+
+
+class Score(Node):
+    """Adds to a player's payoff."""
+
+    node: Literal["score"] = "score"
+    player: Value
+    amount: Value
+
+
+class Finish(Node):
+    """The game ends. `winners` None is a draw; if it matches nobody, everybody has lost."""
+
+    node: Literal["finish"] = "finish"
+    winners: Things | None
+
+
+class Say(Node):
+    node: Literal["say"] = "say"
+    parts: tuple[str | Value, ...]
+
+
+Statement = Annotated[
+    Let | Change | If | Repeat | ForEach | Leave | Choose | Roll | Dial | Move | Take | Give | Swap | Shuffle | Deal
+    | Show | Flip | Do | Acting | Order | Score | Finish | Say,
+    Field(discriminator="node"),
+]  # fmt: skip
+
+Script = tuple[Statement, ...]

@@ -1,0 +1,1 @@
+"""From the typed IR to play and to answers."""

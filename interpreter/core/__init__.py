@@ -1,0 +1,1 @@
+"""The small core that every game lowers to, and its reference interpreter."""
