@@ -10,7 +10,7 @@ from .diagnostics import Span
 
 @dataclass(frozen=True, slots=True)
 class Syntax:
-    """A rule of grammar.lark (`kind` is its name or alias) or a token (`kind` is NAME, NUMBER, STRING, ROW, COMPARISON).
+    """A rule of grammar.lark (`kind` is its name or alias) or a token (NAME, NUMBER, STRING, ROW or COMPARISON).
 
     Keywords and punctuation are left out, and a part in `[...]` that is missing is None. A STRING's text has no
     quotes. A ROW's text is what follows the bar, and its span starts there too.
