@@ -1,0 +1,17 @@
+"""The sizes past which a rule file is refused. docs/limits.md lists them for authors."""
+
+FILE_LETTERS = 250_000
+LINE_WORDS = 20_000
+NAME_LETTERS = 100
+BLOCK_DEPTH = 24
+NESTING = 100
+VARIANT_DEPTH = 32
+ERRORS = 50
+
+PLAYERS = 16
+SPACES = 4_096
+PIECES = 4_096
+CARDS = 512
+OUTCOMES = 4_096
+
+LARGEST_NUMBER = 2**31 - 1

@@ -1,0 +1,91 @@
+"""Reads text into a syntax tree. After a line that makes no sense it goes on, so that one run finds many mistakes."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from . import limits
+from .diagnostics import Diagnostic, RulesError
+from .files import clean
+from .keywords import Stuck, read_line
+from .lexer import tokens_of
+from .lines import Line, outline
+from .syntax import Syntax
+from .table import Stack, table
+from .tree import tree_of
+
+# The block under a faulty line is read as if it stood under the first of these that suits it.
+_STAND_INS = ["if yes:", "otherwise:", "setup:", "board:", "grid:", "choose one:", "choose:", '"label":', "strategy s:", "in s:", 'example "e":', "given:", "expect choices:", "drawing:", "a b is any of:"]  # fmt: skip
+
+
+class Document(NamedTuple):
+    """One file as written: a line for each declaration, and the comments after the last."""
+
+    file: str
+    text: str
+    lines: list[Line]
+    declarations: tuple[Syntax, ...]
+    last_remarks: tuple[str, ...]
+
+
+def parse(text: str, file: str = "<text>") -> tuple[Syntax, ...]:
+    """The declarations of one file, or a RulesError with all that keeps it from being read."""
+    return read_document(text, file).declarations
+
+
+def read_document(text: str, file: str) -> Document:
+    """Like `parse`, but keeps the lines too, for those who rearrange or print them."""
+    text = clean(text, file)
+    lines, remarks = outline(text, file)
+    faults: list[Diagnostic] = []
+    _read_block((table().start,), lines, faults)
+    if faults:
+        raise RulesError(faults[: limits.ERRORS], {file: text})
+    return Document(file, text, lines, tree_of(lines, {file: text}), remarks)
+
+
+def _read_block(stack: Stack, lines: Iterable[Line], faults: list[Diagnostic]) -> Stack:
+    skipped = False
+    for line in lines:
+        if len(faults) >= limits.ERRORS:
+            break
+        # An `otherwise` is not to blame for the loss of the line that it belongs to.
+        if skipped and line.tokens[0].word == "otherwise" and isinstance(read_line(stack, line.tokens), Stuck):
+            _read_strays(stack, line, faults)
+            continue
+        after = _read_line(stack, line, faults)
+        skipped = after is None
+        stack = after or stack
+    return stack
+
+
+def _read_line(stack: Stack, line: Line, faults: list[Diagnostic]) -> Stack | None:
+    """The stack after a line and its block, or None if they had to be left out."""
+    after = read_line(stack, line.tokens)
+    if line.fault or isinstance(after, Stuck):
+        from .mistakes import explain
+
+        faults.append(line.fault or explain(line, stack, after))  # type: ignore[arg-type]
+        _read_strays(stack, line, faults)
+        return None
+    inside = table().after(after, "_INDENT")
+    if inside and line.block:
+        return table().after(_read_block(inside, line.block, faults), "_DEDENT")
+    if inside or line.block:
+        from .mistakes import explain_block
+
+        faults.append(explain_block(line))
+        return None
+    return after
+
+
+def _read_strays(stack: Stack, line: Line, faults: list[Diagnostic]) -> None:
+    """Look for more mistakes in the block under a faulty line."""
+    if not line.block:
+        return
+    word = line.tokens[0].word
+    for heading in sorted(_STAND_INS, key=lambda heading: heading.split()[0].rstrip(":") != word):
+        after = read_line(stack, tokens_of(heading, "", 0))
+        inside = None if isinstance(after, Stuck) else table().after(after, "_INDENT")
+        if inside and not isinstance(read_line(inside, line.block[0].tokens), Stuck):
+            _read_block(inside, line.block, faults)
+            return
