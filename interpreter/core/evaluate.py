@@ -1,0 +1,198 @@
+"""What each core expression means: it becomes a Python function of one list of cells."""
+
+import operator
+from collections.abc import Callable, Hashable, Iterable
+from typing import assert_never
+
+from .expressions import (
+    Checked,
+    Cond,
+    Const,
+    Distance,
+    Expr,
+    Fault,
+    Field,
+    Fold,
+    Let,
+    Links,
+    Load,
+    Lookup,
+    Op,
+    Spread,
+    Untried,
+    Var,
+    members,
+)
+
+Cells = list[int]
+Function = Callable[[Cells], int]
+
+UNARY: dict[str, Callable[[int], int]] = {
+    "not": lambda truth: truth ^ 1,
+    "any": lambda bits: 1 if bits else 0,
+    "count": int.bit_count,
+    "first": lambda bits: (bits & -bits).bit_length() - 1 if bits else 0,
+}
+BINARY: dict[str, Callable[[int, int], int]] = {
+    "add": operator.add,
+    "sub": operator.sub,
+    "mul": operator.mul,
+    "div": lambda a, b: a // b if b else 0,
+    "mod": lambda a, b: a % b if b else 0,
+    "min": min,
+    "max": max,
+    "lt": lambda a, b: 1 if a < b else 0,
+    "eq": lambda a, b: 1 if a == b else 0,
+    "shl": operator.lshift,
+    "shr": operator.rshift,
+    "and": operator.and_,
+    "or": operator.or_,
+    "minus": lambda a, b: a & ~b,
+    "has": lambda bits, n: bits >> n & 1 if n >= 0 else 0,
+}
+
+
+class Faulted(Exception):
+    """Play cannot go on."""
+
+    def __init__(self, fault: Fault) -> None:
+        super().__init__(fault)
+        self.fault = fault
+
+
+class Evaluator:
+    """Gives fields and variables their places in the cells, after a first cell for the block, and builds functions."""
+
+    def __init__(self, fields: Iterable[Field] = ()) -> None:
+        self.initial: Cells = [0]
+        self._places: dict[Hashable, int] = {}
+        for field in fields:
+            self.place(field, field.initial)
+
+    def place(self, owner: Hashable, initial: tuple[int, ...] = (0,)) -> int:
+        """Where the cells of a field, or of a variable's id, begin."""
+        if owner not in self._places:
+            self._places[owner] = len(self.initial)
+            self.initial += initial
+        return self._places[owner]
+
+    def function(self, expr: Expr) -> Function:
+        """A function that evaluates `expr`."""
+        match expr:
+            case Const(value):
+                return lambda cells: value
+            case Var(id):
+                return operator.itemgetter(self.place(id))
+            case Untried():
+                return operator.itemgetter(self.place(Untried))
+            case Load(field, Const(offset)):
+                return operator.itemgetter(self.place(field, field.initial) + offset)
+            case Load(field):
+                base, index = self.place(field, field.initial), self.function(expr.index)
+                return lambda cells: cells[base + index(cells)]
+            case Lookup(table):
+                index = self.function(expr.index)
+                return lambda cells: table[index(cells)]
+            case Op():
+                return self._operation(expr)
+            case Cond():
+                test, then, otherwise = map(self.function, (expr.test, expr.then, expr.otherwise))
+                return lambda cells: then(cells) if test(cells) else otherwise(cells)
+            case Let():
+                return self._let(expr)
+            case Fold():
+                return self._fold(expr)
+            case Checked():
+                return self._checked(expr)
+            case Spread(links):
+                which, origin, through, least = map(self.function, (expr.which, expr.origin, expr.through, expr.least))
+                most = self.function(expr.most) if expr.most else lambda cells: 1 << 62
+                return lambda c: spread(links[which(c)], origin(c), through(c), least(c), most(c))
+            case Distance(links):
+                which, origin, through, goal = map(self.function, (expr.which, expr.origin, expr.through, expr.goal))
+                return lambda c: distance(links[which(c)], origin(c), through(c), goal(c))
+            case _:
+                assert_never(expr)
+
+    def _operation(self, expr: Op) -> Function:
+        first = self.function(expr.operands[0])
+        if expr.op == "bit":
+            width = expr.width
+            return lambda cells: 1 << n if 0 <= (n := first(cells)) < width else 0
+        if expr.op in UNARY:
+            unary = UNARY[expr.op]
+            return lambda cells: unary(first(cells))
+        binary, second = BINARY[expr.op], self.function(expr.operands[1])
+        return lambda cells: binary(first(cells), second(cells))
+
+    def _let(self, expr: Let) -> Function:
+        place, value, body = self.place(expr.var.id), self.function(expr.value), self.function(expr.body)
+
+        def let(cells: Cells) -> int:
+            cells[place] = value(cells)
+            return body(cells)
+
+        return let
+
+    def _fold(self, expr: Fold) -> Function:
+        member, total = self.place(expr.member.id), self.place(expr.total.id)
+        over, start, step = map(self.function, (expr.members, expr.start, expr.step))
+
+        def fold(cells: Cells) -> int:
+            bits = over(cells)
+            cells[total] = start(cells)
+            for each in members(bits):
+                cells[member] = each
+                cells[total] = step(cells)
+            return cells[total]
+
+        return fold
+
+    def _checked(self, expr: Checked) -> Function:
+        value, low, high = self.function(expr.value), expr.low, expr.high
+
+        def checked(cells: Cells) -> int:
+            if low <= (number := value(cells)) <= high:
+                return number
+            raise Faulted(expr.fault)
+
+        return checked
+
+
+def onward(links: Links, bits: int) -> int:
+    """The things one link on from any of a set."""
+    found, sets = 0, links.onward
+    while bits:
+        lowest = bits & -bits
+        found |= sets[lowest.bit_length() - 1]
+        bits ^= lowest
+    return found
+
+
+def spread(links: Links, origin: int, through: int, least: int, most: int) -> int:
+    """See `Spread`."""
+    if most < least:
+        return 0
+    ends = going = origin
+    for _ in range(least):
+        ends = onward(links, going)
+        going = ends & through
+    left_from = going
+    while going and least < most:
+        reached = onward(links, going)
+        ends |= reached
+        going = reached & through & ~left_from
+        left_from |= going
+        least += 1
+    return ends
+
+
+def distance(links: Links, origin: int, through: int, goal: int) -> int:
+    """See `Distance`."""
+    steps, seen, reached, going = 0, origin, origin, origin
+    while not reached & goal:
+        if not going:
+            return links.size
+        reached = onward(links, going) & ~seen
+        steps, seen, going = steps + 1, seen | reached, reached & through
+    return steps

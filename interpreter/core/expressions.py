@@ -1,0 +1,226 @@
+"""The core's expressions: pure functions of the state that give a whole number or a bit set.
+
+Every number carries bounds that hold wherever it is evaluated, whatever condition it stands under. Indices are
+within their field or table by those bounds alone, so an engine never has to check one.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from ...dsl.diagnostics import Span
+
+
+@dataclass(eq=False, slots=True)
+class Field:
+    """A run of cells, each a set of `width` bits or (`width` 0) a number from `low` to `high`."""
+
+    name: str
+    initial: tuple[int, ...]
+    width: int = 0
+    low: int = 0
+    high: int = 0
+
+
+@dataclass(frozen=True)
+class Links:
+    """Which of `size` things leads to which, as sorted (from, to) pairs."""
+
+    size: int
+    pairs: tuple[tuple[int, int], ...]
+
+    @cached_property
+    def reverse(self) -> Links:
+        return Links(self.size, tuple(sorted((end, start) for start, end in self.pairs)))
+
+    @cached_property
+    def onward(self) -> tuple[int, ...]:
+        """For each thing, the set of those one link on."""
+        sets = [0] * self.size
+        for start, end in self.pairs:
+            sets[start] |= 1 << end
+        return tuple(sets)
+
+    @cached_property
+    def shifts(self) -> dict[int, int]:
+        """For each difference between the two ends of a link, the set of things with such a link from them."""
+        starts: dict[int, int] = {}
+        for start, end in self.pairs:
+            starts[end - start] = starts.get(end - start, 0) | 1 << start
+        return starts
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """What to tell the author when play cannot go on."""
+
+    at: Span
+    message: str
+    hint: str
+
+
+@dataclass(slots=True, kw_only=True)
+class Term:
+    """What every expression has. A set has a `width` and no bit at or above it; a number has `width` 0 and bounds.
+
+    The rest is derived: the variables left unbound, the fields read, whether it can fault, and its count of nodes.
+    """
+
+    width: int = 0
+    low: int = 0
+    high: int = 0
+    free: frozenset[int] = field(default=frozenset(), compare=False, repr=False)
+    reads: frozenset[Field] = field(default=frozenset(), compare=False, repr=False)
+    faults: bool = field(default=False, compare=False, repr=False)
+    size: int = field(default=1, compare=False, repr=False)
+
+
+@dataclass(slots=True)
+class Const(Term):
+    value: int
+
+
+@dataclass(slots=True)
+class Var(Term):
+    """Bound by a Let, a Fold or a level of a group of options."""
+
+    id: int
+
+
+@dataclass(slots=True)
+class Load(Term):
+    field: Field
+    index: Expr
+
+
+@dataclass(slots=True)
+class Lookup(Term):
+    table: tuple[int, ...]
+    index: Expr
+
+
+Operator = Literal[
+    "add", "sub", "mul", "div", "mod", "min", "max", "lt", "eq", "shl", "shr",
+    "and", "or", "minus", "not",
+    "bit", "has", "any", "count", "first",
+]  # fmt: skip
+
+
+@dataclass(slots=True)
+class Op(Term):
+    """All operands are evaluated, left to right. Numbers fit 64 signed bits, and truths are 0 or 1.
+
+    div and mod round down, and give 0 for a divisor of 0. shl and shr take numbers that are not negative.
+    and, or, minus (`a & ~b`) and eq take two sets of one width, or two numbers (not negative, but for eq).
+    not takes a truth. bit(n) is the set of just n, and has(set, n) tests for n: an n outside the width is in no set.
+    any and count take a set; first gives its lowest member, or 0 if it has none.
+    """
+
+    op: Operator
+    operands: tuple[Expr, ...]
+
+
+@dataclass(slots=True)
+class Cond(Term):
+    """Only the branch that is taken can fault."""
+
+    test: Expr
+    then: Expr
+    otherwise: Expr
+
+
+@dataclass(slots=True)
+class Let(Term):
+    """`value` is evaluated first, used or not."""
+
+    var: Var
+    value: Expr
+    body: Expr
+
+
+@dataclass(slots=True)
+class Fold(Term):
+    """`total` begins as `start`, and becomes `step` for each `member` of a set, lowest first."""
+
+    members: Expr
+    start: Expr
+    member: Var
+    total: Var
+    step: Expr
+
+
+@dataclass(slots=True)
+class Checked(Term):
+    """`value`, or a fault if that lies outside this expression's own bounds."""
+
+    value: Expr
+    fault: Fault
+
+
+@dataclass(slots=True)
+class Spread(Term):
+    """The ends of all walks along `links[which]` from `origin` that pass over only members of `through`.
+
+    A walk has from `least` to `most` links (None: any number). `least` is from 0 to 10,000.
+    """
+
+    links: tuple[Links, ...]
+    which: Expr
+    origin: Expr
+    through: Expr
+    least: Expr
+    most: Expr | None
+
+
+@dataclass(slots=True)
+class Distance(Term):
+    """The fewest links of any such walk from `origin` to `goal`; the links' `size` if there is none."""
+
+    links: tuple[Links, ...]
+    which: Expr
+    origin: Expr
+    through: Expr
+    goal: Expr
+
+
+@dataclass(slots=True)
+class Untried(Term):
+    """Only in a strategy's score: 1 unless a decision has taken this option's action number in this turn."""
+
+
+Expr = Const | Var | Load | Lookup | Op | Cond | Let | Fold | Checked | Spread | Distance | Untried
+
+
+def parts(expr: Expr) -> tuple[Expr, ...]:
+    """The expressions directly inside one, in the order that they are evaluated."""
+    match expr:
+        case Const() | Var() | Untried():
+            return ()
+        case Op():
+            return expr.operands
+        case Load() | Lookup():
+            return (expr.index,)
+        case Cond():
+            return expr.test, expr.then, expr.otherwise
+        case Let():
+            return expr.value, expr.body
+        case Fold():
+            return expr.members, expr.start, expr.step
+        case Checked():
+            return (expr.value,)
+        case Spread():
+            return expr.which, expr.origin, expr.through, expr.least, *([] if expr.most is None else [expr.most])
+        case Distance():
+            return expr.which, expr.origin, expr.through, expr.goal
+
+
+def members(bits: int) -> list[int]:
+    """The members of a set, lowest first."""
+    found = []
+    while bits:
+        lowest = bits & -bits
+        found.append(lowest.bit_length() - 1)
+        bits ^= lowest
+    return found
