@@ -2,13 +2,13 @@
 
 import os
 import sys
-import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 
 import click
 
 from ..dsl.diagnostics import Diagnostic
+from ..dsl.wording import width
 
 _WIDEST = 120
 _COLOURS = {"error": "red", "warning": "yellow"}
@@ -58,9 +58,9 @@ def _render(diagnostic: Diagnostic, source: str, paint: Paint) -> str:
         line = lines[at.line - 1].rstrip()
         end = at.end_column - 1 if at.end_line == at.line else len(line)
         before, marked, after = _excerpt(line, max(at.column - 1, 0), end)
-        pointer = " " * _width(before) + paint("^" * max(_width(marked), 1), shade)
+        pointer = " " * width(before) + paint("^" * max(width(marked), 1), shade)
         rows.append(f"{paint(f'{at.line} │', 'cyan')} {before}{marked}{after}".rstrip())
-        if _width(before + marked + hint) < _WIDEST or not hint:
+        if width(before + marked + hint) < _WIDEST or not hint:
             pointer, hint = f"{pointer} {hint}".rstrip(), ""
         rows.append(f"{margin} {paint('│', 'cyan')} {pointer}")
     if hint:
@@ -81,9 +81,3 @@ def _excerpt(line: str, start: int, end: int) -> tuple[str, str, str]:
         marked, after = (marked, after) if len(marked) <= 50 else (marked[:49] + "…", "")
         after = after if len(after) <= 20 else after[:19] + "…"
     return harmless(before.replace("\t", "    ")), harmless(marked), harmless(after)
-
-
-def _width(text: str) -> int:
-    """How many columns of a terminal the text takes."""
-    seen = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Me", "Cf"))
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in seen)

@@ -26,7 +26,7 @@ class Token:
     """`kind` is WORD, NUMBER, STRING, ROW, COMPARISON or SIGN; or ODD, for what can stand nowhere.
 
     `symbol` is what the grammar takes it for. `above` holds the comments and blank lines before it with their
-    indentation, and `comment` is the one after it.
+    indentation, and `comment` is the one after it. `breaks` says that it starts a line that carries on another.
     """
 
     kind: str
@@ -35,6 +35,7 @@ class Token:
     symbol: str = ""
     above: tuple[str, ...] = ()
     comment: str = ""
+    breaks: bool = False
 
     @property
     def word(self) -> str:

@@ -76,6 +76,7 @@ def _lines(text: str, file: str, remarks: list[str]) -> Iterator[Line]:
         remarks.clear()
         if line and carries_on:
             _drop_commas(line.tokens, leave=0 if tokens[0].word == ")" else 1)
+            tokens[0].breaks = True
             line.tokens += tokens
         else:
             if line:

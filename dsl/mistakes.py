@@ -1,15 +1,229 @@
-"""Says why a line makes no sense, in the author's words."""
+"""Says why a line makes no sense, in the author's words. It tries small repairs, and offers the first that works."""
 
-from .diagnostics import Diagnostic
-from .keywords import Stuck
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+
+from . import forms, limits
+from .diagnostics import Diagnostic, Span
+from .keywords import DEEPEST, RESERVED, Stuck, read_line
+from .lexer import Token, fits_a_name, tokens_of
 from .lines import Line
-from .table import Stack
+from .table import Stack, table
+from .wording import closest, listed, quoted
+
+_LONGEST_REPAIRED = 80
+_SIGNS = {
+    "!": "write `is not`, or `not`",
+    "≠": "write `is not`",
+    "%": "write `mod`",
+    "&": "write `and`",
+    ";": "a list is parted by commas, and each statement has its own line",
+    "'": 'text goes in double quotes, as in "this"; `\'s` follows its word without a space',
+    "`": 'text goes in double quotes, as in "this"',
+    **dict.fromkeys("{}", "a block is a line that ends in `:`, then indented lines"),
+    **dict.fromkeys("[]", "only round brackets are used, and a list needs none"),
+}
+_KINDS = {
+    "NAME": "a name",
+    "NUMBER": "a number",
+    "STRING": "text in double quotes",
+    "ROW": "a row that starts with `|`",
+}
+
+Fault = tuple[Span, str, str]
 
 
 def explain(line: Line, stack: Stack, stuck: Stuck) -> Diagnostic:
-    token = line.tokens[min(stuck.place, len(line.tokens) - 1)]
-    return Diagnostic("error", token.at, f"`{token.text}` makes no sense here", "see docs/language.md")
+    """Why `line` cannot be read where the parser has `stack`."""
+    odd = next((token for token in line.tokens if token.kind == "ODD"), None)
+    fault = _odd(odd) if odd else next(_guesses(line, stack, stuck), None) or _unexpected(line, stack, stuck)
+    return Diagnostic("error", *fault)
 
 
 def explain_block(line: Line) -> Diagnostic:
-    return Diagnostic("error", line.at, "only a line that ends in `:` has a block under it", "check the indentation")
+    """Why a line that can be read has the wrong lines under it."""
+    if line.block:
+        hint = f"line it up with line {line.at.line}: a block stands only under a line that ends in `:`"
+        return Diagnostic("error", line.block[0].at, "this line is indented more than the one before", hint)
+    hint = "indent the lines that belong to it; in a script, `do nothing` fills an empty block"
+    return Diagnostic("error", line.at, "nothing is indented under this line", hint)
+
+
+def _odd(token: Token) -> Fault:
+    text, at = token.text, token.at
+    if text[0] in '"“„”«»':
+        return at, "this text has no closing quote", 'end it with " on the same line'
+    if len(text) > limits.NAME_LETTERS:
+        return at, f"this word is longer than the limit of {limits.NAME_LETTERS} letters", "shorten it"
+    if text.isascii() and text.isdigit():
+        return at, f"{text} is too large a number", f"the largest is {limits.LARGEST_NUMBER}"
+    place = next((place for place, letter in enumerate(text) if not fits_a_name(letter)), None)
+    if place is None:
+        return at, f"`{text}` is neither a number nor a name", "a name starts with a letter; a number has only 0 to 9"
+    letter = text[place]
+    at = at._replace(column=at.column + place, end_column=at.column + place + 1)
+    if letter in _SIGNS:
+        return at, f"`{letter}` has no meaning here", _SIGNS[letter]
+    name = f"U+{ord(letter):04X} {unicodedata.name(letter, 'a control character').lower()}"
+    plainer = unicodedata.normalize("NFKC", letter)
+    hint = f"type `{plainer}` instead" if plainer.isascii() and plainer != letter else "delete it"
+    return at, f"this character ({name}) can stand only in quotes or in a comment", hint
+
+
+def _fits(stack: Stack, tokens: list[Token]) -> bool:
+    return bool(tokens) and not isinstance(read_line(stack, tokens), Stuck)
+
+
+def _guesses(line: Line, stack: Stack, stuck: Stuck) -> Iterator[Fault]:
+    tokens, place = line.tokens, stuck.place
+    token = tokens[min(place, len(tokens) - 1)]
+    if len(stuck.stacks[0]) > DEEPEST:
+        yield token.at, f"this is nested deeper than the limit of {limits.NESTING}", "name a part of it with `let`"
+    yield from _misplaced(line, stack, stuck)
+    if place == len(tokens) and _fits(stack, _mended(tokens, place, 0, ":")):
+        yield _after(token), "a `:` is missing at the end of this line", "add one"
+    yield from _odd_spellings(tokens, place)
+    if len(tokens) <= _LONGEST_REPAIRED:
+        yield from _repairs(line, stack, stuck)
+    if 0 < place < len(tokens) and tokens[place - 1].word == ":" and _fits(stack, tokens[:place]):
+        yield token.at, "a block cannot start on the line of its `:`", "move this to the next line, and indent it"
+    if place == len(tokens) and line.opens and line.block:
+        hint = "start it on this line; a line that ends in a comma goes on in the next"
+        yield _after(token), "a list is missing after this `:`", hint
+    if sum((each.word == "(") - (each.word == ")") for each in tokens) > 0 and place == len(tokens):
+        yield _after(token), "a bracket is still open at the end of this line", "close it with `)`"
+
+
+def _misplaced(line: Line, stack: Stack, stuck: Stuck) -> Iterator[Fault]:
+    first = line.tokens[0]
+    if first.word == "otherwise" and stuck.place == 0:
+        hint = "line it up with the `if`, `choose` or `pick` just before it"
+        yield first.at, "this `otherwise` belongs to nothing", hint
+    if first.kind == "ROW":
+        yield first.at, "this row of a picture is in no picture", "indent it under `grid:`, `hex:` or `legend:`"
+    here = _block_at(stack)
+    if first.word not in here:
+        for (_, lines, where), there in zip(forms.BLOCKS, _block_stacks(), strict=True):
+            if (first.word in lines or lines is forms.SCRIPT) and _fits(there, line.tokens):
+                yield line.at, "this line is out of place", f"it belongs {where}"
+    elif here is forms.DECLARATIONS and _fits(_block_stacks()[2], line.tokens):
+        yield line.at, "this line is out of place", f"it belongs {forms.BLOCKS[2][2]}"
+
+
+def _odd_spellings(tokens: list[Token], place: int) -> Iterator[Fault]:
+    """Two or three tokens that touch, where the author meant one thing."""
+    for start in range(max(place - 2, 0), min(place + 1, len(tokens) - 1)):
+        first, second, third = (*tokens[start : start + 3], None)[:3]
+        if first.at.end_column != second.at.column:
+            continue
+        at = first.at._replace(end_column=second.at.end_column)
+        if first.text + second.text in ("//", "/*", "--"):
+            yield at, f"`{first.text}{second.text}` does not start a comment", "write `#`"
+        if first.text + second.text in ("==", "<>", "=>", "=<"):
+            better = {"==": "is", "<>": "is not", "=>": ">=", "=<": "<="}[first.text + second.text]
+            yield at, f"`{first.text}{second.text}` has no meaning here", f"write `{better}`"
+        if third and third.at.column == second.at.end_column:
+            at, text = at._replace(end_column=third.at.end_column), first.text + second.text + third.text
+            if first.kind == third.kind == "NUMBER" and second.text in ".,":
+                yield at, f"`{text}` is not a whole number as rules write them", "write digits only"
+            if first.kind == third.kind == "WORD" and second.text == "-":
+                yield at, "a name cannot have a `-` in it", f"write `{text.replace('-', '_')}`"
+
+
+def _repairs(line: Line, stack: Stack, stuck: Stuck) -> Iterator[Fault]:
+    tokens, place = line.tokens, stuck.place
+    # A misspelt keyword passes for a name, so the slip may lie well before the place where the line stuck.
+    for back in (0, *range(min(place, len(tokens) - 1), 0, -1)):
+        token = tokens[back]
+        for word in filter(None, (forms.HABITS.get(token.word), token.kind == "WORD" and _keyword_like(token.word))):
+            if _fits(stack, _mended(tokens, back, 1, word)):
+                yield token.at, f"`{token.text}` is not understood here", f"did you mean `{word}`?"
+    if place == len(tokens):
+        return
+    token = tokens[place]
+    if place and token.word and token.word == tokens[place - 1].word and _fits(stack, _mended(tokens, place, 1, "")):
+        yield token.at, f"`{token.text}` is written twice", "delete one"
+    if token.word in RESERVED and place and tokens[place - 1].kind == "WORD" and place == 1:
+        if _fits(stack, _mended(tokens, place, 1, "name")) and not _fits(stack, _mended(tokens, place, 0, "name")):
+            yield token.at, f"`{token.text}` is a reserved word, so it cannot be a name", "choose another"
+    expected = [word for word, symbol in table().symbols.items() if _can_follow(stuck, symbol)]
+    missing = [word for word in expected if place and _fits(stack, _mended(tokens, place, 0, word))]
+    if len(missing) == 1:
+        yield token.at, f"`{missing[0]}` is missing before `{token.text}`", _form_of(line, stack) or "add it"
+    if token.word in RESERVED and not _can_follow(stuck, "_NL") and _fits(stack, _mended(tokens, place, 1, "name")):
+        if place and tokens[place - 1].word in (":", ",", "as"):
+            yield token.at, f"`{token.text}` is a reserved word, so it cannot be a name", "choose another"
+
+
+def _unexpected(line: Line, stack: Stack, stuck: Stuck) -> Fault:
+    tokens, place = line.tokens, stuck.place
+    first, lines = tokens[0], _block_at(stack)
+    hint = _form_of(line, stack)
+    if not hint and lines and (place == 0 or lines is forms.SCRIPT):
+        if lines is forms.SCRIPT and first.word in ("the", "every", "a", "nobody", "your"):
+            hint = "a line that starts so ends in `wins`, `plays next`, `misses a turn`, `scores N` or `is out`"
+            return line.at, "this line does not say what happens", hint
+        if first.word != "otherwise":
+            hint = f"a line here starts with {listed(quoted(lines), most=40)}"
+            return first.at, f"a line cannot start with {_shown(first)} here", hint
+    wanted = [what for kind, what in _KINDS.items() if _can_follow(stuck, kind)]
+    wanted += quoted(sorted(word for word, symbol in table().symbols.items() if _can_follow(stuck, symbol)))
+    if _can_follow(stuck, "_NL"):
+        wanted.insert(0, "the end of the line")
+    if _can_follow(stuck, "EVERY"):
+        wanted = ["a value or a description"]
+    if len(wanted) <= 3 or not hint:
+        hint = "; ".join(filter(None, (wanted and f"{listed(wanted)} should come here", hint)))
+    if place == len(tokens):
+        return _after(tokens[-1]), "this line ends too soon", hint
+    return tokens[place].at, f"{_shown(tokens[place])} is not understood here", hint
+
+
+def _shown(token: Token) -> str:
+    return f'`"{token.text}"`' if token.kind == "STRING" else f"`{token.text}`"
+
+
+def _after(token: Token) -> Span:
+    return token.at._replace(column=token.at.end_column, end_column=token.at.end_column + 1)
+
+
+def _mended(tokens: list[Token], place: int, count: int, text: str) -> list[Token]:
+    return [*tokens[:place], *tokens_of(text, "", 0), *tokens[place + count :]]
+
+
+def _can_follow(stuck: Stuck, symbol: str) -> bool:
+    return any(table().after(stack, symbol) for stack in stuck.stacks[:4])
+
+
+@lru_cache(maxsize=4096)
+def _keyword_like(word: str) -> str | None:
+    keywords = [each for each in table().symbols if each.isalpha() and each != word]
+    shuffled = (each for each in keywords if sorted(each) == sorted(word))
+    return next(shuffled, None) or closest(word, keywords, cutoff=0.74)
+
+
+def _block_at(stack: Stack) -> dict[str, list[str]]:
+    """The kinds of line that can stand here."""
+    return next((lines for word, lines, _ in forms.BLOCKS if table().after(stack, table().symbols[word])), {})
+
+
+def _form_of(line: Line, stack: Stack) -> str:
+    words = [token.word for token in line.tokens[:2]]
+    replacing = words[0] == "replace" and words[-1] in forms.DECLARATIONS and words[-1] != "replace"
+    examples = _block_at(stack).get(words[-1] if replacing else words[0], [])
+    return f"write it like {listed(quoted('replace ' * replacing + each for each in examples))}" if examples else ""
+
+
+@lru_cache(maxsize=1)
+def _block_stacks() -> list[Stack]:
+    """The parser's stack inside each kind of block in `forms.BLOCKS`."""
+    stacks = []
+    for headings in ((), ("board:",), ("setup:",), ("strategy s:", "in s:"), ('example "e":',), ("strategy s:",)):
+        stack: Stack = (table().start,)
+        for heading in headings:
+            after = read_line(stack, tokens_of(heading, "", 0))
+            assert not isinstance(after, Stuck)
+            stack = table().after(after, "_INDENT") or ()
+        stacks.append(stack)
+    return stacks

@@ -9,6 +9,7 @@ from .files import clean
 from .keywords import Stuck, read_line
 from .lexer import tokens_of
 from .lines import Line, outline
+from .mistakes import explain, explain_block
 from .syntax import Syntax
 from .table import Stack, table
 from .tree import tree_of
@@ -61,18 +62,17 @@ def _read_block(stack: Stack, lines: Iterable[Line], faults: list[Diagnostic]) -
 def _read_line(stack: Stack, line: Line, faults: list[Diagnostic]) -> Stack | None:
     """The stack after a line and its block, or None if they had to be left out."""
     after = read_line(stack, line.tokens)
-    if line.fault or isinstance(after, Stuck):
-        from .mistakes import explain
-
-        faults.append(line.fault or explain(line, stack, after))  # type: ignore[arg-type]
+    if line.fault:
+        faults.append(line.fault)
+        return None
+    if isinstance(after, Stuck):
+        faults.append(explain(line, stack, after))
         _read_strays(stack, line, faults)
         return None
     inside = table().after(after, "_INDENT")
     if inside and line.block:
         return table().after(_read_block(inside, line.block, faults), "_DEDENT")
     if inside or line.block:
-        from .mistakes import explain_block
-
         faults.append(explain_block(line))
         return None
     return after

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from .diagnostics import Diagnostic, RulesError
+from .formatting import layout
 from .parsing import Document, read_document
+from .parts import Part
 from .sources import chain_of, open_document
 from .syntax import Rulebook
+from .variants import merge
 
 if TYPE_CHECKING:
     from . import ir
@@ -18,36 +22,51 @@ if TYPE_CHECKING:
 Options = Mapping[str, bool | int | str]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class RuleFile:
-    """A game or variant that has been read, for any number of players and any options."""
+    """A game or variant that has been read and merged, for any number of players and any options."""
 
-    document: Document
-    rulebook: Rulebook
-    base: RuleFile | None = None
+    file: str
+    base: RuleFile | None
+    parts: list[Part] = field(repr=False)
+    rulebook: Rulebook = field(repr=False)
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> RuleFile:
+        """The rule file at a path, or else the bundled game of that name."""
         return cls._of(open_document(os.fspath(path)))
 
     @classmethod
     def from_text(cls, text: str, file: str = "<text>") -> RuleFile:
+        """Rules that are not on disk. A variant's base is looked for beside `file`."""
         return cls._of(read_document(text, file))
 
     @classmethod
     def _of(cls, document: Document) -> RuleFile:
-        chain_of(document)
-        return cls(document, Rulebook(document.file, document.declarations, {document.file: document.text}))
+        merged: RuleFile | None = None
+        for each in chain_of(document):
+            sources = {**(merged.sources if merged else {}), each.file: each.text}
+            parts = merge(each, merged.parts if merged else None, sources)
+            nodes = tuple(part.node for part in parts)
+            rulebook = Rulebook(each.file, nodes, sources, merged.rulebook if merged else None)
+            merged = cls(each.file, merged, parts, rulebook)
+        assert merged is not None
+        return merged
 
     @property
-    def file(self) -> str:
-        return self.document.file
+    def sources(self) -> Mapping[str, str]:
+        """The text of this file and of each of its bases, which diagnostics point into."""
+        return self.rulebook.sources
 
-    @property
+    @cached_property
     def text(self) -> str:
-        return self.document.text
+        """The rules as one file that needs no base."""
+        if self.base is None:
+            return self.sources[self.file]
+        return layout([part.line for part in self.parts], self.rulebook.declarations)
 
     def rules(self, players: int | None = None, options: Options | None = None) -> ir.Rules:
+        """The typed IR, for the fewest players unless told. Raises RulesError."""
         from .resolve import resolve
 
         return resolve(self.rulebook, players, options or {})

@@ -1,6 +1,5 @@
 """Finds the file that a command or a variant names, and the chain of bases under a variant."""
 
-import difflib
 import os
 from pathlib import Path
 
@@ -8,6 +7,7 @@ from . import bundled, files, limits
 from .diagnostics import RulesError, Span, error, whole
 from .parsing import Document, read_document
 from .syntax import Syntax
+from .wording import closest
 
 
 def open_document(name: str) -> Document:
@@ -32,9 +32,7 @@ def _base_named(document: Document) -> Syntax | None:
 
 
 def _open_base(base: Syntax, chain: list[Document]) -> Document:
-    # A copy called forest.rules may well be a variant of the bundled "forest".
-    itself = os.path.realpath(chain[-1].file)
-    path = _find(base.text.replace("\\", "/"), Path(chain[-1].file).parent, base.at, itself)
+    path = _find(base.text.replace("\\", "/"), Path(chain[-1].file).parent, base.at)
     seen = [os.path.realpath(each.file) for each in chain]
     if os.path.realpath(path) in seen:
         cycle = [each.file for each in chain[seen.index(os.path.realpath(path)) :]]
@@ -54,19 +52,18 @@ def _open_base(base: Syntax, chain: list[Document]) -> Document:
     return document
 
 
-def _find(name: str, folder: Path, at: Span, itself: str = "") -> Path:
+def _find(name: str, folder: Path, at: Span) -> Path:
     exact = files.locate(folder / name) if name else None
     if exact and not exact.is_dir():
         return exact
     longer = files.locate(folder / f"{name}.rules")
-    if longer and os.path.realpath(longer) == itself:
+    # A file called forest.rules may well be a variant of the bundled "forest".
+    if longer and at.line and os.path.realpath(longer) == os.path.realpath(at.file):
         longer = bundled.find(name) or longer
-    if found := bundled.find(name) if not itself else None:
-        return found
     if found := longer or bundled.find(name) or exact:
         return found
     wanted = Path(name)
     nearby = [str(wanted.parent / each) for each in files.listing(folder / wanted.parent) if ".rules" in each]
-    close = difflib.get_close_matches(name[:200], [*nearby, *bundled.games()], n=1, cutoff=0.7)
-    hint = f"did you mean `{close[0]}`?" if close else "`rulesrun games` lists the bundled ones"
+    close = closest(name, [*bundled.games(), *nearby])
+    hint = f"did you mean `{close}`?" if close else "`rulesrun games` lists the bundled ones"
     raise error(at, f"no file or bundled game is called `{name}`", hint)

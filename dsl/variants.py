@@ -1,0 +1,253 @@
+"""Merges a variant into its base, declaration by declaration."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from . import limits
+from .diagnostics import Diagnostic, RulesError, Span
+from .lexer import Token
+from .lines import Line
+from .parsing import Document
+from .parts import NAMED, NAMELESS, Part, changed_board, folded, spliced, with_block
+from .syntax import Syntax
+from .wording import closest, listed, quoted
+
+_CHANGES = {"setting": "set", "replace": "replace", "remove": "remove", "extend": "extend", "change": "change board"}
+_SCRIPTS = ("setup", "turn", "rule", "procedure")
+_SYNONYMS = {"piece": "pieces", "card": "cards", "dice": "die"}
+
+Key = tuple[str, str]
+
+
+def merge(document: Document, base: Sequence[Part] | None, sources: Mapping[str, str]) -> list[Part]:
+    """The declarations of the game that a file describes, given those of its base if it is a variant."""
+    own = [Part(*each) for each in zip(document.lines, document.declarations, strict=True)]
+    book = _Book(base or (), sources)
+    for part in own:
+        if len(book.faults) >= limits.ERRORS:
+            break
+        if base is not None:
+            book.apply(part)
+        elif part.sort in _CHANGES:
+            hint = 'begin the file with `variant "Title" of "base"`, or change the declaration itself'
+            hint = "to set a counter at the start, indent this under `setup:`" if part.sort == "setting" else hint
+            book.refuse(part.line.tokens[0].at, f"only a variant can say `{_CHANGES[part.sort]}` here", hint)
+    parts = book.in_order(own if base is None else book.parts())
+    if book.faults:
+        raise RulesError(sorted(book.faults, key=lambda fault: fault.at), sources)
+    return parts
+
+
+class _Book:
+    """The declarations so far. Each has a place, a pair that sorts it among the others."""
+
+    def __init__(self, base: Sequence[Part], sources: Mapping[str, str]) -> None:
+        self.sources = sources
+        self.faults: list[Diagnostic] = []
+        self.entries: dict[Key, dict[tuple[int, int], Part]] = {}
+        self.last_of_sort: dict[str, int] = {"about": 0}
+        self.changed: dict[tuple[str, ...], Span] = {}
+        self.gone: set[str] = set()
+        self.count = len(base)
+        for place, part in enumerate(base):
+            # What the base says of itself need not hold for a variant.
+            if part.sort not in ("example", "about"):
+                self.entries.setdefault(part.key, {})[place, 0] = part
+                self.last_of_sort[part.sort] = place
+
+    def refuse(self, at: Span, message: str, hint: str) -> None:
+        self.faults.append(Diagnostic("error", at, message, hint))
+
+    def parts(self) -> list[Part]:
+        placed = {place: part for entry in self.entries.values() for place, part in entry.items()}
+        parts = (self._without_stale_advice(placed[place]) for place in sorted(placed))
+        return [part for part in parts if part]
+
+    def apply(self, part: Part) -> None:
+        first, second = (*part.node.parts, None)[:2]
+        match part.sort:
+            case "variant" | "title":
+                self._retitle(part)
+            case "setting" if first:
+                self._set(part, first)
+            case "replace" if first:
+                self._replace(Part(spliced(part.line, 0, 1, []), first))
+            case "remove" if first:
+                if key := self._named(first, second, "remove", (*NAMED, *NAMELESS)):
+                    self._remove(key, part)
+            case "extend" if first:
+                if key := self._named(first, second, "extend", _SCRIPTS):
+                    place, old = self._first(key)
+                    self._put(place, with_block(old.line, old.line.block + part.line.block))
+            case "change":
+                if self._exists(("board", ""), part.line.at, "change"):
+                    place, old = self._first(("board", ""))
+                    self._put(place, changed_board(old, part))
+            case _:
+                self._add(part)
+
+    def in_order(self, parts: list[Part]) -> list[Part]:
+        """Put each rule that says `before` another in front of it."""
+        rules = {part.key[1]: part for part in parts if part.sort == "rule"}
+        ahead: dict[int, list[Part]] = {}
+        moved = {id(part) for part in parts if part.sort == "rule" and part.node.parts[1]}
+        for part in parts:
+            if id(part) in moved and (other := part.node.parts[1]):
+                if folded(other) in rules:
+                    ahead.setdefault(id(rules[folded(other)]), []).append(part)
+                elif len(self.faults) < limits.ERRORS:
+                    names = [each.name.text for each in rules.values() if each.name and each is not part]
+                    self.refuse(other.at, f"no rule is called `{other.text}`", _hint(other.text, names, "rule"))
+                    moved.remove(id(part))
+        ordered: list[Part] = []
+        waiting = [part for part in parts if id(part) not in moved]
+        while waiting:
+            part = waiting.pop()
+            ordered.append(Part.of(spliced(part.line, 2, 4, []), self.sources) if id(part) in moved else part)
+            waiting += ahead.pop(id(part), [])
+        for circle, *_ in list(ahead.values())[:1]:
+            message = f"{circle.called} would have to come before itself"
+            self.refuse(circle.line.at, message, "leave out one `before`")
+        return ordered[::-1]
+
+    def _first(self, key: Key) -> tuple[tuple[int, int], Part]:
+        return next(iter(self.entries[key].items()))
+
+    def _put(self, place: tuple[int, int], line: Line) -> None:
+        part = Part.of(line, self.sources)
+        self.entries[part.key][place] = part
+
+    def _once(self, what: tuple[str, ...], part: Part, called: str) -> bool:
+        """Two changes of one thing in one file are a slip, since the first would be lost."""
+        earlier = self.changed.setdefault(what, part.line.at)
+        if earlier != part.line.at:
+            self.refuse(part.line.at, f"{called} was already changed on line {earlier.line}", "keep one of the two")
+        return earlier == part.line.at
+
+    def _retitle(self, part: Part) -> None:
+        word, title = part.line.tokens[:2]
+        if part.sort == "title" or self.changed.setdefault(("title",), word.at) != word.at:
+            self.refuse(part.line.at, "a variant has one title and one base", "keep only one `variant` line")
+            return
+        # The comments above the base's title stay, as they often say whose game it is.
+        old = self.entries.get(("title", ""), {})
+        above = (*word.above, *(remark for each in old.values() for remark in each.line.tokens[0].above))
+        game = Token("WORD", "game", word.at, "GAME", above)
+        self.entries["title", ""] = {(-1, 0): Part.of(replace(part.line, tokens=[game, title]), self.sources)}
+
+    def _set(self, part: Part, name: Syntax) -> None:
+        key = "option", folded(name)
+        if key not in self.entries and ("counter", key[1]) in self.entries:
+            hint = f"write `replace counter {name.text} …`, or set it under `extend setup:`"
+            self.refuse(name.at, f"`{name.text}` is a counter, not an option", hint)
+        elif key not in self.entries and (key[1], "") in self.entries:
+            self.refuse(name.at, f"`{name.text}` is not an option", f"write `replace {key[1]} …`")
+        elif self._exists(key, name.at, "set", name.text) and self._once(("set", key[1]), part, f"`{name.text}`"):
+            place, old = self._first(key)
+            stop = 5 if old.line.tokens[3].word == "-" else 4
+            self._put(place, spliced(old.line, 3, stop, part.line.tokens[3:]))
+
+    def _add(self, part: Part) -> None:
+        same = [old for old in self.entries.get(part.key, {}).values() if old.subject == part.subject]
+        if same and not (part.sort == "players" and same[0].line.at.file == part.line.at.file):
+            at = same[0].line.at
+            hint = "put `replace` in front of this one" + (", or choose another name" if part.name else "")
+            hint += ", or `extend` to add to it" if part.sort in ("setup", "turn") else ""
+            hint = "write `change board:` to add to it, or `replace board:`" if part.sort == "board" else hint
+            hint = "keep one of the two" if at.file == part.line.at.file else hint
+            message = f"the game already has {part.called}, from {at.file}:{at.line}"
+            self.refuse(part.name.at if part.name else part.line.tokens[0].at, message, hint)
+            return
+        self.count += 1
+        after = self.last_of_sort.get(part.sort, len(self.sources) * limits.FILE_LETTERS)
+        self.entries.setdefault(part.key, {})[after, self.count] = part
+        self.gone.discard(part.key[1])
+
+    def _replace(self, part: Part) -> None:
+        if part.sort == "about" or (part.sort == "players" and ("players",) in self.changed):
+            self._add(part)
+            return
+        at = part.name.at if part.name else part.line.tokens[0].at
+        if not self._exists(part.key, at, "replace", part.name.text if part.name else ""):
+            return
+        entry = self.entries[part.key]
+        places = [place for place, old in entry.items() if old.subject == part.subject]
+        if not places:
+            subjects = listed(quoted(old.subject for old in entry.values()), "and")
+            self.refuse(at, f"{part.called} is said only of {subjects}", "leave out `replace` to add this one")
+        elif self._once(tuple(filter(None, (*part.key, part.subject))), part, part.called):
+            for place in places:
+                del entry[place]
+            entry[places[0]] = part
+
+    def _remove(self, key: Key, part: Part) -> None:
+        if key[0] in ("players", "turn"):
+            self.refuse(part.line.at, f"a game cannot do without `{key[0]}`", f"write `replace {key[0]} …`")
+            return
+        del self.entries[key]
+        if key[0] in _SCRIPTS:
+            self.gone.add(key[1] or key[0])
+
+    def _named(self, first: Syntax, second: Syntax | None, verb: str, sorts: Sequence[str]) -> Key | None:
+        """What `remove rule magic`, `remove magic` or `remove setup` means."""
+        sort = _SYNONYMS.get(folded(first), folded(first))
+        if second is None and sort not in NAMELESS:
+            keys = [(each, folded(first)) for each in sorts if (each, folded(first)) in self.entries]
+            if len(keys) == 1:
+                return keys[0]
+            if keys:
+                ways = listed(quoted(f"{verb} {each} {first.text}" for each, _ in keys))
+                self.refuse(first.at, f"several things are called `{first.text}`", f"write {ways}")
+            elif sort in sorts:
+                self.refuse(first.at, f"which {sort} is meant?", _hint("", self._names([sort]), sort))
+            else:
+                names = self._names(sorts) + [each for each in sorts if (each, "") in self.entries]
+                self.refuse(first.at, f"there is no `{first.text}` to {verb}", _hint(first.text, names, "name"))
+        elif sort not in sorts:
+            close = closest(sort, sorts)
+            hint = f"did you mean `{close}`?" if close else f"it takes {listed(quoted(sorts), most=24)}"
+            hint = "under `change board:`, write `unmark` or `unlink`" if sort in ("mark", "link") else hint
+            self.refuse(first.at, f"`{verb}` cannot take `{first.text}`", hint)
+        elif second and sort in NAMELESS:
+            self.refuse(second.at, f"`{sort}` has no name", f"write `{verb} {sort}`")
+        elif self._exists((sort, folded(second)), (second or first).at, verb, second.text if second else ""):
+            return sort, folded(second)
+        return None
+
+    def _names(self, sorts: Sequence[str]) -> list[str]:
+        parts = (self._first(key)[1] for key in self.entries if key[0] in sorts)
+        return [part.name.text for part in parts if part.name]
+
+    def _exists(self, key: Key, at: Span, verb: str, name: str = "") -> bool:
+        sort = key[0]
+        if key in self.entries:
+            return True
+        if not name:
+            hint = "leave this line out" if verb == "remove" else f"leave out `{verb}` to add one"
+            self.refuse(at, f"the base has no `{sort}` to {verb}", hint)
+            return False
+        other = next((each for each in NAMED if (each, key[1]) in self.entries), None)
+        hint = _hint(name, self._names([sort]), sort)
+        if other:
+            hint = f"`{name}` is declared as `{other}`" + (f": `remove {other} {name}` first" * (verb == "replace"))
+        elif sort == "example":
+            hint = "a variant never keeps the examples of its base"
+        elif verb == "replace" and not hint.endswith("?"):
+            hint += "; leave out `replace` to add one"
+        self.refuse(at, f"the base has no {sort} called `{name}`", hint)
+        return False
+
+    def _without_stale_advice(self, part: Part) -> Part | None:
+        """A strategy loses what it said about a script that was removed."""
+        if part.sort != "strategy":
+            return part
+        block = [advice for advice in part.line.block if advice.tokens[1].text.casefold() not in self.gone]
+        if len(block) == len(part.line.block):
+            return part
+        return Part.of(with_block(part.line, block), self.sources) if block else None
+
+
+def _hint(name: str, names: Sequence[str], sort: str) -> str:
+    if close := closest(name, names):
+        return f"did you mean `{close}`?"
+    return f"it has {listed(quoted(names), 'and')}" if names else f"it has no {sort} at all"
