@@ -94,6 +94,7 @@ BLOCKS = (
 HABITS = {
     "else": "otherwise", "elif": "otherwise if", "elseif": "otherwise if", "=": "is", "equals": "is", "when": "if",
     "continue": "do nothing", "pass": "do nothing", "break": "stop repeating", "return": "end the rule",
-    "put": "move", "place": "move", "print": "say", "dice": "die", "deck": "cards", "delete": "remove", "loop": "repeat",
+    "put": "move", "place": "move", "print": "say", "dice": "die", "deck": "cards", "delete": "remove",
     "select": "choose", "reveal": "show", "throw": "roll", "title": "game", "into": "to", "onto": "to", "all": "every",
+    "loop": "repeat",
 }  # fmt: skip

@@ -126,7 +126,7 @@ def _odd_spellings(tokens: list[Token], place: int) -> Iterator[Fault]:
         if third and third.at.column == second.at.end_column:
             at, text = at._replace(end_column=third.at.end_column), first.text + second.text + third.text
             if first.kind == third.kind == "NUMBER" and second.text in ".,":
-                yield at, f"`{text}` is not a whole number as rules write them", "write digits only"
+                yield at, f"`{text}` is not a number here", "numbers are whole, and are written in digits only"
             if first.kind == third.kind == "WORD" and second.text == "-":
                 yield at, "a name cannot have a `-` in it", f"write `{text.replace('-', '_')}`"
 
@@ -137,23 +137,21 @@ def _repairs(line: Line, stack: Stack, stuck: Stuck) -> Iterator[Fault]:
     for back in (0, *range(min(place, len(tokens) - 1), 0, -1)):
         token = tokens[back]
         for word in filter(None, (forms.HABITS.get(token.word), token.kind == "WORD" and _keyword_like(token.word))):
-            if _fits(stack, _mended(tokens, back, 1, word)):
+            mended = _mended(tokens, back, 1, word)
+            if _fits(stack, mended) and mended[back].symbol != "NAME":
                 yield token.at, f"`{token.text}` is not understood here", f"did you mean `{word}`?"
     if place == len(tokens):
         return
     token = tokens[place]
     if place and token.word and token.word == tokens[place - 1].word and _fits(stack, _mended(tokens, place, 1, "")):
         yield token.at, f"`{token.text}` is written twice", "delete one"
-    if token.word in RESERVED and place and tokens[place - 1].kind == "WORD" and place == 1:
-        if _fits(stack, _mended(tokens, place, 1, "name")) and not _fits(stack, _mended(tokens, place, 0, "name")):
-            yield token.at, f"`{token.text}` is a reserved word, so it cannot be a name", "choose another"
+    named = token.word in RESERVED and place and (place == 1 or tokens[place - 1].word in (":", ",", "as"))
+    if named and _fits(stack, _mended(tokens, place, 1, "name")):
+        yield token.at, f"`{token.text}` is a reserved word, so it cannot be a name", "choose another"
     expected = [word for word, symbol in table().symbols.items() if _can_follow(stuck, symbol)]
     missing = [word for word in expected if place and _fits(stack, _mended(tokens, place, 0, word))]
     if len(missing) == 1:
-        yield token.at, f"`{missing[0]}` is missing before `{token.text}`", _form_of(line, stack) or "add it"
-    if token.word in RESERVED and not _can_follow(stuck, "_NL") and _fits(stack, _mended(tokens, place, 1, "name")):
-        if place and tokens[place - 1].word in (":", ",", "as"):
-            yield token.at, f"`{token.text}` is a reserved word, so it cannot be a name", "choose another"
+        yield token.at, f"`{missing[0]}` is missing before {_shown(token)}", _form_of(line, stack) or "add it"
 
 
 def _unexpected(line: Line, stack: Stack, stuck: Stuck) -> Fault:

@@ -14,8 +14,23 @@ from .syntax import Syntax
 from .table import Stack, table
 from .tree import tree_of
 
-# The block under a faulty line is read as if it stood under the first of these that suits it.
-_STAND_INS = ["if yes:", "otherwise:", "setup:", "board:", "grid:", "choose one:", "choose:", '"label":', "strategy s:", "in s:", 'example "e":', "given:", "expect choices:", "drawing:", "a b is any of:"]  # fmt: skip
+# The block under a faulty line is read as if it stood under one of these, each with the words that call for it.
+_STAND_INS = {
+    "if yes:": ("if", "otherwise", "repeat", "for", "acting"),
+    "setup:": ("setup", "turn", "rule", "to", "extend"),
+    "board:": ("board", "change"),
+    "grid:": ("grid", "hex", "legend"),
+    "choose one:": (),
+    "choose:": (),
+    '"label":': (),
+    "strategy s:": (),
+    "in s:": ("in",),
+    'example "e":': ("example",),
+    "given:": ("given",),
+    "expect choices:": (),
+    "drawing:": (),
+    "a b is any of:": (),
+}
 
 
 class Document(NamedTuple):
@@ -82,10 +97,11 @@ def _read_strays(stack: Stack, line: Line, faults: list[Diagnostic]) -> None:
     """Look for more mistakes in the block under a faulty line."""
     if not line.block:
         return
-    word = line.tokens[0].word
-    for heading in sorted(_STAND_INS, key=lambda heading: heading.split()[0].rstrip(":") != word):
+    suits: dict[Stack, int] = {}
+    for heading, words in _STAND_INS.items():
         after = read_line(stack, tokens_of(heading, "", 0))
-        inside = None if isinstance(after, Stuck) else table().after(after, "_INDENT")
-        if inside and not isinstance(read_line(inside, line.block[0].tokens), Stuck):
-            _read_block(inside, line.block, faults)
-            return
+        if inside := None if isinstance(after, Stuck) else table().after(after, "_INDENT"):
+            fitting = sum(not isinstance(read_line(inside, each.tokens), Stuck) for each in line.block[:4])
+            suits[inside] = fitting + 5 * (line.tokens[0].word in words)
+    if any(suits.values()):
+        _read_block(max(suits, key=suits.__getitem__), line.block, faults)
