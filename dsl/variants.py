@@ -4,19 +4,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from . import limits
-from .diagnostics import Diagnostic, RulesError, Span
+from .contents import Contents, Key
+from .diagnostics import RulesError, Span
 from .lexer import Token
 from .lines import Line
 from .parsing import Document
 from .parts import NAMED, NAMELESS, Part, changed_board, folded, spliced, with_block
 from .syntax import Syntax
-from .wording import closest, listed, quoted
+from .wording import listed, quoted
 
 _CHANGES = {"setting": "set", "replace": "replace", "remove": "remove", "extend": "extend", "change": "change board"}
 _SCRIPTS = ("setup", "turn", "rule", "procedure")
-_SYNONYMS = {"piece": "pieces", "card": "cards", "dice": "die"}
-
-Key = tuple[str, str]
 
 
 def merge(document: Document, base: Sequence[Part] | None, sources: Mapping[str, str]) -> list[Part]:
@@ -38,13 +36,11 @@ def merge(document: Document, base: Sequence[Part] | None, sources: Mapping[str,
     return parts
 
 
-class _Book:
-    """The declarations so far. Each has a place, a pair that sorts it among the others."""
+class _Book(Contents):
+    """A base's declarations, as the lines of a variant change them one by one."""
 
     def __init__(self, base: Sequence[Part], sources: Mapping[str, str]) -> None:
-        self.sources = sources
-        self.faults: list[Diagnostic] = []
-        self.entries: dict[Key, dict[tuple[int, int], Part]] = {}
+        super().__init__(sources)
         self.last_of_sort: dict[str, int] = {"about": 0}
         self.changed: dict[tuple[str, ...], Span] = {}
         self.gone: set[str] = set()
@@ -54,9 +50,6 @@ class _Book:
             if part.sort not in ("example", "about"):
                 self.entries.setdefault(part.key, {})[place, 0] = part
                 self.last_of_sort[part.sort] = place
-
-    def refuse(self, at: Span, message: str, hint: str) -> None:
-        self.faults.append(Diagnostic("error", at, message, hint))
 
     def parts(self) -> list[Part]:
         placed = {place: part for entry in self.entries.values() for place, part in entry.items()}
@@ -73,45 +66,18 @@ class _Book:
             case "replace" if first:
                 self._replace(Part(spliced(part.line, 0, 1, []), first))
             case "remove" if first:
-                if key := self._named(first, second, "remove", (*NAMED, *NAMELESS)):
+                if key := self.named(first, second, "remove", (*NAMED, *NAMELESS)):
                     self._remove(key, part)
             case "extend" if first:
-                if key := self._named(first, second, "extend", _SCRIPTS):
-                    place, old = self._first(key)
+                if key := self.named(first, second, "extend", _SCRIPTS):
+                    place, old = self.first(key)
                     self._put(place, with_block(old.line, old.line.block + part.line.block))
             case "change":
-                if self._exists(("board", ""), part.line.at, "change"):
-                    place, old = self._first(("board", ""))
+                if self.exists(("board", ""), part.line.at, "change"):
+                    place, old = self.first(("board", ""))
                     self._put(place, changed_board(old, part))
             case _:
                 self._add(part)
-
-    def in_order(self, parts: list[Part]) -> list[Part]:
-        """Put each rule that says `before` another in front of it."""
-        rules = {part.key[1]: part for part in parts if part.sort == "rule"}
-        ahead: dict[int, list[Part]] = {}
-        moved = {id(part) for part in parts if part.sort == "rule" and part.node.parts[1]}
-        for part in parts:
-            if id(part) in moved and (other := part.node.parts[1]):
-                if folded(other) in rules:
-                    ahead.setdefault(id(rules[folded(other)]), []).append(part)
-                elif len(self.faults) < limits.ERRORS:
-                    names = [each.name.text for each in rules.values() if each.name and each is not part]
-                    self.refuse(other.at, f"no rule is called `{other.text}`", _hint(other.text, names, "rule"))
-                    moved.remove(id(part))
-        ordered: list[Part] = []
-        waiting = [part for part in parts if id(part) not in moved]
-        while waiting:
-            part = waiting.pop()
-            ordered.append(Part.of(spliced(part.line, 2, 4, []), self.sources) if id(part) in moved else part)
-            waiting += ahead.pop(id(part), [])
-        for circle, *_ in list(ahead.values())[:1]:
-            message = f"{circle.called} would have to come before itself"
-            self.refuse(circle.line.at, message, "leave out one `before`")
-        return ordered[::-1]
-
-    def _first(self, key: Key) -> tuple[tuple[int, int], Part]:
-        return next(iter(self.entries[key].items()))
 
     def _put(self, place: tuple[int, int], line: Line) -> None:
         part = Part.of(line, self.sources)
@@ -142,8 +108,8 @@ class _Book:
             self.refuse(name.at, f"`{name.text}` is a counter, not an option", hint)
         elif key not in self.entries and (key[1], "") in self.entries:
             self.refuse(name.at, f"`{name.text}` is not an option", f"write `replace {key[1]} …`")
-        elif self._exists(key, name.at, "set", name.text) and self._once(("set", key[1]), part, f"`{name.text}`"):
-            place, old = self._first(key)
+        elif self.exists(key, name.at, "set", name.text) and self._once(("set", key[1]), part, f"`{name.text}`"):
+            place, old = self.first(key)
             stop = 5 if old.line.tokens[3].word == "-" else 4
             self._put(place, spliced(old.line, 3, stop, part.line.tokens[3:]))
 
@@ -168,7 +134,7 @@ class _Book:
             self._add(part)
             return
         at = part.name.at if part.name else part.line.tokens[0].at
-        if not self._exists(part.key, at, "replace", part.name.text if part.name else ""):
+        if not self.exists(part.key, at, "replace", part.name.text if part.name else ""):
             return
         entry = self.entries[part.key]
         places = [place for place, old in entry.items() if old.subject == part.subject]
@@ -188,55 +154,6 @@ class _Book:
         if key[0] in _SCRIPTS:
             self.gone.add(key[1] or key[0])
 
-    def _named(self, first: Syntax, second: Syntax | None, verb: str, sorts: Sequence[str]) -> Key | None:
-        """What `remove rule magic`, `remove magic` or `remove setup` means."""
-        sort = _SYNONYMS.get(folded(first), folded(first))
-        if second is None and sort not in NAMELESS:
-            keys = [(each, folded(first)) for each in sorts if (each, folded(first)) in self.entries]
-            if len(keys) == 1:
-                return keys[0]
-            if keys:
-                ways = listed(quoted(f"{verb} {each} {first.text}" for each, _ in keys))
-                self.refuse(first.at, f"several things are called `{first.text}`", f"write {ways}")
-            elif sort in sorts:
-                self.refuse(first.at, f"which {sort} is meant?", _hint("", self._names([sort]), sort))
-            else:
-                names = self._names(sorts) + [each for each in sorts if (each, "") in self.entries]
-                self.refuse(first.at, f"there is no `{first.text}` to {verb}", _hint(first.text, names, "name"))
-        elif sort not in sorts:
-            close = closest(sort, sorts)
-            hint = f"did you mean `{close}`?" if close else f"it takes {listed(quoted(sorts), most=24)}"
-            hint = "under `change board:`, write `unmark` or `unlink`" if sort in ("mark", "link") else hint
-            self.refuse(first.at, f"`{verb}` cannot take `{first.text}`", hint)
-        elif second and sort in NAMELESS:
-            self.refuse(second.at, f"`{sort}` has no name", f"write `{verb} {sort}`")
-        elif self._exists((sort, folded(second)), (second or first).at, verb, second.text if second else ""):
-            return sort, folded(second)
-        return None
-
-    def _names(self, sorts: Sequence[str]) -> list[str]:
-        parts = (self._first(key)[1] for key in self.entries if key[0] in sorts)
-        return [part.name.text for part in parts if part.name]
-
-    def _exists(self, key: Key, at: Span, verb: str, name: str = "") -> bool:
-        sort = key[0]
-        if key in self.entries:
-            return True
-        if not name:
-            hint = "leave this line out" if verb == "remove" else f"leave out `{verb}` to add one"
-            self.refuse(at, f"the base has no `{sort}` to {verb}", hint)
-            return False
-        other = next((each for each in NAMED if (each, key[1]) in self.entries), None)
-        hint = _hint(name, self._names([sort]), sort)
-        if other:
-            hint = f"`{name}` is declared as `{other}`" + (f": `remove {other} {name}` first" * (verb == "replace"))
-        elif sort == "example":
-            hint = "a variant never keeps the examples of its base"
-        elif verb == "replace" and not hint.endswith("?"):
-            hint += "; leave out `replace` to add one"
-        self.refuse(at, f"the base has no {sort} called `{name}`", hint)
-        return False
-
     def _without_stale_advice(self, part: Part) -> Part | None:
         """A strategy loses what it said about a script that was removed."""
         if part.sort != "strategy":
@@ -245,9 +162,3 @@ class _Book:
         if len(block) == len(part.line.block):
             return part
         return Part.of(with_block(part.line, block), self.sources) if block else None
-
-
-def _hint(name: str, names: Sequence[str], sort: str) -> str:
-    if close := closest(name, names):
-        return f"did you mean `{close}`?"
-    return f"it has {listed(quoted(names), 'and')}" if names else f"it has no {sort} at all"

@@ -1,0 +1,18 @@
+"""Compares what two rule files say, whatever their layout."""
+
+from rulesrun.dsl.syntax import Syntax
+
+
+def shape(node):
+    """A syntax tree, or several, without positions."""
+    if isinstance(node, Syntax):
+        return (node.kind, node.text, *map(shape, node.parts))
+    return None if node is None else tuple(map(shape, node))
+
+
+def meaning(node):
+    """The IR without positions and sources."""
+    if hasattr(node, "model_fields_set"):
+        fields = {name: meaning(value) for name, value in vars(node).items() if name not in ("at", "sources")}
+        return type(node).__name__, fields
+    return tuple(map(meaning, node)) if type(node) is tuple else node
