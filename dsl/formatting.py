@@ -28,7 +28,7 @@ def layout(lines: Sequence[Line], declarations: Iterable[Syntax], last_remarks: 
     page = _Page(_gaps(declarations))
     for before, line in zip([None, *lines], lines, strict=False):
         page.write(line, 0, apart=before is not None and bool(before.block or line.block))
-    page.remarks(last_remarks, 0)
+    page.remarks(last_remarks, 0, apart=bool(lines and lines[-1].block))
     return "\n".join(page.rows).rstrip("\n") + "\n" if page.rows else ""
 
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from .diagnostics import Diagnostic, RulesError
+from .diagnostics import Diagnostic, RulesError, error, whole
 from .formatting import layout
 from .parsing import Document, read_document
 from .parts import Part
@@ -67,13 +68,36 @@ class RuleFile:
 
     def rules(self, players: int | None = None, options: Options | None = None) -> ir.Rules:
         """The typed IR, for the fewest players unless told. Raises RulesError."""
+        # The IR takes a while to import, and `format`, `show` and `games` do without it.
+        from .checks.secrets import peeking
         from .resolve import resolve
 
-        return resolve(self.rulebook, players, options or {})
+        with self._guarded():
+            rules = resolve(self.rulebook, players, options or {})
+            if errors := dict.fromkeys(peeking(rules)):
+                raise RulesError(errors, self.sources)
+        return rules
 
     def check(self, players: int | None = None, options: Options | None = None) -> tuple[Diagnostic, ...]:
+        """The errors, or else the warnings, in the order of the files and their lines.
+
+        Every number of players is looked at, unless one is given.
+        """
+        from .checks import diagnose
+
         try:
-            self.rules(players, options)
+            with self._guarded():
+                found = diagnose(lambda count: self.rules(count, options), players, self.rulebook)
         except RulesError as fault:
-            return fault.diagnostics
-        return ()
+            found = list(fault.diagnostics)
+        files = {file: place for place, file in enumerate(self.sources)}
+        return tuple(sorted(dict.fromkeys(found), key=lambda each: (files.get(each.at.file, 0), each.at[1:])))
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        """Each line is shallow, but words, procedures and choices can stack them up without end."""
+        try:
+            yield
+        except RecursionError:
+            message = "words, procedures or choices build on each other too deeply"
+            raise error(whole(self.file), message, "define fewer of them in terms of the next", self.sources) from None

@@ -23,7 +23,7 @@ def starter(base: RuleFile, base_name: str, title: str) -> str:
     }
     rows = [
         "# Take the `# ` away from the lines that you need, change them, and delete the rest.",
-        "# `rulesrun check` finds mistakes, `rulesrun show` prints the whole game, and `rulesrun compare` weighs it up.",
+        "# `rulesrun check` finds mistakes, `rulesrun show` prints the whole game, and `rulesrun compare` weighs it.",
         f'variant "{title}" of "{base_name}"',
     ]
     for heading, lines in sections.items():

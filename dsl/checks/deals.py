@@ -1,0 +1,89 @@
+"""Finds deals that need more cards than there are."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from .. import ir
+from .findings import Finding, blocks_of, scripts_of
+from .places import Places
+
+
+def short_deals(rules: ir.Rules) -> Iterator[Finding]:
+    """Deals that must run out of cards. Those of setup add up, as long as no card can have gone back."""
+    dealer = _Dealer(rules)
+    for script in scripts_of(rules):
+        yield from dealer.run(script, 1 if script is rules.setup else 0)
+
+
+class _Dealer:
+    def __init__(self, rules: ir.Rules) -> None:
+        self.rules = rules
+        self.places = Places(rules)
+        self.dealt: Counter[tuple[str, str]] = Counter()
+
+    def run(self, script: ir.Script, times: int) -> Iterator[Finding]:
+        """`times` is how often the script surely runs, or 0 where nothing adds up."""
+        for statement in script:
+            match statement:
+                case ir.Deal():
+                    yield from self._deal(statement, times)
+                case ir.Repeat(times=ir.Constant(value=rounds)) if _only_deals(statement.body):
+                    yield from self.run(statement.body, times * max(rounds, 0))
+                case ir.ForEach() if _only_deals(statement.body):
+                    yield from self.run(statement.body, times * self._fewest(statement.things))
+                case ir.Shuffle() | ir.Show() | ir.Let() | ir.Change():
+                    pass
+                case _:
+                    self.dealt.clear()
+                    for block in blocks_of(statement):
+                        yield from self.run(block, 0)
+
+    def _deal(self, deal: ir.Deal, times: int) -> Iterator[Finding]:
+        kind, places = deal.cards.type.of, self._fewest(deal.places)
+        have = self._most(deal.cards)
+        need = places * (deal.each.value if isinstance(deal.each, ir.Constant) else deal.each is None)
+        source = _shared_pile(deal.cards)
+        earlier = 0
+        if times and source and deal.each:
+            earlier, need = self.dealt[kind, source], need * times
+            self.dealt[kind, source] += need
+        for target in (each.pile for each in deal.places.walk() if isinstance(each, ir.PileOf | ir.Piles)):
+            del self.dealt[kind, target]
+        if need > have - earlier >= 0:
+            left = f"{have - earlier:,} of the {have:,} are left" if earlier else f"there are only {have:,}"
+            hint = f"dealing stops when the cards run out; add to `cards {kind}`, or deal fewer"
+            yield Finding(deal.at, f"this deal needs {need:,} cards, but {left}", hint)
+
+    def _fewest(self, things: ir.Things) -> int:
+        match things:
+            case _ if things.type.sort == "space":
+                return len(self.places.of_things(things).must)
+            case ir.Piles():
+                shared = any(each.name == things.pile and not each.per_player for each in self.rules.piles)
+                return 1 if shared else self.rules.players
+            case ir.Every() if things.type.sort == "player":
+                return self.rules.players
+            case ir.Listed():
+                return min(len(things.values), 1)
+        return 0
+
+    def _most(self, cards: ir.Things) -> int:
+        faces = next(each.faces for each in self.rules.cards if each.name == cards.type.of)
+        while isinstance(cards, ir.Where):
+            match cards.condition:
+                case ir.Marked(thing=ir.Local(id=it), word=ir.Constant(value=mark)) if it == cards.each.id:
+                    faces = tuple(face for face in faces if mark in face.marks or mark == face.word)
+            cards = cards.things
+        return sum(face.copies for face in faces)
+
+
+def _only_deals(script: ir.Script) -> bool:
+    return all(isinstance(each, ir.Deal | ir.Shuffle | ir.Show) for each in script)
+
+
+def _shared_pile(cards: ir.Things) -> str:
+    """The one shared pile that the cards are taken from, if that is all that the description says."""
+    match cards:
+        case ir.Where(things=ir.Every(), condition=ir.Lies(places=ir.Listed(values=(ir.PileOf(owner=None) as pile,)))):
+            return pile.pile
+    return ""
