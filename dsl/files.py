@@ -6,6 +6,7 @@ import re
 import stat
 import unicodedata
 from pathlib import Path
+from typing import BinaryIO
 
 from . import limits
 from .diagnostics import RulesError, Span, error, whole
@@ -32,16 +33,27 @@ _PLAIN = str.maketrans(_SPACES + "‘’ʼ", " " * len(_SPACES) + "'''", _UNSEEN
 
 def read(path: Path, file: str) -> str:
     """The text of the file at `path`, which messages call `file`."""
+    return decode(read_bytes(path, file), file)
+
+
+def read_bytes(path: Path, file: str) -> bytes:
+    """The file as it was saved."""
     try:
         if path.is_dir():
             raise error(whole(file), "this is a folder, not a rule file", "name a .rules file inside it")
         with path.open("rb") as stream:
-            data = stream.read(4 * limits.FILE_LETTERS + 8)  # UTF-32 takes four bytes a letter.
+            return take(stream, file)
     except OSError as fault:
         raise error(whole(file), f"this file cannot be read: {fault.strerror}", "check its name and rights") from None
-    if len(data) > 4 * limits.FILE_LETTERS + 4:
+
+
+def take(stream: BinaryIO, file: str) -> bytes:
+    """All of a stream, which may be endless."""
+    most = 4 * (limits.FILE_LETTERS + 1)  # UTF-32 takes four bytes a letter, and four for its mark.
+    data = stream.read(most + 1)
+    if len(data) > most:
         raise _too_long(file)
-    return decode(data, file)
+    return data
 
 
 def decode(data: bytes, file: str) -> str:
@@ -55,7 +67,7 @@ def decode(data: bytes, file: str) -> str:
     try:
         return data.decode(encoding or "utf-8")
     except UnicodeDecodeError as fault:
-        if encoding is None:
+        if encoding is None and 0 not in data:
             return _windows_text(data, fault.start, file)
         raise error(whole(file), "this file is damaged, or is not plain text", _SAVE_AS_TEXT) from None
 

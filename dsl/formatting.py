@@ -119,10 +119,15 @@ def _gaps(declarations: Iterable[Syntax]) -> Gaps:
     return gaps
 
 
+def in_quotes(text: str) -> str:
+    """A text as a rule file writes it: between the plainest quotes that it does not hold itself."""
+    quotes = next((pair for pair in ('""', "«»", "»«") if pair[1] not in text), "«»")
+    return quotes[0] + text.replace(quotes[1], "") + quotes[1]
+
+
 def _spelling(token: Token) -> str:
     if token.kind == "STRING":
-        opening, closing = next(pair for pair in ('""', "«»", "»«") if pair[1] not in token.text)
-        return opening + token.text + closing
+        return in_quotes(token.text)
     return token.text if token.symbol == "NAME" else token.text.lower()
 
 

@@ -114,7 +114,8 @@ def _misplaced(line: Line, stack: Stack, stuck: Stuck) -> Iterator[Fault]:
 def _odd_spellings(tokens: list[Token], place: int) -> Iterator[Fault]:
     """Two or three tokens that touch, where the author meant one thing."""
     for start in range(max(place - 2, 0), min(place + 1, len(tokens) - 1)):
-        first, second, third = (*tokens[start : start + 3], None)[:3]
+        first, second = tokens[start : start + 2]
+        third = tokens[start + 2] if start + 2 < len(tokens) else None
         if first.at.end_column != second.at.column:
             continue
         at = first.at._replace(end_column=second.at.end_column)
@@ -136,7 +137,7 @@ def _repairs(line: Line, stack: Stack, stuck: Stuck) -> Iterator[Fault]:
     # A misspelt keyword passes for a name, so the slip may lie well before the place where the line stuck.
     for back in (0, *range(min(place, len(tokens) - 1), 0, -1)):
         token = tokens[back]
-        for word in filter(None, (forms.HABITS.get(token.word), token.kind == "WORD" and _keyword_like(token.word))):
+        for word in filter(None, (forms.HABITS.get(token.word), _keyword_like(token.word))):
             mended = _mended(tokens, back, 1, word)
             if _fits(stack, mended) and mended[back].symbol != "NAME":
                 yield token.at, f"`{token.text}` is not understood here", f"did you mean `{word}`?"
@@ -172,7 +173,7 @@ def _unexpected(line: Line, stack: Stack, stuck: Stuck) -> Fault:
     if _can_follow(stuck, "EVERY"):
         wanted = ["a value or a description"]
     if len(wanted) <= 3 or not hint:
-        hint = "; ".join(filter(None, (wanted and f"{listed(wanted)} should come here", hint)))
+        hint = "; ".join(filter(None, (f"{listed(wanted)} should come here" if wanted else "", hint)))
     if place == len(tokens):
         return _after(tokens[-1]), "this line ends too soon", hint
     return tokens[place].at, f"{_shown(tokens[place])} is not understood here", hint

@@ -1,9 +1,10 @@
 """A declaration as a variant sees it: something with a sort and a name, which can be swapped or lengthened."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from .diagnostics import Span
 from .lexer import Token
 from .lines import Line
 from .syntax import Syntax
@@ -72,6 +73,12 @@ def spliced(line: Line, start: int, stop: int, new: list[Token]) -> Line:
 def with_block(line: Line, block: list[Line]) -> Line:
     """The same heading over other lines."""
     return replace(line, block=block)
+
+
+def still_advising(strategy: Line, preferences: Container[Span]) -> Line:
+    """A strategy with only those of its `prefer` lines that stand at these places."""
+    advice = (with_block(each, [line for line in each.block if line.at in preferences]) for each in strategy.block)
+    return with_block(strategy, [each for each in advice if each.block])
 
 
 def changed_board(board: Part, change: Part) -> Line:

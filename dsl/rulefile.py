@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from .diagnostics import Diagnostic, RulesError, error, whole
 from .formatting import layout
 from .parsing import Document, read_document
-from .parts import Part
+from .parts import Part, still_advising
 from .sources import chain_of, open_document
 from .syntax import Rulebook
 from .variants import merge
@@ -64,7 +64,15 @@ class RuleFile:
         """The rules as one file that needs no base."""
         if self.base is None:
             return self.sources[self.file]
-        return layout([part.line for part in self.parts], self.rulebook.declarations)
+        lines = [part.line for part in self.parts]
+        # A base's advice lapses where a variant took its decision away; in a single file it would be an error.
+        with suppress(RulesError):
+            if any(part.sort == "strategy" for part in self.parts):
+                heeded = {each.at for strategy in self.rules().strategies for each in strategy.preferences}
+                lines = [
+                    still_advising(line, heeded) if line.tokens[0].symbol == "STRATEGY" else line for line in lines
+                ]
+        return layout([line for line in lines if line.block or not line.opens], self.rulebook.declarations)
 
     def rules(self, players: int | None = None, options: Options | None = None) -> ir.Rules:
         """The typed IR, for the fewest players unless told. Raises RulesError."""
@@ -76,7 +84,7 @@ class RuleFile:
             rules = resolve(self.rulebook, players, options or {})
             if errors := dict.fromkeys(peeking(rules)):
                 raise RulesError(errors, self.sources)
-        return rules
+        return rules.model_copy(update={"strategies": tuple(each for each in rules.strategies if each.preferences)})
 
     def check(self, players: int | None = None, options: Options | None = None) -> tuple[Diagnostic, ...]:
         """The errors, or else the warnings, in the order of the files and their lines.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .formatting import layout
+from .formatting import in_quotes, layout
 from .parts import Part
 from .rulefile import RuleFile
 
@@ -24,7 +24,7 @@ def starter(base: RuleFile, base_name: str, title: str) -> str:
     rows = [
         "# Take the `# ` away from the lines that you need, change them, and delete the rest.",
         "# `rulesrun check` finds mistakes, `rulesrun show` prints the whole game, and `rulesrun compare` weighs it.",
-        f'variant "{title}" of "{base_name}"',
+        f"variant {in_quotes(' '.join(title.split()))} of {in_quotes(base_name)}",
     ]
     for heading, lines in sections.items():
         if comments := [f"# {line}".rstrip() for line in lines]:

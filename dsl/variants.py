@@ -43,7 +43,6 @@ class _Book(Contents):
         super().__init__(sources)
         self.last_of_sort: dict[str, int] = {"about": 0}
         self.changed: dict[tuple[str, ...], Span] = {}
-        self.gone: set[str] = set()
         self.count = len(base)
         for place, part in enumerate(base):
             # What the base says of itself need not hold for a variant.
@@ -53,8 +52,7 @@ class _Book(Contents):
 
     def parts(self) -> list[Part]:
         placed = {place: part for entry in self.entries.values() for place, part in entry.items()}
-        parts = (self._without_stale_advice(placed[place]) for place in sorted(placed))
-        return [part for part in parts if part]
+        return [placed[place] for place in sorted(placed)]
 
     def apply(self, part: Part) -> None:
         first, second = (*part.node.parts, None)[:2]
@@ -127,7 +125,6 @@ class _Book(Contents):
         self.count += 1
         after = self.last_of_sort.get(part.sort, len(self.sources) * limits.FILE_LETTERS)
         self.entries.setdefault(part.key, {})[after, self.count] = part
-        self.gone.discard(part.key[1])
 
     def _replace(self, part: Part) -> None:
         if part.sort == "about" or (part.sort == "players" and ("players",) in self.changed):
@@ -149,16 +146,5 @@ class _Book(Contents):
     def _remove(self, key: Key, part: Part) -> None:
         if key[0] in ("players", "turn"):
             self.refuse(part.line.at, f"a game cannot do without `{key[0]}`", f"write `replace {key[0]} …`")
-            return
-        del self.entries[key]
-        if key[0] in _SCRIPTS:
-            self.gone.add(key[1] or key[0])
-
-    def _without_stale_advice(self, part: Part) -> Part | None:
-        """A strategy loses what it said about a script that was removed."""
-        if part.sort != "strategy":
-            return part
-        block = [advice for advice in part.line.block if advice.tokens[1].text.casefold() not in self.gone]
-        if len(block) == len(part.line.block):
-            return part
-        return Part.of(with_block(part.line, block), self.sources) if block else None
+        else:
+            del self.entries[key]

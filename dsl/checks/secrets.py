@@ -129,7 +129,7 @@ class _Trail:
                 secrets = reads.of(statement.value, scene) | spot.branch
                 # A name that outlives an `acting as` block is read by the next seat too.
                 mine = self.owners.get(local.id, _YOU) == scene.you
-                self._taint(local, secrets if mine else {None: each for each in secrets.values()})
+                self._taint(local, secrets if mine or not secrets else {None: next(iter(secrets.values()))})
             case ir.Roll() | ir.Dial():
                 for local in statement.locals:
                     spot = self._bind(local, self._drawn(local, spot), NOBODY, spot)

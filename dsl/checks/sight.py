@@ -16,7 +16,7 @@ Facts = Mapping[Hashable, Seats]
 
 
 class Scene(NamedTuple):
-    """Who `you` is, and the seats that are in on each thing: they see the card or pile, own the piece, are the player."""
+    """Who `you` is, and who is in on each thing: who sees the card or pile, owns the piece, or is the player."""
 
     you: Seat
     facts: Facts

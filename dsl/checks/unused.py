@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from .. import ir
+from ..resolve.names import fold, singular
 from ..syntax import Rulebook
 from .findings import Finding, scripts_of, statements_in
 
@@ -12,12 +13,13 @@ def unused_names(rules: ir.Rules, rulebook: Rulebook) -> Iterator[Finding]:
     """Only in the file itself: a variant that removes a rule need not tidy up after it in the base."""
     used = _uses(rules)
     # Options, kinds and marks are used up in making the IR, and so are the examples for other numbers of players.
-    mentions = Counter(
-        name.text.casefold() for each in rulebook.declarations for name in each.walk() if name.kind == "NAME"
-    )
-    in_examples = {
-        name.text.casefold() for each in rulebook.declarations if each.kind == "example" for name in each.walk()
-    }
+    mentions = Counter(fold(name.text) for each in rulebook.declarations for name in each.walk() if name.kind == "NAME")
+    spellings = set(mentions)
+    for word in list(spellings):
+        spellings.remove(word)
+        mentions[singular(word, spellings) or ""] += 1
+        spellings.add(word)
+    in_examples = {fold(name.text) for each in rulebook.declarations if each.kind == "example" for name in each.walk()}
     declared: list[tuple[str, str, ir.Node]] = [
         *(("counter", each.name, each) for each in rules.counters),
         *(("pile", each.name, each) for each in rules.piles),
@@ -32,33 +34,28 @@ def unused_names(rules: ir.Rules, rulebook: Rulebook) -> Iterator[Finding]:
     idle = [
         (sort, name, node.at)
         for sort, name, node in declared
-        if (sort, name) not in used and name.casefold() not in in_examples
+        if (sort, name) not in used and fold(name) not in in_examples
     ]
-    carried = {rules.words[mark].casefold() for space in rules.board.spaces for mark in space.marks}
+    carried = {fold(rules.words[mark]) for space in rules.board.spaces for mark in space.marks}
     for node in (node for each in rulebook.declarations for node in (each, *each.parts) if node):
         first = node.parts[0] if node.kind in ("option", "kind", "marks") else None
         for name in (each for each in first.walk() if each.kind == "NAME") if first else ():
-            word = name.text.casefold()
-            if _mentioned(word, mentions) == 1 and word not in carried and not _words_used(word, rules, mentions):
+            word = fold(name.text)
+            if mentions[word] == 1 and word not in carried and not _words_used(word, rules, mentions):
                 idle.append((node.kind.removesuffix("s"), name.text, name.at))
-    for statement in (each for script in scripts_of(rules) for each in statements_in(script)):
-        if isinstance(statement, ir.Let) and mentions[statement.local.name.casefold()] == 1:
-            if ("local", str(statement.local.id)) not in used:
-                idle.append(("name", statement.local.name, statement.at))
+    lets = (each for script in scripts_of(rules) for each in statements_in(script) if isinstance(each, ir.Let))
+    for let in lets:
+        if mentions[fold(let.local.name)] == 1 and ("local", str(let.local.id)) not in used:
+            idle.append(("name", let.local.name, let.at))
     for sort, called, at in idle:
         if at.file == rulebook.file:
             yield Finding(at, f"the {sort} `{called}` is never used", "use it, or delete it", idle=True)
 
 
-def _mentioned(word: str, mentions: Counter[str]) -> int:
-    plurals = {word + "s", word + "es", word[:-1] + "ies", word[:-1] + "ves", word[:-2] + "ves"}
-    return mentions[word] + sum(mentions[plural] for plural in plurals - {word})
-
-
 def _words_used(kind: str, rules: ir.Rules, mentions: Counter[str]) -> bool:
     """A kind earns its keep by declaring words that are used, even if its own name is not."""
-    words = (rules.words[word] for each in rules.kinds if each.name.casefold() == kind for word in each.words)
-    return any(mentions[word.casefold()] > 1 for word in words)
+    words = (rules.words[word] for each in rules.kinds if fold(each.name) == kind for word in each.words)
+    return any(mentions[fold(word)] > 1 for word in words)
 
 
 def _uses(rules: ir.Rules) -> set[tuple[str, str]]:

@@ -1,0 +1,51 @@
+"""`rulesrun new`: writes the start of a variant."""
+
+import os
+import shlex
+from pathlib import Path
+
+import click
+
+from ..dsl import bundled
+from ..dsl.diagnostics import error, whole
+from ..dsl.files import plain
+from ..dsl.rulefile import RuleFile
+from ..dsl.starter import starter
+from .messages import harmless
+
+
+@click.command("new")
+@click.argument("path", type=click.Path(path_type=Path))
+@click.option("--from", "game", metavar="GAME", required=True, help="The base: a rule file, or a bundled game.")
+def command(path: Path, game: str) -> None:
+    """Start a variant of a game in a new file.
+
+    Its comments show all that can be changed. An existing file is never overwritten.
+
+    \b
+    Example:
+      rulesrun new mine.rules --from forest
+    """
+    base = RuleFile.open(game)
+    title = next((part.line.tokens[1].text for part in base.parts if part.sort == "title"), "A game")
+    text = starter(base, _name_from(path, Path(base.file)), f"{title}, {plain(path.stem).replace('_', ' ')}")
+    try:
+        with path.open("x", encoding="utf-8", errors="replace", newline="\n") as file:
+            file.write(text)
+    except FileExistsError:
+        raise error(whole(str(path)), "this file exists already", "choose another name, or delete it first") from None
+    except OSError as fault:
+        message = f"this file cannot be written: {fault.strerror}"
+        raise error(whole(str(path)), message, "check that its folder exists, and that you may write there") from None
+    click.echo(harmless(f"Wrote {path}. Edit it, then try: rulesrun compare {shlex.join([game, str(path)])}"))
+
+
+def _name_from(variant: Path, base: Path) -> str:
+    """How a variant names its base, so that it still finds it when the two are moved together."""
+    shadows = (variant.parent / base.stem).is_file() or (variant.parent / base.name).exists()
+    if base == bundled.find(base.stem) and not shadows:
+        return base.stem
+    try:
+        return Path(os.path.relpath(base.resolve(), variant.parent.resolve())).as_posix()
+    except ValueError:  # On Windows, another drive.
+        return base.resolve().as_posix()
