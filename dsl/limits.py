@@ -15,3 +15,7 @@ CARDS = 512
 OUTCOMES = 4_096
 
 LARGEST_NUMBER = 2**31 - 1
+
+LINKS = 200_000
+SCRIPT_DEPTH = 80  # Blocks, choices, values, definitions and procedures, each inside the last.
+SCRIPT_SIZE = 100_000  # Statements and values in one script, with its definitions and procedures written out.

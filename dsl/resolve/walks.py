@@ -1,0 +1,192 @@
+"""Relations that follow routes: `from X going D by N through Y`, and `between X and Y going D`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from .. import ir
+from ..syntax import Syntax
+from . import adjectives, build, coercions, descriptions, nouns, phrases
+from .description import Description, every
+from .faults import Fault, Refusal, refuse
+from .names import fold, key, listing
+from .scope import Scope
+from .trees import part, parts, words_of
+
+
+@dataclass
+class Walk:
+    """A `from` or `between`, with the `through` and `going` that follow it."""
+
+    start: Syntax
+    through: Syntax | None = None
+    going: Syntax | None = None
+
+
+def gather(relations: list[Syntax]) -> tuple[list[Syntax], list[Walk]]:
+    """Sorts relations into walks and the rest."""
+    others: list[Syntax] = []
+    walks: list[Walk] = []
+    for node in relations:
+        last = walks[-1] if walks else None
+        if node.kind in ("reach", "between"):
+            walks.append(Walk(node))
+        elif node.kind == "through" and last and last.start.kind == "reach" and not last.through:
+            last.through = node
+        elif node.kind == "going" and last and last.start.kind == "between" and not last.going:
+            last.going = node
+        else:
+            others.append(node)
+    return others, walks
+
+
+def directions(node: Syntax | None, joins: ir.Type, scope: Scope) -> tuple[ir.Direction, ...]:
+    box = scope.box
+    found = []
+    for direction in parts(node):
+        name, against = part(direction, 1), direction.parts[0] is not None
+        route = box.routes.get(key(name))
+        if route is None and key(name) == "backward" and "forward" in box.routes:
+            route, against = box.routes["forward"], not against
+        if route is None:
+            known = [each.name for each in box.routes.values() if each.joins == joins.sort]
+            known += ["backward"] * ("forward" in known)
+            advice = (
+                f"the routes are {listing(known, 'and')}" if known else f"declare `route {name.text}: …` on the board"
+            )
+            raise Refusal() if _board_is_broken(scope) else box.unknown(name, "route", known, advice)
+        if route.joins == "player" and joins != ir.PLAYER:
+            raise refuse(name.at, Fault.SEAT_ROUTE, name=name.text)
+        if route.joins != joins.sort:
+            raise refuse(name.at, Fault.WRONG_TYPE, found="a route on the board", wanted="one round the table",
+                         advice="go `clockwise` or `anticlockwise`")  # fmt: skip
+        found.append(ir.Direction(route=route.name, against=against))
+    return tuple(dict.fromkeys(found))
+
+
+def _board_is_broken(scope: Scope) -> bool:
+    return "grid" in scope.box.broken
+
+
+def _by_seat(ways: tuple[ir.Direction, ...], scope: Scope) -> bool:
+    routes = [scope.box.routes[fold(each.route)] for each in ways] or list(scope.box.routes.values())
+    return any(seat != route.ways[0] for route in routes for seat in route.ways[1:])
+
+
+def _walks_own_way(things: ir.Things, ways: tuple[ir.Direction, ...], scope: Scope) -> bool:
+    return things.type.sort == "piece" and adjectives.is_ownable(things.type, scope) and _by_seat(ways, scope)
+
+
+def _owner(things: ir.Things) -> ir.Value | None:
+    """The one player who owns all of some pieces, where the description says so."""
+    if isinstance(things, ir.Listed) and len(things.values) == 1:
+        return build.fact("owner", things.values[0], ir.PLAYER, things.at)
+    tests = [things.condition] if isinstance(things, ir.Where) else []
+    while tests and isinstance(things, ir.Where):
+        match tests.pop():
+            case ir.Operation(operator="and", operands=operands):
+                tests += operands
+            case ir.Operation(operator="is", operands=(ir.Attribute(name="owner", of=ir.Local(id=each)), owner)):
+                mentions = any(isinstance(x, ir.Local) and x.id == each for x in owner.walk())
+                if each == things.each.id and not mentions:
+                    return owner
+    return None
+
+
+def heading(node: Syntax | None, start: ir.Things, scope: Scope) -> ir.Heading:
+    """Which ways to go on the board from some spaces, or from pieces of one owner."""
+    ways, at = directions(node, ir.SPACE, scope), node.at if node else start.at
+    seat: ir.Value = build.you(at)
+    if _walks_own_way(start, ways, scope):
+        seat = _owner(start) or build.fact("owner", build.only(start, at), ir.PLAYER, at)
+    return ir.Heading(at=at, directions=ways, seat=seat)
+
+
+def passable(node: Syntax | None, type: ir.Type, scope: Scope) -> ir.Things | None:
+    """What follows `through`: a description, or bare adjectives."""
+    if node is None:
+        return None
+    short = part(node)
+    words = words_of(short) if short.kind == "bare" else []
+    last = words[-1] if words else None
+    if (
+        last
+        and not nouns.is_noun(last, scope.box)
+        and (key(last) not in scope.names or scope.names[key(last)].type == ir.WORD)
+    ):
+        tests = [adjectives.adjective(word, type, scope) for word in words]
+        return every(type, short.at).such_that(*tests).things(scope.box)
+    meaning = phrases.phrase(short, scope, nouns_first=True)
+    if type == ir.PLAYER:
+        return coercions.as_players(meaning, scope).things(scope.box)
+    return coercions.as_spaces(meaning, scope)
+
+
+def along(found: Description, walk: Walk, nearest: bool, scope: Scope) -> Description:
+    """Narrows a description to what a walk reaches; if `nearest`, to the first match along each way."""
+    box, at, type = scope.box, walk.start.at, found.type
+    if type.sort not in ("space", "piece", "card", "player") or (type == ir.PLAYER and walk.start.kind == "between"):
+        raise descriptions.stray(walk.start)
+    on_spaces = type.sort in ("piece", "card")
+    if walk.start.kind == "between":
+        reached = _between(walk, scope)
+    else:
+        stops = (build.places(found.things(box)) if on_spaces else found.things(box)) if nearest else None
+        reached = _reach(walk, ir.PLAYER if type == ir.PLAYER else ir.SPACE, stops, scope)
+    if on_spaces:
+        return found.such_that(lambda thing: build.lies(thing, reached, at))
+    if nearest:
+        return replace(found, base=reached, tests=())
+    base = found.base
+    if isinstance(base, ir.Every) and type == ir.SPACE:
+        return replace(found, base=reached)
+    return replace(found, base=reached, tests=(lambda thing: build.among(thing, base, at), *found.tests))
+
+
+def _between(walk: Walk, scope: Scope) -> ir.Things:
+    node = walk.start
+    if walk.going is None:
+        raise refuse(node.at, Fault.INCOMPLETE, name="between", example="between the pawn and the space going around")
+    start = coercions.as_placed(phrases.phrase(part(node), scope), scope).things(scope.box)
+    goal = coercions.as_spaces(phrases.phrase(part(node, 1), scope), scope)
+    going = heading(part(walk.going), start, scope)
+    return ir.Between(at=node.at, type=ir.SPACE, origin=build.places(start), goal=goal, heading=going)
+
+
+def _reach(walk: Walk, type: ir.Type, stops: ir.Things | None, scope: Scope) -> ir.Things:
+    box, node, at = scope.box, walk.start, walk.start.at
+    meaning = phrases.phrase(part(node), scope)
+    origin = (coercions.as_players if type == ir.PLAYER else coercions.as_placed)(meaning, scope)
+    start, ways = origin.things(box), directions(part(node, 1), type, scope)
+    steps = node.parts[2]
+    count = phrases.value(part(steps), scope, ir.NUMBER) if steps else None
+    bounds = {
+        each: count if steps and steps.kind == each else None for each in ("exactly", "steps_at_least", "steps_at_most")
+    }
+    through = passable(walk.through, type, scope)
+
+    def reach(things: ir.Things, seat: ir.Value) -> ir.Reach:
+        return ir.Reach(
+            at=at,
+            type=type,
+            origin=things if type == ir.PLAYER else build.places(things),
+            heading=ir.Heading(at=part(node, 1).at, directions=ways, seat=seat),
+            exactly=bounds["exactly"],
+            least=bounds["steps_at_least"],
+            most=bounds["steps_at_most"],
+            through=through,
+            first=stops,
+        )
+
+    if not _walks_own_way(start, ways, scope):
+        return reach(start, build.you(at))
+    if owner := _owner(start):
+        return reach(start, owner)
+    # Pieces of several owners each go their own owner's way.
+    searches = []
+    for seat in build.constants(range(box.players), ir.PLAYER, at).values:
+        each = origin.local(box)
+        owned = build.test("is", at, build.fact("owner", each, ir.PLAYER, at), seat)
+        searches.append(reach(build.where(start, each, owned, at), seat))
+    box.spend(at, size=sum(1 for _ in searches[0].walk()) * (box.players - 1))
+    return ir.AnyOf(at=at, type=type, choices=tuple(searches))
