@@ -1,0 +1,1 @@
+"""Answers about a game, from many plays of it or from all of them."""

@@ -1,0 +1,129 @@
+"""What is counted over a run of games. Both engines give the same, and those of consecutive runs add up."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field, fields
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.expressions import Fault
+from ..core.program import EventKind, Program, Stall
+
+TRAIL_STRIDE = 0x100000001B3
+Seated = tuple[int, int]  # A seat, and the place in the list of bots of the one that sat there; both from 0.
+
+
+@dataclass(frozen=True)
+class Watch:
+    """What to count besides how games end. The native engine compiles in only that."""
+
+    events: frozenset[EventKind] = frozenset({"rule", "skip"})
+    landings: bool = False
+    finishers: bool = False
+    decisions: bool = False
+    records: bool = False
+    trails: bool = False  # Only with `records`.
+
+    def columns(self, program: Program) -> list[int]:
+        """The numbers of the events that are counted."""
+        return [number for number, event in enumerate(program.events) if event.kind in self.events]
+
+
+@dataclass(frozen=True, eq=False)
+class Records:
+    """A row for each game, in order. Unfinished games have no winners, and payoffs of 0."""
+
+    players: int
+    rows: NDArray[np.int64]
+
+    TURNS, WINNERS, DRAWN, UNFINISHED, TRAIL, PAYOFFS = range(6)
+
+    @property
+    def turns(self) -> NDArray[np.int64]:
+        return self.rows[:, self.TURNS]
+
+    @property
+    def wins(self) -> NDArray[np.bool_]:
+        """A column for each seat."""
+        return (self.rows[:, self.WINNERS, None] >> np.arange(self.players) & 1).astype(bool)
+
+    @property
+    def drawn(self) -> NDArray[np.bool_]:
+        return self.rows[:, self.DRAWN].astype(bool)
+
+    @property
+    def unfinished(self) -> NDArray[np.bool_]:
+        return self.rows[:, self.UNFINISHED].astype(bool)
+
+    @property
+    def trails(self) -> NDArray[np.int64]:
+        """A hash of the game's actions in order, or 0 without `Watch.trails`."""
+        return self.rows[:, self.TRAIL]
+
+    @property
+    def payoffs(self) -> NDArray[np.int64]:
+        """A column for each seat."""
+        return self.rows[:, self.PAYOFFS : self.PAYOFFS + self.players]
+
+    @property
+    def events(self) -> NDArray[np.int64]:
+        """How often each of `Watch.columns` happened."""
+        return self.rows[:, self.PAYOFFS + self.players :]
+
+
+@dataclass
+class Tally:
+    """Whole numbers only, so that the order of adding does not matter.
+
+    Wins, payoffs and lengths are those of finished games; the rest count unfinished ones too.
+    """
+
+    games: int = 0
+    draws: int = 0
+    losses: int = 0  # Games that everybody lost.
+    wins: Counter[Seated] = field(default_factory=Counter)
+    payoffs: Counter[Seated] = field(default_factory=Counter)
+    squares: Counter[Seated] = field(default_factory=Counter)  # Of the payoffs.
+    lengths: Counter[int] = field(default_factory=Counter)  # By turns.
+    stalls: Counter[Stall] = field(default_factory=Counter)
+    first_stalled: dict[Stall, int] = field(default_factory=dict)  # The number of the first game with each stall.
+    events: Counter[int] = field(default_factory=Counter)  # By place in `Program.events`.
+    landings: Counter[int] = field(default_factory=Counter)  # By space.
+    finishers: Counter[int] = field(default_factory=Counter)  # By the piece that landed last in a game that was won.
+    decisions: int = 0
+    choices: int = 0  # Decisions with more than one option.
+    pages: list[NDArray[np.int64]] = field(default_factory=list, compare=False, repr=False)
+
+    def __add__(self, later: Tally) -> Tally:
+        both = Tally()
+        for each in fields(self):
+            mine, theirs = getattr(self, each.name), getattr(later, each.name)
+            if isinstance(mine, Counter):  # Its own `+` would drop negative payoffs.
+                getattr(both, each.name).update(mine)
+                getattr(both, each.name).update(theirs)
+            else:
+                setattr(both, each.name, theirs | mine if isinstance(mine, dict) else mine + theirs)
+        return both
+
+    @property
+    def unfinished(self) -> int:
+        return self.stalls.total()
+
+    def records(self, players: int) -> Records:
+        """With `Watch.records`, every game by itself."""
+        return Records(players, np.concatenate(self.pages or [np.zeros((0, Records.PAYOFFS + players), np.int64)]))
+
+
+class GameFaulted(Exception):
+    """Play could not go on in one game of a run."""
+
+    def __init__(self, game: int, fault: Fault) -> None:
+        super().__init__(game, fault)
+        self.game, self.fault = game, fault
+
+
+def bot_at(seat: int, game: int, players: int, rotate: bool) -> int:
+    """The place in the list of bots of the one in a seat. Rotation moves each one seat on in each game."""
+    return (seat - (game - 1)) % players if rotate else seat

@@ -1,0 +1,82 @@
+"""LLVM's text to machine code that Python can call, for this processor or a plainer one."""
+
+from __future__ import annotations
+
+import ctypes
+import threading
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import llvmlite.binding as llvm
+import numpy as np
+from numpy.typing import NDArray
+
+_LOCK = threading.Lock()  # LLVM's target machines and pass managers are not to be used by two threads at once.
+_MICROCODED_DEPOSIT = ("bdver4", "znver1", "znver2")  # These have pdep, at hundreds of cycles.
+
+
+@dataclass(frozen=True)
+class Target:
+    """A processor of this machine's architecture. `Target()` has nothing beyond what all of them have."""
+
+    cpu: str = ""
+    features: str = ""
+
+    @staticmethod
+    @cache
+    def host() -> Target:
+        try:
+            return Target(llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten())
+        except RuntimeError:  # LLVM cannot ask every system.
+            return Target()
+
+    @property
+    def deposits(self) -> bool:
+        """Whether it has quick instructions to scatter and gather bits."""
+        return "+bmi2" in self.features.split(",") and self.cpu not in _MICROCODED_DEPOSIT
+
+
+class Compiled:
+    """The machine code of a module. Calls release the GIL, and any number of threads may make them at once."""
+
+    def __init__(self, text: str, target: Target, workspace: int) -> None:
+        self._words = workspace // 8 + 1
+        with _LOCK:
+            llvm.initialize_native_target()
+            llvm.initialize_native_asmprinter()
+            machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
+                cpu=target.cpu, features=target.features, opt=2, jit=True
+            )
+            self._context = llvm.create_context()
+            head = f'target datalayout = "{machine.target_data}"\ntarget triple = "{machine.triple}"\n'
+            module = llvm.parse_assembly(head + text, self._context)
+            module.verify()
+            _optimise(module, machine)
+            self._engine = llvm.create_mcjit_compiler(module, machine)
+            self._engine.finalize_object()
+        self._functions: dict[str, Any] = {}
+
+    def workspace(self) -> NDArray[np.int64]:
+        """Zeroed memory for one thread's calls. Pages that are never touched cost nothing."""
+        return np.zeros(self._words, np.int64)
+
+    def call(self, name: str, *arguments: int | NDArray[Any]) -> int:
+        """Call an entry point with its workspace, then its numbers and arrays."""
+        if name not in self._functions:
+            signature = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * len(arguments))
+            self._functions[name] = signature(self._engine.get_function_address(name))
+        result: int = self._functions[name](*[a if isinstance(a, int) else a.ctypes.data for a in arguments])
+        return result
+
+    def __del__(self) -> None:
+        # The engine owns the module, which must go before its context.
+        if hasattr(self, "_engine"):
+            self._engine.close()
+
+
+def _optimise(module: Any, machine: Any) -> None:
+    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+    tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_unrolling = tuning.loop_interleaving = False
+    builder = llvm.create_pass_builder(machine, tuning)
+    builder.getModulePassManager().run(module, builder)

@@ -1,0 +1,162 @@
+"""The options at a stop: going through them, drawing one as chance or a bot would, and taking it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from ..core.expressions import Expr, Untried, parts
+from ..core.program import Group, Program, Stop, action_count
+from .census import Census, Rows, bindings, bound, census, combinations
+from .code import Cell, Code, Variable
+from .expressions import UNTRIED
+from .flow import Flow
+from .values import Value
+
+Draw = Callable[[Value], Value]  # From a bound to a number below it.
+Visit = Callable[[Group], None]  # Called with the group's variables bound to one option.
+
+
+class Tried:
+    """The actions taken in this turn, as a stamp for each action number. It needs a zeroed workspace."""
+
+    def __init__(self, code: Code, program: Program) -> None:
+        self._code, self._stamps, self._now = code, code.reserve(8 * action_count(program.decisions)), code.reserve(8)
+
+    @staticmethod
+    def matters(program: Program, strategy: int) -> bool:
+        """Whether a strategy asks what has been tried."""
+        stops = [block.exit for block in program.blocks if isinstance(block.exit, Stop) and block.exit.source is None]
+        waiting: list[Expr] = [score for stop in stops for group in stop.groups for score in group.scores[strategy]]
+        seen: set[int] = set()
+        while waiting and not isinstance(waiting[-1], Untried):
+            fresh = [part for part in parts(waiting.pop()) if id(part) not in seen]
+            seen.update(map(id, fresh))
+            waiting += fresh
+        return bool(waiting)
+
+    def clear(self) -> None:
+        """Call when a game or a turn starts."""
+        self._code.increase(self._now, 0)
+
+    def add(self, action: Value) -> None:
+        self._code.store(self._stamps, action, self._code.load(self._now))
+
+    def lacks(self, action: Value) -> Value:
+        return ~self._code.load(self._stamps, action).equals(self._code.load(self._now))
+
+
+class Options:
+    """Writes the ways to leave one stop. Unless said otherwise, a method ends in a jump.
+
+    `taking` is called for the option that is taken, before anything changes. `counted` is told how many there were.
+    """
+
+    def __init__(
+        self,
+        flow: Flow,
+        stop: Stop,
+        taking: Visit = lambda group: None,
+        counted: Callable[[Value], None] = lambda count: None,
+    ) -> None:
+        self.flow, self.code, self.emit, self.stop = flow, flow.code, flow.emit, stop
+        self.taking, self.counted = taking, counted
+
+    def each(self, visit: Visit) -> None:
+        """Call `visit` for each option in order. It may `take` one; otherwise the code runs on."""
+        for group in self.stop.groups:
+            with bindings(self.emit, group.when, group.levels):
+                visit(group)
+
+    def count(self) -> Value:
+        """How many options there are. The code runs on."""
+        totals = [census(self.emit, group, False, self.stop.at).total for group in self.stop.groups]
+        return sum(totals, self.code.constant(0))
+
+    def take(self, group: Group) -> None:
+        """Take the option that the group's variables are bound to."""
+        self.taking(group)
+        values = [self.emit(value) for _, value in group.binds]
+        values = [
+            self.emit.sets(f.width).kept(v) if f.width else v for (f, _), v in zip(group.binds, values, strict=True)
+        ]
+        cells = self.flow.cells
+        versions = cells.versions.copy()
+        for (field, _), value in zip(group.binds, values, strict=True):
+            cells.store(field, 0, value)
+        self.flow.goto(group.then)
+        cells.versions = versions  # These stores never reach the lines that are written next.
+
+    def draw(self, draw: Draw, weighted: bool) -> None:
+        """Take the option that covers a number drawn below their count or total weight, or go on without one."""
+        code = self.code
+        counts: list[Census] = [census(self.emit, group, weighted, self.stop.at) for group in self.stop.groups]
+        total = sum((each.total for each in counts), code.constant(0))
+        if not self._unless_empty(total):
+            return
+        self.counted(total)
+        left = draw(total)
+        filled = [pair for pair in zip(self.stop.groups, counts, strict=True) if pair[1].total.const != 0]
+        for group, (size, find) in filled[:-1]:
+            with code.when(left < size):
+                self._take_found(group, find, left)
+            left = left - size
+        self._take_found(filled[-1][0], filled[-1][1].find, left)
+
+    def prefer(self, strategy: int, draw: Draw, tried: Tried | None) -> None:
+        """Take an option drawn from those that a strategy likes best, or go on without one."""
+        code, groups = self.code, self.stop.groups
+        depth = max(len(group.levels) for group in groups)
+        rows = Rows(self.emit, [Cell(4)] * (1 + depth), sum(combinations(g.levels) for g in groups), self.stop.at)
+        for number, group in enumerate(groups):
+            with bindings(self.emit, group.when, group.levels) as members:
+                rows.append([number, *members])
+        self._unless_empty(rows.count.get())
+        self.counted(rows.count.get())
+        for rank in range(len(groups[0].scores[strategy])):
+            self._keep_best(rows, depth, [group.scores[strategy][rank] for group in groups], tried)
+        self._with_row(rows, draw(rows.count.get()), [partial(self.take, group) for group in groups])
+        code.lines.append("unreachable")
+
+    def _keep_best(self, rows: Rows, depth: int, scores: Sequence[Expr], tried: Tried | None) -> None:
+        code, emit = self.code, self.emit
+        best, kept, score = Variable(code, -(1 << 63)), Variable(code, 0), Variable(code)
+
+        def rate(group: Group, expr: Expr) -> None:
+            with emit.binding({} if tried is None else {UNTRIED: tried.lacks(emit.number(group.action))}):
+                score.set(emit(expr))
+
+        with code.counting(rows.count.get()) as row:
+            self._with_row(rows, row, [partial(rate, *pair) for pair in zip(self.stop.groups, scores, strict=True)])
+            now, before = score.get(), best.get()
+            place = code.select(now > before, 0, kept.get())
+            for column in range(1 + depth):
+                rows.put(place, column, rows.get(row, column))
+            kept.set(place + ~(now < before))
+            best.set(code.select(now > before, now, before))
+        rows.count.set(kept.get())
+
+    def _with_row(self, rows: Rows, row: Value, visits: Sequence[Callable[[], None]]) -> None:
+        """Bind the variables of a listed option, and call the visit of its group."""
+        code = self.code
+        labels, after = [code.name() for _ in visits], code.name()
+        code.switch(rows.get(row, 0), dict(enumerate(labels)))
+        for label, group, visit in zip(labels, self.stop.groups, visits, strict=True):
+            code.place(label)
+            members = (rows.get(row, 1 + level) for level in range(len(group.levels)))
+            with code.scope(), self.emit.binding(bound(group, members)):
+                visit()
+            code.jump(after)
+        code.place(after)
+
+    def _take_found(self, group: Group, find: Callable[[Value], list[Value]], k: Value) -> None:
+        with self.emit.binding(bound(group, find(k))):
+            self.take(group)
+
+    def _unless_empty(self, total: Value) -> bool:
+        """Go on without an option if there is none, and say whether there can be one."""
+        if total.const == 0:
+            self.flow.goto(self.stop.empty)
+        elif total.const is None:
+            self.code.leave_if(total.equals(0), self.flow.label(self.stop.empty))
+        return total.const != 0

@@ -1,0 +1,101 @@
+"""A kernel that goes from one packed position to the next, one option at a time."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..core.evaluate import Faulted
+from ..core.program import OVER, Group, Program, Stall, Stop
+from .code import Module, Variable
+from .flow import Flow, limits_of
+from .jit import Compiled, Target
+from .options import Options
+from .values import POINTER
+
+START, STAY = -2, -1
+
+
+class Stepping(Flow):
+    """Writes `step(workspace, limits, position, clock, nth)`, which changes the position and the clock in place.
+
+    It starts a game, stays, or takes the option in place `nth`. It gives the count of options at the stop reached, or
+    0 at the end. The clock is the count of turns, that of steps, and one more than the number of a stall.
+    """
+
+    def __init__(self, module: Module, program: Program) -> None:
+        code = module.entry("step", POINTER, POINTER, POINTER, 64)
+        limits, self.position, self.clock, nth = code.parameters
+        super().__init__(code, program, limits, resumable=True)
+        self.nth = Variable(code, nth)
+        self.turns.set(code.load(self.clock, 0))
+        self.steps.set(code.load(self.clock, 1))
+        with code.when(nth.equals(START)):
+            self.cells.reset()
+            self.goto(0)
+        self.resume(self.cells.read(self.position))
+        self.finish()
+
+    def at_stop(self, number: int, stop: Stop) -> None:
+        code, nth, options = self.code, self.nth.get(), Options(self, stop, self._taking)
+        self.join(stop)
+        with code.when(nth > STAY):
+            options.draw(lambda count: nth % count, weighted=False)
+        count = options.count()
+        code.leave_if(count.equals(0), self.label(stop.empty))
+        self.cells.write(self.position, number, stop.live)
+        self._wind(0)
+        code.give(count)
+
+    def at_end(self, stall: int | None) -> None:
+        self.cells.write(self.position, OVER)
+        self._wind(0 if stall is None else stall + 1)
+        self.code.give(0)
+
+    def _taking(self, group: Group) -> None:
+        self.nth.set(STAY)
+
+    def _wind(self, stall: int) -> None:
+        for place, value in enumerate([self.turns.get(), self.steps.get(), self.code.constant(stall)]):
+            self.code.store(self.clock, place, value)
+
+
+class Stepper:
+    """One game at a time in machine code, driven from Python. A fault in the rules is raised as `Faulted`."""
+
+    def __init__(self, program: Program, target: Target | None = None) -> None:
+        module = Module(target)
+        self._kernel = Stepping(module, program)
+        self._compiled = Compiled(str(module), module.target, module.workspace)
+        self._packed = np.zeros(self._kernel.cells.packing.size, np.uint8)
+        self._clock = np.zeros(3, np.int64)
+        self._arguments = self._compiled.workspace(), limits_of(program), self._packed, self._clock
+
+    def start(self) -> int:
+        """Begin a game, and give the count of options at its first stop."""
+        self._clock.fill(0)
+        return self.take(START)
+
+    def resume(self, position: tuple[int, ...]) -> int:
+        """Stand at a position with no turns counted, and give its count of options."""
+        self._clock.fill(0)
+        self._packed[:] = np.frombuffer(self._kernel.cells.packing.pack(position), np.uint8)
+        return self.take(STAY)
+
+    def take(self, nth: int) -> int:
+        """Take an option by its place among them, and give the count of options at the next stop."""
+        result = self._compiled.call("step", *self._arguments, nth)
+        if result < 0:
+            raise Faulted(self._kernel.faults[-1 - result])
+        return result
+
+    @property
+    def position(self) -> tuple[int, ...]:
+        return self._kernel.cells.packing.unpack(self._packed.tobytes())
+
+    @property
+    def turns(self) -> int:
+        return int(self._clock[0])
+
+    @property
+    def stall(self) -> Stall | None:
+        return self._kernel.stalls[self._clock[2] - 1] if self._clock[2] else None

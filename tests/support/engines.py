@@ -1,0 +1,58 @@
+"""Holds the native engine to the reference interpreter."""
+
+from typing import get_args
+
+import numpy as np
+from rulesrun.interpreter.analysis.reference import ReferenceEngine, strategists
+from rulesrun.interpreter.analysis.tallies import GameFaulted, Watch
+from rulesrun.interpreter.core.evaluate import Faulted
+from rulesrun.interpreter.core.machine import Machine
+from rulesrun.interpreter.core.program import EventKind
+from rulesrun.interpreter.core.streams import Streams
+from rulesrun.interpreter.native.engine import NativeEngine
+from rulesrun.interpreter.native.stepping import Stepper
+
+EVERYTHING = Watch(frozenset(get_args(EventKind)), True, True, True, True, True)
+
+
+def assert_same_playouts(program, games=5, watch=EVERYTHING, target=None):
+    """Every action, event and result is the same, with the file's strategies and random play going round the table."""
+    listed = [*range(len(program.strategies)), None]
+    strategies = [listed[seat % len(listed)] for seat in range(program.players)]
+    rotate, machine = len(set(strategies)) > 1, Machine(program)
+    reference = ReferenceEngine(machine, strategists(machine, strategies), rotate, watch)
+    native = NativeEngine(program, strategies, rotate, watch, target)
+    expected, found = (_outcome(lambda engine=engine: engine.play(7, 3, games)) for engine in (reference, native))
+    if isinstance(expected, tuple):
+        assert found == expected
+        return
+    np.testing.assert_array_equal(found.records(program.players).rows, expected.records(program.players).rows)
+    assert vars(found) | {"pages": 0} == vars(expected) | {"pages": 0}
+
+
+def assert_same_positions(program, games=2, moves=300, target=None):
+    """Every position, and its count of options, is the same."""
+    machine, stepper = Machine(program), Stepper(program, target)
+    for game in range(games):
+        streams, play, count = Streams(5, game), _outcome(machine.start), _outcome(stepper.start)
+        if isinstance(play, tuple):
+            assert count == play
+            return
+        for _ in range(moves):
+            assert (count, stepper.turns, stepper.stall) == (len(play.options), play.turns, play.stall)
+            assert stepper.position == machine.position(play)
+            if not count:
+                break
+            nth = streams.below("test", count)
+            fault = _outcome(lambda play=play, nth=nth: machine.take(play, play.options[nth]))
+            count = _outcome(lambda nth=nth: stepper.take(nth))
+            if fault:
+                assert count == fault
+                break
+
+
+def _outcome(run):
+    try:
+        return run()
+    except (Faulted, GameFaulted) as faulted:
+        return faulted.args

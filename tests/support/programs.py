@@ -1,0 +1,205 @@
+"""Random core programs, which reach corners of the core that the lowering seldom or never makes."""
+
+from rulesrun.dsl.diagnostics import Span
+from rulesrun.interpreter.core import algebra as al
+from rulesrun.interpreter.core import sets
+from rulesrun.interpreter.core.expressions import Distance, Fault, Field, Links, Op, Spread
+from rulesrun.interpreter.core.program import (
+    Actions,
+    Block,
+    Branch,
+    Emit,
+    Event,
+    Group,
+    NewTurn,
+    Over,
+    Program,
+    Stall,
+    Stop,
+    Store,
+    Tick,
+)  # fmt: skip
+
+BIG = 2**31 - 1
+ACTIONS = 1 << 16
+
+
+def line(number):
+    return Span("random", number, 1, number, 2)
+
+
+class Writer:
+    """Makes one program over sets of one width, with a `random.Random`."""
+
+    def __init__(self, random, width, faults=False):
+        self.random, self.width, self.faults = random, width, faults
+        self.players = random.randint(1, 4)
+        self.seat = Field("seat", (0,), 0, 0, self.players - 1)
+        ranges = [(0, 1), (0, 6), (-3, 9), (0, width - 1), (0, width + 1), (-200, 200), (0, 70_000), (-BIG - 1, BIG)]
+        self.numbers = [self._field(low, high, cells) for low, high in ranges for cells in (1, 3)]
+        self.sets = [Field("set", tuple(self._bits() for _ in range(cells)), width) for cells in (1, 1, 3)]
+        self.ways = [self._links() for _ in range(3)]
+        self.scope = []
+
+    def _field(self, low, high, cells):
+        return Field("number", tuple(self.random.randint(low, high) for _ in range(cells)), 0, low, high)
+
+    def _bits(self):
+        first, second = self.random.getrandbits(self.width), self.random.getrandbits(self.width)
+        return self.random.choice([first, first & second, first | second])
+
+    def _links(self):
+        random, size = self.random, self.width
+        shape, fan = random.choice(["shift", "shift", "shifts", "ring", "rising", "tangle"]), random.choice([1, 1, 2])
+        ways = []
+        for _ in range(fan):
+            lengths = [random.choice([-65, -8, -7, -1, 1, 2, 9, 64]) for _ in range(3 if shape == "shifts" else 1)]
+            pairs = {
+                "ring": [(n, (n + 1) % size) for n in range(size)],
+                "rising": [(n, n + random.randint(1, 15)) for n in range(size)],
+                "tangle": [(random.randrange(size), random.randrange(size)) for _ in range(2 * size)],
+            }.get(shape, [(n, n + length) for length in lengths for n in range(size) if random.random() < 0.9])
+            ways.append(Links(size, tuple(sorted({pair for pair in pairs if 0 <= pair[1] < size}))))
+        return tuple(ways)
+
+    def within(self, depth, low, high):
+        value = self.number(depth)
+        return (
+            value
+            if low <= value.low and value.high <= high
+            else al.add(al.mod(value, al.num(high - low + 1)), al.num(low))
+        )
+
+    def truth(self, depth):
+        return self.random.choice([
+            lambda: al.less(self.number(depth), self.number(depth)),
+            lambda: al.equal(self.within(depth, 0, 2), al.YES),
+            lambda: sets.has(self.set(depth), self.number(depth)),
+            lambda: sets.any_in(self.set(depth)),
+            lambda: al.op("eq", self.set(depth), self.set(depth), high=1),
+            lambda: al.negate(al.flagged(self.within(depth, 0, 255), self.within(depth, 0, 70))),
+        ])()  # fmt: skip
+
+    def _leaf(self, fields):
+        named = [each for each in self.scope if each.width == fields[0].width]
+        if named and self.random.random() < 0.5:
+            return self.random.choice(named)
+        field = self.random.choice(fields)
+        return al.load(field, self.random.choice([al.NO, al.load(self.seat), al.load(self.numbers[2])]))
+
+    def _bound(self, names, make):
+        self.scope += names
+        made = make()
+        del self.scope[-len(names) :]
+        return made
+
+    def number(self, depth):
+        random, deeper = self.random, depth - 1
+        if depth <= 0 or random.random() < 0.1:
+            return al.num(random.randint(-3, 70)) if random.random() < 0.2 else self._leaf(self.numbers)
+        arithmetic = random.choice([al.add, al.sub, al.mul, al.div, al.mod, al.minimum, al.maximum])
+        flags = random.choice([al.flags_or, al.flags_and, al.flags_minus, al.shift_up, al.shift_down])
+        value = random.choice([
+            *[lambda: arithmetic(self.number(deeper), self.number(deeper))] * 3,
+            lambda: flags(self.within(deeper, 0, 99), self.within(deeper, 0, 9)),
+            lambda: al.cond(self.truth(deeper), self.number(deeper), self.number(deeper)),
+            lambda: al.lookup([random.randint(-300, 300) for _ in range(9)], self.number(deeper)),
+            lambda: al.op(random.choice(["count", "first"]), self.set(deeper), high=self.width),
+            lambda: self.truth(deeper),
+            lambda: self._sum(deeper),
+            lambda: al.derive(Distance(*self._way(), self.set(deeper), self.set(0), self.set(0), high=self.width)),
+        ])()  # fmt: skip
+        if self.faults and random.random() < 0.02:
+            return al.checked(value, -BIG, 1 << 20, Fault(line(random.randint(1, 99)), "too much", "less"))
+        return al.clamp(value, -BIG, BIG)
+
+    def _sum(self, depth):
+        def step(total, member):
+            return al.mod(
+                al.add(al.mul(total, al.num(3)), self._bound([member], lambda: self.number(depth))), al.num(97)
+            )
+
+        return sets.fold(sets.meet(self.set(0), self.few()), al.NO, step, 0, 96)
+
+    def few(self):
+        return sets.set_of([self.random.randrange(self.width) for _ in range(7)], self.width)
+
+    def _way(self):
+        links = self.random.choice(self.ways)
+        return links, self.within(0, 0, len(links) - 1)
+
+    def set(self, depth):
+        random, deeper, width = self.random, depth - 1, self.width
+        if depth <= 0 or random.random() < 0.1:
+            return al.bits(self._bits(), width) if random.random() < 0.2 else self._leaf(self.sets)
+        name = al.var(width=width)
+        return random.choice([
+            lambda: random.choice([sets.union, sets.meet, sets.minus])(self.set(deeper), self.set(deeper)),
+            lambda: sets.bit(self.number(deeper), width),
+            lambda: al.cond(self.truth(deeper), self.set(deeper), self.set(deeper)),
+            lambda: al.lookup([self._bits() for _ in range(4)], self.number(deeper), width),
+            lambda: al.let(name, self.set(deeper), self._bound([name], lambda: self.set(deeper))),
+            lambda: sets.gather(self.few(), width, lambda member: self._bound([member], lambda: self.set(deeper))),
+            *[lambda: self.spread(deeper)] * 4,
+        ])()  # fmt: skip
+
+    def spread(self, depth, origin=None):
+        random, width = self.random, self.width
+        start = random.choice([self.within(0, 0, width - 1), self.within(0, 0, width + 1), self.within(0, -1, width)])
+        origin = origin or random.choice([sets.bit(start, width), sets.bit(start, width), self.set(depth)])
+        through = random.choice([al.full(width), al.bits(self._bits(), width), self.set(depth), self.set(0)])
+        least = random.choice([*map(al.num, (0, 1, 1, 2, 5)), self.within(0, 0, 6), self.within(0, 0, 150)])
+        most = random.choice([None, None, least, least, al.num(random.randint(0, 6)), self.within(0, -2, 9)])
+        return al.derive(Spread(*self._way(), origin, through, least, most, width=width))
+
+    def value(self, field, depth=3):
+        return self.set(depth) if field.width else self.within(depth, field.low, field.high)
+
+    def store(self):
+        field = self.random.choice([self.seat, *self.numbers, *self.sets * 5])
+        return Store(field, self.within(1, 0, len(field.initial) - 1), self.value(field))
+
+    def group(self, number, then, ranks):
+        random, when, levels, action = self.random, self.random.choice([al.YES, self.truth(1)]), [], al.num(number)
+        for _ in range(random.choice([0, 1, 1, 2, 2])):
+            members = random.choice([self.few(), sets.meet(self.set(2), self.few()), self.set(1)])
+            if levels and random.random() < 0.6:
+                members = sets.minus(self.spread(0, sets.bit(levels[0][0], self.width)), self.set(0))
+            if self.width > 30 and (levels or random.random() < 0.8) and not isinstance(members, Op):
+                members = sets.meet(members, self.few())
+            levels.append((al.var(0, self.width - 1), members))
+            self.scope.append(levels[-1][0])
+            action = al.pack(action, al.mod(levels[-1][0], al.num(64)), 64)
+        weight = random.choice([al.YES, al.num(3), self.within(0, 1, 5), al.clamp(self.number(0), 1, 9)])
+        faults, self.faults = self.faults, False
+        targets = random.sample([each for each in self.numbers + self.sets if len(each.initial) == 1], 3)
+        binds = tuple((field, self.value(field, 1)) for field in targets)
+        self.faults = faults
+        scores = tuple(random.choice([al.UNTRIED, self.within(2, -1, 1)]) for _ in range(ranks))
+        self.scope.clear()
+        return Group(when, tuple(levels), action, weight, binds, then, (scores,))
+
+    def program(self, stops=2, stores=5):
+        random, players = self.random, self.players
+        winners, drawn = Field("winners", (0,), players), Field("drawn", (0,), 0, 0, 1)
+        payoffs = random.choice([None, self._field(-BIG - 1, BIG, players)])
+        last, blocks = 2 * stops + 1, []
+        blocks.append(Block([NewTurn(Stall("turns", line(1)))], Branch(self.truth(1), 1, 2)))
+        for number in range(1, last, 2):
+            ranks, source = random.randint(0, 2), random.choice([None, None, 0, 1])
+            groups = tuple(self.group(n, number + random.randint(1, 2), ranks) for n in range(random.randint(1, 3)))
+            stop = Stop(line(number), al.load(self.seat), source, groups, number + 1)
+            blocks.append(Block([Tick(Stall("steps", line(2))), *(self.store() for _ in range(stores))], stop))
+            blocks.append(Block([Emit(0, ()), self.store()], Branch(self.truth(1), number + 2, last)))
+        blocks.append(Block([], Branch(al.equal(self.within(1, 0, 5), al.NO), last + 1, 0)))
+        won = sets.bit(self.within(1, 0, players + 1), players)
+        ending = [Store(winners, al.NO, won), Store(drawn, al.NO, al.both(al.negate(sets.any_in(won)), self.truth(0)))]
+        blocks.append(
+            Block([*ending, Store(payoffs, al.load(self.seat), self.value(payoffs))] if payoffs else ending, Over())
+        )
+        fields = (self.seat, winners, drawn, *self.numbers, *self.sets, *([payoffs] if payoffs else []))
+        actions = (Actions(line(1), "choose", "", 0, ACTIONS, ()),)
+        return Program(
+            players, 8, fields, frozenset(), (), tuple(blocks), (Event("rule", line(1), "rule", ()),), ("die", "deck"),
+            ("keen",), actions, actions, self.seat, winners, drawn, payoffs,
+        )  # fmt: skip
