@@ -32,14 +32,14 @@ COLOURS = {
 SYMBOLS = ("star", "diamond", "triangle", "heart", "house", "ring", "cross", "flower", "square", "hexagon", "dot")
 SHAPES = ("circle", "square")
 
-Aspect = Literal["colour", "label", "symbol", "shape"]
+Aspect = Literal["colour", "label", "note", "symbol", "shape"]
 
 
 class Hint(Node):
     """One aspect of how something looks. A later hint overrules an earlier one.
 
-    `target` is the index of a space, or the name of a word, a route, or a kind of piece or card. A colour is
-    `#rrggbb`. A symbol is one of SYMBOLS, else text to print, and empty for none.
+    `target` is the index of a space, or the name of a word, a route, a kind of piece or card, or (for a label) an
+    area. A colour is `#rrggbb`. A symbol is one of SYMBOLS, else text to print, and empty for none.
     """
 
     aspect: Aspect

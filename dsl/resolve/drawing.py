@@ -21,6 +21,7 @@ Point = tuple[float, float]
 _EXAMPLES = {
     "colour": "colour apple: red",
     "label": 'label track.0: "Start"',
+    "note": 'note goose: "Go as far again."',
     "symbol": "symbol apple: heart",
     "shape": "shape track: square",
     "width": "width: 10",
@@ -91,6 +92,8 @@ class _Reader:
             aspect, setting = _look(what, values[0])
             for target in targets:
                 name = self.name(target) if aspect != "shape" else None
+                if aspect == "label" and (area := self.areas.get(target.text.casefold())):
+                    name = name or area.name
                 found: list[int | str] = [name] if name else [*self.spaces_of([target])]
                 self.hints += (Hint(at=target.at, aspect=aspect, target=each, value=setting) for each in found)
 
@@ -188,6 +191,8 @@ def _look(what: str, value: Syntax) -> tuple[Aspect, str]:
     word = value.text.casefold()
     if what == "label":
         return "label", value.text
+    if what == "note":
+        return "note", value.text
     if what == "colour":
         if re.fullmatch(r"#([0-9a-f]{3}){1,2}", word):
             return "colour", word if len(word) == 7 else "#" + "".join(digit * 2 for digit in word[1:])

@@ -1,0 +1,42 @@
+"""What one seat, or the public, sees of a position, in the terms that a picture needs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, order=True)
+class Token:
+    """A piece. `seat` counts from 1 and is 0 for nobody's; `name` is empty for pieces without one."""
+
+    seat: int
+    kind: str
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Card:
+    """`face` is None when it cannot be seen. A card that lies facedown may still be known."""
+
+    kind: str
+    face: str | None
+    faceup: bool = False
+
+
+@dataclass(frozen=True)
+class Holding:
+    """What a seat, or the table (seat 0), has off the board: lines of text, and piles by name."""
+
+    seat: int
+    notes: Sequence[str] = ()
+    piles: Sequence[tuple[str, Sequence[Card]]] = ()
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Pieces, cards and counters by space; `wheels` has the place of the picture that each shows."""
+
+    pieces: Mapping[int, Sequence[Token]] = field(default_factory=dict)
+    cards: Mapping[int, Sequence[Card]] = field(default_factory=dict)
+    counts: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    holdings: Sequence[Holding] = ()
+    wheels: Mapping[str, int] = field(default_factory=dict)

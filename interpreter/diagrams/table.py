@@ -1,0 +1,50 @@
+"""What lies off the board: each seat's counters and piles, and the table's."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from . import tokens
+from .figure import Figure, Shape, Text, disc, flowed, paragraph, stacked
+from .lettering import counted, spoken
+from .looks import Looks
+from .palette import FAINT, INK, PANEL, RULE
+from .scene import Card, Holding
+
+_PAD = 10
+_MOST_CARDS = 16
+
+
+def table_figure(looks: Looks, holdings: Sequence[Holding], room: float) -> Figure:
+    held = [each for each in holdings if each.notes or each.piles]
+    across = len(held) if len(held) <= 4 else 3
+    width = min(340, (room + _PAD) / max(1, across) - _PAD)
+    insides = [_holding(looks, each, width - 2 * _PAD) for each in held]
+    mats = []
+    for place, inside in enumerate(insides):
+        row = insides[place - place % across :][:across]
+        height = max(each.height for each in row) + 2 * _PAD
+        mat = Figure(width, height, [Shape("rounded", width / 2, height / 2, width, height, (PANEL,), RULE)])
+        mat.put(inside, _PAD, _PAD)
+        mats.append(mat)
+    return flowed(mats, room + 1, _PAD)
+
+
+def _holding(looks: Looks, holding: Holding, room: float) -> Figure:
+    heading = Figure(items=[disc(6, 8, 6, looks.seat_colour(holding.seat), INK, 0.8)] if holding.seat else [])
+    name = looks.seat_name(holding.seat) if holding.seat else "on the table"
+    heading.put(paragraph(name, 12.5, room - 18, bold=True, most=1), 18 if holding.seat else 0, 0)
+    notes = stacked((paragraph(note, 11.5, room, most=6) for note in holding.notes), 1)
+    return stacked([heading, notes, *(_pile(looks, name, cards, room) for name, cards in holding.piles)], 5)
+
+
+def _pile(looks: Looks, name: str, cards: Sequence[Card], room: float) -> Figure:
+    """A long pile shows each face once, with how many there are."""
+    heaps = [(card, 1) for card in cards] if len(cards) <= 6 else list(Counter(cards).items())
+    shown = []
+    for card, count in heaps[:_MOST_CARDS]:
+        figure = Figure(46, 56 + 14 * (count > 1), tokens.card(looks, card, 23, 28, 46, 56))
+        figure.add(*([Text(f"×{count}", 23, 65, 10.5, FAINT)] if count > 1 else []))
+        shown.append(figure)
+    more = paragraph("…" * (len(heaps) > _MOST_CARDS), 12, room)
+    about = counted(len(cards), spoken(cards[0].kind)) if cards else "empty"
+    return stacked([paragraph(f"{spoken(name)}: {about}", 11.5, room, most=2), flowed([*shown, more], room, 4)], 3)
