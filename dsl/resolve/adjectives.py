@@ -97,7 +97,7 @@ def _built_in(name: Syntax, type: ir.Type, scope: Scope) -> Test | None:
         if one is None and scope.doubtful:
             raise Refusal
         if one is None:
-            raise refuse(at, Fault.NO_REFERENT, noun=type.of or type.sort)
+            raise refuse(at, Fault.NO_OTHER, noun=type.of or type.sort)
         return lambda thing: build.negated(build.test("is", at, thing, one), at)
     if text == "untried":
         asked = untried(at, scope)

@@ -15,7 +15,11 @@ from .trees import alone, first, lone_name, part, parts, words_of
 
 def existing(node: Syntax, scope: Scope) -> Description:
     """The description in `there is a …` or `there is no …`."""
-    chain = chains.Chain(node.at, part(node), parts(part(node, 1)), parts(node, 2))
+    head = part(node)
+    if head.kind == "another":
+        other = Syntax("NAME", head.at, text="other")
+        head = Syntax("a", head.at, (Syntax("words", head.at, (other, *words_of(head))),))
+    chain = chains.Chain(node.at, head, parts(part(node, 1)), parts(node, 2))
     found = chains.meaning(chain, scope, nouns_first=True)
     if not isinstance(found, Description):
         raise coercions.wrong_type(part(node).at, found.type, "a description")

@@ -5,7 +5,8 @@ from enum import Enum, unique
 
 from .. import ir
 from ..diagnostics import Diagnostic, Span
-from .names import nearest
+from ..wording import closest
+from .names import fold
 
 
 @unique
@@ -48,7 +49,7 @@ class Fault(Enum):
     LEGEND_ROW = "a row of the legend is one character, then its marks", "write it like `| h forest+hat`"
     OFF_BOARD = "`{name}` has no such space", "its spaces run from `{first}` to `{last}`"
     INDICES = "a space of `{name}` is not named this way", "write it like `{example}`"
-    NUMBERED = "{count} spaces have the number {number}", "name the space by its path, as in `lane.3`"
+    NUMBERED = "{count} the number {number}", "name the space by its path, as in `lane.3`"
     GRID_STRETCH = "a grid has no order for a route to follow", "use a direction such as `north`, or single spaces"
     ROUTE_STRETCH = "`{name}` is a route, so it cannot be linked", "list it by itself, between commas"
     SEAT_ROUTE = "`{name}` joins seats, not spaces", "keep routes round the table apart from those on the board"
@@ -57,12 +58,13 @@ class Fault(Enum):
 
     # Values and descriptions
     WRONG_TYPE = "this is {found}, where {wanted} is needed", "{advice}"
-    NO_NOUN = "`{name}` is not a noun", "say what it describes, as in `a {name} {noun}`"
+    NO_NOUN = "`{name}` is not a noun", "say what it describes, as in `{example}`"
     NO_ADJECTIVE = "{thing} cannot be `{name}`", "{advice}"
     NO_ATTRIBUTE = "{thing} has no `{name}`", "{advice}"
     WHOSE = "`{name}` does not say whose", "write `{example}`"
     NO_IT = "there is nothing here for `it` to mean", "name the thing, as in `the space`"
     NO_REFERENT = "nothing says which {noun} is `the {noun}`", "first `choose` or `find` one, or name it with `as`"
+    NO_OTHER = "there is no {noun} here for this one to be other than", "first `choose` or `find` one"
     SEVERAL = "this is several things, where one is needed", "`choose` or `find` one first, or use `for each`"
     UNLIKE = "{left} is never {right}", "compare things of one sort"
     UNOWNED = "{thing} belongs to nobody", "only spaces, cards, and pieces or piles `per player` have owners"
@@ -104,7 +106,7 @@ def refuse(at: Span, fault: Fault, **facts: object) -> Refusal:
 
 def advise(name: str, known: Iterable[str], otherwise: str) -> str:
     """A guess at what a mistyped name meant, or else some other advice."""
-    guess = nearest(name, known)
+    guess = closest(name, (each for each in known if fold(each) != fold(name)))
     return f"did you mean `{guess}`?" if guess else otherwise
 
 

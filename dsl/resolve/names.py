@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable
 from functools import lru_cache
 
 from ..syntax import Syntax
+from ..wording import listed, quoted
 
 _ENDINGS = (
     ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man"), ("dice", "die"),
@@ -31,18 +32,5 @@ def singular(word: str, known: Container[str]) -> str | None:
     return next((stem for stem in stems if stem in known), None)
 
 
-def nearest(word: str, known: Iterable[str]) -> str | None:
-    """The known name that a mistyped one most likely meant."""
-    from difflib import get_close_matches
-
-    spelt = {fold(name): name for name in known if fold(name) != fold(word)}
-    matches = get_close_matches(fold(word), spelt, n=1, cutoff=0.7)
-    return spelt[matches[0]] if matches else None
-
-
-def listing(names: Iterable[object], joiner: str = "or") -> str:
-    """Names as a sentence lists them, cut short if there are many."""
-    quoted = [f"`{name}`" for name in names]
-    if len(quoted) > 12:
-        return ", ".join(quoted[:12]) + ", …"
-    return f" {joiner} ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]])) or "none"
+def listing(names: Iterable[object], joint: str = "or") -> str:
+    return listed(quoted(map(str, names)), joint, most=12)

@@ -9,7 +9,7 @@ from ..syntax import Syntax
 from . import build, definitions, spots
 from .box import Box
 from .description import Description, described, every
-from .faults import Fault, Refusal, refuse
+from .faults import Fault, Refusal, a, refuse
 from .names import key, singular
 from .scope import Scope
 
@@ -108,7 +108,7 @@ def _unknown_noun(name: Syntax, scope: Scope) -> Refusal:
         faces = (
             kind.name for kind in box.cards.values() for face in kind.faces if box.word_ids.get(text) in face.marks
         )
-        return refuse(name.at, Fault.NO_NOUN, name=name.text, noun=next(faces, "space"))
+        return refuse(name.at, Fault.NO_NOUN, name=name.text, example=f"{a(name.text)} {next(faces, 'space')}")
     known = [*_all_nouns(box), *(each.noun for each in scope.referents)]
     return box.unknown(name, "noun", known, "use `space`, `player`, a component, or a noun of your own")
 

@@ -96,7 +96,7 @@ def _several(meaning: ir.Value | Description, scope: Scope) -> Description:
 
 def _if(node: Syntax, scope: Scope) -> ir.If:
     test, rest = part(node), node.parts[2]
-    if test.kind == "there_is" and part(test).kind == "a" and test.parts[2]:
+    if test.kind == "there_is" and part(test).kind != "none" and test.parts[2]:
         found = conditions.existing(test, scope)
         condition: ir.Value = build.exists(found.things(scope.box), test.at)
         value = build.only(found.things(scope.box), test.at)

@@ -60,7 +60,8 @@ class Spots:
             if not found and box.broken:
                 raise Refusal
             if len(found) != 1:
-                raise refuse(node.at, Fault.NUMBERED, count=len(found) or "no", number=node.text)
+                count = f"{len(found)} spaces have" if found else "no space has"
+                raise refuse(node.at, Fault.NUMBERED, count=count, number=node.text)
             return found
         if node.kind == "NAME":
             return spaces_of(area_called(node, box))
