@@ -26,7 +26,7 @@ def command(paths: tuple[Path, ...], check: bool) -> None:
       rulesrun format --check games
     """
     failed = False
-    for path in (file for path in paths for file in _files_in(path)):
+    for path in (file for given in paths for file in _files_in(given)):
         try:
             failed |= _format(path, check) and check
         except RulesError as fault:

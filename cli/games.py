@@ -1,6 +1,5 @@
 """`rulesrun games`: lists the games and variants that come with rulesrun."""
 
-import json
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +7,11 @@ import click
 
 from ..dsl import bundled
 from ..dsl.rulefile import RuleFile
-from ..dsl.wording import width
+from . import common
 
 
 @click.command("games")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@common.json_option
 def command(as_json: bool) -> None:
     """List the bundled games, each with its variants.
 
@@ -24,7 +23,7 @@ def command(as_json: bool) -> None:
     """
     games = [_describe(name, RuleFile.open(path)) for name, path in bundled.games().items()]
     if as_json:
-        click.echo(json.dumps({"games": games}, indent=2))
+        common.echo_json({"games": games})
         return
     rows = [("Name", "Players", "Game")]
     for game in sorted(games, key=lambda game: (game["base"] or game["name"], bool(game["base"]))):
@@ -32,21 +31,18 @@ def command(as_json: bool) -> None:
         players = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else str(counts[0])
         what = game["about"] or game["title"] if game["base"] else game["title"]
         rows.append(("  " * bool(game["base"]) + game["name"], players, what))
-    widest = max(width(name) for name, _, _ in rows)
+    widest = max(len(name) for name, _, _ in rows)
     for name, players, what in rows:
         click.echo(f"{name:{widest}}  {players:7}  {what}")
 
 
 def _describe(name: str, file: RuleFile) -> dict[str, Any]:
     said = {part.sort: part.line.tokens[1].text for part in file.parts if part.sort in ("title", "about")}
-    counts: set[int] = set()
-    for fewest, most, _ in (part.node.parts for part in file.parts if part.sort == "players"):
-        counts.update(range(int(fewest.text), int((most or fewest).text) + 1) if fewest else ())
     return {
         "name": name,
         "title": said["title"],
         "about": said.get("about", ""),
-        "players": sorted(counts),
+        "players": file.player_counts,
         "base": Path(file.base.file).stem if file.base else None,
         "file": file.file,
     }

@@ -11,12 +11,15 @@ from ..dsl.diagnostics import error, whole
 from ..dsl.files import plain
 from ..dsl.rulefile import RuleFile
 from ..dsl.starter import starter
+from . import common
 from .messages import harmless
 
 
 @click.command("new")
 @click.argument("path", type=click.Path(path_type=Path))
-@click.option("--from", "game", metavar="GAME", required=True, help="The base: a rule file, or a bundled game.")
+@click.option(
+    "--from", "game", metavar="GAME", type=common.FILE, required=True, help="The base: a rule file, or a bundled game."
+)
 def command(path: Path, game: str) -> None:
     """Start a variant of a game in a new file.
 

@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from . import limits
 from .diagnostics import Diagnostic, RulesError, error, whole
-from .formatting import layout
+from .formatting import in_quotes, layout
 from .parsing import Document, read_document
 from .parts import Part, still_advising
 from .sources import chain_of, open_document
@@ -44,20 +45,39 @@ class RuleFile:
 
     @classmethod
     def _of(cls, document: Document) -> RuleFile:
-        merged: RuleFile | None = None
-        for each in chain_of(document):
-            sources = {**(merged.sources if merged else {}), each.file: each.text}
-            parts = merge(each, merged.parts if merged else None, sources)
-            nodes = tuple(part.node for part in parts)
-            rulebook = Rulebook(each.file, nodes, sources, merged.rulebook if merged else None)
-            merged = cls(each.file, merged, parts, rulebook)
-        assert merged is not None
+        original, *variants = chain_of(document)
+        merged = cls._merged(original, None)
+        for variant in variants:
+            merged = cls._merged(variant, merged)
         return merged
+
+    @classmethod
+    def _merged(cls, document: Document, base: RuleFile | None) -> RuleFile:
+        sources = {**(base.sources if base else {}), document.file: document.text}
+        parts = merge(document, base.parts if base else None, sources)
+        nodes = tuple(part.node for part in parts)
+        return cls(document.file, base, parts, Rulebook(document.file, nodes, sources, base.rulebook if base else None))
 
     @property
     def sources(self) -> Mapping[str, str]:
         """The text of this file and of each of its bases, which diagnostics point into."""
         return self.rulebook.sources
+
+    @property
+    def player_counts(self) -> list[int]:
+        """The numbers of players that the file says it is for."""
+        bounds = (part.node.parts[:2] for part in self.parts if part.sort == "players")
+        ranges = [range(int(low.text), int((high or low).text) + 1) for low, high in bounds if low]
+        return [count for count in range(1, limits.PLAYERS + 1) if any(count in each for each in ranges)]
+
+    def with_defaults(self, options: Options) -> RuleFile:
+        """The same rules as a variant that sets these options would make them."""
+        if not options:
+            return self
+        title = next(part for part in self.parts if part.sort == "title").line.tokens[1].text
+        spelt = {name: ("no", "yes")[value] if isinstance(value, bool) else value for name, value in options.items()}
+        lines = [f'variant {in_quotes(title)} of ""', *(f"set {name} to {spelt[name]}" for name in spelt)]
+        return self._merged(read_document("\n".join(lines), "--set"), self)
 
     @cached_property
     def text(self) -> str:
