@@ -1,1 +1,58 @@
-"""The public Python API."""
+"""Load a game from a rule file, step through it, and ask what the commands ask."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from .dsl.diagnostics import RulesError
+
+if TYPE_CHECKING:
+    from .interpreter.analysis.simulate import simulate
+    from .interpreter.diagrams import draw
+    from .interpreter.game import Game
+    from .interpreter.state import State
+    from .interpreter.view import View
+
+__all__ = ["Game", "RulesError", "State", "View", "draw", "load", "loads", "simulate"]
+
+# Each is imported when it is first asked for, so that no command pays for another's libraries.
+_HOMES = {
+    "Game": "game",
+    "State": "state",
+    "View": "view",
+    "draw": "diagrams",
+    "simulate": "analysis.simulate",
+}
+
+
+def load(
+    file: str | os.PathLike[str], players: int | None = None, options: Mapping[str, bool | int | str] | None = None
+) -> Game:
+    """The game in a rule file, or else the bundled game of that name, for the fewest players unless told."""
+    from .dsl.rulefile import RuleFile
+    from .interpreter.game import Game
+
+    return Game(RuleFile.open(file), players, options)
+
+
+def loads(text: str, players: int | None = None, options: Mapping[str, bool | int | str] | None = None) -> Game:
+    """The game that some rule text describes."""
+    from .dsl.rulefile import RuleFile
+    from .interpreter.game import Game
+
+    return Game(RuleFile.from_text(text), players, options)
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module 'rulesrun' has no attribute {name!r}")
+        return getattr(import_module(f".interpreter.{_HOMES[name]}", __name__), name)

@@ -65,7 +65,8 @@ class Fault:
 class Term:
     """What every expression has. A set has a `width` and no bit at or above it; a number has `width` 0 and bounds.
 
-    The rest is derived: the variables left unbound, the fields read, whether it can fault, and its count of nodes.
+    The rest is derived: the variables left unbound, the fields read, whether it can fault, its count of nodes, and
+    the most nodes that evaluating it can visit.
     """
 
     width: int = 0
@@ -75,6 +76,7 @@ class Term:
     reads: frozenset[Field] = field(default=frozenset(), compare=False, repr=False)
     faults: bool = field(default=False, compare=False, repr=False)
     size: int = field(default=1, compare=False, repr=False)
+    work: int = field(default=1, compare=False, repr=False)
 
 
 @dataclass(slots=True)

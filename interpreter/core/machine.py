@@ -99,6 +99,9 @@ class Machine:
         self.stops = {n: block.exit for n, block in enumerate(program.blocks) if isinstance(block.exit, Stop)}
         self._untried = self.evaluator.place(Untried)
         self._seats = {number: self.evaluator.function(stop.seat) for number, stop in self.stops.items()}
+        self._names = {
+            number: [self.evaluator.function(value) for _, value in stop.names] for number, stop in self.stops.items()
+        }
         self._blocks = [
             ([self._statement(each) for each in block.statements], self._exit(number, block.exit))
             for number, block in enumerate(program.blocks)
@@ -128,6 +131,10 @@ class Machine:
     def seat(self, play: Play) -> int:
         """Who is acting at the stop, from 0."""
         return self._seats[play.cells[0]](play.cells)
+
+    def named(self, play: Play) -> list[int]:
+        """The values of the stop's `names`."""
+        return [value(play.cells) for value in self._names[play.cells[0]]]
 
     def take(self, play: Play, option: Option) -> None:
         """Take one of `play.options`, and run to the next stop or the end."""

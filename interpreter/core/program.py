@@ -14,7 +14,7 @@ CHAIN_LIMIT = 50
 
 EventKind = Literal[
     "turn", "miss", "roll", "dial", "choose", "pick", "land", "place", "give", "swap", "pass", "shuffle", "show", "see",
-    "flip", "count", "next", "owe", "out", "reverse", "score", "say", "rule", "skip", "line",
+    "flip", "count", "next", "owe", "out", "reverse", "score", "say", "rule", "skip", "line", "why",
 ]  # fmt: skip
 
 
@@ -25,6 +25,7 @@ class Event:
     The other details, and `name`:
       turn, miss, reverse; shuffle (name: the kind); rule (name: the rule that fires); skip (a choice had no option);
         line (a statement begins, only when tracing): none
+      why (only when tracing, after a skip): how many things matched a description up to this part of it
       roll, dial (name: the spinner or wheel): the outcome's parts
       choose, pick (name: the label): the operands
       land, place (a piece moves with or without landing): the piece before it moves; the space, or `Layout.spare`
@@ -45,7 +46,7 @@ class Event:
 
 @dataclass(frozen=True, slots=True)
 class Detail:
-    """Seats in the set `seen_by` (None: all) learn `value`; the others learn `blind`, or nothing if that is None."""
+    """The seats `seen_by` (bits of a number; None: all) learn `value`; the rest learn `blind`, if that is not None."""
 
     value: Expr
     seen_by: Expr | None = None
@@ -61,7 +62,7 @@ class Store:
 
 @dataclass(frozen=True, slots=True)
 class Emit:
-    """`Program.events[event]` happens in sight of a set of seats (None: all). It cannot fault and changes nothing."""
+    """`Program.events[event]` happens in sight of the seats `seen_by`. It cannot fault and changes nothing."""
 
     event: int
     details: tuple[Detail, ...]
@@ -118,7 +119,8 @@ class Stop:
     The options are those of the groups, in order; no two have one action number. Chance draws k below the total
     weight and takes the option that covers it. A bot keeps the options with the highest of each score in turn (a
     score is evaluated only for options still kept, even a last one), then draws k below their count, even if that
-    is 1, from its seat's stream. Of the locals, only `live` matter here; the others are 0 in the block.
+    is 1, from its seat's stream. Of the locals, only `live` matter here; the others are 0 in the block. `names` are
+    the author's names in scope whose values everybody knows.
     """
 
     at: Span
@@ -128,6 +130,7 @@ class Stop:
     empty: int
     script: str = ""
     live: frozenset[Field] = frozenset()
+    names: tuple[tuple[ir.Local, Expr], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

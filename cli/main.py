@@ -1,0 +1,78 @@
+"""The `rulesrun` command: finds the subcommand, and turns errors into messages and exit statuses."""
+
+from __future__ import annotations
+
+import io
+import sys
+from difflib import get_close_matches
+from importlib import import_module
+from typing import Any
+
+import click
+
+from ..dsl.diagnostics import RulesError
+from .messages import report
+
+COMMANDS = (
+    "run", "play", "replay", "check", "test", "show", "draw", "simulate", "solve", "compare", "sweep", "report",
+    "new", "games", "format", "lsp",
+)  # fmt: skip
+
+
+class Commands(click.Group):
+    """Imports only the command that is asked for, and takes any other first word for a file to run."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f".{cmd_name}", __package__).command
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args and args[0] not in (*COMMANDS, "-h", "--help", "--version") and not ctx.resilient_parsing:
+            _refuse_misspelt_command(ctx, args[0])
+            args = ["run", *args]
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except RulesError as fault:
+            report(fault.diagnostics, fault.sources)
+            ctx.exit(1)
+
+
+def _refuse_misspelt_command(ctx: click.Context, word: str) -> None:
+    near = get_close_matches(word, COMMANDS, 1, 0.75) if word.isalpha() else []
+    if near:
+        from ..dsl.rulefile import RuleFile
+
+        try:
+            RuleFile.open(word)
+        except RulesError as fault:
+            if not fault.sources:
+                ctx.fail(f"there is no command or file called `{word}`; did you mean `rulesrun {near[0]}`?")
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="rulesrun", message="rulesrun %(version)s")
+def rulesrun() -> None:
+    """Play, draw and analyse a board game from its rules.
+
+    FILE is a rule file, or the name of a bundled game. `rulesrun FILE` is short for `rulesrun run FILE`.
+
+    \b
+    Example:
+      rulesrun forest
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A name in another script must not crash a console that cannot show it.
+            stream.reconfigure(errors="replace")
+    rulesrun(prog_name="rulesrun")

@@ -1,0 +1,103 @@
+"""`rulesrun run`: one game between bots, told in plain sentences."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from . import common
+from .messages import harmless
+
+if TYPE_CHECKING:
+    from ..interpreter.state import State
+
+
+@click.command("run")
+@common.file_argument
+@common.players_option
+@common.set_option
+@common.bots_option
+@common.seed_option
+@click.option(
+    "--game",
+    "number",
+    type=click.IntRange(1, common.LARGEST_GAME_NUMBER),
+    default=1,
+    metavar="K",
+    help="Retell game K of a simulation with this seed.",
+)
+@click.option("--seat", type=int, metavar="N", help="Tell only what this seat saw.")
+@click.option("--trace", is_flag=True, help="Show which line did what, and why a choice had no option.")
+@common.json_option
+def command(
+    file: str,
+    players: int | None,
+    options: dict[str, str],
+    bots: tuple[str, ...],
+    seed: int,
+    number: int,
+    seat: int | None,
+    trace: bool,
+    as_json: bool,
+) -> None:
+    """Play one game between bots, and tell it.
+
+    The bots follow the file's first strategy, or else search.
+
+    \b
+    Example:
+      rulesrun run snow_white --players 3 --seed 7 --seat 2
+    """
+    from ..dsl.diagnostics import RulesError
+    from ..interpreter.bots.seating import default_bot, play_states, seat_bots
+    from ..interpreter.core.streams import Streams
+
+    if trace and (seat or as_json):
+        raise click.UsageError("--trace tells everything, as text: leave out --seat and --json")
+    game = common.load(file, players, options, trace)
+    common.check_seat(game, seat)
+    seated = seat_bots(game, bots or [default_bot(game)])
+    again = common.command_line("run", file, game, bots, "--seed", seed, *(["--game", str(number)] if number > 1 else []))
+    state = game.start()
+    try:
+        for state in play_states(game, seated, Streams(seed, number)):  # noqa: B007
+            pass
+    except RulesError:
+        # What led up to a fault is the best clue to it.
+        if not as_json:
+            _tell(state, seat, trace, again)
+        raise
+    if as_json:
+        common.echo_json({"seed": seed, "game": number, **result(state, seat)})
+    else:
+        _tell(state, seat, trace, again)
+
+
+def result(state: State, seat: int | None) -> dict[str, object]:
+    """How a game stands, for --json."""
+    from .story import story_of
+
+    return {
+        "turns": state.turns,
+        "winners": state.winners,
+        "payoffs": state.payoffs,
+        "drawn": state.is_drawn,
+        "unfinished": state.unfinished is not None,
+        "story": [str(turn) for turn in story_of(state, seat)],
+    }
+
+
+def _tell(state: State, seat: int | None, traced: bool, again: str) -> None:
+    from ..interpreter.story.telling import ending
+    from ..interpreter.story.tracing import trace
+    from .story import print_story
+
+    if traced:
+        for line in trace(state.game.words, state.unveiled().sights):
+            click.echo(harmless(line))
+        if state.is_over:
+            click.echo("\n" + harmless(ending(state)))
+    else:
+        print_story(state, seat)
+    click.echo(harmless(f"To see this game again: {again}"))

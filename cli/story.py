@@ -1,0 +1,40 @@
+"""Prints the story of a game."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable
+
+import click
+
+from ..interpreter.state import State
+from ..interpreter.story.telling import Turn, ending, tell
+from .messages import harmless
+
+
+def print_turns(turns: Iterable[Turn]) -> None:
+    """On a terminal, a long turn wraps under its own text; in a pipe it stays one line."""
+    width = max(shutil.get_terminal_size().columns - 1, 20) if sys.stdout.isatty() else sys.maxsize
+    for turn in turns:
+        lead = f"{turn.number:>4}. " if turn.number else "Setup "
+        click.echo(textwrap.fill(harmless(turn.text), width, initial_indent=lead, subsequent_indent=" " * len(lead)))
+
+
+def print_heading(state: State, seat: int | None) -> None:
+    game = state.game
+    seen = f", as {game.words.player(seat - 1)} saw it" if seat else ""
+    click.echo(harmless(f"{game.title}, for {game.players} player{'s' * (game.players > 1)}{seen}") + "\n")
+
+
+def story_of(state: State, seat: int | None) -> list[Turn]:
+    """The game as a seat saw it; with no seat, hiding nothing."""
+    return tell(state.game.words, (state.view(seat) if seat else state.unveiled()).sights)
+
+
+def print_story(state: State, seat: int | None) -> None:
+    print_heading(state, seat)
+    print_turns(story_of(state, seat))
+    if state.is_over:
+        click.echo("\n" + harmless(ending(state)))

@@ -1,0 +1,315 @@
+"""Builds core expressions, working out their bounds and simplifying them on the way."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from .evaluate import BINARY, UNARY
+from .expressions import (
+    Checked,
+    Cond,
+    Const,
+    Expr,
+    Fault,
+    Field,
+    Fold,
+    Let,
+    Load,
+    Lookup,
+    Op,
+    Operator,
+    Untried,
+    Var,
+    parts,
+)
+
+E = TypeVar("E", bound=Expr)
+_ids = itertools.count()
+
+
+def derive(expr: E) -> E:
+    """Fill in what follows from the expressions inside a new one."""
+    free: frozenset[int] = frozenset()
+    reads = frozenset([expr.field] if isinstance(expr, Load) else ())
+    faults, size = isinstance(expr, Checked), 1
+    for part in parts(expr):
+        free, reads, faults, size = free | part.free, reads | part.reads, faults or part.faults, size + part.size
+    expr.work = 1 + sum(part.work for part in parts(expr))
+    if isinstance(expr, Let):
+        free -= {expr.var.id}
+    elif isinstance(expr, Fold):
+        free -= {expr.member.id, expr.total.id}
+        expr.work += expr.members.width * expr.step.work
+    expr.free, expr.reads, expr.faults, expr.size = free, reads, faults, size
+    return expr
+
+
+def num(value: int) -> Const:
+    return Const(value, low=value, high=value)
+
+
+NO, YES = num(0), num(1)
+# Its made-up free variable keeps it from being taken for a constant.
+UNTRIED = Untried(high=1, free=frozenset({-1}))
+
+
+def bits(value: int, width: int) -> Const:
+    return Const(value, width=width)
+
+
+def none(width: int) -> Const:
+    return bits(0, width)
+
+
+def full(width: int) -> Const:
+    return bits((1 << width) - 1, width)
+
+
+def is_zero(expr: Expr) -> bool:
+    """Whether this is plainly 0, false or the empty set."""
+    return isinstance(expr, Const) and expr.value == 0
+
+
+def var(low: int = 0, high: int = 0, width: int = 0) -> Var:
+    number = next(_ids)
+    return Var(number, width=width, low=low, high=high, free=frozenset({number}))
+
+
+def share(value: Expr, body: Callable[[Expr], Expr]) -> Expr:
+    """`body` of a value that is worked out only once."""
+    if value.size <= 4 and not value.faults:
+        return body(value)
+    name = var(value.low, value.high, value.width)
+    return let(name, value, body(name))
+
+
+def let(name: Var, value: Expr, body: Expr) -> Expr:
+    if body is name:
+        return value
+    if name.id not in body.free and not value.faults:
+        return body
+    return derive(Let(name, value, body, width=body.width, low=body.low, high=body.high))
+
+
+def load(field: Field, index: Expr = NO) -> Expr:
+    index = clamp(index, 0, len(field.initial) - 1)
+    return derive(Load(field, index, width=field.width, low=field.low, high=field.high))
+
+
+def lookup(table: Sequence[int], index: Expr, width: int = 0, default: int = 0) -> Expr:
+    """`table[index]`, or `default` for an index outside it."""
+    if isinstance(index, Lookup):
+        return lookup([table[n] if 0 <= n < len(table) else default for n in index.table], index.index, width, default)
+    if index.high < 0 or index.low >= len(table):
+        return bits(default, width) if width else num(default)
+    if index.low < 0:
+        return lookup([default, *table], add(maximum(index, num(-1)), YES), width, default)
+    if index.high > len(table) + 2:
+        index = minimum(index, num(len(table)))
+    padded = (*table[: index.high + 1], *[default] * (index.high + 1 - len(table)))
+    values = padded[index.low :]
+    if len(set(values)) == 1 and not index.faults:
+        return bits(values[0], width) if width else num(values[0])
+    if width:
+        return derive(Lookup(padded, index, width=width))
+    if values == tuple(range(values[0], values[0] + len(values))):
+        return add(index, num(values[0] - index.low))
+    return derive(Lookup(padded, index, low=min(values), high=max(values)))
+
+
+def op(name: Operator, *operands: Expr, width: int = 0, low: int = 0, high: int = 0) -> Expr:
+    """An operation whose bounds are known, worked out now if it is of constants, or of constants and a table."""
+    unknown = [each for each in operands if not isinstance(each, Const)]
+    if not unknown:
+        value = _apply(name, operands, 0, width)
+        return bits(value, width) if width else num(value)
+    if len(unknown) == 1 and isinstance(table := unknown[0], Lookup):
+        return lookup([_apply(name, operands, entry, width) for entry in table.table], table.index, width)
+    if not width and low == high and not any(each.faults for each in unknown):
+        return num(low)
+    return derive(Op(name, operands, width=width, low=low, high=high))
+
+
+def _apply(name: Operator, operands: Sequence[Expr], entry: int, width: int) -> int:
+    values = [each.value if isinstance(each, Const) else entry for each in operands]
+    if name == "bit":
+        return 1 << values[0] if 0 <= values[0] < width else 0
+    return UNARY[name](*values) if name in UNARY else BINARY[name](*values)
+
+
+def add(a: Expr, b: Expr) -> Expr:
+    if is_zero(a) or is_zero(b):
+        return b if is_zero(a) else a
+    return op("add", a, b, low=a.low + b.low, high=a.high + b.high)
+
+
+def sub(a: Expr, b: Expr) -> Expr:
+    if isinstance(b, Const):
+        return add(a, num(-b.value))
+    return op("sub", a, b, low=a.low - b.high, high=a.high - b.low)
+
+
+def mul(a: Expr, b: Expr) -> Expr:
+    if b == YES:
+        return a
+    ends = [x * y for x in (a.low, a.high) for y in (b.low, b.high)]
+    return op("mul", a, b, low=min(ends), high=max(ends))
+
+
+def div(a: Expr, b: Expr) -> Expr:
+    if b == YES:
+        return a
+    if b.low > 0:
+        ends = [x // y for x in (a.low, a.high) for y in (b.low, b.high)]
+        return op("div", a, b, low=min(ends), high=max(ends))
+    most = max(-a.low, a.high)
+    return op("div", a, b, low=-most, high=most)
+
+
+def mod(a: Expr, b: Expr) -> Expr:
+    if a.low >= 0 and a.high < b.low:
+        return a
+    return op("mod", a, b, low=min(b.low + 1, 0), high=max(b.high - 1, 0))
+
+
+def pack(major: Expr, minor: Expr, radix: int) -> Expr:
+    """Two numbers as one; `minor` is from 0 to `radix` - 1."""
+    return add(mul(major, num(radix)), minor)
+
+
+def unpack(code: Expr, radix: int) -> tuple[Expr, Expr]:
+    """Undo `pack`, without arithmetic where its parts can still be seen."""
+    base = code.low // radix
+    if isinstance(code, Op) and code.op == "add":
+        major, minor = code.operands
+        if minor.low >= 0 and minor.high < radix:
+            above, left = unpack(major, radix)
+            if is_zero(left):
+                return above, minor
+    if isinstance(code, Op) and code.op == "mul" and code.operands[1] == num(radix):
+        return code.operands[0], NO
+    if code.high // radix == base:
+        return num(base), add(code, num(-base * radix))
+    return div(code, num(radix)), mod(code, num(radix))
+
+
+def minimum(a: Expr, b: Expr) -> Expr:
+    if a.high <= b.low or b.high <= a.low:
+        return a if a.high <= b.low else b
+    return op("min", a, b, low=min(a.low, b.low), high=min(a.high, b.high))
+
+
+def maximum(a: Expr, b: Expr) -> Expr:
+    if a.low >= b.high or b.low >= a.high:
+        return a if a.low >= b.high else b
+    return op("max", a, b, low=max(a.low, b.low), high=max(a.high, b.high))
+
+
+def clamp(value: Expr, low: int, high: int) -> Expr:
+    return minimum(maximum(value, num(low)), num(high))
+
+
+def checked(value: Expr, low: int, high: int, fault: Fault) -> Expr:
+    if low <= value.low and value.high <= high:
+        return value
+    if value.high >= low and value.low <= high:
+        low, high = max(low, value.low), min(high, value.high)
+    return derive(Checked(value, fault, low=low, high=high))
+
+
+def require(test: Expr, fault: Fault, value: Expr) -> Expr:
+    """`value`, or a fault unless `test` holds."""
+    return let(var(1, 1), checked(test, 1, 1, fault), value)
+
+
+def less(a: Expr, b: Expr) -> Expr:
+    return op("lt", a, b, low=int(a.high < b.low), high=int(a.low < b.high))
+
+
+def at_most(a: Expr, b: Expr) -> Expr:
+    return negate(less(b, a))
+
+
+def equal(a: Expr, b: Expr) -> Expr:
+    if a == b and not a.faults:
+        return YES
+    return op("eq", a, b, high=int(a.low <= b.high and b.low <= a.high))
+
+
+def negate(truth: Expr) -> Expr:
+    if isinstance(truth, Op) and truth.op == "not":
+        return truth.operands[0]
+    return op("not", truth, low=1 - truth.high, high=1 - truth.low)
+
+
+def both(a: Expr, b: Expr) -> Expr:
+    """Whether two truths hold; the second is looked at only if the first does."""
+    return cond(a, b, NO)
+
+
+def either(a: Expr, b: Expr) -> Expr:
+    return cond(a, YES, b)
+
+
+def all_of(truths: Iterable[Expr]) -> Expr:
+    result: Expr = YES
+    for truth in truths:
+        result = both(result, truth)
+    return result
+
+
+def any_of(truths: Iterable[Expr]) -> Expr:
+    result: Expr = NO
+    for truth in truths:
+        result = either(result, truth)
+    return result
+
+
+def conjuncts(truth: Expr) -> list[Expr]:
+    """The truths that `both` put together, in order."""
+    if isinstance(truth, Cond) and is_zero(truth.otherwise):
+        return conjuncts(truth.test) + conjuncts(truth.then)
+    return [truth]
+
+
+def cond(test: Expr, then: Expr, otherwise: Expr) -> Expr:
+    if isinstance(test, Const):
+        return then if test.value else otherwise
+    if then == otherwise and not test.faults:
+        return then
+    if then == YES and otherwise == NO:
+        return test
+    low, high = min(then.low, otherwise.low), max(then.high, otherwise.high)
+    return derive(Cond(test, then, otherwise, width=then.width, low=low, high=high))
+
+
+# Small sets, such as the seats that have seen a card, are kept as the bits of a number.
+
+
+def flags_or(a: Expr, b: Expr) -> Expr:
+    if is_zero(a) or is_zero(b):
+        return b if is_zero(a) else a
+    return op("or", a, b, high=(1 << max(a.high, b.high).bit_length()) - 1)
+
+
+def flags_and(a: Expr, b: Expr) -> Expr:
+    return op("and", a, b, high=min(a.high, b.high))
+
+
+def flags_minus(a: Expr, b: Expr) -> Expr:
+    return op("minus", a, b, high=a.high)
+
+
+def shift_up(a: Expr, by: Expr) -> Expr:
+    return op("shl", a, by, low=a.low << by.low, high=a.high << by.high)
+
+
+def shift_down(a: Expr, by: Expr) -> Expr:
+    return a if is_zero(by) else op("shr", a, by, low=a.low >> by.high, high=a.high >> by.low)
+
+
+def flagged(flags: Expr, place: Expr) -> Expr:
+    """Whether one bit of a number is set."""
+    return flags_and(shift_down(flags, place), YES)

@@ -1,0 +1,186 @@
+"""Turns a test of each member of a set into masks, shifts and tables, and leaves a loop only for what is left."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from .algebra import (
+    YES,
+    all_of,
+    both,
+    cond,
+    conjuncts,
+    full,
+    is_zero,
+    let,
+    lookup,
+    negate,
+    none,
+    num,
+    share,
+    sub,
+    var,
+)
+from .evaluate import Evaluator
+from .expressions import Checked, Cond, Expr, Let, Op, Spread, Var, parts
+from .sets import any_in, bit, gather, loop, meet, minus, only_if, others, set_of, single, spread, union, union_of
+
+WIDEST_TABLE = 5000
+SMALLEST, LARGEST = -(2**31), 2**31 - 1
+
+
+def where(members: Expr, test: Callable[[Expr], Expr]) -> Expr:
+    """The members for which `test` holds."""
+    width = members.width
+    if is_zero(members):
+        return members
+    if found := single(members):
+        return only_if(both(found[0], test(found[1])), bit(found[1], width))
+    each = var(0, width - 1)
+    left: list[Expr] = []
+    for part in conjuncts(test(each)):
+        mask = _mask(part, each, width)
+        if mask is None or (left and _delicate(part)):
+            left.append(part)
+        elif _delicate(part):
+            members = _meet_if_any(members, mask)
+        else:
+            members = meet(members, mask)
+    if not left or is_zero(members):
+        return members
+    total = var(width=width)
+    return loop(members, none(width), each, total, union(total, only_if(all_of(left), bit(each, width))))
+
+
+def _meet_if_any(members: Expr, mask: Expr) -> Expr:
+    return share(members, lambda held: only_if(any_in(held), meet(held, mask)))
+
+
+def _delicate(expr: Expr) -> bool:
+    """Whether an author may well have guarded this against its faults. Nobody guards against an overflow."""
+    if not expr.faults:
+        return False
+    if isinstance(expr, Checked) and expr.low != SMALLEST and expr.high != LARGEST:
+        return True
+    return any(_delicate(part) for part in parts(expr))
+
+
+def _values(expr: Expr, each: Var) -> list[int] | None:
+    """What an expression comes to for every value of `each`, if that is all that it depends on."""
+    if expr.reads or expr.faults or expr.free != {each.id}:
+        return None
+    evaluator = Evaluator()
+    place, function = evaluator.place(each.id), evaluator.function(expr)
+    cells, values = evaluator.initial, []
+    for cells[place] in range(each.high + 1):
+        values.append(function(cells))
+    return values
+
+
+def _mask(test: Expr, each: Var, width: int) -> Expr | None:
+    """The set of all values of `each` that pass, if it can be had without a loop over them."""
+    if each.id not in test.free:
+        return only_if(test, full(width))
+    if values := _values(test, each):
+        return set_of((member for member, passes in enumerate(values) if passes), width)
+    match test:
+        case Op("not", (inner,)) if mask := _mask(inner, each, width):
+            return others(mask)
+        case Cond():
+            return _mask_of_choice(test, each, width)
+        case Let(name, value, body) if each.id not in value.free and (mask := _mask(body, each, width)):
+            return let(name, value, mask)
+        case Op("eq", (a, b)) if not a.width:
+            return _matching(a, b, each) or _matching(b, a, each)
+        case Op("has", (members, member)) if each.id not in members.free:
+            if member == each and members.width == width:
+                return members
+            if _matching(member, YES, each):
+                return gather(members, width, lambda wanted: _matching(member, wanted, each) or none(width))
+        case Op("has", (members, member)) if each.id not in member.free:
+            return _origins(meet(members, bit(member, members.width)), each, width)
+        case Op("any", (members,)):
+            return _origins(members, each, width)
+    return None
+
+
+def _mask_of_choice(test: Cond, each: Var, width: int) -> Expr | None:
+    then, otherwise = _mask(test.then, each, width), _mask(test.otherwise, each, width)
+    if then is None or otherwise is None:
+        return None
+    if each.id not in test.test.free:
+        return cond(test.test, then, otherwise)
+    passing = _mask(test.test, each, width)
+    if passing is None or _delicate(then) or _delicate(otherwise):
+        return None
+    if is_zero(otherwise):
+        return meet(passing, then)
+    if test.then == YES:
+        return union(passing, otherwise)
+    return share(passing, lambda held: union(meet(held, then), minus(otherwise, held)))
+
+
+def _matching(fixed: Expr, wanted: Expr, each: Var) -> Expr | None:
+    """The values of `each` that give a fixed function of it the wanted result."""
+    width = each.high + 1
+    if each.id in wanted.free:
+        return None
+    if fixed == each:
+        return bit(wanted, width)
+    values = _values(fixed, each)
+    if not values or max(values) - min(values) > WIDEST_TABLE:
+        return None
+    lowest = min(values)
+    table = [0] * (max(values) - lowest + 1)
+    for member, value in enumerate(values):
+        table[value - lowest] |= 1 << member
+    return lookup(table, sub(wanted, num(lowest)), width)
+
+
+class Strand(NamedTuple):
+    """If `when` holds, the members of `mask` that `walk` reaches from a variable (None: the variable itself)."""
+
+    when: Expr
+    walk: Spread | None
+    mask: Expr
+
+
+def strands(members: Expr, each: Var) -> list[Strand] | None:
+    """A set that depends on `each` as a union of strands in which nothing else depends on it, if it is one."""
+    match members:
+        case _ if is_zero(members):
+            return []
+        case Op("bit", (member,)) if member == each:
+            return [Strand(YES, None, full(members.width))]
+        case Spread(origin=Op("bit", (member,))) if member == each:
+            if not any(each.id in part.free for part in parts(members) if part is not members.origin):
+                return [Strand(YES, members, full(members.width))]
+        case Op("or", (a, b)):
+            left, right = strands(a, each), strands(b, each)
+            return None if left is None or right is None else left + right
+        case Op("and" | "minus" as how, (a, b)):
+            if how == "and" and each.id not in a.free:
+                a, b = b, a
+            if each.id not in b.free and not _delicate(b) and (inner := strands(a, each)) is not None:
+                return [strand._replace(mask=(meet if how == "and" else minus)(strand.mask, b)) for strand in inner]
+        case Cond(test, a, b) if each.id not in test.free:
+            left, right = strands(a, each), strands(b, each)
+            if left is not None and right is not None:
+                sides = [(test, left), (negate(test), right)]
+                return [strand._replace(when=both(holds, strand.when)) for holds, side in sides for strand in side]
+    return None
+
+
+def _origins(members: Expr, each: Var, width: int) -> Expr | None:
+    """The values of `each` for which a set is not empty: found by walking back from where its walks must end."""
+    found = strands(members, each) if members.width == width else None
+    if found is None:
+        return None
+    return union_of((only_if(when, _walk_back(walk, mask)) for when, walk, mask in found), width)
+
+
+def _walk_back(walk: Spread | None, ends: Expr) -> Expr:
+    if walk is None:
+        return ends
+    return spread(tuple(links.reverse for links in walk.links), walk.which, ends, walk.through, walk.least, walk.most)

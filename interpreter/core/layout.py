@@ -1,0 +1,239 @@
+"""Where each component of a game is kept in the block of integers, and how pieces and cards are numbered."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ...dsl import ir
+from .expressions import Field
+from .filters import LARGEST, SMALLEST
+
+
+class Identity(NamedTuple):
+    """What tells pieces of one kind apart: the owner's seat, the word that names it, and which copy it is."""
+
+    owner: int | None
+    name: int | None
+    copy: int | None
+
+
+@dataclass(frozen=True)
+class PieceStore:
+    """One kind of piece. A piece's code is its identity times `Layout.stride`, plus its place.
+
+    Pieces that can be told apart have `places`, one for each, and in scripts their value is just the identity.
+    Interchangeable ones have `counts`, one for each code, and `spaces`, the set where each identity stands.
+    """
+
+    kind: ir.Pieces
+    identities: tuple[Identity, ...]
+    places: Field | None
+    counts: Field | None
+    spaces: Field | None
+    perishable: bool
+    transferable: bool
+
+
+@dataclass(frozen=True)
+class CardStore:
+    """One kind of card. In scripts a card is an index into these fields, which means nothing to any seat.
+
+    `place` is a space, `Layout.spare`, `Layout.gone`, or `Layout.stride` plus a pile's index. `height` counts from the
+    bottom of an ordered pile or of the spare cards. `seen` has a bit for each seat. `holds` gives the cards in each
+    place that is not a space; `on` gives the card on each space plus 1, for a kind that ever lies on one.
+
+    A card's code says what can be told of it: the place times `radix`, plus the height, all times the count of faces
+    plus 1, plus the face, which is the count of faces if it is hidden.
+    """
+
+    kind: ir.Cards
+    size: int
+    face: Field
+    place: Field
+    height: Field
+    seen: Field
+    faceup: Field
+    holds: Field
+    on: Field | None
+    covered: Field | None
+
+    @property
+    def radix(self) -> int:
+        return max(self.size, 1)
+
+    @property
+    def hidden(self) -> int:
+        return len(self.kind.faces)
+
+
+class PileAt(NamedTuple):
+    """One pile on the table."""
+
+    pile: ir.Pile
+    owner: int | None
+
+
+class CardCode(NamedTuple):
+    place: int
+    height: int
+    face: int | None
+
+
+class Layout:
+    """The fields that hold what is on the table. Those that a game never changes are left out."""
+
+    def __init__(self, rules: ir.Rules, given: ir.Script = ()) -> None:
+        self.rules = rules
+        scripts: Iterable[ir.Model] = (*rules.setup, *rules.turn, *rules.procedures, *rules.rules, *given)
+        self.nodes = [node for script in scripts for node in script.walk()]
+        self.fields: list[Field] = []
+        players = self.players = rules.players
+        self.spare = len(rules.board.spaces)
+        self.gone, self.stride, self.board_width = self.spare + 1, self.spare + 2, max(self.spare, 1)
+        self.piles = [
+            PileAt(pile, owner) for pile in rules.piles for owner in (range(players) if pile.per_player else [None])
+        ]
+        orders = {node.what for node in self.nodes if isinstance(node, ir.Order)}
+        self.seat = self.number("seat", [0], 0, players - 1)
+        self.upcoming = self.number("upcoming", [players], 0, players) if "next" in orders else None
+        self.backwards = self.number("backwards", [0], 0, 1) if "reverse" in orders else None
+        self.owed = self.number("owed", [0] * players, 0, LARGEST) if "miss" in orders else None
+        self.out = self.set("out", [0], players) if "out" in orders else None
+        self.ended = self.number("ended", [0], 0, 1)
+        self.drawn = self.number("drawn", [0], 0, 1)
+        self.winners = self.set("winners", [0], players)
+        scored = any(isinstance(node, ir.Score) for node in self.nodes)
+        self.payoffs = self.number("payoffs", [0] * players, SMALLEST, LARGEST) if scored else None
+        self.wheels = [self.number(wheel.name, [0], 0, len(wheel.pictures) - 1) for wheel in rules.wheels]
+        self.pieces = {kind.name: self._pieces(kind) for kind in rules.pieces}
+        self.cards = {kind.name: self._cards(kind) for kind in rules.cards}
+        self.counters = {counter.name: self._counter(counter) for counter in rules.counters}
+
+    def number(self, name: str, initial: Iterable[int], low: int, high: int) -> Field:
+        """A new field of numbers in the block."""
+        self.fields.append(Field(name, tuple(initial) or (low,), 0, low, high))
+        return self.fields[-1]
+
+    def set(self, name: str, initial: Iterable[int], width: int) -> Field:
+        """A new field of sets in the block."""
+        self.fields.append(Field(name, tuple(initial), max(width, 1)))
+        return self.fields[-1]
+
+    def bounds(self, type: ir.Type) -> tuple[int, int]:
+        """The least and greatest value of a type, as scripts hold it."""
+        match type.sort:
+            case "number":
+                return SMALLEST, LARGEST
+            case "truth":
+                return 0, 1
+            case "word":
+                return 0, len(self.rules.words)  # One more, for a thing that has no name.
+            case "player":
+                return 0, self.players
+            case "space":
+                return 0, self.gone
+            case "piece" if self.pieces[type.of].counts:
+                return 0, len(self.pieces[type.of].identities) * self.stride - 1
+        return 0, self.width(type) - 1
+
+    def width(self, type: ir.Type) -> int:
+        """How many bits a set of such things takes. Numbers and interchangeable pieces have no such set."""
+        match type.sort:
+            case "piece":
+                return max(len(self.pieces[type.of].identities), 1)
+            case "card":
+                return self.cards[type.of].radix
+        sizes = {"word": len(self.rules.words), "player": self.players, "space": self.spare, "pile": len(self.piles)}
+        return max({**sizes, "wheel": len(self.wheels), "truth": 2}[type.sort], 1)
+
+    def piece(self, kind: str, code: int) -> tuple[Identity, int]:
+        """Which piece a code stands for, and its place."""
+        identity, place = divmod(code, self.stride)
+        return self.pieces[kind].identities[identity], place
+
+    def card(self, kind: str, code: int) -> CardCode:
+        """What a code tells of a card."""
+        store = self.cards[kind]
+        rest, face = divmod(code, store.hidden + 1)
+        return CardCode(*divmod(rest, store.radix), None if face == store.hidden else face)
+
+    def pile_at(self, place: int) -> PileAt | None:
+        """The pile that a card's place stands for, if it is one."""
+        return self.piles[place - self.stride] if place >= self.stride else None
+
+    def viewers(self, place: int) -> int:
+        """The seats, as bits, that see every card in a place."""
+        at = self.pile_at(place)
+        if at is None or at.pile.seen_by == "nobody":
+            return 0
+        if at.pile.seen_by == "owner":
+            return 0 if at.owner is None else 1 << at.owner
+        return (1 << self.players) - 1
+
+    def is_loose(self, place: int) -> bool:
+        """Whether the cards in a place lie in no order, so that only their faces tell them apart."""
+        at = self.pile_at(place)
+        return place == self.gone if at is None else not at.pile.ordered
+
+    def card_spots(self, kind: str) -> list[CardCode]:
+        """Every way to point at a card, by the number that an action gives it: loose ones by face, others by place."""
+        store = self.cards[kind]
+        spots = [CardCode(space, 0, None) for space in range(self.spare if store.on else 0)]
+        piles = [self.stride + n for n, at in enumerate(self.piles) if at.pile.cards == kind]
+        for place in (self.spare, *piles):
+            if self.is_loose(place):
+                spots += [CardCode(place, 0, face) for face in (*range(store.hidden), None)]
+            else:
+                spots += [CardCode(place, height, None) for height in range(store.radix)]
+        return spots
+
+    def _pieces(self, kind: ir.Pieces) -> PieceStore:
+        type = ir.Type(sort="piece", of=kind.name)
+        perishable = any(isinstance(node, ir.Take) and node.for_good and node.thing.type == type for node in self.nodes)
+        given = any(isinstance(node, ir.Give) and node.piece.type == type for node in self.nodes)
+        counted = any(counter.per == type for counter in self.rules.counters)
+        alike = (kind.copies != 1 or given) and not (counted and kind.copies)
+        identities = tuple(
+            Identity(owner, name, copy)
+            for owner in (range(self.players) if kind.per_player else [None])
+            for name in (kind.names or [None])
+            for copy in ([None] if alike or kind.copies == 1 else range(kind.copies))
+        )
+        if not alike:
+            places = self.number(f"{kind.name} places", [self.spare] * len(identities), 0, self.gone)
+            return PieceStore(kind, identities, places, None, None, perishable, given)
+        most = kind.copies * (self.players if given else 1)
+        spread = ([0] * self.spare + [kind.copies, 0]) * len(identities)
+        counts = self.number(f"{kind.name} counts", spread, 0, max(most, 1))
+        spaces = self.set(f"{kind.name} spaces", [0] * len(identities), self.board_width)
+        return PieceStore(kind, identities, None, counts, spaces, perishable, given)
+
+    def _cards(self, kind: ir.Cards) -> CardStore:
+        type, name = ir.Type(sort="card", of=kind.name), kind.name
+        laid = any(
+            (isinstance(node, ir.Move) and node.thing.type == type and node.to.type.sort == "space")
+            or (isinstance(node, ir.Deal) and node.cards.type == type and node.places.type.sort == "space")
+            for node in self.nodes
+        )
+        # The first card listed is on top of the spare cards.
+        faces = [index for index, face in enumerate(kind.faces) for _ in range(face.copies)][::-1]
+        size, everybody = len(faces), (1 << self.players) - 1
+        return CardStore(
+            kind,
+            size,
+            self.number(f"{name} faces", faces, 0, max(len(kind.faces) - 1, 0)),
+            self.number(f"{name} places", [self.spare] * size, 0, self.gone + len(self.piles)),
+            self.number(f"{name} heights", range(size), 0, max(size - 1, 0)),
+            self.number(f"{name} seen", [everybody] * size, 0, everybody),
+            self.number(f"{name} faceup", [0] * size, 0, 1),
+            # A kind with no card still has cells for one, which is out of play.
+            self.set(f"{name} piles", [(1 << size) - 1, int(not size), *[0] * len(self.piles)], size),
+            self.number(f"{name} on", [0] * self.spare, 0, max(size, 1)) if laid else None,
+            self.set(f"{name} covered", [0], self.board_width) if laid else None,
+        )
+
+    def _counter(self, counter: ir.Counter) -> Field:
+        holders = self.width(counter.per) if counter.per else 1
+        return self.number(counter.name, [counter.initial] * holders, *self.bounds(counter.type))

@@ -1,0 +1,193 @@
+"""Builds core expressions over bit sets, simplifying them on the way."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Iterable
+
+from .algebra import (
+    NO,
+    YES,
+    at_most,
+    bits,
+    both,
+    clamp,
+    cond,
+    derive,
+    equal,
+    full,
+    is_zero,
+    less,
+    let,
+    negate,
+    none,
+    num,
+    op,
+    var,
+)
+from .expressions import Checked, Cond, Const, Expr, Fold, Let, Links, Load, Lookup, Op, Spread, Var
+
+
+def bit(member: Expr, width: int) -> Expr:
+    if (member.low >= width or member.high < 0) and not member.faults:
+        return none(width)
+    return op("bit", member, width=width)
+
+
+def meet(a: Expr, b: Expr) -> Expr:
+    for this, that in ((a, b), (b, a)):
+        if isinstance(this, Const) and this.value == 0:
+            return this
+        if isinstance(this, Const) and this == full(this.width):
+            return that
+    return op("and", a, b, width=a.width)
+
+
+def union(a: Expr, b: Expr) -> Expr:
+    if is_zero(a) or is_zero(b):
+        return b if is_zero(a) else a
+    return op("or", a, b, width=a.width)
+
+
+def union_of(sets: Iterable[Expr], width: int) -> Expr:
+    """Joined as a balanced tree, so that thousands of sets nest only a dozen deep."""
+    level = list(sets) or [none(width)]
+    while len(level) > 1:
+        level = [union(*level[n : n + 2]) if n + 1 < len(level) else level[n] for n in range(0, len(level), 2)]
+    return level[0]
+
+
+def minus(a: Expr, b: Expr) -> Expr:
+    return a if is_zero(a) or is_zero(b) else op("minus", a, b, width=a.width)
+
+
+def others(members: Expr) -> Expr:
+    if isinstance(members, Op) and members.op == "minus" and members.operands[0] == full(members.width):
+        return members.operands[1]
+    return minus(full(members.width), members)
+
+
+def only_if(test: Expr, members: Expr) -> Expr:
+    return cond(test, members, none(members.width))
+
+
+def _inside(member: Expr, width: int) -> Expr:
+    return both(at_most(NO, member), less(member, num(width)))
+
+
+def has(members: Expr, member: Expr) -> Expr:
+    if isinstance(members, Const) and not member.faults:
+        low, high = max(member.low, 0), min(member.high, members.width - 1)
+        possible = (1 << high + 1) - (1 << low) if low <= high else 0
+        if not members.value & possible:
+            return NO
+        if members.value & possible == possible:
+            return _inside(member, members.width)
+    if isinstance(members, Op) and members.op == "bit":
+        other = members.operands[0]
+        inside = YES if _inside(other, members.width) == YES else _inside(member, members.width)
+        return both(equal(member, other), inside)
+    if (member.low >= members.width or member.high < 0) and not member.faults:
+        return NO
+    return op("has", members, member, high=1)
+
+
+def single(members: Expr) -> tuple[Expr, Expr] | None:
+    """For a set that plainly has at most one member: whether it has, and which that would be."""
+    match members:
+        case Const(value) if value.bit_count() <= 1:
+            return num(value.bit_count()), num(max(value.bit_length() - 1, 0))
+        case Op("bit", (member,)):
+            return _inside(member, members.width), clamp(member, 0, members.width - 1)
+        case Op("and", (a, b)):
+            for this, that in ((a, b), (b, a)):
+                if found := single(this):
+                    return both(found[0], has(that, found[1])), found[1]
+        case Op("minus", (a, b)) if found := single(a):
+            return both(found[0], negate(has(b, found[1]))), found[1]
+        case Cond(test, then, otherwise) if is_zero(otherwise) and (found := single(then)):
+            return both(test, found[0]), found[1]
+    return None
+
+
+def any_in(members: Expr) -> Expr:
+    found = single(members)
+    return found[0] if found else op("any", members, high=1)
+
+
+def count(members: Expr) -> Expr:
+    found = single(members)
+    return found[0] if found else op("count", members, high=members.width)
+
+
+def first(members: Expr) -> Expr:
+    """The lowest member of a set that has one; any member that could be there, for a set that has none."""
+    found = single(members)
+    return found[1] if found else op("first", members, high=members.width - 1)
+
+
+def fold(members: Expr, start: Expr, step: Callable[[Expr, Expr], Expr], low: int = 0, high: int = 0) -> Expr:
+    """`step(total, member)` over a set. A total that is a number stays from `low` to `high`."""
+    if found := single(members):
+        return start if is_zero(found[0]) else cond(found[0], step(start, found[1]), start)
+    member, total = var(0, members.width - 1), var(low, high, start.width)
+    return loop(members, start, member, total, step(total, member))
+
+
+def loop(members: Expr, start: Expr, member: Var, total: Var, step: Expr) -> Expr:
+    """A Fold, with the work that is the same for every member done once before it."""
+    if step is total:
+        return start
+    hoisted: list[tuple[Var, Expr]] = []
+    step = _hoist(step, frozenset({member.id, total.id}), hoisted)
+    result: Expr = derive(Fold(members, start, member, total, step, width=total.width, low=total.low, high=total.high))
+    for name, value in reversed(hoisted):
+        result = let(name, value, result)
+    return result
+
+
+def gather(members: Expr, width: int, sets: Callable[[Expr], Expr]) -> Expr:
+    """The union of a set for each member."""
+    return fold(members, none(width), lambda total, member: union(total, sets(member)))
+
+
+def _hoist(expr: Expr, bound: frozenset[int], hoisted: list[tuple[Var, Expr]]) -> Expr:
+    if expr.size <= 4:
+        return expr
+    if not expr.free & bound and not expr.faults:
+        hoisted.append((var(expr.low, expr.high, expr.width), expr))
+        return hoisted[-1][0]
+    inner = copy.copy(expr)
+    match inner:
+        case Op():
+            inner.operands = tuple(_hoist(each, bound, hoisted) for each in inner.operands)
+        case Cond():
+            branches = [_hoist(each, bound, hoisted) for each in (inner.test, inner.then, inner.otherwise)]
+            inner.test, inner.then, inner.otherwise = branches
+        case Load() | Lookup():
+            inner.index = _hoist(inner.index, bound, hoisted)
+        case Let():
+            inner.value = _hoist(inner.value, bound, hoisted)
+            inner.body = _hoist(inner.body, bound | {inner.var.id}, hoisted)
+        case Fold():
+            inner.members = _hoist(inner.members, bound, hoisted)
+        case Checked():
+            inner.value = _hoist(inner.value, bound, hoisted)
+        case Spread():
+            inner.through = _hoist(inner.through, bound, hoisted)
+    return derive(inner)
+
+
+def spread(links: tuple[Links, ...], which: Expr, origin: Expr, through: Expr, least: Expr, most: Expr | None) -> Expr:
+    if is_zero(origin) or (is_zero(least) and most == least):
+        return origin
+    if isinstance(which, Const) or len(links) == 1:
+        links, which = (links[min(which.low, len(links) - 1)],), NO
+    if most is not None and most.high <= 1:
+        through = full(origin.width)
+    which = clamp(which, 0, len(links) - 1)
+    return derive(Spread(links, which, origin, through, least, most, width=origin.width))
+
+
+def set_of(members: Iterable[int], width: int) -> Const:
+    return bits(sum(1 << member for member in set(members)), width)

@@ -1,0 +1,1 @@
+"""Tells a game in plain sentences, in the words of its rule file."""

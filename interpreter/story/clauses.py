@@ -1,0 +1,194 @@
+"""Puts one deed into words."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from ...dsl import ir
+from ..core.expressions import members
+from ..core.layout import Identity
+from .deeds import Deed, Seen
+from .words import Words, capitalised, counted, listed, spoken
+
+MANY = 3  # More like deeds than this are summed up.
+
+
+def clause(words: Words, deed: Deed) -> tuple[int | None, str]:
+    """Who does it, and what they do; with no player, a sentence of its own."""
+    seen = deed.steps[0]
+    event, actor, details = seen
+    name = spoken(event.name)
+    match event.kind:
+        case "miss":
+            return actor, "misses this turn"
+        case "skip":
+            return actor, "has nothing to choose"
+        case "roll":
+            shape = next(each.shape for each in words.rules.spinners if each.name == event.name)
+            outcomes = [words.outcome(event.types[1:], each.details) for each in deed.steps]
+            return actor, f"{'rolls' if shape == 'die' else 'spins'} {', '.join(outcomes)}"
+        case "dial":
+            return actor, f"dials the {name} to {words.outcome(event.types[1:], details)}"
+        case "choose":
+            return actor, f'chooses "{event.name}"' if event.name else f"chooses {listed(_things(words, seen))}"
+        case "pick":
+            return actor, f"draws {listed(_things(words, seen))} at random"
+        case "land" | "place":
+            return actor, _walk(words, deed) if deed.walk else _moves(words, deed.steps)
+        case "give":
+            taker = details[1]
+            pieces = _pieces(words, deed.steps, None)
+            return actor, f"takes over {pieces}" if taker == actor else f"gives {pieces} to {words.player(taker)}"
+        case "swap":
+            return actor, "swaps {} with {}".format(*_things(words, seen, placed=True))
+        case "pass":
+            return actor, _passes(words, deed.steps)
+        case "shuffle":
+            return actor, f"shuffles the {counted(2, name)[2:]}"
+        case "show":
+            seats = members(details[1])
+            if seats == [actor]:
+                return actor, f"looks at {_cards_where(words, deed.steps)}"
+            to = "" if len(seats) == words.rules.players else f" to {listed(words.player(seat) for seat in seats)}"
+            return actor, f"shows {_cards_where(words, deed.steps)}{to}"
+        case "see":
+            return None, f"The shuffle leaves {_cards_where(words, deed.steps)}"
+        case "flip":
+            return actor, f"turns {_cards_where(words, deed.steps)} {'faceup' if details[1] else 'facedown'}"
+        case "count":
+            return _counts(words, deed.steps)
+        case "next":
+            return details[0], "plays again" if details[0] == actor else "plays next"
+        case "owe":
+            return details[0], "will miss a turn"
+        case "out":
+            return details[0], "is out"
+        case "reverse":
+            return actor, "reverses the order of play"
+        case "score" if len(deed.steps) == 1:
+            return details[0], f"scores {details[1]}"
+        case "score":
+            return None, listed(f"{words.player(each.details[0])} scores {each.details[1]}" for each in deed.steps)
+    said = [text for pair in zip(event.texts, [*_things(words, seen), ""], strict=False) for text in pair if text]
+    return None, capitalised("".join(text if text[0] in ",.!?:;" else f" {text}" for text in said).strip())
+
+
+def _things(words: Words, seen: Seen, placed: bool = False) -> list[str]:
+    return [_thing(words, type, value, placed) for type, value in zip(seen.event.types[1:], seen.details, strict=True)]
+
+
+def _thing(words: Words, type: ir.Type, value: int, placed: bool = False) -> str:
+    if type.sort == "piece" and words.layout.pieces[type.of].places:
+        value //= words.layout.stride
+    if type.sort == "card" and placed:
+        return f"{words.value(type, value)} {_in(words, words.layout.card(type.of, value).place)}"
+    return words.value(type, value)
+
+
+def _in(words: Words, place: int) -> str:
+    return f"{'on' if place < words.layout.spare else 'in'} {words.place(place)}"
+
+
+def _pieces(words: Words, steps: list[Seen], speaker: int | None) -> str:
+    kind = steps[0].event.types[1].of
+    tally = Counter(words.layout.piece(kind, step.details[0])[0] for step in steps)
+    if len(tally) > MANY:
+        return counted(len(steps), spoken(kind))
+
+    def some(identity: Identity, count: int) -> str:
+        if count == 1:
+            return words.piece(kind, identity, speaker)
+        whose = "" if identity.owner in (None, speaker) else f" of {words.player(identity.owner)}'s"
+        return counted(count, words.noun(kind, identity)) + whose
+
+    return listed(some(identity, count) for identity, count in tally.items())
+
+
+def _moves(words: Words, steps: list[Seen]) -> str:
+    layout, actor = words.layout, steps[0].actor
+    targets = {step.details[1] for step in steps}
+    if targets <= {layout.spare, layout.gone}:
+        return f"takes {_pieces(words, steps, actor)} {'out of play' if layout.gone in targets else 'off the board'}"
+    if len(steps) > MANY:
+        where = f"on {words.marked_space(*targets)}" if len(targets) == 1 else "in place"
+        return f"puts {_pieces(words, steps, actor)} {where}"
+    return listed(_move(words, step) for step in steps)
+
+
+def _move(words: Words, step: Seen) -> str:
+    layout, kind, to = words.layout, step.event.types[1].of, step.details[1]
+    identity, place = layout.piece(kind, step.details[0])
+    piece = words.piece(kind, identity, step.actor)
+    if to >= layout.spare:
+        return _moves(words, [step])
+    if place >= layout.spare:
+        return f"puts {piece} on {words.marked_space(to)}"
+    origin = f" from {words.space(place)}" if layout.pieces[kind].counts else ""
+    return f"moves {piece}{origin} to {words.marked_space(to)}"
+
+
+def _walk(words: Words, deed: Deed) -> str:
+    first, last = deed.steps[0], deed.steps[-1]
+    past = f" over {_cards(words, deed.passed)}" if deed.passed else ""
+    piece = _pieces(words, [first], first.actor)
+    return f"walks {piece} {len(deed.steps)} steps{past} to {words.marked_space(last.details[1])}"
+
+
+def _cards(words: Words, steps: Iterable[Seen]) -> str:
+    by_kind: dict[str, list[int | None]] = defaultdict(list)
+    for step in steps:
+        kind = step.event.types[1].of
+        by_kind[kind].append(words.layout.card(kind, step.details[0]).face)
+    return listed(words.cards(kind, faces) for kind, faces in by_kind.items())
+
+
+def _by_place(words: Words, steps: list[Seen], detail: int) -> dict[int, list[Seen]]:
+    places: dict[int, list[Seen]] = defaultdict(list)
+    for step in steps:
+        places[words.layout.card(step.event.types[1].of, step.details[detail]).place].append(step)
+    return places
+
+
+def _cards_where(words: Words, steps: list[Seen]) -> str:
+    places = _by_place(words, steps, 0)
+    if len(places) > MANY and max(places) < words.layout.spare:
+        return f"{_cards(words, steps)} on the board"
+    return "; ".join(f"{_cards(words, here)} {_in(words, place)}" for place, here in places.items())
+
+
+def _passes(words: Words, steps: list[Seen]) -> str:
+    layout, kind = words.layout, steps[0].event.types[1].of
+    targets, origins = _by_place(words, steps, 1), _by_place(words, steps, 0)
+    if set(targets) == {layout.gone}:
+        return f"takes {_cards(words, steps)} out of play"
+    if len(targets) > MANY and max(targets) < layout.spare:
+        return f"lays {counted(len(steps), spoken(kind))} on the board"
+    origin = f" from {words.place(*origins)}" if len(origins) == 1 and layout.spare not in origins else ""
+
+    def some(here: list[Seen]) -> str:
+        return _cards(words, here) if len(here) <= 2 * MANY else counted(len(here), spoken(kind))
+
+    if len(targets) == 1:
+        return f"moves {some(steps)}{origin} to {words.place(*targets)}"
+    return "deals " + "; ".join(f"{some(here)} to {words.place(place)}" for place, here in targets.items())
+
+
+def _counts(words: Words, steps: list[Seen]) -> tuple[int | None, str]:
+    event = steps[0].event
+    name, type = spoken(event.name), event.types[-1]
+    changes: dict[tuple[int, ...], tuple[int, int]] = {}
+    for step in steps:
+        *holder, old, new = step.details
+        changes[tuple(holder)] = changes.get(tuple(holder), (old, new))[0], new
+    told = {holder: words.value(type, new) for holder, (old, new) in changes.items() if old != new}
+    if not told:
+        return None, ""
+    if len(event.types) == 3:
+        return steps[0].actor, f"sets {name} to {told[()]}"
+    if event.types[1].sort == "player" and len(told) == 1:
+        ((seat,), value), *_ = told.items()
+        return seat, f"now has {name} {value}"
+    link = "on" if event.types[1].sort == "space" else "for"
+    each = (f"{value} {link} {_thing(words, event.types[1], holder[0])}" for holder, value in told.items())
+    return steps[0].actor, f"leaves {name} at {listed(each)}"
