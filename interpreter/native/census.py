@@ -8,21 +8,28 @@ from math import prod
 from typing import NamedTuple
 
 from ...dsl.diagnostics import Span
-from ..core.expressions import Const, Expr, Fault, Var
+from ..core.algebra import YES
+from ..core.evaluate import Evaluator
+from ..core.expressions import Const, Expr, Fault, Var, members
 from ..core.program import Group
 from .code import Cell, Variable
 from .expressions import Expressions, is_cheap
 from .values import Operand, Value
 
 MOST_ROWS = 1 << 24
+TABLE_WEIGHT = 1 << 13
 Levels = Sequence[tuple[Var, Expr]]
 
 
 class Census(NamedTuple):
-    """How much a group weighs, and a function from a number below that to the levels' members at that point."""
+    """How much a group weighs, and a function from a number below that to the levels' members at that point.
+
+    `flat` is the set of a group that has one level, if its options all weigh 1.
+    """
 
     total: Value
     find: Callable[[Value], list[Value]]
+    flat: Value | None = None
 
 
 class Rows:
@@ -65,17 +72,17 @@ def bindings(emit: Expressions, when: Expr, levels: Levels) -> Iterator[list[Val
         yield found
 
 
-def bound(group: Group, members: Iterable[Value]) -> dict[int, Value]:
+def bound(group: Group, found: Iterable[Value]) -> dict[int, Value]:
     """The variables of a group's first levels, for `Expressions.binding`."""
-    return {var.id: member for (var, _), member in zip(group.levels, members, strict=False)}
+    return {var.id: member for (var, _), member in zip(group.levels, found, strict=False)}
 
 
 def census(emit: Expressions, group: Group, weighted: bool, at: Span) -> Census:
     """Count a group's options, or add up their weights."""
     if weighted and group.levels and group.weight.free:
-        return _by_rows(emit, group, at, weighted=True)
+        return _by_table(emit, group) or _by_rows(emit, group, at, weighted=True)
     even = _even(emit, group, at)
-    if not weighted:
+    if not weighted or group.weight == YES:
         return even
     weight = emit.number(group.weight)
     return Census(even.total * weight, lambda k: even.find(k // weight) if group.levels else [])
@@ -93,7 +100,23 @@ def _even(emit: Expressions, group: Group, at: Span) -> Census:
         bits = code.select(when, emit(level), sets.constant(0))
     else:
         bits = code.either(when, lambda: emit(level), lambda: sets.constant(0))
-    return Census(sets.count(bits), lambda k: [sets.nth(bits, k)])
+    return Census(sets.count(bits), lambda k: [sets.nth(bits, k)], bits)
+
+
+def _by_table(emit: Expressions, group: Group) -> Census | None:
+    """A die or spinner: an entry for each unit of weight."""
+    (var, bits), *deeper = group.levels
+    if deeper or group.weight.reads or not isinstance(bits, Const) or not bits.value:
+        return None
+    evaluator = Evaluator()
+    place, weight = evaluator.place(var.id), evaluator.function(group.weight)
+    table: list[int] = []
+    for member in members(bits.value):
+        evaluator.initial[place] = member
+        if len(table) + weight(evaluator.initial) > TABLE_WEIGHT:
+            return None
+        table += [member] * weight(evaluator.initial)
+    return Census(emit.number(group.when) * len(table), lambda k: [emit.code.look_up(table, k)])
 
 
 def _by_rows(emit: Expressions, group: Group, at: Span, weighted: bool) -> Census:
@@ -103,9 +126,9 @@ def _by_rows(emit: Expressions, group: Group, at: Span, weighted: bool) -> Censu
     keeps = not weighted and last.width <= 128
     rows = Rows(emit, [Cell(8), *[Cell(4)] * len(outer), *[sets.cell] * keeps], combinations(outer), at)
     total = Variable(code, 0)
-    with bindings(emit, group.when, outer) as members:
+    with bindings(emit, group.when, outer) as outers:
         bits = None if weighted else emit(last)
-        rows.append([total.get(), *members, *([bits] if keeps and bits is not None else [])])
+        rows.append([total.get(), *outers, *([bits] if keeps and bits is not None else [])])
         total.set(total.get() + (emit(group.weight) if bits is None else sets.count(bits)))
 
     def find(k: Value) -> list[Value]:
@@ -114,11 +137,11 @@ def _by_rows(emit: Expressions, group: Group, at: Span, weighted: bool) -> Censu
         with code.counting(rows.count.get()) as row:
             found.set(found.get() + ~(k < rows.get(row, 0)))
         row = found.get()
-        members = [rows.get(row, 1 + level) for level in range(len(outer))]
+        outers = [rows.get(row, 1 + level) for level in range(len(outer))]
         if weighted:
-            return members
-        with emit.binding(bound(group, members)):
+            return outers
+        with emit.binding(bound(group, outers)):
             bits = rows.get(row, 1 + len(outer)) if keeps else emit(last)
-        return [*members, sets.nth(bits, k - rows.get(row, 0))]
+        return [*outers, sets.nth(bits, k - rows.get(row, 0))]
 
     return Census(total.get(), find)

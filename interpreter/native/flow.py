@@ -10,12 +10,14 @@ from typing import assert_never
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.expressions import Fault
+from ..core.expressions import Expr, Fault
 from ..core.program import STEP_LIMIT, Branch, Emit, Exit, Jump, NewTurn, Over, Program, Stall, Stop, Store, Tick
 from .code import Code, Variable
 from .expressions import Expressions
 from .memory import Cells
 from .values import Value
+
+SEATED_SIZE = 2500
 
 
 def limits_of(program: Program) -> NDArray[np.int64]:
@@ -36,14 +38,34 @@ def successors(leave: Exit) -> list[int]:
             return []
 
 
+def is_small(program: Program) -> bool:
+    """Whether a copy of the blocks for each seat would still be quick to compile."""
+    return size_of(program) * program.players <= SEATED_SIZE or program.players == 1
+
+
+def size_of(program: Program) -> int:
+    """About how many nodes the blocks have."""
+    exprs: list[Expr] = []
+    for block in program.blocks:
+        exprs += [part for each in block.statements if isinstance(each, Store) for part in (each.index, each.value)]
+        if isinstance(block.exit, Branch):
+            exprs.append(block.exit.test)
+        elif isinstance(block.exit, Stop):
+            exprs += [part for group in block.exit.groups for _, part in (*group.levels, *group.binds)]
+    return sum(expr.size for expr in exprs)
+
+
 class Flow(ABC):
     """Writes the blocks that `goto` and `resume` lead to, when `finish` is called. Every hook ends in a jump.
 
     `limits` is the address of `limits_of`. The kernel sets `turns` and `steps` before it jumps in. `faults` and
-    `stalls` list those met, for Python to look up by number.
+    `stalls` list those met, for Python to look up by number. Only a `resumable` flow can `resume`. One that is
+    `by_seat` has a copy of the blocks for each seat, in which whose turn it is is a constant.
     """
 
-    def __init__(self, code: Code, program: Program, limits: Value, resumable: bool = False) -> None:
+    def __init__(
+        self, code: Code, program: Program, limits: Value, resumable: bool = False, by_seat: bool = False
+    ) -> None:
         self.code, self.program, self.limits, self.resumable = code, program, limits, resumable
         self.cells = Cells(code, program)
         self.emit = Expressions(self.cells, self._faulted)
@@ -51,6 +73,8 @@ class Flow(ABC):
         self.faults: list[Fault] = []
         self.stalls: list[Stall] = []
         self._entries = Counter([0, *(to for block in program.blocks for to in successors(block.exit))])
+        self.by_seat = by_seat and not resumable
+        self._inlined: set[tuple[int, int | None]] = set()
         self._labels: dict[Hashable, str] = {}
         self._waiting: list[Callable[[], None]] = []
 
@@ -78,10 +102,13 @@ class Flow(ABC):
 
     def label(self, block: int) -> str:
         """Where to jump, from the current line, for the start of a block."""
-        if self._entries[block] > 1:
-            return self.shared(block, lambda: self._block(block))
-        self._entries[block] = 2
-        return self._later(lambda: self._block(block), alone=True)
+        seat = self.cells.known(self.program.seat) if self.by_seat else None
+        if self._entries[block] == 1 and (block, seat) not in self._inlined:
+            self._inlined.add((block, seat))
+            return self._later(lambda: self._block(block), alone=True)
+        if self.by_seat and seat is None:
+            return self.shared(("any seat", block), lambda: self._dispatch(block))
+        return self._seated(block, seat)
 
     def join(self, stop: Stop) -> None:
         """Say that a stop will be left in several ways, so that what follows it is written only once."""
@@ -103,6 +130,18 @@ class Flow(ABC):
         """Write all that has been jumped to."""
         while self._waiting:
             self._waiting.pop()()
+
+    def _seated(self, block: int, seat: int | None) -> str:
+        def write() -> None:
+            if seat is not None:
+                self.cells.assume(self.program.seat, 0, self.code.constant(seat))
+            self._block(block)
+
+        return self.shared((block, seat), write)
+
+    def _dispatch(self, block: int) -> None:
+        labels = {seat: self._seated(block, seat) for seat in range(self.program.players)}
+        self.code.switch(self.cells.load(self.program.seat), labels)
 
     def _later(self, write: Callable[[], None], alone: bool) -> str:
         """Lines that only the current one jumps to can rely on all that is known here."""

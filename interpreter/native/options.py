@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import groupby
 
+from ..core.algebra import cond, var
 from ..core.expressions import Expr, Untried, parts
 from ..core.program import Group, Program, Stop, action_count
 from .census import Census, Rows, bindings, bound, census, combinations
@@ -14,7 +17,7 @@ from .flow import Flow
 from .values import Value
 
 Draw = Callable[[Value], Value]  # From a bound to a number below it.
-Visit = Callable[[Group], None]  # Called with the group's variables bound to one option.
+Visit = Callable[[Group], None]  # Called with the variables of the group's action and binds bound to one option.
 
 
 class Tried:
@@ -97,11 +100,13 @@ class Options:
         self.counted(total)
         left = draw(total)
         filled = [pair for pair in zip(self.stop.groups, counts, strict=True) if pair[1].total.const != 0]
-        for group, (size, find) in filled[:-1]:
+        runs = [list(run) for _, run in groupby(filled, _likeness)]
+        for run in runs[:-1]:
+            size = sum((each.total for _, each in run), code.constant(0))
             with code.when(left < size):
-                self._take_found(group, find, left)
+                self._take_among(run, left)
             left = left - size
-        self._take_found(filled[-1][0], filled[-1][1].find, left)
+        self._take_among(runs[-1], left)
 
     def prefer(self, strategy: int, draw: Draw, tried: Tried | None) -> None:
         """Take an option drawn from those that a strategy likes best, or go on without one."""
@@ -149,9 +154,26 @@ class Options:
             code.jump(after)
         code.place(after)
 
-    def _take_found(self, group: Group, find: Callable[[Value], list[Value]], k: Value) -> None:
-        with self.emit.binding(bound(group, find(k))):
-            self.take(group)
+    def _take_among(self, run: Sequence[tuple[Group, Census]], k: Value) -> None:
+        """Take the k-th option of groups that are alike. Which one has it is luck, so nothing branches on that."""
+        code, (first, counted) = self.code, run[0]
+        if len(run) == 1:
+            with self.emit.binding(bound(first, counted.find(k))):
+                self.take(first)
+            return
+        merged, bits, left, start, names = first, counted.flat, k, counted.total, {}
+        for group, each in run[1:]:
+            assert bits is not None and each.flat is not None
+            earlier, name = k < start, var(0, 1)
+            names[name.id] = earlier
+            bits, left = code.select(earlier, bits, each.flat), code.select(earlier, left, k - start)
+            binds = [(f, cond(name, a, b)) for (f, a), (_, b) in zip(merged.binds, group.binds, strict=True)]
+            merged = replace(merged, action=cond(name, merged.action, group.action), binds=tuple(binds))
+            start += each.total
+        assert bits is not None
+        member = self.emit.sets(first.levels[0][1].width).nth(bits, left)
+        with self.emit.binding(names | {group.levels[0][0].id: member for group, _ in run}):
+            self.take(merged)
 
     def _unless_empty(self, total: Value) -> bool:
         """Go on without an option if there is none, and say whether there can be one."""
@@ -160,3 +182,9 @@ class Options:
         elif total.const is None:
             self.code.leave_if(total.equals(0), self.flow.label(self.stop.empty))
         return total.const != 0
+
+
+def _likeness(counted: tuple[Group, Census]) -> Hashable:
+    """The same for flat groups that lead to one place."""
+    group, flat = counted[0], counted[1].flat
+    return object() if flat is None else (group.then, group.levels[0][1].width, *(field for field, _ in group.binds))

@@ -50,7 +50,7 @@ class Way:
 
     def composed(self, through: int, least: int, most: int) -> Way | None:
         """Whole walks as single links, if they come to only a few shifts."""
-        if most > COMPOSED or (most > 2 and len(self.lengths) > 2):
+        if max(least, most) > COMPOSED or (most > 2 and len(self.lengths) > 2):
             return None
         way = Way(self.sets, tuple(_composed(links, through, least, most) for links in self.links), self.which)
         return way if way.is_shifted else None

@@ -21,7 +21,6 @@ from rulesrun.interpreter.core.program import (
 )  # fmt: skip
 
 BIG = 2**31 - 1
-ACTIONS = 1 << 16
 
 
 def line(number):
@@ -152,6 +151,10 @@ class Writer:
         most = random.choice([None, None, least, least, al.num(random.randint(0, 6)), self.within(0, -2, 9)])
         return al.derive(Spread(*self._way(), origin, through, least, most, width=width))
 
+    def step(self, start):
+        origin, everything = sets.bit(start, self.width), al.full(self.width)
+        return sets.minus(sets.spread(*self._way(), origin, everything, al.YES, al.YES), self.set(0))
+
     def value(self, field, depth=3):
         return self.set(depth) if field.width else self.within(depth, field.low, field.high)
 
@@ -159,20 +162,29 @@ class Writer:
         field = self.random.choice([self.seat, *self.numbers, *self.sets * 5])
         return Store(field, self.within(1, 0, len(field.initial) - 1), self.value(field))
 
-    def group(self, number, then, ranks):
+    def group(self, number, then, ranks, targets):
         random, when, levels, action = self.random, self.random.choice([al.YES, self.truth(1)]), [], al.num(number)
-        for _ in range(random.choice([0, 1, 1, 2, 2])):
+        for _ in range(random.choice([0, 1, 1, 1, 1, 2, 2])):
             members = random.choice([self.few(), sets.meet(self.set(2), self.few()), self.set(1)])
-            if levels and random.random() < 0.6:
+            if levels and random.random() < 0.5:
+                members = sets.union(self.step(levels[0][0]), self.step(levels[0][0]))
+            elif levels and random.random() < 0.6:
                 members = sets.minus(self.spread(0, sets.bit(levels[0][0], self.width)), self.set(0))
-            if self.width > 30 and (levels or random.random() < 0.8) and not isinstance(members, Op):
+            if self.width > 30 and (levels or random.random() < 0.5) and not isinstance(members, Op):
                 members = sets.meet(members, self.few())
             levels.append((al.var(0, self.width - 1), members))
             self.scope.append(levels[-1][0])
-            action = al.pack(action, al.mod(levels[-1][0], al.num(64)), 64)
-        weight = random.choice([al.YES, al.num(3), self.within(0, 1, 5), al.clamp(self.number(0), 1, 9)])
+            action = al.pack(action, levels[-1][0], self.width)
+        weight = random.choice(
+            [
+                al.YES,
+                al.num(3),
+                al.lookup([3, 1, 2] * self.width, action),
+                self.within(0, 1, 5),
+                al.clamp(self.number(0), 1, 9),
+            ]
+        )
         faults, self.faults = self.faults, False
-        targets = random.sample([each for each in self.numbers + self.sets if len(each.initial) == 1], 3)
         binds = tuple((field, self.value(field, 1)) for field in targets)
         self.faults = faults
         scores = tuple(random.choice([al.UNTRIED, self.within(2, -1, 1)]) for _ in range(ranks))
@@ -187,7 +199,10 @@ class Writer:
         blocks.append(Block([NewTurn(Stall("turns", line(1)))], Branch(self.truth(1), 1, 2)))
         for number in range(1, last, 2):
             ranks, source = random.randint(0, 2), random.choice([None, None, 0, 1])
-            groups = tuple(self.group(n, number + random.randint(1, 2), ranks) for n in range(random.randint(1, 3)))
+            targets = random.sample([each for each in self.numbers + self.sets if len(each.initial) == 1], 3)
+            groups = tuple(
+                self.group(n, number + random.choice([1, 1, 1, 2]), ranks, targets) for n in range(random.randint(1, 3))
+            )
             stop = Stop(line(number), al.load(self.seat), source, groups, number + 1)
             blocks.append(Block([Tick(Stall("steps", line(2))), *(self.store() for _ in range(stores))], stop))
             blocks.append(Block([Emit(0, ()), self.store()], Branch(self.truth(1), number + 2, last)))
@@ -198,7 +213,7 @@ class Writer:
             Block([*ending, Store(payoffs, al.load(self.seat), self.value(payoffs))] if payoffs else ending, Over())
         )
         fields = (self.seat, winners, drawn, *self.numbers, *self.sets, *([payoffs] if payoffs else []))
-        actions = (Actions(line(1), "choose", "", 0, ACTIONS, ()),)
+        actions = (Actions(line(1), "choose", "", 0, 3 * self.width**2, ()),)
         return Program(
             players, 8, fields, frozenset(), (), tuple(blocks), (Event("rule", line(1), "rule", ()),), ("die", "deck"),
             ("keen",), actions, actions, self.seat, winners, drawn, payoffs,

@@ -1,0 +1,46 @@
+"""Shows on standard error how far some long work has got."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+import click
+
+QUIET, LOGGED = 0.5, 10.0  # Seconds before a terminal gets a bar, and between the lines that a log gets.
+
+
+@contextmanager
+def progress(noun: str = "games") -> Iterator[Callable[[int, int], None]]:
+    """Gives a function to call often with the work done and wanted. Short work shows nothing."""
+    with ExitStack() as stack:
+        terminal = sys.stderr.isatty()
+        due = time.monotonic() + (QUIET if terminal else LOGGED)
+        bar: Callable[[int, int], None] | None = None
+
+        def update(done: int, wanted: int) -> None:
+            nonlocal due, bar
+            if time.monotonic() < due:
+                return
+            due = time.monotonic() + (0.1 if terminal else LOGGED)
+            if terminal:
+                bar = bar or stack.enter_context(_bar(noun))
+                bar(done, wanted)
+            else:
+                click.echo(f"{done:,} of {wanted:,} {noun}", err=True)
+
+        yield update
+
+
+@contextmanager
+def _bar(noun: str) -> Iterator[Callable[[int, int], None]]:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TimeRemainingColumn
+
+    columns = BarColumn(), f"{{task.completed:,}} of {{task.total:,}} {noun}", TimeRemainingColumn()
+    # No thread of its own, as worker processes may be forked while it shows.
+    with Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as shown:
+        task = shown.add_task("", total=1, visible=False)
+        yield lambda done, wanted: shown.update(task, completed=done, total=wanted, visible=True, refresh=True)

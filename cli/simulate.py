@@ -1,0 +1,113 @@
+"""`rulesrun simulate`: many games, and how they went."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal
+
+import click
+
+from . import common
+from .progress import progress
+
+if TYPE_CHECKING:
+    from ..interpreter.analysis.results import Simulation, Stalled
+
+INTERRUPTED = 130
+
+rotate_option = click.option("--rotate", is_flag=True, help="Move the bots one seat on in each game.")
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1, 1024), metavar="N", help="How many cores to use. [default: all]"
+)
+cluster_option = click.option(
+    "--cluster", metavar="ADDRESS", help="Play on the Dask scheduler at this address; `local` starts one."
+)
+
+
+@click.command("simulate")
+@common.file_argument
+@click.option(
+    "--games",
+    type=click.IntRange(1, 10**15),
+    metavar="N",
+    help="How many to play. [default: 100,000, or 100 with bots that think]",
+)
+@common.players_option
+@common.set_option
+@common.bots_option
+@rotate_option
+@common.seed_option
+@jobs_option
+@click.option("--engine", type=click.Choice(["native", "reference"]), default="native", show_default=True)
+@cluster_option
+@common.json_option
+@click.option("--csv", "as_csv", is_flag=True, help="Print one figure to a row, for a spreadsheet.")
+def command(
+    file: str,
+    games: int | None,
+    players: int | None,
+    options: dict[str, str],
+    bots: tuple[str, ...],
+    rotate: bool,
+    seed: int,
+    jobs: int | None,
+    engine: Literal["native", "reference"],
+    cluster: str | None,
+    as_json: bool,
+    as_csv: bool,
+) -> None:
+    """Play many games: who wins, how long it takes, and which rules fire.
+
+    Play is random unless you name bots. Ctrl-C stops early, and prints the results so far.
+
+    \b
+    Example:
+      rulesrun simulate snow_white --players 3 --games 1000000
+    """
+    if as_json and as_csv:
+        raise click.UsageError("choose one of --json and --csv")
+    from ..interpreter.analysis.simulate import SimulationInterrupted, simulate
+    from ..interpreter.analysis.tallies import bot_at
+
+    game, stopped = common.load(file, players, options), False
+    try:
+        with progress() as shown:
+            result = simulate(
+                game, games, seed=seed, bots=bots, rotate=rotate, jobs=jobs, engine=engine, cluster=cluster,
+                progress=shown,
+            )  # fmt: skip
+    except SimulationInterrupted as interrupted:
+        result, stopped = interrupted.result, True
+        click.echo(f"Stopped after {result.games:,} games.", err=True)
+
+    def replay(stall: Stalled) -> str:
+        seated = [result.bots[bot_at(seat, stall.game, game.players, rotate)].name for seat in range(game.players)]
+        named = seated if len(set(seated)) > 1 else seated[:1]
+        return common.command_line("run", file, game, named, "--seed", seed, "--game", stall.game)
+
+    _print(result, replay, as_json, as_csv)
+    if stopped:
+        raise SystemExit(INTERRUPTED)
+
+
+def _print(result: Simulation, replay: Callable[[Stalled], str], as_json: bool, as_csv: bool) -> None:
+    if as_json:
+        found = result.to_dict()
+        for entry, stall in zip(found["stalls"], result.stalls, strict=True):
+            entry["replay"] = replay(stall)
+        common.echo_json(found)
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    from .spreadsheet import to_csv
+    from .standings import rows, sections
+
+    if as_csv:
+        click.echo(to_csv(rows(result)), nl=False)
+        return
+    console = Console(highlight=False)
+    for number, section in enumerate(sections(result, replay, plain=console.options.ascii_only)):
+        if number:
+            console.line()
+        console.print(section, soft_wrap=isinstance(section, Text))  # A command must stay on one line to be copied.

@@ -1,0 +1,85 @@
+"""Those who play a job's batches on this machine: threads for machine code, processes for Python."""
+
+from __future__ import annotations
+
+import signal
+import sys
+from abc import ABC, abstractmethod
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .jobs import Batch, Job
+
+
+class Crew(ABC):
+    """`size` players of one job, best given batches of `pace` seconds. They are ready when it has been made."""
+
+    size: int
+    pace = 0.04
+
+    @abstractmethod
+    def submit(self, first: int, count: int) -> Future[Batch]: ...
+
+    @abstractmethod
+    def close(self) -> None:
+        """Drop whatever is still being played."""
+
+    def result(self, batch: Future[Batch]) -> Batch:
+        return batch.result()
+
+    def tend(self) -> None:  # noqa: B027
+        """Called now and then, to raise an error if the work can never end."""
+
+
+class Threads(Crew):
+    def __init__(self, job: Job, size: int) -> None:
+        self.size, self._job, self._limits = size, job, job.limits()
+        job.prepare()
+        self._pool = ThreadPoolExecutor(size)
+
+    def submit(self, first: int, count: int) -> Future[Batch]:
+        return self._pool.submit(self._job.play, first, count, self._limits)
+
+    def close(self) -> None:
+        self._limits.fill(0)
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+
+class Processes(Crew):
+    pace = 0.1
+
+    def __init__(self, job: Job, size: int) -> None:
+        import multiprocessing
+        from concurrent.futures import ProcessPoolExecutor
+
+        # A fork needs no `if __name__ == "__main__"` in the user's script, and inherits what has been compiled.
+        context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        self.size, self._limits = size, context.RawArray("q", job.limits().tolist())
+        job.prepare()
+        self._pool = ProcessPoolExecutor(size, context, initializer=_enlist, initargs=(job, self._limits))
+        for ready in [self.submit(1, 0) for _ in range(size)]:
+            ready.result()
+
+    def submit(self, first: int, count: int) -> Future[Batch]:
+        return self._pool.submit(_play, first, count)
+
+    def close(self) -> None:
+        np.frombuffer(self._limits, np.int64).fill(0)
+        self._pool.shutdown(cancel_futures=True)
+
+
+_enlisted: tuple[Job, NDArray[np.int64]]
+
+
+def _enlist(job: Job, limits: Any) -> None:
+    global _enlisted
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    _enlisted = job, np.frombuffer(limits, np.int64)
+
+
+def _play(first: int, count: int) -> Batch:
+    job, limits = _enlisted
+    return job.play(first, count, limits)

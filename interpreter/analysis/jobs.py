@@ -1,0 +1,97 @@
+"""A job is all that decides how the games of a run go, whichever of them are played and wherever."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Callable
+from functools import lru_cache
+from threading import Lock
+from typing import Literal, NamedTuple, Protocol, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...dsl.diagnostics import RulesError
+from ..core.program import STEP_LIMIT
+from ..game import Game
+from .lineup import Bots, lineup, strategies_of, table_for
+from .reference import ReferenceEngine
+from .tallies import GameFaulted, Tally, Watch
+
+EngineName = Literal["native", "reference"]
+
+
+class Engine(Protocol):
+    def play(self, seed: int, first: int, count: int, limits: NDArray[np.int64] | None = None) -> Tally: ...
+
+
+class Batch(NamedTuple):
+    tally: Tally
+    seconds: float
+
+
+class Job:
+    """A game, its luck, its bots and what to count. Pickled, it holds the rules and none of the compiled code."""
+
+    def __init__(
+        self,
+        game: Game,
+        seed: int,
+        bots: Bots = None,
+        rotate: bool = False,
+        engine: EngineName = "native",
+        watch: Watch | None = None,
+    ) -> None:
+        if engine not in get_args(EngineName):
+            raise ValueError(f"engine must be 'native' or 'reference', not {engine!r}")
+        self.game, self.seed, self.bots, self.rotate = game, seed, lineup(game, bots), rotate
+        self.engine, self.watch = engine, watch or Watch()
+        self.strategies = strategies_of(game, self.bots)
+        self._engine: Engine | None = None
+        self._python = Lock()
+
+    def __reduce__(self) -> tuple[Callable[..., Job], tuple[object, ...]]:
+        return Job, (self.game, self.seed, self.bots, self.rotate, self.engine, self.watch)
+
+    @property
+    def is_native(self) -> bool:
+        """Whether whole games run in machine code."""
+        return self.engine == "native" and self.strategies is not None
+
+    @property
+    def forks(self) -> bool:
+        """Whether to use several processes unasked. A user's own bot would find its changes made to a copy."""
+        return sys.platform == "linux" and all(isinstance(bot, str) for bot in self.bots)
+
+    def prepare(self) -> Engine:
+        """Compile, or seat the bots, unless that has been done."""
+        if self._engine is None and self.is_native:
+            self._engine = _compiled(self.game, self.strategies or (), self.rotate, self.watch)
+        elif self._engine is None:
+            self._engine = ReferenceEngine(self.game.machine, table_for(self.game, self.bots), self.rotate, self.watch)
+        return self._engine
+
+    def limits(self) -> NDArray[np.int64]:
+        """An array for `play`. Fill it with zeros to cut every game short."""
+        return np.array([self.game.program.turn_limit, STEP_LIMIT], np.int64)
+
+    def play(self, first: int, count: int, limits: NDArray[np.int64] | None = None) -> Batch:
+        """Play so many games from number `first`, in this thread."""
+        engine, began = self.prepare(), time.perf_counter()
+        if self.is_native:
+            return Batch(engine.play(self.seed, first, count, limits), time.perf_counter() - began)
+        with self._python:  # A cluster's worker has several threads, and a bot plays one game at a time.
+            return Batch(engine.play(self.seed, first, count, limits), time.perf_counter() - began)
+
+    def explain(self, faulted: GameFaulted) -> RulesError:
+        """A fault as an error that says where, and in which game."""
+        fault = faulted.fault
+        return self.game.error(fault.at, f"{fault.message} (in game {faulted.game} of seed {self.seed})", fault.hint)
+
+
+@lru_cache(maxsize=8)
+def _compiled(game: Game, strategies: tuple[int | None, ...], rotate: bool, watch: Watch) -> Engine:
+    from ..native.engine import NativeEngine
+
+    return NativeEngine(game.program, strategies, rotate, watch)

@@ -1,0 +1,53 @@
+"""Who plays in a run of games. Any bot that `bots.seating` knows can; the file's own also run as machine code."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..bots.seating import play_states, seat_bots
+from ..core.machine import Option, Play
+from ..core.streams import Streams
+from ..game import Game
+from .reference import Chooser, Table, strategists
+
+Bot = str
+Bots = Bot | Sequence[Bot] | None
+
+
+def lineup(game: Game, bots: Bots) -> tuple[Bot, ...]:
+    """A bot for each seat, from a list, from names with commas between, or from one for all. None is random play."""
+    listed = [name.strip() for name in bots.split(",")] if isinstance(bots, str) else bots or ["random"]
+    spelt = {name.casefold(): name for name in game.strategies}
+    named = [spelt.get(bot.casefold(), bot) if isinstance(bot, str) else bot for bot in listed]
+    seat_bots(game, named)  # It refuses what cannot be seated.
+    return tuple(named[seat % len(named)] for seat in range(game.players))
+
+
+def name_of(bot: Bot) -> str:
+    """What results call a bot."""
+    return bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__)
+
+
+def strategies_of(game: Game, bots: Sequence[Bot]) -> tuple[int | None, ...] | None:
+    """Each bot as a strategy of the core (None: random play); None if one of them thinks in Python."""
+    if any(bot not in (*game.strategies, "random") for bot in bots):
+        return None
+    return tuple(game.strategies.index(bot) if bot in game.strategies else None for bot in bots)
+
+
+def table_for(game: Game, bots: Sequence[Bot]) -> Table:
+    """How Python plays these bots. Those that think are seated afresh for each game."""
+    if (strategies := strategies_of(game, bots)) is not None:
+        return strategists(game.machine, strategies)
+
+    def table(streams: Streams, order: Sequence[int]) -> Chooser:
+        states = play_states(game, seat_bots(game, [bots[place] for place in order]), streams)
+        next(states)
+
+        def choose(play: Play) -> Option:
+            action = next(states).trail.action
+            return next(option for option in play.options if option.action == action)
+
+        return choose
+
+    return table

@@ -1,0 +1,148 @@
+"""Prints the tables of docs/speed.md: python tests/benchmarks/speed.py [--c playouts.c]
+
+Rates are of uniformly random games on one core, by CPU time: the best of several rounds, in which the contenders take
+turns. The C program, if given, is run as `PROGRAM GAME COUNT` and prints its games a second first.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pyspiel
+from rulesrun.dsl import bundled
+from rulesrun.interpreter.analysis.jobs import Job
+from rulesrun.interpreter.native.jit import Target
+
+import rulesrun
+
+ROUNDS, SECONDS = 5, 0.25
+# The players, OpenSpiel's name for the game, and whether the C program plays it.
+RACES = {
+    "connect_four": (2, "connect_four", True),
+    "tic_tac_toe": (2, "tic_tac_toe", True),
+    "breakthrough": (2, "breakthrough", True),
+    "forest": (2, None, True),
+    "ludo": (4, "maedn(players=4)", False),
+}
+PEAK = """
+import resource, sys, rulesrun
+rulesrun.simulate(rulesrun.load("tic_tac_toe"), int(sys.argv[1]), seed=1)
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // (1024 if sys.platform == "linux" else 1024**2))
+"""
+
+
+def timed(play):
+    """Makes `play(games)` give its games a second."""
+
+    def rate(games):
+        began = time.process_time()
+        play(games)
+        return games / max(time.process_time() - began, 1e-6)
+
+    return rate
+
+
+def ours(game, engine="native"):
+    job = Job(game, seed=1, engine=engine)
+    job.prepare()
+    return timed(lambda games: job.play(1, games))
+
+
+def openspiel(name):
+    game = pyspiel.load_game(name)
+    state = game.new_initial_state()
+    while state.is_chance_node():
+        state.apply_action(state.chance_outcomes()[-1][0])
+
+    def play(games):
+        evaluator = pyspiel.RandomRolloutEvaluator(games, 1)
+        pyspiel.MCTSBot(game, evaluator, 2.0, 1, 1000, False, 1, False).mcts_search(state)
+
+    return timed(play)
+
+
+def by_hand(program, name):
+    return lambda games: float(subprocess.check_output([program, name, str(games)]).split()[0])
+
+
+def race(contenders, rounds=ROUNDS):
+    """The best rate of each."""
+    sizes, best = dict.fromkeys(contenders, 1), dict.fromkeys(contenders, 0.0)
+    for name, rate in contenders.items():
+        while sizes[name] / (found := rate(sizes[name])) < SECONDS / 10:
+            sizes[name] *= 4
+        sizes[name] = max(1, int(found * SECONDS))
+    for _ in range(rounds):
+        for name, rate in contenders.items():
+            best[name] = max(best[name], rate(sizes[name]))
+    return best
+
+
+def table(heads, rows):
+    print(f"\n| {' | '.join(heads)} |\n|{'---|' * len(heads)}")
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)
+
+
+def rounded(rate):
+    return f"{float(f'{rate:.3g}'):,.0f}"
+
+
+def peers(c_program):
+    for name, (players, theirs, in_c) in RACES.items():
+        contenders = {"ours": ours(rulesrun.load(name, players=players))}
+        contenders |= {"openspiel": openspiel(theirs)} if theirs else {}
+        contenders |= {"c": by_hand(c_program, name)} if c_program and in_c else {}
+        best, cells = race(contenders), []
+        for peer, style in [("openspiel", "{:.0f}×"), ("c", "{:.0%}")]:
+            cells += [rounded(best[peer]), style.format(best["ours"] / best[peer])] if peer in best else ["", ""]
+        yield [f"{name}, {players} players", rounded(best["ours"]), *cells]
+
+
+def every_game():
+    for name in sorted(name for name, path in bundled.games().items() if Path(path).parent.name != "variants"):
+        game = rulesrun.load(name)
+        game.program  # noqa: B018  (Lowering is not part of compiling.)
+        began = time.process_time()
+        native = ours(game)
+        compiling = time.process_time() - began
+        best = race({"native": native, "reference": ours(game, "reference")}, rounds=2)
+        yield [name, f"{compiling:.2f} s", rounded(best["native"]), rounded(best["reference"])]
+
+
+def scaling():
+    def seconds(jobs):
+        command = ["simulate", "connect_four", "--games", "10000000", "--seed", "1", "--jobs", str(jobs), "--json"]
+        return json.loads(subprocess.check_output([Path(sys.executable).with_name("rulesrun"), *command]))["seconds"]
+
+    one, two = map(min, zip(*[(seconds(1), seconds(2)) for _ in range(3)], strict=True))
+    yield ["Two cores against one, connect_four", f"{one / two:.2f}×"]
+    for games in (10**3, 10**9):
+        megabytes = int(subprocess.check_output([sys.executable, "-c", PEAK, str(games)]))
+        yield [f"Peak memory, {games:,} games of tic_tac_toe", f"{megabytes} MB"]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--c", type=Path, help="hand-written playouts in C, to build with cc -O3 -march=native")
+    parser.add_argument("--only", choices=["peers", "games", "scaling"], help="print only one of the tables")
+    asked = parser.parse_args()
+    print(f"Processor: {Target.host().cpu}")
+    if asked.only in (None, "peers"):
+        with tempfile.TemporaryDirectory() as folder:
+            program = asked.c and Path(folder, "playouts")
+            if program:
+                subprocess.run(["cc", "-O3", "-march=native", asked.c, "-o", program], check=True)
+            table(["Game", "rulesrun", "OpenSpiel", "Ratio", "Hand-tuned C", "Ratio"], peers(program))
+    if asked.only in (None, "games"):
+        table(["Game", "Compiling", "Native", "Reference"], every_game())
+    if asked.only in (None, "scaling"):
+        table(["Measure", "Result"], scaling())
+
+
+if __name__ == "__main__":
+    main()
