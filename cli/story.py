@@ -18,7 +18,7 @@ def print_turns(turns: Iterable[Turn]) -> None:
     """On a terminal, a long turn wraps under its own text; in a pipe it stays one line."""
     width = max(shutil.get_terminal_size().columns - 1, 20) if sys.stdout.isatty() else sys.maxsize
     for turn in turns:
-        lead = f"{turn.number:>4}. " if turn.number else "Setup "
+        lead = f"{turn.number:>4}. " if turn.number else "Setup: "
         click.echo(textwrap.fill(harmless(turn.text), width, initial_indent=lead, subsequent_indent=" " * len(lead)))
 
 

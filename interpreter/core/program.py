@@ -23,7 +23,8 @@ class Event:
     """Something that can happen, with the types of its details. The first detail is always the player who is acting.
 
     The other details, and `name`:
-      turn, miss, reverse; shuffle (name: the kind); rule (name: the rule that fires); skip (a choice had no option);
+      turn, miss, reverse; shuffle (name: the kind); rule (name: the rule that fires); skip (a choice had no option;
+        name: `move` if it was of pieces and spaces);
         line (a statement begins, only when tracing): none
       why (only when tracing, after a skip): how many things matched a description up to this part of it
       roll, dial (name: the spinner or wheel): the outcome's parts

@@ -9,13 +9,13 @@ from ...dsl import ir
 from ..core.expressions import members
 from ..core.layout import Identity
 from .deeds import Deed, Seen
-from .words import Words, capitalised, counted, listed, spoken
+from .words import Words, capitalised, counted, listed, plural, spoken
 
 MANY = 3  # More like deeds than this are summed up.
 
 
-def clause(words: Words, deed: Deed) -> tuple[int | None, str]:
-    """Who does it, and what they do; with no player, a sentence of its own."""
+def clause(words: Words, deed: Deed, here: int | None = None) -> tuple[int | None, str]:
+    """Who does it, and what they do; with no player, a sentence of its own. `here` is the space last moved to."""
     seen = deed.steps[0]
     event, actor, details = seen
     name = spoken(event.name)
@@ -23,7 +23,7 @@ def clause(words: Words, deed: Deed) -> tuple[int | None, str]:
         case "miss":
             return actor, "misses this turn"
         case "skip":
-            return actor, "has nothing to choose"
+            return actor, "cannot move" if name else "has nothing to choose"
         case "roll":
             shape = next(each.shape for each in words.rules.spinners if each.name == event.name)
             outcomes = [words.outcome(event.types[1:], each.details) for each in deed.steps]
@@ -41,21 +41,23 @@ def clause(words: Words, deed: Deed) -> tuple[int | None, str]:
             pieces = _pieces(words, deed.steps, None)
             return actor, f"takes over {pieces}" if taker == actor else f"gives {pieces} to {words.player(taker)}"
         case "swap":
-            return actor, "swaps {} with {}".format(*_things(words, seen, placed=True))
+            return actor, "swaps {} with {}".format(*_things(words, seen, placed_for=actor))
         case "pass":
             return actor, _passes(words, deed.steps)
         case "shuffle":
-            return actor, f"shuffles the {counted(2, name)[2:]}"
+            return actor, f"shuffles the {plural(name)}"
         case "show":
             seats = members(details[1])
             if seats == [actor]:
-                return actor, f"looks at {_cards_where(words, deed.steps)}"
+                return actor, f"looks at {_cards_where(words, deed.steps, actor, here)}"
             to = "" if len(seats) == words.rules.players else f" to {listed(words.player(seat) for seat in seats)}"
-            return actor, f"shows {_cards_where(words, deed.steps)}{to}"
+            return actor, f"shows {_cards_where(words, deed.steps, actor, here)}{to}"
         case "see":
-            return None, f"The shuffle leaves {_cards_where(words, deed.steps)}"
+            return None, f"The shuffle leaves {_cards_where(words, deed.steps, None)}"
+        case "flip" if details[1]:
+            return actor, f"turns up {_cards_where(words, deed.steps, actor, here)}"
         case "flip":
-            return actor, f"turns {_cards_where(words, deed.steps)} {'faceup' if details[1] else 'facedown'}"
+            return actor, f"turns {counted(len(deed.steps), spoken(event.types[1].of))} facedown"
         case "count":
             return _counts(words, deed.steps)
         case "next":
@@ -74,20 +76,22 @@ def clause(words: Words, deed: Deed) -> tuple[int | None, str]:
     return None, capitalised("".join(text if text[0] in ",.!?:;" else f" {text}" for text in said).strip())
 
 
-def _things(words: Words, seen: Seen, placed: bool = False) -> list[str]:
-    return [_thing(words, type, value, placed) for type, value in zip(seen.event.types[1:], seen.details, strict=True)]
+def _things(words: Words, seen: Seen, placed_for: int | None = None) -> list[str]:
+    return [
+        _thing(words, type, value, placed_for) for type, value in zip(seen.event.types[1:], seen.details, strict=True)
+    ]
 
 
-def _thing(words: Words, type: ir.Type, value: int, placed: bool = False) -> str:
+def _thing(words: Words, type: ir.Type, value: int, placed_for: int | None = None) -> str:
     if type.sort == "piece" and words.layout.pieces[type.of].places:
         value //= words.layout.stride
-    if type.sort == "card" and placed:
-        return f"{words.value(type, value)} {_in(words, words.layout.card(type.of, value).place)}"
+    if type.sort == "card" and placed_for is not None:
+        return f"{words.value(type, value)} {_in(words, words.layout.card(type.of, value).place, placed_for)}"
     return words.value(type, value)
 
 
-def _in(words: Words, place: int) -> str:
-    return f"{'on' if place < words.layout.spare else 'in'} {words.place(place)}"
+def _in(words: Words, place: int, speaker: int | None) -> str:
+    return f"{'on' if place < words.layout.spare else 'in'} {words.place(place, speaker)}"
 
 
 def _pieces(words: Words, steps: list[Seen], speaker: int | None) -> str:
@@ -99,7 +103,7 @@ def _pieces(words: Words, steps: list[Seen], speaker: int | None) -> str:
     def some(identity: Identity, count: int) -> str:
         if count == 1:
             return words.piece(kind, identity, speaker)
-        whose = "" if identity.owner in (None, speaker) else f" of {words.player(identity.owner)}'s"
+        whose = "" if identity.owner in (None, speaker) else f" of {words.whose(identity.owner)}"
         return counted(count, words.noun(kind, identity)) + whose
 
     return listed(some(identity, count) for identity, count in tally.items())
@@ -109,8 +113,10 @@ def _moves(words: Words, steps: list[Seen]) -> str:
     layout, actor = words.layout, steps[0].actor
     targets = {step.details[1] for step in steps}
     if targets <= {layout.spare, layout.gone}:
-        return f"takes {_pieces(words, steps, actor)} {'out of play' if layout.gone in targets else 'off the board'}"
-    if len(steps) > MANY:
+        origins = {step.details[0] % layout.stride for step in steps}
+        where = f" on {words.marked_space(*origins)}" if len(origins) == 1 and min(origins) < layout.spare else ""
+        return f"takes {_pieces(words, steps, actor)}{where} {'out of play' if layout.gone in targets else 'off the board'}"
+    if len(steps) > MANY or (len(steps) > 1 and len(targets) == 1):
         where = f"on {words.marked_space(*targets)}" if len(targets) == 1 else "in place"
         return f"puts {_pieces(words, steps, actor)} {where}"
     return listed(_move(words, step) for step in steps)
@@ -150,45 +156,70 @@ def _by_place(words: Words, steps: list[Seen], detail: int) -> dict[int, list[Se
     return places
 
 
-def _cards_where(words: Words, steps: list[Seen]) -> str:
+def _cards_where(words: Words, steps: list[Seen], speaker: int | None, here: int | None = None) -> str:
     places = _by_place(words, steps, 0)
     if len(places) > MANY and max(places) < words.layout.spare:
         return f"{_cards(words, steps)} on the board"
-    return "; ".join(f"{_cards(words, here)} {_in(words, place)}" for place, here in places.items())
+    return listed(
+        f"{_cards(words, some)} {'there' if place == here else _in(words, place, speaker)}"
+        for place, some in places.items()
+    )
 
 
 def _passes(words: Words, steps: list[Seen]) -> str:
-    layout, kind = words.layout, steps[0].event.types[1].of
+    layout, kind, actor = words.layout, steps[0].event.types[1].of, steps[0].actor
     targets, origins = _by_place(words, steps, 1), _by_place(words, steps, 0)
     if set(targets) == {layout.gone}:
         return f"takes {_cards(words, steps)} out of play"
     if len(targets) > MANY and max(targets) < layout.spare:
         return f"lays {counted(len(steps), spoken(kind))} on the board"
-    origin = f" from {words.place(*origins)}" if len(origins) == 1 and layout.spare not in origins else ""
 
     def some(here: list[Seen]) -> str:
         return _cards(words, here) if len(here) <= 2 * MANY else counted(len(here), spoken(kind))
 
-    if len(targets) == 1:
-        return f"moves {some(steps)}{origin} to {words.place(*targets)}"
-    return "deals " + "; ".join(f"{some(here)} to {words.place(place)}" for place, here in targets.items())
+    if len(targets) > 1:
+        return "deals " + "; ".join(f"{some(here)} to {words.place(place, actor)}" for place, here in targets.items())
+    (target,), origin = targets, min(origins)
+    source = f" from {words.place(origin, actor)}" if len(origins) == 1 and origin != layout.spare else ""
+    return f"moves {some(steps)}{source} to {words.place(target, actor)}"
 
 
 def _counts(words: Words, steps: list[Seen]) -> tuple[int | None, str]:
-    event = steps[0].event
+    event, actor = steps[0].event, steps[0].actor
     name, type = spoken(event.name), event.types[-1]
-    changes: dict[tuple[int, ...], tuple[int, int]] = {}
+    spans: dict[int, tuple[int, int]] = {}
     for step in steps:
-        *holder, old, new = step.details
-        changes[tuple(holder)] = changes.get(tuple(holder), (old, new))[0], new
-    told = {holder: words.value(type, new) for holder, (old, new) in changes.items() if old != new}
-    if not told:
+        holder, (old, new) = step.details[0] if len(step.details) == 3 else 0, step.details[-2:]
+        spans[holder] = spans.get(holder, (old, new))[0], new
+    changes = {holder: span for holder, span in spans.items() if span[0] != span[1]}
+    if not changes:
         return None, ""
-    if len(event.types) == 3:
-        return steps[0].actor, f"sets {name} to {told[()]}"
-    if event.types[1].sort == "player" and len(told) == 1:
-        ((seat,), value), *_ = told.items()
-        return seat, f"now has {name} {value}"
-    link = "on" if event.types[1].sort == "space" else "for"
-    each = (f"{value} {link} {_thing(words, event.types[1], holder[0])}" for holder, value in told.items())
-    return steps[0].actor, f"leaves {name} at {listed(each)}"
+    if len(changes) > 1 and type.sort == "number":
+        return actor, _by_amount(words, event.types[1], name, changes)
+    clauses = []
+    for holder, (old, new) in changes.items():
+        verb = "sets" if type.sort != "number" else "raises" if new > old else "lowers"
+        if len(event.types) == 3:
+            what = name
+        elif event.types[1].sort == "player":
+            what = f"{'their' if holder == actor else words.whose(holder)} {name}"
+        else:
+            what = f"{name} {_holders(words, event.types[1], [holder])}"
+        clauses.append(f"{verb} {what} to {words.value(type, new)}")
+    return actor, listed(clauses)
+
+
+def _by_amount(words: Words, type: ir.Type, name: str, changes: dict[int, tuple[int, int]]) -> str:
+    holders: dict[int, list[int]] = defaultdict(list)
+    for holder, (old, new) in changes.items():
+        holders[new - old].append(holder)
+    return ", ".join(
+        f"{'raises' if by > 0 else 'lowers'} {name} by {abs(by)} {_holders(words, type, some)}"
+        for by, some in holders.items()
+    )
+
+
+def _holders(words: Words, type: ir.Type, holders: list[int]) -> str:
+    many = counted(len(holders), spoken(type.of or type.sort))
+    names = many if len(holders) > 2 * MANY else listed(_thing(words, type, holder) for holder in holders)
+    return f"{'on' if type.sort == 'space' else 'for'} {names}"

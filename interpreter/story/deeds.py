@@ -103,6 +103,6 @@ def _alike(one: Seen, other: Seen) -> bool:
     a, b = one.event, other.event
     if one.actor != other.actor or (a.kind, a.name, a.types) != (b.kind, b.name, b.types):
         return False
-    if a.kind == "show":
+    if a.kind in ("show", "flip"):
         return one.details[1] == other.details[1]
     return a.kind in (*MOVES, "roll", "pass", "give", "count", "score", "see")

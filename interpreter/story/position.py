@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 
 from ..view import Card, Counter, View
-from .words import counted, spoken
+from .words import plural, spoken
 
 
 def describe(view: View) -> list[str]:
@@ -28,7 +28,7 @@ def describe(view: View) -> list[str]:
 
 def _heap(view: View, card: Card) -> str:
     if card.pile is None:
-        return f"{'spare ' if card.space is None else ''}{counted(2, spoken(card.kind))[2:]}"
+        return f"{'spare ' if card.space is None else ''}{plural(spoken(card.kind))}"
     return (f"{view.game.words.player(card.owner - 1)}'s " if card.owner else "") + spoken(card.pile)
 
 

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..core.program import CHAIN_LIMIT, STEP_LIMIT, Stall
 from ..view import Sight
 from .clauses import clause
-from .deeds import Seen, deeds, turns
+from .deeds import MOVES, Seen, deeds, turns
 from .words import Words, capitalised, listed, spoken
 
 if TYPE_CHECKING:
     from ..state import State
+
+CHORES = ("place", "give", "swap", "pass", "shuffle", "show", "flip", "count", "dial")
+CHORE_VERBS = re.compile(r"(^|, | and )(put|move|take|give|swap|deal|lay|shuffle|show|turn|set|raise|lower|dial)s\b")
 
 
 class Turn(NamedTuple):
@@ -31,41 +35,41 @@ def tell(words: Words, sights: Iterable[Sight]) -> list[Turn]:
     setup, *played = turns(words, sights)
     told = [Turn(0, None, text)] if (text := _setup(words, setup)) else []
     for number, turn in enumerate(played, 1):
-        seat = turn[0].actor
-        told.append(Turn(number, seat + 1, _sentences(words, turn) or f"{words.player(seat)}'s turn."))
+        told.append(Turn(number, turn[0].actor + 1, _sentences(words, turn, number == len(played))))
     return told
 
 
 def _setup(words: Words, events: list[Seen]) -> str:
-    """Nobody in particular sets up, so it is told as instructions."""
-    plain = {"puts": "put", "moves": "move", "takes": "take", "deals": "deal", "shuffles": "shuffle", "lays": "lay"}
-    plain |= {"shows": "show", "turns": "turn", "sets": "set", "leaves": "leave", "gives": "give"}
-    # With no seat acting, every piece is named with its owner.
-    unowned = [seen._replace(actor=-1) if seen.event.kind in ("place", "give") else seen for seen in events]
+    """Nobody in particular sets up, so what is done to the components is told as instructions."""
     sentences = []
-    for deed in deeds(words, unowned):
+    for deed in deeds(words, [seen._replace(actor=-1) if seen.event.kind in CHORES else seen for seen in events]):
         who, text = clause(words, deed)
-        verb, _, rest = text.partition(" ")
-        if text:
-            subject = "" if who is None else f"{words.player(who)} "
-            sentences.append(_stopped(capitalised(f"{plain[verb]} {rest}" if verb in plain else subject + text)))
-    return " ".join(sentences)
+        if who == -1:
+            sentences.append(capitalised(CHORE_VERBS.sub(r"\1\2", text)))
+        elif text:
+            sentences.append(text if who is None else f"{words.player(who)} {text}")
+    return " ".join(map(_stopped, sentences))
 
 
-def _sentences(words: Words, events: list[Seen]) -> str:
+def _sentences(words: Words, events: list[Seen], is_last: bool) -> str:
     sentences: list[tuple[str, int | None, list[str]]] = []
-    heading = ""
+    heading, here = "", None
     for deed in deeds(words, events):
-        if deed.steps[0].event.kind == "rule":
-            heading = f"{capitalised(spoken(deed.steps[0].event.name))}: "
+        last = deed.steps[-1]
+        if last.event.kind == "rule":
+            heading = f"{capitalised(spoken(last.event.name))}: "
             continue
-        who, text = clause(words, deed)
+        who, text = clause(words, deed, here)
+        here = last.details[1] if last.event.kind in MOVES else here
         if not text:
             continue
         if heading or who is None or not sentences or sentences[-1][1] != who:
             sentences.append((heading, who, []))
         sentences[-1][2].append(text)
         heading = ""
+    if not sentences:
+        seat = events[0].actor
+        return f"It is {words.whose(seat)} turn." if is_last else f"{heading}{words.player(seat)} does nothing."
     return " ".join(
         _stopped(f"{heading}{'' if who is None else words.player(who) + ' '}{_joined(clauses)}")
         for heading, who, clauses in sentences

@@ -27,13 +27,15 @@ def listed(items: Iterable[str]) -> str:
 
 def counted(count: int, noun: str) -> str:
     """`a tile`, `3 tiles`."""
-    if count == 1:
-        return f"{'an' if noun[:1].casefold() in 'aeiou' else 'a'} {noun}"
+    return f"{'an' if noun[:1].casefold() in 'aeiou' else 'a'} {noun}" if count == 1 else f"{count} {plural(noun)}"
+
+
+def plural(noun: str) -> str:
     if noun.endswith("y") and noun[-2:-1] not in "aeiou":
-        return f"{count} {noun[:-1]}ies"
+        return f"{noun[:-1]}ies"
     if noun == "man" or noun.endswith(" man"):
-        return f"{count} {noun[:-2]}en"
-    return f"{count} {noun}{'es' if noun.endswith(('s', 'x', 'ch', 'sh')) else 's'}"
+        return f"{noun[:-2]}en"
+    return noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
 
 
 class Words:
@@ -48,6 +50,10 @@ class Words:
         if seat >= rules.players:
             return "nobody"
         return capitalised(self.word(rules.colours[seat])) if rules.colours else f"Player {seat + 1}"
+
+    def whose(self, seat: int) -> str:
+        name = self.player(seat)
+        return f"{name}'" if name.endswith("s") else f"{name}'s"
 
     def word(self, index: int) -> str:
         return spoken(self.rules.words[index]) if index < len(self.rules.words) else "nothing"
@@ -65,16 +71,17 @@ class Words:
             marks.append(str(space.number))
         return f"{self.space(index)} ({' '.join(marks)})" if marks else self.space(index)
 
-    def place(self, place: int) -> str:
+    def place(self, place: int, speaker: int | None = None) -> str:
         """Where a card is."""
         at = self.layout.pile_at(place)
         if at is None:
             return self.space(place) if place < self.layout.spare else "the box"
-        return self.pile(place - self.layout.stride)
+        own = at.owner is not None and at.owner == speaker
+        return f"their {spoken(at.pile.name)}" if own else self.pile(place - self.layout.stride)
 
     def pile(self, index: int) -> str:
         pile, owner = self.layout.piles[index]
-        return f"the {spoken(pile.name)}" if owner is None else f"{self.player(owner)}'s {spoken(pile.name)}"
+        return f"the {spoken(pile.name)}" if owner is None else f"{self.whose(owner)} {spoken(pile.name)}"
 
     def noun(self, kind: str, identity: Identity) -> str:
         """A piece with no article and no owner: `pawn`, `king`, `car 2`."""
@@ -85,23 +92,25 @@ class Words:
         """A piece, leaving out its owner if that is the speaker."""
         noun, store = self.noun(kind, identity), self.layout.pieces[kind]
         if identity.owner is not None and identity.owner != speaker:
-            return f"{self.player(identity.owner)}'s {noun}"
+            return f"{self.whose(identity.owner)} {noun}"
         if store.counts:
             return counted(1, noun)
         return noun if identity.copy is not None or noun[:1].isupper() else f"the {noun}"
 
     def face(self, kind: str, face: int | None) -> str:
         """A card with no article: `trap tile`, or just `tile` if its face is hidden."""
-        faces = self.layout.cards[kind].kind.faces
-        return spoken(kind) if face is None else f"{self.word(faces[face].word)} {spoken(kind)}"
+        if face is None:
+            return spoken(kind)
+        shown = self.layout.cards[kind].kind.faces[face]
+        return f"{'' if shown.marks else 'number '}{self.word(shown.word)} {spoken(kind)}"
 
     def cards(self, kind: str, faces: Iterable[int | None]) -> str:
         """Some cards, with those that look alike counted together."""
         tally = Counter(faces)
         copies = [face.copies for face in self.layout.cards[kind].kind.faces]
         if len(tally) > 2 and None not in tally and max(tally.values()) == 1:
-            names = [self.face(kind, face).removesuffix(f" {spoken(kind)}") for face in tally]
-            return f"the {listed(names)} {counted(2, spoken(kind))[2:]}"
+            names = [self.word(self.layout.cards[kind].kind.faces[face or 0].word) for face in tally]
+            return f"the {listed(names)} {plural(spoken(kind))}"
         return listed(
             f"the {self.face(kind, face)}" if face is not None and copies[face] == count == 1
             else counted(count, self.face(kind, face))
@@ -132,7 +141,7 @@ class Words:
             return self.piece(type.of, store.identities[value])
         identity, place = self.layout.piece(type.of, value)
         noun = self.noun(type.of, identity)
-        whose = "" if identity.owner is None else f"{self.player(identity.owner)}'s "
+        whose = "" if identity.owner is None else f"{self.whose(identity.owner)} "
         return f"{whose}{noun} on {self.space(place)}" if place < self.layout.spare else f"{whose}spare {noun}"
 
     def outcome(self, columns: Sequence[ir.Type], values: Sequence[int]) -> str:
@@ -179,6 +188,9 @@ class Words:
     def _spaces(self) -> list[str]:
         board, names = self.rules.board, [spoken(space.name.replace(".", " ")) for space in self.rules.board.spaces]
         grids = [area for area in board.areas if area.columns]
+        for area in board.areas:
+            if len(area.cells) == 1 and area.cells[0] is not None:
+                names[area.cells[0]] = spoken(area.name)
         for area in grids:
             prefix = f"{spoken(area.name)} " if len(grids) > 1 else ""
             for cell in area.cells:

@@ -36,7 +36,8 @@ def choose(scope: Scope, node: ir.Choose, run: Run) -> None:
             code.leave(Jump(after))
     code.current = empty
     if node.otherwise is None:
-        scope.emit("skip", node.at, seen_by=scope.audience())
+        moves = nouns and all(each.local.type.sort in ("piece", "space") for each in node.offers[0].operands)
+        scope.emit("skip", node.at, name="move" if moves else "", seen_by=scope.audience())
     if scope.game.trace:
         _explain(scope, node)
     if node.otherwise is None:
