@@ -1,1 +1,29 @@
-"""Pictures of a game."""
+"""Pictures of a game: its board, a position, its dice and wheels, and its turn."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ..game import Game
+    from ..view import View
+    from .drawing import draw
+
+__all__ = ["board_svg", "draw"]
+
+
+def board_svg(game: Game, view: View | None = None) -> str:
+    """What a notebook shows for a game, or for a view of it."""
+    from .drawing import draw
+
+    return draw(view or game).svg
+
+
+if not TYPE_CHECKING:
+    # Loaded late, so that the geometry can be imported without Graphviz.
+    def __getattr__(name):
+        if name != "draw":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from .drawing import draw
+
+        return draw

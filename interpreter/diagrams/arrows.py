@@ -47,6 +47,10 @@ class Arrows:
         self._ends = {end for link in layout.links if link.is_jump for end in (link.start, link.end)}
         self._used: set[tuple[int, int]] = set()
         self.ways = {link: self.way(link) for link in layout.links}
+        self._flying = {link for link, way in self.ways.items() if link.is_jump or self._passes_over(link, way)}
+
+    def _passes_over(self, link: Link, way: list[Point]) -> bool:
+        return any(space not in (link.start, link.end) for at in way[1:-1] for space, _ in self._floor.near(at, 0.5))
 
     def way(self, link: Link) -> list[Point]:
         """From centre to centre, in units."""
@@ -85,13 +89,15 @@ class Arrows:
         return cost
 
     def crossed(self) -> set[int]:
-        """The spaces that a jump passes over, leaves or reaches."""
-        points = (point for link, way in self.ways.items() if link.is_jump for point in way)
+        """The spaces that an arc passes over, leaves or reaches."""
+        points = (point for link in self._flying for point in self.ways[link])
         return {space for point in points for space, _ in self._floor.near(point, 0.55)}
 
     def roads(self) -> Iterator[Stroke]:
         for link, way in self.ways.items():
-            if not link.is_jump and (link.start < link.end or Link(link.end, link.start, link.routes) not in self.ways):
+            if link not in self._flying and (
+                link.start < link.end or Link(link.end, link.start, link.routes) not in self.ways
+            ):
                 yield Stroke(self._curve(way), ROAD, 0.42 * self.pitch)
 
     def arrow(self, link: Link, colour: str = EDGE, dashed: bool = False) -> Stroke:
@@ -99,10 +105,11 @@ class Arrows:
         whole = self.ways.get(link) or self.way(link)
         # Where spaces touch, an arrow needs to reach into them to be seen. A jump does so to show where it ends.
         touching = math.dist(whole[0], whole[-1]) < start.radius + end.radius + 0.1
-        reach = 0.68 if link.is_jump else 0.75 if touching else 1
+        flies = link.is_jump or link in self._flying
+        reach = 0.68 if flies else 0.75 if touching else 1
         way = _outside(_outside(whole, start, reach)[::-1], end, reach)[::-1]
-        pen = self.pitch * (0.05 if link.is_jump else 0.022)
-        head = min(0.2 if link.is_jump else 0.13, 0.8 * sum(math.dist(a, b) for a, b in pairwise(way)))
+        pen = self.pitch * (0.05 if flies else 0.022)
+        head = min(0.2 if flies else 0.13, 0.8 * sum(math.dist(a, b) for a, b in pairwise(way)))
         name = "" if dashed else f"{'jump' if link.is_jump else 'link'}-{link.start}-{link.end}"
         ends = None if dashed else (space_id(link.start), space_id(link.end))
         if not link.routes:

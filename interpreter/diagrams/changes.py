@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from ...dsl import ir
+from ..story.words import spoken
 from .board import Overlay
-from .lettering import spoken
 from .links import Link, links_of
 from .quotes import Quotes
 

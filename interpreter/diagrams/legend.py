@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from ...dsl import ir
+from ..story.words import spoken
 from . import palette, tokens
 from .arrows import route_colours
 from .board import figure_of, outline
-from .figure import Figure, Item, Shape, Stroke, Text, flowed, in_columns, paragraph, stacked, straight
+from .figure import Figure, Item, Shape, Stroke, Text, disc, flowed, in_columns, paragraph, stacked, straight
 from .geometry import Layout, Spot
-from .lettering import counted, spoken
+from .lettering import counted
 from .looks import Look, Looks
 from .palette import EDGE, FAINT, ink_on
 from .quotes import Quotes, reached
@@ -144,6 +145,13 @@ def _things(looks: Looks, scene: Scene) -> Iterator[Entry]:
     for token in sorted(shown, key=lambda token: (token.seat, token.kind, order.get(token.name, 0)))[:_MOST_NAMES]:
         owner = f"{looks.seat_name(token.seat)}'s " if token.seat else ""
         yield tokens.piece(looks, token, 13, 13, 10.5), owner + spoken(token.name or token.kind), []
+    counters = [spoken(counter.name) for counter in rules.counters if counter.per == ir.SPACE]
+    if any(scene.counts.values()):
+        yield (
+            [disc(13, 13, 11, palette.PAPER, EDGE), Text("#", 13, 13, 13, bold=True)],
+            f"{', '.join(counters)} on the space",
+            [],
+        )
     lying = {card for each in scene.cards.values() for card in each}
     for kind in rules.cards:
         if Card(kind.name, None) in lying:

@@ -3,6 +3,8 @@
 import unicodedata
 from functools import lru_cache
 
+from ..story.words import plural
+
 # Helvetica's letters in hundredths of the type size, rounded up.
 _WIDTHS = {"ijl'|": 23, " !,./:;I[\\]ft": 28, '"()*-`r{}': 36, "Jcksvxyz": 50, "+<=>~FTZ": 61, "Mm%": 86, "W@…→": 100}
 _WIDTH = {letter: width for letters, width in _WIDTHS.items() for letter in letters} | {"w": 73}
@@ -13,11 +15,6 @@ def printable(text: str) -> str:
     unfit = ("Cc", "Cs", "Zl", "Zp")
     spaced = text.translate({9: " ", 10: " ", 0xFFFE: "�", 0xFFFF: "�"})
     return "".join("�" if unicodedata.category(letter) in unfit else letter for letter in spaced)
-
-
-def spoken(name: str) -> str:
-    """A name from a rule file as a player would write it."""
-    return name.replace("_", " ")
 
 
 def width_of(text: str, size: float, bold: bool = False) -> float:
@@ -69,5 +66,4 @@ def size_to_fit(text: str, size: float, room: float, bold: bool = False) -> floa
 
 def counted(count: int, noun: str) -> str:
     """`1 pawn`, `4 pawns`."""
-    ending = "" if count == 1 else "es" if noun.endswith(("s", "x", "ch", "sh")) else "s"
-    return f"{count:,} {noun}{ending}"
+    return f"{count:,} {noun if count == 1 else plural(noun)}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ...dsl import ir
 from ...dsl.ir.drawing import COLOURS, SYMBOLS, Aspect
-from .lettering import spoken
+from ..story.words import spoken
 from .palette import BLANK, PAPER, mixed, strong, tint
 
 

@@ -15,7 +15,7 @@ from .looks import Looks
 from .palette import CHANGED, FAINT
 from .picture import DrawnSpace, Picture
 from .scene import Scene
-from .table import table_figure
+from .table import cards_figure, table_figure
 from .turn import turn_figure
 from .wheels import wheel_figures
 
@@ -43,7 +43,7 @@ def board_page(
     if not rules.board.spaces:
         wheels = flowed(wheel_figures(looks, _ROOM, scene.wheels, changes.parts if changes else ()), _ROOM, 36, 20)
         turn = [turn_figure(rules, _ROOM, base)] if explained else []
-        return _page(rules, stacked([head, *below, wheels, *turn], 22))
+        return _page(rules, stacked([head, *below, cards_figure(looks, _ROOM), wheels, *turn], 22))
 
     layout = lay_out(rules)
     pitch = pitch_of(layout, _ROOM)

@@ -7,7 +7,7 @@ from typing import get_args
 
 from ...dsl import ir
 from ...dsl.diagnostics import Span
-from .lettering import spoken
+from ..story.words import spoken
 
 _STATEMENTS = get_args(get_args(ir.Statement)[0])
 _CODE = re.compile(r'(?:"(?:\\.|[^"\\])*"?|[^"#])*')

@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from ..story.words import spoken
 from . import tokens
 from .figure import Figure, Shape, Text, disc, flowed, paragraph, stacked
-from .lettering import counted, spoken
+from .lettering import counted
 from .looks import Looks
 from .palette import FAINT, INK, PANEL, RULE
 from .scene import Card, Holding
 
 _PAD = 10
-_MOST_CARDS = 16
+_MOST_CARDS = 56
 
 
 def table_figure(looks: Looks, holdings: Sequence[Holding], room: float) -> Figure:
@@ -27,6 +28,16 @@ def table_figure(looks: Looks, holdings: Sequence[Holding], room: float) -> Figu
         mat.put(inside, _PAD, _PAD)
         mats.append(mat)
     return flowed(mats, room + 1, _PAD)
+
+
+def cards_figure(looks: Looks, room: float) -> Figure:
+    """Every card in the box, face up."""
+    words = looks.rules.words
+    kinds = {
+        kind.name: [Card(kind.name, words[face.word], True) for face in kind.faces for _ in range(face.copies)]
+        for kind in looks.rules.cards
+    }
+    return stacked((_pile(looks, "in the box", cards, room) for cards in kinds.values() if cards), 10)
 
 
 def _holding(looks: Looks, holding: Holding, room: float) -> Figure:

@@ -4,8 +4,9 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from ..story.words import spoken
 from .figure import Form, Item, Shape, Text, disc
-from .lettering import shortened, size_to_fit, spoken, wrapped
+from .lettering import shortened, size_to_fit, wrapped
 from .looks import Looks
 from .palette import EDGE, INK, PAPER, ink_on, mixed, strong
 from .scene import Card, Token

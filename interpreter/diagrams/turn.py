@@ -5,9 +5,10 @@ from itertools import groupby
 
 from ...dsl import ir
 from ...dsl.diagnostics import Span
+from ..story.words import spoken
 from .figure import Figure, Shape, Text, flowed, paragraph, stacked
 from .flowchart import FILLS, Chart, Role, box, branching, framed, in_turn
-from .lettering import spoken, width_of
+from .lettering import width_of
 from .palette import CHANGED, EDGE, FAINT
 from .quotes import Quotes
 

@@ -6,9 +6,10 @@ from fractions import Fraction
 from itertools import accumulate
 
 from ...dsl import ir
+from ..story.words import spoken
 from .figure import LEADING, Figure, Item, Shape, Stroke, Text, disc, flowed, paragraph, stacked, straight
 from .floor import Point
-from .lettering import counted, shortened, size_to_fit, spoken, width_of, wrapped
+from .lettering import counted, shortened, size_to_fit, width_of, wrapped
 from .looks import Looks
 from .palette import CHANGED, EDGE, FAINT, INK, PAPER, ink_on, strong, tint
 
@@ -34,15 +35,14 @@ def wheel_figures(
         )
         is_round = spinner.shape == "spinner" and len(sides) <= _MOST_SECTORS
         body = _pie(sides, shares, is_even) if is_round else _faces(sides, [*map(_share, shares)], room)
-        yield _titled(f"{spinner.shape} {spoken(spinner.name)}", about, body, spinner.name in changed)
+        yield _titled(spoken(spinner.name), f"a {spinner.shape}: {about}", body, spinner.name in changed)
     for wheel in looks.rules.wheels:
         sides = [_side(looks, wheel.columns, picture) for picture in wheel.pictures]
         now = (showing or {}).get(wheel.name, 0)
-        about = f"in order; {'shows' if showing else 'starts on'} {sides[now][0]}"
+        about = f"a wheel that {'shows' if showing else 'starts on'} {sides[now][0]}"
         in_a_row = len(sides) > _MOST_IN_A_CYCLE
         body = _faces(sides, [f"{n + 1} →" for n in range(len(sides))], room) if in_a_row else _cycle(sides, now)
-        name = spoken(wheel.name)
-        yield _titled(name if "wheel" in name else f"wheel {name}", about, body, wheel.name in changed)
+        yield _titled(spoken(wheel.name), about, body, wheel.name in changed)
 
 
 def _side(looks: Looks, columns: Sequence[ir.Type], outcome: ir.Outcome) -> Side:
@@ -52,6 +52,12 @@ def _side(looks: Looks, columns: Sequence[ir.Type], outcome: ir.Outcome) -> Side
     colours = [
         colour for word in sorted(words, key=lambda word: not looks.is_colour(word)) if (colour := looks.colour(word))
     ]
+    colours += (
+        tint(strong(kind.names.index(v)))
+        for kind in looks.rules.pieces
+        for c, v in values
+        if c != ir.NUMBER and v in kind.names
+    )
     return " ".join(said), colours[0] if colours else ""
 
 

@@ -69,7 +69,7 @@ def _best_rows(lanes: Lanes, jumps: list[Pair], width: int) -> _Rows:
     if not width and end < _ONE_ROW + 4 * half:
         width = math.ceil(end) + 1
     ideal = math.sqrt(end * gap * PAGE_SHAPE / STEP)
-    lengths = [width - 1] if width else range(max(2, round(ideal * 0.6)), round(ideal * 1.4) + 2)
+    lengths = [width - 1] if width else range(max(2, round(ideal * 0.6)), round(ideal * (1.4 + half / 3)) + 2)
 
     def cost(rows: _Rows) -> float:
         shape = (rows.length * STEP + 1 + (gap if half else 0)) / ((len(rows.starts) - 1) * gap + 1 + 2 * half)

@@ -1,0 +1,112 @@
+"""`rulesrun draw`: writes a picture of a game."""
+
+from __future__ import annotations
+
+import re
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ..dsl.diagnostics import Diagnostic, error, whole
+from ..dsl.files import write_whole
+from . import common
+from .messages import harmless, report
+from .progress import progress
+
+if TYPE_CHECKING:
+    from ..interpreter.diagrams.drawing import What
+
+
+@click.command("draw")
+@common.file_argument
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    metavar="PATH",
+    help="An .svg, .png, .pdf or .dot file. [default: a new SVG named after the game]",
+)
+@click.option("--what", type=click.Choice(["board", "wheels", "turn"]), default="board", help="[default: board]")
+@click.option("--blank", is_flag=True, help="Leave out the pieces and cards, to print and play on.")
+@click.option("--turn", type=click.IntRange(0), metavar="K", help="The position after turn K of a game between bots.")
+@click.option("--seat", type=int, metavar="N", help="Show what this seat knows. [default: what all know]")
+@click.option("--heat", is_flag=True, help="Show how often each space is landed on.")
+@click.option("--games", type=click.IntRange(1, 10**15), metavar="N", help="Games to play for --heat. [default: 10000]")
+@click.option("--changes", is_flag=True, help="Highlight what a variant changes in its base.")
+@common.players_option
+@common.set_option
+@common.bots_option
+@click.option("--seed", type=int, default=1, metavar="N", help="The same seed gives the same luck. [default: 1]")
+def command(
+    file: str,
+    output: Path | None,
+    what: What,
+    blank: bool,
+    turn: int | None,
+    seat: int | None,
+    heat: bool,
+    games: int | None,
+    changes: bool,
+    players: int | None,
+    options: dict[str, str],
+    bots: tuple[str, ...],
+    seed: int,
+) -> None:
+    """Draw a game's board, its dice and wheels, or its turn.
+
+    \b
+    Examples:
+      rulesrun draw snow_white -o board.pdf --blank
+      rulesrun draw forest --turn 12 --seat 2 --seed 7
+    """
+    from ..interpreter.diagrams.drawing import Conflict, draw
+    from ..interpreter.diagrams.picture import format_of
+    from ..interpreter.diagrams.render import GraphvizError
+
+    try:
+        form = format_of(output) if output else "svg"
+    except ValueError as fault:
+        raise click.BadParameter(str(fault), param_hint="'-o'") from None
+    game = common.load(file, players, options)
+    common.check_seat(game, seat)
+    if unused := game.rules.drawing.unused:
+        sources = {source.file: source.text for source in game.rules.sources}
+        report([Diagnostic("warning", each.at, each.message, each.hint) for each in unused], sources)
+    try:
+        with progress() as update:
+            picture = draw(
+                game, what=what, turn=turn, seat=seat, blank=blank, heat=heat, changes=changes, games=games, seed=seed,
+                bots=bots, progress=update,
+            )  # fmt: skip
+        data = picture.to_bytes(form)
+    except Conflict as conflict:
+        raise click.UsageError(re.sub(r"`(\w+)`", r"--\1", str(conflict))) from None
+    except GraphvizError as fault:
+        raise error(whole(file), str(fault), "install Graphviz, or reinstall pygraphviz") from None
+
+    extras = {what: what != "board", "heat": heat, "changes": changes, f"turn_{turn}": turn is not None}
+    stem = "_".join([Path(game.source.file).stem, *(word for word, applies in extras.items() if applies)])
+    try:
+        if output:
+            write_whole(output, data)
+        written = output or _write_new(stem, data)
+    except OSError as fault:
+        message = f"this file cannot be written: {fault.strerror}"
+        hint = "check that its folder exists, and that you may write there"
+        raise error(whole(str(output or f"{stem}.svg")), message, hint) from None
+    click.echo(harmless(f"Wrote {written}"))
+
+
+def _write_new(stem: str, data: bytes) -> Path:
+    """Write to the first free name: the user named no file, so none of theirs may be replaced."""
+    for number in count(1):
+        path = Path(f"{stem}.svg" if number == 1 else f"{stem}-{number}.svg")
+        try:
+            with path.open("xb") as stream:
+                stream.write(data)
+        except FileExistsError:
+            continue
+        break
+    return path

@@ -1,0 +1,110 @@
+"""Plays a game up to the end of a turn, and turns what a seat sees into a scene."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ...dsl import ir
+from ..bots.seating import default_bot, play_states, seat_bots
+from ..core.streams import Streams
+from ..game import Game, Options, Source
+from ..state import replayed
+from ..story.telling import ending
+from ..story.words import plural, spoken
+from ..view import View
+from .lettering import counted
+from .scene import Card, Holding, Scene, Token
+
+
+class Position(NamedTuple):
+    """A scene, and a sentence that says when it is."""
+
+    scene: Scene
+    when: str
+
+
+@dataclass(frozen=True)
+class _CutShort:
+    """Rules whose games stop between two turns. An ordinary state is always some way into the next one."""
+
+    whole: ir.Rules
+    turns: int
+    file: str
+    text: str
+    base: Source | None = None
+
+    def rules(self, players: int | None = None, options: Options | None = None) -> ir.Rules:
+        return self.whole.model_copy(update={"turn_limit": self.turns})
+
+
+def position_after(game: Game, turns: int, seat: int | None, seed: int, bots: Sequence[str]) -> Position:
+    """The game that `rulesrun run` tells for this seed, after so many turns, or at its end if that comes first."""
+    states = play_states(game, seat_bots(game, bots or [default_bot(game) if turns else "random"]), Streams(seed, 1))
+    state = next(each for each in states if each.turns > turns or each.is_over)
+    if state.turns <= turns:
+        return Position(scene_of(state.view(seat)), ending(state))
+    cut = Game(_CutShort(game.rules, turns, game.source.file, ""))
+    when = f"After turn {turns:,}." if turns else "After setup."
+    return Position(scene_of(replayed(cut, state.history).view(seat)), when)
+
+
+def position_in(view: View) -> Position:
+    words = view.game.words
+    if view.is_over:
+        winners = " and ".join(words.player(seat - 1) for seat in view.winners)
+        when = f"The game is over after {counted(view.turns, 'turn')}{f', won by {winners}' * bool(winners)}."
+    else:
+        when = f"Turn {view.turns:,}: {words.player(view.turn - 1)} to play." if view.turns else "During setup."
+    return Position(scene_of(view), when)
+
+
+def scene_of(view: View) -> Scene:
+    game, rules = view.game, view.game.rules
+    pieces: dict[int, list[Token]] = defaultdict(list)
+    cards: dict[int, list[Card]] = defaultdict(list)
+    counts: dict[int, list[str]] = defaultdict(list)
+    notes: dict[int, list[str]] = defaultdict(list)
+    seats = range(1, rules.players + 1)
+    piles: dict[tuple[int, str], list[Card]] = {
+        (seat, pile.name): [] for pile in rules.piles for seat in (seats if pile.per_player else [0])
+    }
+
+    spare: Counter[tuple[int, str]] = Counter()
+    for piece in view.pieces:
+        if piece.space is None:
+            spare[piece.owner or 0, spoken(piece.name or piece.kind)] += piece.copies
+        else:
+            pieces[piece.space] += [Token(piece.owner or 0, piece.kind, piece.name or "")] * piece.copies
+    for card in view.cards:
+        pile = (card.owner or 0, card.pile or f"spare {plural(card.kind)}")
+        (piles.setdefault(pile, []) if card.space is None else cards[card.space]).append(
+            Card(card.kind, card.face, card.in_sight)
+        )
+
+    holders = {counter.name: counter.per for counter in rules.counters}
+    for name, holder, value in view.counters:
+        per, shown = holders[name], "?" if value is None else str(value)
+        if per is None or holder is None or per == ir.PLAYER:
+            notes[holder or 0].append(f"{spoken(name)}: {shown}")
+        elif per == ir.SPACE:
+            counts[holder].append(shown)
+        else:
+            notes[0].append(f"{spoken(name)} of {game.words.value(per, holder)}: {shown}")
+    for (seat, noun), copies in spare.items():
+        notes[seat].append(counted(copies, f"spare {noun}"))
+    for seat in view.out:
+        notes[seat].append("is out")
+    notes[0] += (f"{spoken(name)}: {value}" for name, value in (*view.wheels, *view.names))
+
+    wheels = {
+        wheel.name: [game.words.outcome(wheel.columns, picture.values) for picture in wheel.pictures].index(shown)
+        for wheel, (_, shown) in zip(rules.wheels, view.wheels, strict=True)
+    }
+    holdings = [
+        Holding(seat, notes[seat], [(name, held) for (owner, name), held in piles.items() if owner == seat])
+        for seat in (*seats, 0)
+    ]
+    return Scene(dict(pieces), dict(cards), dict(counts), holdings, wheels)
