@@ -1,6 +1,6 @@
 """The sizes past which a rule file is refused. docs/limits.md lists them for authors."""
 
-FILE_LETTERS = 250_000
+FILE_LETTERS = 200_000
 LINE_WORDS = 20_000
 NAME_LETTERS = 100
 BLOCK_DEPTH = 24

@@ -1,6 +1,6 @@
 """A declaration as a variant sees it: something with a sort and a name, which can be swapped or lengthened."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -81,9 +81,9 @@ def still_advising(strategy: Line, preferences: Container[Span]) -> Line:
     return with_block(strategy, [each for each in advice if each.block])
 
 
-def changed_board(board: Part, change: Part) -> Line:
+def changed_board(board: Part, changes: Sequence[Part]) -> Line:
     """The board with the lines of `change board`: what they restate keeps its place, and new spaces precede routes."""
-    old, new = _board_lines(board), _board_lines(change)
+    old, new = _board_lines(board), [line for change in changes for line in _board_lines(change)]
     known = {key for key, _ in old if key[0] in ("area", "route")}
     restated: dict[tuple[str, ...], list[Line]] = {}
     for key, line in new:

@@ -14,7 +14,8 @@ def starter(base: RuleFile, base_name: str, title: str) -> str:
     sections = {
         "Options: change the value.": _options(base),
         "Players and components: change the line.": _restated(base, _COMPONENTS),
-        "The board: mark or unmark spaces, link or unlink them, or restate a path or a route.": _board(base),
+        "Marks and links: name your own spaces.": _marks_and_links(base),
+        "The board: change a path, a picture or a route.": _board(base),
         "The game's own words: say what they should mean.": _restated(base, ("adjective", "noun", "attribute")),
         "Leave a rule out.": (f"remove rule {each.name.text}" for each in _of(base, "rule") if each.name),
         "Add lines to the end of a script.": _extensions(base),
@@ -62,8 +63,22 @@ def _board(base: RuleFile) -> Iterator[str]:
         yield "change board:"
         # Only what can be restated: a second `marks:` or `legend:` would declare its names twice.
         for node, line in zip(part.node.parts, part.line.block, strict=True):
-            if node and node.kind in ("path", "spaces", "grid", "hex", "route", "mark"):
+            if node and node.kind in ("path", "spaces", "grid", "hex", "route"):
                 yield from (f"    {row}" for row in _written(Part(line, node)))
+
+
+def _marks_and_links(base: RuleFile) -> Iterator[str]:
+    rules = base.rules()
+    spaces, lines = rules.board.spaces, []
+    if marked := next((space for space in spaces[1:] if space.marks), None):
+        mark = rules.words[marked.marks[-1]]
+        lines += [f"unmark {marked.name} with {mark}", f"mark {marked.name} with {mark}"]
+    for route in rules.routes:
+        if not route.built_in and len(set(route.ways)) == 1 and len(route.ways[0]) == 1 and route.ways[0][0]:
+            link = " -> ".join(spaces[end].name for end in route.ways[0][0][0])
+            lines += [f"unlink {route.name}: {link}", f"link {route.name}: {link}"]
+    yield from ["change board:"] * bool(lines)
+    yield from (f"    {line}" for line in lines)
 
 
 def _extensions(base: RuleFile) -> Iterator[str]:

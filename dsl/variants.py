@@ -14,6 +14,7 @@ from .syntax import Syntax
 from .wording import listed, quoted
 
 _CHANGES = {"setting": "set", "replace": "replace", "remove": "remove", "extend": "extend", "change": "change board"}
+_BOARD = "board", ""
 _SCRIPTS = ("setup", "turn", "rule", "procedure")
 
 
@@ -43,6 +44,8 @@ class _Book(Contents):
         super().__init__(sources)
         self.last_of_sort: dict[str, int] = {"about": 0}
         self.changed: dict[tuple[str, ...], Span] = {}
+        self.extended: set[Key] = set()
+        self.board_changes: list[Part] = []
         self.count = len(base)
         for place, part in enumerate(base):
             # What the base says of itself need not hold for a variant.
@@ -51,6 +54,13 @@ class _Book(Contents):
                 self.last_of_sort[part.sort] = place
 
     def parts(self) -> list[Part]:
+        """The declarations once every line has been applied. What grew is parsed again only now, and only once."""
+        for key in self.extended & self.entries.keys():
+            place, old = self.first(key)
+            self._put(place, old.line)
+        if self.board_changes and _BOARD in self.entries:
+            place, old = self.first(_BOARD)
+            self._put(place, changed_board(old, self.board_changes))
         placed = {place: part for entry in self.entries.values() for place, part in entry.items()}
         return [placed[place] for place in sorted(placed)]
 
@@ -69,11 +79,11 @@ class _Book(Contents):
             case "extend" if first:
                 if key := self.named(first, second, "extend", _SCRIPTS):
                     place, old = self.first(key)
-                    self._put(place, with_block(old.line, old.line.block + part.line.block))
+                    self.entries[key][place] = old._replace(line=with_block(old.line, old.line.block + part.line.block))
+                    self.extended.add(key)
             case "change":
-                if self.exists(("board", ""), part.line.at, "change"):
-                    place, old = self.first(("board", ""))
-                    self._put(place, changed_board(old, part))
+                if self.exists(_BOARD, part.line.at, "change"):
+                    self.board_changes.append(part)
             case _:
                 self._add(part)
 
@@ -138,6 +148,8 @@ class _Book(Contents):
         if not places:
             subjects = listed(quoted(old.subject for old in entry.values()), "and")
             self.refuse(at, f"{part.called} is said only of {subjects}", "leave out `replace` to add this one")
+        elif part.key in self.extended:
+            self.refuse(at, f"this would undo the `extend` of {part.called} above", "move the `extend` below it")
         elif self._once(tuple(filter(None, (*part.key, part.subject))), part, part.called):
             for place in places:
                 del entry[place]

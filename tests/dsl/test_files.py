@@ -66,7 +66,7 @@ UNREADABLE = {
     "stray zero": b'game "Pond"\0\nplayers 2\n',
     "cut UTF-16": POND.encode("utf-16")[:-1],
     "two encodings": 'game "Grüße"\n'.encode() + 'about "Grün"\n'.encode("cp1252"),
-    "too long": b"#" * 250_001,
+    "too long": b"#" * 200_001,
     "far too long": b"#" * 2_000_000,
 }
 

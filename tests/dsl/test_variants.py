@@ -127,6 +127,7 @@ MISTAKES = {
     "replace a missing limit": "replace limit 9 turns",
     "replace a word of another noun": "replace a frog is safe if yes",
     "replace twice": "replace die würfel: 1\nreplace die würfel: 2",
+    "replace what was extended": "extend turn:\n  you win\nreplace turn:\n  you win",
     "remove a misspelt rule": "remove rule laep",
     "remove an unknown name": "remove everything",
     "remove a misspelt sort": "remove rul leap",
@@ -158,7 +159,7 @@ CHAINS = {
     "a cycle": {"0": 'variant "V" of "1"', "1": 'variant "V" of "2"', "2": 'variant "V" of "./1.rules"'},
     "a faulty base": {"0": 'variant "V" of "1"', "1": "playres 2"},
     "too deep": {str(depth): f'variant "V" of "{depth + 1}"' for depth in range(40)},
-    "too long together": {"0": 'variant "V" of "1"\n' + "#" * 200_000, "1": "#" * 200_000},
+    "too long together": {"0": 'variant "V" of "1"\n' + "#" * 150_000, "1": "#" * 150_000},
     "changes without a base": {"0": 'game "G"\nremove rule leap\nset coins to 3'},
 }
 

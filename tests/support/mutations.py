@@ -22,6 +22,8 @@ def mutated(text, random):
         return text
     row = random.choice(filled)
     bits = re.split(r"(\w+|[^\w\s])", lines[row])
+    if len(bits) == 1:
+        return text
     one, other = random.randrange(1, len(bits), 2), random.randrange(1, len(bits), 2)
     match random.choice(["drop", "swap", "misspell", "borrow", "borrow", "number", "cut", "delete", "indent", "copy"]):
         case "drop":

@@ -11,8 +11,8 @@ def shape(node):
 
 
 def meaning(node):
-    """The IR without positions and sources."""
+    """The IR without positions, sources, and the drawing hints that draw nothing."""
     if hasattr(node, "model_fields_set"):
-        fields = {name: meaning(value) for name, value in vars(node).items() if name not in ("at", "sources")}
+        fields = {name: meaning(value) for name, value in vars(node).items() if name not in ("at", "sources", "unused")}
         return type(node).__name__, fields
     return tuple(map(meaning, node)) if type(node) is tuple else node

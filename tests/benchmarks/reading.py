@@ -1,0 +1,108 @@
+"""How the cost of reading and checking grows with a rule file, and how soon one past a limit is refused.
+
+Run: python tests/benchmarks/reading.py
+"""
+
+import gc
+import time
+import tracemalloc
+
+from rulesrun.dsl import bundled, limits
+from rulesrun.dsl.diagnostics import RulesError
+from rulesrun.dsl.rulefile import RuleFile
+
+RACE = """\
+game "Race"
+players 2
+pieces pawn per player
+counter coins per player = 0
+die d6: 1 to 6
+board:
+    path track: 0 to {last}
+    route forward: track
+setup:
+    move every pawn to track.0
+turn:
+    roll d6 as pips
+    choose a space from your pawn going forward by pips
+    move your pawn to the space
+rule finish when a pawn lands on track.{last}:
+    you win
+"""
+RULE = """\
+rule toll_{0} when a pawn lands on a space where its number is {1}:
+    if your coins > {0} and there is no pawn on track.{1} where it is not yours:
+        subtract {0} from your coins
+"""
+LARGEST_BOARD = 101
+LARGEST_FILE = max(len(path.read_text(encoding="utf-8")) for path in bundled.games().values())
+
+
+def board(scale):
+    return RACE.format(last=LARGEST_BOARD * scale - 1)
+
+
+def rules(scale):
+    count = LARGEST_FILE * scale // len(RULE)
+    return board(1) + "".join(RULE.format(number, number % 100) for number in range(count))
+
+
+def variant(scale):
+    line = "extend setup:\n    do nothing\nchange board:\n    link chute: 48 -> 26\n"
+    return 'variant "V" of "snakes"\n' + line * (LARGEST_FILE * scale // len(line))
+
+
+def full(line, head=""):
+    """As many lines as fit in a file."""
+    return head + line * ((limits.FILE_LETTERS - len(head) - 1000) // len(line))
+
+
+PAST_A_LIMIT = {
+    "file": "#" * 50_000_000,
+    "line": full("k, ", "kind k: "),
+    "brackets": "turn:\n    let far be " + "(" * 19_000,
+    "nesting, after a full file": full("    add 1 to your coins\n", board(1)) + "    let far be " + "1 + " * 200 + "1",
+    "spaces, in a full file": full("    add 1 to your coins\n", RACE.format(last=2_000_000_000)),
+    "grid": board(1).replace("route", "grid 99999 by 99999\n    route"),
+    "pieces": board(1) + "pieces stone x 2000000000",
+    "cards": board(1) + "cards card: (1 to 4000) with (1 to 4000) x 4000",
+    "keywords as names": full("    move a " + "on in by " * 100 + "to\n", "turn:\n"),
+    "mistakes": full("    mvoe " + "giong " * 70 + "to\n", "turn:\n"),
+}
+
+
+def check(text):
+    try:
+        return RuleFile.from_text(text).check()
+    except RulesError as fault:
+        return fault.diagnostics
+
+
+def cost(text):
+    """The diagnostics, the best CPU seconds of three, and the peak megabytes."""
+    seconds = []
+    for _ in range(3):
+        gc.collect()
+        start = time.process_time()
+        found = check(text)
+        seconds.append(time.process_time() - start)
+    tracemalloc.start()
+    check(text)
+    peak = tracemalloc.get_traced_memory()[1] / 1e6
+    tracemalloc.stop()
+    return found, min(seconds), peak
+
+
+if __name__ == "__main__":
+    print(f"The largest bundled board has {LARGEST_BOARD} spaces, and the largest file {LARGEST_FILE:,} characters.")
+    for make in (board, rules, variant):
+        (_, seconds, peak), (found, more_seconds, more_peak) = cost(make(1)), cost(make(10))
+        assert all(each.severity == "warning" for each in found), found
+        print(
+            f"ten times the {make.__name__:8} time x {more_seconds / seconds:4.1f} ({more_seconds:.2f} s)"
+            f"   memory x {more_peak / peak:4.1f} ({more_peak:.1f} MB)"
+        )
+    for name, text in PAST_A_LIMIT.items():
+        found, seconds, peak = cost(text)
+        assert found[0].severity == "error"
+        print(f"{name:27} {seconds:.2f} s {peak:4.0f} MB   {found[0].message}")

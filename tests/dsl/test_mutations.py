@@ -1,0 +1,51 @@
+"""A spoilt game either gets a located error, or loads and plays. It never crashes."""
+
+from itertools import islice
+from random import Random
+
+import pytest
+from rulesrun.dsl import bundled
+from rulesrun.dsl.diagnostics import RulesError
+from rulesrun.interpreter.game import Game
+from support.games import states
+from support.mutations import assert_located, checked, mutated
+
+
+def outcomes(name, count):
+    path = bundled.games()[name]
+    whole = path.read_text(encoding="utf-8")
+    for seed in range(count):
+        random = Random(f"{name} {seed}")
+        # Examples are half of some files, and most mutations are better spent on the rules.
+        text = whole if seed % 4 == 0 else whole.partition("\nexample ")[0]
+        for _ in range(random.choice([1, 1, 2])):
+            text = mutated(text, random)
+        try:
+            yield outcome(text, str(path))
+        except Exception as crash:
+            crash.add_note(f"seed {seed} gave:\n{text}")
+            raise
+
+
+def outcome(text, file):
+    source = checked(text, file)
+    if source is None:
+        return "refused"
+    try:
+        for state in islice(states(Game(source)), 60):
+            assert state.is_over or state.actions()
+    except RulesError as fault:
+        assert_located(fault.diagnostics, fault.sources)
+        return "refused"
+    return "played"
+
+
+@pytest.mark.parametrize("name", bundled.games())
+def test_a_few_mutations_of_each_game(name):
+    assert "refused" in list(outcomes(name, 14))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", bundled.games())
+def test_many_mutations_of_each_game(name):
+    assert set(outcomes(name, 400)) == {"refused", "played"}
