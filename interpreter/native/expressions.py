@@ -22,6 +22,7 @@ from ..core.expressions import (
     Spread,
     Untried,
     Var,
+    members,
     parts,
 )
 from . import walks
@@ -32,6 +33,7 @@ from .values import Value
 from .wide import sets_of
 
 SPECULATED = 40  # Up to this many nodes cost less than a branch that goes the wrong way.
+UNROLLED = 200
 (UNTRIED,) = algebra.UNTRIED.free  # Its id among the variables.
 
 
@@ -113,12 +115,15 @@ class Expressions:
         return self.code.either(test, lambda: self(expr.then), lambda: self(expr.otherwise))
 
     def _fold(self, expr: Fold) -> Value:
-        members, start = self(expr.members), self(expr.start)
-        if members.const == 0:
+        things, start = self(expr.members), self(expr.start)
+        if things.const is not None and things.const.bit_count() * expr.step.size <= UNROLLED:
+            for each in members(things.const):
+                with self.binding({expr.member.id: self.code.constant(each), expr.total.id: start}):
+                    start = self(expr.step)
             return start
         total: Holder = self.sets(expr.width).variable(start) if expr.width else Variable(self.code, start)
         with (
-            self.sets(expr.members.width).each(members) as member,
+            self.sets(expr.members.width).each(things) as member,
             self.binding({expr.member.id: member, expr.total.id: total.get()}),
         ):
             total.set(self(expr.step))

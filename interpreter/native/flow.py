@@ -2,40 +2,30 @@
 
 from __future__ import annotations
 
+import sys
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Callable, Hashable
+from math import inf
 from typing import assert_never
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..core.expressions import Expr, Fault
-from ..core.program import STEP_LIMIT, Branch, Emit, Exit, Jump, NewTurn, Over, Program, Stall, Stop, Store, Tick
+from ..core.lowering.flow import successors
+from ..core.program import STEP_LIMIT, Branch, Emit, Jump, NewTurn, Over, Program, Stall, Stop, Store, Tick
+from .agenda import Agenda
 from .code import Code, Variable
 from .expressions import Expressions
 from .memory import Cells
 from .values import Value
 
-SEATED_SIZE = 2500
+SEATED_SIZE = 5000
 
 
 def limits_of(program: Program) -> NDArray[np.int64]:
     """The limits of turns and steps. Running code reads them afresh: fill them with 0 and every game stalls."""
     return np.array([program.turn_limit, STEP_LIMIT], np.int64)
-
-
-def successors(leave: Exit) -> list[int]:
-    """The blocks that can come next."""
-    match leave:
-        case Jump(to):
-            return [to]
-        case Branch(_, then, otherwise):
-            return [then, otherwise]
-        case Stop():
-            return [*(group.then for group in leave.groups), leave.empty]
-        case _:
-            return []
 
 
 def is_small(program: Program) -> bool:
@@ -70,13 +60,20 @@ class Flow(ABC):
         self.cells = Cells(code, program)
         self.emit = Expressions(self.cells, self._faulted)
         self.turns, self.steps = Variable(code), Variable(code)
-        self.faults: list[Fault] = []
-        self.stalls: list[Stall] = []
-        self._entries = Counter([0, *(to for block in program.blocks for to in successors(block.exit))])
+        self._faults: dict[Fault, int] = {}
+        self._stalls: dict[Stall, int] = {}
         self.by_seat = by_seat and not resumable
-        self._inlined: set[tuple[int, int | None]] = set()
-        self._labels: dict[Hashable, str] = {}
-        self._waiting: list[Callable[[], None]] = []
+        self._loops = {0, *(to for n, block in enumerate(program.blocks) for to in successors(block.exit) if to <= n)}
+        self._begun: set[tuple[int, int | None]] = set()
+        self._agenda = Agenda(self.cells)
+
+    @property
+    def faults(self) -> list[Fault]:
+        return list(self._faults)
+
+    @property
+    def stalls(self) -> list[Stall]:
+        return list(self._stalls)
 
     @abstractmethod
     def at_stop(self, number: int, stop: Stop) -> None:
@@ -103,16 +100,11 @@ class Flow(ABC):
     def label(self, block: int) -> str:
         """Where to jump, from the current line, for the start of a block."""
         seat = self.cells.known(self.program.seat) if self.by_seat else None
-        if self._entries[block] == 1 and (block, seat) not in self._inlined:
-            self._inlined.add((block, seat))
-            return self._later(lambda: self._block(block), alone=True)
         if self.by_seat and seat is None:
-            return self.shared(("any seat", block), lambda: self._dispatch(block))
-        return self._seated(block, seat)
-
-    def join(self, stop: Stop) -> None:
-        """Say that a stop will be left in several ways, so that what follows it is written only once."""
-        self._entries.update(successors(stop))
+            return self.shared(("any seat", block), lambda: self._dispatch(block), block - 0.5)
+        if block in self._loops or (block, seat) in self._begun:
+            return self._seated(block, seat)
+        return self._agenda.knowing((block, seat), block, lambda: self._block(block, seat))
 
     def resume(self, block: Value) -> None:
         """Jump to the stop of a block, or to the end, as `cells.read` gives it. The flow must be `resumable`."""
@@ -120,42 +112,30 @@ class Flow(ABC):
         labels = {n: self._stop(n, each.exit) for n, each in blocks if isinstance(each.exit, Stop)}
         self.code.switch(block, {**labels, -1: self._end(None)})
 
-    def shared(self, key: Hashable, write: Callable[[], None]) -> str:
+    def shared(self, key: Hashable, write: Callable[[], None], order: float = inf) -> str:
         """The label of lines that are written once, however many places jump to them."""
-        if key not in self._labels:
-            self._labels[key] = self._later(write, alone=False)
-        return self._labels[key]
+        return self._agenda.afresh(key, order, write)
 
     def finish(self) -> None:
         """Write all that has been jumped to."""
-        while self._waiting:
-            self._waiting.pop()()
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(10 * limit)  # An expression takes more frames here than it did to lower.
+        try:
+            self._agenda.run()
+        finally:
+            sys.setrecursionlimit(limit)
 
     def _seated(self, block: int, seat: int | None) -> str:
-        def write() -> None:
-            if seat is not None:
-                self.cells.assume(self.program.seat, 0, self.code.constant(seat))
-            self._block(block)
-
-        return self.shared((block, seat), write)
+        return self.shared((block, seat), lambda: self._block(block, seat), block)
 
     def _dispatch(self, block: int) -> None:
         labels = {seat: self._seated(block, seat) for seat in range(self.program.players)}
         self.code.switch(self.cells.load(self.program.seat), labels)
 
-    def _later(self, write: Callable[[], None], alone: bool) -> str:
-        """Lines that only the current one jumps to can rely on all that is known here."""
-        label, facts, versions = self.code.name(), self.code.facts.copy() if alone else {}, self.cells.versions.copy()
-
-        def run() -> None:
-            self.code.place(label)
-            self.code.facts, self.cells.versions, self.emit.bound = facts, versions, {}
-            write()
-
-        self._waiting.append(run)
-        return label
-
-    def _block(self, number: int) -> None:
+    def _block(self, number: int, seat: int | None) -> None:
+        self._begun.add((number, seat))
+        if seat is not None:
+            self.cells.assume(self.program.seat, 0, self.code.constant(seat))
         code, emit, block = self.code, self.emit, self.program.blocks[number]
         for statement in block.statements:
             match statement:
@@ -198,16 +178,12 @@ class Flow(ABC):
         counter.set(count + 1)
 
     def _stop(self, number: int, stop: Stop) -> str:
-        return self.shared(("stop", number), lambda: self.at_stop(number, stop))
+        return self.shared(("stop", number), lambda: self.at_stop(number, stop), number + 0.25)
 
     def _end(self, stall: Stall | None) -> str:
-        if stall is not None and stall not in self._labels:
-            self.stalls.append(stall)
-        number = None if stall is None else self.stalls.index(stall)
+        number = None if stall is None else self._stalls.setdefault(stall, len(self._stalls))
         return self.shared(stall, lambda: self.at_end(number))
 
     def _faulted(self, fault: Fault) -> str:
-        number = len(self.faults)
-        if fault not in self._labels:
-            self.faults.append(fault)
+        number = self._faults.setdefault(fault, len(self._faults))
         return self.shared(fault, lambda: self.at_fault(number))

@@ -87,8 +87,12 @@ class Cells:
 
     def forget(self, fields: Iterable[Field] | None = None) -> None:
         """Stop relying on what is known of some fields, or of all."""
+        self.versions.update(dict.fromkeys(self._places if fields is None else fields, self.new_version()))
+
+    def new_version(self) -> int:
+        """A number for `versions` under which nothing is known."""
         self._stores += 1
-        self.versions.update(dict.fromkeys(self._places if fields is None else fields, self._stores))
+        return self._stores
 
     def reset(self) -> None:
         """Give every field of the position its initial value."""

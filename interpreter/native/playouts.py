@@ -119,8 +119,6 @@ class Playouts(Flow):
         ways = [s if s is not None and stop.groups and stop.groups[0].scores[s] else -1 for s in self.seating]
         way = code.look_up(ways, self.phase.get() * self.program.players + seat if self.phases > 1 else seat)
         labels = {each: code.name() for each in (sorted(set(ways)) if way.signed is None else [way.signed])}
-        if len(labels) > 1:
-            self.join(stop)
         code.switch(way, labels)
         for strategy, label in labels.items():
             code.place(label)

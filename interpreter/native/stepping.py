@@ -37,7 +37,6 @@ class Stepping(Flow):
 
     def at_stop(self, number: int, stop: Stop) -> None:
         code, nth, options = self.code, self.nth.get(), Options(self, stop, self._taking)
-        self.join(stop)
         with code.when(nth > STAY):
             options.draw(lambda count: nth % count, weighted=False)
         count = options.count()
