@@ -62,9 +62,10 @@ def combinations(levels: Levels) -> int:
 
 
 @contextmanager
-def bindings(emit: Expressions, when: Expr, levels: Levels) -> Iterator[list[Value]]:
+def bindings(emit: Expressions, when: Expr, levels: Levels, inside: Sequence[Expr] = ()) -> Iterator[list[Value]]:
     """If `when` holds, repeat what is written inside for each way to bind some levels, and give their members."""
     with emit.code.when(emit(when)), ExitStack() as loops:
+        loops.enter_context(emit.looping_over([*(bits for _, bits in levels[1:]), *inside]))
         found = []
         for var, bits in levels:
             found.append(loops.enter_context(emit.sets(bits.width).each(emit(bits))))
@@ -126,7 +127,7 @@ def _by_rows(emit: Expressions, group: Group, at: Span, weighted: bool) -> Censu
     keeps = not weighted and last.width <= 128
     rows = Rows(emit, [Cell(8), *[Cell(4)] * len(outer), *[sets.cell] * keeps], combinations(outer), at)
     total = Variable(code, 0)
-    with bindings(emit, group.when, outer) as outers:
+    with bindings(emit, group.when, outer, [group.weight if weighted else last]) as outers:
         bits = None if weighted else emit(last)
         rows.append([total.get(), *outers, *([bits] if keeps and bits is not None else [])])
         total.set(total.get() + (emit(group.weight) if bits is None else sets.count(bits)))

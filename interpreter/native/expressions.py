@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import assert_never
 
@@ -23,16 +23,15 @@ from ..core.expressions import (
     Untried,
     Var,
     members,
-    parts,
 )
 from . import walks
 from .code import Variable
+from .costs import is_cheap, steady_parts
 from .memory import Cells
 from .sets import Holder, Sets
 from .values import Value
 from .wide import sets_of
 
-SPECULATED = 40  # Up to this many nodes cost less than a branch that goes the wrong way.
 UNROLLED = 200
 (UNTRIED,) = algebra.UNTRIED.free  # Its id among the variables.
 
@@ -43,6 +42,7 @@ class Expressions:
     def __init__(self, cells: Cells, faulted: Callable[[Fault], str]) -> None:
         self.cells, self.code, self.faulted = cells, cells.code, faulted
         self.bound: dict[int, Value] = {}
+        self._memos: dict[int, tuple[Variable, Holder]] = {}
 
     def __call__(self, expr: Expr) -> Value:
         """The value of an expression at the current line. A number from 0 to 1 may come as a truth."""
@@ -52,7 +52,7 @@ class Expressions:
         bindings = [self.bound[id].ref for id in expr.free]
         key = (id(expr), *[versions.get(field, 0) for field in expr.reads], *bindings)
         if key not in self.code.facts:
-            known = expr, self._value(expr)  # Holding on to the expression keeps its id from being used again.
+            known = expr, self._recalled(expr)  # Holding on to the expression keeps its id from being used again.
             self.code.facts[key] = known
         value: Value = self.code.facts[key][1]
         return value
@@ -69,6 +69,36 @@ class Expressions:
         before, self.bound = self.bound, {**self.bound, **values}
         yield
         self.bound = before
+
+    @contextmanager
+    def looping_over(self, exprs: Iterable[Expr]) -> Iterator[None]:
+        """Around a loop that stores nothing: whatever in these expressions is the same each time is worked out once.
+
+        If that is cheap it is done now, and else when it is first needed, so that it faults only where it would have.
+        """
+        outer, self._memos = self._memos, dict(self._memos)
+        for expr in steady_parts(exprs, self.bound.keys()):
+            if is_cheap(expr):
+                self(expr)
+            elif id(expr) not in self._memos:
+                self._memos[id(expr)] = (
+                    Variable(self.code, 0, 1),
+                    self._variable(expr, self(Const(0, width=expr.width))),
+                )
+        yield
+        self._memos = outer
+
+    def _variable(self, expr: Expr, start: Value) -> Holder:
+        return self.sets(expr.width).variable(start) if expr.width else Variable(self.code, start)
+
+    def _recalled(self, expr: Expr) -> Value:
+        if id(expr) not in self._memos:
+            return self._value(expr)
+        known, value = self._memos[id(expr)]
+        with self.code.when(~known.get()):
+            value.set(self._value(expr))
+            known.set(1)
+        return value.get()
 
     def _value(self, expr: Expr) -> Value:
         code = self.code
@@ -121,8 +151,16 @@ class Expressions:
                 with self.binding({expr.member.id: self.code.constant(each), expr.total.id: start}):
                     start = self(expr.step)
             return start
-        total: Holder = self.sets(expr.width).variable(start) if expr.width else Variable(self.code, start)
+        if isinstance(expr.members, Op) and expr.members.op == "bit":
+            (number,) = expr.members.operands
+            inside, member = self._within(number, self(number), expr.members.width)
+            with self.binding({expr.member.id: member, expr.total.id: start}):
+                if is_cheap(expr.step):
+                    return self.code.select(inside, self(expr.step), start)
+                return self.code.either(inside, lambda: self(expr.step), lambda: start)
+        total = self._variable(expr, start)
         with (
+            self.looping_over([expr.step]),
             self.sets(expr.members.width).each(things) as member,
             self.binding({expr.member.id: member, expr.total.id: total.get()}),
         ):
@@ -199,14 +237,3 @@ class Expressions:
             return self.code.constant(1, 1), number.to(64)
         inside = self.code.compare("ult", number, width)
         return inside, self.code.select(inside, number, 0)
-
-
-def is_cheap(expr: Expr) -> bool:
-    """Whether to work an expression out even if it may not be needed."""
-    return not expr.faults and expr.size <= SPECULATED and not _loops(expr)
-
-
-def _loops(expr: Expr) -> bool:
-    if expr.width > 128 or isinstance(expr, Fold | Distance):
-        return True
-    return (isinstance(expr, Spread) and (expr.most is None or expr.most.high > 2)) or any(map(_loops, parts(expr)))

@@ -11,7 +11,7 @@ from typing import assert_never
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.expressions import Expr, Fault
+from ..core.expressions import Fault
 from ..core.lowering.flow import successors
 from ..core.program import STEP_LIMIT, Branch, Emit, Jump, NewTurn, Over, Program, Stall, Stop, Store, Tick
 from .agenda import Agenda
@@ -20,29 +20,10 @@ from .expressions import Expressions
 from .memory import Cells
 from .values import Value
 
-SEATED_SIZE = 5000
-
 
 def limits_of(program: Program) -> NDArray[np.int64]:
     """The limits of turns and steps. Running code reads them afresh: fill them with 0 and every game stalls."""
     return np.array([program.turn_limit, STEP_LIMIT], np.int64)
-
-
-def is_small(program: Program) -> bool:
-    """Whether a copy of the blocks for each seat would still be quick to compile."""
-    return size_of(program) * program.players <= SEATED_SIZE or program.players == 1
-
-
-def size_of(program: Program) -> int:
-    """About how many nodes the blocks have."""
-    exprs: list[Expr] = []
-    for block in program.blocks:
-        exprs += [part for each in block.statements if isinstance(each, Store) for part in (each.index, each.value)]
-        if isinstance(block.exit, Branch):
-            exprs.append(block.exit.test)
-        elif isinstance(block.exit, Stop):
-            exprs += [part for group in block.exit.groups for _, part in (*group.levels, *group.binds)]
-    return sum(expr.size for expr in exprs)
 
 
 class Flow(ABC):

@@ -131,7 +131,10 @@ class Options:
             with emit.binding({} if tried is None else {UNTRIED: tried.lacks(emit.number(group.action))}):
                 score.set(emit(expr))
 
-        with code.counting(rows.count.get()) as row:
+        count = rows.count.get()
+        # A last option needs no score, unless working it out could fault.
+        needed = count > (0 if any(expr.faults for expr in scores) else 1)
+        with code.when(needed), emit.looping_over(scores), code.counting(count) as row:
             self._with_row(rows, row, [partial(rate, *pair) for pair in zip(self.stop.groups, scores, strict=True)])
             now, before = score.get(), best.get()
             place = code.select(now > before, 0, kept.get())
@@ -139,7 +142,7 @@ class Options:
                 rows.put(place, column, rows.get(row, column))
             kept.set(place + ~(now < before))
             best.set(code.select(now > before, now, before))
-        rows.count.set(kept.get())
+            rows.count.set(kept.get())
 
     def _with_row(self, rows: Rows, row: Value, visits: Sequence[Callable[[], None]]) -> None:
         """Bind the variables of a listed option, and call the visit of its group."""

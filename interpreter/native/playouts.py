@@ -8,7 +8,8 @@ from functools import partial
 from ..analysis.tallies import TRAIL_STRIDE, Records, Watch, bot_at
 from ..core.program import Emit, Group, Program, Stop
 from .code import Cell, Module, Variable
-from .flow import Flow, is_small
+from .costs import is_small
+from .flow import Flow
 from .luck import Luck
 from .options import Options, Tried
 from .values import POINTER, Value
@@ -53,7 +54,7 @@ class Playouts(Flow):
     ) -> None:
         code = module.entry("play", POINTER, POINTER, 64, 64, POINTER, POINTER, POINTER, POINTER)
         limits, keys, first, count, self.counts, self.long_games, self.finishers, records = code.parameters
-        super().__init__(code, program, limits, by_seat=is_small(program))
+        super().__init__(code, program, limits, by_seat=is_small(program, strategies))
         self.watch, self.phases = watch, program.players if rotate else 1
         self.columns = {event: column for column, event in enumerate(watch.columns(program))}
         self.width = Records.PAYOFFS + program.players + len(self.columns)
