@@ -93,14 +93,15 @@ class Quality(Typed):
     """A built-in adjective.
 
     Spaces: occupied. Pieces and cards: spare. Cards: known (to you), faceup, top, bottom. Piles: empty.
-    Players: out, winning. `untried` is about the option being weighed; `over` and `drawn` are about the game.
-    Those three have no subject.
+    Players: out, winning. `untried` is about the option being weighed; `over`, `drawn` and `reversed` (the
+    order of play) are about the game. Those four have no subject.
     """
 
     node: Literal["quality"] = "quality"
     name: Literal[
-        "occupied", "spare", "known", "faceup", "top", "bottom", "empty", "out", "winning", "untried", "over", "drawn"
-    ]
+        "occupied", "spare", "known", "faceup", "top", "bottom", "empty", "out", "winning",
+        "untried", "over", "drawn", "reversed",
+    ]  # fmt: skip
     of: Value | None = None
 
 
@@ -157,10 +158,12 @@ class Heading(Node):
     """Which ways a search goes. `seat` picks among routes that differ by seat.
 
     No directions at all means any link either way for a distance, and every axis of the board for a line.
+    `freely` joins all the ways into one, so that a walk may turn at any link.
     """
 
     directions: tuple[Direction, ...]
     seat: Value
+    freely: bool = False
 
 
 class Distance(Typed):

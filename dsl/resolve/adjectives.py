@@ -7,7 +7,7 @@ from typing import Literal
 from .. import ir
 from ..diagnostics import Span
 from ..syntax import Syntax
-from . import build, coercions, definitions, spots
+from . import amounts, build, coercions, definitions, spots
 from .description import Test
 from .faults import Fault, Refusal, a, advise, refuse
 from .names import fold, key, listing
@@ -40,16 +40,49 @@ def lookup(name: Syntax, type: ir.Type, scope: Scope) -> Test | None:
 
 
 def _held(name: Syntax, type: ir.Type, scope: Scope) -> Test | None:
-    """A name that holds a word: a local, an option or a shared counter."""
+    """A number, a name that holds one, or a local, option or shared counter that holds a word."""
     box, text, at = scope.box, key(name), name.at
     word: ir.Value | None = scope.names.get(text)
+    if name.kind == "NUMBER":
+        word = build.number(amounts.integer(name), at)
     if word is None and (counter := box.counters.get(text)) and not counter.per:
         word = ir.Count(at=at, type=counter.type, counter=counter.name)
     elif word is None and (option := box.options.get(text)) and isinstance(option.value, str):
         word = ir.Constant(at=at, type=ir.WORD, value=box.word(option.value), name=option.name)
-    if word is None or word.type != ir.WORD:
+    if word is None or word.type not in (ir.WORD, ir.NUMBER):
         return None
-    return bearing(word.model_copy(update={"at": at}), type, scope)
+    if word.type == ir.NUMBER and not (name.kind == "NUMBER" or text in scope.names):
+        return None
+    return (bearing if word.type == ir.WORD else numbered)(word.model_copy(update={"at": at}), type, scope)
+
+
+def numbered(number: ir.Value, type: ir.Type, scope: Scope) -> Test | None:
+    """The test of whether a card or space has some number; None if none of them has any."""
+    at, has_one = number.at, _has_a_number(type, number.at, scope)
+    if has_one is None:
+        return None
+    never_zero = isinstance(number, ir.Constant) and number.value != 0
+
+    def test(thing: ir.Value) -> ir.Value:
+        same, has = build.test("is", at, build.fact("number", thing, ir.NUMBER, at), number), has_one(thing)
+        return same if never_zero or isinstance(has, ir.Constant) else build.all_of([has, same], at)
+
+    return test
+
+
+def _has_a_number(type: ir.Type, at: Span, scope: Scope) -> Test | None:
+    box = scope.box
+    numbers: dict[int, int | None] = {}
+    if type == ir.SPACE:
+        numbers = {index: space.number for index, space in enumerate(box.spaces)}
+    elif type.sort == "card":
+        numbers = {face.word: face.number for face in box.cards[fold(type.of)].faces}
+    having = [each for each, number in numbers.items() if number is not None]
+    if len(having) in (0, len(numbers)):
+        return (lambda _: build.truth(True, at)) if having else None
+    if type == ir.SPACE:
+        return lambda space: build.among(space, build.constants(having, ir.SPACE, at), at)
+    return lambda card: build.among(build.fact("face", card, ir.WORD, at), build.constants(having, ir.WORD, at), at)
 
 
 def bearing(word: ir.Value, type: ir.Type, scope: Scope) -> Test | None:
@@ -99,6 +132,8 @@ def _built_in(name: Syntax, type: ir.Type, scope: Scope) -> Test | None:
         if one is None:
             raise refuse(at, Fault.NO_OTHER, noun=type.of or type.sort)
         return lambda thing: build.negated(build.test("is", at, thing, one), at)
+    if text == "numbered":
+        return _has_a_number(type, at, scope)
     if text == "untried":
         asked = untried(at, scope)
         return lambda _: asked
@@ -116,6 +151,12 @@ def _built_in(name: Syntax, type: ir.Type, scope: Scope) -> Test | None:
         return has if affirms else build.negated(has, at)
 
     return test
+
+
+def is_adjective(name: Syntax, scope: Scope) -> bool:
+    """Whether a word is an adjective of anything."""
+    own = (adjective for _, adjective in scope.box.adjectives)
+    return key(name) in own or any(key(name) in names for names in _BUILT_IN.values())
 
 
 def untried(at: Span, scope: Scope) -> ir.Value:

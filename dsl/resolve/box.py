@@ -64,6 +64,7 @@ class Box:
         self.decisions: list[Decision] = []
         self.may_hold: dict[int, set[int]] = {}  # The words that a spin or dial can give each local.
         self.locals = 0
+        self.reverses = self.drops_out = False  # Whether any line reverses the order of play, or puts a player out.
 
         self.declared: dict[str, Syntax] = {}  # Names that stand for values or nouns, resolved yet or not.
         self.broken: set[str] = set()  # Names whose declaration is at fault: using them is not a second fault.

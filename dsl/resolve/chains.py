@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from .. import ir
 from ..diagnostics import Span
 from ..syntax import Syntax
-from . import attributes, definitions, descriptions, measures, nouns, phrases
+from . import adjectives, attributes, definitions, descriptions, measures, nouns, phrases
 from .description import Description, described
 from .faults import Fault, Refusal, refuse
 from .names import fold, key
@@ -63,10 +63,12 @@ def meaning(chain: Chain, scope: Scope, nouns_first: bool = False) -> ir.Value |
         if measure := measures.measure(chain, scope):
             return measure
     of = first(chain.relations, "of")
-    if of and attributes.is_attribute(words[-1], scope.box):
+    if of and attributes.is_attribute(words[-1], scope.box) and chain.relations[0].kind != "span":
         return attributes.attribute_of(chain, of, scope)
     if head.kind == "bare" and len(words) == 1 and not nouns.is_noun(words[0], scope.box):
         found = _named(words[0], scope)
+        if found is None and adjectives.is_adjective(words[0], scope):
+            raise refuse(chain.at, Fault.INCOMPLETE, name=words[0].text, example=f"it is {words[0].text}")
         if found is None:
             raise nouns.unknown_name(words[0], scope)
         return descriptions.narrow(described(found), [], chain, scope)
@@ -82,13 +84,13 @@ def unless_doubtful(refusal: Refusal, scope: Scope) -> Refusal:
 
 
 def _referred(chain: Chain, scope: Scope, nouns_first: bool) -> ir.Value | None:
-    *adjectives, name = chain.words
+    *before, name = chain.words
     if chain.head.kind == "the":
         noun = key(name)
         type = nouns.plain_type(name, scope.box, plurals=False)
-        if found := scope.the(noun, frozenset(map(key, adjectives)), type):
+        if found := scope.the(noun, frozenset(map(key, before)), type):
             return found.model_copy(update={"at": chain.at})
-    if adjectives:
+    if before:
         return None
     if nouns_first and key(name) not in scope.names and nouns.is_noun(name, scope.box):
         return None
@@ -138,4 +140,4 @@ def _is_vague(description: Description, scope: Scope) -> bool:
         return len(kind.names) > 1 or kind.copies > 1 or (kind.per_player and box.player_counts[-1] > 1)
     if type.sort == "card":
         return sum(face.copies for face in box.cards[fold(type.of)].faces) > 1
-    return len(box.spaces) > 1 if type == ir.SPACE else box.player_counts[-1] > 1
+    return len(box.spaces) > 1 if type == ir.SPACE else box.player_counts[-1] > 1 and not box.drops_out

@@ -125,11 +125,18 @@ def _adjectives(thing: ir.Value, words: list[Syntax], at: Span, scope: Scope) ->
 
 
 def _equal(left: ir.Value, right: ir.Value, at: Span, scope: Scope) -> ir.Value:
+    for one, other in ((left, right), (right, left)):
+        # A card with no suit at all is not of the same suit as anything.
+        if isinstance(one, ir.Summary) and one.type == ir.WORD:
+            each = scope.box.local("word", ir.WORD, at)
+            return build.exists(build.where(one.things, each, _equal(other, each, at, scope), at), at)
     if left.type == right.type:
         return build.test("is", at, left, right)
     for one, other in ((left, right), (right, left)):
         if other.type == ir.WORD and (test := adjectives.bearing(other, one.type, scope)):
             return test(one).model_copy(update={"at": at})
+        if other.type == ir.NUMBER and (test := adjectives.numbered(other, one.type, scope)):
+            return test(one)
         if other.type == ir.SPACE and one.type.sort in ("piece", "card"):
             return build.lies(one, build.just(other), at)
         if one.type.sort == "card" and other.type.sort == "piece" and coercions.words_of(other.type, scope.box):

@@ -51,10 +51,9 @@ def narrow(found: Description, words: list[Syntax], chain: chains.Chain, scope: 
     for each in others:
         found = found.such_that(relation(each, found.type, scope))
     if nearest and not (ways and ways[0].start.kind == "reach"):
-        example = (
-            "a next player from you going clockwise" if found.type == ir.PLAYER else "a next space from it going north"
-        )
-        raise refuse(nearest.at, Fault.INCOMPLETE, name=nearest.text, example=example)
+        if found.type != ir.PLAYER or not any(each.joins == "player" for each in scope.box.routes.values()):
+            raise refuse(nearest.at, Fault.INCOMPLETE, name=nearest.text, example="a next space from it going north")
+        found = walks.next_to_play(found, scope)
     for way in ways:
         found = walks.along(found, way, nearest is not None and way is ways[0], scope)
     for each in chain.filters:

@@ -65,7 +65,7 @@ class Fault(Enum):
     NO_IT = "there is nothing here for `it` to mean", "name the thing, as in `the space`"
     NO_REFERENT = "nothing says which {noun} is `the {noun}`", "first `choose` or `find` one, or name it with `as`"
     NO_OTHER = "there is no {noun} here for this one to be other than", "first `choose` or `find` one"
-    SEVERAL = "this is several things, where one is needed", "`choose` or `find` one first, or use `for each`"
+    SEVERAL = "this is several things, where one is needed", "`choose` one first, use `for each`, or add brackets"
     UNLIKE = "{left} is never {right}", "compare things of one sort"
     UNOWNED = "{thing} belongs to nobody", "only spaces, cards, and pieces or piles `per player` have owners"
     CANNOT_LIE = "{thing} cannot be in {place}", "pieces stand on spaces, and cards lie there or in their own piles"

@@ -6,7 +6,7 @@ from typing import Literal
 
 from .. import ir
 from ..syntax import Syntax
-from . import attributes, build, chains, coercions, descriptions, phrases, walks
+from . import adjectives, attributes, build, chains, coercions, descriptions, phrases, walks
 from .description import Description, described
 from .faults import Fault, refuse
 from .names import key
@@ -29,8 +29,10 @@ def measure(chain: chains.Chain, scope: Scope) -> ir.Value | None:
         return _total(chain, of, scope)
     if words == ["distance"] and (first(chain.relations, "span") or not own):
         return _distance(chain, scope)
-    if len(words) == 1 and words[0] in ("count", *_TOTALS) and not own and words[0] not in box.word_ids:
-        example = "the count of pawns on it" if words == ["count"] else f"the {words[0]} number of cards in your hand"
+    if len(words) <= 2 and words[0] in ("count", *_TOTALS) and not own and words[0] not in box.word_ids:
+        if words[0] in scope.names or adjectives.is_adjective(chain.words[0], scope):
+            return None
+        example = "(the count of pawns on it)" if words[0] == "count" else f"(the {words[0]} number of cards in deck)"
         raise refuse(chain.at, Fault.INCOMPLETE, name=words[0], example=example)
     return None
 

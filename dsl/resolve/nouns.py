@@ -10,7 +10,7 @@ from . import build, definitions, spots
 from .box import Box
 from .description import Description, described, every
 from .faults import Fault, Refusal, a, refuse
-from .names import key, singular
+from .names import key, listing, singular
 from .scope import Scope
 
 _BUILT_IN = {"space": ir.SPACE, "player": ir.PLAYER, "number": ir.NUMBER, "wheel": ir.WHEEL}
@@ -109,6 +109,12 @@ def _unknown_noun(name: Syntax, scope: Scope) -> Refusal:
             kind.name for kind in box.cards.values() for face in kind.faces if box.word_ids.get(text) in face.marks
         )
         return refuse(name.at, Fault.NO_NOUN, name=name.text, example=f"{a(name.text)} {next(faces, 'space')}")
+    for general, kinds in (("piece", box.pieces), ("card", box.cards)):
+        if kinds and singular(text, [general]):
+            advice = f"say which kind: {listing(each.name for each in kinds.values())}"
+            return box.unknown(
+                name, "noun", [], advice + "; a space with any piece is `occupied`" * (general == "piece")
+            )
     known = [*_all_nouns(box), *(each.noun for each in scope.referents)]
     return box.unknown(name, "noun", known, "use `space`, `player`, a component, or a noun of your own")
 

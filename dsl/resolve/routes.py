@@ -57,6 +57,7 @@ class _Draft:
     edits: list[_Edit] = field(default_factory=list)
     ways: tuple[tuple[ir.Way, ...], ...] = ()
     own: list[ir.Way] = field(default_factory=list)
+    backwards: bool = False
 
 
 def lay_routes(lines: list[Syntax], spots: Spots, box: Box) -> None:
@@ -112,7 +113,14 @@ class _Reader:
         edit = _Edit(line, self._seat(line.parts[1]))
         for way in parts(part(line, 2)):
             only = part(way)
-            if len(way.parts) == 1 and only.kind == "NAME" and key(only) not in box.areas and line.kind != "unlink":
+            if way.kind == "reversal" and line.kind == "unlink":
+                raise refuse(way.at, Fault.ROUTE_STRETCH, name=only.text)
+            if way.kind == "reversal":
+                lender = self._route(only, "earlier route")
+                edit.borrowed.append(
+                    _Draft(lender.name, lender.at, True, [_Edit(None, borrowed=[lender])], backwards=True)
+                )
+            elif len(way.parts) == 1 and only.kind == "NAME" and key(only) not in box.areas and line.kind != "unlink":
                 edit.borrowed.append(self._route(only, "path or earlier route"))
             else:
                 self._way(way, edit.links)
@@ -229,4 +237,6 @@ def _ways(draft: _Draft, seat: int, missing: dict[tuple[int, Link], tuple[Span, 
             lent = {id(way): way for each in edit.borrowed for way in each.ways[seat]}
             ways += [dict.fromkeys(way) for way in lent.values()]
     draft.own.append(tuple(ways[0]))
+    if draft.backwards:
+        ways = [{(end, start): None for start, end in way} for way in ways]
     return tuple(dict.fromkeys(tuple(way) for way in ways if way))

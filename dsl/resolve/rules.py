@@ -13,7 +13,7 @@ from .drawing import resolve_drawing
 from .faults import Fault, refuse
 from .names import key
 from .scope import Scope
-from .trees import part, parts
+from .trees import part, parts, statements_in
 
 Declarations = defaultdict[str, list[Syntax]]
 
@@ -68,6 +68,9 @@ def _sort(rulebook: Rulebook, box: Box) -> Declarations:
             if line.kind in board.AREAS:
                 with box.recovering():
                     box.declare(board.area_name(line))
+    lines = [line for node in rulebook.declarations for line in statements_in(node)]
+    box.reverses = any(line.kind == "reverse" for line in lines)
+    box.drops_out = any(line.kind == "becomes" and key(part(line, 1)) == "out" for line in lines)
     for kind, (word, example) in _REQUIRED.items():
         if not said[kind]:
             box.report(refuse(whole(rulebook.file), Fault.MISSING, what=word, example=example))

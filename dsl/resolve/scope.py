@@ -19,6 +19,7 @@ class Referent:
     noun: str
     adjectives: frozenset[str] = frozenset()
     named: bool = False
+    in_passing: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,15 +44,24 @@ class Scope:
         names = self.names | {key(alias): referent.value} if alias else self.names
         return replace(self, names=names, referents=(*self.referents, referent), it=referent.value)
 
+    def mentioning(self, referent: Referent) -> Scope:
+        """The scope under `if there is a …`: `the …` may mean the thing, if it meant nothing before."""
+        return replace(self, referents=(*self.referents, replace(referent, named=True, in_passing=True)))
+
+    def without(self, local: ir.Local) -> Scope:
+        names = {name: value for name, value in self.names.items() if value is not local}
+        referents = tuple(each for each in self.referents if each.value is not local)
+        return replace(self, names=names, referents=referents, it=None if self.it is local else self.it)
+
     def the(self, noun: str, adjectives: frozenset[str], type: ir.Type | None) -> ir.Value | None:
         """The latest thing introduced with this noun and these adjectives; failing that, the latest of a type."""
         fitting = [each for each in reversed(self.referents) if adjectives <= each.adjectives]
         fitting = [each for each in fitting if each.noun == noun or each.value.type == type]
-        best = min(fitting, key=lambda each: (each.named, each.noun != noun), default=None)
+        best = min(fitting, key=lambda each: (each.in_passing, each.named, each.noun != noun), default=None)
         return best.value if best else None
 
     def latest(self, type: ir.Type) -> ir.Value | None:
-        return next((each.value for each in reversed(self.referents) if each.value.type == type), None)
+        return next((x.value for x in reversed(self.referents) if x.value.type == type and not x.in_passing), None)
 
     def doubting(self, statement: Syntax) -> Scope:
         """The scope after a line at fault, which may have meant to bind any of its names."""

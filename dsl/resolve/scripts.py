@@ -96,17 +96,30 @@ def _several(meaning: ir.Value | Description, scope: Scope) -> Description:
 
 def _if(node: Syntax, scope: Scope) -> ir.If:
     test, rest = part(node), node.parts[2]
-    if test.kind == "there_is" and part(test).kind != "none" and test.parts[2]:
-        found = conditions.existing(test, scope)
-        condition: ir.Value = build.exists(found.things(scope.box), test.at)
-        value = build.only(found.things(scope.box), test.at)
-        local, inner = bindings.introduce(found, scope)
-        then: ir.Script = (ir.Let(at=test.at, local=local, value=value), *block(node.parts[1], inner))
+    if test.kind == "there_is" and part(test).kind != "none":
+        condition, then = _if_there_is(test, part(node, 1), scope)
     else:
         condition = phrases.value(test, scope, ir.TRUTH)
         then = block(node.parts[1], scope)
     otherwise = _statements([rest], scope) if rest and rest.kind == "if" else block(rest, scope)
     return ir.If(at=node.at, condition=condition, then=then, otherwise=otherwise)
+
+
+def _if_there_is(test: Syntax, body: Syntax, scope: Scope) -> tuple[ir.Value, ir.Script]:
+    box, found = scope.box, conditions.existing(test, scope)
+    condition = build.exists(found.things(box), test.at)
+    if found.alias:
+        local, inner = bindings.introduce(found, scope)
+    else:
+        local = found.local(box)
+        inner = scope.mentioning(found.referent(local))
+    decided = len(box.decisions)
+    then = block(body, inner)
+    if any(isinstance(each, ir.Local) and each.id == local.id for statement in then for each in statement.walk()):
+        return condition, (ir.Let(at=test.at, local=local, value=build.only(found.things(box), test.at)), *then)
+    # Several may match, which is a fault only where the block needs one.
+    box.decisions[decided:] = [replace(each, scope=each.scope.without(local)) for each in box.decisions[decided:]]
+    return condition, then
 
 
 def _otherwise(node: Syntax, scope: Scope) -> ir.Script | None:

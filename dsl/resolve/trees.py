@@ -1,6 +1,7 @@
 """Getting at the parts of a syntax tree, whose shapes the grammar guarantees."""
 
-from ..diagnostics import Span
+from collections.abc import Iterator
+
 from ..syntax import Syntax
 
 
@@ -39,5 +40,10 @@ def lone_name(node: Syntax) -> Syntax | None:
     return node if node.kind == "NAME" else None
 
 
-def stretch(start: Span, end: Span) -> Span:
-    return start._replace(end_line=end.end_line, end_column=end.end_column)
+def statements_in(node: Syntax) -> Iterator[Syntax]:
+    """Every statement of a declaration, at any depth."""
+    for each in parts(node):
+        if node.kind == "block":
+            yield each
+        if node.kind == "block" or each.kind in ("block", "if", "otherwise", "action", "given"):
+            yield from statements_in(each)

@@ -11,7 +11,9 @@ from .description import Description, every
 from .faults import Fault, Refusal, refuse
 from .names import fold, key, listing
 from .scope import Scope
-from .trees import part, parts, words_of
+from .trees import first, part, parts, words_of
+
+_ALL = ("around", "clockwise")  # Taken both ways, these have all the links of the built-in routes.
 
 
 @dataclass
@@ -43,7 +45,19 @@ def gather(relations: list[Syntax]) -> tuple[list[Syntax], list[Walk]]:
 def directions(node: Syntax | None, joins: ir.Type, scope: Scope) -> tuple[ir.Direction, ...]:
     box = scope.box
     found = []
-    for direction in parts(node):
+    said = [each for each in parts(node) if each.kind == "direction"]
+    if node and not said:
+        own = [
+            each
+            for each in box.routes.values()
+            if each.joins == joins.sort and (not each.built_in or each.name in _ALL)
+        ]
+        if not own:
+            raise refuse(
+                node.at, Fault.MISSING, what="route", example="one to the board, such as `route forward: lane`"
+            )
+        return tuple(ir.Direction(route=each.name, against=way) for each in own for way in (False, True))
+    for direction in said:
         name, against = part(direction, 1), direction.parts[0] is not None
         route = box.routes.get(key(name))
         if route is None and key(name) == "backward" and "forward" in box.routes:
@@ -99,7 +113,11 @@ def heading(node: Syntax | None, start: ir.Things, scope: Scope) -> ir.Heading:
     seat: ir.Value = build.you(at)
     if _walks_own_way(start, ways, scope):
         seat = _owner(start) or build.fact("owner", build.only(start, at), ir.PLAYER, at)
-    return ir.Heading(at=at, directions=ways, seat=seat)
+    return ir.Heading(at=at, directions=ways, seat=seat, freely=_freely(node))
+
+
+def _freely(heading: Syntax | None) -> bool:
+    return first(parts(heading), "freely") is not None
 
 
 def passable(node: Syntax | None, type: ir.Type, scope: Scope) -> ir.Things | None:
@@ -143,6 +161,25 @@ def along(found: Description, walk: Walk, nearest: bool, scope: Scope) -> Descri
     return replace(found, base=reached, tests=(lambda thing: build.among(thing, base, at), *found.tests))
 
 
+def next_to_play(found: Description, scope: Scope) -> Description:
+    """`the next player`: the first match after you, whichever way play is going round."""
+    box, at = scope.box, found.at
+    backwards = ir.Quality(at=at, type=ir.TRUTH, name="reversed")
+    seats = next(each for each in box.routes.values() if each.joins == "player")
+
+    def search(against: bool) -> ir.Things:
+        way = ir.Direction(route=seats.name, against=against != (seats.name == "anticlockwise"))
+        heading = ir.Heading(at=at, directions=(way,), seat=build.you(at))
+        reach = ir.Reach(
+            at=at, type=ir.PLAYER, origin=build.just(build.you(at)), heading=heading, first=found.things(box)
+        )
+        going = backwards if against else build.negated(backwards, at)
+        return build.where(reach, found.local(box), going, at) if box.reverses else reach
+
+    both = ir.AnyOf(at=at, type=ir.PLAYER, choices=(search(False), search(True))) if box.reverses else None
+    return replace(found, base=both or search(False), tests=())
+
+
 def _between(walk: Walk, scope: Scope) -> ir.Things:
     node = walk.start
     if walk.going is None:
@@ -170,7 +207,7 @@ def _reach(walk: Walk, type: ir.Type, stops: ir.Things | None, scope: Scope) -> 
             at=at,
             type=type,
             origin=things if type == ir.PLAYER else build.places(things),
-            heading=ir.Heading(at=part(node, 1).at, directions=ways, seat=seat),
+            heading=ir.Heading(at=part(node, 1).at, directions=ways, seat=seat, freely=_freely(node.parts[1])),
             exactly=bounds["exactly"],
             least=bounds["steps_at_least"],
             most=bounds["steps_at_most"],

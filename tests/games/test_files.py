@@ -3,10 +3,12 @@
 from itertools import product
 
 import pytest
+from rulesrun.dsl.parsing import parse
+from rulesrun.dsl.rulefile import RuleFile
+from rulesrun.interpreter.examples import run_examples
 from support.games import ROOT, game_of, played, take
 
 import rulesrun
-from rulesrun.dsl.parsing import parse
 
 GAMES = sorted(path.stem for path in (ROOT / "games").glob("*.rules"))
 
@@ -25,6 +27,13 @@ def test_a_game_fits_on_a_page(name):
     ]
     assert 0 < len(counted) <= (15 if name == "tic_tac_toe" else 70)
     assert max(map(len, counted)) <= 110
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_game_passes_its_examples(name):
+    outcomes = run_examples(RuleFile.open(name))
+    assert outcomes
+    assert [outcome.title for outcome in outcomes if outcome.failures] == []
 
 
 def corners(options):

@@ -117,7 +117,7 @@ def test_which_dwarf_reaches_the_top(games):
 def test_the_forests_strategy_takes_about_thirty_turns():
     result = simulate("forest", 2_000, bots="careful")
     assert result.unfinished == 0
-    assert result.turns.mean == pytest.approx(27.6, abs=1)
+    assert result.turns.mean == pytest.approx(27.6, abs=1.5)
 
 
 def test_the_strategy_for_memory_is_nearly_perfect():

@@ -1,0 +1,133 @@
+"""What names, `the`, `it` and the shorter ways of saying things come to in play."""
+
+from textwrap import dedent, indent
+
+import pytest
+from rulesrun.dsl.rulefile import RuleFile
+from rulesrun.interpreter.examples import run_examples
+from support.kit import kit
+
+MORE = """
+cards action: skip, hearts+0, spades+5, reverse
+pieces stone x 2 per player
+kind order: skip, reverse
+to draw():
+    add 1 to pot
+"""
+
+# For each: what is done in setup, and then tests that hold.
+CASES = {
+    "its is the thing moved": (
+        "move every red stone to its owner's space",
+        ["every red stone is on lane.2"],
+    ),
+    "its stays the player when the thing moved says it too": (
+        "for each player where it is not green:\n    move a spare stone of it to its space",
+        ["there is a red stone on lane.2", "there is a blue stone on lane.3"],
+    ),
+    "a bare it stays the latest thing": (
+        "find the start space\nmove Doc to it",
+        ["Doc is on lane.1"],
+    ),
+    "as leaves the noun to the earlier thing": (
+        "find the start space\nfind the red space as home\nmove Doc to the space\nmove Happy to home",
+        ["Doc is on lane.1", "Happy is on lane.2"],
+    ),
+    "the with other adjectives is not the latest thing": (
+        "find the red space\nmove Doc to the start space",
+        ["Doc is on lane.1"],
+    ),
+    "if there is introduces a thing": (
+        "if there is an apple space where it is not blue:\n    move Doc to the space",
+        ["Doc is on lane.6"],
+    ),
+    "if there is leaves an earlier thing alone": (
+        "find the start space\nif there is an apple space:\n    move Doc to the space",
+        ["Doc is on lane.1"],
+    ),
+    "a name that the block does not use may match several": (
+        "if there is an apple space as fruit where fruit is unoccupied:\n    add 1 to pot",
+        ["pot is 1"],
+    ),
+    "every and a are all and any": (
+        "move Doc to lane.6",
+        ["a dwarf is spare", "not every dwarf is spare", "every stone is spare", "every dwarf is not on lane.1"],
+    ),
+    "where in a move": (
+        "move every card where its number > 1 to deck\nmove (every card where it is spare) to red's hand",
+        ["the count of deck is 4", "the count of cards in your hand is 2"],
+    ),
+    "numbers as adjectives": (
+        "let n be 2\nmove every n card to deck\nmove a spare 3 hearts card to your hand",
+        ["the total number of cards in deck is 4", "the card in your hand is 3", "the count of every 0 action is 1"],
+    ),
+    "a card without a number or a suit": (
+        "do nothing",
+        [
+            "the count of numbered actions is 2",
+            "the skip action's number is 0",
+            "the skip action's order is skip",
+            "the 5 action's suit is spades",
+            "the skip action's suit is not the reverse action's suit",
+            "the 5 action is not the skip action's suit",
+        ],
+    ),
+    "a counter of everybody's": (
+        "set every player's coins to its number * 10\nadd 1 to every opponent's coins",
+        ["red's coins is 10", "blue's coins is 21", "the coins of green is 31"],
+    ),
+    "things to count after the most": (
+        "move every red stone to lane.4\nmove a blue stone to lane.5",
+        ["lane.4 is (a space with the most stones on it)", "lane.5 is not (a space with the most stones on it)"],
+    ),
+    "empty brackets": ("do draw()\ndo draw", ["pot is 2"]),
+    "a word for a piece or a space": (
+        "dial mirror as shown\nmove shown to start",
+        ["Happy is on lane.1"],
+    ),
+    "the next player skips those who are out": (
+        "blue is out",
+        ["the next player is green", "the count of players is 2"],
+    ),
+    "the last player left": (
+        "blue is out\ngreen is out\nadd 1 to the player's coins",
+        ["red's coins is 1"],
+    ),
+    "the next player follows a reversal": (
+        "add 1 to the next player's coins\nreverse the order of play\nadd 2 to the next player's coins",
+        ["blue's coins is 1", "green's coins is 2"],
+    ),
+    "going freely turns corners": (
+        "move Doc to grid.(1, 2)\nmove Happy to grid.(2, 2)",
+        [
+            "grid.(2, 3) is a space from grid.(1, 1) going orthogonally freely through occupied",
+            "grid.(2, 3) is not a space from grid.(1, 1) going orthogonally through occupied",
+            "grid.(3, 3) is not a space from grid.(1, 1) going orthogonally freely through occupied",
+            "(the count of spaces from lane.3 going freely by 1) is 2",
+            "(the count of spaces from lane.3 going freely) is 6",
+        ],
+    ),
+    "a route made of another backwards": (
+        "do nothing",
+        ["lane.1 is a space from lane.3 going sideways by 2", "lane.3 is not a space from lane.3 going sideways"],
+    ),
+    "pieces of several owners each go their own way": (
+        "move a red stone to lane.2\nmove a blue stone to lane.5",
+        ["(the count of spaces from every stone going home by 1 where it is lane.3 or it is lane.4) is 2"],
+    ),
+}
+
+BOARD = """\
+route sideways: forward, against forward
+route home for red: forward
+route home for blue: against forward
+"""
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_meaning(name):
+    given, holds = CASES[name]
+    expects = "".join(f"    expect {test}\n" for test in holds)
+    example = f'example "{name}" with 3 players:\n    given:\n{indent(dedent(given), " " * 8)}\n{expects}'
+    (outcome,) = run_examples(RuleFile.from_text(kit("roll d6 as pips", MORE + example, BOARD)))
+    assert not outcome.failures, [(each.at.line, each.message, each.hint) for each in outcome.failures]
