@@ -1,7 +1,7 @@
 """Resolves a `drawing` block.
 
-A hint that is badly written is an error. One about something that the game does not have must not stop play, since a
-variant or an option may have removed it: only a likely slip of the pen is an error.
+A hint that is badly written is an error. One about something that the game does not have is a warning at most: a
+variant or an option may have removed it, and the merged rules in a saved game no longer tell that from a typo.
 """
 
 import math
@@ -176,15 +176,13 @@ class _Reader:
         raise error(node.at, "a hint cannot work this out", "use whole numbers, options that are numbers, and + - * /")
 
     def lacks(self, word: Syntax, known: list[str]) -> None:
-        message = f"nothing that can be drawn is called `{word.text}`"
-        elsewhere = " ".join(_DRAWING_BLOCKS_AND_COMMENTS.sub("", source.text) for source in self.rules.sources)
-        if word.text.casefold() in re.findall(r"\w+", elsewhere.casefold()):
-            if len(self.rules.sources) > 1:
-                return
-        elif meant := closest(word.text, known, cutoff=0.8):
-            raise error(word.at, message, f"did you mean `{meant}`?")
-        hint = "name a mark, a space, a path, a route, a piece or a card, or remove the hint"
-        self.unused.append(Unused(at=word.at, message=message, hint=hint))
+        if len(self.rules.sources) > 1:
+            elsewhere = " ".join(_DRAWING_BLOCKS_AND_COMMENTS.sub("", source.text) for source in self.rules.sources)
+            if word.text.casefold() in re.findall(r"\w+", elsewhere.casefold()):
+                return  # The base has it, and the variant removed it.
+        meant = closest(word.text, known)
+        hint = f"did you mean `{meant}`?" if meant else "name a mark, a space, a path, a route, a piece or a card"
+        self.unused.append(Unused(at=word.at, message=f"nothing that can be drawn is called `{word.text}`", hint=hint))
 
 
 def _look(what: str, value: Syntax) -> tuple[Aspect, str]:

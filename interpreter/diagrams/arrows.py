@@ -78,12 +78,11 @@ class Arrows:
     def _cost(self, link: Link, way: list[Point]) -> float:
         cost = 0.0
         for x, y in way:
-            near = self._floor.near((x, y), 0.35 if link.is_jump else 0.6)
-            cost += sum(
-                (1 - gap) * (1 + 2 * (space in self._ends))
-                for space, gap in near
-                if space not in (link.start, link.end)
-            )
+            near = self._floor.near((x, y), 0.6)
+            for space, gap in near:
+                # An arc over the end of another would seem to belong there.
+                if space not in (link.start, link.end) and (gap < 0.35 or space in self._ends or not link.is_jump):
+                    cost += (1 - gap) * (3 if space in self._ends else 1)
             cost += 0.7 * (link.is_jump and _cell((x, y)) in self._used)
             cost += 100 * (not 0.1 < x < self.layout.width - 0.1 or not 0.1 < y < self.layout.height - 0.1)
         return cost

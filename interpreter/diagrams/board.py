@@ -1,21 +1,20 @@
 """Paints the board: roads, spaces, arrows, what is written on the spaces, and what lies on them."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from ...dsl import ir
-from . import palette, tokens
+from . import palette
 from .arrows import Arrows, route_colours, space_id
 from .captions import MARGIN, captions, is_captioned
 from .figure import Figure, Item, Shape, Text, disc
 from .geometry import Layout, Spot
-from .lettering import shortened, size_to_fit, width_of
-from .links import Link
+from .lettering import width_of
+from .links import Link, spaces_of
 from .looks import Look, Looks
-from .palette import BLANK, CHANGED, EDGE, INK, PAPER, ink_on
+from .palette import BLANK, CHANGED, EDGE, PAPER
 from .scene import Scene
-from .symbols import symbol
+from .spaces import Tag, contents, heated, is_crowded
 
 _PITCHES = (50, 110)  # Below the least, text in a space is not legible, so the page grows instead.
 _TALLEST = 780
@@ -28,7 +27,7 @@ class Overlay:
     heat: Sequence[float] = ()
     spaces: frozenset[int] = frozenset()
     added: frozenset[Link] = frozenset()
-    removed: Sequence[Link] = field(default=())
+    removed: Sequence[Link] = ()
 
 
 def pitch_of(layout: Layout, room: float) -> float:
@@ -39,63 +38,57 @@ def pitch_of(layout: Layout, room: float) -> float:
 def board_figure(looks: Looks, layout: Layout, pitch: float, scene: Scene, overlay: Overlay) -> Figure:
     arrows = Arrows(layout, pitch)
     spots = [replace(spot, x=spot.x * pitch, y=spot.y * pitch, radius=spot.radius * pitch) for spot in layout.spots]
-    styles = [looks.of_space(space) for space in range(len(spots))]
+    styles = _styles(looks, layout, overlay)
+    board = Figure(layout.width * pitch, layout.height * pitch, [*arrows.roads()])
+    for space, (spot, look) in enumerate(zip(spots, styles, strict=True)):
+        board.add(replace(outline(spot, look), id=space_id(space), tooltip=_tooltip(looks, space)))
+    board.add(*_links(looks, arrows, overlay))
+    for space in sorted(overlay.spaces):
+        rim = outline(spots[space], Look(()))
+        board.add(replace(rim, line=PAPER, pen=pitch / 9), replace(rim, line=CHANGED, pen=pitch / 14))
+
+    tags, crossed = _tags(looks), arrows.crossed() - {*scene.cards, *scene.pieces, *scene.counts}
+    for space, (spot, look, tag) in enumerate(zip(spots, styles, tags, strict=True)):
+        items = (
+            heated(spot, look, tag.text, overlay.heat[space])
+            if overlay.heat
+            else contents(looks, scene, space, spot, look, tag)
+        )
+        for item in items:
+            # Words stay clear of the arcs that pass under them.
+            if isinstance(item, Text) and space in crossed and len(look.fills) == 1:
+                width = min(width_of(item.text, item.size, item.bold) + 7, 1.6 * spot.radius)
+                board.add(Shape("circle", item.x, item.y, width, item.size * 1.2, look.fills))
+            board.add(item)
+    pushed_out = {space: styles[space].label for space, pieces in scene.pieces.items() if is_crowded(pieces)}
+    board.add(*captions(looks, arrows, pushed_out))
+    framed = Figure(board.width + 2 * MARGIN, board.height + 2 * MARGIN)
+    framed.put(board, MARGIN, MARGIN)
+    return framed
+
+
+def _styles(looks: Looks, layout: Layout, overlay: Overlay) -> list[Look]:
+    styles = [looks.of_space(space) for space in range(len(layout.spots))]
+    if overlay.heat:
+        hottest = max(overlay.heat) or 1
+        return [replace(look, fills=(palette.heat(overlay.heat[n] / hottest),)) for n, look in enumerate(styles)]
     colours = route_colours(looks, layout.links)
     for link in layout.links:
         if link.is_jump and styles[link.start].fills == (BLANK,):
             styles[link.start] = replace(styles[link.start], fills=(palette.tint(colours[link.routes[0]]),))
-    hottest = max(overlay.heat, default=0) or 1
-    if overlay.heat:
-        styles = [
-            replace(look, fills=(palette.heat(each / hottest),))
-            for look, each in zip(styles, overlay.heat, strict=True)
-        ]
-    board = Figure(layout.width * pitch, layout.height * pitch, [*arrows.roads()])
+    return styles
 
-    for space, (spot, look) in enumerate(zip(spots, styles, strict=True)):
-        board.add(replace(outline(spot, look), id=space_id(space), tooltip=_tooltip(looks, space)))
-    for link in layout.links:
+
+def _links(looks: Looks, arrows: Arrows, overlay: Overlay) -> Iterator[Item]:
+    colours = route_colours(looks, arrows.layout.links)
+    if overlay.added or overlay.removed:
+        colours = {route: palette.mixed(colour, PAPER, 0.5) for route, colour in colours.items()}
+    for link in arrows.layout.links:
         colour = CHANGED if link in overlay.added else colours[link.routes[0]] if link.is_jump else EDGE
-        board.add(arrow := arrows.arrow(link, colour))
+        yield (arrow := arrows.arrow(link, colour))
         if link.is_jump:
-            board.add(disc(*arrow.points[0], 1.5 * arrow.pen, colour))
-    board.add(*(arrows.arrow(link, CHANGED, dashed=True) for link in overlay.removed))
-    board.add(
-        *(replace(outline(spots[space], Look(())), line=CHANGED, pen=pitch / 12) for space in sorted(overlay.spaces))
-    )
-
-    indices, crossed = _indices(looks), arrows.crossed() - scene.cards.keys()
-    for space, (spot, look) in enumerate(zip(spots, styles, strict=True)):
-        number = looks.rules.board.spaces[space].number
-        tag = indices.get(space, "") if number is None else str(number)
-        contents = (
-            _heated(spot, look, tag, overlay.heat[space])
-            if overlay.heat
-            else _contents(looks, scene, space, spot, look, tag)
-        )
-        for item in contents:
-            # Words stay clear of the jumps that pass under them.
-            if (
-                isinstance(item, Text)
-                and space in crossed
-                and item.colour == ink_on(look.fills[0])
-                and space not in scene.pieces
-            ):
-                board.add(
-                    Shape(
-                        "circle",
-                        item.x,
-                        item.y,
-                        width_of(item.text, item.size, item.bold) + 7,
-                        item.size * 1.25,
-                        look.fills[:1],
-                    )
-                )
-            board.add(item)
-    board.add(*captions(looks, arrows))
-    framed = Figure(board.width + 2 * MARGIN, board.height + 2 * MARGIN)
-    framed.put(board, MARGIN, MARGIN)
-    return framed
+            yield disc(*arrow.points[0], 1.5 * arrow.pen, colour)
+    yield from (arrows.arrow(link, CHANGED, dashed=True) for link in overlay.removed)
 
 
 def outline(spot: Spot, look: Look) -> Shape:
@@ -108,83 +101,11 @@ def _tooltip(looks: Looks, space: int) -> str:
     return looks.rules.board.spaces[space].name + f": {marks}" * bool(marks)
 
 
-def _indices(looks: Looks) -> Mapping[int, str]:
-    """The index that names each space of a captioned path."""
-    areas: list[ir.Area] = [area for area in looks.rules.board.areas if not area.columns and len(area.cells) > 1]
-    named = (area for area in areas if looks.label(area.name) and is_captioned(looks, area))
-    return {
-        space: str(index) for area in named for index, space in enumerate(area.cells, area.first) if space is not None
-    }
-
-
-def _text(text: str, x: float, y: float, size: float, room: float, colour: str, bold: bool = False) -> Iterator[Text]:
-    if text:
-        size = max(min(size, 7), size_to_fit(text, size, room, bold))
-        yield Text(shortened(text, size, room + 0.1, bold), x, y, size, colour, bold)
-
-
-def _symbols(look: Look, x: float, y: float, r: float, colour: str) -> Iterator[Item]:
-    shown = look.symbols[:3]
-    r *= (1, 1, 0.8, 0.6)[len(shown)]
-    for place, name in enumerate(shown):
-        yield from symbol(name, x + (place - (len(shown) - 1) / 2) * 2.3 * r, y, r, colour)
-
-
-def _contents(looks: Looks, scene: Scene, space: int, spot: Spot, look: Look, tag: str) -> Iterator[Item]:
-    x, y, r = spot.x, spot.y, spot.radius
-    ink = ink_on(look.fills[0])
-    pieces, cards, counts = (
-        scene.pieces.get(space, ()),
-        scene.cards.get(space, ()),
-        " ".join(scene.counts.get(space, ())),
-    )
-    small = min(13, max(8.5, 0.34 * r))
-    is_numbered = looks.rules.board.spaces[space].number is not None
-    wide = 1.8 * r if spot.outline == "square" else 1.45 * r
-    if len(look.fills) > 1:
-        yield disc(x, y, 0.8 * r, PAPER + "e6")
-        ink = INK
-    for place, card in enumerate(cards):
-        side = (1.65 if spot.outline == "square" else 1.45) * r / (1 + 0.3 * (len(cards) - 1))
-        shift = 0.3 * side * (place - (len(cards) - 1) / 2)
-        yield from tokens.card(looks, card, x + shift, y + shift, side, side)
-    if cards:
-        yield from tokens.pieces(looks, pieces, x, y, 0.6 * r) if pieces else ()
-        yield from _text(counts, x, y + 0.62 * r, small, wide, INK, bold=True)
-    elif pieces or counts:
-        above, below = tag if is_numbered or not look.label else "", counts if pieces and counts else look.label
-        if len(set(pieces)) > 4 or r < 30 and above:
-            above, below = ("", "") if len(set(pieces)) > 4 else (above, counts * bool(pieces))
-        room = r * (0.52 if above and below else 0.66 if above or below else 0.76 if len(pieces) == 1 else 0.94)
-        middle = y + 0.2 * r * (bool(above) - bool(below))
-        yield from _text(above, x, y - 0.7 * r, small, r, ink, is_numbered)
-        yield from (
-            tokens.pieces(looks, pieces, x, middle, room)
-            if pieces
-            else _text(counts, x, middle, 0.8 * r, wide, ink, True)
-        )
-        yield from _text(below, x, y + 0.68 * r, small, wide * 0.85, ink)
-    elif look.symbols:
-        yield from _text(tag, x, y - 0.62 * r, small + 1.5 * is_numbered, r, ink, is_numbered)
-        size = r * (0.28 if tag and look.label else 0.36 if tag or look.label else 0.5)
-        yield from _symbols(look, x, y + r * (0.16 * bool(tag) - 0.2 * bool(look.label)), size, ink)
-        yield from _text(look.label, x, y + 0.52 * r, small, wide, ink)
-    else:
-        size = (0.62 if is_numbered else 0.42) * r
-        yield from _text(tag, x, y - 0.2 * r * bool(look.label), size, wide, ink, is_numbered)
-        yield from _text(look.label, x, y + 0.45 * r * bool(tag), small, wide * (1 if tag else 1.2), ink)
-
-
-def _heated(spot: Spot, look: Look, tag: str, landings: float) -> Iterator[Item]:
-    x, y, r = spot.x, spot.y, spot.radius
-    ink = ink_on(look.fills[0])
-    yield from _text(tag, x, y - 0.58 * r, min(12, max(8, 0.32 * r)), r, ink)
-    yield from _text(figure_of(landings), x, y, min(20, 0.5 * r), 1.6 * r, ink, bold=True)
-    yield from _symbols(look, x, y + 0.58 * r, 0.2 * r, ink)
-
-
-def figure_of(landings: float) -> str:
-    """As many digits as a space has room for."""
-    if 0 < landings < 0.005:
-        return "<.01"
-    return f"{landings:.0f}" if landings >= 99.5 or not landings else f"{landings:.{1 if landings >= 9.95 else 2}f}"
+def _tags(looks: Looks) -> list[Tag]:
+    board = looks.rules.board
+    tags = [Tag() if space.number is None else Tag(str(space.number), True) for space in board.spaces]
+    for area in board.areas:
+        if not area.columns and len(area.cells) > 1 and looks.label(area.name) and is_captioned(looks, area):
+            for index, space in enumerate(spaces_of(area), area.first):
+                tags[space] = tags[space] if tags[space].is_number else Tag(str(index))
+    return tags

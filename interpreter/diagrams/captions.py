@@ -1,12 +1,13 @@
 """Writes the names of paths beside them and numbers the sides of grids, so that every space can be found by name."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from ...dsl import ir
 from .arrows import Arrows
 from .figure import Text
 from .floor import Point
+from .geometry import Spot
 from .lettering import shortened, width_of
 from .links import spaces_of
 from .looks import Looks
@@ -29,8 +30,8 @@ def is_captioned(looks: Looks, area: ir.Area) -> bool:
     return looks.hint("label", area.name) is not None or not (is_named or (is_numbered and is_alone))
 
 
-def captions(looks: Looks, arrows: Arrows) -> Iterator[Text]:
-    """Each caption stands in the nearest gap, and is left out if there is none."""
+def captions(looks: Looks, arrows: Arrows, labels: Mapping[int, str]) -> Iterator[Text]:
+    """Each caption stands in the nearest gap, and is left out if there is none. `labels` are for single spaces."""
     layout, pitch = arrows.layout, arrows.pitch
     page = _Page(layout.width, layout.height, MARGIN / pitch)
     for spot in layout.spots:
@@ -43,13 +44,16 @@ def captions(looks: Looks, arrows: Arrows) -> Iterator[Text]:
         for text, at in _sides(looks.rules, area, arrows):
             if page.claim((*at, width_of(text, 10.5) / 2 / pitch, 4 / pitch)):
                 yield Text(text, at[0] * pitch, at[1] * pitch, 10.5, FAINT)
+    wanted = [(label, [space], [space]) for space, label in labels.items()]
     for area in looks.rules.board.areas:
-        text = shortened(looks.label(area.name), _SIZE, 160, bold=True)
-        is_wanted = len(looks.rules.board.areas) > 1 or looks.hint("label", area.name)
-        if text and is_wanted and is_captioned(looks, area):
-            half = (width_of(text, _SIZE, bold=True) / 2 / pitch + 0.03, _SIZE / 2 / pitch)
-            if found := next((at for at in _places(area, arrows, half) if page.claim((*at, *half))), None):
-                yield Text(text, found[0] * pitch, found[1] * pitch, _SIZE, FAINT, bold=True)
+        if (len(looks.rules.board.areas) > 1 or looks.hint("label", area.name)) and is_captioned(looks, area):
+            wanted.append((looks.label(area.name), spaces_of(area), _anchors(area, layout.spots)))
+    for label, spaces, anchors in wanted:
+        text = shortened(label, _SIZE, 160, bold=True)
+        half = (width_of(text, _SIZE, bold=True) / 2 / pitch + 0.03, _SIZE / 2 / pitch)
+        places = _places(set(spaces), anchors, layout.spots, half) if text else ()
+        if found := next((at for at in places if page.claim((*at, *half))), None):
+            yield Text(text, found[0] * pitch, found[1] * pitch, _SIZE, FAINT, bold=True)
 
 
 def _sides(rules: ir.Rules, area: ir.Area, arrows: Arrows) -> Iterator[tuple[str, Point]]:
@@ -65,21 +69,19 @@ def _sides(rules: ir.Rules, area: ir.Area, arrows: Arrows) -> Iterator[tuple[str
         yield str(column), (spot.x - 0.25, spot.y - out - 0.08) if is_hex else (spot.x, top - out)
 
 
-def _places(area: ir.Area, arrows: Arrows, half: Point) -> Iterator[Point]:
-    """Places for a caption, the best first: by the middle of its area, and nearer to it than to any other."""
+def _anchors(area: ir.Area, spots: Sequence[Spot]) -> list[int]:
+    """The spaces that an area's caption may stand by, the best first."""
     spaces = spaces_of(area)
-    spots = arrows.layout.spots
-    middle = len(spaces) // 2 if area.shape != "path" or len(spaces) < 16 else 1
-    ranked = sorted(range(len(spaces)), key=lambda place: abs(place - middle))[:12]
-    if area.shape == "spaces":
-        top = min(spots[space].y for space in spaces)
-        ranked.sort(key=lambda place: spots[spaces[place]].y > top)
     if area.columns:
-        ranked = [min(area.columns, len(spaces)) // 2, len(spaces) - 1 - min(area.columns, len(spaces)) // 2]
-    own = set(spaces)
-    places = []
-    for rank, place in enumerate(ranked):
-        spot = spots[spaces[place]]
+        return [spaces[min(area.columns, len(spaces)) // 2], spaces[-1 - min(area.columns, len(spaces)) // 2]]
+    middle = spaces[len(spaces) // 2 if len(spaces) < 16 else 1]
+    return sorted(spaces, key=lambda n: (spots[n].y if area.shape == "spaces" else 0, abs(n - middle)))[:12]
+
+
+def _places(own: set[int], anchors: list[int], spots: Sequence[Spot], half: Point) -> Iterator[Point]:
+    """Places for a caption, the best first: near its anchors, and nearer to its own spaces than to any other."""
+    places: list[tuple[float, int, Point]] = []
+    for rank, spot in enumerate(spots[anchor] for anchor in anchors):
         others = [
             other for n, other in enumerate(spots) if n not in own and abs(other.x - spot.x) + abs(other.y - spot.y) < 4
         ]

@@ -7,6 +7,7 @@ from ...dsl import ir
 from ..story.words import spoken
 from .board import Overlay
 from .links import Link, links_of
+from .looks import Looks
 from .quotes import Quotes
 
 _MOST_LISTED = 12
@@ -27,13 +28,17 @@ def changes_of(rules: ir.Rules, base: ir.Rules) -> Changes:
     index = {name: place for place, name in enumerate(now)}
     links, old_links = _links(rules), _links(base)
     added = [key for key in links if key not in old_links]
-    gone = [key for key in old_links if key not in links]
-    ghosts = [Link(index[a], index[b], (route,), True) for route, a, b in gone if a in index and b in index]
-    spaces = frozenset(index[name] for name in now if now[name] != before.get(name))
-    overlay = Overlay((), spaces, frozenset(links[key] for key in added), ghosts)
-
+    gone = [key for key in old_links if key not in links and key[1] in now and key[2] in now]
+    ghosts = [Link(index[a], index[b], (route,), True) for route, a, b in gone]
     parts, old_parts = _parts(rules), _parts(base)
     differing = [key for key in parts if parts[key] != old_parts.get(key)]
+    touched = {name for name in now if now[name] != before.get(name)}
+    for each, names in ((rules, differing), (base, [key for key in old_parts if old_parts[key] != parts.get(key)])):
+        touched.update(_set_off(each, [name for sort, name in names if sort == "rule"]))
+    touched.update(start for _, start, _ in (*added, *gone))
+    overlay = Overlay(
+        (), frozenset(index[name] for name in touched if name in index), frozenset(links[key] for key in added), ghosts
+    )
     sentences = [
         *_listed("New spaces", [name for name in now if name not in before]),
         *_listed("Spaces removed", [name for name in before if name not in now]),
@@ -42,11 +47,18 @@ def changes_of(rules: ir.Rules, base: ir.Rules) -> Changes:
             [_remarked(name, now[name], before[name]) for name in now if now[name] != before.get(name, now[name])],
         ),
         *_listed("New links", [f"{route} {a} → {b}" for route, a, b in added]),
-        *_listed("Links removed", [f"{route} {a} → {b}" for route, a, b in gone]),
+        *_listed("Links removed (dashed)", [f"{route} {a} → {b}" for route, a, b in gone]),
         *(f"Removed: {' '.join(key).strip()}" for key in old_parts if key not in parts),
         *(f"{'Changed' if key in old_parts else 'New'}: {parts[key]}" for key in differing),
     ]
     return Changes(overlay, frozenset(name for _, name in differing), tuple(map(spoken, sentences)))
+
+
+def _set_off(rules: ir.Rules, names: list[str]) -> Iterator[str]:
+    """The spaces whose marks or names set off some rules."""
+    looks = Looks(rules)
+    triggers = {trigger for name in names for trigger in looks.triggers[name]}
+    return (space.name for n, space in enumerate(rules.board.spaces) if triggers & {n, *looks.marks_of(n)})
 
 
 def _marks(rules: ir.Rules) -> dict[str, set[str]]:

@@ -35,12 +35,12 @@ class _Writer:
 
     def source(self) -> str:
         figure = self.figure
-        self.node((figure.width / 2, figure.height / 2), figure.width, figure.height)
+        self.node((figure.width / 2, figure.height / 2), figure.width, figure.height)  # The page.
         linked = {end for item in figure.items if isinstance(item, Stroke) for end in item.ends or ()}
         anchor = ""
         for item in figure.items:
             if isinstance(item, Stroke):
-                anchor = anchor or self.node((1, 1), 1, 1)
+                anchor = anchor or self.node((5, 5), 1, 1)
                 self.stroke(item, item.ends or (anchor, anchor))
                 continue
             anchor = ""
@@ -55,9 +55,9 @@ class _Writer:
 
     def paint_first(self, ids: list[str]) -> None:
         """Have all these nodes painted before any link between them."""
-        anchor = self.node((1, 1), 1, 1)
+        anchor = self.node((5, 5), 1, 1)
         for each in ids:
-            self.graph.edge(anchor, each, style="invis", pos="1,1 1,1 2,2 2,2")
+            self.graph.edge(anchor, each, style="invis", pos="5,5 5,5 6,6 6,6")
 
     def node(self, at: Point, width: float, height: float, name: str = "", **more: str) -> str:
         self.count += 1
@@ -93,12 +93,12 @@ class _Writer:
 
     def text(self, text: Text) -> None:
         # Text that is set left starts at the side of its node. Nodes are as wide as the page allows, so text fits.
-        room = self.figure.width - text.x
-        x, width = (text.x + room / 2, room) if text.align == "left" else (text.x, 2 * min(text.x, room))
+        room = self.figure.width - text.x - 1
+        x, width = (text.x + room / 2, room) if text.align == "left" else (text.x, 2 * min(text.x - 1, room))
         label = graphviz.nohtml(_plain(text.text) + ("\\l" if text.align == "left" else ""))
         bold = {"fontname": BOLD} if text.bold else {}
         at, size = (x, text.y + 0.04 * text.size), f"{text.size:.1f}"
-        self.node(at, width - 0.1, 1.6 * text.size, label=label, fontsize=size, fontcolor=text.colour, **bold)
+        self.node(at, width, 1.6 * text.size, label=label, fontsize=size, fontcolor=text.colour, **bold)
 
     def stroke(self, stroke: Stroke, ends: tuple[str, str]) -> None:
         way = " ".join(map(self.point, stroke.points))

@@ -98,7 +98,7 @@ def _parts(rules: ir.Rules, links: tuple[Link, ...]) -> Iterator[Floor]:
 
 def _linked(rules: ir.Rules, spaces: list[int], pairs: list[Pair], jumps: list[Pair]) -> Floor:
     in_order = sum(abs(a - b) == 1 for a, b in pairs)
-    is_web = len(pairs) > len(spaces) and 2 * in_order <= len(pairs) + 1 or len(pairs) > 1.35 * len(spaces)
+    is_web = (len(pairs) > len(spaces) and 2 * in_order <= len(pairs) + 1) or len(pairs) > 1.35 * len(spaces)
     if not is_web and (floor := wind(spaces, pairs, jumps, rules.drawing.width)):
         return floor
     from .springs import spread  # It loads numpy, which few boards need.
@@ -136,7 +136,10 @@ def _hinted(rules: ir.Rules, grids: list[dict[int, Point]], track: list[Pair]) -
         length = math.dist(behind, (x, y))
         for other in beside[space]:
             if other not in floor.points:
-                floor.put(other, (x + round((x - behind[0]) / length), y + round((y - behind[1]) / length)))
+                step = 1.3 if len(beside[other]) == 1 else 1
+                floor.put(
+                    other, (x + step * round((x - behind[0]) / length), y + step * round((y - behind[1]) / length))
+                )
                 waiting.append(other)
     return floor
 
@@ -156,7 +159,7 @@ def _radii(
     """Pieces crowd at the ends of a track and on loose spaces, so those grow where there is room."""
     ends = Counter(space for link in links if not link.is_jump for space in {link.start, link.end})
     alone = {area.cells[0] for area in rules.board.areas if len(area.cells) == 1} if rules.drawing.positions else ()
-    for part, space, point in ((part, *each) for part in parts for each in part.points.items()):
+    for part, space, point in ((floor, *each) for floor in parts for each in floor.points.items()):
         if rules.board.spaces[space].row:
             yield space, 0.45 if outlines[space] == "circle" else 0.5
         elif outlines[space] == "circle" and (ends[space] < 2 or space in alone):

@@ -28,8 +28,6 @@ def landings(
             job, games or (THOUGHTFUL_GAMES if job.strategies is None else GAMES), progress=progress
         ).tally
     unfinished = f" ({tally.unfinished:,} unfinished)" * bool(tally.unfinished)
-    how = (
-        f"Mean landings on each space in {counted(tally.games, 'game')}{unfinished} for {counted(game.players, 'player')}."
-        f" Bots: {', '.join(bots) or 'random'}. Seed {seed}."
-    )
+    played = f"{counted(tally.games, 'game')}{unfinished} for {counted(game.players, 'player')}"
+    how = f"Mean landings on each space in {played}. Bots: {', '.join(bots) or 'random'}. Seed {seed}."
     return [tally.landings[space] / tally.games for space in range(len(rules.board.spaces))], how

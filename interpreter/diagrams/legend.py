@@ -1,12 +1,13 @@
 """The legend: every mark with the rules that it sets off, the jumps, the pieces and the cards."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import islice
 
 from ...dsl import ir
 from ..story.words import spoken
 from . import palette, tokens
 from .arrows import route_colours
-from .board import figure_of, outline
+from .board import outline
 from .figure import Figure, Item, Shape, Stroke, Text, disc, flowed, in_columns, paragraph, stacked, straight
 from .geometry import Layout, Spot
 from .lettering import counted
@@ -14,6 +15,7 @@ from .looks import Look, Looks
 from .palette import EDGE, FAINT, ink_on
 from .quotes import Quotes, reached
 from .scene import Card, Scene, Token
+from .spaces import figure_of
 from .symbols import symbol
 
 _INDENT = 34
@@ -31,7 +33,9 @@ def legend(looks: Looks, layout: Layout, scene: Scene, room: float, plain: bool 
     column = (room - _BETWEEN_COLUMNS) / 2
     short = flowed((entry(each, column) for each in entries if not each[2]), room, 18, 4)
     long = in_columns([entry(each, column) for each in entries if each[2]], 2, column + _BETWEEN_COLUMNS, 9)
-    return stacked([short, long], 12)
+    pieces = [] if plain else [entry(each, column) for each in islice(_pieces(looks), _MOST_NAMES)]
+    rows = flowed([short, flowed(pieces, room, 18, 4)], room, 18, 4)
+    return stacked([rows, long], 12)
 
 
 def entry(content: Entry, room: float) -> Figure:
@@ -76,8 +80,13 @@ def _marks(looks: Looks, layout: Layout, quotes: Quotes, plain: bool) -> Iterato
         jumps = [f"{looks.label(link.routes[0])} to {_name(rules, link.end)}" for link in leaving]
         name = looks.label(mark) or spoken(mark)
         effects = [_effect(rule, quotes, name) for rule in rules.rules if mark in looks.triggers[rule.name]]
+        is_covered = all(looks.of_space(space).fills != look.fills for space in marked) and not looks.is_colour(mark)
         if look.symbols or not plain:
-            yield _swatch(look, layout.spots[marked[0]], plain), name, _notes(looks, mark) + effects + jumps
+            yield (
+                _swatch(look, layout.spots[marked[0]], plain or is_covered),
+                name,
+                _notes(looks, mark) + effects + jumps,
+            )
     groups: dict[tuple[int, ...], list[ir.Rule]] = {}
     for rule in rules.rules:
         groups.setdefault(tuple(each for each in looks.triggers[rule.name] if isinstance(each, int)), []).append(rule)
@@ -138,13 +147,18 @@ def _other_rules(looks: Looks, layout: Layout, quotes: Quotes) -> Iterator[Entry
             yield [Text("§", 13, 9, 15, FAINT, True)], quotes.line(procedure.at), [quotes.told(procedure.body)]
 
 
+def _pieces(looks: Looks) -> Iterator[Entry]:
+    rules = looks.rules
+    for kind in rules.pieces:
+        for seat in range(1, rules.players + 1) if kind.per_player else [0]:
+            for name in [rules.words[word] for word in kind.names] or [""]:
+                owner = f"{looks.seat_name(seat)}'s " if seat else ""
+                words = owner + spoken(name or kind.name) + f" ×{kind.copies}" * (kind.copies > 1)
+                yield tokens.piece(looks, Token(seat, kind.name, name), 13, 13, 10.5), words, []
+
+
 def _things(looks: Looks, scene: Scene) -> Iterator[Entry]:
     rules = looks.rules
-    shown: Sequence[Token] = sorted({token for each in scene.pieces.values() for token in each})
-    order = {rules.words[word]: place for kind in rules.pieces for place, word in enumerate(kind.names)}
-    for token in sorted(shown, key=lambda token: (token.seat, token.kind, order.get(token.name, 0)))[:_MOST_NAMES]:
-        owner = f"{looks.seat_name(token.seat)}'s " if token.seat else ""
-        yield tokens.piece(looks, token, 13, 13, 10.5), owner + spoken(token.name or token.kind), []
     counters = [spoken(counter.name) for counter in rules.counters if counter.per == ir.SPACE]
     if any(scene.counts.values()):
         yield (

@@ -41,6 +41,7 @@ def links_of(rules: ir.Rules) -> tuple[Link, ...]:
     board = rules.board
     paths = [list(pairwise(spaces_of(area))) for area in board.areas if area.shape == "path"]
     steps = {pair for path in paths for a, b in path for pair in ((a, b), (b, a))}
+    ends = {(path[0][0], path[-1][1]) for path in paths if path}
     compass = {pair for route in rules.routes if route.built_in for pair in _pairs(route, set())}
     routes = _declared(rules)
     main = {name: pairs for name, pairs in routes.items() if 2 * len(steps.intersection(pairs)) >= len(pairs)}
@@ -61,7 +62,7 @@ def links_of(rules: ir.Rules) -> tuple[Link, ...]:
         for a, b in pairs:
             if name in track.get((a, b), ()):
                 continue
-            carries_on = name in main and (a not in leads_on or b not in led_to)
+            carries_on = name in main and (a not in leads_on or b not in led_to or (min(a, b), max(a, b)) in ends)
             if a != b and (carries_on or (a, b) in compass or islands.of(a) != islands.of(b)):
                 track.setdefault((a, b), []).append(name)
                 added.append((a, b))

@@ -1,5 +1,6 @@
 """Puts whole pictures together: a heading, the board or the charts, and what explains them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -42,8 +43,9 @@ def board_page(
     below = [_listed(changes, base), table_figure(looks, scene.holdings, _ROOM)]
     if not rules.board.spaces:
         wheels = flowed(wheel_figures(looks, _ROOM, scene.wheels, changes.parts if changes else ()), _ROOM, 36, 20)
-        turn = [turn_figure(rules, _ROOM, base)] if explained else []
-        return _page(rules, stacked([head, *below, cards_figure(looks, _ROOM), wheels, *turn], 22))
+        turn = turn_figure(rules, _ROOM, base) if explained and not note else Figure()
+        cards = cards_figure(looks, scene.holdings, _ROOM)
+        return _page(rules, stacked([head, *below, cards, flowed([wheels, turn], _ROOM + 60, 36, 22)], 22))
 
     layout = lay_out(rules)
     pitch = pitch_of(layout, _ROOM)
@@ -100,7 +102,8 @@ def _listed(changes: Changes | None, base: ir.Rules | None) -> Figure:
         return Figure()
     heading = paragraph(f"Changes from {base.title}", 13, _ROOM, CHANGED, bold=True, most=2)
     sentences = changes.sentences or ("None that affect play.",)
-    return stacked([heading, *(paragraph(sentence, 11.5, _ROOM, most=5) for sentence in sentences)], 4)
+    lines = [paragraph(sentence, 11.5, _ROOM, most=5) for sentence in sentences]
+    return stacked([heading, *lines], 4)
 
 
 def _page(rules: ir.Rules, body: Figure) -> Picture:
@@ -108,6 +111,7 @@ def _page(rules: ir.Rules, body: Figure) -> Picture:
 
 
 def _framed(body: Figure, edge: float) -> Figure:
-    page = Figure(round(body.width + 2 * edge + 1), round(body.height + 2 * edge + 1))
+    # Older Graphviz rounds half of each side to whole points, which would shift the picture.
+    page = Figure(2 * math.ceil(body.width / 2 + edge), 2 * math.ceil(body.height / 2 + edge))
     page.put(body, edge, edge)
     return page

@@ -81,7 +81,7 @@ def scene_of(view: View) -> Scene:
     for card in view.cards:
         pile = (card.owner or 0, card.pile or f"spare {plural(card.kind)}")
         (piles.setdefault(pile, []) if card.space is None else cards[card.space]).append(
-            Card(card.kind, card.face, card.in_sight)
+            Card(card.kind, card.face, card.in_sight or card.space is None)
         )
 
     holders = {counter.name: counter.per for counter in rules.counters}
@@ -103,8 +103,17 @@ def scene_of(view: View) -> Scene:
         wheel.name: [game.words.outcome(wheel.columns, picture.values) for picture in wheel.pictures].index(shown)
         for wheel, (_, shown) in zip(rules.wheels, view.wheels, strict=True)
     }
+    ordered = {pile.name for pile in rules.piles if pile.ordered}
     holdings = [
-        Holding(seat, notes[seat], [(name, held) for (owner, name), held in piles.items() if owner == seat])
+        Holding(
+            seat,
+            notes[seat],
+            [
+                (name + ", bottom first" * (name in ordered and len(held) > 1), held)
+                for (owner, name), held in piles.items()
+                if owner == seat
+            ],
+        )
         for seat in (*seats, 0)
     ]
     return Scene(dict(pieces), dict(cards), dict(counts), holdings, wheels)

@@ -52,7 +52,7 @@ class Quotes:
             if not words:
                 continue
             if not lines:
-                margin = depth
+                margin, words = depth, words if depth else re.sub(r"(?i)^replace ", "", words)
             elif _is_unfinished(lines[-1]):
                 lines[-1] += f" {words}"
                 continue

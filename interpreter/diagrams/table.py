@@ -1,7 +1,7 @@
 """What lies off the board: each seat's counters and piles, and the table's."""
 
-from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 
 from ..story.words import spoken
 from . import tokens
@@ -12,7 +12,7 @@ from .palette import FAINT, INK, PANEL, RULE
 from .scene import Card, Holding
 
 _PAD = 10
-_MOST_CARDS = 56
+_CARD = (46, 56)
 
 
 def table_figure(looks: Looks, holdings: Sequence[Holding], room: float) -> Figure:
@@ -30,12 +30,14 @@ def table_figure(looks: Looks, holdings: Sequence[Holding], room: float) -> Figu
     return flowed(mats, room + 1, _PAD)
 
 
-def cards_figure(looks: Looks, room: float) -> Figure:
-    """Every card in the box, face up."""
+def cards_figure(looks: Looks, holdings: Sequence[Holding], room: float) -> Figure:
+    """Every card in the box, face up, of the kinds that the holdings do not show in full."""
+    hidden = {card.kind for each in holdings for _, cards in each.piles for card in cards if card.face is None}
     words = looks.rules.words
     kinds = {
         kind.name: [Card(kind.name, words[face.word], True) for face in kind.faces for _ in range(face.copies)]
         for kind in looks.rules.cards
+        if kind.name in hidden or not holdings
     }
     return stacked((_pile(looks, "in the box", cards, room) for cards in kinds.values() if cards), 10)
 
@@ -49,13 +51,20 @@ def _holding(looks: Looks, holding: Holding, room: float) -> Figure:
 
 
 def _pile(looks: Looks, name: str, cards: Sequence[Card], room: float) -> Figure:
-    """A long pile shows each face once, with how many there are."""
-    heaps = [(card, 1) for card in cards] if len(cards) <= 6 else list(Counter(cards).items())
+    """A long pile shows each run of like cards once, with its length. What would take many rows is listed in words."""
+    runs = [(card, len(list(run))) for card, run in groupby(cards)]
+    heaps = [(card, 1) for card in cards] if len(cards) <= 6 else runs
+    kind = spoken(cards[0].kind) if cards else ""
+    about = "empty" if not cards else str(len(cards)) if kind in spoken(name) else counted(len(cards), kind)
+    heading = paragraph(f"{spoken(name)}: {about}", 11.5, room, most=2)
+    if len(heaps) * _CARD[0] > 2 * room:
+        faces = ", ".join(spoken(card.face or "hidden") + f" ×{count}" * (count > 1) for card, count in runs)
+        return stacked([heading, paragraph(faces, 11, room, FAINT, most=20)], 1)
     shown = []
-    for card, count in heaps[:_MOST_CARDS]:
-        figure = Figure(46, 56 + 14 * (count > 1), tokens.card(looks, card, 23, 28, 46, 56))
-        figure.add(*([Text(f"×{count}", 23, 65, 10.5, FAINT)] if count > 1 else []))
+    for card, count in heaps:
+        figure = Figure(*_CARD, tokens.card(looks, card, _CARD[0] / 2, _CARD[1] / 2, *_CARD))
+        if count > 1:
+            figure.height += 14
+            figure.add(Text(f"×{count}", _CARD[0] / 2, _CARD[1] + 9, 10.5, FAINT))
         shown.append(figure)
-    more = paragraph("…" * (len(heaps) > _MOST_CARDS), 12, room)
-    about = counted(len(cards), spoken(cards[0].kind)) if cards else "empty"
-    return stacked([paragraph(f"{spoken(name)}: {about}", 11.5, room, most=2), flowed([*shown, more], room, 4)], 3)
+    return stacked([heading, flowed(shown, room, 4)], 3)

@@ -13,7 +13,7 @@ from .scene import Card, Token
 from .symbols import symbol
 
 _BACKS = ("#8fae8b", "#9db2cf", "#cfae8f")
-_FORMS: tuple[Form, ...] = ("circle", "rounded", "hexagon", "diamond")
+_FORMS: tuple[Form, ...] = ("circle", "rounded", "hexagon")
 _MOST_SHOWN = 9
 
 
@@ -30,11 +30,13 @@ def colour_of(looks: Looks, token: Token) -> str:
 
 def initials(looks: Looks, token: Token) -> str:
     """The shortest letters that tell a piece from the others: `Dc` and `Dp` for Doc and Dopey."""
-    if not token.name:
+    if token.name:
+        return looks.hint("label", token.name) or _short(token.name, _names(looks, token.kind))
+    if token.seat:
         # Colour alone must not be all that tells whose it is.
-        seats = looks.seats
-        return "" if not token.seat else _short(seats[token.seat - 1], seats).capitalize() if seats else str(token.seat)
-    return looks.hint("label", token.name) or _short(token.name, _names(looks, token.kind))
+        return _short(looks.seats[token.seat - 1], looks.seats).capitalize() if looks.seats else str(token.seat)
+    kinds = [kind.name for kind in looks.rules.pieces]
+    return _short(token.kind, kinds).capitalize() if len(kinds) > 1 else ""
 
 
 def _names(looks: Looks, kind: str) -> list[str]:
@@ -53,8 +55,9 @@ def piece(looks: Looks, token: Token, x: float, y: float, r: float, count: int =
     seat = looks.seats[token.seat - 1] if token.seat and looks.seats else ""
     glyph = next(filter(None, (looks.hint("symbol", name) for name in (token.name, token.kind, seat))), "")
     text = initials(looks, token) if count == 1 else f"{initials(looks, token) * bool(token.name)}×{count}"
-    body = Shape(form, x, y, 2 * r, 2 * r, (colour,), INK, min(1.4, r / 9))
-    halo = Shape(form, x, y, 2.2 * r, 2.2 * r, (PAPER,))
+    r, tall = r * {"rounded": 0.8, "hexagon": 0.9}.get(form, 1), 1.15 if form == "hexagon" else 1
+    body = Shape(form, x, y, 2 * r, 2 * r * tall, (colour,), INK, min(1.4, r / 9))
+    halo = Shape(form, x, y, 2.2 * r, 2.2 * r * tall, (PAPER,))
     if glyph and count == 1:
         return [halo, body, *symbol(glyph, x, y, 0.58 * r, ink_on(colour))]
     letters = Text(text, x, y, size_to_fit(text, 1.2 * r, 1.75 * r, bold=True), ink_on(colour), True)
@@ -78,8 +81,11 @@ def pieces(looks: Looks, tokens: Sequence[Token], x: float, y: float, r: float) 
         yield from piece(looks, token, x + out * math.sin(angle), y - out * math.cos(angle), each * 0.96, count)
 
 
-def card(looks: Looks, seen: Card, x: float, y: float, width: float, height: float) -> list[Item]:
-    """A card's face if it is known, else its back. One that is known but lies facedown keeps the rim of its back."""
+def card(looks: Looks, seen: Card, x: float, y: float, width: float, height: float, low: bool = False) -> list[Item]:
+    """A card's face if it is known, else its back. One that is known but lies facedown keeps the rim of its back.
+
+    `low` moves the face's text down, out from under a piece.
+    """
     kind = [each.name for each in looks.rules.cards].index(seen.kind)
     back = looks.colour(seen.kind) or _BACKS[kind % len(_BACKS)]
     if seen.face is None:
@@ -87,11 +93,16 @@ def card(looks: Looks, seen: Card, x: float, y: float, width: float, height: flo
         return [Shape("rounded", x, y, width, height, (back,), mixed(back, INK, 0.45)), pattern]
     fill = next(filter(None, map(looks.colour, seen.face.split())), PAPER)
     face = Shape("rounded", x, y, width, height, (fill,), EDGE if seen.faceup else back, 1 if seen.faceup else 3)
+    y += 0.3 * height * low
     if glyph := looks.hint("symbol", seen.face):
-        return [face, *symbol(glyph, x, y, width / 4, ink_on(fill))]
+        return [face, *symbol(glyph, x, y, width / (8 if low else 4), ink_on(fill))]
     text, room = spoken(looks.label(seen.face)), width - 6
     size = max(
-        7, min(size_to_fit(word, width / (2.2 if len(text) < 3 else 4), room, True) for word in text.split() or [""])
+        7,
+        min(
+            size_to_fit(word, width / (2.2 if len(text) < 3 and not low else 4.4), room, True)
+            for word in text.split() or [""]
+        ),
     )
     lines = (
         wrapped(text, size, room + 0.1, most=2, bold=True) if " " in text else [shortened(text, size, room + 0.1, True)]

@@ -1,0 +1,110 @@
+"""Drawing hints."""
+
+from textwrap import indent
+
+import pytest
+from rulesrun.dsl.diagnostics import RulesError
+from rulesrun.dsl.rulefile import RuleFile
+
+GAME = """\
+game "G"
+players 2
+pieces pawn
+board:
+    marks: apple
+    path lane: 0 to 6
+    grid 2 by 3
+    mark 2, 4 with apple
+turn:
+    you win
+drawing:
+"""
+
+
+def drawing(hints, more="", **options):
+    return RuleFile.from_text(GAME + indent(hints, "    ") + "\n" + more).rules(options=options).drawing
+
+
+def positions(hints, more="", **options):
+    return {each.space: (each.row, each.column) for each in drawing(hints, more, **options).positions}
+
+
+@pytest.mark.parametrize(
+    ("line", "hints"),
+    [
+        ("Color APPLES: Red", [("colour", "apple", "#dc4a3d")]),
+        ('colour pawn, lane.1: "#AbC"', [("colour", "pawn", "#aabbcc"), ("colour", 1, "#aabbcc")]),
+        ('label 3, lane: "Hi"', [("label", 3, "Hi"), ("label", "lane", "Hi")]),
+        ("symbol grid.(2, 1): star", [("symbol", 10, "star")]),
+        ('symbol lane.(5 to 6): "★"', [("symbol", 5, "★"), ("symbol", 6, "★")]),
+        ("shape apple: square", [("shape", 2, "square"), ("shape", 4, "square")]),
+    ],
+)
+def test_hints_find_their_targets(line, hints):
+    assert [(hint.aspect, hint.target, hint.value) for hint in drawing(line).hints] == hints
+
+
+def test_spaces_are_spread_along_the_corners_given():
+    found = positions("position lane: (1, -1), (1, 2), (4, 2)")
+    assert list(found.values()) == [(1, -1), (1, 0), (1, 1), (1, 2), (2, 2), (3, 2), (4, 2)]
+
+
+def test_a_width_winds_up_from_the_bottom_left():
+    assert list(positions("width lane.(1 to 5): 2").values()) == [(3, 1), (3, 2), (2, 2), (2, 1), (1, 1)]
+
+
+def test_hints_follow_options_and_outlast_them():
+    line, option = "position lane.(last - 1 to last): (1, 1)", "option last = 3 from 1 to 99\n"
+    assert positions(line, option) == {2: (1, 1), 3: (1, 2)}
+    assert drawing(line, option, last=50) == type(drawing(line, option))()
+
+
+@pytest.mark.parametrize(
+    ("line", "column", "message", "hint"),
+    [
+        ("colur apple: red", 5, "no hint is called `colur`", "did you mean `colour`?"),
+        ("colour apple: gren", 19, "not a colour", "did you mean `green`?"),
+        ('colour apple: "#12"', 19, "not a colour", "#3f7fd0"),
+        ("symbol apple: hart", 19, "no symbol", "did you mean `heart`?"),
+        ("shape apple: blob", 18, "cannot be", "`circle` or `square`"),
+        ("colour: red", 5, "what it is for", "colour apple: red"),
+        ("colour apple: red, blue", 24, "cannot use this", "colour apple: red"),
+        ("position lane: 3", 20, "cannot use this", "(1, 1)"),
+        ("position lane: (1, 5000)", 24, "off the page", "1000"),
+        ("width: 1", 12, "at least 2", "width: 10"),
+        ('label grid.3: "x"', 11, "does not name a space", "grid.(1, 2)"),
+        ('label lane.(1 / 0): "x"', 17, "cannot work this out", "whole numbers"),
+    ],
+)
+def test_a_fault_is_located_and_has_a_way_out(line, column, message, hint):
+    with pytest.raises(RulesError) as caught:
+        drawing(line)
+    (fault,) = caught.value.diagnostics
+    assert (fault.at.line, fault.at.column) == (12, column)
+    assert message in fault.message and hint in fault.hint
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("colour zebra: red", "is called `zebra`; name a mark"),
+        ("colour aple: red", "is called `aple`; did you mean `apple`?"),
+        ("position lanne.1: (1, 1)", "is called `lanne`; did you mean `lane`?"),
+        ("colour lane.9: red", "matches no space"),
+        ("position 1, 2: (1, 1), (1, 1)", "would both stand at (1, 1)"),
+    ],
+)
+def test_a_hint_that_does_nothing_is_only_a_warning(line, message):
+    (unused,) = drawing(line).unused
+    assert unused.at.line == 12 and message in f"{unused.message}; {unused.hint}"
+
+
+def test_a_variant_may_remove_what_a_hint_names(tmp_path):
+    base = GAME.replace("pieces pawn", "pieces pawn\npieces pawn2") + "    colour apple, pawn2: red\n"
+    (tmp_path / "base.rules").write_text(base)
+    (tmp_path / "variant.rules").write_text('variant "V" of "base.rules"\nremove pieces pawn2\n')
+    variant = RuleFile.open(tmp_path / "variant.rules")
+    assert variant.rules().drawing.unused == ()
+    # A saved game holds the merged text, which no longer says that there ever was such a piece.
+    for rules in (variant.rules(), RuleFile.from_text(variant.text).rules()):
+        assert [hint.target for hint in rules.drawing.hints] == ["apple"]
