@@ -1,6 +1,7 @@
 """`rulesrun check`: reports the errors and warnings in rule files."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import NamedTuple
 
 import click
@@ -11,7 +12,9 @@ from . import common
 from .messages import harmless, report
 
 
-class _Verdict(NamedTuple):
+class Verdict(NamedTuple):
+    """All that is wrong with a rule file, and the texts that it points into."""
+
     diagnostics: tuple[Diagnostic, ...]
     sources: Mapping[str, str]
 
@@ -32,7 +35,7 @@ def command(files: tuple[str, ...], players: int | None, options: dict[str, str]
     """
     said: dict[Diagnostic, None] = {}
     for file in files:
-        diagnostics, sources = _check(file, players, options)
+        diagnostics, sources = verdict(partial(RuleFile.open, file), players, options)
         # A fault in a base is told once, however many of its variants are checked.
         new = [each for each in diagnostics if each not in said]
         said |= dict.fromkeys(new)
@@ -46,9 +49,10 @@ def command(files: tuple[str, ...], players: int | None, options: dict[str, str]
     click.get_current_context().exit(int(any(each.severity == "error" for each in said)))
 
 
-def _check(file: str, players: int | None, options: Mapping[str, str]) -> _Verdict:
+def verdict(read: Callable[[], RuleFile], players: int | None, options: Mapping[str, str]) -> Verdict:
+    """Take a rule file as far as it will go, up to the start of play."""
     try:
-        source = RuleFile.open(file)
+        source = read()
         diagnostics = source.check(players, options)
         if all(each.severity == "warning" for each in diagnostics):
             from ..interpreter.game import Game
@@ -56,8 +60,8 @@ def _check(file: str, players: int | None, options: Mapping[str, str]) -> _Verdi
             # Lowering refuses a game that is too large, and a game is largest with the most players.
             Game(source, players or max(source.player_counts), options).start()
     except RulesError as fault:
-        return _Verdict(fault.diagnostics, fault.sources)
-    return _Verdict(diagnostics, source.sources)
+        return Verdict(fault.diagnostics, fault.sources)
+    return Verdict(diagnostics, source.sources)
 
 
 def _tally(diagnostics: tuple[Diagnostic, ...]) -> str:

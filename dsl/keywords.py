@@ -21,6 +21,10 @@ class Stuck(NamedTuple):
     place: int
     stacks: list[Stack]
 
+    def allows(self, symbol: str) -> bool:
+        """Whether the line could have gone on with this symbol."""
+        return any(table().after(stack, symbol) for stack in self.stacks[:4])
+
 
 def readings(token: Token) -> list[str]:
     """The symbols that a token may be, the preferred one first."""
@@ -59,3 +63,9 @@ def read_line(stack: Stack, tokens: list[Token]) -> Stack | Stuck:
             tokens[place].symbol = symbol
             waiting += [(place + 1, now, each) for each in reversed(choices[place + 1])]
     return stuck
+
+
+def stack_under(stack: Stack, heading: list[Token]) -> Stack | None:
+    """The parser's stack in the block under a heading, or None if that heading cannot stand here."""
+    after = read_line(stack, heading)
+    return None if isinstance(after, Stuck) else table().after(after, "_INDENT")

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from . import forms, limits
 from .diagnostics import Diagnostic, Span
-from .keywords import DEEPEST, RESERVED, Stuck, read_line
+from .keywords import DEEPEST, RESERVED, Stuck, read_line, stack_under
 from .lexer import Token, fits_a_name, tokens_of
 from .lines import Line
 from .table import Stack, table
@@ -86,6 +86,7 @@ def _guesses(line: Line, stack: Stack, stuck: Stuck) -> Iterator[Fault]:
     yield from _odd_spellings(tokens, place)
     if len(tokens) <= _LONGEST_REPAIRED:
         yield from _repairs(line, stack, stuck)
+    yield from _out_of_order(tokens, place)
     if 0 < place < len(tokens) and tokens[place - 1].word == ":" and _fits(stack, tokens[:place]):
         yield token.at, "a block cannot start on the line of its `:`", "move this to the next line, and indent it"
     if place == len(tokens) and line.opens and line.block:
@@ -132,6 +133,21 @@ def _odd_spellings(tokens: list[Token], place: int) -> Iterator[Fault]:
                 yield at, "a name cannot have a `-` in it", f"write `{text.replace('-', '_')}`"
 
 
+def _out_of_order(tokens: list[Token], place: int) -> Iterator[Fault]:
+    """The parts of a description have one order, and only the last description of a line can have filters."""
+    before = [token.word for token in tokens[:place]]
+    token = tokens[min(place, len(tokens) - 1)]
+    if token.word == "as" and "where" in before:
+        yield token.at, "`as` and its name come before `where`", "write it like `a pawn as runner where …`"
+    cut_short = "where" in before and token.word in ("to", "with", "wins", "otherwise")
+    if place and (token.word == "where" or cut_short):
+        where = token if token.word == "where" else tokens[before.index("where")]
+        hint = "put its description in brackets, as in `(a pawn where it is red)`"
+        yield where.at, "`where` runs to the end of the line, so it cannot stand here", hint
+    if "either" in before and (ors := [each for each in tokens[before.index("either") :] if each.word == "or"])[1:]:
+        yield ors[0].at, "`either` takes only one `or`", "write it like `either north, east or west`"
+
+
 def _repairs(line: Line, stack: Stack, stuck: Stuck) -> Iterator[Fault]:
     tokens, place = line.tokens, stuck.place
     # A misspelt keyword passes for a name, so the slip may lie well before the place where the line stuck.
@@ -149,7 +165,7 @@ def _repairs(line: Line, stack: Stack, stuck: Stuck) -> Iterator[Fault]:
     named = token.word in RESERVED and place and (place == 1 or tokens[place - 1].word in (":", ",", "as"))
     if named and _fits(stack, _mended(tokens, place, 1, "name")):
         yield token.at, f"`{token.text}` is a reserved word, so it cannot be a name", "choose another"
-    expected = [word for word, symbol in table().symbols.items() if _can_follow(stuck, symbol)]
+    expected = [word for word, symbol in table().symbols.items() if stuck.allows(symbol)]
     missing = [word for word in expected if place and _fits(stack, _mended(tokens, place, 0, word))]
     if len(missing) == 1:
         yield token.at, f"`{missing[0]}` is missing before {_shown(token)}", _form_of(line, stack) or "add it"
@@ -166,11 +182,11 @@ def _unexpected(line: Line, stack: Stack, stuck: Stuck) -> Fault:
         if first.word != "otherwise":
             hint = f"a line here starts with {listed(quoted(lines), most=40)}"
             return first.at, f"a line cannot start with {_shown(first)} here", hint
-    wanted = [what for kind, what in _KINDS.items() if _can_follow(stuck, kind)]
-    wanted += quoted(sorted(word for word, symbol in table().symbols.items() if _can_follow(stuck, symbol)))
-    if _can_follow(stuck, "_NL"):
+    wanted = [what for kind, what in _KINDS.items() if stuck.allows(kind)]
+    wanted += quoted(sorted(word for word, symbol in table().symbols.items() if stuck.allows(symbol)))
+    if stuck.allows("_NL"):
         wanted.insert(0, "the end of the line")
-    if _can_follow(stuck, "EVERY"):
+    if stuck.allows("EVERY"):
         wanted = ["a value or a description"]
     if len(wanted) <= 3 or not hint:
         hint = "; ".join(filter(None, (f"{listed(wanted)} should come here" if wanted else "", hint)))
@@ -189,10 +205,6 @@ def _after(token: Token) -> Span:
 
 def _mended(tokens: list[Token], place: int, count: int, text: str) -> list[Token]:
     return [*tokens[:place], *tokens_of(text, "", 0), *tokens[place + count :]]
-
-
-def _can_follow(stuck: Stuck, symbol: str) -> bool:
-    return any(table().after(stack, symbol) for stack in stuck.stacks[:4])
 
 
 @lru_cache(maxsize=4096)
@@ -221,8 +233,6 @@ def _block_stacks() -> list[Stack]:
     for headings in ((), ("board:",), ("setup:",), ("strategy s:", "in s:"), ('example "e":',), ("strategy s:",)):
         stack: Stack = (table().start,)
         for heading in headings:
-            after = read_line(stack, tokens_of(heading, "", 0))
-            assert not isinstance(after, Stuck)
-            stack = table().after(after, "_INDENT") or ()
+            stack = stack_under(stack, tokens_of(heading, "", 0)) or ()
         stacks.append(stack)
     return stacks

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from . import limits
 from .diagnostics import Diagnostic, RulesError
 from .files import clean
-from .keywords import Stuck, read_line
+from .keywords import Stuck, read_line, stack_under
 from .lexer import tokens_of
 from .lines import Line, outline
 from .mistakes import explain, explain_block
@@ -52,11 +52,16 @@ def read_document(text: str, file: str) -> Document:
     """Like `parse`, but keeps the lines too, for those who rearrange or print them."""
     text = clean(text, file)
     lines, remarks = outline(text, file)
+    if faults := read_lines(lines):
+        raise RulesError(faults, {file: text})
+    return Document(file, text, lines, tree_of(lines, {file: text}), remarks)
+
+
+def read_lines(lines: Iterable[Line]) -> list[Diagnostic]:
+    """Give every token its symbol as far as the lines make sense, and return what is wrong with them."""
     faults: list[Diagnostic] = []
     _read_block((table().start,), lines, faults)
-    if faults:
-        raise RulesError(faults[: limits.ERRORS], {file: text})
-    return Document(file, text, lines, tree_of(lines, {file: text}), remarks)
+    return faults[: limits.ERRORS]
 
 
 def _read_block(stack: Stack, lines: Iterable[Line], faults: list[Diagnostic]) -> Stack:
@@ -99,8 +104,7 @@ def _read_strays(stack: Stack, line: Line, faults: list[Diagnostic]) -> None:
         return
     suits: dict[Stack, int] = {}
     for heading, words in _STAND_INS.items():
-        after = read_line(stack, tokens_of(heading, "", 0))
-        if inside := None if isinstance(after, Stuck) else table().after(after, "_INDENT"):
+        if inside := stack_under(stack, tokens_of(heading, "", 0)):
             fitting = sum(not isinstance(read_line(inside, each.tokens), Stuck) for each in line.block[:4])
             suits[inside] = fitting + 5 * (line.tokens[0].word in words)
     if any(suits.values()):

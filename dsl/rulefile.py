@@ -36,16 +36,19 @@ class RuleFile:
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> RuleFile:
         """The rule file at a path, or else the bundled game of that name."""
-        return cls._of(open_document(os.fspath(path)))
+        return cls._of(open_document(os.fspath(path)), {})
 
     @classmethod
-    def from_text(cls, text: str, file: str = "<text>") -> RuleFile:
-        """Rules that are not on disk. A variant's base is looked for beside `file`."""
-        return cls._of(read_document(text, file))
+    def from_text(cls, text: str, file: str = "<text>", unsaved: Mapping[str, str] | None = None) -> RuleFile:
+        """Rules that are not on disk. A variant's base is looked for beside `file`.
+
+        `unsaved` holds the text to take in place of a base's, by its real path.
+        """
+        return cls._of(read_document(text, file), unsaved or {})
 
     @classmethod
-    def _of(cls, document: Document) -> RuleFile:
-        original, *variants = chain_of(document)
+    def _of(cls, document: Document, unsaved: Mapping[str, str]) -> RuleFile:
+        original, *variants = chain_of(document, unsaved)
         merged = cls._merged(original, None)
         for variant in variants:
             merged = cls._merged(variant, merged)

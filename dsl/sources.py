@@ -1,6 +1,7 @@
 """Finds the file that a command or a variant names, and the chain of bases under a variant."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from . import bundled, files, limits
@@ -16,12 +17,12 @@ def open_document(name: str) -> Document:
     return read_document(files.read(path, str(path)), str(path))
 
 
-def chain_of(document: Document) -> list[Document]:
-    """A file and all its bases, the original game first."""
+def chain_of(document: Document, unsaved: Mapping[str, str]) -> list[Document]:
+    """A file and all its bases, the original game first. `unsaved` has an editor's text, by real path."""
     chain = [document]
     try:
         while base := _base_named(chain[-1]):
-            chain.append(_open_base(base, chain))
+            chain.append(_open_base(base, chain, unsaved))
     except RulesError as fault:
         raise RulesError(fault.diagnostics, {each.file: each.text for each in chain} | fault.sources) from None
     return chain[::-1]
@@ -31,7 +32,7 @@ def _base_named(document: Document) -> Syntax | None:
     return next((each.parts[1] for each in document.declarations if each.kind == "variant"), None)
 
 
-def _open_base(base: Syntax, chain: list[Document]) -> Document:
+def _open_base(base: Syntax, chain: list[Document], unsaved: Mapping[str, str]) -> Document:
     path = _find(base.text.replace("\\", "/"), Path(chain[-1].file).parent, base.at)
     seen = [os.path.realpath(each.file) for each in chain]
     if os.path.realpath(path) in seen:
@@ -45,7 +46,8 @@ def _open_base(base: Syntax, chain: list[Document]) -> Document:
         raise error(base.at, f"`{base.text}` is not a rule file", "name a .rules file, or a bundled game")
     file = os.path.normpath(path)
     file = file if os.path.realpath(file) == os.path.realpath(path) else str(path)
-    document = read_document(files.read(path, file), file)
+    text = unsaved.get(os.path.realpath(path))
+    document = read_document(files.read(path, file) if text is None else text, file)
     if sum(len(each.text) for each in [*chain, document]) > limits.FILE_LETTERS:
         message = f"with its bases, this variant is longer than the limit of {limits.FILE_LETTERS:,} characters"
         raise error(base.at, message, "`rulesrun show` merges a stack of variants, and drops what they replace")

@@ -1,0 +1,1 @@
+"""The language server: diagnostics, completion, hover, definitions, colours and formatting for editors."""

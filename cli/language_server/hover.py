@@ -1,0 +1,41 @@
+"""What to show for the word under the pointer."""
+
+import re
+from pathlib import Path
+
+from ...dsl import forms
+from ...dsl.lines import Line
+from ...dsl.resolve.names import fold, singular
+from .glossary import BUILT_IN, ROUTES
+from .names import Name, all_lines
+
+_MOST_LINES = 15
+
+
+def of_name(name: Name, source: str, here: str) -> str:
+    """The lines that give a name, with the comments above them. `source` is the text of their file."""
+    line, at = name.line, name.token.at
+    comments = next((count for count, remark in enumerate(reversed(line.tokens[0].above)) if not remark), None)
+    first = line.at.line - (len(line.tokens[0].above) if comments is None else comments)
+    last = line if name.sort == "local" else list(all_lines([line]))[-1]
+    rows = [row.removeprefix(line.indent) for row in source.split("\n")[first - 1 : last.at.end_line]]
+    rows[_MOST_LINES:] = ["…"] * (len(rows) > _MOST_LINES)
+    return _code([f"# {Path(at.file).name}, line {at.line}"] * (at.file != here) + rows)
+
+
+def of_word(line: Line, place: int, outermost: bool) -> str | None:
+    """The meaning of a built-in name, or how a line that starts with a keyword is written."""
+    token, glossary = line.tokens[place], BUILT_IN | ROUTES
+    if token.kind != "WORD":
+        return None
+    for _, lines, _ in forms.BLOCKS:
+        if not place and token.word in lines and (lines is forms.DECLARATIONS) == outermost:
+            return _code(lines[token.word])
+    return glossary.get(singular(fold(token.text), glossary) or "")
+
+
+def _code(rows: list[str]) -> str:
+    """Markdown in which the author's text stays text, whatever fences it holds."""
+    text = "\n".join(rows)
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}rules\n{text}\n{fence}"
