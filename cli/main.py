@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from ..dsl.diagnostics import RulesError
+from ..interpreter.extras import MissingExtra
 from .messages import report
 
 COMMANDS = (
@@ -43,6 +44,8 @@ class Commands(click.Group):
         except RulesError as fault:
             report(fault.diagnostics, fault.sources)
             ctx.exit(1)
+        except MissingExtra as missing:
+            raise click.ClickException(str(missing)) from None
 
 
 def _refuse_misspelt_command(ctx: click.Context, word: str) -> None:

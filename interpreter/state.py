@@ -132,18 +132,21 @@ class State:
 
     def after(self, action: int) -> State:
         """The state that an action leads to. Raises ValueError if it is not one of `actions()`."""
+        return self.stepped(action, [])
+
+    def stepped(self, action: int, log: list[Happening] | None) -> State:
+        """Like `after`. With no log it is quicker, but no view of a later state will have the story of this step."""
         old, number = self.play, operator.index(action) if hasattr(action, "__index__") else None
         option = next((each for each in old.options if each.action == number), None)
         if option is None:
             raise ValueError(f"{action!r} is not one of this state's actions: {self.actions()}")
-        log: list[Happening] = []
         play = Play(list(old.cells), old.turns, old.steps, old.tried, log)
         try:
             self.game.machine.take(play, option)
         except Faulted:
             with self.game.faults_located():
                 raise
-        return State(self.game, play, Trail(self.trail, option.action, self.seat, tuple(log)))
+        return State(self.game, play, Trail(self.trail, option.action, self.seat, tuple(log or ())))
 
     def drawn(self, streams: Streams, strategy: int | None = None) -> int:
         """The action that chance gives here, or that a bot with one of the file's strategies (None: random) takes."""

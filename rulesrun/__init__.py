@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING
 from .dsl.diagnostics import RulesError
 
 if TYPE_CHECKING:
+    from .interpreter.adapters import to_openspiel, to_pettingzoo
     from .interpreter.analysis.simulate import simulate
     from .interpreter.diagrams import draw
     from .interpreter.game import Game
     from .interpreter.state import State
     from .interpreter.view import View
 
-__all__ = ["Game", "RulesError", "State", "View", "draw", "load", "loads", "simulate"]
+__all__ = ["Game", "RulesError", "State", "View", "draw", "load", "loads", "simulate", "to_openspiel", "to_pettingzoo"]
 
 # Each is imported when it is first asked for, so that no command pays for another's libraries.
 _HOMES = {
@@ -25,6 +26,8 @@ _HOMES = {
     "View": "view",
     "draw": "diagrams",
     "simulate": "analysis.simulate",
+    "to_openspiel": "adapters",
+    "to_pettingzoo": "adapters",
 }
 
 

@@ -1,0 +1,26 @@
+"""Games in the shapes that other libraries expect. Each library is an extra, and is imported only when asked for."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from ..extras import need
+
+if TYPE_CHECKING:
+    from ..game import Game
+
+
+def to_pettingzoo(game: Game, render_mode: str | None = None) -> Any:
+    """A PettingZoo AEC environment. `render_mode` is None or "ansi"."""
+    need("pettingzoo", "pettingzoo")
+    from .pettingzoo import Environment
+
+    return Environment(game, render_mode)
+
+
+def to_openspiel(game: Game) -> Any:
+    """An OpenSpiel game, registered under its own short name."""
+    need("pyspiel", "openspiel")
+    from .openspiel import registered
+
+    return registered(game)

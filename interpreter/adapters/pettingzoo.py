@@ -1,0 +1,108 @@
+"""A game as a PettingZoo AEC environment. Chance is played inside it, from the keyed streams."""
+
+from __future__ import annotations
+
+import secrets
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+
+from ..core.streams import Streams
+from ..game import Game
+from ..state import State
+from ..story.position import describe
+from .observations import Observer
+
+
+class Environment(AECEnv):  # type: ignore[misc]
+    """Agents are `player_0`, `player_1`, … in seat order. Payoffs are the rewards of the last step.
+
+    PettingZoo has no game that is over before anybody acts. In one that is, the first seat takes action 0, which does
+    nothing.
+    """
+
+    def __init__(self, game: Game, render_mode: str | None = None) -> None:
+        super().__init__()
+        if render_mode not in (None, "ansi"):
+            raise ValueError(f'render_mode is None or "ansi", not {render_mode!r}')
+        self.metadata = {"name": "rulesrun_v0", "render_modes": ["ansi"], "is_parallelizable": False}
+        self.game, self.render_mode = game, render_mode
+        self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
+        self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents, 1)}
+        self._observer, self._actions = Observer(game), max(game.action_count, 1)
+        self.observation_parts = self._observer.parts
+        self.action_spaces = {agent: spaces.Discrete(self._actions) for agent in self.possible_agents}
+        self.observation_spaces = {agent: self._observation_space() for agent in self.possible_agents}
+        self._streams = Streams(secrets.randbits(62), 0)
+        self._state: State | None = None
+
+    def _observation_space(self) -> spaces.Dict:
+        table = spaces.Box(self._observer.low, self._observer.high, dtype=np.float32)
+        return spaces.Dict({"observation": table, "action_mask": spaces.Box(0, 1, (self._actions,), np.int8)})
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Discrete[np.int64]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Begin game 1 of a seed, or with no seed the next game. The rule file's options stay as they were loaded."""
+        old = self._streams
+        self._streams = Streams(old.seed, old.game + 1) if seed is None else Streams(int(seed))
+        self.agents = list(self.possible_agents)
+        self.rewards = dict.fromkeys(self.agents, 0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, object]] = {agent: {} for agent in self.agents}
+        self._skip_agent_selection = None
+        self.agent_selection = self.agents[0]
+        self._arrive(self.game.start())
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        state, mask = self._current(), np.zeros(self._actions, np.int8)
+        if agent == self.agent_selection and not self._is_done(agent):
+            mask[[option.action for option in state.play.options] or 0] = 1
+        return {"observation": self._observer.observe(state, self._seats[agent]), "action_mask": mask}
+
+    def step(self, action: int | None) -> None:
+        state = self._current()
+        if not self.agents:
+            raise ValueError("the game is over: call reset()")
+        if self._is_done(self.agent_selection):
+            self._was_dead_step(action)
+            return
+        if action is None or (state.is_over and action != 0):
+            raise ValueError(f"{action!r} is not one of the actions in the mask")
+        if not state.is_over:
+            state = self._arrive(state.stepped(action, None))
+        if state.is_over:
+            self.rewards = dict(zip(self.agents, state.payoffs, strict=True))
+            (self.truncations if state.unfinished else self.terminations).update(dict.fromkeys(self.agents, True))
+            self._accumulate_rewards()
+
+    def render(self) -> str | None:
+        """What everybody can see."""
+        return "\n".join(describe(self._current().view())) if self.render_mode else None
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+    def _is_done(self, agent: str) -> bool:
+        return self.terminations.get(agent, True) or self.truncations[agent]
+
+    def _current(self) -> State:
+        if self._state is None:
+            raise ValueError("call reset() first")
+        return self._state
+
+    def _arrive(self, state: State) -> State:
+        while state.is_chance:
+            state = state.stepped(state.drawn(self._streams), None)
+        if seat := state.seat:
+            self.agent_selection = self.possible_agents[seat - 1]
+        self._state = state
+        return state

@@ -1,0 +1,50 @@
+import pickle
+
+import pyspiel
+import pytest
+from open_spiel.python.algorithms import cfr, expected_game_score, exploitability
+from support.games import BUNDLED
+
+import rulesrun
+
+# The test copies and compares every earlier state at each step, so the longest games are played short.
+SHORT = {"clues": 0, "traps": 28, "pieces": 2}
+
+
+@pytest.mark.parametrize("path", BUNDLED, ids=lambda path: path.stem)
+def test_every_bundled_game_passes_openspiels_own_test(path):
+    game = rulesrun.load(path)
+    short = {each.name: each.bounds[SHORT[each.name] > 9] for each in game.rules.options if each.name in SHORT}
+    pyspiel.random_sim_test(rulesrun.to_openspiel(game.changed(options=short)), 1, serialize=False, verbose=False)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("path", BUNDLED, ids=lambda path: path.stem)
+def test_every_bundled_game_passes_it_at_full_length(path):
+    pyspiel.random_sim_test(rulesrun.to_openspiel(rulesrun.load(path)), 2, serialize=False, verbose=False)
+
+
+@pytest.mark.parametrize("name", ["kuhn", "tic_tac_toe"])
+def test_states_survive_serialising(name):
+    game = rulesrun.to_openspiel(rulesrun.load(name))
+    pyspiel.random_sim_test(game, 3, serialize=True, verbose=False)
+    assert pickle.loads(pickle.dumps(game)).get_type().short_name == game.get_type().short_name
+
+
+def test_cfr_finds_the_value_of_kuhn_poker():
+    game = rulesrun.to_openspiel(rulesrun.load("kuhn"))
+    solver = cfr.CFRPlusSolver(game)
+    for _ in range(80):
+        solver.evaluate_and_update_policy()
+    policy = solver.average_policy()
+    assert len(policy.state_lookup) == 12
+    value = expected_game_score.policy_value(game.new_initial_state(), [policy] * 2)[0]
+    assert value == pytest.approx(-1 / 18, abs=5e-4)
+    assert exploitability.exploitability(game, policy) < 0.005
+    assert (game.min_utility(), game.max_utility(), game.max_game_length()) == (-2, 2, 3)
+
+
+@pytest.mark.parametrize(("name", "zero_sum"), [("connect_four", True), ("first_orchard", False)])
+def test_only_a_zero_sum_game_is_said_to_be_one(name, zero_sum):
+    game = rulesrun.to_openspiel(rulesrun.load(name, players=2))
+    assert (game.get_type().utility == pyspiel.GameType.Utility.ZERO_SUM) == zero_sum
