@@ -1,0 +1,122 @@
+"""Keeps saved games on disk: where they go, and never in place of something that would be missed."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from ..dsl.diagnostics import RulesError, error, whole
+from ..dsl.files import write_whole
+from ..dsl.rulefile import RuleFile
+from ..interpreter.table.saved import Saved, Scribe, read_saved, table_of
+from ..interpreter.table.table import HUMAN, Table
+
+_MOST_BYTES = 200_000_000
+
+
+def _read(path: str) -> Saved:
+    try:
+        with open(path, "rb") as stream:
+            data = stream.read(_MOST_BYTES + 1)
+    except OSError as fault:
+        hint = f"check its name; unless told otherwise, `rulesrun play` saves in {_folder()}"
+        raise error(whole(path), f"this saved game cannot be read: {fault.strerror}", hint) from None
+    if len(data) > _MOST_BYTES:
+        raise error(whole(path), "this file is too large to be a saved game", "check its name")
+    return read_saved(data, path)
+
+
+def open_table(path: str, seats: Sequence[str] = ()) -> Table:
+    return table_of(_read(path), path, RuleFile.from_text, seats)
+
+
+def check_free(path: str) -> None:
+    """Only an empty file, or a game between bots, which its seed brings back, may be saved over."""
+    hint = "save under another name"
+    if not os.path.exists(path):
+        if not os.path.isdir(os.path.dirname(path) or "."):
+            raise error(whole(path), "there is no such folder to save in", "make it first, or " + hint)
+        return
+    if not os.path.isfile(path):
+        raise error(whole(path), "this is not a file that a game can be saved in", hint)
+    try:
+        seats = _read(path).seats if os.path.getsize(path) else []
+    except RulesError:
+        raise error(whole(path), "this file exists, and is not a saved game", f"{hint}, or delete it") from None
+    if HUMAN in seats:
+        raise error(whole(path), "this file holds a game that somebody played", f"go on with --resume, or {hint}")
+
+
+def _folder() -> Path:
+    return user_data_path("rulesrun", appauthor=False) / "games"
+
+
+def _claim(folder: Path, stem: str) -> str:
+    """A new, empty file that no other game can get."""
+    folder.mkdir(parents=True, exist_ok=True)
+    names = (folder / f"{stem}{f'-{number}' * (number > 1)}.json" for number in count(1))
+    while True:
+        try:
+            (path := next(names)).touch(exist_ok=False)
+        except FileExistsError:
+            continue
+        return str(path)
+
+
+def _stamp(path: str) -> tuple[int, int, int] | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+class SaveFile:
+    """The file that one table is kept in: `path`, or else a new one. `trouble` says why the last save failed."""
+
+    def __init__(self, table: Table, path: str | None = None) -> None:
+        self.table, self.path, self.trouble = table, path or "", ""
+        self._scribe, self._stamp = Scribe(table), _stamp(self.path)
+        self._kept: bytes | None = None
+
+    @classmethod
+    def resumed(cls, table: Table, path: str) -> SaveFile:
+        """The file that the table came from, which is left alone until something happens."""
+        file = cls(table, path)
+        file._kept = file._scribe.to_bytes()
+        return file
+
+    def save(self) -> None:
+        """Raises RulesError."""
+        data = self._scribe.to_bytes()
+        if data == self._kept:
+            return
+        try:
+            if not self.path:
+                name = re.sub(r"[^\w-]", "", Path(self.table.game.source.file).stem)[:40] or "game"
+                self.path = _claim(_folder(), f"{name}-{time.strftime('%Y%m%d-%H%M')}")
+            elif _stamp(self.path) not in (self._stamp, None):
+                # Another table has saved here since: both games are kept.
+                self.path = _claim(Path(self.path).parent, Path(self.path).stem)
+            write_whole(Path(self.path), data)
+        except OSError as fault:
+            message = f"the game cannot be saved here: {fault.strerror}"
+            raise error(whole(self.path or str(_folder())), message, "name another file with --save") from None
+        self._kept, self._stamp = data, _stamp(self.path)
+
+    def keep(self) -> None:
+        """Save if that can be done. A full disk must not end a game."""
+        try:
+            self.save()
+            self.trouble = ""
+        except RulesError as fault:
+            self.trouble = f"Not saved: {fault.diagnostics[0].message}."
+
+    def is_as_left(self) -> bool:
+        return self._stamp is not None and _stamp(self.path) == self._stamp

@@ -1,0 +1,74 @@
+"""Puts a decision or a roll to a person: the question, and each choice with the things that it points at."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ...dsl import ir
+from ..state import State
+from ..story.words import capitalised, counted, listed, spoken
+from .props import Props, piece_key, space_key
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A roll has no `action`. `keys` are the things to point at, in order, and `space` the last space among them."""
+
+    action: int | None
+    label: str
+    keys: tuple[str, ...] = ()
+    space: int | None = None
+
+
+@dataclass(frozen=True)
+class Question:
+    """`numbers` are those that the running script has named, such as a pot."""
+
+    text: str
+    choices: list[Choice]
+    numbers: list[tuple[str, int]]
+
+
+def question_of(props: Props, state: State) -> Question:
+    """What the person who is asked sees."""
+    words = props.game.words
+    if state.is_chance:
+        dial = props.dials[words.decode(state.actions()[0], chance=True)[0].name]
+        verb, thing = ("roll", "") if dial.shape == "die" else ("spin", f" the {dial.name}")
+        return Question(f"Your turn to {verb}{thing}", [Choice(None, verb)], [])
+    runs = {words.decode(action, chance=False)[0] for action in state.actions()}
+    nouns = {tuple(_noun(type) for type, _, _ in run.operands) for run in runs}
+    wanted = nouns.pop() if len(nouns) == 1 and not any(run.name for run in runs) else ()
+    script = state.stop.script if state.stop else ""
+    is_rule = any(rule.name == script for rule in props.game.rules.rules)
+    text = f"choose {listed(counted(1, noun) for noun in wanted)}" if wanted else "choose"
+    numbers = [(spoken(name), value) for name, value in state.view(state.seat).names if isinstance(value, int)]
+    choices = [_choice(props, state, action) for action in state.actions()]
+    return Question(capitalised(f"{spoken(script)}: {text}" if is_rule else text), choices, numbers)
+
+
+def _noun(type: ir.Type) -> str:
+    return spoken(type.of) if type.sort in ("piece", "card") else type.sort
+
+
+def _choice(props: Props, state: State, action: int) -> Choice:
+    layout, words = props.game.layout, props.game.words
+    run, operands = words.decode(action, chance=False)
+    keys, spaces, marked = [], [], ""
+    for (type, _, _), value in zip(run.operands, operands, strict=True):
+        space, marked = None, ""
+        if type.sort == "piece":
+            places = layout.pieces[type.of].places
+            chip, space = props.piece(type.of, value * layout.stride + state.cells(places)[value] if places else value)
+            keys.append(piece_key(chip, space))
+        elif type.sort == "card":
+            card = words.spot(type.of, value)
+            space = props.space(card.place)
+            keys.append(props.key_of(type.of, card))
+        elif type.sort == "space" and (space := props.space(value)) is not None:
+            marked = words.marked_space(space).removeprefix(words.space(space))
+            keys.append(space_key(space))
+        elif type.sort == "player":
+            keys.append(f"seat:{value + 1}")
+        spaces += [] if space is None else [space]
+    return Choice(action, (state.label(action) or "go on") + marked, tuple(keys), spaces[-1] if spaces else None)
