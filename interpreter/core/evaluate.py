@@ -104,6 +104,9 @@ class Evaluator:
                 return self._fold(expr)
             case Checked():
                 return self._checked(expr)
+            case Spread((way,), _, _, Const(passable), Const(fewest), Const(farthest)):
+                origin = self.function(expr.origin)
+                return lambda cells: spread(way, origin(cells), passable, fewest, farthest)
             case Spread(links):
                 which, origin, through, least = map(self.function, (expr.which, expr.origin, expr.through, expr.least))
                 most = self.function(expr.most) if expr.most else lambda cells: 1 << 62
@@ -123,6 +126,11 @@ class Evaluator:
             unary = UNARY[expr.op]
             return lambda cells: unary(first(cells))
         binary, second = BINARY[expr.op], self.function(expr.operands[1])
+        match expr.operands:  # Calling a function for a constant is half the work of an operation.
+            case _, Const(right):
+                return lambda cells: binary(first(cells), right)
+            case Const(left), _:
+                return lambda cells: binary(left, second(cells))
         return lambda cells: binary(first(cells), second(cells))
 
     def _let(self, expr: Let) -> Function:
@@ -162,6 +170,10 @@ class Evaluator:
 def onward(links: Links, bits: int) -> int:
     """The things one link on from any of a set."""
     found, sets = 0, links.onward
+    if bits.bit_count() > len(links.shifts):
+        for offset, starts in links.shifts.items():
+            found |= (bits & starts) << offset if offset > 0 else (bits & starts) >> -offset
+        return found
     while bits:
         lowest = bits & -bits
         found |= sets[lowest.bit_length() - 1]
@@ -175,6 +187,8 @@ def spread(links: Links, origin: int, through: int, least: int, most: int) -> in
         return 0
     ends = going = origin
     for _ in range(least):
+        if not going:
+            return 0
         ends = onward(links, going)
         going = ends & through
     left_from = going

@@ -38,7 +38,8 @@ class Happening(NamedTuple):
     details: tuple[tuple[int, int, int | None], ...]
 
 
-class Option(NamedTuple):
+@dataclass(slots=True)
+class Option:
     action: int
     weight: int
     group: _Group

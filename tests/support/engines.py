@@ -1,5 +1,6 @@
 """Holds the native engine to the reference interpreter."""
 
+from functools import partial
 from typing import get_args
 
 import numpy as np
@@ -22,7 +23,7 @@ def assert_same_playouts(program, games=5, watch=EVERYTHING, target=None):
     rotate, machine = len(set(strategies)) > 1, Machine(program)
     reference = ReferenceEngine(machine, strategists(machine, strategies), rotate, watch)
     native = NativeEngine(program, strategies, rotate, watch, target)
-    expected, found = (_outcome(lambda engine=engine: engine.play(7, 3, games)) for engine in (reference, native))
+    expected, found = (_outcome(partial(engine.play, 7, 3, games)) for engine in (reference, native))
     if isinstance(expected, tuple):
         assert found == expected
         return
@@ -31,10 +32,11 @@ def assert_same_playouts(program, games=5, watch=EVERYTHING, target=None):
 
 
 def assert_same_positions(program, games=2, moves=300, target=None):
-    """Every position, and its count of options, is the same."""
-    machine, stepper = Machine(program), Stepper(program, target)
-    for game in range(games):
+    """Every position and its count of options is the same, after each of the first choice's first 40 options."""
+    machine, stepper, game = Machine(program), Stepper(program, target), 0
+    while game < games:
         streams, play, count = Streams(5, game), _outcome(machine.start), _outcome(stepper.start)
+        game, opening = game + 1, True
         if isinstance(play, tuple):
             assert count == play
             return
@@ -44,8 +46,10 @@ def assert_same_positions(program, games=2, moves=300, target=None):
             if not count:
                 break
             nth = streams.below("test", count)
-            fault = _outcome(lambda play=play, nth=nth: machine.take(play, play.options[nth]))
-            count = _outcome(lambda nth=nth: stepper.take(nth))
+            if opening and play.turns and machine.stops[play.cells[0]].source is None:
+                games, nth, opening = max(games, min(count, 40)), game % count, False
+            fault = _outcome(partial(machine.take, play, play.options[nth]))
+            count = _outcome(partial(stepper.take, nth))
             if fault:
                 assert count == fault
                 break

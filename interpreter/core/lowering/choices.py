@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ....dsl import ir
+from ....dsl.diagnostics import Span
 from ..algebra import NO, YES, add, is_zero, load, num, pack, sub, unpack
 from ..expressions import Const, Expr, Field, Load
 from ..program import Actions, Group, Jump
@@ -161,9 +162,18 @@ def _explain(scope: Scope, node: ir.Choose) -> None:
         if offer.condition:
             scope.emit("why", offer.condition.at, (ir.TRUTH, NO), name=offer.label, seen_by=NO)
         for n, operand in enumerate(offer.operands):
-            layers = [(operand.things, operand.things.at)]
-            while isinstance(outer := layers[0][0], ir.Where):
-                layers[0:1] = [(outer.things, outer.things.at), (outer, outer.condition.at)]
-            for layer, at in layers:
+            for layer, at in _layers(operand.things):
                 found = scope.code.hold(matching(scope, offer.operands[:n], layer))
                 scope.emit("why", at, (ir.NUMBER, found), name=operand.local.name, seen_by=NO)
+
+
+def _layers(things: ir.Things) -> list[tuple[ir.Things, Span]]:
+    """A description with none of its conditions, then with one more at a time, each with where that is written."""
+    if not isinstance(things, ir.Where):
+        return [(things, things.at)]
+    condition = things.condition
+    if not (isinstance(condition, ir.Operation) and condition.operator == "and"):
+        return [*_layers(things.things), (things, condition.at)]
+    first, second = condition.operands
+    inner = things.model_copy(update={"condition": first})
+    return _layers(things.model_copy(update={"things": inner, "condition": second}))

@@ -1,0 +1,36 @@
+"""Rules that are short to write but endless to write out are refused, with a line."""
+
+import pytest
+from support.games import game_of
+
+import rulesrun
+
+HEAD = 'game "G"\nplayers 2\npieces pawn\ncounter c = 0\nboard:\n  grid 60 by 60\n'
+
+
+def refusal(text):
+    with pytest.raises(rulesrun.RulesError) as caught:
+        game_of(HEAD + text)
+    (diagnostic,) = caught.value.diagnostics
+    assert diagnostic.at.line > 6
+    return diagnostic.message
+
+
+def test_procedures_that_double_at_each_level():
+    layers = "".join(f"to p{n}:\n  do p{n + 1}\n  do p{n + 1}\n" for n in range(30))
+    assert "limit of 100,000 parts" in refusal(f"turn:\n  do p0\n{layers}to p30:\n  add 1 to c\n")
+
+
+def test_words_that_double_at_each_level():
+    layers = "".join(f"a space is w{n} if it is w{n + 1} or c > {n} and it is w{n + 1}\n" for n in range(30))
+    assert "limit of 100,000 parts" in refusal(f"turn:\n  choose a w0 space\n{layers}a space is w30 if c is its row\n")
+
+
+def test_descriptions_nested_too_deep_to_finish():
+    deep = "a space is odd if there is a space as one where there is a space as two where one's row * two's row is c + the space's row\n"
+    assert "steps" in refusal(f"turn:\n  choose an odd space\n{deep}")
+
+
+def test_a_choice_of_too_many_combinations():
+    script = "turn:\n  choose:\n    a space as one\n    a space as two\n    a space as three\n"
+    assert "different options" in refusal(script)

@@ -1,0 +1,147 @@
+"""Two games that differ only in what a seat may not know look the same to that seat."""
+
+import random
+
+import pytest
+from rulesrun.interpreter.adapters.observations import Observer
+from rulesrun.interpreter.core.streams import Streams
+from support.games import game_of, take
+
+import rulesrun
+
+
+def deal(game, faces):
+    """Snow White after a shuffle that deals these tokens in turn."""
+    return take(game.start(), *(f"{face} token" for face in reversed(faces)))
+
+
+def test_snow_white_keeps_the_other_hands_from_a_seat():
+    """Seats 2 and 3 hold each other's tokens in the second game, and all that seat 1 sees is kept the same."""
+    game, compared, swaps = rulesrun.load("snow_white", players=3), 0, 0
+    observer = Observer(game)
+    for seed in range(60):
+        luck, faces = random.Random(seed), ["Doc", "Grumpy", "Happy", "Sleepy", "Bashful", "Sneezy", "Dopey"]
+        faces += ["Animal"] * 2
+        luck.shuffle(faces)
+        rest = [face for place, face in enumerate(faces) if place % 3]
+        luck.shuffle(rest)
+        one, other = deal(game, faces), deal(game, [rest.pop() if n % 3 else face for n, face in enumerate(faces)])
+        while one.key != other.key and not one.is_over:
+            assert one.view(1) == other.view(1)
+            assert one.view(1).story() == other.view(1).story()
+            assert (observer.observe(one, 1) == observer.observe(other, 1)).all()
+            if one.seat == 1:
+                assert [one.label(each) for each in one.actions()] == [other.label(each) for each in other.actions()]
+                assert one.drawn(Streams(seed), 0) == other.drawn(Streams(seed), 0)
+            compared += 1
+            action = luck.choice(one.actions())
+            if "token" not in one.label(action):
+                one, other = one.after(action), other.after(action)
+            elif pair := alike_to_seat_one(one, other, luck):
+                swaps += "swaps" in pair[0].view(1).story()[-1]
+                one, other = pair
+            else:
+                break
+    assert compared > 1000
+    assert swaps > 20
+
+
+def alike_to_seat_one(one, other, luck):
+    """Pick a token in both games: the same face wherever seat 1 is entitled to see it, else any."""
+    place = one.label(one.actions()[0]).split(" in ")[1]
+    picks = [[(state.label(each), each) for each in state.actions()] for state in (one, other)]
+    last = one.view(1).story()[-1]
+    seen = not one.is_chance or "Player 1" in place or "Player 1" in last.partition("apple:")[2] or one.view().turn == 1
+    pairs = [(a, b) for name, a in picks[0] for twin, b in picks[1] if name == twin or not seen]
+    if not pairs:
+        return None
+    a, b = luck.choice(pairs)
+    one, other = one.after(a), other.after(b)
+    # A swap with seat 1 shows it the token that the rival picked first.
+    own = [[card.face for card in state.view(1).cards if card.owner == 1] for state in (one, other)]
+    return (one, other) if own[0] == own[1] else None
+
+
+HANDS = """
+    game "Hands"
+    players 3
+    cards card: ace, king, queen x 2
+    pile hand per player, seen by its owner
+    setup:
+        move every card to player.1's hand
+        shuffle every card
+    turn:
+    {}
+"""
+
+
+def hands(script):
+    state = game_of(HANDS.format("\n    ".join(f"    {line}" for line in script.split(";")))).start()
+    while not state.turns:
+        state = state.after(state.actions()[0])
+    return state
+
+
+def faces(state, seat, owner):
+    return sorted(card.face or "?" for card in state.view(seat).cards if card.owner == owner)
+
+
+def test_a_shown_card_does_not_betray_whether_it_was_the_one_drawn():
+    state = hands("show every ace card;pick a card in your hand at random;move the card to player.2's hand")
+    assert faces(state, 3, owner=1) == ["?", "?", "?", "ace"]
+    ends = [state.after(action) for action in state.actions()]
+    assert len(ends) == 3
+    assert ends[0].view(3) == ends[1].view(3) == ends[2].view(3)
+    assert [faces(end, 2, owner=2) for end in ends] == [["ace"], ["king"], ["queen"]]
+
+
+def test_showing_a_twin_does_not_betray_that_there_are_two():
+    state = hands("repeat:;    pick a queen card in your hand at random;    show the card")
+    for _ in range(3):
+        state = state.after(*state.actions())
+        assert faces(state, 2, owner=1) == ["?", "?", "?", "queen"]
+
+
+def test_choosing_from_an_unseen_hand_is_one_option_and_then_chance():
+    state = hands("acting as player.2:;    choose a card in player.1's hand;    move the card to your hand")
+    assert [state.label(action) for action in state.actions()] == ["unseen card in Player 1's hand"]
+    assert sorted(chance * 4 for _, chance in state.after(*state.actions()).chances()) == [1, 1, 2]
+
+
+SEALED = """
+    game "Sealed"
+    players 2
+    die d6: 1 to 6
+    counter bid per player = 0, seen by its owner
+    turn:
+        acting as you in secret:
+            roll d6 as pips
+            choose a number from 1 to 3
+            let sum be pips + the number
+            set your bid to sum
+            choose a number from 1 to 2 as more
+            add sum + more to your bid
+        let mine be your bid
+        choose a number from 1 to 2 as said
+        add mine to your bid
+"""
+
+
+@pytest.mark.parametrize("steps", range(1, 5))
+def test_what_is_done_in_secret_reaches_nobody_else(steps):
+    start = game_of(SEALED).start()
+    low, high = take(start, *["1", "1", "1", "2"][:steps]), take(start, *["6", "3", "2", "2"][:steps])
+    assert low.view(2) == high.view(2)
+    assert low.view() == high.view()
+    assert low.view(1) != high.view(1)
+
+
+def test_a_view_holds_no_way_back_to_the_state():
+    state = rulesrun.load("kuhn").start()
+    while state.is_chance:
+        state = state.after(state.actions()[0])
+    waiting = [value for name, value in vars(state.view(1)).items() if name != "game"]
+    while waiting:
+        value = waiting.pop()
+        assert isinstance(value, tuple | int | str | None)
+        waiting += value if isinstance(value, tuple) else []
