@@ -1,0 +1,61 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+import shutil
+
+import pytest
+from support.games import ROOT
+from support.pages import matches, run_page
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+
+
+@pytest.fixture(autouse=True)
+def beside_the_games(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "games", tmp_path / "games")
+    monkeypatch.chdir(tmp_path)
+
+
+@every_page
+def test_examples(page):
+    run_page(page)
+
+
+@every_page
+def test_links(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    for link in re.findall(r'(?:\]\(|src=")(?!https?:)([^)"]+)', prose):
+        file, _, anchor = link.partition("#")
+        target = page.parent / file if file else page
+        assert target.exists(), link
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings], link
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text(encoding="utf-8")
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        'rules\ngame "G"\nplayers 2\nturn:\n    roll nothing as pips',
+        "rules-part\nmove move move move",
+        "console\n$ rulesrun check no_such_game",
+        "console\n$ rulesrun --version\nsomething else",
+        "pycon\n>>> 1 + 1\n3",
+        "klingon\nnuqneH",
+    ],
+)
+def test_a_wrong_example_is_caught(block, tmp_path):
+    (page := tmp_path / "page.md").write_text(f"```{block}\n```\n")
+    with pytest.raises(Exception, match="page.md:1"):
+        run_page(page)
+
+
+def test_only_the_dots_match_anything():
+    assert matches("one ...\n  four", "one two\nthree four\n")
+    assert not matches("one ... three", "one two three four")
