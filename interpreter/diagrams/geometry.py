@@ -12,7 +12,8 @@ from typing import Literal
 from ...dsl import ir
 from .floor import Floor, Point
 from .lanes import onward_of
-from .links import Islands, Link, Pair, links_of, spaces_of
+from .links import Islands, Link, Pair, links_of, rings_of, spaces_of
+from .rings import nest
 from .winding import PAGE_SHAPE, STEP, wind
 
 Outline = Literal["circle", "square", "hexagon"]
@@ -97,6 +98,9 @@ def _parts(rules: ir.Rules, links: tuple[Link, ...]) -> Iterator[Floor]:
 
 
 def _linked(rules: ir.Rules, spaces: list[int], pairs: list[Pair], jumps: list[Pair]) -> Floor:
+    rings = rings_of(rules, set(pairs))
+    if sum(map(len, rings)) == len(spaces) and (nested := nest(rings, pairs)):
+        return nested
     in_order = sum(abs(a - b) == 1 for a, b in pairs)
     is_web = (len(pairs) > len(spaces) and 2 * in_order <= len(pairs) + 1) or len(pairs) > 1.35 * len(spaces)
     if not is_web and (floor := wind(spaces, pairs, jumps, rules.drawing.width)):

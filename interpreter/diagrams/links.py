@@ -1,6 +1,6 @@
 """Sorts a board's links into track, which gives the board its shape, and jumps, which cut across it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -56,6 +56,8 @@ def links_of(rules: ir.Rules) -> tuple[Link, ...]:
     leads_on, led_to = {a for a, _ in track}, {b for _, b in track}
 
     islands = Islands(len(board.spaces), [*track, *compass])
+    rings = rings_of(rules, {pair for pairs in routes.values() for pair in pairs})
+    ring_of = {space: number for number, ring in enumerate(rings) for space in ring}
     jumps = []
     for name, pairs in (main | routes).items():
         added = []
@@ -63,7 +65,8 @@ def links_of(rules: ir.Rules) -> tuple[Link, ...]:
             if name in track.get((a, b), ()):
                 continue
             carries_on = name in main and (a not in leads_on or b not in led_to or (min(a, b), max(a, b)) in ends)
-            if a != b and (carries_on or (a, b) in compass or islands.of(a) != islands.of(b)):
+            is_spoke = a in ring_of and b in ring_of and ring_of[a] != ring_of[b]
+            if a != b and (carries_on or is_spoke or (a, b) in compass or islands.of(a) != islands.of(b)):
                 track.setdefault((a, b), []).append(name)
                 added.append((a, b))
             else:
@@ -71,6 +74,12 @@ def links_of(rules: ir.Rules) -> tuple[Link, ...]:
         for pair in added:
             islands.join(*pair)
     return (*(Link(a, b, tuple(names)) for (a, b), names in sorted(track.items())), *jumps)
+
+
+def rings_of(rules: ir.Rules, pairs: Collection[Pair]) -> list[list[int]]:
+    """The spaces of each path whose ends are linked."""
+    paths = (spaces_of(area) for area in rules.board.areas if area.shape == "path")
+    return [path for path in paths if len(path) > 2 and ((path[-1], path[0]) in pairs or (path[0], path[-1]) in pairs)]
 
 
 def spaces_of(area: ir.Area) -> list[int]:

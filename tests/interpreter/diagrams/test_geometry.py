@@ -75,6 +75,20 @@ def test_the_dead_ends_of_a_ring_point_inward():
     assert radii == sorted(radii, reverse=True)
 
 
+@pytest.mark.parametrize(("inner", "spokes"), [(12, "1 1, 4 4, 7 7"), (4, "1 2, 4 3, 7 4"), (4, "1 1, 4 4, 7 3")])
+def test_rings_with_spokes_lie_one_inside_the_other(inner, spokes):
+    spokes = [(f"outer.{a}", f"inner.{b}") for a, b in map(str.split, spokes.split(","))]
+    at = places(
+        f"path outer: 1 to 12\npath inner: 1 to {inner}\nroute round: outer -> outer, inner -> inner\n"
+        f"route inward: {', '.join(map(' -> '.join, spokes))}"
+    )
+    middle = [sum(each) / len(at) for each in zip(*at.values(), strict=True)]
+    radii = {name: math.dist(middle, point) for name, point in at.items()}
+    assert len({round(radius, 2) for radius in radii.values()}) == 2
+    for a, b in spokes:
+        assert math.dist(at[a], at[b]) == pytest.approx(radii[a] - radii[b], abs=0.001)
+
+
 def test_a_fork_parts_and_rejoins():
     paths = "\n".join(f"path {name}: plain x 2" for name in ("lane", "high", "low", "tail"))
     at = places(f"{paths}\nroute forward: lane -> (high | low) -> tail")
