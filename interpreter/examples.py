@@ -51,7 +51,9 @@ def _step(state: State, step: ir.Step) -> State:
         (test,), *_ = step.rows
         assert not isinstance(test, str)
         if not _evaluate(state, test):
-            raise game.error(step.at, "this does not hold", _how_it_stands(state, test))
+            while isinstance(test, ir.Operation) and test.operator == "and":
+                test = test.operands[_evaluate(state, test.operands[0])]
+            raise game.error(test.at, "this does not hold", _how_it_stands(state, test))
         return state
     offered = "; ".join(state.label(action) for action in state.actions())
     hint = (
@@ -79,17 +81,17 @@ def _evaluate(state: State, value: ir.Value) -> int:
 
 
 def _how_it_stands(state: State, test: ir.Value) -> str:
-    """The first part of a test that fails, with its two sides if it compares them."""
-    while isinstance(test, ir.Operation) and test.operator == "and":
-        test = test.operands[_evaluate(state, test.operands[0])]
+    """What a test that fails was looking at."""
     while isinstance(test, ir.Operation) and test.operator == "not":
         test = test.operands[0]
     words = state.game.words
     if isinstance(test, ir.Lies) and test.thing.type.sort == "piece":
         space = ir.Attribute(at=test.at, type=ir.SPACE, name="space", of=test.thing)
         return f"its place is {words.space(_evaluate(state, space))}"
-    if isinstance(test, ir.Operation) and test.operands[0].type.sort not in ("card", "truth"):
-        left, right = (words.value(side.type, _evaluate(state, side)) for side in test.operands[:2])
+    sides = test.operands[:2] if isinstance(test, ir.Operation) else ()
+    sides = (test.thing, test.word) if isinstance(test, ir.Marked) else sides
+    if sides and sides[0].type.sort not in ("card", "truth"):
+        left, right = (words.value(side.type, _evaluate(state, side)) for side in sides)
         return f"this compares {left} with {right}"
     return "see the position below"
 

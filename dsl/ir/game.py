@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
+from ..diagnostics import Span
 from .base import Model, Node
 from .components import Board, Cards, Counter, Kind, Option, Pieces, Pile, Route, Spinner, Wheel
 from .drawing import Drawing
@@ -105,6 +106,7 @@ class Rules(Node):
     procedures: tuple[Procedure, ...] = ()
     setup: Script = ()
     turn: Script
+    turn_at: Span
     rules: tuple[Rule, ...] = ()
     strategies: tuple[Strategy, ...] = ()
     examples: tuple[Example, ...] = ()

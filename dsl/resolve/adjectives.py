@@ -36,24 +36,25 @@ def adjective(name: Syntax, type: ir.Type, scope: Scope) -> Test:
 
 
 def lookup(name: Syntax, type: ir.Type, scope: Scope) -> Test | None:
-    return _held(name, type, scope) or _declared(name, type, scope) or _built_in(name, type, scope)
+    """A name that holds a number comes last, so that `let top be 3` leaves `the top card` alone."""
+    held = _held(name, scope)
+    if held and held.type == ir.WORD and (test := bearing(held, type, scope)):
+        return test
+    if test := _declared(name, type, scope) or _built_in(name, type, scope):
+        return test
+    return numbered(held, type, scope) if held and held.type == ir.NUMBER and key(name) != "next" else None
 
 
-def _held(name: Syntax, type: ir.Type, scope: Scope) -> Test | None:
-    """A number, a name that holds one, or a local, option or shared counter that holds a word."""
+def _held(name: Syntax, scope: Scope) -> ir.Value | None:
+    """A number, or what a local, option or shared counter holds."""
     box, text, at = scope.box, key(name), name.at
-    word: ir.Value | None = scope.names.get(text)
     if name.kind == "NUMBER":
-        word = build.number(amounts.integer(name), at)
-    if word is None and (counter := box.counters.get(text)) and not counter.per:
-        word = ir.Count(at=at, type=counter.type, counter=counter.name)
-    elif word is None and (option := box.options.get(text)) and isinstance(option.value, str):
-        word = ir.Constant(at=at, type=ir.WORD, value=box.word(option.value), name=option.name)
-    if word is None or word.type not in (ir.WORD, ir.NUMBER):
-        return None
-    if word.type == ir.NUMBER and not (name.kind == "NUMBER" or text in scope.names):
-        return None
-    return (bearing if word.type == ir.WORD else numbered)(word.model_copy(update={"at": at}), type, scope)
+        return build.number(amounts.integer(name), at)
+    if text in scope.names:
+        return scope.names[text].model_copy(update={"at": at})
+    if (counter := box.counters.get(text)) and not counter.per:
+        return ir.Count(at=at, type=counter.type, counter=counter.name)
+    return box.option_value(text, at)
 
 
 def numbered(number: ir.Value, type: ir.Type, scope: Scope) -> Test | None:

@@ -83,6 +83,15 @@ class Box:
     def spelt(self, words: Iterable[int]) -> list[str]:
         return [self.words[word] for word in words]
 
+    def option_value(self, name: str, at: Span) -> ir.Constant | None:
+        option = self.options.get(name)
+        if option is None:
+            return None
+        if isinstance(option.value, str):
+            return ir.Constant(at=at, type=ir.WORD, value=self.word(option.value), name=option.name)
+        type = ir.TRUTH if isinstance(option.value, bool) else ir.NUMBER
+        return ir.Constant(at=at, type=type, value=int(option.value), name=option.name)
+
     def local(self, name: str, type: ir.Type, at: Span) -> ir.Local:
         self.locals += 1
         return ir.Local(at=at, type=type, id=self.locals - 1, name=name)
@@ -125,7 +134,7 @@ class Box:
         if self.depth + depth > limits.SCRIPT_DEPTH:
             raise refuse(at, Fault.TOO_DEEP, limit=limits.SCRIPT_DEPTH)
         if self.size > limits.SCRIPT_SIZE:
-            raise refuse(at, Fault.TOO_LONG)
+            raise refuse(at, Fault.TOO_LONG, limit=limits.SCRIPT_SIZE)
 
     @contextmanager
     def deeper(self, at: Span) -> Iterator[None]:

@@ -102,11 +102,8 @@ def _named(name: Syntax, scope: Scope, words: bool = True) -> ir.Value | None:
     box, text, at = scope.box, key(name), name.at
     if text in scope.names:
         return scope.names[text].model_copy(update={"at": at})
-    if option := box.options.get(text):
-        if isinstance(option.value, str):
-            return ir.Constant(at=at, type=ir.WORD, value=box.word(option.value), name=option.name)
-        type = ir.TRUTH if isinstance(option.value, bool) else ir.NUMBER
-        return ir.Constant(at=at, type=type, value=int(option.value), name=option.name)
+    if option := box.option_value(text, at):
+        return option
     if scope.place == "size" and text in box.nouns and part(box.nouns[text].node, 1).kind != "any_of":
         return phrases.value(part(box.nouns[text].node, 1), scope)
     only_declared = text in box.declared and text not in box.word_ids and not nouns.is_noun(name, box)

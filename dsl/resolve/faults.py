@@ -18,7 +18,7 @@ class Fault(Enum):
     UNKNOWN = "no {what} is called `{name}`", "{advice}"
     TOO_MANY = "there are more than {limit:,} {what}", "use fewer: that is the most that a game can have"
     TOO_DEEP = "this lies more than {limit} blocks, choices and definitions deep", "say it in shorter steps"
-    TOO_LONG = "this is too long once its definitions and procedures are written out", "use them fewer times"
+    TOO_LONG = "with its words and procedures written out, this passes the limit of {limit:,} parts", "use them less"
     CIRCULAR = "`{name}` leads back to itself", "say it without `{name}`; a script can loop with `repeat`"
 
     # Players and options

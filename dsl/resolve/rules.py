@@ -167,5 +167,6 @@ def _assemble(said: Declarations, rulebook: Rulebook, box: Box, turn: ir.Script)
         wheels=tuple(box.wheels.values()),
         definitions=tuple(box.definitions),
         turn=turn,
+        turn_at=said["turn"][0].at if said["turn"] else whole(rulebook.file),
         sources=tuple(ir.Source(file=file, text=text) for file, text in rulebook.sources.items()),
     )

@@ -115,7 +115,8 @@ def _moves(words: Words, steps: list[Seen]) -> str:
     if targets <= {layout.spare, layout.gone}:
         origins = {step.details[0] % layout.stride for step in steps}
         where = f" on {words.marked_space(*origins)}" if len(origins) == 1 and min(origins) < layout.spare else ""
-        return f"takes {_pieces(words, steps, actor)}{where} {'out of play' if layout.gone in targets else 'off the board'}"
+        away = "out of play" if layout.gone in targets else "off the board"
+        return f"takes {_pieces(words, steps, actor)}{where} {away}"
     if len(steps) > MANY or (len(steps) > 1 and len(targets) == 1):
         where = f"on {words.marked_space(*targets)}" if len(targets) == 1 else "in place"
         return f"puts {_pieces(words, steps, actor)} {where}"

@@ -45,7 +45,7 @@ def test_a_true_example_passes():
         (["then 2", "expect choices:", "    track.8"], (2, "there are more options than these", "also: track 9")),
         (["then 2", "then track.9", "then 1"], (3, "there is no such option", "the game is over")),
         (["expect red's pawn is on track.8"], (1, "this does not hold", "its place is track 7")),
-        (["expect 1 < 2 and you are blue"], (1, "this does not hold", "this compares Red with Blue")),
+        (["expect 1 < 2 and you are blue"], (1, "this does not hold", "this compares Red with blue")),
     ],
 )
 def test_a_false_example_fails(lines, failure):

@@ -71,7 +71,8 @@ def _value(scope: Scope, node: ir.Value) -> Expr:
         case ir.SpaceAt():
             return reach.space_at(scope, node, [value(scope, index) for index in node.indices])
         case ir.Quality(of=None):
-            return {"untried": UNTRIED, "over": load(layout.ended), "drawn": load(layout.drawn)}[node.name]
+            flag = {"over": layout.ended, "drawn": layout.drawn, "reversed": layout.backwards}.get(node.name)
+            return UNTRIED if node.name == "untried" else load(flag) if flag else NO
         case ir.Quality():
             assert node.of
             return facts.quality(scope, node.name, node.of.type, value(scope, node.of))
@@ -144,6 +145,19 @@ def _things(scope: Scope, node: ir.Things) -> Match:
 def members(scope: Scope, node: ir.Things) -> Expr:
     """The set for a description of things that are neither numbers nor interchangeable pieces."""
     return _few(things(scope, node))
+
+
+def in_order(scope: Scope, node: ir.Things) -> Callable[[Expr], Expr]:
+    """How `for each` takes the next of a set: the nearest, if a walk leads to them, and else the first declared."""
+    match node:
+        case ir.Where() | ir.Best():
+            return in_order(scope, node.things)
+        case ir.DefinedThings():
+            return in_order(*_opened(scope, node))
+        case ir.Reach(exactly=None) | ir.Between():
+            origin, seat = members(scope, node.origin), value(scope, node.heading.seat)
+            return reach.nearest(scope.game.ways.merged(node.heading), scope.code.hold(seat), scope.code.hold(origin))
+    return first
 
 
 def parts(scope: Scope, node: ir.Things) -> list[Part]:

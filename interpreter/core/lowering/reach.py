@@ -5,10 +5,27 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ....dsl import ir
-from ..algebra import NO, YES, checked, clamp, cond, full, less, lookup, maximum, num, pack, share, sub
-from ..expressions import Expr, Fault
+from ..algebra import (
+    NO,
+    YES,
+    checked,
+    clamp,
+    cond,
+    derive,
+    full,
+    less,
+    lookup,
+    maximum,
+    minimum,
+    mod,
+    num,
+    pack,
+    share,
+    sub,
+)
+from ..expressions import Distance, Expr, Fault
 from ..filters import SMALLEST
-from ..sets import meet, minus, spread, union_of
+from ..sets import bit, fold, meet, minus, spread, union_of
 from .facts import seated_players
 from .scope import Scope
 from .ways import Way, never_loops, reverse
@@ -73,6 +90,21 @@ def between(scope: Scope, node: ir.Between, seat: Expr, origin: Expr, goal: Expr
         return union_of((along(way) if never_loops(way) else on_a_loop(way) for way in ways), origin.width)
 
     return share(origin, lambda start: share(goal, lambda end: passed(start, end)))
+
+
+def nearest(way: Way, seat: Expr, origin: Expr) -> Callable[[Expr], Expr]:
+    """Picks the member of a set that is fewest links on from `origin`. Round a loop, that itself comes last."""
+    width, which = origin.width, clamp(seat, 0, len(way) - 1)
+
+    def rank(thing: Expr) -> Expr:
+        onward = spread(way, seat, origin, full(width), YES, YES)
+        return pack(derive(Distance(way, which, onward, full(width), bit(thing, width), high=width)), thing, width)
+
+    def pick(things: Expr) -> Expr:
+        beyond = (width + 1) * width
+        return mod(fold(things, num(beyond), lambda best, thing: minimum(best, rank(thing)), 0, beyond), num(width))
+
+    return pick
 
 
 def space_at(scope: Scope, node: ir.SpaceAt, indices: list[Expr]) -> Expr:

@@ -134,7 +134,7 @@ def _rounds(scope: Scope, node: ir.Repeat | ir.ForEach, done: int) -> Iterator[S
     elif node.each.type.sort == "card":
         loop, base = Cards(scope, node.each.type, node.at).each(match.members), 0
     else:
-        loop, base = code.each(match.members), match.base
+        loop, base = code.each(match.members, descriptions.in_order(scope, node.things)), match.base
     with loop as thing:
         yield bind(scope, node.each, add(thing, num(base)))
 

@@ -55,7 +55,7 @@ def lower(rules: ir.Rules, given: ir.Script = (), trace: bool = False) -> Lowere
 
 def _turn(scope: Scope, done: int) -> None:
     code, rules, owed = scope.code, scope.game.rules, scope.layout.owed
-    at = rules.turn[0].at if rules.turn else rules.at
+    at = rules.turn_at
     code.add(NewTurn(Stall("turns", at)))
     scope.emit("turn", at)
     if owed:

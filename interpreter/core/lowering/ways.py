@@ -24,23 +24,26 @@ class Ways:
 
     def separate(self, heading: ir.Heading) -> list[Way]:
         """The ways of a heading, each to be searched by itself. With no direction, the board's axes."""
-        key = tuple((direction.route, direction.against) for direction in heading.directions)
-        if key not in self._known:
-            ways = [way for direction in heading.directions for way in self._of(direction)]
-            self._known[key] = ways if key else [(_links(self.size, axis),) for axis in self.rules.board.axes]
-        return self._known[key]
+        return [self.merged(heading)] if heading.freely else self._listed(heading)
 
     def merged(self, heading: ir.Heading) -> Way:
         """All the links of a heading together. With no direction, every link of the board both ways."""
         key = "merged", *((direction.route, direction.against) for direction in heading.directions)
         if key not in self._known:
-            ways = self.separate(heading)
+            ways = self._listed(heading)
             if not heading.directions:
                 ways = ways + [reverse(way) for way in ways]
             size, seats = ways[0][0].size if ways else self.size, max(map(len, ways), default=1)
             pairs = [[pair for way in ways for pair in way[seat % len(way)].pairs] for seat in range(seats)]
             self._known[key] = [tuple(_links(size, each) for each in pairs)]
         return self._known[key][0]
+
+    def _listed(self, heading: ir.Heading) -> list[Way]:
+        key = tuple((direction.route, direction.against) for direction in heading.directions)
+        if key not in self._known:
+            ways = [way for direction in heading.directions for way in self._of(direction)]
+            self._known[key] = ways if key else [(_links(self.size, axis),) for axis in self.rules.board.axes]
+        return self._known[key]
 
     def _of(self, direction: ir.Direction) -> list[Way]:
         route = self.routes[direction.route]

@@ -61,6 +61,22 @@ CASES = {
         "let n be 2\nmove every n card to deck\nmove a spare 3 hearts card to your hand",
         ["the total number of cards in deck is 4", "the card in your hand is 3", "the count of every 0 action is 1"],
     ),
+    "counters and options as adjectives": (
+        "set pot to 2\nmove every pot card to deck\nmove the goal action to the start space",
+        ["the total number of cards in deck is 4", "the spades action is on lane.1"],
+    ),
+    "a name for a number leaves a built-in adjective alone": (
+        "move every card to deck\nmove the 3 hearts card to deck\nlet top be 1\nmove the top card in deck to your hand",
+        ["the card in your hand is 3"],
+    ),
+    "for each takes the seats of a walk nearest first": (
+        "for each player from blue going anticlockwise:\n    set pot to pot * 10 + its number",
+        ["pot is 132"],
+    ),
+    "for each takes the spaces of a walk nearest first": (
+        "for each space from grid.(3, 3) going either north or west:\n    set pot to pot * 10 + its row",
+        ["pot is 2313"],
+    ),
     "a card without a number or a suit": (
         "do nothing",
         [

@@ -27,7 +27,8 @@ def test_words_that_double_at_each_level():
 
 
 def test_descriptions_nested_too_deep_to_finish():
-    deep = "a space is odd if there is a space as one where there is a space as two where one's row * two's row is c + the space's row\n"
+    deep = "a space is odd if there is a space as one where there is a space as two where "
+    deep += "one's row * two's row is c + the space's row\n"
     assert "steps" in refusal(f"turn:\n  choose an odd space\n{deep}")
 
 

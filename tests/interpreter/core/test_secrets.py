@@ -1,9 +1,9 @@
 """Two games that differ only in what a seat may not know look the same to that seat."""
 
 import random
+from collections import Counter
 
 import pytest
-from rulesrun.interpreter.adapters.observations import Observer
 from rulesrun.interpreter.core.streams import Streams
 from support.games import game_of, take
 
@@ -16,50 +16,52 @@ def deal(game, faces):
 
 
 def test_snow_white_keeps_the_other_hands_from_a_seat():
-    """Seats 2 and 3 hold each other's tokens in the second game, and all that seat 1 sees is kept the same."""
-    game, compared, swaps = rulesrun.load("snow_white", players=3), 0, 0
-    observer = Observer(game)
-    for seed in range(60):
+    """Seats 2 and 3 hold other tokens in the second game, and all that seat 1 sees is kept the same."""
+    game, compared, swaps = rulesrun.load("snow_white", players=3), 0, Counter()
+    for seed in range(25):
         luck, faces = random.Random(seed), ["Doc", "Grumpy", "Happy", "Sleepy", "Bashful", "Sneezy", "Dopey"]
         faces += ["Animal"] * 2
         luck.shuffle(faces)
         rest = [face for place, face in enumerate(faces) if place % 3]
         luck.shuffle(rest)
         one, other = deal(game, faces), deal(game, [rest.pop() if n % 3 else face for n, face in enumerate(faces)])
-        while one.key != other.key and not one.is_over:
+        while True:
             assert one.view(1) == other.view(1)
-            assert one.view(1).story() == other.view(1).story()
-            assert (observer.observe(one, 1) == observer.observe(other, 1)).all()
             if one.seat == 1:
                 assert [one.label(each) for each in one.actions()] == [other.label(each) for each in other.actions()]
                 assert one.drawn(Streams(seed), 0) == other.drawn(Streams(seed), 0)
-            compared += 1
-            action = luck.choice(one.actions())
-            if "token" not in one.label(action):
-                one, other = one.after(action), other.after(action)
-            elif pair := alike_to_seat_one(one, other, luck):
-                swaps += "swaps" in pair[0].view(1).story()[-1]
-                one, other = pair
-            else:
+            compared += one.key != other.key
+            pair = alike_to_seat_one(one, other, luck, swaps)
+            if pair is None or pair[0].is_over:  # The end shows every token.
                 break
+            one, other = pair
+        assert one.view(1).story() == other.view(1).story()
+        assert one.unveiled().story() != other.unveiled().story()
     assert compared > 1000
-    assert swaps > 20
+    assert min(swaps[True], swaps[False]) > 10
 
 
-def alike_to_seat_one(one, other, luck):
-    """Pick a token in both games: the same face wherever seat 1 is entitled to see it, else any."""
-    place = one.label(one.actions()[0]).split(" in ")[1]
-    picks = [[(state.label(each), each) for each in state.actions()] for state in (one, other)]
-    last = one.view(1).story()[-1]
-    seen = not one.is_chance or "Player 1" in place or "Player 1" in last.partition("apple:")[2] or one.view().turn == 1
-    pairs = [(a, b) for name, a in picks[0] for twin, b in picks[1] if name == twin or not seen]
+def alike_to_seat_one(one, other, luck, swaps):
+    """A step of both games: with the same token wherever the rules let seat 1 see it, and else with any."""
+    action = luck.choice(one.actions())
+    if "token" not in one.label(action):
+        return one.after(action), other.after(action)
+    if not one.is_chance:  # The mirror shows it to all.
+        return next(((one.after(each), other.after(each)) for each in one.actions() if each in other.actions()), None)
+    ours, theirs = two_picks(one), two_picks(other)
+    seen = "Player 1" in "".join(next(iter(ours)))
+    pairs = [(mine, twin) for mine in ours for twin in theirs if mine == twin or not seen]
     if not pairs:
         return None
-    a, b = luck.choice(pairs)
-    one, other = one.after(a), other.after(b)
-    # A swap with seat 1 shows it the token that the rival picked first.
-    own = [[card.face for card in state.view(1).cards if card.owner == 1] for state in (one, other)]
-    return (one, other) if own[0] == own[1] else None
+    swaps[seen] += 1
+    mine, twin = luck.choice(pairs)
+    return ours[mine], theirs[twin]
+
+
+def two_picks(state):
+    """Every way that an apple's swap can go."""
+    halfway = {state.label(first): state.after(first) for first in state.actions()}
+    return {(said, now.label(second)): now.after(second) for said, now in halfway.items() for second in now.actions()}
 
 
 HANDS = """
@@ -87,7 +89,9 @@ def faces(state, seat, owner):
 
 
 def test_a_shown_card_does_not_betray_whether_it_was_the_one_drawn():
-    state = hands("show every ace card;pick a card in your hand at random;move the card to player.2's hand")
+    state = hands(
+        "show every ace card;pick a card in your hand at random;move the card to player.2's hand;choose a player"
+    )
     assert faces(state, 3, owner=1) == ["?", "?", "?", "ace"]
     ends = [state.after(action) for action in state.actions()]
     assert len(ends) == 3

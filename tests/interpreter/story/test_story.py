@@ -52,7 +52,7 @@ def test_a_seat_is_told_its_own_cards_only():
         ("the game is drawn", "The game is drawn after 1 turn."),
         ("nobody wins", "Nobody wins after 1 turn."),
         ("every player wins", "Player 1 and Player 2 win after 1 turn."),
-        ("do nothing", "The game is unfinished after 5 turns: it reached the limit of 5 turns, at <text>:5."),
+        ("do nothing", "The game is unfinished after 5 turns: it reached the limit of 5 turns, at <text>:4."),
         (
             "repeat:\n    do nothing",
             "The game is unfinished after 1 turn: one turn repeated more than 100,000 times, at <text>:5.",
