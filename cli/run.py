@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 )
 @click.option("--seat", type=int, metavar="N", help="Tell only what this seat saw.")
 @click.option("--trace", is_flag=True, help="Show which line did what, and why a choice had no option.")
+@click.option("--save", metavar="PATH", help="Save the game, for `rulesrun replay`.")
 @common.json_option
 def command(
     file: str,
@@ -39,6 +40,7 @@ def command(
     number: int,
     seat: int | None,
     trace: bool,
+    save: str | None,
     as_json: bool,
 ) -> None:
     """Play one game between bots, and tell it.
@@ -59,6 +61,10 @@ def command(
     common.check_seat(game, seat)
     seated = seat_bots(game, bots or [default_bot(game)])
     again = common.command_line("run", file, game, bots, "--seed", seed, *(["--game", str(number)] if number > 1 else []))
+    if save is not None:
+        from .saving import check_free
+
+        check_free(save)
     state = game.start()
     try:
         for state in play_states(game, seated, Streams(seed, number)):  # noqa: B007
@@ -68,6 +74,10 @@ def command(
         if not as_json:
             _tell(state, seat, trace, again)
         raise
+    if save is not None:
+        from .saving import save_played
+
+        save_played(state, bots or [default_bot(game)], seed, number, save)
     if as_json:
         common.echo_json({"seed": seed, "game": number, **result(state, seat)})
     else:

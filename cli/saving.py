@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 import time
 from collections.abc import Sequence
 from itertools import count
@@ -14,6 +15,7 @@ from platformdirs import user_data_path
 from ..dsl.diagnostics import RulesError, error, whole
 from ..dsl.files import write_whole
 from ..dsl.rulefile import RuleFile
+from ..interpreter.state import State
 from ..interpreter.table.saved import Saved, Scribe, read_saved, table_of
 from ..interpreter.table.table import HUMAN, Table
 
@@ -39,6 +41,8 @@ def open_table(path: str, seats: Sequence[str] = ()) -> Table:
 def check_free(path: str) -> None:
     """Only an empty file, or a game between bots, which its seed brings back, may be saved over."""
     hint = "save under another name"
+    if not path:
+        raise error(whole("--save"), "the name of the file is empty", "name a file, such as game.json")
     if not os.path.exists(path):
         if not os.path.isdir(os.path.dirname(path) or "."):
             raise error(whole(path), "there is no such folder to save in", "make it first, or " + hint)
@@ -51,6 +55,18 @@ def check_free(path: str) -> None:
         raise error(whole(path), "this file exists, and is not a saved game", f"{hint}, or delete it") from None
     if HUMAN in seats:
         raise error(whole(path), "this file holds a game that somebody played", f"go on with --resume, or {hint}")
+
+
+def save_played(state: State, bots: Sequence[str], seed: int, number: int, path: str) -> None:
+    """Save a game that was not played at a table."""
+    table = Table(state.game, bots, seed, number)
+    for action in state.history:
+        table.take(action)
+    SaveFile(table, path).save()
+
+
+def resume_command(path: str, *more: str) -> str:
+    return shlex.join(["rulesrun", "play", "--resume", path, *more])
 
 
 def _folder() -> Path:
@@ -84,6 +100,7 @@ class SaveFile:
         self.table, self.path, self.trouble = table, path or "", ""
         self._scribe, self._stamp = Scribe(table), _stamp(self.path)
         self._kept: bytes | None = None
+        self._is_named = bool(path)
 
     @classmethod
     def resumed(cls, table: Table, path: str) -> SaveFile:
@@ -118,5 +135,16 @@ class SaveFile:
         except RulesError as fault:
             self.trouble = f"Not saved: {fault.diagnostics[0].message}."
 
-    def is_as_left(self) -> bool:
-        return self._stamp is not None and _stamp(self.path) == self._stamp
+    def beside(self, table: Table) -> SaveFile:
+        """A file for another table, in the same folder."""
+        file = SaveFile(table, self.path if self._is_named else None)
+        file._stamp = None
+        return file
+
+    def parting(self, *flags: str) -> str:
+        """Where the game is now, for somebody who leaves. Nothing, if it never was saved."""
+        if self.trouble or self._kept is None:
+            return self.trouble
+        if self.table.state.is_over:
+            return f"To see this game again: {shlex.join(['rulesrun', 'replay', self.path, *flags])}"
+        return f"The game is saved. To go on: {resume_command(self.path, *flags)}"

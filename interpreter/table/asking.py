@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
 from ...dsl import ir
 from ..state import State
@@ -32,7 +33,7 @@ class Question:
 def question_of(props: Props, state: State) -> Question:
     """What the person who is asked sees."""
     words = props.game.words
-    if state.is_chance:
+    if state.seat is None:
         dial = props.dials[words.decode(state.actions()[0], chance=True)[0].name]
         verb, thing = ("roll", "") if dial.shape == "die" else ("spin", f" the {dial.name}")
         return Question(f"Your turn to {verb}{thing}", [Choice(None, verb)], [])
@@ -41,10 +42,21 @@ def question_of(props: Props, state: State) -> Question:
     wanted = nouns.pop() if len(nouns) == 1 and not any(run.name for run in runs) else ()
     script = state.stop.script if state.stop else ""
     is_rule = any(rule.name == script for rule in props.game.rules.rules)
-    text = f"choose {listed(counted(1, noun) for noun in wanted)}" if wanted else "choose"
+    text = f"choose {listed(counted(1, noun) for noun in wanted) if wanted else 'one'}"
     numbers = [(spoken(name), value) for name, value in state.view(state.seat).names if isinstance(value, int)]
-    choices = [_choice(props, state, action) for action in state.actions()]
+    choices = _shortened([_choice(props, state, action) for action in state.actions()], words.whose(state.seat - 1))
     return Question(capitalised(f"{spoken(script)}: {text}" if is_rule else text), choices, numbers)
+
+
+def _shortened(choices: list[Choice], whose: str) -> list[Choice]:
+    """Without the chooser's own name, and without marks or a pile that all the choices share."""
+    labels = [choice.label.removeprefix(f"{whose} ").replace(f" {whose} ", " your ") for choice in choices]
+    tails = {found[0] if (found := re.search(r" \(.*\)$| in your .*", label)) else "" for label in labels}
+    if len(tails) == 1 and len(labels) > 1 and all(choice.keys for choice in choices):
+        labels = [label.removesuffix(*tails) for label in labels]
+    if len(set(labels)) < len({choice.label for choice in choices}):
+        return choices
+    return [replace(choice, label=label) for choice, label in zip(choices, labels, strict=True)]
 
 
 def _noun(type: ir.Type) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Callable, Sequence
+from pathlib import PurePath
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -48,6 +49,7 @@ class Saved(_Record):
     seats: list[str]
     undos: list[_Undo]
     actions: list[_Action]
+    checksum: str | None
 
 
 class Scribe:
@@ -69,7 +71,7 @@ class Scribe:
         head = {
             "format": FORMAT,
             "version": VERSION,
-            "file": game.source.file,
+            "file": PurePath(game.source.file).name,
             "rules": game.source.text,
             "players": game.players,
             "options": game.asked,
@@ -85,6 +87,7 @@ class Scribe:
 
 
 def _checksum(content: dict[str, Any]) -> str:
+    content = {key: value for key, value in content.items() if key != "checksum"}
     return hashlib.sha256(json.dumps(content, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
 
 
@@ -109,8 +112,7 @@ def read_saved(data: bytes, path: str) -> Saved:
         raise refusal(message, f"this release reads version {VERSION}: upgrade rulesrun")
     if type(version) is not int or version < 1:
         raise refusal("this saved game is damaged: it has no proper `version`", _RESTORE)
-    checksum = content.pop("checksum", "")
-    if checksum is not None and checksum != _checksum(content):
+    if content.get("checksum", "") not in (None, _checksum(content)):
         hint = f"{_RESTORE}; if you changed it on purpose, set its `checksum` to null"
         raise refusal("this saved game is damaged: it does not match its checksum", hint)
     try:
@@ -130,7 +132,7 @@ def table_of(saved: Saved, path: str, read_rules: Callable[[str, str], Source], 
     table = Table(game, seats or saved.seats, saved.seed, saved.game)
     table.undos = [Undo(undo.seat, undo.turn, undo.peeked) for undo in saved.undos]
     for place, record in enumerate(saved.actions, 1):
-        action = _meant(table.state, record)
+        action = _meant(table.state, record, is_untouched=saved.checksum is not None)
         if action is None:
             message = f"this saved game is damaged: action {place}, `{record.label}`, is not possible there"
             raise error(whole(path), message, _RESTORE)
@@ -138,10 +140,12 @@ def table_of(saved: Saved, path: str, read_rules: Callable[[str, str], Source], 
     return table
 
 
-def _meant(state: State, record: _Action) -> int | None:
-    """Another release may number actions differently, so the label decides, and the number only among equal labels."""
+def _meant(state: State, record: _Action, is_untouched: bool) -> int | None:
+    """Another release may number or word actions differently. The label decides; the number, where it cannot."""
     actions = state.actions() if record.seat == state.seat else []
     if record.action in actions and state.label(record.action) == record.label:
         return record.action
     alike = [action for action in actions if state.label(action) == record.label]
+    if not alike and is_untouched and record.action in actions:
+        return record.action
     return alike[0] if len(alike) == 1 else None

@@ -1,4 +1,4 @@
-"""What lies on the table for one seat to see. A face that it only remembers lies facedown here."""
+"""What lies on the table for one seat to see. Until the end, a face that it only remembers lies facedown."""
 
 from __future__ import annotations
 
@@ -89,7 +89,7 @@ def _pieces(props: Props, state: State) -> Iterator[tuple[int, Pieces]]:
 
 def _lay_cards(props: Props, view: View, scene: Scene) -> None:
     def face(card: Card) -> str | None:
-        return card.face if card.in_sight else None
+        return card.face if card.in_sight or view.is_over else None
 
     def laid(card: Card, which: str | int | None, count: int = 1) -> Cards:
         shown = face(card)

@@ -1,4 +1,4 @@
-"""Judges what a shortcut or an undo could give away."""
+"""Judges what a shortcut, an undo or a shared screen could give away."""
 
 from __future__ import annotations
 
@@ -43,3 +43,9 @@ def could_learn(states: Sequence[State], seat: int) -> bool:
         before.seat != seat or any(events[each.event].kind not in _OWN_DOING for each in after.trail.happenings)
         for before, after in pairwise(states)
     )
+
+
+def has_secrets(state: State, seat: int) -> bool:
+    """Whether a seat knows something that not everybody does."""
+    own, public = state.view(seat), state.view()
+    return (own.sights, own.cards, own.counters) != (public.sights, public.cards, public.counters)

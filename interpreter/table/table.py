@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import secrets
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -33,6 +34,11 @@ class Undo(NamedTuple):
         return f"{game.words.player(self.seat - 1)} took back a move in {when}{after}."
 
 
+def fresh_seed() -> int:
+    """Too large to be found by trying seeds against the dice, yet exact in any reader of JSON."""
+    return secrets.randbits(53)
+
+
 class Table:
     """`seats` has `human` or a bot's name for each seat, or one for all. `states` runs from the start to now."""
 
@@ -48,6 +54,10 @@ class Table:
         # The luck that is still to come at each state, so that going back brings the same dice again.
         self._luck = [Streams(seed, number)]
         self._open = open_stops(game)
+
+    def renewed(self, game: Game) -> Table:
+        """The same seats at a new game, with new luck."""
+        return Table(game, self.seats, fresh_seed())
 
     @cached_property
     def bots(self) -> list[Player]:

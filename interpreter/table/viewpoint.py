@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 from ..state import State
@@ -12,17 +10,10 @@ from ..story.telling import Turn, tell
 from ..view import Sight, look, sights
 from .asking import Question, question_of
 from .beats import Beat, beats_of
-from .props import Props
+from .fading import faded
+from .props import Badge, Props
 from .scene import Scene, scene_of
 from .table import Table
-
-
-@dataclass(frozen=True)
-class _Told:
-    """A turn in words. `to_remember` if it showed the face of a card on the board."""
-
-    turn: Turn
-    to_remember: bool
 
 
 class Viewpoint:
@@ -34,7 +25,7 @@ class Viewpoint:
         self._sights: list[Sight] = []
         self._ends: list[int] = []  # For each state, how many sights there are up to it.
         self._starts: list[int] = []  # For each turn, the place of its first sight.
-        self._told: dict[tuple[int, int], list[_Told]] = {}
+        self._told: dict[tuple[tuple[int, int], bool], list[Turn]] = {}
 
     def _catch_up(self) -> None:
         states, game = self.table.states, self.table.game
@@ -81,34 +72,30 @@ class Viewpoint:
         """What the seat is asked now, if anything."""
         return question_of(self.props, self.table.state) if self.seat and self.seat == self.table.waiting else None
 
-    def last_asked(self, index: int) -> int | None:
-        """The turn in which the seat last answered a question, before a state."""
+    def last_asked(self) -> int | None:
+        """The latest state in which the seat answered a question."""
         states = self.table.states
-        earlier = range(index % len(states) - 1, -1, -1) if self.seat in self.table.humans else ()
-        return next((states[n].turns for n in earlier if self.table.asked(states[n]) == self.seat), None)
+        earlier = range(len(states) - 2, -1, -1) if self.seat in self.table.humans else ()
+        return next((index for index in earlier if self.table.asked(states[index]) == self.seat), None)
 
-    def news_from(self, index: int = -1) -> int:
-        """The first turn that is still news: the seat's own last, or else a round ago."""
-        if self.seat in self.table.humans:
-            return self.last_asked(index) or 0
-        return max(self.table.states[index].turns - self.table.game.players, 0)
+    def glimpses(self) -> dict[int, Badge]:
+        """By space, the faces that were shown since the seat's last answer and lie facedown there again."""
+        since = range((self.last_asked() or 0) + 1, len(self.table.states))
+        shown = {beat.space for index in since for beat in self.beats(index) if beat.kind == "show"}
+        known = (card for card in look(self.table.state, self.seat).cards if not card.in_sight and card.space in shown)
+        return {card.space: self.props.face(card.face) for card in known if card.face and card.space is not None}
 
-    def story(self, index: int = -1, fading: bool = True) -> list[Turn]:
-        """The game so far. While it lasts, turns that showed cards on the board are left out once they are no news."""
-        count = self.seen(index)
+    def story(self, index: int = -1, news: int | None = None) -> list[Turn]:
+        """The game so far. While cards lie facedown on the board, only turns from `news` on say which lay where."""
+        state, count = self.table.states[index], self.seen(index)
         edges = [0, *self._starts[: bisect_right(self._starts, count - 1)], count]
-        since = self.news_from(index) if fading and not self.table.states[index].is_over else 0
-        told = (each for number, span in enumerate(pairwise(edges)) for each in self._turn(number, span))
-        return [each.turn for each in told if each.turn.number >= since or not each.to_remember]
-
-    def _turn(self, number: int, span: tuple[int, int]) -> list[_Told]:
-        if span not in self._told:
-            seen = self._sights[slice(*span)]
-            turns = tell(self.table.game.words, seen)
-            self._told[span] = [_Told(turn._replace(number=number), self._shows_tiles(seen)) for turn in turns]
-        return self._told[span]
-
-    def _shows_tiles(self, seen: Sequence[Sight]) -> bool:
-        layout, events = self.table.game.layout, self.table.game.program.events
-        shown = ((events[number], details) for number, details in seen if events[number].kind in ("show", "flip"))
-        return any(layout.card(event.types[1].of, details[1] or 0).place < layout.spare for event, details in shown)
+        cards = () if state.is_over else look(state, self.seat).cards
+        is_hiding = any(card.space is not None and not card.in_sight for card in cards)
+        turns = []
+        for number, span in enumerate(pairwise(edges)):
+            is_faded = is_hiding and (news is None or number < news)
+            if (span, is_faded) not in self._told:
+                told = (faded if is_faded else tell)(self.table.game.words, self._sights[slice(*span)])
+                self._told[span, is_faded] = [turn._replace(number=number) for turn in told]
+            turns += self._told[span, is_faded]
+        return turns
