@@ -6,10 +6,15 @@ import json
 import secrets
 import shlex
 from collections.abc import Mapping, Sequence
+from itertools import count
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 from click.shell_completion import CompletionItem
+
+from ..dsl.diagnostics import error, whole
+from ..dsl.files import write_whole
 
 if TYPE_CHECKING:
     from ..interpreter.game import Game
@@ -83,6 +88,30 @@ def check_seat(game: Game, seat: int | None) -> None:
 
 def echo_json(result: object) -> None:
     click.echo(json.dumps(result, indent=2, allow_nan=False))
+
+
+def write_output(output: Path | None, stem: str, suffix: str, data: bytes) -> Path:
+    """Write the file that the user named, or else to the first free name: none of theirs may be replaced unasked."""
+    try:
+        if output:
+            write_whole(output, data)
+        return output or _write_new(stem, suffix, data)
+    except OSError as fault:
+        message = f"this file cannot be written: {fault.strerror}"
+        hint = "check that its folder exists, and that you may write there"
+        raise error(whole(str(output or stem + suffix)), message, hint) from None
+
+
+def _write_new(stem: str, suffix: str, data: bytes) -> Path:
+    for number in count(1):
+        path = Path(stem + f"-{number}" * (number > 1) + suffix)
+        try:
+            with path.open("xb") as stream:
+                stream.write(data)
+        except FileExistsError:
+            continue
+        break
+    return path
 
 
 def command_line(command: str, file: str, game: Game, bots: Sequence[str], *more: str | int) -> str:

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import re
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from ..dsl.diagnostics import Diagnostic, error, whole
-from ..dsl.files import write_whole
 from . import common
 from .messages import harmless, report
 from .progress import progress
@@ -88,25 +86,4 @@ def command(
 
     extras = {what: what != "board", "heat": heat, "changes": changes, f"turn_{turn}": turn is not None}
     stem = "_".join([Path(game.source.file).stem, *(word for word, applies in extras.items() if applies)])
-    try:
-        if output:
-            write_whole(output, data)
-        written = output or _write_new(stem, data)
-    except OSError as fault:
-        message = f"this file cannot be written: {fault.strerror}"
-        hint = "check that its folder exists, and that you may write there"
-        raise error(whole(str(output or f"{stem}.svg")), message, hint) from None
-    click.echo(harmless(f"Wrote {written}"))
-
-
-def _write_new(stem: str, data: bytes) -> Path:
-    """Write to the first free name: the user named no file, so none of theirs may be replaced."""
-    for number in count(1):
-        path = Path(f"{stem}.svg" if number == 1 else f"{stem}-{number}.svg")
-        try:
-            with path.open("xb") as stream:
-                stream.write(data)
-        except FileExistsError:
-            continue
-        break
-    return path
+    click.echo(harmless(f"Wrote {common.write_output(output, stem, '.svg', data)}"))

@@ -14,18 +14,39 @@ if TYPE_CHECKING:
     from .interpreter.analysis.simulate import simulate
     from .interpreter.diagrams import draw
     from .interpreter.game import Game
+    from .interpreter.solver import solve
     from .interpreter.state import State
+    from .interpreter.verdict import compare, report, sweep
     from .interpreter.view import View
 
-__all__ = ["Game", "RulesError", "State", "View", "draw", "load", "loads", "simulate", "to_openspiel", "to_pettingzoo"]
+__all__ = [
+    "Game",
+    "RulesError",
+    "State",
+    "View",
+    "compare",
+    "draw",
+    "load",
+    "loads",
+    "report",
+    "simulate",
+    "solve",
+    "sweep",
+    "to_openspiel",
+    "to_pettingzoo",
+]
 
 # Each is imported when it is first asked for, so that no command pays for another's libraries.
 _HOMES = {
     "Game": "game",
     "State": "state",
     "View": "view",
+    "compare": "verdict",
     "draw": "diagrams",
+    "report": "verdict",
     "simulate": "analysis.simulate",
+    "solve": "solver",
+    "sweep": "verdict",
     "to_openspiel": "adapters",
     "to_pettingzoo": "adapters",
 }

@@ -60,7 +60,7 @@ def draw(
         from .heat import landings  # It loads the compiler.
 
         means, how = landings(game, games, seed, named, progress)
-        picture = board_page(_for_all(game), Scene(), how, landings=means, base=base, titled=title, explained=legend)
+        picture = board_page(for_all(game), Scene(), how, landings=means, base=base, titled=title, explained=legend)
     else:
         is_start = subject is game and turn is None and seat is None
         scene, when = (
@@ -73,7 +73,7 @@ def draw(
         if what == "wheels":
             picture = wheels_page(game.rules, scene, when, base=base, titled=title)
         else:
-            picture = board_page(_for_all(game), scene, when, base=base, titled=title, explained=legend)
+            picture = board_page(for_all(game), scene, when, base=base, titled=title, explained=legend)
     if path is not None:
         picture.save(path)
     return picture
@@ -107,7 +107,7 @@ def _base(game: Game) -> ir.Rules:
     # The variant may be for a number of players that its base does not allow.
     base = game.base if game.players in source.rules().player_counts else Game(source)
     assert base
-    return _for_all(base)
+    return for_all(base)
 
 
 def _position(subject: Game | State | View, turn: int | None, seat: int | None, seed: int, bots: list[str]) -> Position:
@@ -122,7 +122,7 @@ def _position(subject: Game | State | View, turn: int | None, seat: int | None, 
     return Position(scene, f"{when} As {game.words.player(seat - 1)} sees it." if seat else when)
 
 
-def _for_all(game: Game) -> ir.Rules:
+def for_all(game: Game) -> ir.Rules:
     """The rules with the routes of empty seats too, since a board does not change with who sits at it."""
     rules, most = game.rules, max(game.rules.player_counts)
     if most > rules.players and any(not route.built_in for route in rules.routes):
