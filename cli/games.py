@@ -29,7 +29,7 @@ def command(as_json: bool) -> None:
     for game in sorted(games, key=lambda game: (game["base"] or game["name"], bool(game["base"]))):
         counts = game["players"]
         players = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else str(counts[0])
-        what = game["about"] or game["title"] if game["base"] else game["title"]
+        what = game["about"] if game["base"] else f"{game['title']}: {game['about'][:1].lower()}{game['about'][1:]}"
         rows.append(("  " * bool(game["base"]) + game["name"], players, what))
     widest = max(len(name) for name, _, _ in rows)
     for name, players, what in rows:

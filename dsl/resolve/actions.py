@@ -71,7 +71,7 @@ def _cards(node: Syntax, scope: Scope) -> Description:
 
 def _players(node: Syntax, scope: Scope) -> Description:
     name = lone_name(node)
-    if name and key(name) in ("everybody", "everyone") and key(name) not in scope.box.declared | scope.names:
+    if name and key(name) == "everybody" and key(name) not in scope.box.declared | scope.names:
         return Description(node.at, ir.Every(at=node.at, type=ir.PLAYER), "player", several=True)
     return coercions.as_players(phrases.phrase(node, scope), scope)
 

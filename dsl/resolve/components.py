@@ -71,7 +71,7 @@ def declare_pile(node: Syntax, box: Box) -> None:
 
 
 def _audience(traits: list[Syntax], name: Syntax, owned: bool, box: Box) -> ir.Audience:
-    audiences: dict[str, ir.Audience] = {"everybody": "all", "everyone": "all", "owner": "owner", "nobody": "nobody"}
+    audiences: dict[str, ir.Audience] = {"everybody": "all", "owner": "owner", "nobody": "nobody"}
     said = [each for each in traits if each.kind == "seen"]
     if not said:
         return "all"

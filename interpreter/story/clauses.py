@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 
 from ...dsl import ir
 from ..core.expressions import members
 from ..core.layout import Identity
-from .deeds import Deed, Seen
+from .cards import lying, named, passes, placed
+from .deeds import MANY, Deed, Seen
 from .words import Words, capitalised, counted, listed, plural, spoken
-
-MANY = 3  # More like deeds than this are summed up.
 
 
 def clause(words: Words, deed: Deed, here: int | None = None) -> tuple[int | None, str]:
@@ -43,21 +41,21 @@ def clause(words: Words, deed: Deed, here: int | None = None) -> tuple[int | Non
         case "swap":
             return actor, "swaps {} with {}".format(*_things(words, seen, placed_for=actor))
         case "pass":
-            return actor, _passes(words, deed.steps)
+            return actor, passes(words, deed)
         case "shuffle":
             return actor, f"shuffles the {plural(name)}"
         case "show":
             seats = members(details[1])
             if seats == [actor]:
-                return actor, f"looks at {_cards_where(words, deed.steps, actor, here)}"
+                return actor, f"looks at {placed(words, deed, actor, here)}"
             to = "" if len(seats) == words.rules.players else f" to {listed(words.player(seat) for seat in seats)}"
-            return actor, f"shows {_cards_where(words, deed.steps, actor, here)}{to}"
+            return actor, f"shows {placed(words, deed, actor, here)}{to}"
         case "see":
-            return None, f"The shuffle leaves {_cards_where(words, deed.steps, None)}"
+            return None, f"The shuffle leaves {placed(words, deed, None)}"
         case "flip" if details[1]:
-            return actor, f"turns up {_cards_where(words, deed.steps, actor, here)}"
+            return actor, f"turns {deed.again} up" if deed.again else f"turns up {placed(words, deed, actor, here)}"
         case "flip":
-            return actor, f"turns {counted(len(deed.steps), spoken(event.types[1].of))} facedown"
+            return actor, f"turns {deed.again or counted(len(deed.steps), spoken(event.types[1].of))} facedown"
         case "count":
             return _counts(words, deed.steps)
         case "next":
@@ -86,12 +84,8 @@ def _thing(words: Words, type: ir.Type, value: int, placed_for: int | None = Non
     if type.sort == "piece" and words.layout.pieces[type.of].places:
         value //= words.layout.stride
     if type.sort == "card" and placed_for is not None:
-        return f"{words.value(type, value)} {_in(words, words.layout.card(type.of, value).place, placed_for)}"
+        return f"{words.value(type, value)} {lying(words, words.layout.card(type.of, value).place, placed_for)}"
     return words.value(type, value)
-
-
-def _in(words: Words, place: int, speaker: int | None) -> str:
-    return f"{'on' if place < words.layout.spare else 'in'} {words.place(place, speaker)}"
 
 
 def _pieces(words: Words, steps: list[Seen], speaker: int | None) -> str:
@@ -103,8 +97,9 @@ def _pieces(words: Words, steps: list[Seen], speaker: int | None) -> str:
     def some(identity: Identity, count: int) -> str:
         if count == 1:
             return words.piece(kind, identity, speaker)
-        whose = "" if identity.owner in (None, speaker) else f" of {words.whose(identity.owner)}"
-        return counted(count, words.noun(kind, identity)) + whose
+        if identity.owner is None or identity.owner == speaker:
+            return counted(count, words.noun(kind, identity))
+        return f"{count} of {words.whose(identity.owner)} {plural(words.noun(kind, identity))}"
 
     return listed(some(identity, count) for identity, count in tally.items())
 
@@ -120,7 +115,8 @@ def _moves(words: Words, steps: list[Seen]) -> str:
     if len(steps) > MANY or (len(steps) > 1 and len(targets) == 1):
         where = f"on {words.marked_space(*targets)}" if len(targets) == 1 else "in place"
         return f"puts {_pieces(words, steps, actor)} {where}"
-    return listed(_move(words, step) for step in steps)
+    told = [_move(words, step).split(" ", 1) for step in steps]
+    return listed(rest if n and verb == told[n - 1][0] else f"{verb} {rest}" for n, (verb, rest) in enumerate(told))
 
 
 def _move(words: Words, step: Seen) -> str:
@@ -137,52 +133,9 @@ def _move(words: Words, step: Seen) -> str:
 
 def _walk(words: Words, deed: Deed) -> str:
     first, last = deed.steps[0], deed.steps[-1]
-    past = f" over {_cards(words, deed.passed)}" if deed.passed else ""
+    past = f" over {named(words, deed.passed)}" if deed.passed else ""
     piece = _pieces(words, [first], first.actor)
     return f"walks {piece} {len(deed.steps)} steps{past} to {words.marked_space(last.details[1])}"
-
-
-def _cards(words: Words, steps: Iterable[Seen]) -> str:
-    by_kind: dict[str, list[int | None]] = defaultdict(list)
-    for step in steps:
-        kind = step.event.types[1].of
-        by_kind[kind].append(words.layout.card(kind, step.details[0]).face)
-    return listed(words.cards(kind, faces) for kind, faces in by_kind.items())
-
-
-def _by_place(words: Words, steps: list[Seen], detail: int) -> dict[int, list[Seen]]:
-    places: dict[int, list[Seen]] = defaultdict(list)
-    for step in steps:
-        places[words.layout.card(step.event.types[1].of, step.details[detail]).place].append(step)
-    return places
-
-
-def _cards_where(words: Words, steps: list[Seen], speaker: int | None, here: int | None = None) -> str:
-    places = _by_place(words, steps, 0)
-    if len(places) > MANY and max(places) < words.layout.spare:
-        return f"{_cards(words, steps)} on the board"
-    return listed(
-        f"{_cards(words, some)} {'there' if place == here else _in(words, place, speaker)}"
-        for place, some in places.items()
-    )
-
-
-def _passes(words: Words, steps: list[Seen]) -> str:
-    layout, kind, actor = words.layout, steps[0].event.types[1].of, steps[0].actor
-    targets, origins = _by_place(words, steps, 1), _by_place(words, steps, 0)
-    if set(targets) == {layout.gone}:
-        return f"takes {_cards(words, steps)} out of play"
-    if len(targets) > MANY and max(targets) < layout.spare:
-        return f"lays {counted(len(steps), spoken(kind))} on the board"
-
-    def some(here: list[Seen]) -> str:
-        return _cards(words, here) if len(here) <= 2 * MANY else counted(len(here), spoken(kind))
-
-    if len(targets) > 1:
-        return "deals " + "; ".join(f"{some(here)} to {words.place(place, actor)}" for place, here in targets.items())
-    (target,), origin = targets, min(origins)
-    source = f" from {words.place(origin, actor)}" if len(origins) == 1 and origin != layout.spare else ""
-    return f"moves {some(steps)}{source} to {words.place(target, actor)}"
 
 
 def _counts(words: Words, steps: list[Seen]) -> tuple[int | None, str]:
@@ -214,7 +167,7 @@ def _by_amount(words: Words, type: ir.Type, name: str, changes: dict[int, tuple[
     holders: dict[int, list[int]] = defaultdict(list)
     for holder, (old, new) in changes.items():
         holders[new - old].append(holder)
-    return ", ".join(
+    return listed(
         f"{'raises' if by > 0 else 'lowers'} {name} by {abs(by)} {_holders(words, type, some)}"
         for by, some in holders.items()
     )

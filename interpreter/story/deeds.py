@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from ..core.program import Event
 from ..view import Sight
-from .words import Words
+from .words import Words, plural, spoken
 
 MOVES = ("land", "place")
 UNTOLD = ("line", "why", "turn")
+WITH_CARDS = ("pass", "show", "flip")
+MANY = 3  # More like deeds than this are summed up.
 
 
 class Seen(NamedTuple):
@@ -24,11 +26,15 @@ class Seen(NamedTuple):
 
 @dataclass
 class Deed:
-    """Events of one kind that make one clause. A walk's are its steps, and `passed` the cards shown along the way."""
+    """Events of one kind that make one clause. A walk's are its steps, and `passed` the cards shown along the way.
+
+    `again` stands for cards that have just been named, such as `them`.
+    """
 
     steps: list[Seen]
     walk: bool = False
     passed: list[Seen] = field(default_factory=list)
+    again: str = ""
 
 
 def turns(words: Words, sights: Iterable[Sight]) -> Iterator[list[Seen]]:
@@ -45,7 +51,7 @@ def turns(words: Words, sights: Iterable[Sight]) -> Iterator[list[Seen]]:
 
 
 def deeds(words: Words, turn: list[Seen]) -> list[Deed]:
-    events = [seen for seen in turn if seen.event.kind not in UNTOLD]
+    events = [seen for seen in turn if seen.event.kind not in UNTOLD and not _changes_nothing(words, seen)]
     folded: list[Deed] = []
     for index, seen in enumerate(events):
         if _goes_without_saying(seen, events[index + 1 : index + 5]):
@@ -56,7 +62,32 @@ def deeds(words: Words, turn: list[Seen]) -> list[Deed]:
             folded[-1].steps.append(seen)
         else:
             folded.append(Deed([seen]))
+    _refer_back(words, folded)
     return folded
+
+
+def _refer_back(words: Words, folded: list[Deed]) -> None:
+    """Mark the deeds that are about just the cards that the last one was about, or the last few."""
+    latest: list[list[tuple[str, int]]] = []
+    for index, deed in enumerate(folded):
+        event = deed.steps[0].event
+        if event.kind not in WITH_CARDS:
+            continue
+        kind, count = event.types[1].of, len(deed.steps)
+        cards = sorted((kind, step.details[0]) for step in deed.steps)
+        if all(words.layout.card(*card).face is not None for card in cards):
+            if latest and cards == latest[-1] and folded[index - 1].steps[0].event.kind in WITH_CARDS:
+                deed.again = "them" if count > 1 else "it"
+            elif count > 1 and cards == sorted(card for each in latest[-count:] for card in each):
+                deed.again = f"{'both' if count == 2 else f'all {count}'} {plural(spoken(kind))}"
+        latest.append(sorted((kind, step.details[event.kind == "pass"]) for step in deed.steps))
+
+
+def _changes_nothing(words: Words, seen: Seen) -> bool:
+    """Whether a spare card is only made spare."""
+    if seen.event.kind != "pass":
+        return False
+    return {words.layout.card(seen.event.types[1].of, code).place for code in seen.details} == {words.layout.spare}
 
 
 def _goes_without_saying(seen: Seen, following: list[Seen]) -> bool:
@@ -105,4 +136,4 @@ def _alike(one: Seen, other: Seen) -> bool:
         return False
     if a.kind in ("show", "flip"):
         return one.details[1] == other.details[1]
-    return a.kind in (*MOVES, "roll", "pass", "give", "count", "score", "see")
+    return (a.kind == "pass" and a.at == b.at) or a.kind in (*MOVES, "roll", "give", "count", "score", "see")

@@ -106,5 +106,5 @@ def ending(state: State) -> str:
         result = "The game is drawn"
     else:
         result = f"{listed(names or ['Nobody'])} {'win' if len(names) > 1 else 'wins'}"
-    payoffs = ", ".join(f"{words.player(seat)} {payoff}" for seat, payoff in enumerate(state.payoffs))
+    payoffs = ", ".join(f"{payoff} for {words.player(seat)}" for seat, payoff in enumerate(state.payoffs))
     return f"{result} {after}." + (f" Payoffs: {payoffs}." if game.program.payoffs else "")

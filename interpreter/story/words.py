@@ -89,12 +89,14 @@ class Words:
         return name if identity.copy is None else f"{name} {identity.copy + 1}"
 
     def piece(self, kind: str, identity: Identity, speaker: int | None = None) -> str:
-        """A piece, leaving out its owner if that is the speaker."""
+        """A piece, as its owner's unless that is the speaker."""
         noun, store = self.noun(kind, identity), self.layout.pieces[kind]
         if identity.owner is not None and identity.owner != speaker:
             return f"{self.whose(identity.owner)} {noun}"
         if store.counts:
             return counted(1, noun)
+        if identity.owner is not None:
+            return f"their {noun}"
         return noun if identity.copy is not None or noun[:1].isupper() else f"the {noun}"
 
     def face(self, kind: str, face: int | None) -> str:

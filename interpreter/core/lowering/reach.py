@@ -25,7 +25,7 @@ from ..algebra import (
 )
 from ..expressions import Distance, Expr, Fault
 from ..filters import SMALLEST
-from ..sets import bit, fold, meet, minus, spread, union_of
+from ..sets import bit, fold, gather, meet, minus, spread, union_of
 from .facts import seated_players
 from .scope import Scope
 from .ways import Way, never_loops, reverse
@@ -74,7 +74,7 @@ def reach(
 
 
 def between(scope: Scope, node: ir.Between, seat: Expr, origin: Expr, goal: Expr) -> Expr:
-    everywhere = full(origin.width)
+    width, everywhere = origin.width, full(origin.width)
 
     def passed(origin: Expr, goal: Expr) -> Expr:
         def along(way: Way) -> Expr:
@@ -82,12 +82,16 @@ def between(scope: Scope, node: ir.Between, seat: Expr, origin: Expr, goal: Expr
             return meet(spread(way, seat, origin, everywhere, YES, None), back)
 
         def on_a_loop(way: Way) -> Expr:
-            back = spread(reverse(way), seat, goal, minus(everywhere, origin), YES, None)
-            onward = spread(way, seat, origin, minus(everywhere, goal), YES, None)
-            return minus(minus(meet(onward, back), origin), goal)
+            return gather(origin, width, lambda one: gather(goal, width, lambda other: once_round(way, one, other)))
 
         ways = scope.game.ways.separate(node.heading)
-        return union_of((along(way) if never_loops(way) else on_a_loop(way) for way in ways), origin.width)
+        return union_of((along(way) if never_loops(way) else on_a_loop(way) for way in ways), width)
+
+    def once_round(way: Way, origin: Expr, goal: Expr) -> Expr:
+        start, end = bit(origin, width), bit(goal, width)
+        elsewhere = minus(minus(everywhere, start), end)
+        back = spread(reverse(way), seat, end, elsewhere, YES, None)
+        return meet(meet(spread(way, seat, start, elsewhere, YES, None), back), elsewhere)
 
     return share(origin, lambda start: share(goal, lambda end: passed(start, end)))
 

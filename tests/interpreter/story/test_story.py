@@ -33,8 +33,8 @@ def test_a_walk_of_ten_steps_is_one_sentence():
     end = take(game_of(WALK).start(), "1", "10")
     assert end.view().story() == [
         "Setup: Put Red's frog and Blue's frog on bank 0.",
-        "1. Red chooses 1 and moves the frog to bank 1.",
-        "2. Blue chooses 10 and walks the frog 10 steps to bank 10 (pond). "
+        "1. Red chooses 1 and moves their frog to bank 1.",
+        "2. Blue chooses 10 and walks their frog 10 steps to bank 10 (pond). "
         "Fly catching: Blue raises their flies to 2. Splash, Blue!",
     ]
     assert ending(end) == "Blue (seat 2) wins after 2 turns."
