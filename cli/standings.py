@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ..interpreter.analysis.intervals import Interval
-from ..interpreter.analysis.results import Lengths, Simulation, Stalled, Standing
+from ..interpreter.analysis.results import Lengths, Simulation, Standing
 from .messages import harmless
 from .spreadsheet import Entry
 
@@ -22,7 +22,7 @@ LIMITS = {
 }
 
 
-def sections(result: Simulation, replay: Callable[[Stalled], str], plain: bool) -> Iterator[RenderableType]:
+def sections(result: Simulation, replay: Callable[[int], str], plain: bool) -> Iterator[RenderableType]:
     """The parts of the answer, in order. `plain` keeps to ASCII."""
     rate = f", {result.games / result.seconds:,.0f} a second" if result.seconds else ""
     yield _text(f"{result.title}: {_many(result.games, 'game')} from seed {result.seed}{rate}", "bold")
@@ -44,7 +44,7 @@ def sections(result: Simulation, replay: Callable[[Stalled], str], plain: bool) 
         yield _table(["Choice with no option", "Skipped", "A game"], rows)
     for stall in result.stalls:
         what = f"{_many(stall.count, 'game')} {LIMITS[stall.limit]}, at {stall.file}:{stall.line}"
-        yield Text("\n").join([_text(f"Unfinished: {what}. To see one:", "yellow"), _text(f"  {replay(stall)}")])
+        yield Text("\n").join([_text(f"Unfinished: {what}. To see one:", "yellow"), _text(f"  {replay(stall.game)}")])
 
 
 def rows(result: Simulation) -> Iterator[list[Entry]]:

@@ -13,6 +13,7 @@ from threading import Lock
 from typing import Any
 
 from ...dsl.diagnostics import RulesError, error, whole
+from ..extras import need
 from .crews import Crew
 from .jobs import Batch, Job
 
@@ -25,10 +26,8 @@ class Cluster:
 
     def __init__(self, address: str, size: int) -> None:
         self.address = address
-        try:
-            self.dask: Any = import_module("distributed")
-        except ImportError:
-            raise self.error("a cluster needs Dask", "install it with: pip install 'rulesrun[cluster]'") from None
+        need("distributed", "cluster")
+        self.dask: Any = import_module("distributed")
         if address == "local":
             self.client = self.dask.Client(
                 n_workers=size,
@@ -36,6 +35,8 @@ class Cluster:
                 host="127.0.0.1",
                 scheduler_port=0,
                 dashboard_address=None,
+                # Even with no dashboard it would take port 8787, and warn if that is in use.
+                scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
                 silence_logs=logging.CRITICAL,
                 set_as_default=False,
             )

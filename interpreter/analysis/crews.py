@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import multiprocessing
+import os
 import signal
 import sys
+import time
 from abc import ABC, abstractmethod
 from concurrent.futures import Future, ThreadPoolExecutor
+from threading import Thread
 from typing import Any
 
 import numpy as np
@@ -52,7 +56,6 @@ class Processes(Crew):
     pace = 0.1
 
     def __init__(self, job: Job, size: int) -> None:
-        import multiprocessing
         from concurrent.futures import ProcessPoolExecutor
 
         # A fork needs no `if __name__ == "__main__"` in the user's script, and inherits what has been compiled.
@@ -78,6 +81,16 @@ def _enlist(job: Job, limits: Any) -> None:
     global _enlisted
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     _enlisted = job, np.frombuffer(limits, np.int64)
+    Thread(target=_leave_when_unwanted, args=(limits,), daemon=True).start()
+
+
+def _leave_when_unwanted(limits: Any) -> None:
+    """End this process if its parent is killed, or if a bot thinks on after the games were cut short."""
+    parent = multiprocessing.parent_process()
+    while parent and parent.is_alive() and limits[1]:
+        parent.join(0.1)
+    time.sleep(0.3)
+    os._exit(1)
 
 
 def _play(first: int, count: int) -> Batch:

@@ -31,6 +31,12 @@ class Batch(NamedTuple):
     seconds: float
 
 
+class PlayError(RulesError):
+    """The rules failed during play, in the game numbered `game`."""
+
+    game: int
+
+
 class Job:
     """A game, its luck, its bots and what to count. Pickled, it holds the rules and none of the compiled code."""
 
@@ -45,7 +51,9 @@ class Job:
     ) -> None:
         if engine not in get_args(EngineName):
             raise ValueError(f"engine must be 'native' or 'reference', not {engine!r}")
-        self.game, self.seed, self.bots, self.rotate = game, seed, lineup(game, bots), rotate
+        if not hasattr(seed, "__index__"):  # Luck is keyed by the seed as written, so 1.0 would not be 1.
+            raise ValueError(f"seed must be a whole number, not {seed!r}")
+        self.game, self.seed, self.bots, self.rotate = game, int(seed), lineup(game, bots), rotate
         self.engine, self.watch = engine, watch or Watch()
         self.strategies = strategies_of(game, self.bots)
         self._engine: Engine | None = None
@@ -84,10 +92,13 @@ class Job:
         with self._python:  # A cluster's worker has several threads, and a bot plays one game at a time.
             return Batch(engine.play(self.seed, first, count, limits), time.perf_counter() - began)
 
-    def explain(self, faulted: GameFaulted) -> RulesError:
+    def explain(self, faulted: GameFaulted) -> PlayError:
         """A fault as an error that says where, and in which game."""
         fault = faulted.fault
-        return self.game.error(fault.at, f"{fault.message} (in game {faulted.game} of seed {self.seed})", fault.hint)
+        told = self.game.error(fault.at, f"{fault.message} (in game {faulted.game} of seed {self.seed})", fault.hint)
+        error = PlayError(told.diagnostics, told.sources)
+        error.game = faulted.game
+        return error
 
 
 @lru_cache(maxsize=8)

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from ..core.evaluate import Faulted
 from ..core.expressions import Field
-from ..core.machine import Machine, Option, Play
+from ..core.machine import Happening, Machine, Option, Play
+from ..core.program import Event
 from ..core.streams import MASK, Streams
 from .tallies import TRAIL_STRIDE, GameFaulted, Tally, Watch, bot_at
 
@@ -27,6 +28,28 @@ def strategists(machine: Machine, strategies: Sequence[int | None]) -> Table:
     return table
 
 
+class _CutShort(Exception):
+    pass
+
+
+class _Log(list[Happening]):
+    """Counts the events of a game, and keeps none: one that offers no choice runs to its end in a single call."""
+
+    def __init__(self, events: Sequence[Event], limits: NDArray[np.int64] | None) -> None:
+        self._events, self._limits = events, limits
+        self.counts: Counter[int] = Counter()
+        self.landings: Counter[int] = Counter()
+        self.last_landed: tuple[str, int] | None = None
+
+    def append(self, happening: Happening) -> None:
+        if self._limits is not None and not self._limits[1]:
+            raise _CutShort
+        self.counts[happening.event] += 1
+        if (event := self._events[happening.event]).kind == "land":
+            self.last_landed = event.types[1].of, happening.details[1][0]
+            self.landings[happening.details[2][0]] += 1
+
+
 class ReferenceEngine:
     """Plays as `native.engine.NativeEngine` does, with any bots that Python can seat."""
 
@@ -34,16 +57,15 @@ class ReferenceEngine:
         self.machine, self.program, self.table = machine, machine.program, table
         self.rotate, self.watch = rotate, watch or Watch()
         self._columns = self.watch.columns(self.program)
-        self._lands = {number for number, event in enumerate(self.program.events) if event.kind == "land"}
 
     def play(self, seed: int, first: int, count: int, limits: NDArray[np.int64] | None = None) -> Tally:
         """Play `count` games from number `first`. Zeros in `limits` cut them short, and leave the tally worthless."""
         tally, rows = Tally(games=count), []
         for game in range(first, first + count):
-            if limits is not None and not limits.any():
-                break
             try:
-                row = self._game(tally, Streams(seed, game), limits)
+                row = self._game(tally, Streams(seed, game), _Log(self.program.events, limits))
+            except _CutShort:
+                break
             except Faulted as faulted:
                 raise GameFaulted(game, faulted.fault) from None
             if self.watch.records:
@@ -51,29 +73,24 @@ class ReferenceEngine:
         tally.pages = [np.array(rows, np.int64)] if rows else []
         return tally
 
-    def _game(self, tally: Tally, streams: Streams, limits: NDArray[np.int64] | None) -> list[int]:
+    def _game(self, tally: Tally, streams: Streams, log: _Log) -> list[int]:
         machine, watch, players = self.machine, self.watch, self.program.players
         bots = [bot_at(seat, streams.game, players, self.rotate) for seat in range(players)]
-        choose, play, trail, last = self.table(streams, bots), machine.start([]), 0, None
-        events: Counter[int] = Counter()
-        while True:
-            for event, _, details in play.log or ():
-                events[event] += 1
-                if event in self._lands:
-                    last = details[1][0]
-                    tally.landings.update([details[2][0]] * watch.landings)
-            if not play.options or (limits is not None and not limits[1]):
-                break
+        play, events, trail = machine.start(log), log.counts, 0
+        choose = self.table(streams, bots)
+        while play.options:
             if watch.decisions and machine.stops[play.cells[0]].source is None:
                 tally.decisions += 1
                 tally.choices += len(play.options) > 1
-            option, play.log = choose(play), []
+            option = choose(play)
             trail = (trail * TRAIL_STRIDE + option.action + 1) & MASK if watch.trails else 0
             machine.take(play, option)
         tally.events.update({event: events[event] for event in self._columns if event in events})
         winners, drawn, payoffs = self._ending(tally, play, bots, streams.game)
-        if watch.finishers and winners and last is not None:
-            tally.finishers[last] += 1
+        if watch.landings:
+            tally.landings.update(log.landings)
+        if watch.finishers and winners and log.last_landed:
+            tally.finishers[log.last_landed] += 1
         row = [play.turns, winners, drawn, play.stall is not None, trail - (trail >> 63 << 64), *payoffs]
         return row + [events[event] for event in self._columns]
 

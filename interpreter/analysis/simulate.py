@@ -42,8 +42,8 @@ def simulate(
     job = Job(game, secrets.randbelow(1_000_000) if seed is None else seed, bots, rotate, engine)
     if games is None:
         games = GAMES if job.strategies is not None else THOUGHTFUL_GAMES
-    if games != int(games) or not 1 <= games <= MOST_GAMES:
-        raise ValueError(f"games must be a whole number from 1 to {MOST_GAMES:,}, not {games}")
+    if not hasattr(games, "__float__") or not 1 <= games <= MOST_GAMES or games % 1:
+        raise ValueError(f"games must be a whole number from 1 to {MOST_GAMES:,}, not {games!r}")
     with Workers(jobs, cluster) as workers:
         try:
             return summarise(job, workers.play(job, int(games), progress=progress))

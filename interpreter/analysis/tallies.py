@@ -91,7 +91,8 @@ class Tally:
     first_stalled: dict[Stall, int] = field(default_factory=dict)  # The number of the first game with each stall.
     events: Counter[int] = field(default_factory=Counter)  # By place in `Program.events`.
     landings: Counter[int] = field(default_factory=Counter)  # By space.
-    finishers: Counter[int] = field(default_factory=Counter)  # By the piece that landed last in a game that was won.
+    # By the kind and value of the piece that landed last in a game that was won.
+    finishers: Counter[tuple[str, int]] = field(default_factory=Counter)
     decisions: int = 0
     choices: int = 0  # Decisions with more than one option.
     pages: list[NDArray[np.int64]] = field(default_factory=list, compare=False, repr=False)

@@ -13,7 +13,8 @@ from ..core.evaluate import Evaluator
 from ..core.expressions import Const, Expr, Fault, Var, members
 from ..core.program import Group
 from .code import Cell, Variable
-from .expressions import Expressions, is_cheap
+from .costs import is_cheap
+from .expressions import Expressions
 from .values import Operand, Value
 
 MOST_ROWS = 1 << 24

@@ -52,7 +52,9 @@ class NativeEngine:
         tally.lengths = _counted(counts[sheet.lengths :][:LENGTHS]) + _listed(long_games[: counts[sheet.long_games]])
         tally.events = _counted(counts[sheet.events : sheet.landings])
         tally.landings = _counted(counts[sheet.landings : sheet.stalls])
-        tally.finishers = _listed(finishers[: counts[sheet.finishers]])
+        for landing, times in _listed(finishers[: counts[sheet.finishers]]).items():
+            piece, event = divmod(landing, len(self.program.events))
+            tally.finishers[self.program.events[event].types[1].of, piece] += times
         for stall, (times, game) in zip(self.stalls, counts[sheet.stalls :].reshape(-1, 2).tolist(), strict=True):
             if times:
                 tally.stalls[stall], tally.first_stalled[stall] = times, game

@@ -104,7 +104,7 @@ class Playouts(Flow):
             if self.watch.records:
                 code.increase(self.record.get(), Records.PAYOFFS + self.program.players + self.columns[emit.event])
         if self.watch.finishers and self._lands(emit):
-            self.last.set(self.emit(emit.details[1].value))
+            self.last.set(self.emit(emit.details[1].value) * len(self.program.events) + emit.event)
         if self.watch.landings and self._lands(emit):
             space = self.emit.number(emit.details[2].value)
             with code.when(space > -1):
