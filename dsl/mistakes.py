@@ -139,6 +139,8 @@ def _out_of_order(tokens: list[Token], place: int) -> Iterator[Fault]:
     token = tokens[min(place, len(tokens) - 1)]
     if token.word == "as" and "where" in before:
         yield token.at, "`as` and its name come before `where`", "write it like `a pawn as runner where …`"
+    if token.word == "as" and {"most", "least"} & set(before) and "with" in before:
+        yield token.at, "`as` and its name come before `with`", "write it like `a player as leader with the most …`"
     cut_short = "where" in before and token.word in ("to", "with", "wins", "otherwise")
     if place and (token.word == "where" or cut_short):
         where = token if token.word == "where" else tokens[before.index("where")]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import reduce
 from typing import Literal
 
 from .. import ir
@@ -82,14 +83,14 @@ def _distance(chain: chains.Chain, scope: Scope) -> ir.Value:
         example = "the distance from it to (a space where …)"
         raise refuse(extra.at, Fault.STRAY_RELATION, relation=descriptions.spoken(extra), example=example)
     start = coercions.as_placed(phrases.phrase(part(span), scope), scope).things(scope.box)
-    return ir.Distance(
-        at=chain.at,
-        type=ir.NUMBER,
-        origin=build.places(start),
-        goal=coercions.as_spaces(phrases.phrase(part(span, 1), scope), scope),
-        heading=walks.heading(going and part(going), start, scope),
-        through=walks.passable(through, ir.SPACE, scope),
-    )
+    goal = coercions.as_spaces(phrases.phrase(part(span, 1), scope), scope)
+    passable = walks.passable(through, ir.SPACE, scope)
+    found: list[ir.Value] = [
+        ir.Distance(at=chain.at, type=ir.NUMBER, origin=origin, goal=goal, heading=heading, through=passable)
+        for origin, heading in walks.searches(going and part(going), start, scope)
+    ]
+    walks.repeated(found, scope.box)
+    return reduce(lambda a, b: ir.Operation(at=chain.at, type=ir.NUMBER, operator="min", operands=(a, b)), found)
 
 
 def _line(chain: chains.Chain, of: Syntax | None, scope: Scope) -> ir.Value:
@@ -99,5 +100,5 @@ def _line(chain: chains.Chain, of: Syntax | None, scope: Scope) -> ir.Value:
         raise refuse(chain.at, Fault.INCOMPLETE, name="longest line", example=example)
     spaces = coercions.as_spaces(_things(chain.without(going, through), of, scope), scope)
     space = phrases.value(part(through), scope, ir.SPACE)
-    heading = walks.heading(going and part(going), build.just(space), scope)
+    ((_, heading),) = walks.searches(going and part(going), build.just(space), scope)
     return ir.Line(at=chain.at, type=ir.NUMBER, spaces=spaces, through=space, heading=heading)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from .. import ir
 from ..syntax import Syntax
 from . import adjectives, build, coercions, descriptions, nouns, phrases
+from .box import Box
 from .description import Description, every
 from .faults import Fault, Refusal, refuse
 from .names import fold, key, listing
@@ -83,7 +85,7 @@ def _board_is_broken(scope: Scope) -> bool:
 
 
 def _by_seat(ways: tuple[ir.Direction, ...], scope: Scope) -> bool:
-    routes = [scope.box.routes[fold(each.route)] for each in ways] or list(scope.box.routes.values())
+    routes = [scope.box.routes[fold(each.route)] for each in ways]
     return any(seat != route.ways[0] for route in routes for seat in route.ways[1:])
 
 
@@ -107,17 +109,38 @@ def _owner(things: ir.Things) -> ir.Value | None:
     return None
 
 
-def heading(node: Syntax | None, start: ir.Things, scope: Scope) -> ir.Heading:
-    """Which ways to go on the board from some spaces, or from pieces of one owner."""
-    ways, at = directions(node, ir.SPACE, scope), node.at if node else start.at
-    seat: ir.Value = build.you(at)
-    if _walks_own_way(start, ways, scope):
-        seat = _owner(start) or build.fact("owner", build.only(start, at), ir.PLAYER, at)
-    return ir.Heading(at=at, directions=ways, seat=seat, freely=_freely(node))
+def searches(
+    node: Syntax | None, start: ir.Things, scope: Scope, joins: ir.Type = ir.SPACE
+) -> list[tuple[ir.Things, ir.Heading]]:
+    """Where to start and which ways to go: once, or once for each seat if pieces go their own owners' ways."""
+    box, ways, at = scope.box, directions(node, joins, scope), node.at if node else start.at
+    starts: list[tuple[ir.Things, ir.Value]] = []
+    if not _walks_own_way(start, ways, scope):
+        starts = [(start, build.you(at))]
+    elif owner := _owner(start):
+        starts = [(start, owner)]
+    for seat in () if starts else build.constants(range(box.players), ir.PLAYER, at).values:
+        each = box.local(start.type.of, start.type, at)
+        owned = build.test("is", at, build.fact("owner", each, ir.PLAYER, at), seat)
+        starts.append((build.where(start, each, owned, at), seat))
+    return [
+        (
+            things if joins == ir.PLAYER else build.places(things),
+            ir.Heading(at=at, directions=ways, seat=seat, freely=first(parts(node), "freely") is not None),
+        )
+        for things, seat in starts
+    ]
 
 
-def _freely(heading: Syntax | None) -> bool:
-    return first(parts(heading), "freely") is not None
+def repeated(copies: Sequence[ir.Node], box: Box) -> None:
+    """Counts the size of a search that is written out once for each seat."""
+    if len(copies) > 1:
+        box.spend(copies[0].at, size=sum(1 for _ in copies[0].walk()) * (len(copies) - 1))
+
+
+def _any_of(found: Sequence[ir.Things], box: Box) -> ir.Things:
+    repeated(found, box)
+    return ir.AnyOf(at=found[0].at, type=found[0].type, choices=tuple(found)) if len(found) > 1 else found[0]
 
 
 def passable(node: Syntax | None, type: ir.Type, scope: Scope) -> ir.Things | None:
@@ -186,44 +209,36 @@ def _between(walk: Walk, scope: Scope) -> ir.Things:
         raise refuse(node.at, Fault.INCOMPLETE, name="between", example="between the pawn and the space going around")
     start = coercions.as_placed(phrases.phrase(part(node), scope), scope).things(scope.box)
     goal = coercions.as_spaces(phrases.phrase(part(node, 1), scope), scope)
-    going = heading(part(walk.going), start, scope)
-    return ir.Between(at=node.at, type=ir.SPACE, origin=build.places(start), goal=goal, heading=going)
+    found = [
+        ir.Between(at=node.at, type=ir.SPACE, origin=origin, goal=goal, heading=going)
+        for origin, going in searches(part(walk.going), start, scope)
+    ]
+    return _any_of(found, scope.box)
 
 
 def _reach(walk: Walk, type: ir.Type, stops: ir.Things | None, scope: Scope) -> ir.Things:
     box, node, at = scope.box, walk.start, walk.start.at
     meaning = phrases.phrase(part(node), scope)
     origin = (coercions.as_players if type == ir.PLAYER else coercions.as_placed)(meaning, scope)
-    start, ways = origin.things(box), directions(part(node, 1), type, scope)
+    starts = searches(part(node, 1), origin.things(box), scope, type)
     steps = node.parts[2]
     count = phrases.value(part(steps), scope, ir.NUMBER) if steps else None
     bounds = {
         each: count if steps and steps.kind == each else None for each in ("exactly", "steps_at_least", "steps_at_most")
     }
     through = passable(walk.through, type, scope)
-
-    def reach(things: ir.Things, seat: ir.Value) -> ir.Reach:
-        return ir.Reach(
+    found = [
+        ir.Reach(
             at=at,
             type=type,
-            origin=things if type == ir.PLAYER else build.places(things),
-            heading=ir.Heading(at=part(node, 1).at, directions=ways, seat=seat, freely=_freely(node.parts[1])),
+            origin=start,
+            heading=going,
             exactly=bounds["exactly"],
             least=bounds["steps_at_least"],
             most=bounds["steps_at_most"],
             through=through,
             first=stops,
         )
-
-    if not _walks_own_way(start, ways, scope):
-        return reach(start, build.you(at))
-    if owner := _owner(start):
-        return reach(start, owner)
-    # Pieces of several owners each go their own owner's way.
-    searches = []
-    for seat in build.constants(range(box.players), ir.PLAYER, at).values:
-        each = origin.local(box)
-        owned = build.test("is", at, build.fact("owner", each, ir.PLAYER, at), seat)
-        searches.append(reach(build.where(start, each, owned, at), seat))
-    box.spend(at, size=sum(1 for _ in searches[0].walk()) * (box.players - 1))
-    return ir.AnyOf(at=at, type=type, choices=tuple(searches))
+        for start, going in starts
+    ]
+    return _any_of(found, box)

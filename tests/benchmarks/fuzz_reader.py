@@ -1,4 +1,4 @@
-"""Fuzzes the reader, the checker and the formatter with atheris, starting from the bundled games.
+"""Fuzzes the reader, the checker, the formatter and the first steps of play with atheris, starting from the bundled games.
 
 Run: pip install atheris; python tests/benchmarks/fuzz_reader.py -max_total_time=300
 It works in a new temporary folder, and leaves there each input that crashes or hangs.
@@ -21,7 +21,7 @@ with atheris.instrument_imports(include=["rulesrun"]):
     import rulesrun.dsl.checks  # noqa: F401
     from rulesrun.dsl import bundled, files
     from rulesrun.dsl.diagnostics import RulesError
-    from support.mutations import checked, mutated
+    from support.mutations import mutated, outcome
 
 KEPT = set()
 
@@ -35,7 +35,7 @@ def read(data):
     if re.search(r"(?i)variant.*[/\\]", files.plain(text)):
         return
     try:
-        checked(text, "fuzz.rules")
+        outcome(text, "fuzz.rules", steps=5)
     except Exception as crash:
         # One of each kind is kept, and the run goes on.
         last = traceback.extract_tb(crash.__traceback__)[-1]

@@ -119,7 +119,9 @@ def test_new_refuses_and_leaves_all_as_it_was(path, base, message, folder):
 def test_games_lists_variants_under_their_base():
     games = {each["name"]: each for each in json.loads(run("games", "--json").stdout)["games"]}
     assert (games["snakes_48"]["base"], games["forest"]["players"]) == ("snakes", [2, 3, 4])
-    assert re.search(r"^snakes +1 to 4 +Chutes and Ladders\n  snakes_48 ", run("games").stdout, re.MULTILINE)
+    assert re.search(
+        r"^snakes +1 to 4 +Chutes and Ladders: climb the ladders .*\n  snakes_48 ", run("games").stdout, re.MULTILINE
+    )
 
 
 def test_format_rewrites_only_what_it_can_read(folder):

@@ -1,14 +1,10 @@
 """A spoilt game either gets a located error, or loads and plays. It never crashes."""
 
-from itertools import islice
 from random import Random
 
 import pytest
 from rulesrun.dsl import bundled
-from rulesrun.dsl.diagnostics import RulesError
-from rulesrun.interpreter.game import Game
-from support.games import states
-from support.mutations import assert_located, checked, mutated
+from support.mutations import mutated, outcome
 
 
 def outcomes(name, count):
@@ -25,19 +21,6 @@ def outcomes(name, count):
         except Exception as crash:
             crash.add_note(f"seed {seed} gave:\n{text}")
             raise
-
-
-def outcome(text, file):
-    source = checked(text, file)
-    if source is None:
-        return "refused"
-    try:
-        for state in islice(states(Game(source)), 60):
-            assert state.is_over or state.actions()
-    except RulesError as fault:
-        assert_located(fault.diagnostics, fault.sources)
-        return "refused"
-    return "played"
 
 
 @pytest.mark.parametrize("name", bundled.games())

@@ -1,11 +1,14 @@
 """Spoils a rule file as a hurried author would, and holds the reader to its promises about the result."""
 
 import re
+from itertools import islice
 
 from rulesrun.cli.messages import render
 from rulesrun.dsl.diagnostics import RulesError
 from rulesrun.dsl.formatting import format_text
 from rulesrun.dsl.rulefile import RuleFile
+from rulesrun.interpreter.game import Game
+from support.games import states
 from support.trees import meaning
 
 
@@ -74,3 +77,17 @@ def checked(text, file):
     same = RuleFile.from_text(read.text if read.base else tidy, file)
     assert meaning(same.rules()) == meaning(read.rules())
     return read
+
+
+def outcome(text, file, steps=60):
+    """Whether a text is refused with a located error, or loads and plays."""
+    source = checked(text, file)
+    if source is None:
+        return "refused"
+    try:
+        for state in islice(states(Game(source)), steps):
+            assert state.is_over or state.actions()
+    except RulesError as fault:
+        assert_located(fault.diagnostics, fault.sources)
+        return "refused"
+    return "played"

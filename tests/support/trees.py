@@ -13,6 +13,7 @@ def shape(node):
 def meaning(node):
     """The IR without positions, sources, and the drawing hints that draw nothing."""
     if hasattr(node, "model_fields_set"):
-        fields = {name: meaning(value) for name, value in vars(node).items() if name not in ("at", "sources", "unused")}
+        left_out = ("at", "turn_at", "sources", "unused")
+        fields = {name: meaning(value) for name, value in vars(node).items() if name not in left_out}
         return type(node).__name__, fields
     return tuple(map(meaning, node)) if type(node) is tuple else node
