@@ -1,0 +1,29 @@
+"""The `perfect` bot, which plays as `solve` finds best."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+
+from ..core.streams import Streams
+from ..game import Game
+from ..solver import LIMIT, Unsolvable
+from ..solver.policy import SOLVED, best_play
+from ..solver.stages import Stages, within_means
+from ..state import State
+
+_SOLVING = threading.Lock()
+
+
+def perfect(game: Game) -> Callable[[State, Streams], int]:
+    """A player for any seat. The game is solved the first time, unless `solve` has found its best play already."""
+    with _SOLVING:
+        try:
+            with within_means(game):
+                policy = SOLVED.get(game) or best_play(game, LIMIT, Stages())[0]
+        except Unsolvable as refusal:
+            told = [replace(each, hint="seat `search` in place of `perfect`") for each in refusal.diagnostics]
+            raise type(refusal)(told, refusal.sources) from None
+    # Only a game without secrets has best play, so the state holds nothing that the seat does not know.
+    return lambda state, streams: state.play.options[max(policy.choice(state.key), 0)].action

@@ -1,0 +1,110 @@
+"""A game as a graph: a node for each position, and an edge for each move."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from ..core.expressions import Field
+from ..core.program import OVER, Program
+from ..native.exploring import FIRINGS, OUT_OF, TURNS, WEIGHT
+from ..native.memory import Packing, cell_of
+from .kernels import Flags, Floats, Indices, matrix_of
+from .room import Table
+
+
+@dataclass(frozen=True)
+class Graph:
+    """Node 0 stands before the game, and has one move, to its first position.
+
+    By node: `numbers` has its row in `table`, `movers` is as `native.exploring` says, and its moves are those from one
+    entry of `starts` to the next. By move: `targets`, and `labels`, which are rows of `legend`.
+    """
+
+    program: Program
+    rules: tuple[str, ...]
+    table: Table
+    numbers: Indices
+    movers: NDArray[np.int8]
+    starts: Indices
+    targets: Indices
+    labels: Indices
+    legend: NDArray[np.int64]
+
+    @property
+    def nodes(self) -> int:
+        return len(self.movers)
+
+    @cached_property
+    def degrees(self) -> Indices:
+        return np.diff(self.starts)
+
+    @cached_property
+    def ends(self) -> NDArray[np.intp]:
+        """The nodes where the game is won, lost or drawn."""
+        return np.flatnonzero(self.movers == OVER)
+
+    @property
+    def choosing(self) -> Flags:
+        """Whether a seat has more than one option at each node."""
+        return np.logical_and(self.movers >= 0, self.degrees > 1)
+
+    @property
+    def label_chances(self) -> Floats:
+        return np.asarray(self.legend[:, WEIGHT] / self.legend[:, OUT_OF])
+
+    @property
+    def label_turns(self) -> Floats:
+        return self.legend[:, TURNS].astype(float)
+
+    @property
+    def label_firings(self) -> NDArray[np.int64]:
+        """A column for each of `rules`."""
+        return self.legend[:, FIRINGS : FIRINGS + len(self.rules)]
+
+    @property
+    def label_sights(self) -> NDArray[np.int64]:
+        """A column for each seat, if they were watched: a hash of what it saw, or 0 for nothing."""
+        return self.legend[:, FIRINGS + len(self.rules) :]
+
+    def by_move(self, values: NDArray[Any]) -> NDArray[Any]:
+        """For each move, something of the node that it leaves."""
+        return np.repeat(values, self.degrees)
+
+    def chances(self) -> csr_array:
+        """The chance of each move. A seat that has only one left takes it."""
+        chances = self.label_chances[self.labels]
+        chances[self.starts[:-1][self.degrees == 1]] = 1
+        return matrix_of(chances, self.targets, self.starts)
+
+    def keeping(self, moves: Flags) -> Graph:
+        before = np.zeros(len(moves) + 1, np.int32)
+        np.cumsum(moves, out=before[1:])
+        return replace(self, starts=before[self.starts], targets=self.targets[moves], labels=self.labels[moves])
+
+    def taken(self, choices: Indices) -> Flags:
+        """The moves left when each node takes its option of this place, or (-1) keeps them all."""
+        moves = self.by_move(choices < 0)
+        moves[(self.starts[:-1] + choices)[choices >= 0]] = True
+        return moves
+
+    def at_ends(self, field: Field) -> NDArray[np.int64]:
+        """A row for each of `ends`, with the cells of a field."""
+        cell, start = cell_of(field), Packing(self.program).offsets[field]
+        data = self.table.keys[self.numbers[self.ends], start : start + cell.size * len(field.initial)]
+        return data.view(f"{'i' if cell.signed else 'u'}{cell.size}").astype(np.int64)
+
+    def wins(self) -> NDArray[np.int64]:
+        """A row for each of `ends`, with 1 for each seat that has won."""
+        return self.at_ends(self.program.winners) >> np.arange(self.program.players) & 1
+
+    def payoffs(self) -> NDArray[np.int64]:
+        """A row for each of `ends`, with a column for each seat."""
+        if self.program.payoffs:
+            return self.at_ends(self.program.payoffs)
+        return (2 * self.wins() - 1) * (1 - self.at_ends(self.program.drawn))

@@ -1,0 +1,65 @@
+"""Best play as a table from positions to options, worked out once for each game."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..game import Game
+from ..native.memory import Packing
+from ..native.numbering import write_find
+from . import scouting
+from .aims import AimName, aim_of
+from .best import best_choices
+from .graph import Graph
+from .kernels import Indices, compiled
+from .refusals import TooLarge
+from .room import Table
+from .secrets import may_have_secrets, refuse_secrets
+from .stages import Stages
+from .survey import survey
+
+SOLVED: WeakKeyDictionary[Game, Policy] = WeakKeyDictionary()
+
+
+class Policy:
+    """The option that best play takes in every position, by its place among the options."""
+
+    def __init__(self, table: Table, choices: Indices, packing: Packing, aim: AimName) -> None:
+        self._table, self._choices, self._packing, self.aim = table, choices, packing, aim
+        self._finder = compiled(partial(write_find, size=packing.size))
+
+    def choices(self, keys: NDArray[np.uint8]) -> Indices:
+        """For rows that each begin with a packed position of this game; -1 where no seat decides."""
+        numbers, keys = np.empty(len(keys), np.int64), np.ascontiguousarray(keys)
+        arguments = *self._table.arguments, keys, keys.shape[1], len(keys), numbers
+        self._finder.call("find", self._finder.workspace(), *arguments)
+        return np.where(numbers < 0, np.int32(-1), self._choices[numbers])
+
+    def choice(self, position: tuple[int, ...]) -> int:
+        return int(self.choices(np.frombuffer(self._packing.pack(position), np.uint8)[None])[0])
+
+
+def best_play(game: Game, limit: int, stages: Stages) -> tuple[Policy, Graph]:
+    """The policy, and the graph of all positions in which only its moves are left to the seats."""
+    scouting.refuse_rivals(game)
+    watched = may_have_secrets(game)
+    try:
+        graph = survey(game, [None] * game.players, limit, stages.finding(limit), watched)
+    except TooLarge:
+        if watched:
+            scouting.refuse_hidden(game)
+        raise
+    tick = stages.solving(graph.nodes - 1)
+    still: Callable[[], None] = partial(tick, 0)
+    refuse_secrets(game, graph, still)
+    aim = aim_of(game, graph.payoffs(), np.unique(graph.movers[graph.choosing]).tolist())
+    choices = best_choices(graph, aim, tick) if graph.choosing.any() else np.where(graph.movers < 0, -1, 0)
+    numbered = np.empty(graph.nodes, np.int32)
+    numbered[graph.numbers] = choices
+    SOLVED[game] = policy = Policy(graph.table, numbered, Packing(game.program), aim.name)
+    return policy, graph.keeping(graph.taken(choices))
