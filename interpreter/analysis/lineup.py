@@ -4,28 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..bots.seating import play_states, seat_bots
+from ..bots.recipes import recipe
+from ..bots.seating import Bot, name_of, play_states, seat_bots, warm_up
 from ..core.machine import Option, Play
 from ..core.streams import Streams
 from ..game import Game
 from .reference import Chooser, Table, strategists
 
-Bot = str
+__all__ = ["Bot", "Bots", "lineup", "name_of", "strategies_of", "table_for"]
+
 Bots = Bot | Sequence[Bot] | None
 
 
 def lineup(game: Game, bots: Bots) -> tuple[Bot, ...]:
     """A bot for each seat, from a list, from names with commas between, or from one for all. None is random play."""
-    listed = [name.strip() for name in bots.split(",")] if isinstance(bots, str) else bots or ["random"]
-    spelt = {name.casefold(): name for name in game.strategies}
-    named = [spelt.get(bot.casefold(), bot) if isinstance(bot, str) else bot for bot in listed]
+    listed = bots.split(",") if isinstance(bots, str) else [bots] if callable(bots) else bots or ["random"]
+    named = [str(recipe(game, bot)) if isinstance(bot, str) else bot for bot in listed]
     seat_bots(game, named)  # It refuses what cannot be seated.
     return tuple(named[seat % len(named)] for seat in range(game.players))
-
-
-def name_of(bot: Bot) -> str:
-    """What results call a bot."""
-    return bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__)
 
 
 def strategies_of(game: Game, bots: Sequence[Bot]) -> tuple[int | None, ...] | None:
@@ -39,6 +35,7 @@ def table_for(game: Game, bots: Sequence[Bot]) -> Table:
     """How Python plays these bots. Those that think are seated afresh for each game."""
     if (strategies := strategies_of(game, bots)) is not None:
         return strategists(game.machine, strategies)
+    warm_up(game, bots)
 
     def table(streams: Streams, order: Sequence[int]) -> Chooser:
         states = play_states(game, seat_bots(game, [bots[place] for place in order]), streams)

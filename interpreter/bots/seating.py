@@ -2,38 +2,86 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from reprlib import repr as brief
 
 from ...dsl.diagnostics import whole
 from ..core.streams import Streams
 from ..game import Game
 from ..state import State
+from ..view import View
+from .recipes import recipe
 
+Bot = str | Callable[[View], int]  # A name with its settings, or a user's function from a view to an action.
 Player = Callable[[State, Streams], int]
 
 
 def default_bot(game: Game) -> str:
     """The bot that makes a game worth watching."""
-    return game.strategies[0] if game.strategies else "random"
+    return game.strategies[0] if game.strategies else "search"
 
 
-def seat_bots(game: Game, bots: Sequence[str]) -> list[Player]:
-    """A player for each seat, from one name for all or a name for each."""
+def name_of(bot: Bot) -> str:
+    """What results and messages call a bot."""
+    return bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__)
+
+
+def seat_bots(game: Game, bots: Sequence[Bot]) -> list[Player]:
+    """A player for each seat, from one bot for all or a bot for each."""
     if len(bots) not in (1, game.players):
-        message = f"{len(bots)} bots were named for {game.players} players"
+        message = f"{len(bots)} bots were named for {game.players} player{'s' * (game.players > 1)}"
         raise game.error(whole(game.source.file), message, "name one for all seats, or one for each")
     return [_player(game, bots[seat % len(bots)]) for seat in range(game.players)]
 
 
-def _player(game: Game, name: str) -> Player:
-    names = [each.casefold() for each in game.strategies]
-    if name.casefold() in names:
-        return partial(State.drawn, strategy=names.index(name.casefold()))
-    if name == "random":
-        return State.drawn
-    hint = f"choose from {', '.join(['random', *game.strategies])}"
-    raise game.error(whole(game.source.file), f"no bot is called `{name}`", hint)
+def warm_up(game: Game, bots: Sequence[Bot]) -> None:
+    """Compile now what some bots would compile at their first decision."""
+    for each in (recipe(game, bot) for bot in bots if isinstance(bot, str) and game.action_count):
+        if each.strategy is None and each.name == "search":
+            from .search import searcher
+
+            searcher(game)
+        elif each.forget and game.layout.cards:
+            from .witness import follower
+
+            follower(game)
+
+
+def _player(game: Game, bot: Bot) -> Player:
+    if callable(bot):
+        return partial(_fairly, partial(_users, bot))
+    if not isinstance(bot, str):
+        raise TypeError(f"a bot is a name, or a function from a view to an action, not {brief(bot)}")
+    name, strategy, playouts, forget = recipe(game, bot)
+    if strategy is not None and forget and game.layout.cards:
+        from .forgetting import Forgetful
+
+        return partial(_fairly, Forgetful(strategy, forget))
+    if strategy is not None or name == "random":
+        return partial(State.drawn, strategy=strategy)
+    if name == "perfect":
+        from .perfect import perfect
+
+        return perfect(game)
+    from .search import Search
+
+    return partial(_fairly, Search(playouts, forget))
+
+
+def _fairly(bot: Callable[[View, Streams], int], state: State, streams: Streams) -> int:
+    """The state goes no further than this."""
+    return bot(state.view(state.seat), streams)
+
+
+def _users(bot: Callable[[View], int], view: View, streams: Streams) -> int:
+    action = bot(view)
+    if hasattr(action, "__index__") and not isinstance(action, bool) and operator.index(action) in view.actions:
+        return operator.index(action)
+    message = f"the bot `{name_of(bot)}` in seat {view.seat} returned {brief(action)} in turn {view.turns}"
+    hint = f"return one of the numbers in view.actions, which were {brief(view.actions)}"
+    raise view.game.error(whole(view.game.source.file), f"{message}, which is not one of its actions", hint)
 
 
 def play_states(game: Game, players: Sequence[Player], streams: Streams) -> Iterator[State]:
