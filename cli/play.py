@@ -54,7 +54,7 @@ def command(
         kept = _begun(file, players, options, bots, seed, save)
     else:
         raise click.UsageError("name a game, as in `rulesrun play forest`, or go on with one with --resume")
-    kept.table.bots  # noqa: B018  A bot that cannot play should say so before anybody sits down.
+    kept.table.seat_bots()  # A bot that cannot play should say so before anybody sits down.
     if save is not None:
         kept.save()
     if address:
@@ -93,7 +93,9 @@ def _resumed(path: str, file: str | None, bots: tuple[str, ...], save: str | Non
     except RulesError:
         is_same = False
     if not is_same:
-        click.echo(harmless(f"The game goes on under the rules that were saved with it, not those of {file}."), err=True)
+        click.echo(
+            harmless(f"The game goes on under the rules that were saved with it, not those of {file}."), err=True
+        )
     if save is None or os.path.realpath(save) == os.path.realpath(path):
         return SaveFile.resumed(table, path)
     check_free(save)

@@ -23,9 +23,8 @@ if TYPE_CHECKING:
     "--game",
     "number",
     type=click.IntRange(1, common.LARGEST_GAME_NUMBER),
-    default=1,
     metavar="K",
-    help="Retell game K of a simulation with this seed.",
+    help="Retell game K of a simulation with this seed. As there, play is then random unless --bots is given.",
 )
 @click.option("--seat", type=int, metavar="N", help="Tell only what this seat saw.")
 @click.option("--trace", is_flag=True, help="Show which line did what, and why a choice had no option.")
@@ -37,7 +36,7 @@ def command(
     options: dict[str, str],
     bots: tuple[str, ...],
     seed: int,
-    number: int,
+    number: int | None,
     seat: int | None,
     trace: bool,
     save: str | None,
@@ -57,10 +56,15 @@ def command(
 
     if trace and (seat or as_json):
         raise click.UsageError("--trace tells everything, as text: leave out --seat and --json")
+    if number and not bots:
+        bots = ("random",)
+    number = number or 1
     game = common.load(file, players, options, trace)
     common.check_seat(game, seat)
     seated = seat_bots(game, bots or [default_bot(game)])
-    again = common.command_line("run", file, game, bots, "--seed", seed, *(["--game", str(number)] if number > 1 else []))
+    again = common.command_line(
+        "run", file, game, bots, "--seed", seed, *(["--game", str(number)] if number > 1 else [])
+    )
     if save is not None:
         from .saving import check_free
 

@@ -85,7 +85,7 @@ def _claim(folder: Path, stem: str) -> str:
         return str(path)
 
 
-def _stamp(path: str) -> tuple[int, int, int] | None:
+def stamp_of(path: str) -> tuple[int, int, int] | None:
     try:
         status = os.stat(path)
     except OSError:
@@ -98,7 +98,7 @@ class SaveFile:
 
     def __init__(self, table: Table, path: str | None = None) -> None:
         self.table, self.path, self.trouble = table, path or "", ""
-        self._scribe, self._stamp = Scribe(table), _stamp(self.path)
+        self._scribe, self._stamp = Scribe(table), stamp_of(self.path)
         self._kept: bytes | None = None
         self._is_named = bool(path)
 
@@ -118,14 +118,14 @@ class SaveFile:
             if not self.path:
                 name = re.sub(r"[^\w-]", "", Path(self.table.game.source.file).stem)[:40] or "game"
                 self.path = _claim(_folder(), f"{name}-{time.strftime('%Y%m%d-%H%M')}")
-            elif _stamp(self.path) not in (self._stamp, None):
+            elif stamp_of(self.path) not in (self._stamp, None):
                 # Another table has saved here since: both games are kept.
                 self.path = _claim(Path(self.path).parent, Path(self.path).stem)
             write_whole(Path(self.path), data)
         except OSError as fault:
             message = f"the game cannot be saved here: {fault.strerror}"
             raise error(whole(self.path or str(_folder())), message, "name another file with --save") from None
-        self._kept, self._stamp = data, _stamp(self.path)
+        self._kept, self._stamp = data, stamp_of(self.path)
 
     def keep(self) -> None:
         """Save if that can be done. A full disk must not end a game."""

@@ -13,12 +13,12 @@ from .props import Props, piece_key, space_key
 
 @dataclass(frozen=True)
 class Choice:
-    """A roll has no `action`. `keys` are the things to point at, in order, and `space` the last space among them."""
+    """A roll has no `action`. `keys` are the things to point at, in order, and `spaces` where each of them is."""
 
     action: int | None
     label: str
     keys: tuple[str, ...] = ()
-    space: int | None = None
+    spaces: tuple[int | None, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,9 @@ def _noun(type: ir.Type) -> str:
 def _choice(props: Props, state: State, action: int) -> Choice:
     layout, words = props.game.layout, props.game.words
     run, operands = words.decode(action, chance=False)
-    keys, spaces, marked = [], [], ""
+    keys: list[str] = []
+    spaces: list[int | None] = []
+    marked = ""
     for (type, _, _), value in zip(run.operands, operands, strict=True):
         space, marked = None, ""
         if type.sort == "piece":
@@ -82,5 +84,5 @@ def _choice(props: Props, state: State, action: int) -> Choice:
             keys.append(space_key(space))
         elif type.sort == "player":
             keys.append(f"seat:{value + 1}")
-        spaces += [] if space is None else [space]
-    return Choice(action, (state.label(action) or "go on") + marked, tuple(keys), spaces[-1] if spaces else None)
+        spaces += [space] * (len(keys) - len(spaces))
+    return Choice(action, (state.label(action) or "go on") + marked, tuple(keys), tuple(spaces))

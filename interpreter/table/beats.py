@@ -76,7 +76,9 @@ def _acted(props: Props, seen: Seen, note: Beat) -> Beat:
             if (face := props.face_of(event.types[1].of, card)) is not None:
                 return replace(note, kind="show", face=props.face(face), space=props.space(card.place))
         case "count" if event.types[1].sort == "space" and len(details) == 3:
-            return replace(note, kind="count", space=details[0], value=props.game.words.value(event.types[-1], details[2]))
+            return replace(
+                note, kind="count", space=details[0], value=props.game.words.value(event.types[-1], details[2])
+            )
         case "count" | "pass":
             return replace(note, kind="count")
     return note

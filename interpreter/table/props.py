@@ -77,7 +77,9 @@ class Props:
         self.players = [
             badge(game.words.player(seat), self.looks.seat_colour(seat + 1)) for seat in range(game.players)
         ]
-        self.dials = {each.name: self._dial(each.name, each.shape, each.columns, each.outcomes) for each in rules.spinners}
+        self.dials = {
+            each.name: self._dial(each.name, each.shape, each.columns, each.outcomes) for each in rules.spinners
+        }
         self.dials |= {each.name: self._dial(each.name, "wheel", each.columns, each.pictures) for each in rules.wheels}
 
     def _chip(self, kind: str, form: int, identity: Identity) -> Chip:

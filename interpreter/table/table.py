@@ -53,16 +53,17 @@ class Table:
         self.undos: list[Undo] = []
         # The luck that is still to come at each state, so that going back brings the same dice again.
         self._luck = [Streams(seed, number)]
+        self._bots: list[Player] = []
         self._open = open_stops(game)
 
     def renewed(self, game: Game) -> Table:
         """The same seats at a new game, with new luck."""
         return Table(game, self.seats, fresh_seed())
 
-    @cached_property
-    def bots(self) -> list[Player]:
-        """Raises RulesError for a name that is no bot's. A game that is only retold needs none."""
-        return seat_bots(self.game, ["random" if name == HUMAN else name for name in self.seats])
+    def seat_bots(self) -> list[Player]:
+        """Raises RulesError for a bot that cannot play. A game that is only retold needs none."""
+        self._bots = self._bots or seat_bots(self.game, ["random" if name == HUMAN else name for name in self.seats])
+        return self._bots
 
     @cached_property
     def _advisers(self) -> list[Player]:
@@ -111,7 +112,7 @@ class Table:
             return state.drawn(self._luck[-1].copy())
         if len(state.play.options) == 1:
             return state.play.options[0].action
-        return self.bots[state.seat - 1](state, self._whim("bot"))
+        return self.seat_bots()[state.seat - 1](state, self._whim("bot"))
 
     def step(self) -> None:
         self.take(self.due())

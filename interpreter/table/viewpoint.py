@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from itertools import pairwise
 
 from ..state import State
@@ -79,11 +79,16 @@ class Viewpoint:
         return next((index for index in earlier if self.table.asked(states[index]) == self.seat), None)
 
     def glimpses(self) -> dict[int, Badge]:
-        """By space, the faces that were shown since the seat's last answer and lie facedown there again."""
-        since = range((self.last_asked() or 0) + 1, len(self.table.states))
+        """By space, the faces that were shown since the turn of the seat's last answer began, and lie facedown again."""
+        turn = self.table.states[self.last_asked() or 0].turns
+        since = range(bisect_left(self.table.states, turn, key=lambda state: state.turns) + 1, len(self.table.states))
         shown = {beat.space for index in since for beat in self.beats(index) if beat.kind == "show"}
         known = (card for card in look(self.table.state, self.seat).cards if not card.in_sight and card.space in shown)
         return {card.space: self.props.face(card.face) for card in known if card.face and card.space is not None}
+
+    def is_fresh(self, turn: Turn) -> bool:
+        """Whether a turn has only just begun, so that there is nothing to tell of it."""
+        return self.seen() > 0 and turn.number == len(self._starts) > 0 and self._starts[-1] == self.seen() - 1
 
     def story(self, index: int = -1, news: int | None = None) -> list[Turn]:
         """The game so far. While cards lie facedown on the board, only turns from `news` on say which lay where."""

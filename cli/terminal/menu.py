@@ -1,0 +1,93 @@
+"""Numbers the choices of a question, and finds those that a person's entry means."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ...interpreter.table.asking import Choice
+
+_LONGEST = 12  # A longer list of two-part choices is asked in two steps.
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A line of the menu: one choice, or all that begin with the same thing."""
+
+    label: str
+    space: int | None
+    choices: tuple[Choice, ...]
+
+
+class Menu:
+    """With `steady` numbers, a choice such as `pit 4` keeps its own number while the others come and go."""
+
+    def __init__(self, choices: Sequence[Choice], steady: bool) -> None:
+        self.choices = choices
+        entries = _entries(choices)
+        numbers = _own_numbers(entries) if steady else None
+        self.is_steady = bool(numbers)
+        pairs = zip(numbers or range(1, len(entries) + 1), entries, strict=True)
+        self.entries = {str(number): entry for number, entry in sorted(pairs, key=lambda pair: pair[0])}
+
+    def markers(self) -> dict[int, str]:
+        """What to write on the spaces that the entries lead to."""
+        tally = Counter(entry.space for entry in self.entries.values())
+        placed = ((number, entry.space) for number, entry in self.entries.items())
+        return {space: number if tally[space] == 1 else "*" for number, space in placed if space is not None}
+
+    def named(self, typed: str) -> list[Choice]:
+        """The choices that have just these words."""
+        return [choice for choice in self.choices if _words(choice.label) == _words(typed) != []]
+
+    def meant(self, typed: str) -> Sequence[Choice]:
+        """By number, by name, or by the beginnings of some of a name's words, in order."""
+        if typed in self.entries:
+            return self.entries[typed].choices
+        if not (words := _words(typed)):
+            return self.choices if len(self.choices) == 1 and not typed else []
+        if typed.isdecimal():
+            return []  # A slip of the finger must not become some other move.
+        labels = [(choice, _words(choice.label)) for choice in self.choices]
+        return (
+            self.named(typed)
+            or [choice for choice, label in labels if f" {' '.join(words)} " in f" {' '.join(label)} "]
+            or [choice for choice, label in labels if _has_in_order(label, words)]
+        )
+
+
+def _entries(choices: Sequence[Choice]) -> list[Entry]:
+    if len(choices) > _LONGEST and all(len(choice.keys) > 1 for choice in choices):
+        groups = defaultdict(list)
+        for choice in choices:
+            groups[choice.keys[0]].append(choice)
+        if 1 < len(groups) < len(choices):
+            return [
+                Entry(re.split(" to |, ", some[0].label)[0] + " …", some[0].spaces[0], tuple(some))
+                if len(some) > 1
+                else Entry(some[0].label, some[0].spaces[0], tuple(some))
+                for some in groups.values()
+            ]
+    return [Entry(choice.label, choice.spaces[-1] if choice.spaces else None, (choice,)) for choice in choices]
+
+
+def _own_numbers(entries: list[Entry]) -> list[int] | None:
+    """The last number in each label, if the labels differ in nothing but numbers and those are all different."""
+    labels = [entry.label.partition(" (")[0] for entry in entries]
+    found = [re.findall(r"-?[0-9]+", label) for label in labels]
+    is_simple = all(len(entry.choices) == 1 and len(entry.choices[0].keys) < 2 for entry in entries)
+    if not is_simple or not all(found) or len({re.sub(r"-?[0-9]+", "", label) for label in labels}) > 1:
+        return None
+    numbers = [int(each[-1]) for each in found]
+    return numbers if len(set(numbers)) == len(numbers) else None
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"-?\d+|[^\W\d]+", text.casefold())
+
+
+def _has_in_order(label: list[str], words: list[str]) -> bool:
+    rest = iter(label)
+    return all(any(each == word or (word.isalpha() and each.startswith(word)) for each in rest) for word in words)

@@ -1,0 +1,99 @@
+"""The terminal itself: shows frames, reads entries, and wipes what the next person must not see."""
+
+from __future__ import annotations
+
+import io
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import click
+from rich.console import Console
+from rich.text import Text
+
+from ..messages import harmless
+
+_ASCII = str.maketrans("→↓←↑─│╭╮╰╯·▒▸×–…★◆▲♥⌂○✿■⬢•", ">v<^-|++++.#>x-~*%^&@o$=+.")
+_WIPE = "\x1b[H\x1b[2J\x1b[3J"
+_LONGEST_ENTRY = 4096
+
+
+class Screen:
+    """A window that is tall enough is redrawn in place, on the alternate screen. Otherwise frames scroll by."""
+
+    def __init__(self) -> None:
+        self.console = Console(highlight=False, markup=False, emoji=False)
+        self.is_typed_at = sys.stdin is not None and sys.stdin.isatty()
+        self.is_live = self.is_typed_at and sys.stdout.isatty() and not self.console.is_dumb_terminal
+        self._has_scrolled = False
+        if isinstance(sys.stdin, io.TextIOWrapper):
+            sys.stdin.reconfigure(errors="replace")
+
+    @property
+    def rows(self) -> int:
+        """How many a frame may take, beside the prompt and the line that Enter adds."""
+        return self.console.height - 2 if self.is_live else 30
+
+    @contextmanager
+    def taken(self) -> Iterator[None]:
+        try:
+            yield
+        finally:
+            self._leave()
+
+    def _leave(self) -> None:
+        if self.console.is_alt_screen:
+            self.console.clear()
+            self.console.set_alt_screen(False)
+
+    def show(self, lines: Sequence[Text], alone: bool = False) -> None:
+        """`alone`: what came before must be out of reach, even by scrolling back."""
+        if self.is_live and len(lines) <= self.rows:
+            if not self.console.is_alt_screen:
+                self._wipe(alone)
+                self.console.set_alt_screen(True)
+            self.console.clear()
+        else:
+            self._leave()
+            self._wipe(alone)
+            self._has_scrolled = True
+            lines = [Text(), *lines]
+        self.write(lines)
+
+    def _wipe(self, is_needed: bool) -> None:
+        if is_needed and self._has_scrolled and sys.stdout.isatty():
+            click.echo("\n" * 100 if self.console.is_dumb_terminal else _WIPE, nl=False, color=True)
+            self._has_scrolled = False
+
+    def write(self, lines: Sequence[Text]) -> None:
+        for line in () if self.console.color_system else lines:
+            line.rstrip()
+        with self.console.capture() as captured:
+            self.console.print(Text("\n").join(lines), soft_wrap=True)
+        text = captured.get()
+        click.echo(text.translate(_ASCII) if self.console.options.ascii_only else text, nl=False, color=True)
+
+    def read(self, prompt: str) -> str:
+        """Raises EOFError at the end of the input."""
+        click.echo(harmless(prompt), nl=False)
+        line = sys.stdin.readline(_LONGEST_ENTRY) if sys.stdin else ""
+        if not (self.is_typed_at and line):
+            click.echo(harmless(line.strip()))
+        if not line:
+            raise EOFError
+        return line.strip()
+
+    def pause(self, prompt: str) -> None:
+        """Piped input has nobody to wait for."""
+        if self.is_typed_at:
+            self.read(prompt)
+
+    def page(self, lines: Sequence[Text]) -> None:
+        size = max(self.rows, 1) if self.is_live else len(lines) + 1
+        for start in range(0, len(lines), size):
+            self.show(lines[start : start + size])
+            if self.is_live and start + size < len(lines):
+                if self.read("Enter for more, q for the table: "):
+                    return
+            else:
+                self.pause("Press Enter for the table. ")

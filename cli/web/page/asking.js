@@ -1,0 +1,113 @@
+// Puts a question: lights up what can be chosen, one part after another, and lists the same choices as buttons.
+
+import { $, html } from "./dom.js";
+
+const FEW = 8; // Up to so many choices, all are listed, and where they lead is lit from the start.
+
+export class Asking {
+  constructor(stage, question, seat, answer) {
+    Object.assign(this, { stage, question, seat, answer, undoings: [] });
+    this.narrow([]);
+  }
+
+  clear() {
+    this.stage.board?.layers.targets.replaceChildren();
+    $("choices").replaceChildren();
+    for (const undo of this.undoings.splice(0)) undo();
+  }
+
+  /** Offer the choices that begin with the keys picked so far. */
+  narrow(picked, hinted = null) {
+    this.clear();
+    this.lit = new Map();
+    const all = this.question.choices;
+    const left = all.filter(({ keys }) => picked.every((key, n) => keys[n] === key));
+    let depth = picked.length;
+    while (left.every(({ keys }) => keys.length > depth + 1 && keys[depth] === left[0].keys[depth])) depth += 1;
+
+    const having = (among, n, key) => among.filter(({ keys }) => keys[n] === key);
+    const keysAt = (among, n) => new Set(among.map(({ keys }) => keys[n]).filter(Boolean));
+    for (const key of keysAt(left, depth)) {
+      const some = having(left, depth, key);
+      const isLast = some.length === 1;
+      this.light(key, "lit", some, () => (isLast ? this.answer(some[0]) : this.narrow(some[0].keys.slice(0, depth + 1))));
+    }
+    for (const key of left.length <= FEW ? keysAt(left, depth + 1) : []) {
+      const some = having(left, depth + 1, key);
+      if (some.length === 1) this.light(key, "lit far", some, () => this.answer(some[0]));
+    }
+    for (const key of left[0].keys.slice(0, depth)) this.light(key, "lit picked", left, picked.length > 0 && (() => this.narrow([])));
+    for (const key of picked.length ? keysAt(all, 0) : []) {
+      const some = having(all, 0, key);
+      this.light(key, "lit other", some, () => this.narrow([key]));
+    }
+    this.list(left, picked.length > 0, hinted);
+    const numbers = this.question.numbers.map(([name, value]) => `${name}: ${value}`).join("  ·  ");
+    this.stage.say(this.question.text, this.seat, numbers);
+    if (hinted) this.point([hinted], "hinted");
+    if (picked.length) [...this.lit.values()][0]?.focus({ preventScroll: true });
+  }
+
+  light(key, kinds, choices, onclick) {
+    if (this.lit.has(key)) return;
+    const { board } = this.stage;
+    const element = board?.spot(key) ? board.target(key) : document.querySelector(`#mats [data-key="${CSS.escape(key)}"]`);
+    if (!element) return;
+    const label = choices.length === 1 ? choices[0].label : `${choices[0].label.split(/ to |, /)[0]}, ${choices.length} ways`;
+    const attributes = onclick ? { role: "button", tabindex: 0, "aria-label": label } : {};
+    const handlers = onclick && {
+      onclick,
+      onkeydown: (event) => {
+        if (event.key !== "Enter" && event.key !== " ") return;
+        event.preventDefault();
+        onclick();
+      },
+      ...this.previewing(choices),
+    };
+    element.classList.add(...kinds.split(" "));
+    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+    Object.assign(element, handlers);
+    this.lit.set(key, element);
+    this.undoings.push(() => {
+      element.classList.remove(...kinds.split(" "), "pointed", "hinted");
+      for (const name of Object.keys(attributes)) element.removeAttribute(name);
+      for (const name of Object.keys(handlers || {})) element[name] = null;
+    });
+  }
+
+  previewing(choices) {
+    const [on, off] = [choices, []].map((some) => () => this.point(some, "pointed"));
+    return { onpointerenter: on, onfocus: on, onpointerleave: off, onblur: off };
+  }
+
+  point(choices, kind) {
+    for (const [key, element] of this.lit) element.classList.toggle(kind, choices.some(({ keys }) => keys.includes(key)));
+  }
+
+  list(choices, isNarrowed, hinted) {
+    const button = (choice) =>
+      html(
+        "button",
+        {
+          class: ["choice", !choice.keys.length && "main", choice === hinted && "hinted"].filter(Boolean).join(" "),
+          onclick: () => this.answer(choice),
+          ...this.previewing([choice]),
+        },
+        choice.label,
+      );
+    const isFolded = (choice) => choices.length > FEW && choice !== hinted && choice.keys.length > 0;
+    const folded = choices.filter(isFolded);
+    const summary = html("summary", {}, `Pick what is lit, or from a list of ${folded.length}`);
+    $("choices").append(
+      ...choices.filter((choice) => !isFolded(choice)).map(button),
+      ...(folded.length ? [html("details", {}, summary, html("div", {}, folded.map(button)))] : []),
+      ...(isNarrowed ? [html("button", { class: "quiet", onclick: () => this.narrow([]) }, "Back")] : []),
+    );
+  }
+
+  hint(action) {
+    const choice = this.question.choices.find((each) => each.action === action);
+    this.narrow(choice.keys.length > 1 ? choice.keys.slice(0, -1) : [], choice);
+    $("detail").textContent = `Hint: ${choice.label}`;
+  }
+}

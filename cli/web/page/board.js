@@ -1,0 +1,142 @@
+// The board: its diagram, what lies on it, and the pieces and tiles that move over it.
+
+import { $, svg } from "./dom.js";
+import { counter, outline, piece, polar, tile } from "./figures.js";
+import { animate, pause, scaled } from "./pace.js";
+
+const LONGEST_WALK = 20;
+const MOST_SINGLE = 7; // Where more pieces share a space, those that are alike are one heap.
+
+const placed = ({ x, y }, child, attributes = {}) => svg("g", { transform: `translate(${x} ${y})`, ...attributes }, child);
+
+export class Board {
+  constructor(plan, edition) {
+    Object.assign(this, plan);
+    this.layers = Object.fromEntries(["still", "trail", "pieces", "targets", "above"].map((name) => [name, svg("g")]));
+    const picture = svg("image", { href: `board.svg?${edition}`, width: plan.width, height: plan.height });
+    $("board").setAttribute("viewBox", `0 0 ${plan.width} ${plan.height}`);
+    $("board").replaceChildren(picture, ...Object.values(this.layers));
+  }
+
+  draw(scene) {
+    this.scene = structuredClone(scene);
+    this.redraw();
+  }
+
+  redraw() {
+    const { cards, counts, pieces } = this.scene;
+    this.spots = new Map();
+    const still = [];
+    const standing = [];
+    this.spaces.forEach((space, n) => {
+      const here = pieces.filter((each) => each.space === n && each.count > 0);
+      const side = space.r * (space.outline === "square" ? 0.9 : 0.74);
+      (cards[n] ?? []).forEach((card, layer) =>
+        still.push(placed(space, tile(card.face, side * 0.8 ** layer), { "data-space": n })),
+      );
+      if (counts[n]) {
+        const aside = here.length || cards[n] ? 0.6 * space.r : 0;
+        const at = { x: space.x + aside, y: space.y - aside };
+        still.push(placed(at, counter(counts[n].join(" "), space.r * (aside ? 0.4 : 0.84))));
+      }
+      standing.push(...this.crowd(here, space, Boolean(cards[n])));
+    });
+    this.layers.still.replaceChildren(...still);
+    this.layers.pieces.replaceChildren(...standing);
+  }
+
+  crowd(here, space, isOnCard) {
+    const total = here.reduce((sum, each) => sum + each.count, 0);
+    const heaps = total > MOST_SINGLE ? here : here.flatMap((each) => Array(each.count).fill({ ...each, count: 1 }));
+    const around = heaps.length - (heaps.length > 6);
+    const room = heaps.length > 1 ? space.r * 1.08 : this.sizeOn(space, isOnCard);
+    const r = around > 1 ? room / (1 + 1 / Math.sin(Math.PI / around)) : room;
+    return heaps.map((heap, n) => {
+      const [dx, dy] = polar(n < around ? room - r : 0, (n + 0.5 * (around === 2 || around === 4)) / around);
+      const spot = { x: space.x + dx, y: space.y + dy, r, outline: "circle" };
+      this.spots.set(heap.key, spot);
+      return placed(spot, piece(heap.chip, r * 0.97, heap.count), { "data-piece": heap.key });
+    });
+  }
+
+  sizeOn(space, isOnCard) {
+    this.smallest ??= Math.min(...this.spaces.map((each) => each.r));
+    return Math.min(space.r, this.smallest * 1.2) * (isOnCard ? 0.68 : 0.82);
+  }
+
+  /** Where a key of a choice points on the board, if it does. */
+  spot(key) {
+    return key.startsWith("space:") ? this.spaces[key.slice(6)] : this.spots.get(key);
+  }
+
+  /** A ring that can be clicked. It is as large as a finger needs, as far as its neighbours allow. */
+  target(key, attributes) {
+    const spot = this.spot(key);
+    const r = spot.r * (spot.outline === "square" ? 0.9 : 1);
+    const ring = placed(spot, [outline(spot.outline, r, { class: "halo" }), outline(spot.outline, r, { class: "ring" })], attributes);
+    this.layers.targets[key.startsWith("space:") ? "prepend" : "append"](ring);
+    return ring;
+  }
+
+  /** The spaces along the track from one space to another; for a jump, or with no such way, just the two. */
+  way(from, to) {
+    const ways = new Map([[from, [from]]]);
+    const isJump = this.links.some(([start, end, jumps]) => jumps && start === from && end === to);
+    for (const [space, way] of isJump ? [] : ways) {
+      if (space === to && way.length > 1) return way;
+      for (const [start, end, jumps] of way.length > LONGEST_WALK ? [] : this.links) {
+        if (start === space && !jumps && !ways.has(end)) ways.set(end, [...way, end]);
+      }
+    }
+    return [from, to];
+  }
+
+  shift(chip, space, by) {
+    if (space === null) return;
+    const key = `${chip.key}@${space}`;
+    const heap = this.scene.pieces.find((each) => each.key === key);
+    if (heap) heap.count += by;
+    else this.scene.pieces.push({ key, chip, space, count: by });
+    this.redraw();
+  }
+
+  async move({ chip, origin, space }) {
+    const stops = (origin === null || space === null ? [origin ?? space] : this.way(origin, space)).map((n) => this.spaces[n]);
+    if (!stops[0]) return;
+    const last = stops.at(-1);
+    const at = ({ x, y }, scale = 1, opacity = 1) => ({ transform: `translate(${x}px, ${y}px) scale(${scale})`, opacity });
+    const hops = stops.flatMap((stop, n) => {
+      const next = stops[n + 1];
+      return next ? [at(stop), at({ x: (stop.x + next.x) / 2, y: (stop.y + next.y) / 2 }, 1.25)] : [at(stop)];
+    });
+    const frames = origin === null ? [at({ x: last.x, y: last.y - last.r }, 1.5, 0), at(last)] : space === null ? [at(last), at(last, 1.6, 0)] : hops;
+    const figure = placed(last, piece(chip, this.sizeOn(last, Boolean(this.scene.cards[space]))));
+    this.shift(chip, origin, -1);
+    this.layers.above.append(figure);
+    const far = Math.hypot(last.x - stops[0].x, last.y - stops[0].y) / last.r;
+    await animate(figure, frames, stops.length > 2 ? Math.min(170 * stops.length, 1500) : Math.min(230 + 35 * far, 750));
+    figure.remove();
+    this.shift(chip, space, 1);
+    this.layers.trail.replaceChildren(placed(last, outline(last.outline, last.r * 0.96, { class: "last" })));
+  }
+
+  /** Lift a tile for all to see. It goes facedown again by itself. */
+  async show({ space, face }, stay) {
+    const at = this.spaces[space];
+    const isCovered = this.scene.pieces.some((each) => each.space === space && each.count > 0);
+    const figure = tile(face, at.r * (isCovered ? 0.8 : 0.95));
+    const glimpse = placed({ x: at.x, y: Math.max(at.y - isCovered * at.r * 1.05, at.r) }, figure, { class: "glimpse" });
+    this.layers.above.append(glimpse);
+    await animate(figure, [{ transform: "scaleX(0)" }, { transform: "scaleX(1)" }], 180);
+    setTimeout(() => glimpse.remove(), scaled(stay + 250));
+    if (stay > 1000) await pause(stay);
+  }
+
+  count({ space, value }) {
+    if (this.scene.counts[space]?.length !== 1) return;
+    this.scene.counts[space] = [value];
+    this.redraw();
+    const at = this.spaces[space];
+    this.layers.trail.replaceChildren(placed(at, outline(at.outline, at.r * 0.96, { class: "last" })));
+  }
+}

@@ -1,0 +1,88 @@
+// Draws pieces, cards on the board, counters, dice and wheels, each around the origin.
+
+import { lettering, svg } from "./dom.js";
+
+const INK = "#26262b";
+const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
+
+export const polar = (r, turns) => [r * Math.sin(2 * Math.PI * turns), -r * Math.cos(2 * Math.PI * turns)];
+
+export function outline(form, r, attributes = {}) {
+  if (form === "circle") return svg("circle", { r, ...attributes });
+  if (form === "square") return svg("rect", { x: -r, y: -r, width: 2 * r, height: 2 * r, rx: r / 5, ...attributes });
+  const corners = [0, 1, 2, 3, 4, 5].map((corner) => polar(r * 1.13, corner / 6));
+  return svg("polygon", { points: corners.join(" "), ...attributes });
+}
+
+export function piece(chip, r, count = 1) {
+  const { text, colour, ink } = chip.badge;
+  const form = ["circle", "square", "hexagon"][chip.form % 3];
+  const size = r * (form === "circle" ? 1 : 0.86);
+  return svg(
+    "g",
+    { class: "piece" },
+    svg("title", {}, chip.name),
+    outline(form, size, { fill: "#0005", transform: `translate(0 ${r / 7})` }),
+    outline(form, size, { fill: colour, stroke: INK, "stroke-width": r / 14 }),
+    outline(form, size * 0.86, { fill: "none", stroke: "#fff", "stroke-opacity": 0.75, "stroke-width": r / 12 }),
+    lettering(count > 1 ? `${text}×${count}` : text, r * 1.05, r * 1.35, ink),
+  );
+}
+
+export function tile(face, r) {
+  if (!face) {
+    const motif = svg("path", { d: `M0 ${-r / 2.6}L${r / 2.6} 0L0 ${r / 2.6}L${-r / 2.6} 0Z`, fill: "#fff4" });
+    return svg("g", { class: "tile back" }, outline("square", r, { fill: "#5d8f68", stroke: "#3c6446" }), motif);
+  }
+  const lines = face.text.length > 6 ? face.text.split(" ").slice(0, 3) : [face.text];
+  const size = r / (lines.length > 1 ? 1.9 : 1);
+  return svg(
+    "g",
+    { class: "tile face" },
+    outline("square", r, { fill: face.colour, stroke: INK }),
+    lines.map((line, n) => lettering(line, size, r * 1.75, face.ink, (n - (lines.length - 1) / 2) * size)),
+  );
+}
+
+/** A counter's value, with as many beads around it. */
+export function counter(text, r) {
+  const count = /^\d+$/.test(text) && Number(text) <= 48 ? Number(text) : 0;
+  const beads = Array.from({ length: count }, (_, n) => {
+    const [cx, cy] = polar(r * 0.76, n / Math.max(count, 14));
+    return svg("circle", { cx, cy, r: r * 0.15, fill: "#b9772e", stroke: "#6b4114", "stroke-width": r / 40 });
+  });
+  const ground = svg("circle", { r, fill: "#fffdf6" });
+  return svg("g", { class: "counter" }, ground, beads, lettering(text, r * 0.8, r * (count ? 1.1 : 1.7), INK));
+}
+
+export function die(side) {
+  const pips = PIPS[/^[1-6]$/.test(side?.text) ? side.text : 0];
+  return svg(
+    "g",
+    {},
+    outline("square", 40, { fill: side?.colour ?? "#fff", stroke: INK, "stroke-width": 2 }),
+    pips.map((at) => svg("circle", { cx: ((at % 3) - 1) * 21, cy: (Math.floor(at / 3) - 1) * 21, r: 7.5, fill: side.ink })),
+    !pips.length && lettering(side?.text ?? "?", 44, 70, side?.ink ?? "#999"),
+  );
+}
+
+/** Where each side of a spinner or wheel begins and ends, in turns from the top. */
+export function sectors(dial) {
+  const total = dial.weights.reduce((sum, weight) => sum + weight);
+  let start = 0;
+  return dial.weights.map((weight) => [start, (start += weight / total)]);
+}
+
+export function wheel(dial) {
+  const wedges = sectors(dial).map(([start, end], n) => {
+    const arc = `M0 0L${polar(47, start)}A47 47 0 ${Number(end - start > 0.5)} 1 ${polar(47, end - 0.0001)}Z`;
+    const { text, colour, ink } = dial.sides[n];
+    const label = end - start > 0.08 && lettering(text.slice(0, 2), 13, 18, ink);
+    if (label) label.setAttribute("transform", `translate(${polar(34, (start + end) / 2)})`);
+    return svg("g", {}, svg("title", {}, text), svg("path", { d: arc, fill: colour, stroke: "#fff9" }), label);
+  });
+  return [wedges, svg("circle", { r: 47, fill: "none", stroke: INK, "stroke-width": 2 })].flat();
+}
+
+export const needle = () =>
+  svg("g", {}, svg("path", { d: "M0 -29L6 4A6 6 0 0 1 -6 4Z", fill: INK, stroke: "#fff", "stroke-width": 1.5 }));

@@ -1,0 +1,103 @@
+// What lies off the board: each seat's mat, what is nobody's, and the dice and wheels.
+
+import { $, html, inked, svg } from "./dom.js";
+import { die, needle, piece, sectors, wheel } from "./figures.js";
+import { animate } from "./pace.js";
+
+const pictured = (attributes, ...children) => svg("svg", { viewBox: "-50 -50 100 100", ...attributes }, ...children);
+
+export function card({ key, kind, face, count }) {
+  const longest = Math.max(...(face?.text ?? "").split(" ").map((word) => word.length));
+  return html(
+    "span",
+    {
+      class: `card ${face ? "face" : "back"}`,
+      "data-key": key,
+      title: face ? `${face.text} ${kind}` : `a hidden ${kind}`,
+      style: face ? { ...inked(face), "--letters": Math.max(longest, 3.5) } : {},
+    },
+    face && html("span", {}, face.text),
+    count > 1 && html("b", {}, `×${count}`),
+  );
+}
+
+function mat(box, { seat, is_out: isOut, notes, piles, spare }, own, isActive, hasWon) {
+  const player = box.players[seat - 1];
+  if (!player && !notes.length && !piles.length && !spare.length) return null;
+  const who = [seat === own && "you", box.bots[seat - 1] && `${box.bots[seat - 1]} bot`, isOut && "out", hasWon && "★ wins"];
+  const kinds = ["mat", isActive && "active", isOut && "out", seat === own && "own", hasWon && "won", piles.length && "wide"];
+  const chips = spare.map(({ key, chip, count }) =>
+    html("span", { class: "spare", "data-key": key, title: chip.name }, pictured({}, piece(chip, 42)), count > 1 && `×${count}`),
+  );
+  return html(
+    "article",
+    { class: kinds.filter(Boolean).join(" "), style: player ? inked(player) : {} },
+    html(
+      "div",
+      { class: "head" },
+      player && html("h3", { "data-key": `seat:${seat}` }, player.text),
+      player && html("small", {}, who.filter(Boolean).join(", ")),
+      notes.map(([name, value]) => html("span", { class: "note" }, `${name} `, html("b", {}, value))),
+      chips,
+    ),
+    piles.map(([name, cards]) =>
+      html("div", { class: "pile" }, html("small", {}, name), cards.length ? cards.map(card) : html("span", { class: "card none" })),
+    ),
+  );
+}
+
+export function drawMats(box, scene, own, winners) {
+  const [common, ...seats] = scene.mats;
+  const rivals = seats.filter((each) => each.seat !== own);
+  const mine = seats.filter((each) => each.seat === own);
+  // Beside a board your own mat comes first; across a bare table you sit at the near side.
+  const order = box.board ? [...mine, ...rivals, common] : [...rivals, common, ...mine];
+  const isActive = (each) => !winners && each.seat === scene.turn;
+  $("mats").replaceChildren(...order.map((each) => mat(box, each, own, isActive(each), winners?.includes(each.seat))).filter(Boolean));
+}
+
+export class Dials {
+  constructor(dials) {
+    this.dials = dials;
+    this.places = Object.fromEntries(Object.keys(dials).map((name) => [name, html("figure", { class: "dial" })]));
+    $("dials").replaceChildren(...Object.values(this.places));
+  }
+
+  draw(showing) {
+    this.showing = { ...showing };
+    for (const name of Object.keys(this.dials)) this.redraw(name);
+  }
+
+  angle(name) {
+    const [start, end] = sectors(this.dials[name])[this.showing[name]?.at(-1)] ?? [0, 0];
+    return 180 * (start + end);
+  }
+
+  /** Gives the part that moves. */
+  redraw(name, isMoving = false) {
+    const dial = this.dials[name];
+    const sides = (this.showing[name] ?? []).map((side) => dial.sides[side]);
+    const isDie = dial.shape === "die";
+    const moving = isDie ? (sides.length ? sides : [null]).map(die) : [needle()];
+    if (!isDie) moving[0].style.transform = `rotate(${this.angle(name)}deg)`;
+    const label = `${dial.name}: ${sides.map((side) => side.text).join(", ")}`;
+    const result = !isDie && sides.length > 0 && !isMoving && html("b", { style: inked(sides.at(-1)) }, sides.at(-1).text);
+    this.places[name].replaceChildren(
+      html("div", { role: "img", "aria-label": label }, moving.map((part) => pictured({}, isDie ? [] : wheel(dial), part))),
+      html("figcaption", {}, !isDie && html("small", {}, dial.name), result),
+    );
+    return moving.at(-1);
+  }
+
+  async turn({ kind, dial: name, side }, isSameTurn) {
+    const dial = this.dials[name];
+    const from = this.angle(name);
+    const earlier = kind === "roll" && isSameTurn ? (this.showing[name] ?? []).slice(-5) : [];
+    this.showing[name] = [...earlier, kind === "roll" ? side : (this.showing[name][0] + 1) % dial.sides.length];
+    const part = this.redraw(name, true);
+    const to = this.angle(name) + (kind === "roll" ? 720 : this.angle(name) < from ? 360 : 0);
+    const [first, last] = dial.shape === "die" ? ["rotate(-400deg) scale(0.3)", "rotate(0) scale(1)"] : [`rotate(${from}deg)`, `rotate(${to}deg)`];
+    await animate(part, [{ transform: first }, { transform: last }], dial.shape === "spinner" ? 900 : 420, "ease-out");
+    this.redraw(name);
+  }
+}
