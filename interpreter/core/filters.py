@@ -38,8 +38,14 @@ def where(members: Expr, test: Callable[[Expr], Expr]) -> Expr:
     if found := single(members):
         return only_if(both(found[0], test(found[1])), bit(found[1], width))
     each = var(0, width - 1)
+    return passing(members, each, test(each))
+
+
+def passing(members: Expr, each: Var, test: Expr) -> Expr:
+    """The members for which a test of `each` holds."""
+    width = members.width
     left: list[Expr] = []
-    for part in conjuncts(test(each)):
+    for part in conjuncts(test):
         mask = _mask(part, each, width)
         if mask is None or (left and _delicate(part)):
             left.append(part)
