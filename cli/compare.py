@@ -1,0 +1,76 @@
+"""`rulesrun compare`: games side by side, and what differs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Unpack
+
+import click
+
+from . import common
+from .effort import Effort, effort_options, working
+from .simulate import rotate_option
+
+if TYPE_CHECKING:
+    from ..interpreter.game import Game
+
+
+@click.command("compare")
+@click.argument("files", type=common.FILE, nargs=-1, required=True, metavar="BASE OTHER...")
+@common.players_option
+@common.set_option
+@rotate_option
+@effort_options(precision=1, seconds=10)
+@common.json_option
+@click.option("--csv", "as_csv", is_flag=True, help="Print one figure to a row, for a spreadsheet.")
+def command(
+    files: tuple[str, ...],
+    players: int | None,
+    options: dict[str, str],
+    rotate: bool,
+    as_json: bool,
+    as_csv: bool,
+    **effort: Unpack[Effort],
+) -> None:
+    """Say how games differ: in length, in who wins, and in which rules fire.
+
+    One variant alone is compared with its base. Small games are solved exactly, unless you give --games; others are
+    played on the same dice. Play is random unless you name bots.
+
+    \b
+    Examples:
+      rulesrun compare forest_no_camping
+      rulesrun compare snow_white snow_white_short snow_white_head_start --players 3
+    """
+    if as_json and as_csv:
+        raise click.UsageError("choose one of --json and --csv")
+    from ..interpreter.verdict import compare
+
+    with working() as shown:
+        result = compare(*_load(files, players, options), rotate=rotate, progress=shown, **effort)
+    if as_json:
+        common.echo_json(result.to_dict())
+        return
+    from . import sides
+    from .spreadsheet import to_csv
+
+    if as_csv:
+        click.echo(to_csv(sides.csv_rows(result.sides, {"game": [side.name for side in result.sides]})), nl=False)
+        return
+    legend = "* marks a real difference" + ("." if result.method.exact else "; all the ± hold together, at 95%.")
+    sides.show(result.verdict, sides.by_column(result.sides), result.sides, result.method, legend)
+
+
+def _load(files: Sequence[str], players: int | None, options: dict[str, str]) -> list[Game]:
+    """For the fewest players that all allow, if there is such a number, and each with those options that it has."""
+    from ..dsl.rulefile import RuleFile
+    from ..interpreter.game import Game
+    from ..interpreter.verdict.comparing import options_for
+
+    sources = [RuleFile.open(file) for file in files]
+    compared = [*sources, sources[0].base or sources[0]] if len(sources) == 1 else sources
+    if players is None:
+        players = min(set.intersection(*(set(source.player_counts) for source in compared)), default=None)
+    own = [options_for(source, options) if options else {} for source in sources]
+    unknown = {name: value for name, value in options.items() if not any(name in each for each in own)}
+    return [Game(source, players, {**known, **unknown}) for source, known in zip(sources, own, strict=True)]

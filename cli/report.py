@@ -1,0 +1,67 @@
+"""`rulesrun report`: writes one page that says how a game plays."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Unpack
+
+import click
+
+from ..dsl.diagnostics import error, whole
+from . import common
+from .effort import Effort, check_output, effort_options, working
+from .messages import harmless
+
+
+@click.command("report")
+@common.file_argument
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    metavar="PATH",
+    help="An .html file. [default: a new one named after the game]",
+)
+@common.players_option
+@common.set_option
+@effort_options(precision=0.25, seconds=12)
+@click.option(
+    "--search-games", type=int, metavar="N", help="Games for the search bot; 0 for none. [default: as needed]"
+)
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object, and write a page only with -o.")
+def command(
+    file: str,
+    output: Path | None,
+    players: int | None,
+    options: dict[str, str],
+    search_games: int | None,
+    as_json: bool,
+    **effort: Unpack[Effort],
+) -> None:
+    """Write one page on a game: is it fair, how long is it, and is it luck or skill?
+
+    A variant is set against its base. The page needs no network, and can be read on a phone or printed.
+
+    \b
+    Example:
+      rulesrun report snow_white -o report.html
+    """
+    check_output(output, (".html", ".htm"))
+    from ..interpreter.diagrams.render import GraphvizError
+    from ..interpreter.verdict import report
+
+    game = common.load(file, players, options)
+    with working() as shown:
+        result = report(game, search_games=search_games, progress=shown, **effort)
+    if as_json:
+        common.echo_json(result.to_dict())
+    else:
+        for finding in result.findings:
+            click.echo(harmless(f"{finding.answer}. {finding.detail}"))
+    if output or not as_json:
+        try:
+            data = result.html.encode()
+        except GraphvizError as fault:
+            raise error(whole(file), str(fault), "install Graphviz, or reinstall pygraphviz") from None
+        written = common.write_output(output, Path(game.source.file).stem, ".html", data)
+        click.echo(harmless(f"Wrote {written}"), err=as_json)

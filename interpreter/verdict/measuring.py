@@ -1,0 +1,94 @@
+"""Gets the figures of some games against a base: by solving if that is quick, else by playing."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..analysis.batches import Progress, Run, Workers
+from ..analysis.jobs import Job
+from ..analysis.lineup import name_of
+from ..analysis.results import summarise
+from ..analysis.tallies import Tally, Watch
+from . import exact
+from .figures import Contender, RuleRate, Side
+from .moments import Measure, What
+from .planning import Effort, Plan, plan
+from .trials import Reading, Trial, play_all
+
+RECORDS = Watch(events=frozenset({"rule"}), records=True)
+USUAL = Effort(None, precision=1, seconds=10)
+
+
+@dataclass(frozen=True)
+class Measured:
+    """Without a plan, the figures are exact."""
+
+    sides: tuple[Side, ...]
+    plan: Plan | None
+
+
+def seed_or_new(seed: int | None) -> int:
+    return secrets.randbelow(1_000_000) if seed is None else seed
+
+
+def measure(
+    jobs: Sequence[Job], names: Sequence[str], effort: Effort, workers: Workers, progress: Progress | None
+) -> Measured:
+    """The first job is the base. Asking for a number of games has them played, even if they could be solved."""
+    readings = None if effort.games else solve_all(jobs, progress)
+    if readings:
+        return Measured(tuple(map(side_of, names, jobs, readings)), None)
+    for done, job in enumerate(jobs, 1):
+        job.prepare()
+        if progress:
+            progress(done, len(jobs))
+    trial = Trial(jobs)
+    chosen = plan(workers, [trial], effort)
+    play_all(workers, [trial], chosen.games, progress)
+    return Measured(tuple(map(side_of, names, jobs, map(trial.reading, range(len(jobs))), trial.tallies)), chosen)
+
+
+def solve_all(jobs: Sequence[Job], progress: Progress | None) -> list[Reading] | None:
+    """All or none, since two games played on the same dice tell more than one played and one solved."""
+    found: list[Reading] = []
+    for job in reversed(jobs):  # The last of a sweep is likely to be the largest.
+        if (reading := exact.solved(job, min(exact.POSITIONS, exact.ALL_POSITIONS // len(jobs)))) is None:
+            return None
+        found.insert(0, reading)
+        if progress:
+            progress(len(found), len(jobs))
+    players = [job.game.players for job in jobs]
+    others = zip(found[1:], players[1:], strict=True)
+    return [found[0], *(exact.against(reading, count, found[0], players[0]) for reading, count in others)]
+
+
+def side_of(name: str, job: Job, reading: Reading, tally: Tally | None = None) -> Side:
+    game, seats = job.game, range(job.game.players)
+
+    def contenders(names: Sequence[str], win: What, payoff: What) -> tuple[Contender, ...]:
+        return tuple(
+            Contender(name, reading[Measure(win, place)], reading.get(Measure(payoff, place)))
+            for place, name in enumerate(names)
+        )
+
+    draws, losses, unfinished = (reading[Measure(what)] for what in ("draws", "losses", "unfinished"))
+    won = 1 - draws.value - losses.value - unfinished.value
+    shares = [reading[Measure("win", seat)].value for seat in seats]
+    together = all(abs(share - won) < 1e-9 for share in shares)
+    return Side(
+        name,
+        game.title,
+        game.players,
+        game.options,
+        contenders([game.words.player(seat) for seat in seats], "win", "payoff"),
+        contenders([name_of(bot) for bot in job.bots if job.rotate], "bot_win", "bot_payoff"),
+        None if together else reading.get(Measure("edge")),
+        draws,
+        losses,
+        unfinished,
+        reading.get(Measure("turns")),
+        tuple(RuleRate(rule.name, reading[Measure("rule", rule.name)]) for rule in game.rules.rules),
+        summarise(job, Run(tally, 0)).stalls if tally and tally.unfinished else (),
+    )

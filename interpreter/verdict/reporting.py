@@ -1,0 +1,122 @@
+"""`report`: all about one game, and one page that tells it."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from ..analysis.batches import Progress, Workers
+from ..analysis.lineup import Bots
+from ..game import Game
+from . import findings
+from .comparing import base_of, names_of
+from .figures import Method
+from .findings import Finding
+from .luck import luck, luck_changed
+from .measuring import seed_or_new
+from .methods import bot_names, file_of, flags, play_of, why_so_many
+from .planning import BadRequest, Effort
+from .portraits import Portrait
+from .sentences import difference
+from .skill import SEARCH
+from .survey import Survey, survey
+
+USUAL = Effort(None, precision=0.25, seconds=12)
+
+
+@dataclass(frozen=True)
+class Report:
+    """`verdict` is the answers of the main `findings` in a line. A variant's figures hold their changes from `base`."""
+
+    verdict: str
+    method: Method
+    search_games: int
+    findings: tuple[Finding, ...]
+    game: Portrait
+    base: Portrait | None
+    _games: tuple[Game, ...] = field(repr=False, compare=False)
+
+    @cached_property
+    def html(self) -> str:
+        """One page, which needs no network."""
+        from .page import page  # It loads Matplotlib and Graphviz.
+
+        return page(self, self._games)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        Path(path).write_bytes(self.html.encode())
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return {name: value for name, value in asdict(self).items() if not name.startswith("_")}
+
+
+def report(
+    game: Game,
+    path: str | os.PathLike[str] | None = None,
+    *,
+    games: int | None = None,
+    search_games: int | None = None,
+    precision: float | None = None,
+    seconds: float | None = None,
+    seed: int | None = None,
+    bots: Bots = None,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    progress: Progress | None = None,
+) -> Report:
+    """Is a game fair, how long is it, and is it luck or skill? A variant is set against its base.
+
+    It plays as many games as `precision` (0.25 points) needs and `seconds` (12) allow, unless `games` is given, and
+    `search_games` for the slower `search` bot; 0 leaves that out. With a path, the page is also saved.
+    """
+    effort, seed = Effort.asked(games, precision, seconds, USUAL), seed_or_new(seed)
+    if search_games is not None and (search_games < 0 or search_games == 1 or search_games != int(search_games)):
+        raise BadRequest(f"`search_games` must be 0, or a whole number from 2 up, not {search_games}")
+    subjects = (game,) if game.source.base is None else (base_of(game), game)
+    with Workers(jobs, cluster) as workers:
+        named = dict(zip(names_of(subjects), subjects, strict=True))
+        found = survey(named, seed, bots, effort, search_games and int(search_games), workers, progress)
+    portrait, base = found.portraits[-1], found.portraits[0] if len(subjects) > 1 else None
+    told = tuple(filter(None, _findings(portrait, base, found)))
+    verdict = " ".join(f"{each.answer}." for each in told if each.topic in ("seats", "length", "skill"))
+    searched = found.search_plan.games if found.search_plan else 0
+    result = Report(verdict, _method(found, searched), searched, told, portrait, base, subjects)
+    if path is not None:
+        result.save(path)
+    return result
+
+
+def _findings(portrait: Portrait, base: Portrait | None, found: Survey) -> Iterator[Finding | None]:
+    games = found.plan.games
+    if base:
+        detail = f"{difference(base.side, portrait.side)} {luck_changed(base, portrait)}".strip()
+        yield Finding("change", f"Compared with {base.side.title}", detail)
+    yield findings.seats(portrait)
+    yield findings.length(portrait)
+    yield luck(portrait)
+    yield findings.choices(portrait)
+    yield findings.pieces(portrait, games)
+    yield findings.rules(portrait, 0 if found.exact else games)
+    yield findings.stalls(portrait, 0 if found.exact else games)
+
+
+def _method(found: Survey, searched: int) -> Method:
+    job, chosen = found.job, found.plan
+    text = (
+        f"{chosen.games:,} games for each number of players, with {play_of(job)}: {why_so_many(chosen, found.effort)}."
+    )
+    if found.search_plan:
+        why = why_so_many(found.search_plan, found.search_effort)
+        text += f" The bot that looks ahead is {SEARCH}, and it played {searched:,}: {why}."
+    if found.exact:
+        text += " Win shares, mean length and the use of rules are exact, found by solving every position."
+    words = [file_of(job.game), *flags(job.game.players, job.game.asked, bot_names(job)), "--games", str(chosen.games)]
+    words += ["--search-games", str(searched)] * any(portrait.skills for portrait in found.portraits)
+    command = shlex.join(["rulesrun", "report", *words, "--seed", str(job.seed)])
+    return Method(found.exact, chosen.games, job.seed, chosen.chosen_by, text, command)

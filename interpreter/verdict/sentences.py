@@ -1,0 +1,149 @@
+"""Says in a sentence how a game differs from its base."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from ..story.words import capitalised, listed, spoken
+from .figures import Change, Contender, Figure, Side
+from .numbers import amount, apart, at_most, how_often, many, seat_called, shares_apart, short
+
+SLIGHT_SHARE, SLIGHT_LENGTH = 0.02, 0.03  # Changes below these are real, but nobody at the table would notice them.
+_MOST_NAMED = 3
+
+
+def found(figure: Figure | None) -> Change | None:
+    """A figure's change, if there is one beyond doubt."""
+    return figure.change if figure and figure.change and figure.change.found else None
+
+
+def within(bound: float, noun: str) -> str:
+    """Nothing for an exact figure."""
+    return f", to within {at_most(bound, noun)}" if bound else ""
+
+
+def gap(seats: Sequence[Contender]) -> float:
+    """From the best seat's win share to the worst's."""
+    shares = [seat.win_share.value for seat in seats]
+    return max(shares) - min(shares)
+
+
+def difference(base: Side, side: Side) -> str:
+    """Length and seats come first, changed or not; the rest only if it changed."""
+    outcomes = [*_endings(base, side), *_payoffs(base, side), *_bots(base, side)]
+    headline = [side.turns, side.edge, *(seat.win_share for seat in side.seats)]
+    if outcomes or any(map(found, headline)):
+        clauses = [_length(base, side), *_seats(base, side), *outcomes]
+        sentence = capitalised("; ".join(clauses)) + "."
+    else:
+        sentence = _nothing(base, side)
+    if side.players != base.players:
+        sentence += f" That is for {many(side.players, 'player')} against {base.players}."
+    return sentence
+
+
+def _nothing(base: Side, side: Side) -> str:
+    figures = (side.draws, side.losses, side.unfinished, *(seat.win_share for seat in side.seats))
+    bound = max(figure.change.bound for figure in figures if figure.change)
+    rules = list(_rules(base, side))
+    if len(rules) > _MOST_NAMED:
+        rules[_MOST_NAMED:] = [f"{len(rules) - _MOST_NAMED} more differ"]
+    subject = " in length or in who wins" if rules else ""
+    but = f" Among the rules, {listed(rules)}." if rules else ""
+    if not bound:
+        return f"There is no difference{subject or ' in length, in who wins or in how often rules fire'}.{but}"
+    points = f"{at_most(100 * bound, 'point')} of any share"
+    if not (side.turns and side.turns.change):
+        return f"No difference found, to within {points}; {_length(base, side)}.{but}"
+    return f"No difference found{subject}, to within {at_most(side.turns.change.bound, 'turn')} and {points}.{but}"
+
+
+def _length(base: Side, side: Side) -> str:
+    if not (base.turns and side.turns and side.turns.change):
+        return "too few games finish to compare their length"
+    change, games = side.turns.change, "finished games" if base.unfinished.value or side.unfinished.value else "games"
+    if not change.found:
+        return f"{games} are as long as before ({amount(side.turns.value, 'turn')}{within(change.bound, 'turn')})"
+    span = "({} to {} turns)".format(*apart(base.turns.value, side.turns.value))
+    way, ratio = "longer" if change.value > 0 else "shorter", abs(change.value) / (base.turns.value or 1e-9)
+    if ratio < SLIGHT_LENGTH or not base.turns.value:
+        return f"{games} are {amount(abs(change.value), 'turn')} {way} {span}" + ", too little to notice" * (ratio < 1)
+    if ratio >= 1 and change.value > 0:
+        return f"{games} are {short(ratio + 1)} times as long {span}"
+    return f"{games} are {min(ratio, 0.99):.0%} {way} {span}"
+
+
+def _seats(base: Side, side: Side) -> Iterator[str]:
+    if not (base.edge or side.edge):
+        yield from _together(base, side)
+        return
+    moved = [seat for seat, each in enumerate(side.seats) if found(each.win_share)]
+    edge = side.edge.change if side.edge and base.edge else None
+    # With two seats, shares that move together are a change in draws or stalls, which has its own clause.
+    if moved and (side.players > 2 or not edge or edge.found):
+        changes = [each.win_share.change for each in side.seats if each.win_share.change]
+        seat = 0 if side.players == 2 and 0 in moved else max(moved, key=lambda seat: changes[seat].value)
+        clause = _share(f"{seat_called(seat)} wins", base.seats[seat].win_share, side.seats[seat].win_share)
+        doubt = max(each.interval[1] - each.interval[0] for each in changes)
+        widened = gap(side.seats) - gap(base.seats)
+        is_plain = abs(widened) > max(doubt, SLIGHT_SHARE)
+        yield clause + f", which is {'less fair' if widened > 0 else 'fairer'}" * is_plain
+    elif edge and edge.found and base.edge and side.edge:
+        before, after = apart(100 * base.edge.value, 100 * side.edge.value)
+        slight = ", too little to notice" * (abs(edge.value) < SLIGHT_SHARE)
+        yield f"the first seat's edge goes from {before} to {after} points{slight}"
+    elif edge:
+        yield f"the first seat's edge is unchanged{within(100 * edge.bound, 'point')}"
+
+
+def _together(base: Side, side: Side) -> Iterator[str]:
+    """A game for one, or for all on one side."""
+    before, after = base.seats[0].win_share, side.seats[0].win_share
+    if found(after):
+        yield _share("the game is won", before, after)
+    elif after.change and 1e-9 < after.value < 1 - 1e-9:
+        yield f"the chance of winning is unchanged{within(100 * after.change.bound, 'point')}"
+
+
+def _endings(base: Side, side: Side) -> Iterator[str]:
+    if found(side.draws):
+        yield _share("games are drawn", base.draws, side.draws)
+    if found(side.losses) and (base.edge or side.edge or not found(side.seats[0].win_share)):
+        yield _share("everybody loses", base.losses, side.losses)
+    if found(side.unfinished):
+        before, after = shares_apart(base.unfinished.value, side.unfinished.value)
+        yield f"{after} of games never finish ({before} before)"
+
+
+def _payoffs(base: Side, side: Side) -> Iterator[str]:
+    for seat, (before, after) in enumerate(zip(base.seats, side.seats, strict=False)):
+        if before.payoff and after.payoff and found(after.payoff):
+            yield "{}'s mean payoff goes from {} to {}".format(
+                seat_called(seat), *apart(before.payoff.value, after.payoff.value)
+            )
+            return
+
+
+def _bots(base: Side, side: Side) -> Iterator[str]:
+    for before, after in zip(base.bots, side.bots, strict=False):
+        if found(after.win_share) and len({bot.name for bot in side.bots}) > 1:
+            yield _share(f"{spoken(after.name)} wins", before.win_share, after.win_share)
+            return
+
+
+def _rules(base: Side, side: Side) -> Iterator[str]:
+    before = {rule.name: rule.per_game.value for rule in base.rules}
+    for rule in side.rules:
+        name, rate, was = spoken(rule.name), rule.per_game.value, before.pop(rule.name, None)
+        if was is None:
+            yield f"“{name}” is new and {'fires ' + how_often(rate) if rate else 'never fired'}"
+        elif found(rule.per_game):
+            span = "({} to {} times a game)".format(*apart(was, rate))
+            yield f"“{name}” fires {'more' if rate > was else 'less'} often {span}"
+    yield from (f"“{spoken(name)}” is gone" for name in before)
+
+
+def _share(happens: str, before: Figure, after: Figure) -> str:
+    step = after.value - before.value
+    span = "({} to {} of games)".format(*shares_apart(before.value, after.value))
+    return f"{happens} {'slightly ' * (abs(step) < SLIGHT_SHARE)}{'more' if step > 0 else 'less'} often {span}"

@@ -1,0 +1,91 @@
+"""`sweep`: one game over the values of one or two options, or of the number of players."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from ..analysis.batches import Progress, Workers
+from ..analysis.jobs import Job
+from ..analysis.lineup import Bots
+from ..game import Game
+from . import targets
+from .figures import Method, Side, Value
+from .measuring import RECORDS, USUAL, measure, seed_or_new
+from .methods import bot_names, file_of, flags, method_of
+from .planning import Effort
+from .settings import PLAYERS, settings_of, value_in, written
+from .targets import Target
+from .trends import trends
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """`sides` has each setting, the last of `vary` changing fastest. Changes are from the one that `base` names."""
+
+    verdict: str
+    method: Method
+    vary: Mapping[str, tuple[Value, ...]]
+    base: str
+    sides: tuple[Side, ...]
+    target: Target | None
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return asdict(self)
+
+    def chart(self, format: str = "svg") -> bytes:
+        """The figures against the setting, as a file in svg, png or pdf."""
+        from .curves import sweep_chart
+
+        return sweep_chart(self.sides, self.vary, self.target, self.method, format)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the chart in the format that the file's name ends with."""
+        data = self.chart(os.path.splitext(path)[1][1:].lower())
+        with open(path, "wb") as stream:
+            stream.write(data)
+
+
+def sweep(
+    game: Game,
+    vary: Mapping[str, Iterable[Value] | None],
+    *,
+    target: Mapping[str, float] | None = None,
+    games: int | None = None,
+    precision: float | None = None,
+    seconds: float | None = None,
+    seed: int | None = None,
+    bots: Bots = None,
+    rotate: bool = False,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    progress: Progress | None = None,
+) -> Sweep:
+    """`compare` over settings, as in `{"goal": range(10, 60, 10), "players": None}`; None is every value allowed.
+
+    The base is the game's own setting if that is among them, else the first. `target={"turns": 30}` finds the closest.
+    """
+    effort, seed = Effort.asked(games, precision, seconds, USUAL), seed_or_new(seed)
+    aim = targets.aim_of(target) if target else None
+    varied, settings = settings_of(game, vary, progress)
+    is_own = (name for name, each in settings.items() if all(value_in(each, n) == value_in(game, n) for n in varied))
+    base = next(is_own, next(iter(settings)))
+    names = sorted(settings, key=lambda name: name != base)
+    work = [Job(settings[name], seed, bots, rotate, watch=RECORDS) for name in names]
+    with Workers(jobs, cluster) as workers:
+        measured = measure(work, names, effort, workers, progress)
+    by_name = dict(zip(names, measured.sides, strict=True))
+    sides = tuple(by_name[name] for name in settings)
+
+    words = ["sweep", file_of(game), *(word for name in varied for word in ("--vary", written(name, varied[name])))]
+    folded = {name.casefold() for name in varied}
+    fixed = {name: value for name, value in game.asked.items() if name.casefold() not in folded}
+    words += flags(None if PLAYERS in varied else game.players, fixed, bot_names(work[0]), rotate)
+    words += ["--target", f"{aim[0]}={aim[1]:.12g}"] if aim else []
+    method = method_of(work[0], measured.plan, effort, words)
+    nearest = aim and targets.closest(sides, *aim, method.games)
+    verdict = [*([targets.said(nearest, sides)] if nearest else []), trends(sides)]
+    return Sweep("\n".join(verdict), method, varied, base, sides, nearest)
