@@ -66,6 +66,7 @@ def _find(name: str, folder: Path, at: Span) -> Path:
         return found
     wanted = Path(name)
     nearby = [str(wanted.parent / each) for each in files.listing(folder / wanted.parent) if ".rules" in each]
-    close = closest(name, [*bundled.games(), *nearby])
-    hint = f"did you mean `{close}`?" if close else "`rulesrun games` lists the bundled ones"
+    stems = {each.removesuffix(".rules"): each for each in [*bundled.games(), *nearby]}
+    close = closest(name.removesuffix(".rules"), stems)
+    hint = f"did you mean `{stems[close]}`?" if close else "`rulesrun games` lists the bundled ones"
     raise error(at, f"no file or bundled game is called `{name}`", hint)

@@ -11,7 +11,7 @@ from .core.streams import Streams
 from .game import Game, Source
 from .state import State
 
-LUCK = 1  # The seed for whatever setup and `given` leave to chance or to a player.
+LUCK = 1  # The seed for shuffles, and for whatever setup and `given` leave to chance or to a player.
 Row = tuple[str | ir.Value, ...]
 
 
@@ -36,13 +36,24 @@ def _run(source: Source, index: int, listed: ir.Example) -> Outcome:
         options = dict(listed.options)
         example = source.rules(listed.players, options).examples[index]
         state, streams = Game(source, listed.players, options, given=example.given).start(), Streams(LUCK)
-        while not state.turns and not state.is_over:
-            state = state.after(state.drawn(streams))
         for step in example.steps:
+            state = _left_to_luck(state, streams)
             state = _step(state, step)
+        state = _left_to_luck(state, streams)
     except RulesError as fault:
         return Outcome(listed.title, listed.at, fault.diagnostics, state)
     return Outcome(listed.title, listed.at, (), state)
+
+
+def _left_to_luck(state: State, streams: Streams) -> State:
+    """Past the rest of setup, or of a shuffle: no example could spell out all their draws."""
+    while not state.is_over and (not state.turns or _is_shuffling(state)):
+        state = state.after(state.drawn(streams))
+    return state
+
+
+def _is_shuffling(state: State) -> bool:
+    return state.is_chance and state.game.words.decode(state.actions()[0], chance=True)[0].kind == "shuffle"
 
 
 def _step(state: State, step: ir.Step) -> State:
@@ -106,8 +117,6 @@ def _means(state: State, row: Row, action: int) -> bool:
     if run.kind == "roll":
         spinner = next(each for each in game.rules.spinners if each.name == run.name)
         operands = list(zip(spinner.columns, spinner.outcomes[codes[0]].values, strict=True))
-    elif run.kind == "shuffle":
-        operands = [(ir.WORD, game.layout.cards[run.name].kind.faces[codes[0]].word)]
     if [type.sort for type, _ in operands] == ["card"]:
         operands *= len(row)  # Several things may be said of one card: `spades, 5`.
     return len(row) == len(operands) and all(

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
 from pathlib import PurePath
 
 from ...dsl.diagnostics import Span
@@ -22,18 +23,29 @@ def trace(words: Words, sights: Iterable[Sight]) -> Iterator[str]:
 
     for number, turn in enumerate(turns(words, sights)):
         yield f"Turn {number}: {words.player(turn[0].actor)}" if number else "Setup"
-        for seen in turn:
-            at = seen.event.at
-            if seen.event.kind in ("line", "rule"):
-                yield f"  {PurePath(at.file).name}:{at.line}  {quoted(at, whole_line=True)}"
-            elif seen.event.kind == "why":
-                yield f"      no option: {_reason(seen, quoted(at, whole_line=False))}"
-            elif seen.event.kind != "turn":
-                who, text = clause(words, Deed([seen]))
-                yield f"      {'' if who is None else words.player(who) + ' '}{text or 'nothing changes'}"
+        running = None
+        for kind, group in groupby(turn, lambda seen: seen.event.kind):
+            events = list(group)
+            if kind == "why":
+                yield f"      no option: {_reasons(events, lambda at: quoted(at, whole_line=False))}"
+            for seen in events if kind not in ("why", "turn") else ():
+                at = seen.event.at
+                if kind not in ("line", "rule"):
+                    who, text = clause(words, Deed([seen]))
+                    yield f"      {'' if who is None else words.player(who) + ' '}{text or 'nothing changes'}"
+                elif running != (running := (at.file, at.line)):  # A line about `every` thing runs for each.
+                    yield f"  {PurePath(at.file).name}:{at.line}  {quoted(at, whole_line=True)}"
 
 
-def _reason(seen: Seen, text: str) -> str:
-    if seen.event.types[1].sort == "truth":
-        return f'"{seen.event.name}" needs `{text}`'
-    return f"{seen.details[0]} left for the {seen.event.name} after `{text}`"
+def _reasons(events: list[Seen], quoted: Callable[[Span], str]) -> str:
+    """What each labelled action lacks, or how the parts of a description narrowed it down to nothing."""
+    reasons = []
+    for seen in events:
+        text = quoted(seen.event.at)
+        if seen.event.types[1].sort == "truth":
+            reasons.append(f'"{seen.event.name}" needs `{text}`')
+            continue
+        reasons.append(f"`{text}` leaves {seen.details[0] or 'none'}")
+        if not seen.details[0]:
+            break
+    return ", ".join(reasons)

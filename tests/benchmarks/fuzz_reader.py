@@ -1,4 +1,4 @@
-"""Fuzzes the reader, the checker, the formatter and the first steps of play with atheris, starting from the bundled games.
+"""Fuzzes the reader, the checker, the formatter and the start of play with atheris, from the bundled games.
 
 Run: pip install atheris; python tests/benchmarks/fuzz_reader.py -max_total_time=300
 It works in a new temporary folder, and leaves there each input that crashes or hangs.

@@ -1,4 +1,4 @@
-"""How the cost of reading and checking grows with a rule file, and how soon one past a limit is refused.
+"""How the cost of `rulesrun check` grows with a rule file, and how soon one past a limit is refused.
 
 Run: python tests/benchmarks/reading.py
 """
@@ -7,8 +7,8 @@ import gc
 import time
 import tracemalloc
 
+from rulesrun.cli.check import verdict
 from rulesrun.dsl import bundled, limits
-from rulesrun.dsl.diagnostics import RulesError
 from rulesrun.dsl.rulefile import RuleFile
 
 RACE = """\
@@ -57,25 +57,35 @@ def full(line, head=""):
     return head + line * ((limits.FILE_LETTERS - len(head) - 1000) // len(line))
 
 
+def grid(scale):
+    """Breakthrough, with the area of its board scaled."""
+    side = round(8 * scale**0.5)
+    options = "".join(f"replace option {name} = {side} from 2 to 64\n" for name in ("rows", "columns"))
+    return f'variant "V" of "breakthrough"\n{options}'
+
+
+WIDE = 'game "G"\nplayers 2\ncounter c = 0\nboard:\n  grid 64 by 64\nturn:\n'
 PAST_A_LIMIT = {
-    "file": "#" * 50_000_000,
-    "line": full("k, ", "kind k: "),
-    "brackets": "turn:\n    let far be " + "(" * 19_000,
-    "nesting, after a full file": full("    add 1 to your coins\n", board(1)) + "    let far be " + "1 + " * 200 + "1",
-    "spaces, in a full file": full("    add 1 to your coins\n", RACE.format(last=2_000_000_000)),
-    "grid": board(1).replace("route", "grid 99999 by 99999\n    route"),
-    "pieces": board(1) + "pieces stone x 2000000000",
-    "cards": board(1) + "cards card: (1 to 4000) with (1 to 4000) x 4000",
-    "keywords as names": full("    move a " + "on in by " * 100 + "to\n", "turn:\n"),
-    "mistakes": full("    mvoe " + "giong " * 70 + "to\n", "turn:\n"),
+    "a file of 50 MB": "#" * 50_000_000,
+    "one endless line": full("k, ", "kind k: "),
+    "19,000 open brackets": "turn:\n    let far be " + "(" * 19_000,
+    "deep nesting in a full file": full("    add 1 to your coins\n", board(1)) + "    let far be " + "1 + " * 200 + "1",
+    "two billion spaces in a full file": full("    add 1 to your coins\n", RACE.format(last=2_000_000_000)),
+    "a grid of 99,999 squared": board(1).replace("route", "grid 99999 by 99999\n    route"),
+    "two billion pieces": board(1) + "pieces stone x 2000000000",
+    "64 billion cards": board(1) + "cards card: (1 to 4000) with (1 to 4000) x 4000",
+    "16 million options": WIDE + "  choose:\n    a space as one\n    a space as two\n",
+    "procedures that double 30 times": WIDE
+    + "  do p0\n"
+    + "".join(f"to p{n}:\n  do p{n + 1}\n  do p{n + 1}\n" for n in range(30))
+    + "to p30:\n  add 1 to c\n",
+    "a full file of keywords": full("    move a " + "on in by " * 100 + "to\n", "turn:\n"),
+    "a full file of misspellings": full("    mvoe " + "giong " * 70 + "to\n", "turn:\n"),
 }
 
 
 def check(text):
-    try:
-        return RuleFile.from_text(text).check()
-    except RulesError as fault:
-        return fault.diagnostics
+    return verdict(lambda: RuleFile.from_text(text), None, {}).diagnostics
 
 
 def cost(text):
@@ -94,15 +104,20 @@ def cost(text):
 
 
 if __name__ == "__main__":
-    print(f"The largest bundled board has {LARGEST_BOARD} spaces, and the largest file {LARGEST_FILE:,} characters.")
-    for make in (board, rules, variant):
+    print("| Ten times | Time | Memory |\n|---|---|---|")
+    growing = {
+        f"the longest track, {LARGEST_BOARD} spaces": board,
+        "a grid of 8 by 8, and its pieces": grid,
+        f"the longest file, {LARGEST_FILE:,} characters, all rules": rules,
+        "the same, all changes of a variant": variant,
+    }
+    for name, make in growing.items():
         (_, seconds, peak), (found, more_seconds, more_peak) = cost(make(1)), cost(make(10))
         assert all(each.severity == "warning" for each in found), found
-        print(
-            f"ten times the {make.__name__:8} time x {more_seconds / seconds:4.1f} ({more_seconds:.2f} s)"
-            f"   memory x {more_peak / peak:4.1f} ({more_peak:.1f} MB)"
-        )
+        slower = f"× {more_seconds / seconds:.1f} ({more_seconds:.2f} s)"
+        print(f"| {name} | {slower} | × {more_peak / peak:.1f} ({more_peak:.0f} MB) |")
+    print("\n| Refusing | Time | Memory |\n|---|---|---|")
     for name, text in PAST_A_LIMIT.items():
         found, seconds, peak = cost(text)
         assert found[0].severity == "error"
-        print(f"{name:27} {seconds:.2f} s {peak:4.0f} MB   {found[0].message}")
+        print(f"| {name} | {seconds:.2f} s | {peak:.0f} MB |")

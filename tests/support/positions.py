@@ -74,7 +74,8 @@ setup:
 
 WORDS = {
     "route": [
-        "around", "east", "southwest", "forward", "backward", "home", "against home", "jump", "either west or northeast",
+        "around", "east", "southwest", "forward", "backward", "home", "against home", "jump",
+        "either west or northeast",
         "either forward or jump", "either forward or backward", "around freely", "either forward or jump freely",
         "either east or southeast freely", "freely",
     ],
@@ -83,7 +84,8 @@ WORDS = {
     "sort": ["", "", "unoccupied", "occupied", "apple", "rich", "pear unoccupied", "red", "numbered", "ring", "2"],
     "next": ["", "", "next"],
     "one": ["your king", "lane.1", "ring.1", "Doc", "Happy", "red's king"],
-    "start": ["{one}", "{one}", "{one}", "your pawns", "every pawn of an opponent", "every king", "every apple space", "every card"],
+    "start": ["{one}", "{one}", "{one}", "your pawns", "{many}", "{many}", "{many}"],
+    "many": ["every pawn of an opponent", "every king", "every apple space", "every card"],
     "walk": ["from {start} going {route} {how} {through}"],
     "spaces": [
         "{sort} space", "hop", "space of yours", "{sort} space between {start} and ({start}) going {route}",
@@ -118,7 +120,8 @@ WORDS = {
     ],
     "things": ["{spaces}", "{pieces}", "{pieces}", "{cards}", "{cards}", "{players}"],
     "number": [
-        "the count of (every {things})", "the count of (every {things})", "(1 if (there is a {sort} space {walk}) otherwise 0)",
+        "the count of (every {things})", "the count of (every {things})",
+        "(1 if (there is a {sort} space {walk}) otherwise 0)",
         "the total seeds of (every {spaces})", "the highest row of (every {pieces})",
         "the lowest number of (every {cards})", "the total wealth of (every {players})",
         "the distance from {start} to (every {spaces}) {through}",
@@ -146,9 +149,8 @@ class Writer:
 
     def head(self):
         random = self.random
-        height, width, ring = random.choice([(2, 2), (3, 4), (5, 5), (4, 9), (9, 8), (12, 12)]) + (
-            random.randint(3, 7),
-        )
+        height, width = random.choice([(2, 2), (3, 4), (5, 5), (4, 9), (9, 8), (12, 12)])
+        ring = random.randint(3, 7)
         cells = [
             [random.choice(["_", ".", ".", ".", "a", "a", "p", "Ra", "B2"]) for _ in range(width)]
             for _ in range(height)

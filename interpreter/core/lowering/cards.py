@@ -21,20 +21,16 @@ from ..algebra import (
     flags_or,
     less,
     load,
-    maximum,
-    minimum,
-    mod,
     negate,
     num,
-    pack,
     sub,
 )
 from ..expressions import Expr, Fault
 from ..filters import where
 from ..layout import CardStore
 from ..program import Detail
-from ..sets import bit, count, fold, has, minus, single, union
-from .facts import by_place, card_detail, held_in, is_stacked, is_top, witnesses
+from ..sets import bit, count, has, minus, single, union
+from .facts import by_place, card_detail, end_of, held_in, is_stacked, is_top, witnesses
 from .scope import Scope
 
 
@@ -57,22 +53,9 @@ class Cards:
         loose = by_place(layout, lambda each: each != layout.gone and layout.is_loose(each), place)
         return loose if self.has_loose_piles else NO
 
-    def end_of(self, cards: Expr, last: bool = False) -> Expr:
-        """The first or last of some cards by place, height and face: an order that tells no seat anything."""
-        store, faces = self.store, max(self.store.hidden, 1)
-
-        def rank(card: Expr) -> Expr:
-            spot = pack(load(store.place, card), load(store.height, card), store.radix)
-            return pack(pack(spot, load(store.face, card), faces), card, store.radix)
-
-        beyond = (store.place.high + 1) * store.radix * faces * store.radix
-        better = maximum if last else minimum
-        best = fold(cards, NO if last else num(beyond), lambda so_far, card: better(so_far, rank(card)), 0, beyond)
-        return mod(best, num(store.radix))
-
     @contextmanager
     def each(self, cards: Expr) -> Iterator[Expr]:
-        with self.code.each(cards, self.end_of) as card:
+        with self.code.each(cards, lambda left: end_of(self.store, left)) as card:
             yield card
 
     def move(self, card: Expr, to: Expr, under: bool = False) -> None:

@@ -28,7 +28,7 @@ from ..filters import where
 from ..program import Actions, Group
 from ..sets import any_in, bit, meet, minus, union
 from .cards import Cards
-from .facts import detail, held_in
+from .facts import detail, end_of, held_in
 from .scope import Scope
 from .stops import draw_card, stop
 
@@ -78,7 +78,7 @@ def deal(cards: Cards, which: Expr, places: Expr, type: ir.Type, each: Expr | No
         code.store(rounds, sub(load(rounds), YES))
         with code.each(places) as place:
             code.leave_if(negate(any_in(load(left))), done)
-            card = code.variable("dealt", cards.end_of(load(left), last=True), 0, store.radix - 1)
+            card = code.variable("dealt", end_of(store, load(left), last=True), 0, store.radix - 1)
             source = load(store.place, load(card))
             with code.when(cards.in_loose_pile(source)):
                 code.store(card, draw_card(cards, code.hold(meet(load(left), held_in(layout, store, source)))))

@@ -302,7 +302,10 @@ def _summary(scope: Scope, node: ir.Summary) -> Expr:
         differing = where(cards, lambda other: negate(alike(other)))
         return require(any_in(cards), nothing, require(negate(any_in(differing)), several, card))
 
-    return share(found[0].members, lambda cards: share(first(cards), lambda card: one_of_alike(cards, card)))
+    def topmost(cards: Expr) -> Expr:
+        return share(facts.end_of(store, cards, last=True), lambda card: one_of_alike(cards, card))
+
+    return share(found[0].members, topmost)
 
 
 def _total(scope: Scope, node: ir.Total) -> Expr:

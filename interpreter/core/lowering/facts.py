@@ -17,6 +17,9 @@ from ..algebra import (
     less,
     load,
     lookup,
+    maximum,
+    minimum,
+    mod,
     negate,
     none,
     num,
@@ -27,7 +30,7 @@ from ..algebra import (
 from ..expressions import Expr, Var
 from ..layout import CardStore, Layout, PieceStore
 from ..program import Detail
-from ..sets import bit, count, first, gather, has, meet, others, set_of, single, union_of
+from ..sets import bit, count, first, fold, gather, has, meet, others, set_of, single, union_of
 from .scope import Scope
 
 
@@ -90,6 +93,20 @@ def is_top(layout: Layout, store: CardStore, card: Expr) -> Expr:
     place = load(store.place, card)
     above = add(load(store.height, card), YES)
     return both(is_stacked(layout, place), equal(above, count(held_in(layout, store, place))))
+
+
+def end_of(store: CardStore, cards: Expr, last: bool = False) -> Expr:
+    """The first or last of some cards by place, height and face: an order that tells no seat anything."""
+    faces = max(store.hidden, 1)
+
+    def rank(card: Expr) -> Expr:
+        spot = pack(load(store.place, card), load(store.height, card), store.radix)
+        return pack(pack(spot, load(store.face, card), faces), card, store.radix)
+
+    beyond = (store.place.high + 1) * store.radix * faces * store.radix
+    better = maximum if last else minimum
+    best = fold(cards, NO if last else num(beyond), lambda so_far, card: better(so_far, rank(card)), 0, beyond)
+    return mod(best, num(store.radix))
 
 
 def witnesses(layout: Layout, store: CardStore, card: Expr) -> Expr:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from ....dsl import ir
-from ..algebra import NO, YES, add, both, clamp, equal, full, is_zero, maximum, mul, num, var
-from ..expressions import Expr, Links, Var, members
+from ....dsl.diagnostics import Span
+from ..algebra import NO, YES, add, at_most, both, clamp, equal, full, is_zero, maximum, mul, num, require, var
+from ..expressions import Expr, Fault, Links, Var, members
 from ..filters import strands
-from ..sets import count, first, meet, only_if, spread, union_of
+from ..sets import count, first, loop, meet, only_if, spread, union_of
 from . import descriptions
 from .cards import Cards
 from .matches import Part
@@ -17,6 +19,7 @@ from .scope import Scope
 from .stops import Spots
 
 MOST_OFFSETS = 24
+OPTION_LIMIT = 100_000
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,22 @@ def options(scope: Scope, offer: ir.Offer, at_random: bool) -> list[Options]:
         ]
     if not at_random and [operand.local.type.sort for operand in offer.operands] in (["piece", "space"], ["space"] * 2):
         found = [part for each in found for part in _by_offset(each) or [each]]
-    return [each for each in found if not is_zero(each.when)]
+    return [_bounded(each, offer.at) for each in found if not is_zero(each.when)]
+
+
+def _bounded(options: Options, at: Span) -> Options:
+    """Options that are counted before they are listed, where there could be more than anybody can list."""
+    most = math.prod(level.width for _, level in options.levels)
+    if most <= OPTION_LIMIT:
+        return options
+    *outer, (_, last) = options.levels
+    found = count(last)
+    for each, level in reversed(outer):
+        total = var(0, most)
+        found = loop(level, NO, each, total, add(total, found))
+    message = f"this choice has more than the limit of {OPTION_LIMIT:,} options"
+    fault = Fault(at, message, "split it into several choices, one after another")
+    return replace(options, when=both(options.when, require(at_most(found, num(OPTION_LIMIT)), fault, YES)))
 
 
 def with_operands(scope: Scope, offer: ir.Offer, options: Options) -> Scope:

@@ -96,6 +96,20 @@ CASES = {
         "move every red stone to lane.4\nmove a blue stone to lane.5",
         ["lane.4 is (a space with the most stones on it)", "lane.5 is not (a space with the most stones on it)"],
     ),
+    "a bound wherever a sum can stand": (
+        "add goal but at most 2 to pot\nrepeat goal but at most 3 times:\n    add 10 to pot\n"
+        "move Doc to lane.(pot but at most 6)",
+        ["pot is 32", "Doc is on lane.6"],
+    ),
+    "whose and where, after from": (
+        "move a red stone to lane.2\nmove a blue stone to lane.5",
+        [
+            "lane.1 is a space from a stone of yours going forward by -1",
+            "the distance from every stone of an opponent to lane.6 is 1",
+            "the distance from every stone to lane.4 going home is 1",
+            "the count of (every number from -2 to -1) is 2",
+        ],
+    ),
     "empty brackets": ("do draw()\ndo draw", ["pot is 2"]),
     "a word for a piece or a space": (
         "dial mirror as shown\nmove shown to start",

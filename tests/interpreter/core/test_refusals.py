@@ -35,3 +35,15 @@ def test_descriptions_nested_too_deep_to_finish():
 def test_a_choice_of_too_many_combinations():
     script = "turn:\n  choose:\n    a space as one\n    a space as two\n    a space as three\n"
     assert "different options" in refusal(script)
+
+
+@pytest.mark.parametrize("engine", ["reference", "native"])
+def test_a_choice_is_counted_before_it_is_listed(engine):
+    script = (
+        "turn:\n  choose:\n    a space as one where its row <= {}\n    a space as two where its row is 1\n  you win\n"
+    )
+    game = game_of(HEAD + script.format(2))
+    assert len(game.start().actions()) == 120 * 60
+    assert rulesrun.simulate(game, 1, jobs=1, engine=engine).unfinished == 0
+    with pytest.raises(rulesrun.RulesError, match="8:3: this choice has more than the limit of 100,000 options"):
+        rulesrun.simulate(game_of(HEAD + script.format(28)), 1, jobs=1, engine=engine)

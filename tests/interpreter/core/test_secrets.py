@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 from rulesrun.interpreter.core.streams import Streams
-from support.games import game_of, take
+from support.games import ROOT, game_of, take
 
 import rulesrun
 
@@ -110,6 +110,13 @@ def test_choosing_from_an_unseen_hand_is_one_option_and_then_chance():
     state = hands("acting as player.2:;    choose a card in player.1's hand;    move the card to your hand")
     assert [state.label(action) for action in state.actions()] == ["unseen card in Player 1's hand"]
     assert sorted(chance * 4 for _, chance in state.after(*state.actions()).chances()) == [1, 1, 2]
+
+
+def test_dice_under_a_cup_are_seen_by_their_owner_alone():
+    start = rulesrun.load(ROOT / "tests/language/games/liars_dice.rules", options={"dice": 2}).start()
+    low, high = take(start, "3", "4", "1", "1"), take(start, "3", "4", "6", "2")
+    assert low.view(1) == high.view(1)
+    assert (faces(low, 1, owner=1), faces(high, 2, owner=2)) == (["3", "4"], ["2", "6"])
 
 
 SEALED = """
