@@ -73,7 +73,9 @@ class Liveness:
         exit = block.exit
         if isinstance(exit, Stop):
             exit = self._stop(exit)
-            live = exit.live | self.entering[exit.empty]
+            # Dice and shuffles always have an option, and name no other way on.
+            bound = {field for group in exit.groups if group.then == exit.empty for field, _ in group.binds}
+            live = exit.live | self.entering[exit.empty] - bound
         else:
             live = self._reads([exit.test] if isinstance(exit, Branch) else [])
             live = live.union(*(self.entering[each] for each in successors(exit)))

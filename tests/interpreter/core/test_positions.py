@@ -25,6 +25,12 @@ def test_a_finished_turn_leaves_nothing_behind():
     assert (busted.key, busted.turns) == (start.key, 3)
 
 
+def test_the_last_roll_is_forgotten_before_the_next():
+    start = rulesrun.load("pig").start()
+    assert take(start, "2", "roll", "4", "roll").key == take(start, "4", "roll", "2", "roll").key
+    assert take(start, "2", "roll", "4").key == take(start, "6").key
+
+
 def test_a_chain_cut_short_leaves_nothing_behind():
     start = game_of(
         """
