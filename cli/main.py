@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import sys
 from difflib import get_close_matches
@@ -74,6 +75,7 @@ def rulesrun() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # Start-up builds only long-lived objects; collecting among them took a fifth of its time.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A name in another script must not crash a console that cannot show it.
