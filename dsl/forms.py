@@ -96,5 +96,22 @@ HABITS = {
     "continue": "do nothing", "pass": "do nothing", "break": "stop repeating", "return": "end the rule",
     "put": "move", "place": "move", "print": "say", "dice": "die", "deck": "cards", "delete": "remove",
     "select": "choose", "reveal": "show", "throw": "roll", "title": "game", "into": "to", "onto": "to", "all": "every",
-    "loop": "repeat",
+    "loop": "repeat", "fewest": "least",
 }  # fmt: skip
+
+# Rulebook English that the language says another way: a pattern for a line's words, which marks the one at fault.
+TURNS_OF_PHRASE = {
+    r"^(draw) ": "write `deal 1 from deck to your hand`, or `do draw` for a procedure of your own",
+    r"^(put|place) .* (on|in) ": "write `move THING to PLACE`",
+    r"^(discard|remove) (the|an?|every|your|it)\b": "write `take THING out of play`, or `move THING to PILE`",
+    r"^(?:repeat )?(while|until) ": "write `repeat:`, and under it `if …:` with `stop repeating`",
+    r"^for (every) ": "write `for each`",
+    r" is (?:not )?(at (least|most)|(more|greater|higher|less|fewer|lower) than) ": "write `<`, `<=`, `>` or `>=`",
+    r"^(?:otherwise )?if .*\b(has|have) ": "write it like `your coins >= 3`, or `there is a card in your hand`",
+    r"^rule (when) (a|the|your) ": "give the rule a name, as in `rule finish when …`",
+    r"^rule .* when (the|your) ": "an event starts with `a`; narrow it at the end, as in `… if the pawn is yours`",
+    r"^(?:choose|pick|find|move)\b.* by (?:\w+|.* 's \w+) ([-+*/]) ": "put the sum in brackets, as in `by (pips + 1)`",
+    r"^(?:choose|pick|find|move)\b(?!.* (?:going|number) ).* (from) ": "write `in` for a pile, or `from X going ROUTE`",
+    r"^(move) (?!.* (to|under) ).* (forward|backward|back)\b": "write `move X to a space from X going forward by 3`",
+    r"^(?:choose|pick) (\d+) ": "choose one at a time, under `repeat 2 times:`",
+}

@@ -1,5 +1,6 @@
 """Says why a line makes no sense, in the author's words. It tries small repairs, and offers the first that works."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
@@ -85,6 +86,9 @@ def _guesses(line: Line, stack: Stack, stuck: Stuck) -> Iterator[Fault]:
         yield _after(token), "a `:` is missing at the end of this line", "add one"
     yield from _odd_spellings(tokens, place)
     if len(tokens) <= _LONGEST_REPAIRED:
+        yield from _misspellings(tokens, stack, place, keywords=False)
+        yield from _turns_of_phrase(tokens)
+        yield from _misspellings(tokens, stack, place, keywords=True)
         yield from _repairs(line, stack, stuck)
     yield from _out_of_order(tokens, place)
     if 0 < place < len(tokens) and tokens[place - 1].word == ":" and _fits(stack, tokens[:place]):
@@ -133,6 +137,14 @@ def _odd_spellings(tokens: list[Token], place: int) -> Iterator[Fault]:
                 yield at, "a name cannot have a `-` in it", f"write `{text.replace('-', '_')}`"
 
 
+def _turns_of_phrase(tokens: list[Token]) -> Iterator[Fault]:
+    said = " ".join(token.word or (token.text if token.kind == "NUMBER" else "…") for token in tokens)
+    for pattern, hint in forms.TURNS_OF_PHRASE.items():
+        if match := re.search(pattern, said):
+            token = tokens[said.count(" ", 0, match.start(1))]
+            yield token.at, f"{_shown(token)} is not understood here", hint
+
+
 def _out_of_order(tokens: list[Token], place: int) -> Iterator[Fault]:
     """The parts of a description have one order, and only the last description of a line can have filters."""
     before = [token.word for token in tokens[:place]]
@@ -150,15 +162,21 @@ def _out_of_order(tokens: list[Token], place: int) -> Iterator[Fault]:
         yield ors[0].at, "`either` takes only one `or`", "write it like `either north, east or west`"
 
 
-def _repairs(line: Line, stack: Stack, stuck: Stuck) -> Iterator[Fault]:
-    tokens, place = line.tokens, stuck.place
+def _misspellings(tokens: list[Token], stack: Stack, place: int, keywords: bool) -> Iterator[Fault]:
+    """Words that another would mend: those that are keywords themselves, or those that are not."""
     # A misspelt keyword passes for a name, so the slip may lie well before the place where the line stuck.
     for back in (0, *range(min(place, len(tokens) - 1), 0, -1)):
         token = tokens[back]
+        if (token.word in table().symbols) != keywords:
+            continue
         for word in filter(None, (forms.HABITS.get(token.word), _keyword_like(token.word))):
             mended = _mended(tokens, back, 1, word)
             if _fits(stack, mended) and mended[back].symbol != "NAME":
                 yield token.at, f"`{token.text}` is not understood here", f"did you mean `{word}`?"
+
+
+def _repairs(line: Line, stack: Stack, stuck: Stuck) -> Iterator[Fault]:
+    tokens, place = line.tokens, stuck.place
     if place == len(tokens):
         return
     token = tokens[place]
@@ -169,7 +187,8 @@ def _repairs(line: Line, stack: Stack, stuck: Stuck) -> Iterator[Fault]:
         yield token.at, f"`{token.text}` is a reserved word, so it cannot be a name", "choose another"
     expected = [word for word, symbol in table().symbols.items() if stuck.allows(symbol)]
     missing = [word for word in expected if place and _fits(stack, _mended(tokens, place, 0, word))]
-    if len(missing) == 1:
+    # Any unknown verb would do for a player who `scores`.
+    if len(missing) == 1 and (place, missing) != (1, ["scores"]):
         yield token.at, f"`{missing[0]}` is missing before {_shown(token)}", _form_of(line, stack) or "add it"
 
 

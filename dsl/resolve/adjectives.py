@@ -27,6 +27,13 @@ _BUILT_IN: dict[str, dict[str, tuple[_Quality, bool]]] = {
     "player": {"out": ("out", True), "winning": ("winning", True)},
 }  # fmt: skip
 
+_SAID_OTHERWISE = {
+    ("space", "empty"): "a space with no piece on it is `unoccupied`",
+    ("space", "adjacent"): "write `a space from X going around by 1`, or `going freely by 1` off a grid",
+    ("player", "previous"): "write `the next player from you going anticlockwise`",
+    ("", "each"): "write `every`",
+}
+
 
 def adjective(name: Syntax, type: ir.Type, scope: Scope) -> Test:
     test = lookup(name, type, scope)
@@ -55,6 +62,11 @@ def _held(name: Syntax, scope: Scope) -> ir.Value | None:
     if (counter := box.counters.get(text)) and not counter.per:
         return ir.Count(at=at, type=counter.type, counter=counter.name)
     return box.option_value(text, at)
+
+
+def is_a_number(name: Syntax, scope: Scope) -> bool:
+    held = _held(name, scope)
+    return held is not None and held.type == ir.NUMBER
 
 
 def numbered(number: ir.Value, type: ir.Type, scope: Scope) -> Test | None:
@@ -173,8 +185,8 @@ def no_adjective(name: Syntax, type: ir.Type, scope: Scope) -> Refusal:
     own = [pending.name.text for (of, _), pending in box.adjectives.items() if of == type]
     known = [*box.spelt(sorted(coercions.words_of(type, box))), *own, *_BUILT_IN.get(type.sort, {})]
     known = [each for each in known if each != "winning" and fold(each) != key(name)]
-    if key(name) == "empty" and type == ir.SPACE:
-        advice = "a space with no piece on it is `unoccupied`"
+    if said_otherwise := _SAID_OTHERWISE.get((type.sort, key(name))) or _SAID_OTHERWISE.get(("", key(name))):
+        advice = said_otherwise
     elif type.sort in ("piece", "card") and box.word_ids.get(key(name)) in box.marks:
         advice = f"that marks spaces: write `on {a(name.text)} space`"
     else:

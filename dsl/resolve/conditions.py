@@ -77,7 +77,8 @@ def matches(thing: ir.Value, predicate: Syntax, at: Span, scope: Scope) -> ir.Va
     predicate = alone(predicate)
     if predicate.kind == "placed":
         thing = _unworded(thing, scope)
-        return build.all_of([descriptions.relation(each, thing.type, scope)(thing) for each in parts(predicate)], at)
+        tests = [descriptions.relation(each, thing.type, scope)(thing) for each in parts(predicate)]
+        return build.all_of(tests, at).model_copy(update={"at": at})
     if predicate.kind == "yours":
         you = build.you(predicate.at)
         if thing.type in (ir.PLAYER, ir.WORD) and scope.box.colours:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import pairwise
 
 from .. import ir
 from ..diagnostics import Span
@@ -19,6 +20,11 @@ _EXAMPLES = {
     "span": "a number from 1 to 6",
     "through": "a space from it going north through unoccupied",
     "between": "a space between the pawn and the space going around",
+}
+_FIRST_FEW = {
+    "top": "deal 2 from deck to your hand",
+    "bottom": "repeat 2 times:",
+    "next": "every space from the pawn going forward by at most 2",
 }
 
 
@@ -39,6 +45,9 @@ def narrow(found: Description, words: list[Syntax], chain: chains.Chain, scope: 
     """Applies some adjectives, and a chain's relations and filters."""
     said = found.adjectives | {key(word) for word in words}
     found = replace(found, at=chain.at, several=found.several or chain.head.kind == "every", adjectives=said)
+    for word, following in pairwise(words):
+        if found.several and key(word) in _FIRST_FEW and adjectives.is_a_number(following, scope):
+            raise refuse(following.at, Fault.NOT_A_COUNT, name=following.text, example=_FIRST_FEW[key(word)])
     nearest = None
     for word in words:
         if key(word) == "another":

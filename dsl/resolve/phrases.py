@@ -55,7 +55,7 @@ def phrase(
             case "negative":
                 return _negative(node, scope)
             case "and" | "or":
-                tests = [value(each, scope, ir.TRUTH) for each in parts(node)]
+                tests = [value(part(node), scope, ir.TRUTH), _second_test(part(node, 1), scope)]
                 return build.test("and" if node.kind == "and" else "or", at, *tests)
             case "negation":
                 return build.negated(value(part(node), scope, ir.TRUTH), at)
@@ -72,6 +72,13 @@ def phrase(
         if (name := lone_name(node)) and (word := _word_first(name, scope, wanted)):
             return word
         return chains.meaning(chains.Chain.of(node), scope, nouns_first)
+
+
+def _second_test(node: Syntax, scope: Scope) -> ir.Value:
+    found = phrase(node, scope, ir.TRUTH)
+    if found.type in (ir.NUMBER, ir.WORD):
+        raise refuse(node.at, Fault.HALF_A_TEST)
+    return coercions.as_value(found, scope, ir.TRUTH)
 
 
 def _word_first(name: Syntax, scope: Scope, wanted: ir.Type | None) -> ir.Value | None:

@@ -3,12 +3,19 @@
 import codecs
 import re
 import unicodedata
+from collections import Counter
 
 import pytest
 from rulesrun.cli.messages import render
+from rulesrun.dsl import limits
 from rulesrun.dsl.diagnostics import RulesError
 from rulesrun.dsl.files import write_whole
 from rulesrun.dsl.rulefile import RuleFile
+from rulesrun.interpreter.core.lowering.arithmetic import MOST_NUMBERS
+from rulesrun.interpreter.core.lowering.options import OPTION_LIMIT
+from rulesrun.interpreter.core.lowering.reach import LONGEST_WALK
+from rulesrun.interpreter.core.lowering.scope import ACTION_LIMIT, SEARCH_LIMIT
+from support.games import ROOT
 from support.pond import POND
 from support.trees import meaning
 
@@ -107,3 +114,10 @@ def test_writing_keeps_links_and_rights(tmp_path):
     write_whole(link, b"new")
     assert (link.is_symlink(), real.read_text(), real.stat().st_mode & 0o777) == (True, "new", 0o640)
     assert sorted(each.name for each in tmp_path.iterdir()) == ["link", "real"]
+
+
+def test_the_manual_states_the_limits_that_hold():
+    page = (ROOT / "docs" / "limits.md").read_text(encoding="utf-8")
+    stated = Counter(int(each.replace(",", "")) for each in re.findall(r"\| ([\d,]+) \|\n", page))
+    held = [value for name, value in vars(limits).items() if name.isupper() and name != "LARGEST_NUMBER"]
+    assert stated == Counter([*held, MOST_NUMBERS, OPTION_LIMIT, ACTION_LIMIT, SEARCH_LIMIT, LONGEST_WALK])

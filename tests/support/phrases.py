@@ -7,13 +7,13 @@ NOUNS = [
 ]  # fmt: skip
 ADJECTIVES = [
     "apple", "red", "Doc", "hearts", "unoccupied", "spare", "top", "known", "empty", "other", "next", "out",
-    "untried", "due", "shown", "total", "longest",
+    "untried", "due", "shown", "total", "longest", "2", "pot", "numbered",
 ]  # fmt: skip
 NAMES = [
     "goal", "gentle", "pace", "pot", "pips", "shown", "nobody", "red", "Doc", "hearts", "apple", "deck", "mirror",
     "2", "yes", "lane.2", "grid.(pips, 1)", "player.2", "the pawn", "the card", "the space", "your hand",
 ]  # fmt: skip
-ROUTES = ["forward", "backward", "around", "clockwise", "home", "either north or against home"]
+ROUTES = ["forward", "backward", "around", "clockwise", "home", "either north or against home", "freely"]
 
 PRELUDE = "roll d6 as pips\ndial mirror as shown\nchoose:\n    a pawn\n    a card\n    a space\n"
 BOARD = "route home for red: lane\nroute home for blue: north"

@@ -147,6 +147,11 @@ CASES = {
     "NOT_ORDERED": kit("move the top card in deck under your hand"),
     "NO_DECISION label": strategy('prefer "hodl"'),
     "NO_DECISION noun": strategy("prefer a spare pawn"),
+    "NOT_A_COUNT": kit("move the top 2 cards in deck to your hand"),
+    "HALF_A_TEST": kit("if pot is 1 or 2:\n    you win"),
+    "NO_ADJECTIVE each": kit("deal 1 from deck to each hand"),
+    "NO_ADJECTIVE previous": kit("the previous player plays next"),
+    "NO_ADJECTIVE adjacent": kit("choose an adjacent space"),
     "LATE_GIVEN": example("expect yes", "given:", "    add 1 to pot"),
 }
 

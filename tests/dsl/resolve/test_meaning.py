@@ -110,6 +110,10 @@ CASES = {
             "the count of (every number from -2 to -1) is 2",
         ],
     ),
+    "a sum to subtract": (
+        "move every card to your hand\nsubtract 2 * the count of cards in your hand + 1 from pot",
+        ["pot is -13"],
+    ),
     "empty brackets": ("do draw()\ndo draw", ["pot is 2"]),
     "a word for a piece or a space": (
         "dial mirror as shown\nmove shown to start",

@@ -1,4 +1,4 @@
-"""Whatever parses either resolves to well-formed IR or is refused with a message."""
+"""Whatever parses either resolves to well-formed IR and plays, or is refused with a message."""
 
 import random
 
@@ -6,19 +6,21 @@ import pytest
 from rulesrun.dsl import ir
 from rulesrun.dsl.diagnostics import RulesError
 from support.kit import kit, rules_of
-from support.mutations import assert_located
+from support.mutations import assert_located, outcome
 from support.phrases import Babbler
 
 
-@pytest.mark.parametrize("tries", [200, pytest.param(5000, marks=pytest.mark.slow)])
-def test_nonsense_never_crashes_the_resolver(tries):
+@pytest.mark.parametrize("tries", [120, pytest.param(3000, marks=pytest.mark.slow)])
+def test_nonsense_never_crashes(tries):
     babbler, accepted = Babbler(random.Random(tries)), 0
     for _ in range(tries):
+        text = kit(*babbler.parts())
         try:
-            rules = rules_of(kit(*babbler.parts()))
+            rules = rules_of(text)
         except RulesError as error:
             assert_located(error.diagnostics, error.sources)
         else:
             accepted += 1
             assert ir.Rules.model_validate_json(rules.model_dump_json()) == rules
+            outcome(text, "kit.rules", steps=10)
     assert 0 < accepted < tries

@@ -1,6 +1,7 @@
 """Rules that are short to write but endless to write out are refused, with a line."""
 
 import pytest
+from rulesrun.cli.messages import render
 from support.games import game_of
 
 import rulesrun
@@ -13,7 +14,7 @@ def refusal(text):
         game_of(HEAD + text)
     (diagnostic,) = caught.value.diagnostics
     assert diagnostic.at.line > 6
-    return diagnostic.message
+    return render([diagnostic], caught.value.sources)
 
 
 def test_procedures_that_double_at_each_level():
@@ -26,15 +27,20 @@ def test_words_that_double_at_each_level():
     assert "limit of 100,000 parts" in refusal(f"turn:\n  choose a w0 space\n{layers}a space is w30 if c is its row\n")
 
 
-def test_descriptions_nested_too_deep_to_finish():
+def test_descriptions_nested_too_deep_to_finish(snapshot):
     deep = "a space is odd if there is a space as one where there is a space as two where "
     deep += "one's row * two's row is c + the space's row\n"
-    assert "steps" in refusal(f"turn:\n  choose an odd space\n{deep}")
+    assert refusal(f"turn:\n  choose an odd space\n{deep}") == snapshot
 
 
-def test_a_choice_of_too_many_combinations():
+def test_a_choice_of_too_many_combinations(snapshot):
     script = "turn:\n  choose:\n    a space as one\n    a space as two\n    a space as three\n"
-    assert "different options" in refusal(script)
+    assert refusal(script) == snapshot
+
+
+def test_numbers_too_far_apart(snapshot):
+    nouns = "a stake is any of:\n  a number from 1 to 2\n  a number from 9000 to 9001\n"
+    assert refusal(f"turn:\n  choose a stake\n{nouns}") == snapshot
 
 
 @pytest.mark.parametrize("engine", ["reference", "native"])
