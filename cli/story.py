@@ -30,7 +30,7 @@ def print_heading(state: State, seat: int | None) -> None:
 
 def story_of(state: State, seat: int | None) -> list[Turn]:
     """The game as a seat saw it; with no seat, hiding nothing."""
-    return tell(state.game.words, (state.view(seat) if seat else state.unveiled()).sights)
+    return tell(state.game.words, (state.view(seat) if seat else state.unveiled()).sights, state.is_over)
 
 
 def print_story(state: State, seat: int | None) -> None:

@@ -92,7 +92,7 @@ class View:
         """The game so far as this seat saw it, a line a turn."""
         from .story.telling import tell
 
-        return [str(turn) for turn in tell(self.game.words, self.sights)]
+        return [str(turn) for turn in tell(self.game.words, self.sights, self.is_over)]
 
     def _repr_svg_(self) -> str:
         from .diagrams import board_svg

@@ -21,7 +21,7 @@ def clause(words: Words, deed: Deed, here: int | None = None) -> tuple[int | Non
         case "miss":
             return actor, "misses this turn"
         case "skip":
-            return actor, "cannot move" if name else "has nothing to choose"
+            return actor, f"cannot move{'' if here is None else ' again'}" if name else "has nothing to choose"
         case "roll":
             shape = next(each.shape for each in words.rules.spinners if each.name == event.name)
             outcomes = [words.outcome(event.types[1:], each.details) for each in deed.steps]

@@ -30,12 +30,12 @@ class Turn(NamedTuple):
         return f"{self.number}. {self.text}" if self.number else f"Setup: {self.text}"
 
 
-def tell(words: Words, sights: Iterable[Sight]) -> list[Turn]:
+def tell(words: Words, sights: Iterable[Sight], is_over: bool = False) -> list[Turn]:
     """What a seat saw, turn by turn. A setup in which nothing happens is left out."""
     setup, *played = turns(words, sights)
     told = [Turn(0, None, text)] if (text := _setup(words, setup)) else []
     for number, turn in enumerate(played, 1):
-        told.append(Turn(number, turn[0].actor + 1, _sentences(words, turn, number == len(played))))
+        told.append(Turn(number, turn[0].actor + 1, _sentences(words, turn, number == len(played) and not is_over)))
     return told
 
 
@@ -51,7 +51,7 @@ def _setup(words: Words, events: list[Seen]) -> str:
     return " ".join(map(_stopped, sentences))
 
 
-def _sentences(words: Words, events: list[Seen], is_last: bool) -> str:
+def _sentences(words: Words, events: list[Seen], goes_on: bool) -> str:
     sentences: list[tuple[str, int | None, list[str]]] = []
     heading, here = "", None
     for deed in deeds(words, events):
@@ -69,7 +69,7 @@ def _sentences(words: Words, events: list[Seen], is_last: bool) -> str:
         heading = ""
     if not sentences:
         seat = events[0].actor
-        return f"It is {words.whose(seat)} turn." if is_last else f"{heading}{words.player(seat)} does nothing."
+        return f"It is {words.whose(seat)} turn." if goes_on else f"{heading}{words.player(seat)} does nothing."
     return " ".join(
         _stopped(f"{heading}{'' if who is None else words.player(who) + ' '}{_joined(clauses)}")
         for heading, who, clauses in sentences

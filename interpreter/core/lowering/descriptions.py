@@ -291,21 +291,20 @@ def _summary(scope: Scope, node: ir.Summary) -> Expr:
     noun = node.type.of if node.type.sort in ("piece", "card") else node.type.sort
     nothing = Fault(node.at, f"there is no such {noun}", "test first with `if there is …`, or use `choose`")
     several = Fault(node.at, f"there is more than one such {noun}", "say which, or use `choose` or `pick … at random`")
-    if node.type.sort != "card" or single(found[0].members):
+    marks = facts.telltales(scope.layout, node.type)
+    if not marks or single(found[0].members):
         return only(found, nothing, several, NO)
-    store = scope.layout.cards[node.type.of]
 
-    def one_of_alike(cards: Expr, card: Expr) -> Expr:
-        def alike(other: Expr) -> Expr:
-            return both(*(equal(load(field, other), load(field, card)) for field in (store.face, store.place)))
+    def one_of_alike(things: Expr, one: Expr) -> Expr:
+        differing = where(things, lambda other: any_of(negate(equal(mark(other), mark(one))) for mark in marks))
+        return require(any_in(things), nothing, require(negate(any_in(differing)), several, one))
 
-        differing = where(cards, lambda other: negate(alike(other)))
-        return require(any_in(cards), nothing, require(negate(any_in(differing)), several, card))
+    def taken(things: Expr) -> Expr:
+        cards = scope.layout.cards[node.type.of] if node.type.sort == "card" else None
+        one = facts.end_of(cards, things, last=True) if cards else first(things)
+        return share(one, lambda held: one_of_alike(things, held))
 
-    def topmost(cards: Expr) -> Expr:
-        return share(facts.end_of(store, cards, last=True), lambda card: one_of_alike(cards, card))
-
-    return share(found[0].members, topmost)
+    return share(found[0].members, taken)
 
 
 def _total(scope: Scope, node: ir.Total) -> Expr:

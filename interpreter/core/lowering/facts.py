@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 from ....dsl import ir
 from ..algebra import (
@@ -43,6 +44,18 @@ def place_of(layout: Layout, type: ir.Type, thing: Expr) -> Expr:
     if type.sort == "card":
         return load(layout.cards[type.of].place, thing)
     return identity_and_place(layout, layout.pieces[type.of], thing)[1]
+
+
+def telltales(layout: Layout, type: ir.Type) -> list[Callable[[Expr], Expr]]:
+    """For things that are kept one by one though several may be alike: the facts in which they can differ."""
+    if type.sort == "card":
+        return [partial(load, field) for field in (layout.cards[type.of].face, layout.cards[type.of].place)]
+    store = layout.pieces[type.of] if type.sort == "piece" else None
+    if store is None or store.places is None or store.kind.copies == 1:
+        return []
+    counters = [layout.counters[each.name] for each in layout.rules.counters if each.per == type]
+    owner_and_name = partial(lookup, [n // store.kind.copies for n in range(len(store.identities))])
+    return [owner_and_name, *(partial(load, field) for field in (store.places, *counters))]
 
 
 def occupied(layout: Layout) -> Expr:

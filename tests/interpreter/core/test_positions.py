@@ -2,6 +2,7 @@
 
 import pytest
 from support.games import game_of, states, take
+from support.kit import kit
 
 import rulesrun
 
@@ -63,3 +64,10 @@ def test_one_choice_has_one_number_all_through_a_game(name):
         for action in state.actions() if state.seat else []:
             assert numbers.setdefault((state.stop.at, state.label(action)), action) == action
     assert len(numbers) > 20
+
+
+def test_pieces_with_a_counter_are_alike_only_while_it_is():
+    turn = "pick a red pawn at random\nset the pawn's crowned to {}\nfind a red pawn as any\nyou win"
+    assert game_of(kit(turn.format("no"))).start().after(0).winners == [1]
+    with pytest.raises(rulesrun.RulesError, match="more than one such pawn"):
+        game_of(kit(turn.format("yes"))).start().after(0)

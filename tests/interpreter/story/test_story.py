@@ -40,6 +40,12 @@ def test_a_walk_of_ten_steps_is_one_sentence():
     assert ending(end) == "Blue (seat 2) wins after 2 turns."
 
 
+def test_a_turn_with_nothing_in_it_is_under_way_only_until_the_game_is_over():
+    text = 'game "G"\nplayers 2\nturn:\n  {}\n'
+    assert game_of(text.format("choose a player")).start().view().story() == ["1. It is Player 1's turn."]
+    assert game_of(text.format("nobody wins")).start().view().story() == ["1. Player 1 does nothing."]
+
+
 def test_a_seat_is_told_its_own_cards_only():
     dealt = take(rulesrun.load("kuhn").start(), "Queen 2 card", "King 3 card", "Jack 1 card")
     assert dealt.view(1).story()[0].endswith("Deal the Jack 1 card to Player 1's hand; a card to Player 2's hand.")
