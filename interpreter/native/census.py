@@ -12,9 +12,10 @@ from ..core.algebra import YES
 from ..core.evaluate import Evaluator
 from ..core.expressions import Const, Expr, Fault, Var, members
 from ..core.program import Group
-from .code import Cell, Variable
+from .code import Cell, Code, Variable
 from .costs import is_cheap
 from .expressions import Expressions
+from .sets import Sets
 from .values import Operand, Value
 
 MOST_ROWS = 1 << 24
@@ -31,6 +32,14 @@ class Census(NamedTuple):
     total: Value
     find: Callable[[Value], list[Value]]
     flat: Value | None = None
+
+    @staticmethod
+    def of(sets: Sets, bits: Value) -> Census:
+        return Census(sets.count(bits), lambda k: [sets.nth(bits, k)], bits)
+
+
+def total_of(code: Code, counts: Iterable[Census]) -> Value:
+    return sum((each.total for each in counts), code.constant(0))
 
 
 class Rows:
@@ -91,18 +100,17 @@ def census(emit: Expressions, group: Group, weighted: bool, at: Span) -> Census:
 
 
 def _even(emit: Expressions, group: Group, at: Span) -> Census:
-    code = emit.code
     if not group.levels:
         return Census(emit.number(group.when), lambda k: [])
     if len(group.levels) > 1:
         return _by_rows(emit, group, at, weighted=False)
     level, when = group.levels[0][1], emit(group.when)
-    sets = emit.sets(level.width)
+    code, sets = emit.code, emit.sets(level.width)
     if is_cheap(level):
         bits = code.select(when, emit(level), sets.constant(0))
     else:
         bits = code.either(when, lambda: emit(level), lambda: sets.constant(0))
-    return Census(sets.count(bits), lambda k: [sets.nth(bits, k)], bits)
+    return Census.of(sets, bits)
 
 
 def _by_table(emit: Expressions, group: Group) -> Census | None:

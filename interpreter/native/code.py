@@ -198,12 +198,12 @@ class Code(Instructions):
         self._head.append(f"{ref} = alloca {kind}, align 16")
         return Value(self, ref, POINTER)
 
-    def room(self, size: int) -> Value:
-        """The address of so many bytes, not cleared. Small ones may end up in registers."""
+    def room(self, size: int, spare: int = 0) -> Value:
+        """The address of so many bytes and some to spare, not cleared. Small ones may end up in registers."""
         if size <= 256 and self._stack + size <= STACK_BYTES:
             self._stack += size
-            return self.local(f"[{size} x i8]")
-        return self.reserve(size)
+            return self.local(f"[{size + spare} x i8]")
+        return self.reserve(size + spare)
 
     def reserve(self, size: int) -> Value:
         """The address of so many bytes of the workspace."""

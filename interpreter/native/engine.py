@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ..analysis.tallies import GameFaulted, Tally, Watch, bot_at
 from ..core.program import Program
 from .code import Module
+from .costs import suits_seats
 from .flow import limits_of
 from .jit import Compiled, Target
 from .luck import source_keys
@@ -29,9 +30,11 @@ class NativeEngine:
         watch: Watch | None = None,
         target: Target | None = None,
     ) -> None:
-        module = Module(target)
         self.program, self.rotate, self.watch = program, rotate, watch or Watch()
-        kernel = Playouts(module, program, strategies, rotate, self.watch)
+        kernel = Playouts(Module(target), program, strategies, rotate, self.watch, by_seat=False)
+        if suits_seats(program, len(kernel.code.lines)):
+            kernel = Playouts(Module(target), program, strategies, rotate, self.watch, by_seat=True)
+        module = kernel.code.module
         self.sheet, self.faults, self.stalls, self.width = kernel.sheet, kernel.faults, kernel.stalls, kernel.width
         self.compiled = Compiled(str(module), module.target, module.workspace)
 

@@ -24,7 +24,7 @@ from ..core.expressions import (
     Var,
     members,
 )
-from . import walks
+from . import lanes, walks
 from .code import Variable
 from .costs import is_cheap, steady_parts
 from .memory import Cells
@@ -158,6 +158,13 @@ class Expressions:
                 if is_cheap(expr.step):
                     return self.code.select(inside, self(expr.step), start)
                 return self.code.either(inside, lambda: self(expr.step), lambda: start)
+        if expr.members.width < lanes.FEWEST_MEMBERS and expr.width <= 128 and is_cheap(expr.step):
+            for each in range(expr.members.width):
+                with self.binding({expr.member.id: self.code.constant(each), expr.total.id: start}):
+                    start = self.code.select(things & 1 << each, self(expr.step), start)
+            return start
+        if (at_once := lanes.fold(self, expr, things, start)) is not None:
+            return at_once
         total = self._variable(expr, start)
         with (
             self.looping_over([expr.step]),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import threading
+import weakref
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -41,6 +42,16 @@ class Target:
         """Whether it has quick instructions to scatter and gather bits."""
         return "+bmi2" in self.features.split(",") and self.cpu not in _MICROCODED_DEPOSIT
 
+    @property
+    def permutes(self) -> bool:
+        """Whether it can look up each byte of a vector in a small table."""
+        return "+avx2" in self.features.split(",")
+
+    @property
+    def vector_bits(self) -> int:
+        features = self.features.split(",")
+        return 512 if "+avx512bw" in features else 256 if "+avx2" in features else 128
+
 
 class Compiled:
     """The machine code of a module. Calls release the GIL, and any number of threads may make them at once."""
@@ -53,13 +64,14 @@ class Compiled:
             machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
                 cpu=target.cpu, features=target.features, opt=2, jit=True
             )
-            self._context = llvm.create_context()
+            context = llvm.create_context()
             head = f'target datalayout = "{machine.target_data}"\ntarget triple = "{machine.triple}"\n'
-            module = llvm.parse_assembly(head + text, self._context)
+            module = llvm.parse_assembly(head + text, context)
             module.verify()
             _optimise(module, machine)
             self._engine = llvm.create_mcjit_compiler(module, machine)
             self._engine.finalize_object()
+        weakref.finalize(self, _release, self._engine, context).atexit = False  # A thread may be playing on at exit.
         self._functions: dict[str, Any] = {}
 
     def workspace(self) -> NDArray[np.int64]:
@@ -74,10 +86,11 @@ class Compiled:
         result: int = self._functions[name](*[a if isinstance(a, int) else a.ctypes.data for a in arguments])
         return result
 
-    def __del__(self) -> None:
-        # The engine owns the module, which must go before its context.
-        if hasattr(self, "_engine"):
-            self._engine.close()
+
+def _release(engine: Any, context: Any) -> None:
+    # The engine owns the module, which must go before its context.
+    engine.close()
+    context.close()
 
 
 def _optimise(module: Any, machine: Any) -> None:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..core import evaluate
-from ..core.expressions import Links
+from ..core.expressions import Links, members
 from .sets import Sets
 from .values import Value
 from .ways import Way
@@ -15,6 +16,7 @@ from .wide import WideSets
 TABLE_BYTES = 1 << 17
 TABLE_ENTRIES = 1 << 13
 ENDLESS = 1 << 62
+PATHS = 8
 
 
 class Steps(NamedTuple):
@@ -36,8 +38,11 @@ def leap(way: Way, origin: Value, through: Value, steps: Steps, walk: Callable[[
     tables = _Tables(way, *start)
     if through.const is not None:
         return tables.ends(through.const, steps, walk)
-    if way.forks or isinstance(sets, WideSets) or not tables.columns:
+    if isinstance(sets, WideSets) or not tables.columns:
         return walk()
+    if way.forks:
+        endless = steps.least.const == 1 and steps.most is None and (way.rises or way.falls)
+        return tables.along_paths(through, walk) if endless else walk()
     if way.rises or way.falls:
         ray = tables.column(lambda links, start: evaluate.spread(links, start, sets.full, 1, ENDLESS))
         return tables.ends(sets.full, steps, walk) & _up_to_first(sets, ray & ~through, way.rises)
@@ -74,6 +79,17 @@ class _Tables:
         table = [entry for row in self.rows for entry in entries(*row)]
         return self.sets.look_up(table, self.index * (high + 1) + column)
 
+    def along_paths(self, through: Value, walk: Callable[[], Value]) -> Value:
+        """All that is reached where links fork but only rise, or only fall: each whole path up to its first blocker."""
+        rows = [_paths(links, self.way.rises)[start.bit_length() - 1] if start else [] for links, start in self.rows]
+        most, found = max(map(len, rows)), self.sets.constant(0)
+        if most > PATHS:
+            return walk()
+        for column in range(most):
+            path = self.sets.look_up([paths[column] if column < len(paths) else 0 for paths in rows], self.index)
+            found |= path & _up_to_first(self.sets, path & ~through, self.way.rises)
+        return found
+
     def ends(self, through: int, steps: Steps, walk: Callable[[], Value]) -> Value:
         code, (least, _, most, _, exact) = self.way.code, steps
         fixed_most = ENDLESS if most is None else most.signed
@@ -97,6 +113,16 @@ class _Tables:
         if exact and high == last:
             return looked_up(number)
         return code.either(code.compare("ult", last, number), walk, lambda: looked_up(number), rare=True)
+
+
+@lru_cache(maxsize=64)
+def _paths(links: Links, rises: bool) -> list[list[int]]:
+    """For each thing, the set of each path on from it. Lists stop once they are known to be too long."""
+    found: list[list[int]] = [[]] * links.size
+    for thing in reversed(range(links.size)) if rises else range(links.size):
+        paths = [1 << end | rest for end in members(links.onward[thing]) for rest in found[end] or [0]]
+        found[thing] = paths[: PATHS + 1]
+    return found
 
 
 def _ends(links: Links, start: int, through: int, fewest: int | None, last: int) -> list[int]:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 
 from ..core.expressions import Field
 from ..core.program import Program
 from .code import WORD, Cell, Code
 from .values import Operand, Value
+from .vectors import MOST_LANES, lanes_for
 
 BLOCK = Cell(4, signed=True)
 
@@ -64,13 +65,13 @@ class Cells:
     def load(self, field: Field, index: Operand = 0) -> Value:
         key = self._key(field, index)
         if key not in self.code.facts:
-            place, cell = self._place(field)
+            place, cell = self.place(field)
             self.code.facts[key] = self.code.load(place, index, cell)
         value: Value = self.code.facts[key]
         return value
 
     def store(self, field: Field, index: Operand, value: Value) -> None:
-        place, cell = self._place(field)
+        place, cell = self.place(field)
         self.code.store(place, index, value, cell)
         self.forget([field])
         if cell.size <= 16:
@@ -94,14 +95,14 @@ class Cells:
         self._stores += 1
         return self._stores
 
-    def reset(self) -> None:
-        """Give every field of the position its initial value."""
-        for field in self.program.fields:
-            place, cell = self._place(field)
-            if len(field.initial) == 1 and cell.size <= 16:
-                self.store(field, 0, self.code.constant(field.initial[0], max(64, 8 * cell.size)))
-            elif field.initial:
-                self.code.copy(place, self.code.table(cell.pack(field.initial)), cell.size * len(field.initial))
+    def reset(self, cells: Mapping[Field, Sequence[int]] | None = None) -> None:
+        """Give every field of the position its initial value, or some fields these."""
+        for field, values in (cells or {field: field.initial for field in self.program.fields}).items():
+            place, cell = self.place(field)
+            if len(values) == 1 and cell.size <= 16:
+                self.store(field, 0, self.code.constant(values[0], max(64, 8 * cell.size)))
+            elif values:
+                self.code.copy(place, self.code.table(cell.pack(values)), cell.size * len(values))
                 self.forget([field])
 
     def read(self, position: Value) -> Value:
@@ -111,7 +112,7 @@ class Cells:
             if len(field.initial) == 1:
                 self.store(field, 0, self.code.load(source, 0, cell))
             else:
-                self.code.copy(self._place(field)[0], source, cell.size * len(field.initial))
+                self.code.copy(self.place(field)[0], source, cell.size * len(field.initial))
                 self.forget([field])
         return self.code.load(position, 0, BLOCK)
 
@@ -127,17 +128,19 @@ class Cells:
             elif len(field.initial) == 1:
                 code.store(target, 0, self.load(field), cell)
             else:
-                code.copy(target, self._place(field)[0], cell.size * len(field.initial))
+                code.copy(target, self.place(field)[0], cell.size * len(field.initial))
 
     def _key(self, field: Field, index: Operand) -> Hashable:
         return field, self.versions.get(field, 0), str(index) if isinstance(index, int) else index.ref
 
-    def _place(self, field: Field) -> tuple[Value, Cell]:
+    def place(self, field: Field) -> tuple[Value, Cell]:
+        """Where a field's cells lie. Vectors may be loaded from any of them, so there is room to spare after."""
         if field not in self._places:
             cell = cell_of(field)
             if len(field.initial) == 1 and cell.size <= 16:
                 cell = cell if cell.size == 16 else WORD
                 self._places[field] = self.code.local(f"i{8 * cell.size}"), cell
             else:
-                self._places[field] = self.code.room(cell.size * len(field.initial)), cell
+                spare = 0 if field.width else min(lanes_for(len(field.initial)) + 8, MOST_LANES) * cell.size
+                self._places[field] = self.code.room(cell.size * len(field.initial), spare), cell
         return self._places[field]

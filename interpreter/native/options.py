@@ -10,10 +10,12 @@ from itertools import groupby
 from ..core.algebra import cond, var
 from ..core.expressions import Expr, Untried, parts
 from ..core.program import Group, Program, Stop, action_count
-from .census import Census, Rows, bindings, bound, census, combinations
+from .census import Census, Rows, bindings, bound, census, combinations, total_of
 from .code import Cell, Code, Variable
 from .expressions import UNTRIED
 from .flow import Flow
+from .preferences import LOWEST, Rate, Shortlist, is_flat
+from .strides import by_starts
 from .values import Value
 
 Draw = Callable[[Value], Value]  # From a bound to a number below it.
@@ -64,6 +66,7 @@ class Options:
     ) -> None:
         self.flow, self.code, self.emit, self.stop = flow, flow.code, flow.emit, stop
         self.taking, self.counted = taking, counted
+        self._groups = [by_starts(group) for group in stop.groups]
 
     def each(self, visit: Visit) -> None:
         """Call `visit` for each option in order. It may `take` one; otherwise the code runs on."""
@@ -73,8 +76,7 @@ class Options:
 
     def count(self) -> Value:
         """How many options there are. The code runs on."""
-        totals = [census(self.emit, group, False, self.stop.at).total for group in self.stop.groups]
-        return sum(totals, self.code.constant(0))
+        return total_of(self.code, self._counts(weighted=False))
 
     def take(self, group: Group) -> None:
         """Take the option that the group's variables are bound to."""
@@ -92,50 +94,65 @@ class Options:
 
     def draw(self, draw: Draw, weighted: bool) -> None:
         """Take the option that covers a number drawn below their count or total weight, or go on without one."""
-        code = self.code
-        counts: list[Census] = [census(self.emit, group, weighted, self.stop.at) for group in self.stop.groups]
-        total = sum((each.total for each in counts), code.constant(0))
-        if not self._unless_empty(total):
-            return
-        self.counted(total)
-        left = draw(total)
-        filled = [pair for pair in zip(self.stop.groups, counts, strict=True) if pair[1].total.const != 0]
+        counts = self._counts(weighted)
+        if self._unless_empty(total_of(self.code, counts)):
+            self._take_drawn(counts, draw)
+
+    def prefer(self, strategy: int, draw: Draw, tried: Tried | None) -> None:
+        """Take an option drawn from those that a strategy likes best, or go on without one."""
+        groups, rate = self._groups, partial(self._rate, tried)
+        ranks = list(zip(*(group.scores[strategy] for group in groups), strict=True))
+        if not all(map(is_flat, groups)):
+            self._prefer_among_rows(ranks, draw, rate)
+        elif self._unless_empty(total_of(self.code, counts := self._counts(weighted=False))):
+            shortlist = Shortlist(self.emit, groups, counts, rate)
+            for scores in ranks:
+                shortlist.narrow(scores)
+            self._take_drawn(shortlist.counts(), draw)
+
+    def _counts(self, weighted: bool) -> list[Census]:
+        return [census(self.emit, group, weighted, self.stop.at) for group in self._groups]
+
+    def _rate(self, tried: Tried | None, group: Group, score: Expr) -> Value:
+        with self.emit.binding({} if tried is None else {UNTRIED: tried.lacks(self.emit.number(group.action))}):
+            return self.emit.number(score)
+
+    def _take_drawn(self, counts: Sequence[Census], draw: Draw) -> None:
+        left = draw(total_of(self.code, counts))
+        filled = [pair for pair in zip(self._groups, counts, strict=True) if pair[1].total.const != 0]
         runs = [list(run) for _, run in groupby(filled, _likeness)]
         for run in runs[:-1]:
-            size = sum((each.total for _, each in run), code.constant(0))
-            with code.when(left < size):
+            size = total_of(self.code, (each for _, each in run))
+            with self.code.when(left < size):
                 self._take_among(run, left)
             left = left - size
         self._take_among(runs[-1], left)
 
-    def prefer(self, strategy: int, draw: Draw, tried: Tried | None) -> None:
-        """Take an option drawn from those that a strategy likes best, or go on without one."""
-        code, groups = self.code, self.stop.groups
+    def _prefer_among_rows(self, ranks: Sequence[Sequence[Expr]], draw: Draw, rate: Rate) -> None:
+        code, groups = self.code, self._groups
         depth = max(len(group.levels) for group in groups)
         rows = Rows(self.emit, [Cell(4)] * (1 + depth), sum(combinations(g.levels) for g in groups), self.stop.at)
         for number, group in enumerate(groups):
             with bindings(self.emit, group.when, group.levels) as members:
                 rows.append([number, *members])
         self._unless_empty(rows.count.get())
-        self.counted(rows.count.get())
-        for rank in range(len(groups[0].scores[strategy])):
-            self._keep_best(rows, depth, [group.scores[strategy][rank] for group in groups], tried)
+        for scores in ranks:
+            self._keep_best(rows, depth, scores, rate)
         self._with_row(rows, draw(rows.count.get()), [partial(self.take, group) for group in groups])
         code.lines.append("unreachable")
 
-    def _keep_best(self, rows: Rows, depth: int, scores: Sequence[Expr], tried: Tried | None) -> None:
+    def _keep_best(self, rows: Rows, depth: int, scores: Sequence[Expr], rate: Rate) -> None:
         code, emit = self.code, self.emit
-        best, kept, score = Variable(code, -(1 << 63)), Variable(code, 0), Variable(code)
+        best, kept, score = Variable(code, LOWEST), Variable(code, 0), Variable(code)
 
-        def rate(group: Group, expr: Expr) -> None:
-            with emit.binding({} if tried is None else {UNTRIED: tried.lacks(emit.number(group.action))}):
-                score.set(emit(expr))
+        def note(group: Group, expr: Expr) -> None:
+            score.set(rate(group, expr))
 
         count = rows.count.get()
         # A last option needs no score, unless working it out could fault.
         needed = count > (0 if any(expr.faults for expr in scores) else 1)
         with code.when(needed), emit.looping_over(scores), code.counting(count) as row:
-            self._with_row(rows, row, [partial(rate, *pair) for pair in zip(self.stop.groups, scores, strict=True)])
+            self._with_row(rows, row, [partial(note, *pair) for pair in zip(self._groups, scores, strict=True)])
             now, before = score.get(), best.get()
             place = code.select(now > before, 0, kept.get())
             for column in range(1 + depth):
@@ -149,7 +166,7 @@ class Options:
         code = self.code
         labels, after = [code.name() for _ in visits], code.name()
         code.switch(rows.get(row, 0), dict(enumerate(labels)))
-        for label, group, visit in zip(labels, self.stop.groups, visits, strict=True):
+        for label, group, visit in zip(labels, self._groups, visits, strict=True):
             code.place(label)
             members = (rows.get(row, 1 + level) for level in range(len(group.levels)))
             with code.scope(), self.emit.binding(bound(group, members)):
@@ -184,6 +201,8 @@ class Options:
             self.flow.goto(self.stop.empty)
         elif total.const is None:
             self.code.leave_if(total.equals(0), self.flow.label(self.stop.empty))
+        if total.const != 0:
+            self.counted(total)
         return total.const != 0
 
 

@@ -8,9 +8,9 @@ from functools import partial
 from ..analysis.tallies import TRAIL_STRIDE, Records, Watch, bot_at
 from ..core.program import Emit, Group, Program, Stop
 from .code import Cell, Module, Variable
-from .costs import is_small
 from .flow import Flow
 from .luck import Luck
+from .opening import opening_of
 from .options import Options, Tried
 from .values import POINTER, Value
 
@@ -50,11 +50,12 @@ class Playouts(Flow):
     """
 
     def __init__(
-        self, module: Module, program: Program, strategies: Sequence[int | None], rotate: bool, watch: Watch
-    ) -> None:
+        self, module: Module, program: Program, strategies: Sequence[int | None], rotate: bool, watch: Watch,
+        by_seat: bool,
+    ) -> None:  # fmt: skip
         code = module.entry("play", POINTER, POINTER, 64, 64, POINTER, POINTER, POINTER, POINTER)
         limits, keys, first, count, self.counts, self.long_games, self.finishers, records = code.parameters
-        super().__init__(code, program, limits, by_seat=is_small(program, strategies))
+        super().__init__(code, program, limits, by_seat=by_seat)
         self.watch, self.phases = watch, program.players if rotate else 1
         self.columns = {event: column for column, event in enumerate(watch.columns(program))}
         self.width = Records.PAYOFFS + program.players + len(self.columns)
@@ -78,16 +79,18 @@ class Playouts(Flow):
 
     def _begin(self, keys: Value, end: Value) -> None:
         code, game = self.code, self.game.get()
+        lands = [number for number, event in enumerate(self.program.events) if event.kind == "land"]
+        opening = opening_of(self.program, {*self.columns, *lands})
         with code.when(game.equals(end), rare=True):
             code.give(0)
         self.phase.set((game - 1) % self.phases)
         self.luck.start(keys, game)
         self.turns.set(0)
-        self.steps.set(0)
+        self.steps.set(opening.steps)
         self.last.set(-1)
         self.at_turn()
-        self.cells.reset()
-        self.goto(0)
+        self.cells.reset(opening.cells)
+        self.goto(opening.block)
 
     def at_turn(self) -> None:
         if self.tried:

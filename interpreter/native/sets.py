@@ -37,6 +37,10 @@ class Sets:
             return self.constant(table[index.const or 0])
         return self.code.load(self.code.table(self.cell.pack(table)), index, self.cell)
 
+    def from_words(self, words: Sequence[Value]) -> Value:
+        """The set of some 64-bit words, lowest first."""
+        return words[0] if self.bits == 64 else words[0].to(128) | words[1].to(128) << 64
+
     def variable(self, start: Value) -> Holder:
         return Variable(self.code, start, self.bits)
 
@@ -61,7 +65,8 @@ class Sets:
 
     def bit(self, number: Value) -> Value:
         """The set of just a number, which is within the width."""
-        bits = self.constant(1) << number
+        known: Value | None = self.code.facts.get(("bit", number.ref, self.bits))
+        bits = self.constant(1) << number if known is None else known
         return Value(self.code, bits.ref, bits.bits, bits.const, number.to(64))
 
     def has(self, bits: Value, number: Value) -> Value:
@@ -134,7 +139,10 @@ def deposit(code: Code, bits: Operand, places: Operand) -> Value:
 def nth_in_word(code: Code, word: Value, n: Value) -> Value:
     """The member of a 64-bit set that has n members below it."""
     if code.module.target.deposits:
-        return Sets(code, 64).lowest(deposit(code, code.constant(1) << n, word))
+        single = deposit(code, code.constant(1) << n, word)
+        member = Sets(code, 64).lowest(single)
+        code.facts["bit", member.ref, 64] = single  # It is ready a few cycles before the member is.
+        return member
     # Count each byte's members at once, find the byte where the running total passes n, and look the rest up.
     counts = word - (word >> 1 & 0x55 * BYTES)
     counts = (counts & 0x33 * BYTES) + (counts >> 2 & 0x33 * BYTES)

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..core.expressions import Distance, Spread
+from ..core import evaluate
+from ..core.expressions import Distance, Links, Lookup, Spread, members
 from .code import Variable
-from .leaps import Steps, leap
+from .leaps import TABLE_ENTRIES, Steps, leap
+from .strides import stride
 from .values import Value
 from .ways import Way
 
@@ -24,18 +26,22 @@ def spread(emit: Expressions, expr: Spread) -> Value:
     most = None if expr.most is None else emit.number(expr.most)
     exact = most is not None and most.ref == least.ref
     steps = Steps(least, expr.least.high, most, 0 if expr.most is None else expr.most.high, exact)
-    return leap(way, origin, through, steps, lambda: _walk(way, origin, through, least, most))
+    return leap(way, origin, through, steps, lambda: _walk(way, origin, through, steps))
 
 
-def _walk(way: Way, origin: Value, through: Value, least: Value, most: Value | None) -> Value:
-    sets, code = way.sets, way.code
+def _walk(way: Way, origin: Value, through: Value, steps: Steps) -> Value:
+    sets, code, least, most = way.sets, way.code, steps.least, steps.most
+    if steps.exact and least.const is None and through.const is not None:
+        strode = stride(way, origin, through.const, least, steps.least_high)
+        if strode is not None:
+            return strode
     fixed = through.const is not None and least.const is not None and most is not None and most.signed is not None
     if fixed and most is not None and (direct := way.composed(through.const or 0, least.const or 0, most.signed or 0)):
         return direct.onward(origin)
     ends, going = _exactly(way, origin, through, least)
     if most is None and (shift := way.shift):
         return sets.union(ends, way.onward(_filled(way, shift, going, through)))
-    if most is not None and most.ref == least.ref:
+    if steps.exact:
         return ends
     further = _further(way, ends, going, through, None if most is None else most - least)
     return further if most is None else code.select(most < least, sets.constant(0), further)
@@ -93,6 +99,16 @@ def distance(emit: Expressions, expr: Distance) -> Value:
     sets, code = emit.sets(expr.origin.width), emit.code
     way = Way(sets, expr.links, emit.number(expr.which))
     origin, through, goal = emit(expr.origin), emit(expr.through), emit(expr.goal)
+    if origin.member is not None and through.const is not None:
+        goals: tuple[int, ...] = ()
+        which = code.constant(0)
+        if goal.const is not None:
+            goals = (goal.const,)
+        elif isinstance(expr.goal, Lookup):
+            goals, which = expr.goal.table, emit.number(expr.goal.index)
+        if 0 < len(way.links) * len(goals) * sets.width <= TABLE_ENTRIES:
+            table = [n for links in way.links for each in goals for n in _distances(links, through.const, each)]
+            return code.look_up(table, (way.which * len(goals) + which) * sets.width + origin.member)
     steps, seen, going = Variable(code, 0), sets.variable(origin), sets.variable(origin)
     with code.loop() as done:
         code.leave_if(sets.any(sets.common(seen.get(), goal)), done)
@@ -104,3 +120,14 @@ def distance(emit: Expressions, expr: Distance) -> Value:
         seen.set(sets.union(seen.get(), reached))
         going.set(sets.common(reached, through))
     return steps.get()
+
+
+def _distances(links: Links, through: int, goal: int) -> list[int]:
+    """From each thing, found by walking back from the goal."""
+    found, seen, reached, steps = [links.size] * links.size, goal, goal, 0
+    while reached:
+        for member in members(reached):
+            found[member] = steps
+        reached = evaluate.onward(links.reverse, reached & through if steps else reached) & ~seen
+        seen, steps = seen | reached, steps + 1
+    return found

@@ -40,7 +40,7 @@ class Way:
 
     @cached_property
     def forks(self) -> bool:
-        return any(ends & ends - 1 for links in self.links for ends in links.onward)
+        return forks(self.links)
 
     @cached_property
     def longest(self) -> int | None:
@@ -52,7 +52,7 @@ class Way:
         """Whole walks as single links, if they come to only a few shifts."""
         if max(least, most) > COMPOSED or (most > 2 and len(self.lengths) > 2):
             return None
-        way = Way(self.sets, tuple(_composed(links, through, least, most) for links in self.links), self.which)
+        way = Way(self.sets, tuple(composed(links, through, least, most) for links in self.links), self.which)
         return way if way.is_shifted else None
 
     @property
@@ -90,8 +90,14 @@ class Way:
         return found.get()
 
 
+def forks(choices: tuple[Links, ...]) -> bool:
+    """Whether any of some links leads from one thing to several."""
+    return any(ends & ends - 1 for links in choices for ends in links.onward)
+
+
 @lru_cache(maxsize=256)
-def _composed(links: Links, through: int, least: int, most: int) -> Links:
+def composed(links: Links, through: int, least: int, most: int) -> Links:
+    """Whole walks as single links."""
     ends = [evaluate.spread(links, 1 << start, through, least, most) for start in range(links.size)]
     return Links(links.size, tuple((start, end) for start, bits in enumerate(ends) for end in members(bits)))
 

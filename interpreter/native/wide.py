@@ -5,7 +5,7 @@ LLVM would take many seconds over integers this wide. Each operation has a place
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from .code import Code, Variable
@@ -43,6 +43,12 @@ class WideSets(Sets):
 
     def constant(self, bits: int) -> Value:
         return Value(self.code, self.code.module.table(self.cell.pack([bits])), POINTER, bits)
+
+    def from_words(self, words: Sequence[Value]) -> Value:
+        place = self.fresh()
+        for index, word in enumerate(words):
+            self.code.store(place, index, word)
+        return place
 
     def variable(self, start: Value) -> Holder:
         held = _Held(self)

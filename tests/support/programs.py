@@ -19,6 +19,7 @@ from rulesrun.interpreter.core.program import (
     Store,
     Tick,
 )  # fmt: skip
+from support.folds import Plain
 
 BIG = 2**31 - 1
 
@@ -36,29 +37,36 @@ class Writer:
         self.seat = Field("seat", (0,), 0, 0, self.players - 1)
         ranges = [(0, 1), (0, 6), (-3, 9), (0, width - 1), (0, width + 1), (-200, 200), (0, 70_000), (-BIG - 1, BIG)]
         self.numbers = [self._field(low, high, cells) for low, high in ranges for cells in (1, 3)]
-        self.sets = [Field("set", tuple(self._bits() for _ in range(cells)), width) for cells in (1, 1, 3)]
+        self.sets = [Field("set", tuple(self.bits() for _ in range(cells)), width) for cells in (1, 1, 3)]
+        self.arrays = [self._field(low, high, width + 2) for low, high in random.sample(ranges[:-1], 3)]
         self.ways = [self._links() for _ in range(3)]
         self.scope = []
 
     def _field(self, low, high, cells):
         return Field("number", tuple(self.random.randint(low, high) for _ in range(cells)), 0, low, high)
 
-    def _bits(self):
+    def bits(self):
         first, second = self.random.getrandbits(self.width), self.random.getrandbits(self.width)
         return self.random.choice([first, first & second, first | second])
 
     def _links(self):
         random, size = self.random, self.width
-        shape, fan = random.choice(["shift", "shift", "shifts", "ring", "rising", "tangle"]), random.choice([1, 1, 2])
+        shape, fan = (
+            random.choice(["shift", "shift", "shifts", "ring", "rising", "tangle", "forks"]),
+            random.choice([1, 1, 2]),
+        )
         ways = []
         for _ in range(fan):
             lengths = [random.choice([-65, -8, -7, -1, 1, 2, 9, 64]) for _ in range(3 if shape == "shifts" else 1)]
             pairs = {
                 "ring": [(n, (n + 1) % size) for n in range(size)],
                 "rising": [(n, n + random.randint(1, 15)) for n in range(size)],
+                "forks": [*((n, n + 1) for n in range(size)), *((n, n + 3) for n in random.sample(range(size), 2))],
                 "tangle": [(random.randrange(size), random.randrange(size)) for _ in range(2 * size)],
             }.get(shape, [(n, n + length) for length in lengths for n in range(size) if random.random() < 0.9])
             ways.append(Links(size, tuple(sorted({pair for pair in pairs if 0 <= pair[1] < size}))))
+        if random.random() < 0.3:
+            ways = [each.reverse for each in ways]
         return tuple(ways)
 
     def within(self, depth, low, high):
@@ -107,6 +115,8 @@ class Writer:
             lambda: self.truth(deeper),
             lambda: self._sum(deeper),
             lambda: al.derive(Distance(*self._way(), self.set(deeper), self.set(0), self.set(0), high=self.width)),
+            self._fixed_distance,
+            Plain(self).total,
         ])()  # fmt: skip
         if self.faults and random.random() < 0.02:
             return al.checked(value, -BIG, 1 << 20, Fault(line(random.randint(1, 99)), "too much", "less"))
@@ -120,6 +130,11 @@ class Writer:
 
         return sets.fold(sets.meet(self.set(0), self.few()), al.NO, step, 0, 96)
 
+    def _fixed_distance(self):
+        width, goals = self.width, [self.few().value & self.bits() for _ in range(3)]
+        origin, goal = sets.bit(self.within(0, 0, width - 1), width), al.lookup(goals, self.number(0), width)
+        return al.derive(Distance(*self._way(), origin, al.bits(self.bits(), width), goal, high=width))
+
     def few(self):
         return sets.set_of([self.random.randrange(self.width) for _ in range(7)], self.width)
 
@@ -130,43 +145,46 @@ class Writer:
     def set(self, depth):
         random, deeper, width = self.random, depth - 1, self.width
         if depth <= 0 or random.random() < 0.1:
-            return al.bits(self._bits(), width) if random.random() < 0.2 else self._leaf(self.sets)
+            return al.bits(self.bits(), width) if random.random() < 0.2 else self._leaf(self.sets)
         name = al.var(width=width)
         return random.choice([
             lambda: random.choice([sets.union, sets.meet, sets.minus])(self.set(deeper), self.set(deeper)),
             lambda: sets.bit(self.number(deeper), width),
             lambda: al.cond(self.truth(deeper), self.set(deeper), self.set(deeper)),
-            lambda: al.lookup([self._bits() for _ in range(4)], self.number(deeper), width),
+            lambda: al.lookup([self.bits() for _ in range(4)], self.number(deeper), width),
             lambda: al.let(name, self.set(deeper), self._bound([name], lambda: self.set(deeper))),
             lambda: sets.gather(self.few(), width, lambda member: self._bound([member], lambda: self.set(deeper))),
             *[lambda: self.spread(deeper)] * 4,
+            *[Plain(self).gathered] * 2,
         ])()  # fmt: skip
 
     def spread(self, depth, origin=None):
         random, width = self.random, self.width
         start = random.choice([self.within(0, 0, width - 1), self.within(0, 0, width + 1), self.within(0, -1, width)])
         origin = origin or random.choice([sets.bit(start, width), sets.bit(start, width), self.set(depth)])
-        through = random.choice([al.full(width), al.bits(self._bits(), width), self.set(depth), self.set(0)])
+        through = random.choice([al.full(width), al.bits(self.bits(), width), self.set(depth), self.set(0)])
         least = random.choice([*map(al.num, (0, 1, 1, 2, 5)), self.within(0, 0, 6), self.within(0, 0, 150)])
         most = random.choice([None, None, least, least, al.num(random.randint(0, 6)), self.within(0, -2, 9)])
         return al.derive(Spread(*self._way(), origin, through, least, most, width=width))
 
-    def step(self, start):
-        origin, everything = sets.bit(start, self.width), al.full(self.width)
-        return sets.minus(sets.spread(*self._way(), origin, everything, al.YES, al.YES), self.set(0))
+    def step(self, start, links=al.YES):
+        origin, through = sets.bit(start, self.width), al.bits(self.bits() | self.bits(), self.width)
+        return sets.minus(sets.spread(*self._way(), origin, through, links, links), self.set(0))
 
     def value(self, field, depth=3):
         return self.set(depth) if field.width else self.within(depth, field.low, field.high)
 
     def store(self):
-        field = self.random.choice([self.seat, *self.numbers, *self.sets * 5])
+        field = self.random.choice([self.seat, *self.numbers, *self.arrays, *self.sets * 5])
         return Store(field, self.within(1, 0, len(field.initial) - 1), self.value(field))
 
     def group(self, number, then, ranks, targets):
         random, when, levels, action = self.random, self.random.choice([al.YES, self.truth(1)]), [], al.num(number)
         for _ in range(random.choice([0, 1, 1, 1, 1, 2, 2])):
             members = random.choice([self.few(), sets.meet(self.set(2), self.few()), self.set(1)])
-            if levels and random.random() < 0.5:
+            if levels and random.random() < 0.3:
+                members = self.step(levels[0][0], al.load(self.numbers[2]))
+            elif levels and random.random() < 0.5:
                 members = sets.union(self.step(levels[0][0]), self.step(levels[0][0]))
             elif levels and random.random() < 0.6:
                 members = sets.minus(self.spread(0, sets.bit(levels[0][0], self.width)), self.set(0))
@@ -179,7 +197,7 @@ class Writer:
             [
                 al.YES,
                 al.num(3),
-                al.lookup([3, 1, 2] * self.width, action),
+                al.lookup([3, 1, 2] * self.width, action, default=1),
                 self.within(0, 1, 5),
                 al.clamp(self.number(0), 1, 9),
             ]
@@ -187,7 +205,7 @@ class Writer:
         faults, self.faults = self.faults, False
         binds = tuple((field, self.value(field, 1)) for field in targets)
         self.faults = faults
-        scores = tuple(random.choice([al.UNTRIED, self.within(2, -1, 1)]) for _ in range(ranks))
+        scores = tuple(random.choice([al.UNTRIED, self.within(2, -1, 1), *[self.truth(1)] * 3]) for _ in range(ranks))
         self.scope.clear()
         return Group(when, tuple(levels), action, weight, binds, then, (scores,))
 
@@ -212,7 +230,7 @@ class Writer:
         blocks.append(
             Block([*ending, Store(payoffs, al.load(self.seat), self.value(payoffs))] if payoffs else ending, Over())
         )
-        fields = (self.seat, winners, drawn, *self.numbers, *self.sets, *([payoffs] if payoffs else []))
+        fields = (self.seat, winners, drawn, *self.numbers, *self.arrays, *self.sets, *([payoffs] if payoffs else []))
         actions = (Actions(line(1), "choose", "", 0, 3 * self.width**2, ()),)
         return Program(
             players, 8, fields, frozenset(), (), tuple(blocks), (Event("rule", line(1), "rule", ()),), ("die", "deck"),
