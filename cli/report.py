@@ -24,7 +24,7 @@ from .messages import harmless
 )
 @common.players_option
 @common.set_option
-@effort_options(precision=0.25, seconds=12)
+@effort_options(precision=0.25, seconds=10)
 @click.option(
     "--search-games", type=int, metavar="N", help="Games for the search bot; 0 for none. [default: as needed]"
 )

@@ -16,7 +16,7 @@ from .messages import harmless
 from .spreadsheet import Entry
 from .standings import LIMITS
 
-_BAR = 12
+_BAR, _MOST_STALLS = 12, 3
 
 
 def show(verdict: str, table: Table, sides: Sequence[Side], method: Method, legend: str) -> None:
@@ -28,10 +28,13 @@ def show(verdict: str, table: Table, sides: Sequence[Side], method: Method, lege
     width = console.measure(table, options=console.options.update_width(10_000)).maximum
     Console(highlight=False, width=max(width, console.width)).print(table)
     console.line()
-    for side in sides:
-        for stall in side.stalls:
-            what = f"{many(stall.count, 'game')} {LIMITS[stall.limit]}, at {stall.file}:{stall.line}"
-            console.print(_text(f"Unfinished in {side.name}: {what}.", "yellow"))
+    stalled = [(side.name, *each) for side in sides for each in zip(side.stalls, side.replays, strict=True)]
+    for name, stall, replay in stalled[:_MOST_STALLS]:
+        what = f"{many(stall.count, 'game')} {LIMITS[stall.limit]}, at {stall.file}:{stall.line}"
+        console.print(_text(f"Unfinished in {name}: {what}. To see one:", "yellow"))
+        console.print(_text(f"  {replay}"), soft_wrap=True)
+    if len(stalled) > _MOST_STALLS:
+        console.print(_text(f"--json lists {len(stalled) - _MOST_STALLS:,} more like these.", "yellow"))
     console.print(_text(f"{method.text} {legend}".strip()))
     if not method.exact:
         console.print(_text(f"To repeat: {method.command}"), soft_wrap=True)

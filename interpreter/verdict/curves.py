@@ -36,6 +36,7 @@ def sweep_chart(
                 _curve(axes, row, xs, palette.strong(line), label(spelt(value)), _is_numeric(vary[along]))
             axes.set_title(label(row.label, 300) + _UNITS[row.unit])
             axes.grid(axis="y")
+            axes.axhline(0, color=palette.RULE, linewidth=0.8)  # With 0 in view, noise does not look like a trend.
             if target and (row.measure, row.subject or 1) == (target.measure, 1):
                 height = target.value * row.scale
                 axes.axhline(height, color=ACCENT, linewidth=1, linestyle=(0, (3, 2)))

@@ -56,7 +56,7 @@ class Side:
 
     Shares are of all games; turns and payoffs are means of finished games, and None unless two finished. `edge` is
     the first seat's win share less the mean of the others', and None where all play on one side. `bots` is empty
-    unless they were rotated. `losses` are games that everybody lost.
+    unless they were rotated. `losses` are games that everybody lost. `replays` has a command to watch each stall.
     """
 
     name: str
@@ -72,6 +72,7 @@ class Side:
     turns: Figure | None
     rules: tuple[RuleRate, ...]
     stalls: tuple[Stalled, ...]
+    replays: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,7 @@ class Method:
     exact: bool
     games: int
     seed: int
+    bots: tuple[str, ...]
     chosen_by: Literal["games", "precision", "seconds"] | None
     text: str
     command: str

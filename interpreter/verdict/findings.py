@@ -8,13 +8,14 @@ from typing import Literal
 
 from ..story.words import capitalised, listed, spoken
 from .evenness import lead, spread
-from .numbers import amount, at_most, how_often, many, percent, seat_called, shares_apart, short
-from .portraits import Portrait, Seating
+from .numbers import amount, how_often, many, percent, seat_called, shares_apart, short, under
+from .portraits import Portrait, Practised, Seating
 from .sentences import SLIGHT_SHARE
 
 Topic = Literal["change", "seats", "length", "skill", "choices", "pieces", "rules", "stalls"]
 RARE = 0.05  # A rule that fires less often than this in a game will be met with surprise.
 _UNFAIR, _UNSURE = 0.1, 0.05  # Gaps between seats.
+_UNLIKE = 1.25  # A ratio of lengths.
 _MOST_NAMED = 4
 
 
@@ -30,6 +31,8 @@ class Finding:
 
 def fairness(seating: Seating) -> Finding:
     shares, gap = [seat.win_share.value for seat in seating.seats], seating.gap
+    if not any(shares) and seating.seats[0].payoff:
+        return Finding("seats", "Played for points", "Nobody wins outright.")
     if not any(shares):
         return Finding("seats", "Nobody wins", "No game was won." if not seating.exact else "No game is won.", True)
     if gap is None:
@@ -40,7 +43,7 @@ def fairness(seating: Seating) -> Finding:
     if not gap.found:
         if seating.exact:
             return Finding("seats", "Fair", f"Every seat wins {percent(shares[0], 1)} of games.")
-        detail = f"No seat was found to win more than another, to within {at_most(100 * gap.bound, 'point')}."
+        detail = f"No seat was found to win more than another: any gap is {under(gap.bound)}."
         return Finding("seats", "Fair" if gap.bound < _UNSURE else "Too few games to judge the seats", detail)
     best, worst = shares.index(max(shares)), shares.index(min(shares))
     least, most = shares_apart(shares[worst], shares[best])
@@ -56,13 +59,21 @@ def seats(portrait: Portrait) -> Finding:
     """At the table asked about, with a word on any other that is clearly worse."""
     own = next(each for each in portrait.seatings if each.players == portrait.side.players)
     finding, side = fairness(own), portrait.side
-    more = [f"{capitalised(percent(side.draws.value))} of games are drawn."] if side.draws.value >= 0.005 else []
-    if (payoff := side.seats[0].payoff) and side.edge:
-        more.append(f"The first seat's mean payoff is {short(payoff.value, 3)}.")
+    more = [f"{capitalised(percent(side.draws.value))} of games are drawn."] if 0.005 <= side.draws.value < 1 else []
+    if payoff := side.seats[0].payoff:
+        whose = "The first seat's" if side.edge else "The"
+        more.append(f"{whose} mean payoff is {short(payoff.value, 3)}.")
     floor = own.gap.value + SLIGHT_SHARE if own.gap else SLIGHT_SHARE
-    if worse := [each.players for each in portrait.seatings if each.gap and each.gap.interval[0] > floor]:
-        more.append(f"The seats are less even with {listed(map(str, worse)).replace(' and ', ' or ')} players.")
-    return Finding("seats", finding.answer, " ".join([finding.detail, *more]), finding.warning)
+    rivalries = [each for each in portrait.seatings if each.gap]
+    if rivalries and not own.gap:
+        more.append(_at(f"With {many(rivalries[0].players, 'player')}", rivalries[0]))
+    elif worse := [each.players for each in rivalries if each.gap and each.gap.interval[0] > floor]:
+        more.append(f"The seats are less even with {_either(worse)} players.")
+    answer, practised = finding.answer, portrait.practised
+    if practised and practised.seating.gap and practised.seating.gap.interval[0] > floor:
+        more.append(_at(all_follow(practised, side.players), practised.seating))
+        answer += " when players guess" * (not own.gap or own.gap.value < SLIGHT_SHARE)
+    return Finding("seats", answer, " ".join([finding.detail, *more]), finding.warning)
 
 
 def length(portrait: Portrait) -> Finding:
@@ -71,11 +82,19 @@ def length(portrait: Portrait) -> Finding:
         return Finding("length", "Length unknown", "Too few games finished to say how long one takes.", True)
     if lengths.min == lengths.max:
         return Finding("length", many(lengths.percentiles[50], "turn"), "Every finished game was just that long.")
-    each = f"That is about {short(side.turns.value / side.players)} for each player. " * (side.players > 1)
+    each = f"Each player has about {amount(side.turns.value / side.players, 'turn')}. " * (side.players > 1)
     low, high = lengths.percentiles[5], lengths.percentiles[95]
-    usual = f"from {low:,} to {many(high, 'turn')}" if low < high else many(low, "turn")
+    span = f"from {low:,} to {many(high, 'turn')}" if low < high else many(low, "turn")
     games = "finished games" if side.unfinished.value else "games"
-    return Finding("length", f"About {amount(side.turns.value, 'turn')}", f"{each}Nine {games} in ten take {usual}.")
+    usual = f"nine {games} in ten take {span}"
+    answer, detail = f"About {amount(side.turns.value, 'turn')}", f"{each}{capitalised(usual)}."
+    practised = portrait.practised
+    if practised and practised.turns and practised.seating.unfinished.value < _UNSURE:
+        low_ratio, high_ratio = (end / (side.turns.value or 1) for end in practised.turns.interval)
+        if high_ratio < 1 / _UNLIKE or low_ratio > _UNLIKE:
+            answer += f" by guessing, {short(practised.turns.value)} with a plan"
+            detail = f"By guessing, {usual}. The plan is the “{spoken(practised.bot)}” strategy."
+    return Finding("length", answer, detail)
 
 
 def choices(portrait: Portrait) -> Finding:
@@ -97,7 +116,7 @@ def pieces(portrait: Portrait, games: int) -> Finding | None:
     tests, (best, *_, worst) = comb(len(shares), 2), portrait.pieces
     gap = spread(shares, games, tests)
     if not gap.found:
-        detail = f"None was found to make the winning move more often, to within {at_most(100 * gap.bound, 'point')}."
+        detail = f"None was found to make the winning move more often: any gap is {under(gap.bound)}."
         return Finding("pieces", "No piece stands out", detail)
     least, most = shares_apart(shares[-1], shares[0])
     detail = f"{capitalised(best.name)} makes the winning move in {most} of games, and {worst.name} in {least}"
@@ -131,12 +150,28 @@ def stalls(portrait: Portrait, games: int) -> Finding:
     if share := portrait.side.unfinished.value:
         detail = f"{percent(share)} of games were given up unfinished. They count as neither won nor drawn."
         return Finding("stalls", "Some games never end" if share < 1 else "No game ended", detail, True)
+    if portrait.practised and (share := portrait.practised.seating.unfinished.value):
+        detail = f"{all_follow(portrait.practised, portrait.side.players)}, {percent(share)} of games never finished."
+        return Finding("stalls", "Some games never end", detail, True)
     if stuck := [each.players for each in portrait.seatings if each.unfinished.value]:
-        detail = f"With {listed(map(str, stuck)).replace(' and ', ' or ')} playing, some were given up unfinished."
+        detail = f"With {_either(stuck)} playing, some were given up unfinished."
         return Finding("stalls", "Some games never end", detail, True)
     return Finding(
         "stalls", "Every game ends", f"All {games:,} games finished." if games else "No position is a dead end."
     )
+
+
+def all_follow(practised: Practised, players: int) -> str:
+    return f"With {'everybody on ' * (players > 1)}the “{spoken(practised.bot)}” strategy"
+
+
+def _at(when: str, seating: Seating) -> str:
+    detail = fairness(seating).detail
+    return f"{when}, {detail[0].lower()}{detail[1:]}"
+
+
+def _either(counts: list[int]) -> str:
+    return listed(map(str, counts)).replace(" and ", " or ")
 
 
 def _some(items: list[str]) -> str:

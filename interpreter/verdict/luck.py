@@ -1,13 +1,13 @@
-"""Says whether a game is luck or skill, and whether a variant changes that."""
+"""Says whether a game is luck or skill."""
 
 from __future__ import annotations
 
 from ..story.words import capitalised, spoken
 from .findings import Finding
-from .numbers import apart, at_most, percent, shares_apart
+from .numbers import apart, percent, shares_apart, under
 from .portraits import Portrait
-from .sentences import SLIGHT_SHARE, found, within
-from .skill import SEARCH, Skill, unpaired
+from .sentences import found
+from .skill import SEARCH, Skill
 
 # How much of the way from a random player's share to always winning the best bot gets.
 _SOME, _MUCH = 0.2, 0.7
@@ -32,22 +32,6 @@ def luck(portrait: Portrait) -> Finding:
         )
     answer, detail = _by_wins(portrait, random, bots) or _otherwise(portrait, random, bots) or _no_gain(bots)
     return Finding("skill", answer if portrait.has_luck else "No luck in the rules", detail)
-
-
-def luck_changed(base: Portrait, variant: Portrait) -> str:
-    """How each bot's wins differ between the two, if they are for the same number of players."""
-    before = {skill.bot: skill for skill in base.skills[1:]}
-    pairs = [(before[skill.bot], skill) for skill in variant.skills[1:] if skill.bot in before]
-    if not pairs or base.side.players != variant.side.players:
-        return ""
-    changes = [unpaired(new.win_share, old.win_share, new.games, len(pairs)) for old, new in pairs]
-    for (old, new), change in zip(pairs, changes, strict=True):
-        if change.found:
-            way = f"{'slightly ' * (abs(change.value) < SLIGHT_SHARE)}{'more' if change.value > 0 else 'less'}"
-            span = "({} to {})".format(*shares_apart(old.win_share.value, new.win_share.value))
-            return f"{capitalised(player_called(new.bot))} wins {way} often than in the base game {span}."
-    bound, bot = min((change.bound, new.bot) for change, (_, new) in zip(changes, pairs, strict=True))
-    return f"{capitalised(player_called(bot))} wins as often as in the base game{within(100 * bound, 'point')}."
 
 
 def _by_wins(portrait: Portrait, random: Skill, bots: list[Skill]) -> tuple[str, str] | None:
@@ -88,4 +72,4 @@ def _no_gain(bots: list[Skill]) -> tuple[str, str]:
     if most <= 0:
         share = percent(best.win_share.value)
         return "No gain from skill found", f"Every bot did worse than guessing: the best won {share} of games."
-    return "No gain from skill found", f"No bot was found to beat guessing, to within {at_most(100 * most, 'point')}."
+    return "No gain from skill found", f"No bot was found to beat guessing: any gain is {under(most)}."

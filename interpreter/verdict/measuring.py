@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..analysis.batches import Progress, Run, Workers
 from ..analysis.jobs import Job
@@ -13,6 +14,7 @@ from ..analysis.results import summarise
 from ..analysis.tallies import Tally, Watch
 from . import exact
 from .figures import Contender, RuleRate, Side
+from .methods import replay
 from .moments import Measure, What
 from .planning import Effort, Plan, plan
 from .trials import Reading, Trial, play_all
@@ -39,7 +41,7 @@ def measure(
     """The first job is the base. Asking for a number of games has them played, even if they could be solved."""
     readings = None if effort.games else solve_all(jobs, progress)
     if readings:
-        return Measured(tuple(map(side_of, names, jobs, readings)), None)
+        return Measured(sides_of(names, jobs, readings), None)
     for done, job in enumerate(jobs, 1):
         job.prepare()
         if progress:
@@ -47,7 +49,7 @@ def measure(
     trial = Trial(jobs)
     chosen = plan(workers, [trial], effort)
     play_all(workers, [trial], chosen.games, progress)
-    return Measured(tuple(map(side_of, names, jobs, map(trial.reading, range(len(jobs))), trial.tallies)), chosen)
+    return Measured(sides_of(names, jobs, trial), chosen)
 
 
 def solve_all(jobs: Sequence[Job], progress: Progress | None) -> list[Reading] | None:
@@ -64,6 +66,30 @@ def solve_all(jobs: Sequence[Job], progress: Progress | None) -> list[Reading] |
     return [found[0], *(exact.against(reading, count, found[0], players[0]) for reading, count in others)]
 
 
+def sides_of(names: Sequence[str], jobs: Sequence[Job], source: Trial | Sequence[Reading]) -> tuple[Side, ...]:
+    """From games played, or from exact figures."""
+    if isinstance(source, Trial):
+        base, *others = map(side_of, names, jobs, map(source.reading, range(len(jobs))), source.tallies)
+    else:
+        base, *others = map(side_of, names, jobs, source)
+    return base, *(_only_comparable(side, base) for side in others)
+
+
+def plays_together(shares: Sequence[float], won: float, payoffs: Sequence[float]) -> bool:
+    """Whether every seat has a part in every game that is won, and all score alike."""
+    alike = all(math.isclose(payoff, payoffs[0], abs_tol=1e-9) for payoff in payoffs)
+    return alike and all(math.isclose(share, won, abs_tol=1e-9) for share in shares)
+
+
+def _only_comparable(side: Side, base: Side) -> Side:
+    if side.edge and not base.edge:
+        side = replace(side, edge=replace(side.edge, change=None))
+    if side.players != base.players and (side.edge or base.edge):
+        first = replace(side.seats[0], win_share=replace(side.seats[0].win_share, change=None))
+        side = replace(side, seats=(first, *side.seats[1:]))
+    return side
+
+
 def side_of(name: str, job: Job, reading: Reading, tally: Tally | None = None) -> Side:
     game, seats = job.game, range(job.game.players)
 
@@ -75,14 +101,16 @@ def side_of(name: str, job: Job, reading: Reading, tally: Tally | None = None) -
 
     draws, losses, unfinished = (reading[Measure(what)] for what in ("draws", "losses", "unfinished"))
     won = 1 - draws.value - losses.value - unfinished.value
-    shares = [reading[Measure("win", seat)].value for seat in seats]
-    together = all(abs(share - won) < 1e-9 for share in shares)
+    seated = contenders([game.words.player(seat) for seat in seats], "win", "payoff")
+    payoffs = [seat.payoff.value for seat in seated if seat.payoff]
+    together = plays_together([seat.win_share.value for seat in seated], won, payoffs)
+    stalls = summarise(job, Run(tally, 0)).stalls if tally and tally.unfinished else ()
     return Side(
         name,
         game.title,
         game.players,
         game.options,
-        contenders([game.words.player(seat) for seat in seats], "win", "payoff"),
+        seated,
         contenders([name_of(bot) for bot in job.bots if job.rotate], "bot_win", "bot_payoff"),
         None if together else reading.get(Measure("edge")),
         draws,
@@ -90,5 +118,6 @@ def side_of(name: str, job: Job, reading: Reading, tally: Tally | None = None) -
         unfinished,
         reading.get(Measure("turns")),
         tuple(RuleRate(rule.name, reading[Measure("rule", rule.name)]) for rule in game.rules.rules),
-        summarise(job, Run(tally, 0)).stalls if tally and tally.unfinished else (),
+        stalls,
+        tuple(replay(job, stall) for stall in stalls),
     )

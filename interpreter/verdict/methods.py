@@ -67,9 +67,10 @@ def why_so_many(chosen: Plan, effort: Effort) -> str:
 
 def method_of(job: Job, chosen: Plan | None, effort: Effort, words: Iterable[str]) -> Method:
     """`words` are those of the command, up to the seed and the number of games."""
+    bots = tuple(bot_names(job))
     if chosen is None:
         text = f"Exact figures for {play_of(job)}, found by solving every position."
-        return Method(True, 0, job.seed, None, text, shlex.join(["rulesrun", *words]))
+        return Method(True, 0, job.seed, bots, None, text, shlex.join(["rulesrun", *words]))
     text = f"{chosen.games:,} games of each on the same dice, with {play_of(job)}: {why_so_many(chosen, effort)}."
     command = shlex.join(["rulesrun", *words, "--games", str(chosen.games), "--seed", str(job.seed)])
-    return Method(False, chosen.games, job.seed, chosen.chosen_by, text, command)
+    return Method(False, chosen.games, job.seed, bots, chosen.chosen_by, text, command)

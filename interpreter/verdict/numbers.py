@@ -44,6 +44,11 @@ def at_most(bound: float, noun: str) -> str:
     return amount(math.ceil(bound / unit - 1e-9) * unit, noun)
 
 
+def under(bound: float) -> str:
+    """A bound on a difference in shares, for a reader who does not think in points."""
+    return f"under {at_most(100 * bound, 'game')} in 100"
+
+
 def percent(share: float, places: int = 0) -> str:
     """What sometimes happens never shows as 0%, nor what sometimes fails as 100%."""
     if 1e-9 < (nearest := min(share, 1 - share)) < 0.01:

@@ -69,12 +69,13 @@ class Pictures:
     def __init__(self, portrait: Portrait, base: Portrait | None, games: Sequence[Game]) -> None:
         self._portrait, self._base, self._games, self._numbers = portrait, base, games, count(1)
 
-    def seats(self, seating: Seating) -> Markup:
-        tables = [*self._portrait.seatings, *(self._base.seatings if self._base else ())]
-        top = max(seat.win_share.interval[1] for each in tables if each.gap or not seating.gap for seat in each.seats)
-        before = next(
-            (each for each in tables[len(self._portrait.seatings) :] if each.players == seating.players), None
-        )
+    def seats(self, seating: Seating, bases: Sequence[Seating]) -> Markup:
+        """All the tables of a page are to one scale."""
+        portraits = [self._portrait, *([self._base] if self._base else [])]
+        tables = [each for portrait in portraits for each in portrait.seatings if each.gap]
+        tables += [portrait.practised.seating for portrait in portraits if portrait.practised]
+        before = next((each for each in bases if each.players == seating.players), None)
+        top = max(seat.win_share.interval[1] for each in [*tables, seating, before or seating] for seat in each.seats)
         bars = [
             Bar(_seat(place, seat.name), seat.win_share, before.seats[place].win_share if before else None)
             for place, seat in enumerate(seating.seats)
@@ -103,7 +104,7 @@ class Pictures:
         return self._bars(shown, sum(bar.share.value for bar in bars) / len(bars))
 
     def board(self) -> Markup:
-        picture = draw(self._games[-1], title=False)
+        picture = draw(self._games[-1], title=False, changes=bool(self._base))
         return self._inline(picture.svg, "The board at the start, and what its spaces do")
 
     def heat(self, portrait: Portrait) -> Markup:
@@ -111,11 +112,16 @@ class Pictures:
         picture = board_page(rules, Scene(), landings=list(portrait.landings.values()), titled=False, explained=False)
         return self._inline(picture.svg, "The board, darker where pieces land more often")
 
-    def wheels(self, portrait: Portrait) -> Markup:
-        game = self._games[0 if portrait is self._base else -1]
-        if not (game.rules.spinners or game.rules.wheels):
-            return Markup()
-        return self._inline(draw(game, what="wheels", title=False).svg, "The dice, spinners and wheels")
+    def wheels(self) -> list[tuple[str, Markup]]:
+        """With their captions: the game's, and its base's too if they differ."""
+        drawn = {
+            caption: draw(game, what="wheels", title=False)
+            for caption, game in zip(("This variant", "Base game"), reversed(self._games), strict=False)
+            if game.rules.spinners or game.rules.wheels
+        }
+        if len(drawn) == len(self._games) and len({picture.dot for picture in drawn.values()}) == 1:
+            drawn = {"": drawn["This variant"]}
+        return [(caption, self._inline(each.svg, "The dice, spinners and wheels")) for caption, each in drawn.items()]
 
     def _bars(self, bars: Sequence[Bar], even: float | None = None, top: float | None = None) -> Markup:
         told = "; ".join(f"{bar.name}: {numbers.percent(bar.share.value, 1)}" for bar in bars)

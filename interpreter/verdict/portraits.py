@@ -27,23 +27,33 @@ class Seating:
 
 
 @dataclass(frozen=True)
+class Practised:
+    """How the game goes when everybody follows the file's first strategy, which is nearer to how people play."""
+
+    bot: str
+    games: int
+    seating: Seating
+    turns: Figure | None
+
+
+@dataclass(frozen=True)
 class Portrait:
     """`side` and some `seatings` may be exact; the rest is counted in games played.
 
     `decisions` and `choices` (those with more than one option) are means a game, as are `landings` on each space.
     `pieces` says how often each named piece makes the winning move. `skills` begins with random play, and is empty
-    where there are no choices. `replays` has a command to watch each of the side's stalls.
+    where there are no choices.
     """
 
     side: Side
     seatings: tuple[Seating, ...]
     lengths: Lengths
+    practised: Practised | None
     has_luck: bool
     skills: tuple[Skill, ...]
     decisions: float
     choices: float
     pieces: tuple[Contender, ...]
-    replays: tuple[str, ...]
     landings: Mapping[str, float] = field(repr=False)
 
 

@@ -15,23 +15,23 @@ from ..analysis.lineup import Bots
 from ..game import Game
 from . import findings
 from .comparing import base_of, names_of
+from .contrasts import contrast
 from .figures import Method
 from .findings import Finding
-from .luck import luck, luck_changed
+from .luck import luck
 from .measuring import seed_or_new
 from .methods import bot_names, file_of, flags, play_of, why_so_many
 from .planning import BadRequest, Effort
 from .portraits import Portrait
-from .sentences import difference
 from .skill import SEARCH
 from .survey import Survey, survey
 
-USUAL = Effort(None, precision=0.25, seconds=12)
+USUAL = Effort(None, precision=0.25, seconds=10)
 
 
 @dataclass(frozen=True)
 class Report:
-    """`verdict` is the answers of the main `findings` in a line. A variant's figures hold their changes from `base`."""
+    """`verdict` is the main `findings` in a line, or how a variant differs. Its figures hold changes from `base`."""
 
     verdict: str
     method: Method
@@ -72,7 +72,7 @@ def report(
 ) -> Report:
     """Is a game fair, how long is it, and is it luck or skill? A variant is set against its base.
 
-    It plays as many games as `precision` (0.25 points) needs and `seconds` (12) allow, unless `games` is given, and
+    It plays as many games as `precision` (0.25 points) needs and `seconds` (10) allow, unless `games` is given, and
     `search_games` for the slower `search` bot; 0 leaves that out. With a path, the page is also saved.
     """
     effort, seed = Effort.asked(games, precision, seconds, USUAL), seed_or_new(seed)
@@ -84,7 +84,8 @@ def report(
         found = survey(named, seed, bots, effort, search_games and int(search_games), workers, progress)
     portrait, base = found.portraits[-1], found.portraits[0] if len(subjects) > 1 else None
     told = tuple(filter(None, _findings(portrait, base, found)))
-    verdict = " ".join(f"{each.answer}." for each in told if each.topic in ("seats", "length", "skill"))
+    answers = " ".join(f"{each.answer}." for each in told if each.topic in ("seats", "length", "skill"))
+    verdict = told[0].detail if base else answers
     searched = found.search_plan.games if found.search_plan else 0
     result = Report(verdict, _method(found, searched), searched, told, portrait, base, subjects)
     if path is not None:
@@ -95,8 +96,7 @@ def report(
 def _findings(portrait: Portrait, base: Portrait | None, found: Survey) -> Iterator[Finding | None]:
     games = found.plan.games
     if base:
-        detail = f"{difference(base.side, portrait.side)} {luck_changed(base, portrait)}".strip()
-        yield Finding("change", f"Compared with {base.side.title}", detail)
+        yield Finding("change", f"Compared with {base.side.title}", contrast(base, portrait, games))
     yield findings.seats(portrait)
     yield findings.length(portrait)
     yield luck(portrait)
@@ -119,4 +119,4 @@ def _method(found: Survey, searched: int) -> Method:
     words = [file_of(job.game), *flags(job.game.players, job.game.asked, bot_names(job)), "--games", str(chosen.games)]
     words += ["--search-games", str(searched)] * any(portrait.skills for portrait in found.portraits)
     command = shlex.join(["rulesrun", "report", *words, "--seed", str(job.seed)])
-    return Method(found.exact, chosen.games, job.seed, chosen.chosen_by, text, command)
+    return Method(found.exact, chosen.games, job.seed, tuple(bot_names(job)), chosen.chosen_by, text, command)

@@ -41,6 +41,16 @@ def settings_of(
     return {name: tuple(dict.fromkeys(value_in(each, name) for each in games)) for name in asked}, settings
 
 
+def base_among(settings: Mapping[str, Game], game: Game, varied: Iterable[str]) -> str:
+    """The first setting that is most like the game's own, but not for one player if others have seats to compare."""
+
+    def unlikeness(name: str) -> tuple[bool, int]:
+        setting = settings[name]
+        return setting.players == 1, sum(value_in(setting, each) != value_in(game, each) for each in varied)
+
+    return min(settings, key=unlikeness)
+
+
 def value_in(setting: Game | Side, name: str) -> Value:
     return setting.players if name == PLAYERS else setting.options[name]
 

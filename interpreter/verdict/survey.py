@@ -14,10 +14,9 @@ from ..game import Game
 from . import exact
 from .evenness import spread
 from .figures import Side
-from .measuring import RECORDS, side_of, solve_all
-from .methods import replay
+from .measuring import RECORDS, plays_together, side_of, sides_of, solve_all
 from .planning import PILOT_FIRST, Effort, Plan, plan
-from .portraits import Portrait, Seating, landings_of, pieces_of
+from .portraits import Portrait, Practised, Seating, landings_of, pieces_of
 from .skill import SEARCH, Skill, at_random, duel, skill_of
 from .trials import Trial, play_all
 
@@ -49,10 +48,14 @@ class Subject:
         random = self.job if is_random else Job(game, seed, watch=_EVERYTHING)
         probe = workers.play(random, _PROBE, PILOT_FIRST).tally
         won = probe.games - probe.draws - probe.losses - probe.unfinished
-        together = probe.wins.total() == won * game.players
-        self.random = None if is_random or not probe.choices else Trial([random])
+        wins, payoffs = ([of[seat, seat] for seat in range(game.players)] for of in (probe.wins, probe.payoffs))
+        together = plays_together(wins, won, payoffs)
+        self.random = None if is_random or not probe.choices else Trial([random], light=True)
         strategies = game.strategies if probe.choices else ()
         self.duels = {bot: Trial([duel(game, seed, bot, together)], light=True) for bot in strategies}
+        self.practised = None
+        if strategies and is_random:
+            self.practised = Trial([Job(game, seed, strategies[0], watch=RECORDS)], light=True)
         self.search = Trial([duel(game, seed, SEARCH, together)]) if probe.choices else None
         self.solved: dict[int, Side] = {}
         self.played: dict[int, Trial] = {}
@@ -70,26 +73,37 @@ class Subject:
 
     @property
     def trials(self) -> list[Trial]:
-        return [*self.played.values(), *self.duels.values(), *([self.random] if self.random else [])]
+        return [*self.played.values(), *self.duels.values(), *filter(None, [self.random, self.practised])]
 
     def portrait(self, side: Side, is_exact: bool, main: Trial, place: int) -> Portrait:
         game, tally = self.game, main.tallies[place]
         tables = [(side, is_exact), *((each, True) for each in self.solved.values())]
         tables += [(self._side(trial), False) for trial in self.played.values()]
-        tests = sum(comb(players, 2) for players in game.rules.player_counts)
-        seatings = [_seating(each, 0 if solved else main.games, tests) for each, solved in tables]
+        seatings = [_seating(each, 0 if solved else main.games, self._pairs) for each, solved in tables]
         return Portrait(
             side,
             tuple(sorted(seatings, key=lambda seating: seating.players)),
             summarise(self.job, Run(tally, 0)).turns,
+            self._practised(),
             bool(game.program.outcomes),
             self._skills(side, 0 if is_exact else main.games),
             tally.decisions / tally.games,
             tally.choices / tally.games,
             pieces_of(game, tally),
-            tuple(replay(self.job, stall) for stall in side.stalls),
             landings_of(game, tally),
         )
+
+    def _practised(self) -> Practised | None:
+        if not self.practised:
+            return None
+        side, games = self._side(self.practised), self.practised.games
+        return Practised(self.game.strategies[0], games, _seating(side, games, self._pairs), side.turns)
+
+    @property
+    def _pairs(self) -> int:
+        """How many pairs of seats the report compares."""
+        counts = [*self.game.rules.player_counts, *[self.game.players] * bool(self.practised)]
+        return sum(comb(players, 2) for players in counts)
 
     def _skills(self, side: Side, games: int) -> tuple[Skill, ...]:
         if not self.search:
@@ -136,10 +150,8 @@ def survey(
     if search_plan:
         play_all(workers, searches, search_plan.games, progress)
 
-    portraits = []
-    for place, subject in enumerate(subjects):
-        reading, tally = (readings[place], None) if readings else (main.reading(place), main.tallies[place])
-        portraits.append(subject.portrait(side_of(subject.name, subject.job, reading, tally), not tally, main, place))
+    sides = sides_of(list(games), main.jobs, readings or main)
+    portraits = [subject.portrait(sides[place], bool(readings), main, place) for place, subject in enumerate(subjects)]
     return Survey(subjects[-1].job, tuple(portraits), bool(readings), chosen, effort, search_plan, search_effort)
 
 

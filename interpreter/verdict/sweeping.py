@@ -16,7 +16,7 @@ from .figures import Method, Side, Value
 from .measuring import RECORDS, USUAL, measure, seed_or_new
 from .methods import bot_names, file_of, flags, method_of
 from .planning import Effort
-from .settings import PLAYERS, settings_of, value_in, written
+from .settings import PLAYERS, base_among, settings_of, written
 from .targets import Target
 from .trends import trends
 
@@ -66,13 +66,12 @@ def sweep(
 ) -> Sweep:
     """`compare` over settings, as in `{"goal": range(10, 60, 10), "players": None}`; None is every value allowed.
 
-    The base is the game's own setting if that is among them, else the first. `target={"turns": 30}` finds the closest.
+    The base is the first of the settings most like the game's own. `target={"turns": 30}` finds the closest.
     """
     effort, seed = Effort.asked(games, precision, seconds, USUAL), seed_or_new(seed)
     aim = targets.aim_of(target) if target else None
     varied, settings = settings_of(game, vary, progress)
-    is_own = (name for name, each in settings.items() if all(value_in(each, n) == value_in(game, n) for n in varied))
-    base = next(is_own, next(iter(settings)))
+    base = base_among(settings, game, varied)
     names = sorted(settings, key=lambda name: name != base)
     work = [Job(settings[name], seed, bots, rotate, watch=RECORDS) for name in names]
     with Workers(jobs, cluster) as workers:

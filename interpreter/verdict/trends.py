@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from ..story.words import capitalised, spoken
 from .figures import Figure, Side
 from .numbers import apart, at_most, seat_called, shares_apart
-from .sentences import SLIGHT_LENGTH, SLIGHT_SHARE, found, within
+from .sentences import SLIGHT_LENGTH, SLIGHT_SHARE, found, unchanged, within
 
 Pick = Callable[[Side], Figure | None]
 
@@ -22,9 +22,9 @@ def trends(sides: Sequence[Side]) -> str:
     bound, turns = _bound(shares), _bound([side.turns for side in sides])
     rules = " Some rules do fire more or less often." * any(found(r.per_game) for side in sides for r in side.rules)
     if not bound:
-        return f"There is no difference in length or in who wins.{rules}"
+        return f"There is no difference in length or in the players' chances.{rules}"
     limits = f"{at_most(turns, 'turn')} and " * bool(turns) + f"{at_most(100 * bound, 'point')} of any share"
-    return f"No difference found in length or in who wins, to within {limits}.{rules}"
+    return f"No difference found in length or in the players' chances, to within {limits}.{rules}"
 
 
 def _length(sides: Sequence[Side]) -> str:
@@ -70,8 +70,8 @@ def _unchanged(sides: Sequence[Side], what: str) -> str:
     if not any(figure and figure.change for figure in figures):
         return ""
     if what == "length":
-        return f"the length is unchanged{within(_bound(figures), 'turn')}"
-    return f"the first seat's edge is unchanged{within(100 * _bound(figures), 'point')}"
+        return f"no change was found in length{within(_bound(figures), 'turn')}"
+    return unchanged("the first seat's edge", _bound(figures))
 
 
 def _shares(sides: Sequence[Side], happens: str, pick: Pick) -> str:
@@ -86,7 +86,7 @@ def _ends(sides: Sequence[Side], pick: Pick) -> tuple[tuple[float, str], tuple[f
     values = [(figure.value, side.name) for side in sides if (figure := pick(side))]
     if len(values) < 2 or not any(found(pick(side)) for side in sides):
         return None
-    return min(values, key=lambda pair: pair[0]), max(values, key=lambda pair: pair[0])
+    return min(values, key=lambda pair: round(pair[0], 9)), max(values, key=lambda pair: round(pair[0], 9))
 
 
 def _share_of(seat: int) -> Pick:

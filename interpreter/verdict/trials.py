@@ -13,12 +13,13 @@ from .moments import Measure, Moments, Table
 
 Reading = dict[Measure, Figure]
 _CELLS = 1 << 21  # Of one table, so that memory does not grow with the number of games.
+_FEWEST_LIGHT = 200
 _OF_SEATS = ("win", "payoff", "bot_win", "bot_payoff")
 
 
 def comparable(measure: Measure, players: int, base_players: int) -> bool:
-    """One seat's share at a table of two says nothing about its share at a table of four."""
-    return players == base_players or measure.what not in _OF_SEATS
+    """Seats at tables of different sizes cannot be paired, but the first stands for all if they play on one side."""
+    return players == base_players or measure.what not in _OF_SEATS or measure == Measure("win", 0)
 
 
 class Meter:
@@ -52,9 +53,9 @@ class Trial:
         self.tests = sum(map(len, self.compared))
 
     def share(self, asked: int) -> int:
-        """How many games each job plays: if light, whole laps of the table."""
-        lap = self.jobs[0].game.players
-        return max(-(-asked // (10 * lap)) * lap, 2) if self.light else asked
+        """How many games each job plays: if light, whole laps of the table, and outside a pilot not too few."""
+        lap, tenth = self.jobs[0].game.players, max(asked // 10, _FEWEST_LIGHT if self._first == 1 else 1)
+        return -(-tenth // lap) * lap if self.light else asked
 
     def play(self, workers: Workers, asked: int, meter: Meter) -> None:
         games = self.share(asked)
