@@ -58,9 +58,9 @@ def command(
     if save is not None:
         kept.save()
     if address:
-        from .web.server import host_game
+        from .web.server import game_server
 
-        host_game(kept, file, address)
+        game_server(kept, file, address).host(kept.table.game.title)
     else:
         from .terminal.sitting import Sitting
 

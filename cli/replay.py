@@ -34,9 +34,9 @@ def command(path: str, seat: int | None, web: bool, host: str | None, port: int 
     table = open_table(path)
     common.check_seat(table.game, seat)
     if address:
-        from .web.server import host_replay
+        from .web.server import replay_server
 
-        host_replay(table, seat, address)
+        replay_server(table, seat, address).host(table.game.title)
     elif as_json:
         more = {"over": table.state.is_over, "undos": [undo._asdict() for undo in table.undos]}
         common.echo_json({"seed": table.seed, "game": table.number, **result(table.state, seat), **more})

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
-from platformdirs import user_data_path
+import platformdirs
 
 from ..dsl.diagnostics import RulesError, error, whole
 from ..dsl.files import write_whole
@@ -70,7 +70,7 @@ def resume_command(path: str, *more: str) -> str:
 
 
 def _folder() -> Path:
-    return user_data_path("rulesrun", appauthor=False) / "games"
+    return platformdirs.user_data_path("rulesrun", appauthor=False) / "games"
 
 
 def _claim(folder: Path, stem: str) -> str:
@@ -134,6 +134,11 @@ class SaveFile:
             self.trouble = ""
         except RulesError as fault:
             self.trouble = f"Not saved: {fault.diagnostics[0].message}."
+
+    def update(self) -> None:
+        """Keep the game if it has a file already, or is over. One that was only looked at leaves none behind."""
+        if self.path or self.table.state.is_over:
+            self.keep()
 
     def beside(self, table: Table) -> SaveFile:
         """A file for another table, in the same folder."""

@@ -9,6 +9,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from ...interpreter.diagrams.captions import is_captioned
+from ...interpreter.diagrams.geometry import Layout
 from ...interpreter.diagrams.links import spaces_of
 from ...interpreter.diagrams.palette import INK, PAPER, mixed
 from ...interpreter.table.props import GLYPHS, Badge, Props
@@ -31,7 +32,7 @@ class Showing:
 class Cells:
     """Where colours cannot be told apart, their initials are written instead."""
 
-    def __init__(self, props: Props, has_colour: bool) -> None:
+    def __init__(self, props: Props, layout: Layout, has_colour: bool) -> None:
         looks, board = props.looks, props.game.rules.board
         self.props, self.looks = props, [looks.of_space(space) for space in range(len(board.spaces))]
         colours = [] if has_colour else [mark for mark in looks.marks if looks.is_colour(mark)]
@@ -43,14 +44,16 @@ class Cells:
             for index, space in enumerate(spaces_of(area), area.first):
                 if not area.columns and len(area.cells) > 1:
                     self.tags[space] = self.tags[space] or str(index)
+        for space in {link.start for link in layout.links if link.is_jump}:
+            self.tags[space] += "»"
 
     def rows(self, showing: Showing, space: int, width: int, height: int) -> list[Text]:
         """One or two rows. The first has what lies on the space, and the second what that would hide."""
         layers = [*self._layers(showing, space, width), self._own(space, width)]
-        marker = plain(f"[{showing.markers[space]}]", MARKER) if space in showing.markers else None
+        marker = Text.assemble((f"[{showing.markers[space]}]", MARKER)) if space in showing.markers else None
         is_counted = space in showing.scene.counts
         if height > 1:
-            under = layers[1] if len(layers) > 2 or (len(layers) > 1 and layers[1].plain != "·") else Text()
+            under = layers[1] if len(layers) > 1 and layers[1].plain != "·" else Text()
             is_back = len(layers) == 2 and space in showing.scene.cards and not is_counted
             rows = [layers[0], marker or (Text() if is_back else under)]
         elif marker and (showing.pieces_on(space) or is_counted) and marker.cell_len + layers[0].cell_len <= width:
@@ -75,7 +78,7 @@ class Cells:
         if pieces := showing.pieces_on(space):
             yield _crowd(pieces, width)
         if counts := " ".join(showing.scene.counts.get(space, ())):
-            yield Text.assemble(plain(counts if cell_len(counts) <= width else "…", "bold"))
+            yield plain(counts if cell_len(counts) <= width else "…", "bold")
         for card in reversed(showing.scene.cards.get(space, ())):
             face = card.face or showing.glimpses.get(space)
             yield Text.assemble(painted(face, "")) if face else Text("▒" * min(width, 3))

@@ -24,7 +24,7 @@ class Frames:
     def __init__(self, console: Console, table: Table, props: Props) -> None:
         self.console, self.table, self.props = console, table, props
         layout = lay_out(props.game.rules)
-        cells = Cells(props, has_colour=console.color_system in ("256", "truecolor") and not console.no_color)
+        cells = Cells(props, layout, has_colour=console.color_system in ("256", "truecolor") and not console.no_color)
         self.sheets, self.key = sheets_of(cells, layout), list(key(cells, layout))
 
     def lines(
@@ -38,24 +38,25 @@ class Frames:
         sheets = [sheet for sheet in self.sheets if sheet.width <= width]
         side = [*mats(self.table, self.props, scene, seat), *whereabouts(self.props, showing, bool(sheets))]
         head, told, asked = self.wrapped([title]), self.wrapped(news, hang=6), self.wrapped(foot)
-        ways = [(sheet, gap, self.key) for sheet in sheets or [None] for gap in (1, 0)]
+        scales: Sequence[Sheet | None] = sheets or (None,)
+        ways = [(sheet, gap, self.key) for sheet in scales for gap in (1, 0)]
         ways += [(min(sheets, key=lambda sheet: sheet.height, default=None), 0, [])]
 
         def laid(sheet: Sheet | None, gap: int, signs: list[Row]) -> list[Text]:
-            parts = [head, self._table(sheet, showing, [*side, *signs]), told, asked]
+            parts = [head, self._table(sheet, showing, [*side, *signs], gap), told, asked]
             return [line for part in parts if part for line in (*[Text()] * gap, *part)][gap:]
 
         room = rows - len(head) - len(told) - len(asked)
         frames = (laid(*way) for way in ways if not way[0] or way[0].height <= room)
         return next((lines for lines in frames if len(lines) <= rows), None) or laid(ways[-1][0], 0, self.key)
 
-    def _table(self, sheet: Sheet | None, showing: Showing, side: list[Row]) -> list[Text]:
+    def _table(self, sheet: Sheet | None, showing: Showing, side: list[Row], gap: int) -> list[Text]:
         if sheet is None:
             return self._flowed(side, self.console.width)
         board, room = sheet.lines(showing), self.console.width - sheet.width - 2
         beside, below = self._flowed(side, max(room, _BESIDE)), self._flowed(side, self.console.width)
         if room < _BESIDE or len(beside) > len(board) + len(below):
-            return board + below
+            return [*board, *[Text()] * gap, *below]
         pairs = zip_longest(board, beside)
         return [Text.assemble(left or " " * sheet.width, "  ", right or "") for left, right in pairs]
 

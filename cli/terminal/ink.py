@@ -8,7 +8,7 @@ from ...interpreter.table.props import Badge, Chip
 from ..messages import harmless
 
 BACK = "#6f9a70"
-MARKER = Style(color="#000000", bgcolor="#ffe14d", bold=True)
+MARKER = Style(color="#000000", bgcolor="#6ff2f2", bold=True)
 
 
 def plain(text: str, style: Style | str = "") -> Text:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from rich.text import Text
 
 from ...interpreter.diagrams.geometry import Layout
+from ...interpreter.story.words import spoken
 from ...interpreter.table.props import GLYPHS, Props
 from ...interpreter.table.scene import Cards, Mat, Scene
 from ...interpreter.table.table import HUMAN, Table
@@ -45,12 +46,16 @@ def _holdings(mat: Mat) -> Iterator[Text]:
             cards = [Cards("", cards[0].kind, None, hidden)]
         yield Text.assemble(plain(f"{name} "), Text(" ").join(map(_card, cards)) if cards else "–")
     if mat.spare:
-        yield Text.assemble("spare ", Text(" ").join(piece(each.chip, each.count) for each in mat.spare))
+        yield Text.assemble("spare ", Text(" ").join(_times(piece(each.chip), each.count) for each in mat.spare))
 
 
 def _card(cards: Cards) -> Text:
     card = painted(cards.face, "[]") if cards.face else Text("[▒]", on(BACK))
-    return Text.assemble(card, f"×{cards.count}" * (cards.count > 1))
+    return _times(card, cards.count)
+
+
+def _times(thing: Text, count: int) -> Text:
+    return Text.assemble(thing, f"×{count}" * (count > 1))
 
 
 def whereabouts(props: Props, showing: Showing, is_drawn: bool) -> Iterator[Row]:
@@ -72,6 +77,10 @@ def key(cells: Cells, layout: Layout) -> Iterator[Row]:
     props, looks = cells.props, cells.props.looks
     glyphs = ((looks.of_marks([mark]).symbols, looks.label(mark) or mark) for mark in looks.marks)
     signs = [plain(f"{GLYPHS.get(symbols[0], symbols[0])} {name}") for symbols, name in glyphs if symbols]
+    for rule, triggers in looks.triggers.items():
+        unmarked = (space for space in triggers if isinstance(space, int) and not looks.marks_of(space))
+        symbols = dict.fromkeys(symbol for space in unmarked for symbol in cells.looks[space].symbols)
+        signs += (plain(f"{GLYPHS.get(symbol, symbol)} {spoken(rule)}") for symbol in symbols)
     signs += (plain(f"{letter} {mark}") for mark, letter in cells.letters.items())
     chips = (chip for kind in props.chips.values() for identity, chip in kind.items() if identity.name is not None)
     signs += (Text.assemble(piece(chip), plain(f" {chip.name}")) for chip in chips)
@@ -84,4 +93,4 @@ def key(cells: Cells, layout: Layout) -> Iterator[Row]:
             "→".join(name if n is None else str(n) for n, name in zip(numbers, names, strict=True))
         )
     for route, links in jumps.items():
-        yield _indented(map(plain, [f"{looks.label(route) or route}:", *links]))
+        yield _indented(map(plain, [f"» {looks.label(route) or route}:", *links]))

@@ -13,7 +13,7 @@ from rich.text import Text
 
 from ..messages import harmless
 
-_ASCII = str.maketrans("→↓←↑─│╭╮╰╯·▒▸×–…★◆▲♥⌂○✿■⬢•", ">v<^-|++++.#>x-~*%^&@o$=+.")
+_ASCII = str.maketrans("→↓←↑─│╭╮╰╯·▒▸»×–…★◆▲♥⌂○✿■⬢•", ">v<^-|++++.#>>x-~*%^&@o$=+.")
 _WIPE = "\x1b[H\x1b[2J\x1b[3J"
 _LONGEST_ENTRY = 4096
 

@@ -46,6 +46,7 @@ class Sitting:
         self._looking: int | None = None  # Who has the screen.
         self._undos_told = dict.fromkeys(self.views, 0)
         self._has_gone_back = False
+        self._copies: dict[str, SaveFile] = {}
         self._unsteady: set[Span] = set()  # The decisions whose choices have had to be numbered from 1.
 
     def play(self) -> None:
@@ -58,6 +59,7 @@ class Sitting:
             if self.table.state.is_over:
                 self._finish()
         finally:
+            self.file.update()
             if parting := self.file.parting():
                 click.echo(harmless(parting))
 
@@ -65,8 +67,7 @@ class Sitting:
         table = self.table
         while not table.state.is_over and not table.waiting:
             table.step()
-        if self.file.path or table.state.is_over:
-            self.file.keep()
+        self.file.update()
         return table.waiting
 
     def _hand_over(self, seat: int) -> None:
@@ -135,7 +136,7 @@ class Sitting:
                 label = next(choice.label for choice in choices if choice.action == action)
                 return f"Hint: {''.join(f'[{number}] ' for number in numbers)}{label}"
             case "undo":
-                self.table.undo(view.seat)
+                self.table.undo(self._undoer(view))
                 self._has_gone_back = True
             case "save":
                 return self._save(os.path.expanduser(path.strip("\"'")))
@@ -149,12 +150,20 @@ class Sitting:
                 raise EOFError
         return ""
 
+    def _undoer(self, view: Viewpoint) -> int | None:
+        """Where nothing is secret, the screen has passed on by the time somebody regrets a move."""
+        table = self.table
+        if any(has_secrets(table.state, seat) for seat in table.humans):
+            return view.seat
+        return max(table.humans, key=lambda seat: -1 if (index := table.last_choice(seat)) is None else index)
+
     def _save(self, path: str) -> str:
         file = self.file
         try:
             if path and os.path.realpath(path) != os.path.realpath(file.path):
-                check_free(path)
-                file = SaveFile(self.table, path)
+                if path not in self._copies:
+                    check_free(path)
+                file = self._copies.setdefault(path, SaveFile(self.table, path))
             file.save()
         except RulesError as fault:
             return f"Not saved: {fault.diagnostics[0].message}."

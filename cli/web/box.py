@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from functools import cached_property
 
+from ...dsl.diagnostics import whole
 from ...interpreter.diagrams.drawing import draw
 from ...interpreter.diagrams.geometry import lay_out
 from ...interpreter.diagrams.picture import Picture
+from ...interpreter.diagrams.render import GraphvizError
 from ...interpreter.table.props import Props
 from ...interpreter.table.rulebook import rulebook
 from ...interpreter.table.table import HUMAN, Table
@@ -17,7 +19,11 @@ class Box:
     def __init__(self, table: Table) -> None:
         self.table, self.game, self.props = table, table.game, Props(table.game)
         self._picture = draw(self.game, blank=True, title=False, legend=False) if self.game.layout.spare else None
-        self.board = self._picture.svg if self._picture else ""
+        try:
+            self.board = self._picture.svg if self._picture else ""
+        except GraphvizError as fault:
+            hint = "install Graphviz, or play in the terminal"
+            raise self.game.error(whole(self.game.source.file), str(fault), hint) from None
 
     @cached_property
     def legend(self) -> str:

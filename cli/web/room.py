@@ -91,8 +91,8 @@ class Room:
                 self.table.step()
         except RulesError as fault:
             self.fault = told(fault)
-        if not self._is_due() and (self.file.path or self.table.state.is_over):
-            self.file.keep()
+        if not self._is_due():
+            self.file.update()
 
     async def news(self, seat: Seat, epoch: str, seen: int, stamp: str) -> News:
         """What a page has yet to show, as soon as that is anything but what it had under `stamp`."""
@@ -103,9 +103,7 @@ class Room:
 
     def _news(self, seat: Seat, epoch: str, seen: int) -> News:
         view = self._views[seat]
-        start = max(seen, self._floors[seat]) if epoch == self._epoch else self._floors[seat]
-        if epoch != self._epoch and seat is not None and view.last_asked() is not None:
-            start = view.seen()
+        start = max(seen if epoch == self._epoch else 0, self._floors[seat])
         moments = view.moments(max(start, view.seen(view.opening())), _MOST_FRAMES)
         first = moments[0] - 1 if moments else -1
         frames = [frame_of(view, first, acted=False), *(frame_of(view, index) for index in moments)]
@@ -191,7 +189,8 @@ class Room:
         table = self.table.renewed(self._watch.game or self.table.game)
         try:
             table.seat_bots()
+            box = Box(table)
         except RulesError as fault:
             raise Refused(told(fault)) from None
-        self._lay(self.file.beside(table), Box(table))
+        self._lay(self.file.beside(table), box)
         self._watch.game = None

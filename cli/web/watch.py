@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import PurePath
@@ -20,13 +21,18 @@ def told(fault: RulesError) -> str:
     return render(short, {PurePath(file).name: text for file, text in fault.sources.items()})
 
 
+def _is_stream(file: str) -> bool:
+    """A pipe cannot be read twice."""
+    return os.path.exists(file) and not (os.path.isfile(file) or os.path.isdir(file))
+
+
 class Watch:
     """After `look`, `game` has the new rules, or `error` says what is wrong with them, or there is neither."""
 
     def __init__(self, file: str | None) -> None:
         self.file, self.error = file, ""
         self.game: Game | None = None
-        self._stamps: dict[str, object] = {file: "unread"} if file else {}
+        self._stamps: dict[str, object] = {file: "unread"} if file and not _is_stream(file) else {}
 
     def has_changed(self) -> bool:
         return any(stamp_of(path) != stamp for path, stamp in self._stamps.items())

@@ -40,6 +40,7 @@ def question_of(props: Props, state: State) -> Question:
     runs = {words.decode(action, chance=False)[0] for action in state.actions()}
     nouns = {tuple(_noun(type) for type, _, _ in run.operands) for run in runs}
     wanted = nouns.pop() if len(nouns) == 1 and not any(run.name for run in runs) else ()
+    wanted = () if {"word", "truth"}.intersection(wanted) else wanted
     script = state.stop.script if state.stop else ""
     is_rule = any(rule.name == script for rule in props.game.rules.rules)
     text = f"choose {listed(counted(1, noun) for noun in wanted) if wanted else 'one'}"

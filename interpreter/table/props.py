@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ...dsl import ir
 from ..core.layout import CardCode, Identity
 from ..diagrams.looks import Looks
-from ..diagrams.palette import PAPER, ink_on, strong, tint
+from ..diagrams.palette import PAPER, ink_on, mixed, strong, tint
 from ..diagrams.scene import Token
 from ..diagrams.tokens import colour_of, initials
 from ..game import Game
@@ -81,6 +81,9 @@ class Props:
             each.name: self._dial(each.name, each.shape, each.columns, each.outcomes) for each in rules.spinners
         }
         self.dials |= {each.name: self._dial(each.name, "wheel", each.columns, each.pictures) for each in rules.wheels}
+        # Faces on the board are seen only for a moment, so each gets a colour to be remembered by.
+        laid = (rules.words[face.word] for store in game.layout.cards.values() if store.on for face in store.kind.faces)
+        self._tints = {face: mixed(strong(n), PAPER, 0.45) for n, face in enumerate(laid) if face.casefold() != "plain"}
 
     def _chip(self, kind: str, form: int, identity: Identity) -> Chip:
         words, looks = self.game.words, self.looks
@@ -114,7 +117,9 @@ class Props:
         return Dial(spoken(name), shape, tuple(sides), tuple(outcome.weight for outcome in outcomes))
 
     def face(self, face: str) -> Badge:
-        return badge(spoken(self.looks.label(face)), self._colour([face, *face.split()]) or PAPER)
+        return badge(
+            spoken(self.looks.label(face)), self._colour([face, *face.split()]) or self._tints.get(face, PAPER)
+        )
 
     def face_of(self, kind: str, card: CardCode) -> str | None:
         faces = self.game.layout.cards[kind].kind.faces

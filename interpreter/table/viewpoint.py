@@ -79,7 +79,7 @@ class Viewpoint:
         return next((index for index in earlier if self.table.asked(states[index]) == self.seat), None)
 
     def glimpses(self) -> dict[int, Badge]:
-        """By space, the faces that were shown since the turn of the seat's last answer began, and lie facedown again."""
+        """By space, the faces now hidden again that were shown in or since the turn of the seat's last answer."""
         turn = self.table.states[self.last_asked() or 0].turns
         since = range(bisect_left(self.table.states, turn, key=lambda state: state.turns) + 1, len(self.table.states))
         shown = {beat.space for index in since for beat in self.beats(index) if beat.kind == "show"}

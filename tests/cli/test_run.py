@@ -76,15 +76,13 @@ def test_a_trace_says_which_line_did_what_and_why_there_was_no_option(tmp_path):
     lines = ['game "G"', "players 1", "limit 1 turns", "pieces pawn", "board:", "  path lane: 1 to 3", "turn:"]
     lines += ["  move the pawn to lane.3", "  choose an unoccupied space where its number > 2"]
     (tmp_path / "g.rules").write_text("\n".join(lines))
-    assert run(tmp_path / "g.rules", "--trace", "--bots", "random")[1].splitlines()[1:9] == [
+    assert run(tmp_path / "g.rules", "--trace", "--bots", "random")[1].splitlines()[1:7] == [
         "Turn 1: Player 1",
         "  g.rules:8  move the pawn to lane.3",
         "      Player 1 puts the pawn on lane 3",
         "  g.rules:9  choose an unoccupied space where its number > 2",
         "      Player 1 cannot move",
-        "      no option: 3 left for the space after `space`",
-        "      no option: 2 left for the space after `unoccupied`",
-        "      no option: 0 left for the space after `its number > 2`",
+        "      no option: `space` leaves 3, `unoccupied` leaves 2, `its number > 2` leaves none",
     ]
 
 
@@ -96,3 +94,9 @@ def test_a_failing_example_shows_the_position(tmp_path):
     status, out, err = run("test", tmp_path / "g.rules")
     assert (status, out.splitlines()[-1]) == (1, "1 passed, 1 failed")
     assert "g.rules:12:" in err and "this compares 4 with 3" in err and "coins: 4" in err
+
+
+def test_a_game_of_a_simulation_is_played_at_random_unless_told():
+    out = run("pig", "--seed", 4, "--game", 1)[1]
+    assert out == run("pig", "--seed", 4, "--bots", "random")[1]
+    assert "--bots random" in out

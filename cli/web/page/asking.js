@@ -41,6 +41,7 @@ export class Asking {
       const some = having(all, 0, key);
       this.light(key, "lit other", some, () => this.narrow([key]));
     }
+    if (all[0].action === null) this.offerDice(() => this.answer(all[0]));
     this.list(left, picked.length > 0, hinted);
     const numbers = this.question.numbers.map(([name, value]) => `${name}: ${value}`).join("  ·  ");
     this.stage.say(this.question.text, this.seat, numbers);
@@ -73,6 +74,11 @@ export class Asking {
       for (const name of Object.keys(attributes)) element.removeAttribute(name);
       for (const name of Object.keys(handlers || {})) element[name] = null;
     });
+  }
+
+  offerDice(onclick) {
+    Object.assign($("dials"), { onclick, className: "ready" });
+    this.undoings.push(() => Object.assign($("dials"), { onclick: null, className: "" }));
   }
 
   previewing(choices) {

@@ -1,7 +1,7 @@
 // The board: its diagram, what lies on it, and the pieces and tiles that move over it.
 
 import { $, svg } from "./dom.js";
-import { counter, outline, piece, polar, tile } from "./figures.js";
+import { counter, outline, pawn, piece, polar, tile } from "./figures.js";
 import { animate, pause, scaled } from "./pace.js";
 
 const LONGEST_WALK = 20;
@@ -12,8 +12,9 @@ const placed = ({ x, y }, child, attributes = {}) => svg("g", { transform: `tran
 export class Board {
   constructor(plan, edition) {
     Object.assign(this, plan);
-    this.layers = Object.fromEntries(["still", "trail", "pieces", "targets", "above"].map((name) => [name, svg("g")]));
+    this.layers = Object.fromEntries(["still", "trail", "targets", "pieces", "above"].map((name) => [name, svg("g")]));
     const picture = svg("image", { href: `board.svg?${edition}`, width: plan.width, height: plan.height });
+    picture.classList.toggle("track", plan.links.length > 0);
     $("board").setAttribute("viewBox", `0 0 ${plan.width} ${plan.height}`);
     $("board").replaceChildren(picture, ...Object.values(this.layers));
   }
@@ -42,7 +43,7 @@ export class Board {
       standing.push(...this.crowd(here, space, Boolean(cards[n])));
     });
     this.layers.still.replaceChildren(...still);
-    this.layers.pieces.replaceChildren(...standing);
+    this.layers.pieces.replaceChildren(...standing.sort((a, b) => a.dataset.y - b.dataset.y));
   }
 
   crowd(here, space, isOnCard) {
@@ -50,13 +51,17 @@ export class Board {
     const heaps = total > MOST_SINGLE ? here : here.flatMap((each) => Array(each.count).fill({ ...each, count: 1 }));
     const around = heaps.length - (heaps.length > 6);
     const room = heaps.length > 1 ? space.r * 1.08 : this.sizeOn(space, isOnCard);
-    const r = around > 1 ? room / (1 + 1 / Math.sin(Math.PI / around)) : room;
+    const r = Math.min(around > 1 ? room / (1 + 1 / Math.sin(Math.PI / around)) : room, this.sizeOn(space, isOnCard));
     return heaps.map((heap, n) => {
-      const [dx, dy] = polar(n < around ? room - r : 0, (n + 0.5 * (around === 2 || around === 4)) / around);
+      const [dx, dy] = polar(n < around ? Math.min(room - r, 2.2 * r, around > 4 ? Infinity : 1.5 * r) : 0, (n + 0.5 * (around === 2 || around === 4)) / around);
       const spot = { x: space.x + dx, y: space.y + dy, r, outline: "circle" };
       this.spots.set(heap.key, spot);
-      return placed(spot, piece(heap.chip, r * 0.97, heap.count), { "data-piece": heap.key });
+      return placed(spot, this.figure(heap.chip, r * 0.97, heap.count), { "data-piece": heap.key, "data-y": spot.y });
     });
+  }
+
+  figure(chip, r, count) {
+    return (this.links.length && !chip.form ? pawn : piece)(chip, r, count);
   }
 
   sizeOn(space, isOnCard) {
@@ -69,10 +74,10 @@ export class Board {
     return key.startsWith("space:") ? this.spaces[key.slice(6)] : this.spots.get(key);
   }
 
-  /** A ring that can be clicked. It is as large as a finger needs, as far as its neighbours allow. */
+  /** A ring that can be clicked. Those of pieces lie over those of spaces. */
   target(key, attributes) {
     const spot = this.spot(key);
-    const r = spot.r * (spot.outline === "square" ? 0.9 : 1);
+    const r = spot.r * (spot.outline === "square" ? 0.9 : key.startsWith("space:") ? 1.04 : 1.18);
     const ring = placed(spot, [outline(spot.outline, r, { class: "halo" }), outline(spot.outline, r, { class: "ring" })], attributes);
     this.layers.targets[key.startsWith("space:") ? "prepend" : "append"](ring);
     return ring;
@@ -110,7 +115,7 @@ export class Board {
       return next ? [at(stop), at({ x: (stop.x + next.x) / 2, y: (stop.y + next.y) / 2 }, 1.25)] : [at(stop)];
     });
     const frames = origin === null ? [at({ x: last.x, y: last.y - last.r }, 1.5, 0), at(last)] : space === null ? [at(last), at(last, 1.6, 0)] : hops;
-    const figure = placed(last, piece(chip, this.sizeOn(last, Boolean(this.scene.cards[space]))));
+    const figure = placed(last, this.figure(chip, this.sizeOn(last, Boolean(this.scene.cards[space]))));
     this.shift(chip, origin, -1);
     this.layers.above.append(figure);
     const far = Math.hypot(last.x - stops[0].x, last.y - stops[0].y) / last.r;

@@ -29,6 +29,23 @@ export function piece(chip, r, count = 1) {
   );
 }
 
+/** On a track of round spaces a round piece is hard to spot, so there it stands up. */
+export function pawn(chip, r, count = 1) {
+  const { text, colour, ink } = chip.badge;
+  const body = "M-5 -13A8 8 0 1 1 5 -13C14 -8 17 4 17 11Q17 18 0 18Q-17 18 -17 11C-17 4 -14 -8 -5 -13Z";
+  const layer = (attributes) => svg("path", { d: body, "stroke-linejoin": "round", ...attributes });
+  return svg(
+    "g",
+    { class: "piece", transform: `scale(${r / 20.5})` },
+    svg("title", {}, chip.name),
+    layer({ fill: "#0006", stroke: "#0004", "stroke-width": 8, transform: "translate(1.5 2)" }),
+    layer({ stroke: "#fff", "stroke-width": 6.5 }),
+    layer({ fill: colour, stroke: INK, "stroke-width": 1.6 }),
+    svg("circle", { cx: -2.5, cy: -22, r: 2.2, fill: "#fff9" }),
+    lettering(count > 1 ? `${text}×${count}` : text, 19, 21, ink, 4),
+  );
+}
+
 export function tile(face, r) {
   if (!face) {
     const motif = svg("path", { d: `M0 ${-r / 2.6}L${r / 2.6} 0L0 ${r / 2.6}L${-r / 2.6} 0Z`, fill: "#fff4" });
@@ -73,11 +90,18 @@ export function sectors(dial) {
   return dial.weights.map((weight) => [start, (start += weight / total)]);
 }
 
+/** Two letters that tell a side from the others, if any do. */
+function short(text, sides) {
+  const rivals = sides.map((side) => side.text).filter((other) => other !== text && other[0] === text[0]);
+  const telling = [...text].find((letter, n) => n && letter !== " " && rivals.every((other) => other[n] !== letter));
+  return text.length > 2 ? [...text][0] + (telling ?? "") : text;
+}
+
 export function wheel(dial) {
   const wedges = sectors(dial).map(([start, end], n) => {
     const arc = `M0 0L${polar(47, start)}A47 47 0 ${Number(end - start > 0.5)} 1 ${polar(47, end - 0.0001)}Z`;
     const { text, colour, ink } = dial.sides[n];
-    const label = end - start > 0.08 && lettering(text.slice(0, 2), 13, 18, ink);
+    const label = end - start > 0.08 && lettering(short(text, dial.sides), 13, 18, ink);
     if (label) label.setAttribute("transform", `translate(${polar(34, (start + end) / 2)})`);
     return svg("g", {}, svg("title", {}, text), svg("path", { d: arc, fill: colour, stroke: "#fff9" }), label);
   });

@@ -6,6 +6,10 @@ import { Stage, announce } from "./stage.js";
 
 const enter = (state) => (document.body.dataset.state = state);
 
+function lostTouch(fault) {
+  throw Object.assign(fault, { isNetwork: true });
+}
+
 /** At a shared screen the address holds the other seats' links after its `#`, and the page takes them in turn. */
 export class Game {
   constructor() {
@@ -47,21 +51,22 @@ export class Game {
   }
 
   lost(fault) {
-    console.warn(fault);
+    if (fault instanceof Error && !fault.isNetwork) reportError(fault);
     this.quiet("lost");
     const gone = "This link is no longer good. Open the one that rulesrun printed.";
     announce([{ text: fault.status === 404 ? gone : "The table does not answer. Your game is saved; trying again…" }]);
   }
 
   async fetch(address, options) {
-    const response = await fetch(address, options);
+    const response = await fetch(address, options).catch(lostTouch);
     if (!response.ok && response.status !== 409) throw response;
-    return response.json();
+    return response.json().catch(lostTouch);
   }
 
   want(deed, more = {}) {
-    if (this.wish || document.body.dataset.state === "acting") return;
-    this.wish = { deed, body: JSON.stringify({ ticket: this.news.ticket, ...more }) };
+    if (this.wish) return;
+    this.wish = { deed, asked: { ticket: this.news.ticket, ...more } };
+    if (deed === "move" && this.news.question.choices.length > 1) this.chooser = this.link;
     this.quiet("acting");
     this.waiting?.abort();
   }
@@ -81,17 +86,29 @@ export class Game {
       this.waiting = new AbortController();
       try {
         const query = new URLSearchParams({ epoch, seen, stamp: this.stamp ?? "" });
-        const news = await this.fetch(`/${this.link}/news?${query}`, { signal: this.waiting.signal });
-        if (!this.wish && !(news.stamp && news.stamp === this.stamp)) return news;
+        const { signal } = this.waiting;
+        const news = await this.fetch(`/${this.link}/news?${query}`, { signal });
+        if (!signal.aborted && !(news.stamp && news.stamp === this.stamp)) return news;
       } catch (fault) {
         if (fault.name !== "AbortError") throw fault;
       }
     }
-    const { deed, body } = this.wish;
+    const { deed, asked } = this.wish;
+    if (deed === "undo" && this.isOthersToUndo()) {
+      this.link = this.chooser;
+      asked.ticket = (await this.fetch(`/${this.link}/news`)).ticket;
+    }
+    if (deed === "undo" || deed === "restart") this.chooser = null;
+    const body = JSON.stringify(asked);
     const headers = { "content-type": "application/json" };
     const answer = await this.fetch(`/${this.link}/${deed}`, { method: "POST", headers, body });
     this.wish = this.stamp = null;
     return answer.frames ? answer : { ...(await this.next()), ...answer };
+  }
+
+  /** Where nothing is secret, the screen has passed on by the time somebody regrets a move. */
+  isOthersToUndo() {
+    return Boolean(this.chooser) && this.chooser !== this.link && !this.hasHadSecrets;
   }
 
   mark(link, epoch, seen) {
@@ -108,6 +125,7 @@ export class Game {
     else if (last && news.seat !== last.seat) frames.splice(0, frames.length, ...frames.slice(-1).map((each) => ({ ...each, beats: [] })));
     this.news = news;
     this.stamp = news.stamp;
+    this.hasHadSecrets ||= news.hasSecrets;
     this.announce(news, last);
     if (!frames.length || frames[0].beats.length) stage.lay(first.scene, news.seat);
     this.mark(this.link, news.epoch, first.seen);
@@ -142,7 +160,7 @@ export class Game {
   settle(news) {
     const { stage } = this;
     const name = (seat) => stage.box.players[seat - 1].text;
-    $("undo").disabled = !news.canUndo && !news.fault;
+    $("undo").disabled = !news.canUndo && !news.fault && !this.isOthersToUndo();
     if (news.ending) {
       stage.lay(stage.scene, news.seat, news.winners);
       const isOwn = this.links.length === 1 && news.winners.includes(news.seat);

@@ -7,16 +7,16 @@ import { animate } from "./pace.js";
 const pictured = (attributes, ...children) => svg("svg", { viewBox: "-50 -50 100 100", ...attributes }, ...children);
 
 export function card({ key, kind, face, count }) {
-  const longest = Math.max(...(face?.text ?? "").split(" ").map((word) => word.length));
+  const sized = (word) => html("span", { style: { "--letters": Math.max([...word].length, 3) } }, word);
   return html(
     "span",
     {
       class: `card ${face ? "face" : "back"}`,
       "data-key": key,
       title: face ? `${face.text} ${kind}` : `a hidden ${kind}`,
-      style: face ? { ...inked(face), "--letters": Math.max(longest, 3.5) } : {},
+      style: face ? inked(face) : {},
     },
-    face && html("span", {}, face.text),
+    face && face.text.split(" ").map(sized),
     count > 1 && html("b", {}, `×${count}`),
   );
 }
@@ -24,8 +24,8 @@ export function card({ key, kind, face, count }) {
 function mat(box, { seat, is_out: isOut, notes, piles, spare }, own, isActive, hasWon) {
   const player = box.players[seat - 1];
   if (!player && !notes.length && !piles.length && !spare.length) return null;
-  const who = [seat === own && "you", box.bots[seat - 1] && `${box.bots[seat - 1]} bot`, isOut && "out", hasWon && "★ wins"];
-  const kinds = ["mat", isActive && "active", isOut && "out", seat === own && "own", hasWon && "won", piles.length && "wide"];
+  const who = [seat === own && "you", box.bots[seat - 1] && `bot: ${box.bots[seat - 1].replaceAll("_", " ")}`, isOut && "out", hasWon && "★ wins"];
+  const kinds = ["mat", isActive && "active", isOut && "out", seat === own && "own", hasWon && "won", !player && "common", piles.length && "wide"];
   const chips = spare.map(({ key, chip, count }) =>
     html("span", { class: "spare", "data-key": key, title: chip.name }, pictured({}, piece(chip, 42)), count > 1 && `×${count}`),
   );
@@ -41,7 +41,7 @@ function mat(box, { seat, is_out: isOut, notes, piles, spare }, own, isActive, h
       chips,
     ),
     piles.map(([name, cards]) =>
-      html("div", { class: "pile" }, html("small", {}, name), cards.length ? cards.map(card) : html("span", { class: "card none" })),
+      html("div", { class: cards.length > 7 ? "pile long" : "pile" }, html("small", {}, name), cards.length ? cards.map(card) : html("span", { class: "card none" })),
     ),
   );
 }
