@@ -14,7 +14,6 @@ from .kernels import Floats
 from .refusals import Unsolvable
 
 AimName = Literal["payoff", "lead"]
-SEARCH = "estimate with `simulate` and the `search` bot"
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ def aim_of(game: Game, payoffs: NDArray[np.int64], deciders: Collection[int]) ->
         return Aim("payoff", np.ones(game.players, np.int8), _scaled(own - own.min(initial=0)), np.ones(len(own)))
     if len(set(sides)) > 2:
         message = "best play is not defined for three or more rivals, since one who cannot win may decide who does"
-        raise Unsolvable.of(game, message, SEARCH)
+        raise Unsolvable.of(game, message, bot="search")
     ours, theirs = payoffs[:, deciding].T
     together = _scaled(ours + theirs - (ours + theirs).min())
     wants = np.array([1 if side == deciding[0] else -1 for side in sides], np.int8)

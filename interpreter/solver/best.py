@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from ..native.valuing import GAIN, HASTE
 from .aims import Aim
-from .chains import Chain
 from .graph import Graph
 from .kernels import Floats, Indices, Ordered, Tick, call, matrix_of
+from .shortcuts import chain_of
 
 PATIENCE = 200  # Rounds in which no worth moves, after which only rounding can be at work.
 
@@ -44,7 +44,7 @@ def _optimised(graph: Graph, wants: NDArray[np.int8], ends: Floats, tick: Tick) 
     worths, tried, idle = prizes, set[int](), 0
     while True:
         played = graph.keeping(graph.taken(choices))
-        chain = Chain(played.chances(), tick)
+        chain = chain_of(played.chances(), tick)
         if not tried and chain.trapped.any() and _finish_turns(graph, played, choices):
             continue
         before, worths = worths, chain.totals(prizes)
@@ -76,7 +76,7 @@ def _delays(played: Graph, wants: NDArray[np.int8], worths: Floats, tick: Tick) 
     going = played.keeping(played.by_move(uneven))
     chances = going.chances()
     lengths = matrix_of(chances.data * going.label_turns[going.labels], going.targets, going.starts)
-    return Chain(chances, tick).totals(lengths @ worths + HASTE * worths * (uneven & (wants * worths > 0)))
+    return chain_of(chances, tick).totals(lengths @ worths + HASTE * worths * (uneven & (wants * worths > 0)))
 
 
 def _finish_turns(graph: Graph, played: Graph, choices: Indices) -> bool:

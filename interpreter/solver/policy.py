@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 from weakref import WeakKeyDictionary
 
@@ -55,8 +54,7 @@ def best_play(game: Game, limit: int, stages: Stages) -> tuple[Policy, Graph]:
             scouting.refuse_hidden(game)
         raise
     tick = stages.solving(graph.nodes - 1)
-    still: Callable[[], None] = partial(tick, 0)
-    refuse_secrets(game, graph, still)
+    refuse_secrets(game, graph, partial(tick, 0))
     aim = aim_of(game, graph.payoffs(), np.unique(graph.movers[graph.choosing]).tolist())
     choices = best_choices(graph, aim, tick) if graph.choosing.any() else np.where(graph.movers < 0, -1, 0)
     numbered = np.empty(graph.nodes, np.int32)

@@ -10,9 +10,9 @@ import numpy as np
 from ..game import Game
 from ..native.exploring import STALLED
 from .aims import AimName
-from .chains import Chain
 from .graph import Graph
 from .kernels import Tick
+from .shortcuts import chain_of
 
 LEAK = 1e-9  # How far from 1 the chances of all that can happen may add up.
 
@@ -69,7 +69,7 @@ class Solution:
 
 def summarise(game: Game, graph: Graph, bots: tuple[str, ...], aim: AimName | None, tick: Tick) -> Solution:
     """The results of leaving all the moves of a graph to chance."""
-    chain = Chain(graph.chances(), tick)
+    chain = chain_of(graph.chances(), tick)
     visits = chain.visits()
     ends, lost = visits[graph.ends], float(visits[chain.trapped | (graph.movers == STALLED)].sum())
     finished = float(ends.sum())

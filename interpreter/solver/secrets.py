@@ -11,7 +11,6 @@ from ...dsl.diagnostics import Span
 from ..core.program import Emit
 from ..game import Game
 from ..native.memory import Packing
-from .aims import SEARCH
 from .graph import Graph
 from .kernels import Indices
 from .refusals import Unsolvable
@@ -24,7 +23,7 @@ def may_have_secrets(game: Game) -> bool:
 
 def secrecy(game: Game, at: Span) -> Unsolvable:
     message = "best play is not defined with secrets, and a player chooses here without knowing the whole position"
-    return Unsolvable.of(game, message, SEARCH, at)
+    return Unsolvable.of(game, message, at=at, bot="search")
 
 
 def refuse_secrets(game: Game, graph: Graph, tick: Callable[[], None]) -> None:

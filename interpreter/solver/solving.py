@@ -6,14 +6,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...dsl.diagnostics import whole
+from ..bots.recipes import recipe
+from ..bots.seating import Bot, name_of, seat_bots
 from ..game import Game
 from .policy import best_play
+from .refusals import Unsolvable
 from .results import Solution, summarise
 from .stages import Progress, Stages, within_means
 from .survey import survey
 
-LIMIT = 5_000_000
+LIMIT = 3_000_000
 RANDOM, PERFECT = "random", "perfect"
 
 
@@ -21,7 +23,7 @@ def solve(
     game: Game,
     play: str = RANDOM,
     *,
-    bots: str | Sequence[str] | None = None,
+    bots: Bot | Sequence[Bot] | None = None,
     limit: int = LIMIT,
     progress: Progress | None = None,
 ) -> Solution:
@@ -51,15 +53,12 @@ def solve(
         return summarise(game, graph, named, policy.aim if policy else None, stages.solving(graph.nodes - 1))
 
 
-def _seated(game: Game, bots: str | Sequence[str]) -> tuple[str, ...]:
-    listed = [name.strip() for name in bots.split(",")] if isinstance(bots, str) else bots
-    known = {name.casefold(): name for name in (RANDOM, PERFECT, *game.strategies)}
-    if len(listed) not in (1, game.players):
-        message = f"{len(listed)} bots were named for {game.players} players"
-        raise game.error(whole(game.source.file), message, "name one for all seats, or one for each")
-    for bot in listed:
-        if not isinstance(bot, str) or bot.casefold() not in known:
-            name = bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__)
-            hint = f"choose from {', '.join(known.values())}; `simulate` plays any other bot"
-            raise game.error(whole(game.source.file), f"play by `{name}` cannot be solved", hint)
-    return tuple(known[listed[seat % len(listed)].casefold()] for seat in range(game.players))
+def _seated(game: Game, bots: Bot | Sequence[Bot]) -> tuple[str, ...]:
+    listed = bots.split(",") if isinstance(bots, str) else [bots] if callable(bots) else bots
+    seat_bots(game, [RANDOM] * len(listed))  # It refuses a wrong count.
+    names = [str(recipe(game, bot)) if isinstance(bot, str) else name_of(bot) for bot in listed]
+    known = dict.fromkeys((RANDOM, PERFECT, *game.strategies))
+    for bot, name in zip(listed, names, strict=True):
+        if callable(bot) or name not in known:
+            raise Unsolvable.of(game, f"play by `{name}` cannot be solved", f"choose from {', '.join(known)}")
+    return tuple(names[seat % len(names)] for seat in range(game.players))

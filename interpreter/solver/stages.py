@@ -10,7 +10,6 @@ from typing import Literal
 from ..game import Game
 from .kernels import Tick
 from .refusals import TooLarge, Unsolvable
-from .survey import FEWER
 
 Stage = Literal["finding", "solving"]
 Progress = Callable[[Stage, int, int], None]
@@ -35,7 +34,7 @@ def within_means(game: Game) -> Iterator[None]:
     try:
         yield
     except MemoryError:
-        raise TooLarge.of(game, "this game is too large to solve: memory ran out", FEWER) from None
+        raise TooLarge.of(game, "this game is too large to solve: memory ran out") from None
     except FloatingPointError:
         message = "this game goes round too many positions for too long to be solved accurately"
-        raise Unsolvable.of(game, message, FEWER) from None
+        raise Unsolvable.of(game, message) from None

@@ -24,7 +24,6 @@ NODE_BYTES, MOVE_BYTES = 110, 48
 ALLOWANCE, LEAST_BYTES = 400, 50 * 10**6  # Memory for each position of the limit, and for any limit.
 MOST_BYTES = MOVE_BYTES << 30  # Moves are numbered in 32 bits.
 FIRST_BATCH, BATCH, BATCH_BYTES = 1 << 10, 1 << 17, 1 << 24
-FEWER = "solve it with fewer players or smaller options, or estimate with `simulate`"
 
 
 def survey(
@@ -97,12 +96,12 @@ class _Search:
         )  # fmt: skip
 
     def _check_size(self) -> None:
-        needed, hint = int(self.desk[[POSITIONS, MOVES, LABELS]] @ self.costs), f"raise the limit, {FEWER}"
+        needed, ways = int(self.desk[[POSITIONS, MOVES, LABELS]] @ self.costs), ["raise {limit}"]
         if self.states > self.limit:
             message = f"it has more than {self.limit:,} positions, which is the limit"
         elif needed > self.available:
             message = f"its first {self.states:,} positions need {_size(needed)}, all that this machine can spare"
-            hint = FEWER
+            ways = []
         elif needed > self.allowed:
             message = (
                 f"its first {self.states:,} positions need {_size(self.allowed)}, "
@@ -110,7 +109,7 @@ class _Search:
             )
         else:
             return
-        raise TooLarge.of(self.game, f"this game is too large to solve: {message}", hint)
+        raise TooLarge.of(self.game, f"this game is too large to solve: {message}", *ways)
 
 
 def _size(count: int) -> str:
