@@ -12,6 +12,7 @@ from ..game import Game
 from ..native.following import ANY
 from ..view import Sight, View
 from . import pools
+from .decision import is_own_choice
 from .mending import mended
 from .witness import Step, Witness, follower
 from .worlds import Luck, Worlds
@@ -27,15 +28,15 @@ SILENCE = 2000  # The most steps in a row that a world may take with nothing to 
 class Belief:
     """What a seat believes at one decision, after these `sights` and its own actions `taken`.
 
-    It is the same however it was come by. There are no `worlds` if the seat has lost track of the game. `circle` has
-    each of its decisions since the last luck or new turn: the `mark` of the belief there, and the action.
+    It is the same however it was come by. There are no `worlds` if the seat has lost track of the game. `rut` has
+    each of its decisions since it last saw luck: the `mark` of the belief there, and the action.
     """
 
     seat: int
     sights: tuple[Sight, ...]
     taken: tuple[int, ...]
     worlds: Worlds
-    circle: tuple[tuple[int, int], ...] = ()
+    rut: tuple[tuple[int, int], ...] = ()
 
     @property
     def mark(self) -> int:
@@ -58,10 +59,10 @@ def believe(view: View, earlier: Belief | None = None) -> Belief:
         belief = Belief(seat, view.sights[: ends[0]], (), worlds)
     for end in ends[1:]:
         action, sights = view.taken[len(belief.taken)], view.sights[len(belief.sights) : end]
-        afresh = any(game.program.events[each.event].kind in ("turn", "roll", "pick", "shuffle") for each in sights)
-        circle = () if afresh else (*belief.circle, (belief.mark, action))
+        lucky = any(game.program.events[each.event].kind in ("roll", "pick", "shuffle") for each in sights)
+        rut = () if lucky else (*belief.rut, (belief.mark, action))
         worlds = _carried(game, belief.worlds, action, sights, end)
-        belief = Belief(seat, view.sights[:end], (*belief.taken, action), worlds, circle)
+        belief = Belief(seat, view.sights[:end], (*belief.taken, action), worlds, rut)
     return belief
 
 
@@ -80,9 +81,8 @@ def sampled(view: View, worlds: Worlds, count: int, luck: Luck) -> Worlds:
 
 def _decisions(view: View, start: int) -> Iterator[int]:
     """How many sights the seat had had at each of its decisions, this one included."""
-    events = view.game.program.events
-    for number, (event, details) in enumerate(view.sights[start:], start):
-        if events[event].kind == "choose" and details[0] == (view.seat or 0) - 1:
+    for number, sight in enumerate(view.sights[start:], start):
+        if is_own_choice(view, sight):
             yield number
     yield len(view.sights)
 

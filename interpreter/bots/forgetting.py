@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..core.machine import Play
 from ..core.streams import Streams, seat_source, source_key
 from ..native.memory import Packing
 from ..view import View
 from .belief import Belief, believe, sampled
+from .decision import at_random, luck_of, this_turn
 from .tracking import MOST_POOLS
-from .worlds import Luck, Worlds, stirred
+from .worlds import Worlds, stirred
 
 
 class Memory:
@@ -47,25 +47,6 @@ class Memory:
         return replace(belief.worlds, rows=rows)
 
 
-def luck_of(view: View, streams: Streams) -> Luck:
-    """All the luck of one decision, from one draw of the seat's stream."""
-    return np.random.default_rng(streams.below(seat_source((view.seat or 0) - 1), 1 << 63))
-
-
-def at_random(view: View, luck: Luck) -> int:
-    return view.actions[int(luck.random() * len(view.actions))]
-
-
-def this_turn(view: View) -> tuple[int, ...]:
-    """The actions that the seat has taken since the turn began."""
-    events, count = view.game.program.events, 0
-    for event, details in reversed(view.sights):
-        if events[event].kind == "turn":
-            break
-        count += events[event].kind == "choose" and details[0] == (view.seat or 0) - 1
-    return view.taken[len(view.taken) - count :]
-
-
 class Forgetful:
     """One of the file's strategies, played in a world as the bot recalls it."""
 
@@ -77,7 +58,7 @@ class Forgetful:
         worlds = sampled(view, self._memory.recalled(self._memory.belief(view), streams.game), 1, luck)
         if not len(worlds):
             return at_random(view, luck)
-        play: Play = game.machine.resume(Packing(game.program).unpack(worlds.rows[0].tobytes()))
+        play = game.machine.resume(Packing(game.program).unpack(worlds.rows[0].tobytes()))
         play.tried = frozenset(this_turn(view))
         with game.faults_located():
             best = game.machine.preferred(play, self._strategy)

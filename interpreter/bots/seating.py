@@ -40,7 +40,7 @@ def warm_up(game: Game, bots: Sequence[Bot]) -> None:
     """Compile now what some bots would compile at their first decision."""
     for each in (recipe(game, bot) for bot in bots if isinstance(bot, str) and game.action_count):
         if each.strategy is None and each.name == "search":
-            from .search import searcher
+            from .trials import searcher
 
             searcher(game)
         elif each.forget and game.layout.cards:

@@ -1,4 +1,4 @@
-"""The kernel behind the `search` bot: playouts that follow the tree as far as it goes, and then play at random."""
+"""The kernel behind the `search` bot: playouts that follow the tree as far as it goes, and then play on blindly."""
 
 from __future__ import annotations
 
@@ -12,18 +12,21 @@ from . import tree
 from .code import Module, Variable
 from .flow import Flow
 from .luck import below
-from .options import Options
+from .options import Options, Tried
 from .tree import Tree
 from .values import POINTER, Value
 
 HORIZON = 20_000  # A playout is given up after so many stops and turns, as an unfinished game.
+WHIMS = 16  # One guided choice in so many is random, so that a strategy's blind spots and standoffs are not the bot's.
 
 
 class Searching(Flow):
-    """Writes `search(workspace, limits, tree, worlds, kinds, count, turns)`, which gives the time that it played.
+    """Writes `search(workspace, limits, tree, worlds, kinds, first, count, seed, turns)`.
 
-    It makes `count` playouts, from each of the `kinds` packed positions in `worlds` in turn. Time is counted in stops
-    and turns. `masks` and `stores` are as for `tree.situation`, and `in_sight` gives a stop's public locals.
+    It makes `count` playouts from number `first`, and gives their length in stops and turns. A playout's number says
+    which of the `kinds` packed positions in `worlds` it starts from, and with the seed, what luck it has. Beyond the
+    tree, all seats follow the strategy `guide`, or play at random. `masks` and `stores` are as for `tree.situation`,
+    and `in_sight` gives a stop's public locals.
     """
 
     def __init__(
@@ -33,49 +36,62 @@ class Searching(Flow):
         masks: bytes,
         stores: Sequence[CardStore],
         in_sight: Callable[[Stop], Collection[Field]],
+        guide: int | None,
     ) -> None:
-        code = module.entry("search", POINTER, POINTER, POINTER, 64, 64, 64)
-        limits, self.tree, worlds, kinds, count, turns = code.parameters
+        code = module.entry("search", POINTER, POINTER, POINTER, 64, 64, 64, 64, 64)
+        limits, self.tree, worlds, kinds, first, count, seed, turns = code.parameters
         super().__init__(code, program, limits, resumable=True)
         packing, self.in_sight = self.cells.packing, in_sight
         self.situation = partial(tree.situation, packing=packing, masks=masks, stores=stores)
         self.position, self.actions = code.reserve(packing.size), code.reserve(8 * action_count(program.decisions))
-        self.payoffs, self.luck = code.reserve(8 * program.players), code.room(8)
-        self.played, self.spent = Variable(code, 0), Variable(code, 0)
+        self.payoffs, self.dice, self.whim = code.reserve(8 * program.players), code.room(8), code.room(8)
+        self.played, self.spent = Variable(code, first), Variable(code, 0)
+        self.seed = Variable(code)
         self.clock, self.growing = Variable(code), Variable(code, bits=1)
-        code.store(self.luck, 0, tree.stirred(code.load(self.tree, Tree.LUCK)))
+        self.guide = guide
+        self.tried = Tried(code, program) if guide is not None and Tried.matters(program, guide) else None
         self.again = code.name()
         code.jump(self.again)
         code.place(self.again)
-        with code.when(self.played.get().equals(count), rare=True):
+        with code.when(self.played.get().equals(first + count), rare=True):
             code.give(self.spent.get())
         self.turns.set(turns)
         self.steps.set(0)
         self.clock.set(0)
         self.growing.set(1)
         code.store(self.tree, Tree.LENGTH, 0)
-        code.increase(self.tree, Tree.NOW)
+        self.seed.set(tree.stirred(seed + self.played.get() * tree.STIR))
+        self.at_turn()
         self.resume(self.cells.read(code.address(worlds, self.played.get() % kinds, packing.size)))
         self.finish()
 
     def at_turn(self) -> None:
+        """Luck starts afresh, so that playouts of one number have the same dice in each turn, whatever led there."""
+        luck = self.seed.get() + self.turns.get() * tree.STIR
+        self.code.store(self.dice, 0, luck)
+        self.code.store(self.whim, 0, ~luck)
+        if self.tried:
+            self.tried.clear()
         self.clock.set(self.clock.get() + 1)
         self.code.increase(self.tree, Tree.NOW)
 
     def at_stop(self, number: int, stop: Stop) -> None:
-        code, options = self.code, Options(self, stop)
+        code, options = self.code, Options(self, stop, partial(self._taking, stop))
         code.leave_if(self.clock.get() > HORIZON, self.shared("void", self._void), rare=True)
         self.clock.set(self.clock.get() + 1)
         if stop.source is not None:
             code.increase(self.tree, Tree.NOW)
-            options.draw(partial(below, code, self.luck), weighted=True)
+            options.draw(partial(below, code, self.dice), weighted=True)
             return
-
-        def draw(count: Value) -> Value:
-            at_random = partial(below, code, self.luck, count)
-            return code.either(self.growing.get(), lambda: self._select(number, options), at_random)
-
-        options.draw(draw, weighted=False)
+        guided = self.guide is not None and bool(stop.groups and stop.groups[0].scores[self.guide])
+        chosen, at_random = Variable(code, -1), partial(below, code, self.whim)
+        with code.when(self.growing.get()):
+            chosen.set(self._select(number, options, guided))
+        nth = chosen.get()
+        if self.guide is not None and guided:
+            with code.when(nth < 0), code.when(at_random(WHIMS).truth()):
+                options.prefer(self.guide, at_random, self.tried)
+        options.draw(lambda count: code.either(nth < 0, lambda: at_random(count), lambda: nth), weighted=False)
 
     def at_end(self, stall: int | None) -> None:
         code, cells, program = self.code, self.cells, self.program
@@ -92,7 +108,11 @@ class Searching(Flow):
         """A fault in a game that is only imagined is not reported: it may be in a world that cannot be."""
         self.code.jump(self.shared("void", self._void))
 
-    def _select(self, number: int, options: Options) -> Value:
+    def _taking(self, stop: Stop, group: Group) -> None:
+        if self.tried and stop.source is None:
+            self.tried.add(self.emit.number(group.action))
+
+    def _select(self, number: int, options: Options, guided: bool) -> Value:
         code, count, seat = self.code, Variable(self.code, 0), self.emit.number(options.stop.seat)
 
         def note(group: Group) -> None:
@@ -103,7 +123,9 @@ class Searching(Flow):
         self.cells.write(self.position, number, self.in_sight(options.stop))
         self._wind()
         key = code.outlined("situation", self.situation, self.position, seat)
-        nth = code.outlined("select", tree.select, self.tree, key, seat, self.actions, count.get())
+        nth = code.outlined(
+            "select", tree.select, self.tree, key, seat, self.actions, count.get(), code.constant(guided)
+        )
         self.growing.set(code.load(self.tree, Tree.GROWING).truth())
         return nth
 
@@ -121,4 +143,3 @@ class Searching(Flow):
 
     def _wind(self) -> None:
         self.code.store(self.tree, Tree.CLOCK, self.clock.get())
-        self.code.store(self.tree, Tree.TURN, self.turns.get())

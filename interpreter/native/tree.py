@@ -7,7 +7,6 @@ alike to that seat share what has been learnt. Everything is whole numbers, so e
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
 
 from ..core.layout import CardStore
 from .code import Code, Variable
@@ -17,19 +16,24 @@ from .values import POINTER, Value
 
 STIR = 0x9FB21C651E98DF25
 SHARE = 4096  # A payoff that comes at once counts so many times.
+RIPE = 8  # A guided situation is searched once it has come up so many times for each of its actions.
 DEPTH = 256  # The most decisions of one playout that are looked up.
 
 # The words of an entry. `DOUBT` shrinks with the visits, and `STAMP` tells when the action was last taken.
 KEY, VISITS, TOTAL, MEAN, DOUBT, STAMP, ENTRY = range(7)
-# The words of a step on the path: its entry, who took it, and the clock and the turn at that point.
-TAKEN, SEAT, CLOCK, TURN, STEP = range(5)
+# The words of a step on the path: its entry, who took it, and the clock at that point.
+TAKEN, SEAT, BEGAN, STEP = range(4)
 
 
 class Tree:
-    """Where each thing lies in the words that Python and the kernel share. The first four are addresses."""
+    """Where each thing lies in the words that Python and the kernel share. The first four are addresses.
+
+    `ROOT` is the entry of `ACTION`, the one on trial. `DOUBTS` and `URGES` are UCB1's two factors, by visits. `LOW`
+    and `HIGH` bound the rewards so far. `NOW` moves on with each piece of luck and each turn.
+    """
 
     TABLE, DOUBTS, URGES, ROOT = range(4)
-    MASK, MOST_VISITS, PATIENCE, LUCK, NOW, CLOCK, TURN, LOW, HIGH, LENGTH, GROWING = range(4, 15)
+    MASK, MOST_VISITS, PATIENCE, LUCK, ACTION, NOW, CLOCK, LOW, HIGH, LENGTH, GROWING = range(4, 15)
     PATH = 15
     SIZE = PATH + DEPTH * STEP
 
@@ -58,36 +62,49 @@ def situation(
     return key.get()
 
 
-def select(code: Code, tree: Value, key: Value, seat: Value, actions: Value, count: Value) -> Value:
-    """Which of some actions to explore, by UCB1. It is added to the path. `actions` are overwritten."""
+def select(code: Code, tree: Value, key: Value, seat: Value, actions: Value, count: Value, guided: Value) -> Value:
+    """Which of some actions to take: the one on trial if this is the first decision, else by UCB1.
+
+    It gives -1 if there are none, or if the situation is `guided` and has not come up often enough to do better.
+    """
     length, now = code.load(tree, Tree.LENGTH), code.load(tree, Tree.NOW)
-    at_root, visits = length.equals(0), Variable(code, 0)
+    with code.when(count.equals(0)):
+        code.give(-1)
+    with (
+        code.when(length.equals(0)),
+        code.counting(count) as nth,
+        code.when(code.load(actions, nth).equals(code.load(tree, Tree.ACTION))),
+    ):
+        _extend(code, tree, _pointer(code, tree, Tree.ROOT), seat, code.constant(1))
+        code.give(nth)
+    with code.when(guided):
+        whole = _entry(code, tree, _key(key, code.constant(-1)))
+        with code.when(code.load(whole, VISITS) < count * RIPE):
+            code.store(whole, KEY, _key(key, code.constant(-1)))
+            code.increase(whole, VISITS)
+            code.store(tree, Tree.GROWING, 0)
+            code.give(-1)
+    visits = Variable(code, 0)
     with code.counting(count) as nth:
-        visits.set(visits.get() + code.load(_entry(code, tree, key, code.load(actions, nth), at_root), VISITS))
+        visits.set(visits.get() + code.load(_entry(code, tree, _key(key, code.load(actions, nth))), VISITS))
     spread = code.load(tree, Tree.HIGH) - code.load(tree, Tree.LOW)
     urge = _by_visits(code, tree, Tree.URGES, visits.get()) * code.select(spread > 0, spread, 1) >> 12
     best, chosen = Variable(code, -1 << 63), Variable(code, 0)
     first = below(code, code.address(tree, Tree.LUCK), count)
     with code.counting(count) as offset:
         nth = code.select(first + offset < count, first + offset, first + offset - count)
-        entry = _entry(code, tree, key, code.load(actions, nth), at_root)
+        entry = _entry(code, tree, _key(key, code.load(actions, nth)))
         score = code.load(entry, MEAN) + (urge * code.load(entry, DOUBT) >> 12)
         score = code.select(code.load(entry, VISITS).equals(0), 1 << 62, score)
         # To take an action again, with no luck or new turn between, would be to go round in a circle.
-        score = code.select(code.load(entry, STAMP) < now, score, -1 << 62)
+        score = code.select(code.load(entry, STAMP).equals(now), -1 << 62, score)
         chosen.set(code.select(score > best.get(), nth, chosen.get()))
         best.set(code.select(score > best.get(), score, best.get()))
-    action = code.load(actions, chosen.get())
-    entry = _entry(code, tree, key, action, at_root)
-    code.store(tree, Tree.GROWING, (code.load(entry, VISITS) > 0) & (length < DEPTH - 1) & (best.get() > -1 << 62))
-    code.store(entry, KEY, _key(key, action))
-    code.store(entry, STAMP, code.select(code.load(entry, STAMP) > now, code.load(entry, STAMP), now))
-    step = code.address(tree, length * STEP + Tree.PATH)
-    code.store(step, TAKEN, code.write(f"ptrtoint {entry} to i64", 64))
-    code.store(step, SEAT, seat)
-    code.store(step, CLOCK, code.load(tree, Tree.CLOCK))
-    code.store(step, TURN, code.load(tree, Tree.TURN))
-    code.store(tree, Tree.LENGTH, length + 1)
+    key = _key(key, code.load(actions, chosen.get()))
+    entry = _entry(code, tree, key)
+    code.store(entry, KEY, key)
+    code.store(entry, STAMP, now)
+    _extend(code, tree, entry, seat, (code.load(entry, VISITS) > 0) & (length < DEPTH - 1) & (best.get() > -1 << 62))
     return chosen.get()
 
 
@@ -97,7 +114,7 @@ def learn(code: Code, tree: Value, payoffs: Value) -> None:
     with code.counting(code.load(tree, Tree.LENGTH)) as nth:
         step = code.address(tree, nth * STEP + Tree.PATH)
         entry, payoff = _pointer(code, step, TAKEN), code.load(payoffs, code.load(step, SEAT))
-        wait = code.load(tree, Tree.CLOCK) - code.load(step, CLOCK)
+        wait = code.load(tree, Tree.CLOCK) - code.load(step, BEGAN)
         reward = payoff * (patience * SHARE // (patience + wait))
         visits, total = code.load(entry, VISITS) + 1, code.load(entry, TOTAL) + reward
         code.store(entry, VISITS, visits)
@@ -108,13 +125,17 @@ def learn(code: Code, tree: Value, payoffs: Value) -> None:
             code.store(tree, place, code.select(beyond(reward, code.load(tree, place)), reward, code.load(tree, place)))
 
 
-def _entry(code: Code, tree: Value, key: Value, action: Value, at_root: Value) -> Value:
-    """An action's entry, or the empty one where it would go. Those of the first decision are kept by number."""
-    root = partial(code.address, _pointer(code, tree, Tree.ROOT), action * ENTRY)
-    return code.either(at_root, root, lambda: _probed(code, tree, _key(key, action)))
+def _extend(code: Code, tree: Value, entry: Value, seat: Value, growing: Value) -> None:
+    step = code.address(tree, code.load(tree, Tree.LENGTH) * STEP + Tree.PATH)
+    code.store(step, TAKEN, code.write(f"ptrtoint {entry} to i64", 64))
+    code.store(step, SEAT, seat)
+    code.store(step, BEGAN, code.load(tree, Tree.CLOCK))
+    code.increase(tree, Tree.LENGTH)
+    code.store(tree, Tree.GROWING, growing)
 
 
-def _probed(code: Code, tree: Value, key: Value) -> Value:
+def _entry(code: Code, tree: Value, key: Value) -> Value:
+    """The entry with a key, or the empty one where it would go."""
     table, mask, slot = _pointer(code, tree, Tree.TABLE), code.load(tree, Tree.MASK), Variable(code, key >> 8)
     with code.loop() as found:
         held = code.load(table, (slot.get() & mask) * ENTRY + KEY)
