@@ -8,7 +8,7 @@ from ..dsl import ir
 from ..dsl.diagnostics import Diagnostic, RulesError, Span
 from .core.evaluate import Evaluator
 from .core.streams import Streams
-from .game import Game, Source
+from .game import Game, Options, Source
 from .state import State
 
 LUCK = 1  # The seed for shuffles, and for whatever setup and `given` leave to chance or to a player.
@@ -27,7 +27,22 @@ class Outcome:
 
 def run_examples(source: Source) -> list[Outcome]:
     """Raises RulesError if the rules themselves do not load."""
-    return [_run(source, index, example) for index, example in enumerate(source.rules().examples)]
+    remembering = _Remembering(source)
+    return [_run(remembering, index, example) for index, example in enumerate(remembering.rules().examples)]
+
+
+class _Remembering:
+    """A rule file that is resolved once for all the examples that ask for the same players and options."""
+
+    def __init__(self, source: Source) -> None:
+        self.file, self.text, self.base = source.file, source.text, source.base
+        self._source, self._known = source, dict[str, ir.Rules]()
+
+    def rules(self, players: int | None = None, options: Options | None = None) -> ir.Rules:
+        key = repr((players, options or {}))
+        if key not in self._known:
+            self._known[key] = self._source.rules(players, options)
+        return self._known[key]
 
 
 def _run(source: Source, index: int, listed: ir.Example) -> Outcome:

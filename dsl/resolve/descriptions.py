@@ -43,11 +43,11 @@ def describe(chain: chains.Chain, scope: Scope) -> Description:
 
 def narrow(found: Description, words: list[Syntax], chain: chains.Chain, scope: Scope) -> Description:
     """Applies some adjectives, and a chain's relations and filters."""
-    said = found.adjectives | {key(word) for word in words}
-    found = replace(found, at=chain.at, several=found.several or chain.head.kind == "every", adjectives=said)
     for word, following in pairwise(words):
         if found.several and key(word) in _FIRST_FEW and adjectives.is_a_number(following, scope):
             raise refuse(following.at, Fault.NOT_A_COUNT, name=following.text, example=_FIRST_FEW[key(word)])
+    said = found.adjectives | {key(word) for word in words}
+    found = replace(found, at=chain.at, several=found.several or chain.head.kind == "every", adjectives=said)
     nearest = None
     for word in words:
         if key(word) == "another":
