@@ -103,7 +103,7 @@ HABITS = {
 TURNS_OF_PHRASE = {
     r"^(draw) ": "write `deal 1 from deck to your hand`, or `do draw` for a procedure of your own",
     r"^(put|place) .* (on|in) ": "write `move THING to PLACE`",
-    r"^(discard|remove) (the|an?|every|your|it)\b": "write `take THING out of play`, or `move THING to PILE`",
+    r"^(discard|remove) ((the|an?|every|your)\b|\w+$)": "write `take THING out of play`, or `move THING to PILE`",
     r"^(?:repeat )?(while|until) ": "write `repeat:`, and under it `if …:` with `stop repeating`",
     r"^for (every) ": "write `for each`",
     r" is (?:not )?(at (least|most)|(more|greater|higher|less|fewer|lower) than) ": "write `<`, `<=`, `>` or `>=`",
@@ -113,5 +113,10 @@ TURNS_OF_PHRASE = {
     r"^(?:choose|pick|find|move)\b.* by (?:\w+|.* 's \w+) ([-+*/]) ": "put the sum in brackets, as in `by (pips + 1)`",
     r"^(?:choose|pick|find|move)\b(?!.* (?:going|number) ).* (from) ": "write `in` for a pile, or `from X going ROUTE`",
     r"^(move) (?!.* (to|under) ).* (forward|backward|back)\b": "write `move X to a space from X going forward by 3`",
-    r"^(?:choose|pick) (\d+) ": "choose one at a time, under `repeat 2 times:`",
+    r"^(?:choose|pick|move|take|give|show) (\d+) \w": "say it of one at a time, under `repeat 2 times:`",
+    r"^deal \d+ (?!from )(\w+) ": "write it like `deal 5 from deck to every hand`",
+    r" with the (highest|lowest|largest|smallest) ": "write `with the most` or `with the least`",
+    r"\b(all) (of|the|your) ": "write it like `every pawn of yours`",
+    r"^you (lose)$": "write `you are out`, or say who `wins`",
+    r" (next) to ": "write `from X going around by 1`, or `going freely by 1` off a grid",
 }

@@ -45,7 +45,7 @@ def explain(line: Line, stack: Stack, stuck: Stuck) -> Diagnostic:
 def explain_block(line: Line) -> Diagnostic:
     """Why a line that can be read has the wrong lines under it."""
     if line.block:
-        hint = f"line it up with line {line.at.line}: a block stands only under a line that ends in `:`"
+        hint = f"line it up with line {line.at.line}; or end that line in `:` to open a block, or in `,` to go on"
         return Diagnostic("error", line.block[0].at, "this line is indented more than the one before", hint)
     hint = "indent the lines that belong to it; in a script, `do nothing` fills an empty block"
     return Diagnostic("error", line.at, "nothing is indented under this line", hint)
@@ -108,6 +108,8 @@ def _misplaced(line: Line, stack: Stack, stuck: Stuck) -> Iterator[Fault]:
     if first.kind == "ROW":
         yield first.at, "this row of a picture is in no picture", "indent it under `grid:`, `hex:` or `legend:`"
     here = _block_at(stack)
+    if here is forms.SCRIPT and first.word == "remove" and len(line.tokens) == 2:
+        return
     if first.word not in here:
         for (_, lines, where), there in zip(forms.BLOCKS, _block_stacks(), strict=True):
             if (first.word in lines or lines is forms.SCRIPT) and _fits(there, line.tokens):

@@ -37,16 +37,18 @@ class _Remembering:
     def __init__(self, source: Source) -> None:
         self.file, self.text, self.base = source.file, source.text, source.base
         self._source, self._known = source, dict[str, ir.Rules]()
+        self.turns: int | None = None  # The limit for the example being run.
 
     def rules(self, players: int | None = None, options: Options | None = None) -> ir.Rules:
         key = repr((players, options or {}))
         if key not in self._known:
             self._known[key] = self._source.rules(players, options)
-        return self._known[key]
+        rules = self._known[key]
+        return rules if self.turns is None else rules.model_copy(update={"turn_limit": self.turns})
 
 
-def _run(source: Source, index: int, listed: ir.Example) -> Outcome:
-    state = None
+def _run(source: _Remembering, index: int, listed: ir.Example) -> Outcome:
+    state, source.turns = None, listed.turns
     try:
         options = dict(listed.options)
         example = source.rules(listed.players, options).examples[index]
@@ -82,11 +84,9 @@ def _step(state: State, step: ir.Step) -> State:
             raise game.error(test.at, "this does not hold", _how_it_stands(state, test))
         return state
     offered = "; ".join(state.label(action) for action in state.actions())
-    hint = (
-        "the game is over"
-        if state.is_over
-        else f"{'chance gives' if state.is_chance else 'the choices are'}: {offered}"
-    )
+    hint = f"{'chance gives' if state.is_chance else 'the choices are'}: {offered}"
+    if state.is_over:
+        hint = f"play stopped after turn {state.turns}" if state.unfinished else "the game is over"
     meant = [[action for action in state.actions() if _means(state, row, action)] for row in step.rows]
     for row, actions in zip(step.rows, meant, strict=True):
         if len(actions) != 1:

@@ -77,6 +77,7 @@ class Example(Node):
 
     title: str
     players: int | None = None
+    turns: int | None = None  # Play stops after so many.
     options: tuple[tuple[str, bool | int | str], ...] = ()
     given: Script = ()
     steps: tuple[Step, ...] = ()

@@ -32,6 +32,9 @@ _SAID_OTHERWISE = {
     ("space", "adjacent"): "write `a space from X going around by 1`, or `going freely by 1` off a grid",
     ("player", "previous"): "write `the next player from you going anticlockwise`",
     ("", "each"): "write `every`",
+    ("", "all"): "write `every`",
+    **{("", word): f"a noun is missing before it, as in `a 5 card {word} …`" for word in ("in", "on")},
+    **{("", word): "`move` things `to` a place, on a line of its own" for word in ("into", "onto")},
 }
 
 

@@ -79,18 +79,28 @@ def _make_room(count: int, at: Span, box: Box) -> None:
         raise refuse(at, Fault.TOO_MANY, limit=limits.SPACES, what="spaces")
 
 
-def _lay_row(line: Syntax, _: Legend, box: Box) -> None:
-    name, cells = part(line), parts(part(line, 1))
+def _cells(cells: list[Syntax], box: Box) -> list[tuple[Span, tuple[int, ...], int | None]]:
+    """Where each space of a list is written, its marks and its number."""
     laid: list[tuple[Span, tuple[int, ...], int | None]] = []
     for cell in cells:
-        copies = amount(cell.parts[1], box)
-        if part(cell).kind == "run":
-            numbers = lists.run(part(cell), box)
-            _make_room(len(laid) + len(numbers) * copies, cell.at, box)
-            laid += [(cell.at, (), number) for _ in range(copies if numbers else 0) for number in numbers]
+        said, copies = part(cell), amount(cell.parts[1], box)
+        if said.kind == "cells":
+            once = _cells(parts(said), box)
+        elif said.kind == "run":
+            numbers = lists.run(said, box)
+            _make_room(len(numbers), cell.at, box)
+            once = [(cell.at, (), number) for number in numbers]
         else:
-            _make_room(len(laid) + copies, cell.at, box)
-            laid += [(cell.at, *_joined(part(cell), box))] * copies
+            once = [(cell.at, *_joined(said, box))]
+        _make_room(len(laid) + len(once) * copies, cell.at, box)
+        box.spend(cell.at, size=len(once) // 100)
+        laid += once * copies
+    return laid
+
+
+def _lay_row(line: Syntax, _: Legend, box: Box) -> None:
+    name, cells = part(line), parts(part(line, 1))
+    laid = _cells(cells, box)
     if not laid:
         raise refuse(line.at, Fault.NO_SPACES, name=name.text)
     numbered = len(cells) == 1 and part(cells[0]).kind == "run" and not cells[0].parts[1]

@@ -87,9 +87,13 @@ def matches(thing: ir.Value, predicate: Syntax, at: Span, scope: Scope) -> ir.Va
     if predicate.kind == "bare" and (tested := _adjectives(thing, words_of(predicate), at, scope)):
         return tested
     other = phrases.phrase(predicate, scope, thing.type)
+    for whole, own in ((thing, other), (other, thing)):
+        match whole, own:
+            case ir.Local(id=one, name=noun), ir.Attribute(of=ir.Local(id=same), name=name) if one == same:
+                raise refuse(at, Fault.ITSELF, noun=noun, name=name)
     if not isinstance(other, Description):
         return _equal(thing, other, at, scope)
-    if other.type == thing.type:
+    if other.type == thing.type and not (isinstance(thing, ir.Summary) and thing.type == ir.WORD):
         return other.holds(thing)
     if thing.type.sort in ("piece", "card") and other.type == ir.SPACE:
         return build.lies(thing, other.things(scope.box), at)

@@ -48,6 +48,9 @@ def narrow(found: Description, words: list[Syntax], chain: chains.Chain, scope: 
             raise refuse(following.at, Fault.NOT_A_COUNT, name=following.text, example=_FIRST_FEW[key(word)])
     said = found.adjectives | {key(word) for word in words}
     found = replace(found, at=chain.at, several=found.several or chain.head.kind == "every", adjectives=said)
+    for word in words:
+        if key(word) in ("in", "on", "into", "onto"):  # Read as a name, it is the slip that the rest follows from.
+            adjectives.adjective(word, found.type, scope)
     nearest = None
     for word in words:
         if key(word) == "another":
@@ -59,13 +62,18 @@ def narrow(found: Description, words: list[Syntax], chain: chains.Chain, scope: 
     others, ways = walks.gather(chain.relations)
     for each in others:
         found = found.such_that(relation(each, found.type, scope))
+    filters = chain.filters
+    if nearest:  # `the next space where …` is the first that passes, not the first if it passes.
+        for each in filters:
+            found = found if each.kind == "best" else _filter(found, each, scope)
+        filters = [each for each in filters if each.kind == "best"]
     if nearest and not (ways and ways[0].start.kind == "reach"):
         if found.type != ir.PLAYER or not any(each.joins == "player" for each in scope.box.routes.values()):
             raise refuse(nearest.at, Fault.INCOMPLETE, name=nearest.text, example="a next space from it going north")
         found = walks.next_to_play(found, scope)
     for way in ways:
         found = walks.along(found, way, nearest is not None and way is ways[0], scope)
-    for each in chain.filters:
+    for each in filters:
         found = _filter(found, each, scope)
     return found
 

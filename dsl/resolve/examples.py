@@ -10,8 +10,8 @@ from .trees import part, parts
 
 
 def example(node: Syntax, box: Box) -> ir.Example:
-    players, options = settings.conditions(node.parts[1], box)
-    listed = ir.Example(at=node.at, title=part(node).text, players=players, options=tuple(options.items()))
+    players, turns, options = settings.conditions(node.parts[1], box)
+    listed = ir.Example(at=node.at, title=part(node).text, players=players, turns=turns, options=tuple(options.items()))
     # What an example leaves unsaid is at its default: under other settings its spaces may not even exist.
     if box.players != (players or box.player_counts[0]):
         return listed

@@ -126,15 +126,18 @@ def _unsuitable(option: ir.Option, asked: Setting, allowed: str, at: Span) -> Re
     return refuse(at, Fault.OPTION_VALUE, name=option.name, value=shown, allowed=allowed)
 
 
-def conditions(node: Syntax | None, box: Box) -> tuple[int | None, dict[str, Setting]]:
-    """The players and options that an example asks for."""
-    players, options = None, {}
+def conditions(node: Syntax | None, box: Box) -> tuple[int | None, int | None, dict[str, Setting]]:
+    """The players, turns and options that an example asks for."""
+    players, turns, options = None, None, {}
     for condition in parts(node):
         if condition.kind == "option_value":
             option = option_called(part(condition), box)
             options[option.name] = setting(option, literal(part(condition, 1)), condition.at)
         elif key(part(condition, 1)) in ("player", "players"):
             players = player_count(integer(part(condition)), condition.at, box)
+        elif key(part(condition, 1)) in ("turn", "turns"):
+            turns = integer(part(condition))
         else:
-            raise box.unknown(part(condition, 1), "condition", ["players"], "write `3 players` or `goal = 20`")
-    return players, options
+            advice = "write `3 players`, `1 turn` or `goal = 20`"
+            raise box.unknown(part(condition, 1), "condition", ["players", "turns"], advice)
+    return players, turns, options

@@ -23,7 +23,7 @@ def describe(view: View) -> list[str]:
         rows[spoken(counter.name)].append(f"{'?' if counter.value is None else counter.value}{_holder(view, counter)}")
     for name, value in (*view.wheels, *view.names):
         rows[spoken(name)].append(str(value))
-    return [turn + ("; the game is over" if view.is_over else ""), *(f"{k}: {', '.join(v)}" for k, v in rows.items())]
+    return [turn + ("; play has stopped" if view.is_over else ""), *(f"{k}: {', '.join(v)}" for k, v in rows.items())]
 
 
 def _heap(view: View, card: Card) -> str:

@@ -50,3 +50,11 @@ def test_a_true_example_passes():
 )
 def test_a_false_example_fails(lines, failure):
     assert failures(*lines) == [failure]
+
+
+@pytest.mark.parametrize(("turns", "laps"), [("0 turns", 0), ("1 turn", 1), ("3 turns", 3)])
+def test_a_game_that_never_waits_can_be_stopped_after_some_turns(turns, laps):
+    text = 'game "G"\nplayers 2\ncounter laps = 0\nturn:\n  add 1 to laps\n  if laps is 9:\n    you win\n'
+    text += f'example "some" with {turns}:\n  expect laps is {laps} and the game is not over\n'
+    text += f'  expect you are player.{laps % 2 + 1}\nexample "all":\n  expect laps is 9\n'
+    assert [each.failures for each in run_examples(RuleFile.from_text(text))] == [(), ()]

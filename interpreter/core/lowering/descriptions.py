@@ -290,6 +290,8 @@ def _summary(scope: Scope, node: ir.Summary) -> Expr:
         return exists(found) if node.how == "any" else total(found, lambda _: YES)
     noun = node.type.of if node.type.sort in ("piece", "card") else node.type.sort
     nothing = Fault(node.at, f"there is no such {noun}", "test first with `if there is …`, or use `choose`")
+    if node.type.sort == "word":
+        nothing = Fault(node.at, "this bears no word of that kind", "test first with `is`, as in `its suit is a suit`")
     several = Fault(node.at, f"there is more than one such {noun}", "say which, or use `choose` or `pick … at random`")
     marks = facts.telltales(scope.layout, node.type)
     if not marks or single(found[0].members):

@@ -152,6 +152,9 @@ CASES = {
     "NO_ADJECTIVE each": kit("deal 1 from deck to each hand"),
     "NO_ADJECTIVE previous": kit("the previous player plays next"),
     "NO_ADJECTIVE adjacent": kit("choose an adjacent space"),
+    "ITSELF": kit(more="a number is held if there is a card where its number is it"),
+    "NO_ADJECTIVE into": kit("shuffle bag into deck"),
+    "NO_ADJECTIVE in": kit("if there is a 1 in deck:\n    you win"),
     "LATE_GIVEN": example("expect yes", "given:", "    add 1 to pot"),
 }
 

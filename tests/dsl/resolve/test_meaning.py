@@ -83,6 +83,7 @@ CASES = {
             "the count of numbered actions is 2",
             "the skip action's number is 0",
             "the skip action's order is skip",
+            "the skip action's suit is not a suit and the 5 action's suit is a suit",
             "the 5 action's suit is spades",
             "the skip action's suit is not the reverse action's suit",
             "the 5 action is not the skip action's suit",
@@ -113,6 +114,18 @@ CASES = {
     "a sum to subtract": (
         "move every card to your hand\nsubtract 2 * the count of cards in your hand + 1 from pot",
         ["pot is -13"],
+    ),
+    "next is the first that passes its where, unless in brackets": (
+        "move Doc to a next space from lane.1 going forward where it is apple and it is not blue",
+        [
+            "Doc is on lane.6",
+            "the count of ((every next space from lane.1 going forward) where it is apple) is 0",
+            "(the next player where it is not blue) is green",
+        ],
+    ),
+    "a pattern in a path": (
+        "do nothing",
+        ["the count of every road space is 8", "road.5 is mud and road.7 is ice and road.8 is mud"],
     ),
     "empty brackets": ("do draw()\ndo draw", ["pot is 2"]),
     "a word for a piece or a space": (
@@ -152,6 +165,8 @@ CASES = {
 }
 
 BOARD = """\
+marks: mud, ice
+path road: plain  (mud  ice x 2) x 2  mud
 route sideways: forward, against forward
 route home for red: forward
 route home for blue: against forward
