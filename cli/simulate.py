@@ -124,17 +124,11 @@ def _print(result: Simulation, replay: Callable[[int], str], as_json: bool, as_c
             stall["replay"] = replay(stall["game"])
         common.echo_json(found)
         return
-    from rich.console import Console
-    from rich.text import Text
-
+    from .sections import print_sections
     from .spreadsheet import to_csv
     from .standings import rows, sections
 
     if as_csv:
         click.echo(to_csv(rows(result)), nl=False)
-        return
-    console = Console(highlight=False)
-    for number, section in enumerate(sections(result, replay, plain=console.options.ascii_only)):
-        if number:
-            console.line()
-        console.print(section, soft_wrap=isinstance(section, Text))  # A command must stay on one line to be copied.
+    else:
+        print_sections(sections(result, replay))

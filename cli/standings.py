@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from pathlib import PurePath
+from collections.abc import Callable, Iterator
 
-from rich.console import RenderableType
+from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ..interpreter.analysis.intervals import Interval
+from ..interpreter.analysis.intervals import Interval, percentile
 from ..interpreter.analysis.results import Lengths, Simulation, Standing
-from .messages import harmless
+from .sections import many, place, table, text
 from .spreadsheet import Entry
 
 BARS, BAR_WIDTH = 12, 40
+HEADS = ["Wins", "95% interval", "Payoff", "95% interval"]
 LIMITS = {
     "turns": "reached the limit of turns",
     "steps": "repeated without end in one turn",
@@ -22,29 +22,30 @@ LIMITS = {
 }
 
 
-def sections(result: Simulation, replay: Callable[[int], str], plain: bool) -> Iterator[RenderableType]:
-    """The parts of the answer, in order. `plain` keeps to ASCII."""
+def sections(result: Simulation, replay: Callable[[int], str]) -> Iterator[RenderableType]:
+    """The parts of the answer, in order."""
     rate = f", {result.games / result.seconds:,.0f} a second" if result.seconds else ""
-    yield _text(f"{result.title}: {_many(result.games, 'game')} from seed {result.seed}{rate}", "bold")
+    way = " of random play" if all(bot.name == "random" for bot in result.bots) else ""
+    yield text(f"{result.title}: {many(result.games, 'game')}{way} from seed {result.seed}{rate}", "bold")
     if not result.games:
         return
-    yield _seats(result)
+    more = max(0, (len(str(result.games)) - 6) // 2)  # A hundred times the games are good for another decimal.
+    yield _seats(result, more)
     if result.rotate:
-        yield _table(["Bot", *_HEADS], [[bot.name, *_figures(bot)] for bot in result.bots])
+        yield table(["Bot", *HEADS], [[bot.name, *_figures(bot, more)] for bot in result.bots])
     if result.turns.histogram:
-        yield _text(_length(result.turns))
-        yield _histogram(result.turns, plain)
+        yield from _lengths(result.turns, more)
     if fired := [rule for rule in result.rules if rule.count]:
-        rows = [[r.name, _place(r.file, r.line), f"{r.count:,}", _rate(r.per_game)] for r in fired]
-        yield _table(["Rule", "At", "Fired", "A game"], rows, texts=2)
-    if idle := [f"{rule.name} ({_place(rule.file, rule.line)})" for rule in result.rules if not rule.count]:
-        yield _text(f"Never fired: {', '.join(idle)}", "yellow")
+        rows = [[r.name, place(r.file, r.line), f"{r.count:,}", _rate(r.per_game)] for r in fired]
+        yield table(["Rule", "At", "Fired", "Per game"], rows, texts=2)
+    if idle := [f"{rule.name} ({place(rule.file, rule.line)})" for rule in result.rules if not rule.count]:
+        yield text(f"Never fired: {', '.join(idle)}", "yellow")
     if result.skips:
-        rows = [[_place(skip.file, skip.line), f"{skip.count:,}", _rate(skip.per_game)] for skip in result.skips]
-        yield _table(["Choice with no option", "Skipped", "A game"], rows)
+        rows = [[place(skip.file, skip.line), f"{skip.count:,}", _rate(skip.per_game)] for skip in result.skips]
+        yield table(["Choice with no option", "Skipped", "Per game"], rows)
     for stall in result.stalls:
-        what = f"{_many(stall.count, 'game')} {LIMITS[stall.limit]}, at {stall.file}:{stall.line}"
-        yield Text("\n").join([_text(f"Unfinished: {what}. To see one:", "yellow"), _text(f"  {replay(stall.game)}")])
+        what = f"{many(stall.count, 'game')} {LIMITS[stall.limit]}, at {stall.file}:{stall.line}"
+        yield Text("\n").join([text(f"Unfinished: {what}. To see one:", "yellow"), text(f"  {replay(stall.game)}")])
 
 
 def rows(result: Simulation) -> Iterator[list[Entry]]:
@@ -72,84 +73,72 @@ def rows(result: Simulation) -> Iterator[list[Entry]]:
     yield row("seconds", None, result.seconds)
 
 
-_HEADS = ["Wins", "95% interval", "Payoff", "95% interval"]
-
-
-def _seats(result: Simulation) -> Table:
+def _seats(result: Simulation, more: int) -> Table:
     named = not result.rotate and any(bot.name != "random" for bot in result.bots)
     rows = [
-        [f"{seat.name} ({bot.name})" if named else seat.name, *_figures(seat)]
+        [f"{seat.name} ({bot.name})" if named else seat.name, *_figures(seat, more)]
         for seat, bot in zip(result.seats, result.bots, strict=True)
     ]
-    rows.append(["drawn", *_share(result.draws, result.draws_interval)])
+    rows.append(["drawn", *_share(result.draws, result.draws_interval, more)])
     if result.losses:
-        rows.append(["all lost", *_share(result.losses, result.losses_interval)])
+        rows.append(["all lost", *_share(result.losses, result.losses_interval, more)])
     if result.unfinished:
-        rows.append(["unfinished", _percent(result.unfinished / result.games)])
-    return _table(["Seat", *_HEADS], rows)
+        rows.append(["unfinished", _percent(result.unfinished / result.games, 2 + more)])
+    return table(["Seat", *HEADS], rows)
 
 
-def _figures(each: Standing) -> list[str]:
-    payoff = "" if each.payoff is None else f"{each.payoff:+,.3f}"
-    interval = " to ".join(f"{end:+,.3f}" for end in each.payoff_interval or ())
-    return [*_share(each.win_share, each.win_share_interval), payoff, interval]
+def _figures(each: Standing, more: int) -> list[str]:
+    payoff = "" if each.payoff is None else f"{each.payoff:+z,.{3 + more}f}"
+    interval = " to ".join(f"{end:+z,.{3 + more}f}" for end in each.payoff_interval or ())
+    return [*_share(each.win_share, each.win_share_interval, more), payoff, interval]
 
 
-def _share(share: float, interval: Interval) -> list[str]:
-    return [_percent(share), f"{interval[0]:.2%} to {interval[1]:.2%}"]
+def _share(share: float, interval: Interval, more: int) -> list[str]:
+    return [_percent(share, 2 + more), " to ".join(f"{end:.{2 + more}%}" for end in interval)]
 
 
-def _percent(share: float) -> str:
+def _percent(share: float, places: int) -> str:
     """Never rounded to look as if it never happened, or always did."""
-    return "<0.01%" if 0 < share < 0.00005 else ">99.99%" if 0.99995 <= share < 1 else f"{share:.2%}"
+    least = 10.0 ** -(places + 2)
+    if 0 < share < least / 2:
+        return f"<{least:.{places}%}"
+    return f">{1 - least:.{places}%}" if 1 - least / 2 <= share < 1 else f"{share:.{places}%}"
 
 
-def _length(turns: Lengths) -> str:
-    interval = " ({:,.2f} to {:,.2f})".format(*turns.mean_interval) if turns.mean_interval else ""
-    percentiles = ", ".join(f"{percent}%: {value:,}" for percent, value in turns.percentiles.items())
-    return f"Turns: mean {turns.mean:,.2f}{interval}, from {turns.min:,} to {turns.max:,}\nPercentiles: {percentiles}"
+def _lengths(turns: Lengths, more: int) -> Iterator[RenderableType]:
+    if turns.min == turns.max:
+        yield text(f"Turns: always {turns.min:,}")
+        return
+    mean, low, high = (f"{each:,.{2 + more}f}" for each in (turns.mean, *(turns.mean_interval or (0, 0))))
+    yield text(f"Turns: mean {mean} ({low} to {high}), shortest {turns.min:,}, longest {turns.max:,}")
+    yield table(
+        ["Percentile", *map(str, turns.percentiles)], [["Turns", *map("{:,}".format, turns.percentiles.values())]]
+    )
+    yield _histogram(turns)
 
 
-def _histogram(turns: Lengths, plain: bool) -> Table:
-    """The longest hundredth shares the last bar, so that a thin tail does not squeeze the rest."""
-    low, high, longest = turns.histogram[0][0], turns.percentiles[99], turns.histogram[-1][0]
+def _histogram(turns: Lengths) -> Table:
+    """The shortest and longest hundredths share the end bars, so that a thin tail does not squeeze the rest."""
+    shortest, longest = turns.histogram[0][0], turns.histogram[-1][0]
+    low, high = shortest, longest
+    if longest - shortest >= BARS:
+        low, high = percentile(dict(turns.histogram), 1), turns.percentiles[99]
     step = next(n for power in range(12) for unit in (1, 2, 5) if high // (n := unit * 10**power) - low // n < BARS)
     counts = [0] * (high // step - low // step + 1)
     for length, games in turns.histogram:
-        counts[min(length, high) // step - low // step] += games
-    table = Table.grid(padding=(0, 2))
+        counts[min(max(length, low), high) // step - low // step] += games
+    bars, plain = Table.grid(padding=(0, 2)), Console().options.ascii_only
     for justify in ("right", "right", "left"):
-        table.add_column(justify=justify, no_wrap=True, overflow="crop")
+        bars.add_column(justify=justify, no_wrap=True, overflow="crop")
     for bar, count in enumerate(counts):
         start = (low // step + bar) * step
-        start, end = max(start, low), longest if bar == len(counts) - 1 else start + step - 1
+        start, end = start if bar else shortest, longest if bar == len(counts) - 1 else start + step - 1
         eighths = round(8 * BAR_WIDTH * count / max(counts))
         drawn = "#" * (eighths // 8) if plain else "█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8].strip()
         label = f"{start:,}" if start == end else f"{start:,} to {end:,}"
-        table.add_row(label, f"{count / sum(counts):.1%}", Text(drawn, "cyan"))
-    return table
-
-
-def _table(heads: Sequence[str], rows: Sequence[Sequence[str]], texts: int = 1) -> Table:
-    table = Table(box=None, pad_edge=False)
-    for column, head in enumerate(heads):
-        table.add_column(head, justify="left" if column < texts else "right", overflow="fold")
-    for row in rows:
-        table.add_row(*map(_text, row))
-    return table
-
-
-def _text(text: str, style: str = "") -> Text:
-    return Text("\n".join(map(harmless, text.split("\n"))), style)
-
-
-def _place(file: str, line: int) -> str:
-    return f"{PurePath(file).name}:{line}"
+        bars.add_row(label, _percent(count / sum(counts), 1), Text(drawn, "cyan"))
+    return bars
 
 
 def _rate(rate: float) -> str:
     return f"{rate:,.2f}" if rate >= 0.1 else f"{rate:.2g}" if rate >= 0.001 else f"1 in {1 / rate:,.0f}"
-
-
-def _many(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import importlib.metadata
-import logging
 import pickle
 import time
 from concurrent.futures import CancelledError, Future
-from functools import lru_cache
+from contextlib import ExitStack, suppress
+from functools import lru_cache, partial
 from importlib import import_module
 from threading import Lock
 from typing import Any
 
 from ...dsl.diagnostics import RulesError, error, whole
 from ..extras import need
-from .crews import Crew
+from . import local
+from .crews import Crew, in_background
 from .jobs import Batch, Job
 
 PATIENCE = 10.0  # Seconds to wait for a scheduler, or for it to have a worker.
@@ -28,32 +29,26 @@ class Cluster:
         self.address = address
         need("distributed", "cluster")
         self.dask: Any = import_module("distributed")
-        if address == "local":
-            self.client = self.dask.Client(
-                n_workers=size,
-                threads_per_worker=1,
-                host="127.0.0.1",
-                scheduler_port=0,
-                dashboard_address=None,
-                # Even with no dashboard it would take port 8787, and warn if that is in use.
-                scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-                silence_logs=logging.CRITICAL,
-                set_as_default=False,
-            )
-            return
         hint = "start one with `dask scheduler` and give the address it prints, or use `--cluster local`"
         if not address.strip():
             raise self.error("the cluster's address is empty", hint)
-        try:
-            self.client = self.dask.Client(address, timeout=PATIENCE / 2, set_as_default=False)
-        except (OSError, ValueError, AssertionError, RuntimeError, TypeError):
-            raise self.error("no Dask scheduler answers at this address", hint) from None
+        with ExitStack() as stack:
+            if address == "local" and not (address := local.start(size, stack)):
+                raise self.error("a local scheduler would not start", "run `dask scheduler` to see why")
+            # Dask hangs if Ctrl-C interrupts this call, so another thread makes it.
+            connect = partial(self.dask.Client, address, timeout=PATIENCE / 2, set_as_default=False)
+            try:
+                self.client = in_background(connect).result()
+            except (OSError, ValueError, AssertionError, RuntimeError, TypeError):
+                raise self.error("no Dask scheduler answers at this address", hint) from None
+            stack.callback(self.client.close)
+            if self.address == "local":
+                with suppress(TimeoutError):  # Play with those that have come.
+                    self.client.wait_for_workers(size, timeout=6 * PATIENCE)
+            self.close = stack.pop_all().close
 
     def crew(self, job: Job) -> Crew:
         return _Remote(self, job)
-
-    def close(self) -> None:
-        self.client.close()
 
     def error(self, message: str, hint: str) -> RulesError:
         return error(whole(self.address), message, hint)

@@ -8,14 +8,35 @@ import signal
 import sys
 import time
 from abc import ABC, abstractmethod
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import contextmanager
+from functools import partial
+from queue import SimpleQueue
 from threading import Thread
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ...dsl.diagnostics import error, whole
 from .jobs import Batch, Job
+
+T = TypeVar("T")
+
+
+def in_background(work: Callable[[], T]) -> Future[T]:
+    """Do something in a thread that, unlike an executor's, is not waited for when the program ends."""
+    outcome: Future[T] = Future()
+    Thread(target=_settle, args=(outcome, work), daemon=True).start()
+    return outcome
+
+
+def _settle(outcome: Future[T], work: Callable[[], T]) -> None:
+    try:
+        outcome.set_result(work())
+    except BaseException as raised:
+        outcome.set_exception(raised)
 
 
 class Crew(ABC):
@@ -42,14 +63,24 @@ class Threads(Crew):
     def __init__(self, job: Job, size: int) -> None:
         self.size, self._job, self._limits = size, job, job.limits()
         job.prepare()
-        self._pool = ThreadPoolExecutor(size)
+        self._waiting: SimpleQueue[tuple[Future[Batch], int, int] | None] = SimpleQueue()
+        for _ in range(size):
+            in_background(self._work)
 
     def submit(self, first: int, count: int) -> Future[Batch]:
-        return self._pool.submit(self._job.play, first, count, self._limits)
+        batch: Future[Batch] = Future()
+        self._waiting.put((batch, first, count))
+        return batch
 
     def close(self) -> None:
         self._limits.fill(0)
-        self._pool.shutdown(wait=False, cancel_futures=True)
+        for _ in range(self.size):
+            self._waiting.put(None)
+
+    def _work(self) -> None:
+        while (order := self._waiting.get()) and self._limits.any():
+            batch, first, count = order
+            _settle(batch, partial(self._job.play, first, count, self._limits))
 
 
 class Processes(Crew):
@@ -61,17 +92,31 @@ class Processes(Crew):
         # A fork needs no `if __name__ == "__main__"` in the user's script, and inherits what has been compiled.
         context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
         self.size, self._limits = size, context.RawArray("q", job.limits().tolist())
+        self._file = job.game.source.file
         job.prepare()
         self._pool = ProcessPoolExecutor(size, context, initializer=_enlist, initargs=(job, self._limits))
         for ready in [self.submit(1, 0) for _ in range(size)]:
-            ready.result()
+            self.result(ready)
 
     def submit(self, first: int, count: int) -> Future[Batch]:
-        return self._pool.submit(_play, first, count)
+        with self._deaths_explained():
+            return self._pool.submit(_play, first, count)
+
+    def result(self, batch: Future[Batch]) -> Batch:
+        with self._deaths_explained():
+            return batch.result()
 
     def close(self) -> None:
         np.frombuffer(self._limits, np.int64).fill(0)
         self._pool.shutdown(cancel_futures=True)
+
+    @contextmanager
+    def _deaths_explained(self) -> Iterator[None]:
+        try:
+            yield
+        except BrokenExecutor:
+            hint = "if memory ran out, use fewer --jobs"
+            raise error(whole(self._file), "a process that was playing these rules was killed", hint) from None
 
 
 _enlisted: tuple[Job, NDArray[np.int64]]

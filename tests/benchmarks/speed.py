@@ -15,11 +15,11 @@ from pathlib import Path
 import pyspiel
 from rulesrun.dsl import bundled
 from rulesrun.interpreter.analysis.jobs import Job
+from rulesrun.interpreter.native.engine import NativeEngine
 from rulesrun.interpreter.native.jit import Target
 
 import rulesrun
 
-ROUNDS, SECONDS = 5, 0.25
 # The players, OpenSpiel's name for the game, and whether the C program plays it.
 RACES = {
     "connect_four": (2, "connect_four", True),
@@ -28,10 +28,14 @@ RACES = {
     "forest": (2, None, True),
     "ludo": (4, "maedn(players=4)", False),
 }
+# Linux starts a process's ru_maxrss at its parent's, so there the figure comes from /proc.
 PEAK = """
-import resource, sys, rulesrun
+import re, resource, sys, rulesrun
 rulesrun.simulate(rulesrun.load("tic_tac_toe"), int(sys.argv[1]), seed=1)
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // (1024 if sys.platform == "linux" else 1024**2))
+if sys.platform == "linux":
+    print(int(re.search("VmHWM:(.*)kB", open("/proc/self/status").read())[1]) // 1024)
+else:
+    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024**2)
 """
 
 
@@ -46,8 +50,8 @@ def timed(play):
     return rate
 
 
-def ours(game, engine="native"):
-    job = Job(game, seed=1, engine=engine)
+def ours(game, **how):
+    job = Job(game, seed=1, **how)
     job.prepare()
     return timed(lambda games: job.play(1, games))
 
@@ -69,13 +73,13 @@ def by_hand(program, name):
     return lambda games: float(subprocess.check_output([program, name, str(games)]).split()[0])
 
 
-def race(contenders, rounds=ROUNDS):
+def race(contenders, rounds=5, seconds=0.25):
     """The best rate of each."""
     sizes, best = dict.fromkeys(contenders, 1), dict.fromkeys(contenders, 0.0)
     for name, rate in contenders.items():
-        while sizes[name] / (found := rate(sizes[name])) < SECONDS / 10:
+        while sizes[name] / (found := rate(sizes[name])) < seconds / 10:
             sizes[name] *= 4
-        sizes[name] = max(1, int(found * SECONDS))
+        sizes[name] = max(1, int(found * seconds))
     for _ in range(rounds):
         for name, rate in contenders.items():
             best[name] = max(best[name], rate(sizes[name]))
@@ -103,20 +107,33 @@ def peers(c_program):
         yield [f"{name}, {players} players", rounded(best["ours"]), *cells]
 
 
+def compiling(name):
+    """The longest that a game takes to compile, for any number of players and random play or any strategy."""
+    longest = 0.0
+    for players in rulesrun.load(name).rules.player_counts:
+        program = rulesrun.load(name, players).program
+        for strategy in [None, *range(len(program.strategies))]:
+            began = time.process_time()
+            NativeEngine(program, [strategy] * players)
+            longest = max(longest, time.process_time() - began)
+    return longest
+
+
 def every_game():
-    for name in sorted(name for name, path in bundled.games().items() if Path(path).parent.name != "variants"):
+    variants = [name for name, path in bundled.games().items() if Path(path).parent.name == "variants"]
+    for name in sorted(bundled.games().keys() - variants):
         game = rulesrun.load(name)
-        game.program  # noqa: B018  (Lowering is not part of compiling.)
-        began = time.process_time()
-        native = ours(game)
-        compiling = time.process_time() - began
-        best = race({"native": native, "reference": ours(game, "reference")}, rounds=2)
-        yield [name, f"{compiling:.2f} s", rounded(best["native"]), rounded(best["reference"])]
+        contenders = {"random": ours(game), "reference": ours(game, engine="reference")}
+        contenders |= {"strategy": ours(game, bots=game.strategies[0])} if game.strategies else {}
+        best = race(contenders, rounds=2, seconds=0.1)
+        rates = [rounded(best[each]) if each in best else "" for each in ("random", "strategy", "reference")]
+        yield [name, f"{compiling(name):.2f} s", *rates]
+    yield ["the slowest variant", f"{max(map(compiling, variants)):.2f} s", "", "", ""]
 
 
 def scaling():
     def seconds(jobs):
-        command = ["simulate", "connect_four", "--games", "10000000", "--seed", "1", "--jobs", str(jobs), "--json"]
+        command = ["simulate", "connect_four", "--games", "20000000", "--seed", "1", "--jobs", str(jobs), "--json"]
         return json.loads(subprocess.check_output([Path(sys.executable).with_name("rulesrun"), *command]))["seconds"]
 
     one, two = map(min, zip(*[(seconds(1), seconds(2)) for _ in range(3)], strict=True))
@@ -131,15 +148,17 @@ def main():
     parser.add_argument("--c", type=Path, help="hand-written playouts in C, to build with cc -O3 -march=native")
     parser.add_argument("--only", choices=["peers", "games", "scaling"], help="print only one of the tables")
     asked = parser.parse_args()
+    if asked.c and not asked.c.is_file():
+        parser.error(f"there is no file {asked.c}")
     print(f"Processor: {Target.host().cpu}")
     if asked.only in (None, "peers"):
         with tempfile.TemporaryDirectory() as folder:
             program = asked.c and Path(folder, "playouts")
             if program:
                 subprocess.run(["cc", "-O3", "-march=native", asked.c, "-o", program], check=True)
-            table(["Game", "rulesrun", "OpenSpiel", "Ratio", "Hand-tuned C", "Ratio"], peers(program))
+            table(["Game", "rulesrun", "OpenSpiel", "Times OpenSpiel", "Hand-tuned C", "Share of C"], peers(program))
     if asked.only in (None, "games"):
-        table(["Game", "Compiling", "Native", "Reference"], every_game())
+        table(["Game", "Compiling", "Random play", "First strategy", "Reference engine"], every_game())
     if asked.only in (None, "scaling"):
         table(["Measure", "Result"], scaling())
 

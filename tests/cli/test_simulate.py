@@ -36,7 +36,7 @@ def test_the_tables_show_what_the_json_holds():
     result, lines = found(*command), [" ".join(line.split()) for line in run(*command)[1].splitlines()]
     seat, (stall,) = result["seats"][1], result["stalls"]
     shares, payoffs = seat["win_share_interval"], seat["payoff_interval"]
-    assert lines[0].startswith("Raffle: 9,000 games from seed 1")
+    assert lines[0].startswith("Raffle: 9,000 games of random play from seed 1")
     assert (
         f"player 2 {seat['win_share']:.2%} {shares[0]:.2%} to {shares[1]:.2%} "
         f"{seat['payoff']:+.3f} {payoffs[0]:+.3f} to {payoffs[1]:+.3f}"
@@ -162,3 +162,17 @@ def test_ctrl_c_stops_a_game_that_would_take_hours(engine):
     loop = "    repeat 99999 times:\n        set n to (n * 7 + 1) mod 1009\n    if n is 2001 - n:\n        you win\n"
     Path("g.rules").write_text('game "G"\nplayers 1\nlimit 1000000000 turns\ncounter n = 0\nturn:\n' + loop)
     assert "Stopped after 0 games" in interrupted("g.rules", "--engine", engine)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize("where", [["--jobs", "1"], ["--jobs", "2"], ["--cluster", "local"]], ids=" ".join)
+def test_ctrl_c_does_not_wait_for_a_bot_to_finish_thinking(where):
+    assert "Stopped after 0 games" in interrupted("forest", "--bots", "search:1000000", *where)
+
+
+def test_a_thin_tail_shares_the_end_bar():
+    text = 'game "G"\nplayers 1\ncounter n = 0\ndie d: 1, 40 x 9999\nsetup:\n  roll d as pips\n  set n to pips\n'
+    Path("g.rules").write_text(text + "turn:\n  subtract 1 from n\n  if n is 0:\n    you win\n")
+    out = " ".join(run("simulate", "g.rules", "--seed", 1)[1].split())
+    assert "shortest 1, longest 40" in out and out.endswith("1 to 40 100.0% " + "█" * 40)

@@ -108,9 +108,13 @@ def test_an_unreachable_scheduler_is_reported(monkeypatch):
     assert raised.value.diagnostics[0].at.file == address
 
 
-def test_a_local_cluster_is_started_when_asked_for():
-    game = game_of(RAFFLE)
-    assert rulesrun.simulate(game, 5000, seed=1, cluster="local", jobs=1) == rulesrun.simulate(game, 5000, seed=1)
+def test_a_plain_script_can_start_a_local_cluster(tmp_path):
+    lines = ["import rulesrun", "game = rulesrun.load('pig')"]
+    lines += ["print(rulesrun.simulate(game, 5000, seed=1, cluster='local', jobs=2).turns.histogram)"]
+    (tmp_path / "script.py").write_text("\n".join(lines))
+    ran = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True, timeout=200)
+    expected = rulesrun.simulate(rulesrun.load("pig"), 5000, seed=1).turns.histogram
+    assert (ran.stdout, ran.stderr) == (f"{expected}\n", "")
 
 
 def test_without_dask_the_extra_is_named(monkeypatch):

@@ -1,6 +1,8 @@
 """What `simulate` finds, and that nothing but the seed decides it."""
 
+import os
 import re
+import sys
 from collections import Counter
 from itertools import pairwise
 
@@ -136,6 +138,12 @@ def test_an_interrupted_run_has_the_results_of_its_first_games(engine, jobs):
         rulesrun.simulate(game, 10**12, seed=4, engine=engine, jobs=jobs, progress=stop)
     assert all(earlier <= later for earlier, later in pairwise(told))
     assert raised.value.result == rulesrun.simulate(game, told[-1], seed=4)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only a forked process can be given a local function")
+def test_a_process_that_dies_is_reported():
+    with pytest.raises(rulesrun.RulesError, match="was killed"):
+        rulesrun.simulate(rulesrun.load("pig"), 9, bots=lambda *told: os._exit(1), jobs=2)
 
 
 @pytest.mark.parametrize(
