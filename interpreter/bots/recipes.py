@@ -23,7 +23,7 @@ class Recipe(NamedTuple):
 
     def __str__(self) -> str:
         return ":".join(
-            filter(None, [self.name, str(self.playouts or ""), f"forget={self.forget}" * bool(self.forget)])
+            filter(None, [self.name, str(self.playouts or ""), f"forget={self.forget:.15g}" * bool(self.forget)])
         )
 
 

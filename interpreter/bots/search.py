@@ -10,10 +10,10 @@ from .belief import Belief, sampled
 from .decision import at_random, luck_of, this_turn
 from .forgetting import Memory
 from .trials import Trials
-from .worlds import Luck
+from .worlds import Luck, Shape
 
-# Unless told otherwise, it makes so many playouts, or as many as fit in so many stops and turns.
-PLAYOUTS, STOPS, GUIDED_STOPS = 5000, 4_000_000, 330_000
+# Unless told otherwise, it makes so many playouts, or as many as fit in so many plain stops and turns.
+PLAYOUTS, STOPS = 5000, 4_000_000
 WORLDS = 1024
 LONGEST_TURN = 200  # After so many decisions in one turn it plays at random, which ends the turn if anything does.
 
@@ -35,8 +35,14 @@ class Search:
         actions = _onward(view, belief, steps)
         trials = Trials(view, worlds, actions, playouts, luck)
         if self._playouts is None:
-            playouts = min(playouts, int((GUIDED_STOPS if view.game.strategies else STOPS) / trials.length))
+            playouts = min(playouts, int(STOPS / _cost(worlds.shape) / trials.length))
         return actions[_best(trials, len(actions), playouts, luck)]
+
+
+def _cost(shape: Shape) -> float:
+    """Roughly how many plain stops one of this game's costs: a strategy has to think, and cards have to be sorted."""
+    cards = sum(shape.game.layout.cards[kind].size for kind in shape.tracking.untidy.values())
+    return 1 + 12 * bool(shape.game.strategies) + (cards / 12) ** 2
 
 
 def _onward(view: View, belief: Belief, steps: int) -> list[int]:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from numbers import Integral
 from reprlib import repr as brief
 
 from ...dsl.diagnostics import whole
@@ -76,9 +76,9 @@ def _fairly(bot: Callable[[View, Streams], int], state: State, streams: Streams)
 
 
 def _users(bot: Callable[[View], int], view: View, streams: Streams) -> int:
-    action = bot(view)
-    if hasattr(action, "__index__") and not isinstance(action, bool) and operator.index(action) in view.actions:
-        return operator.index(action)
+    action: object = bot(view)
+    if isinstance(action, Integral) and not isinstance(action, bool) and int(action) in view.actions:
+        return int(action)
     message = f"the bot `{name_of(bot)}` in seat {view.seat} returned {brief(action)} in turn {view.turns}"
     hint = f"return one of the numbers in view.actions, which were {brief(view.actions)}"
     raise view.game.error(whole(view.game.source.file), f"{message}, which is not one of its actions", hint)

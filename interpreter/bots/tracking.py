@@ -57,7 +57,7 @@ class Tracking:
         self.decks = [Deck.of(store) for store in game.layout.cards.values() if store.size]
         named = {field.name: field for field in game.layout.fields}
         self._bags = {named.get(f"shuffle {kind}") for kind in game.layout.cards}
-        self.untidy = [named[name] for kind in game.layout.cards if (name := f"{kind} untidy") in named]
+        self.untidy = {named[name]: kind for kind in game.layout.cards if (name := f"{kind} untidy") in named}
         self.shuffling: set[int] = set()  # The blocks that end in a stop of a shuffle.
         blocks = game.program.blocks
         self.program = replace(

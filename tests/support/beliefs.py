@@ -1,0 +1,70 @@
+"""What a seat believes, as states, and what it should believe, by brute force."""
+
+from collections import Counter
+from functools import cache
+
+import numpy as np
+from rulesrun.interpreter.bots.belief import believe, sampled
+from rulesrun.interpreter.native.memory import Packing
+from rulesrun.interpreter.state import State, Trail
+
+import rulesrun
+from support.games import ROOT, states
+
+
+@cache
+def named(name, players=None, **options):
+    """A bundled game or one of the language's tests, loaded once so that it is compiled once."""
+    path = ROOT / "tests/language/games" / f"{name}.rules"
+    return rulesrun.load(path if path.exists() else name, players, options)
+
+
+def decisions(game, seat, seed=1, strategy=None):
+    """The states of one game in which a seat decides."""
+    return (state for state in states(game, seed, strategy=strategy) if state.seat == seat)
+
+
+def imagined(view, count, worlds=None):
+    """Worlds drawn from a seat's belief, or from these, as states without a past."""
+    game, packing = view.game, Packing(view.game.program)
+    drawn = sampled(view, believe(view).worlds if worlds is None else worlds, count, np.random.default_rng(1))
+    plays = [game.machine.resume(packing.unpack(row.tobytes())) for row in drawn.rows]
+    return [State(game, play, Trail(None, None, None, ())) for play in plays]
+
+
+def secrets_of(state):
+    view = state.unveiled()
+    return tuple((card.pile, card.owner, card.space, card.face) for card in view.cards), view.counters
+
+
+def shares(weighted):
+    """The share of each way for the secrets to be, among pairs of a state and a weight."""
+    totals = Counter()
+    for state, weight in weighted:
+        totals[secrets_of(state)] += weight
+    return {secrets: float(weight / totals.total()) for secrets, weight in totals.items()}
+
+
+def posterior(view, starts=None):
+    """Plays every game that looks like this one to the seat, with the reference interpreter and rivals at random."""
+    seat, found = view.seat, []
+    going = [(state, 1.0) for state in starts or [view.game.start()]]
+    while going:
+        onward = {}
+        for state, weight in going:
+            seen = state.view(seat)
+            if seen == view:
+                found.append((state, weight))
+            elif seen.sights == view.sights[: len(seen.sights)] and len(seen.taken) <= len(view.taken):
+                if state.seat == seat:
+                    ways = [(action, 1) for action in view.taken[len(seen.taken) :][:1] if action in seen.actions]
+                else:
+                    ways = state.chances() or [(action, 1 / len(state.actions())) for action in state.actions()]
+                for action, chance in ways:
+                    after = state.after(action)
+                    sights = after.trail.seen_and_done(seat, view.game.players)[0]
+                    if sights == view.sights[: len(sights)]:
+                        key = after.key, len(sights)
+                        onward[key] = after, onward.get(key, (None, 0))[1] + weight * chance
+        going = list(onward.values())
+    return shares(found)
