@@ -4,28 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rich.console import Console, RenderableType
-from rich.text import Text
+from rich.console import RenderableType
 
 from ..interpreter.solver import Solution
-from .standings import _many, _place, _table, _text
+from .sections import many, place, table, text
 
 HEADROOM = 20  # With a limit of so many times the mean, hardly a game is given up.
-WAYS = {"random": "random play", "perfect": "best play"}
 
 
-def show(solution: Solution, turn_limit: int, simulate: str) -> None:
-    console = Console(highlight=False)
-    for number, section in enumerate(_sections(solution, turn_limit, simulate)):
-        if number:
-            console.line()
-        console.print(section, soft_wrap=isinstance(section, Text))
-
-
-def _sections(solution: Solution, turn_limit: int, simulate: str) -> Iterator[RenderableType]:
+def sections(solution: Solution, turn_limit: int, simulate: str) -> Iterator[RenderableType]:
+    """The parts of the answer, in order. `simulate` is the command that plays the same games."""
     bots, mean = list(dict.fromkeys(seat.bot for seat in solution.seats)), solution.turns.mean
-    way = WAYS.get(bots[0], f"the strategy {bots[0]}") if len(bots) == 1 else " against ".join(bots)
-    yield _text(f"{solution.title}: {way}, solved over {_many(solution.states, 'position')}", "bold")
+    alike = "best play" if solution.aim else "random play" if bots == ["random"] else f"the strategy {bots[0]}"
+    way = alike if len(bots) == 1 else " and ".join(bots)
+    yield text(f"{solution.title}: {way}, solved over {many(solution.states, 'position')}", "bold")
     rows = [
         [
             f"{seat.name} ({seat.bot})" if len(bots) > 1 else seat.name,
@@ -36,23 +28,23 @@ def _sections(solution: Solution, turn_limit: int, simulate: str) -> Iterator[Re
     ]
     rows.append(["drawn", _percent(solution.draws)])
     others = {"all lost": solution.losses, "never ends": solution.endless}
-    yield _table(["Seat", "Wins", "Payoff"], rows + [[name, _percent(p)] for name, p in others.items() if p])
+    yield table(["Seat", "Wins", "Payoff"], rows + [[name, _percent(p)] for name, p in others.items() if p])
     if mean is not None:
-        yield _text(f"Turns: mean {_number(mean)}")
+        yield text(f"Turns: mean {_number(mean)}")
         if fired := [rule for rule in solution.rules if rule.per_game]:
-            rows = [[rule.name, _place(rule.file, rule.line), _number(rule.per_game)] for rule in fired]
-            yield _table(["Rule", "At", "A game"], rows, texts=2)
-        if idle := [f"{rule.name} ({_place(rule.file, rule.line)})" for rule in solution.rules if not rule.per_game]:
-            yield _text(f"Never fires: {', '.join(idle)}", "yellow")
+            rows = [[rule.name, place(rule.file, rule.line), _number(rule.per_game)] for rule in fired]
+            yield table(["Rule", "At", "Per game"], rows, texts=2)
+        if idle := [f"{rule.name} ({place(rule.file, rule.line)})" for rule in solution.rules if not rule.per_game]:
+            yield text(f"Never fires: {', '.join(idle)}", "yellow")
     if solution.aim == "lead":
-        yield _text("The payoffs do not always add up alike, so best play is for the greatest lead.", "yellow")
+        yield text("The payoffs do not always add up alike, so best play is for the greatest lead.", "yellow")
     if solution.endless:
         counted = "" if mean is None else " Payoffs, turns and rules are for those that do."
         said = f"{'No game ends' if mean is None else 'Some games never end'}.{counted}"
-        yield _text(said if "perfect" in bots else f"{said} To find one:\n  {simulate}", "yellow")
+        yield text(said if solution.aim else f"{said} To find one:\n  {simulate}", "yellow")
     if mean is not None and mean * HEADROOM > turn_limit:
-        limit = _many(turn_limit, "turn")
-        yield _text(f"These figures ignore the limit of {limit}, at which other commands give a game up.", "yellow")
+        limit = many(turn_limit, "turn")
+        yield text(f"These figures ignore the limit of {limit}, at which other commands give a game up.", "yellow")
 
 
 def _percent(chance: float) -> str:

@@ -66,9 +66,10 @@ def command(
     if as_json:
         common.echo_json(solution.to_dict())
     else:
-        from .odds import show
+        from .odds import sections
+        from .sections import print_sections
 
-        show(solution, game.rules.turn_limit, estimate([seat.bot for seat in solution.seats]))
+        print_sections(sections(solution, game.rules.turn_limit, estimate([seat.bot for seat in solution.seats])))
 
 
 @contextmanager

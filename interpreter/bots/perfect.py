@@ -26,4 +26,4 @@ def perfect(game: Game) -> Callable[[State, Streams], int]:
             told = [replace(each, hint="seat `search` in place of `perfect`") for each in refusal.diagnostics]
             raise type(refusal)(told, refusal.sources) from None
     # Only a game without secrets has best play, so the state holds nothing that the seat does not know.
-    return lambda state, streams: state.play.options[max(policy.choice(state.key), 0)].action
+    return lambda state, streams: state.play.options[policy.choice(state.key)].action

@@ -102,7 +102,7 @@ def write_guess(module: Module) -> None:
 
 
 def write_improve(module: Module) -> None:
-    """Writes `improve(workspace, nodes, want, *the arrays of _Choices)`: one side chooses anew. It counts the changes."""
+    """Writes `improve(workspace, nodes, want, *the arrays of _Choices)`: one side chooses anew. It counts changes."""
     code = module.entry("improve", 64, 64, *[POINTER] * 9)
     nodes, want, *arrays = code.parameters
     choices, changes = _Choices(code, arrays), Variable(code, 0)

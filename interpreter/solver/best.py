@@ -6,7 +6,7 @@ values that no way of playing gets.
 
 from __future__ import annotations
 
-import zlib
+from hashlib import blake2b
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,7 +41,7 @@ def _optimised(graph: Graph, wants: NDArray[np.int8], ends: Floats, tick: Tick) 
     prizes = np.zeros(graph.nodes)
     prizes[graph.ends] = ends
     choices = _guessed(graph, wants, prizes, tick)
-    worths, tried, idle = prizes, set[int](), 0
+    worths, tried, idle = prizes, set[bytes](), 0
     while True:
         played = graph.keeping(graph.taken(choices))
         chain = chain_of(played.chances(), tick)
@@ -49,7 +49,7 @@ def _optimised(graph: Graph, wants: NDArray[np.int8], ends: Floats, tick: Tick) 
             continue
         before, worths = worths, chain.totals(prizes)
         idle = idle + 1 if np.abs(worths - before).max() < 100 * GAIN else 0
-        if (mark := zlib.crc32(choices.data)) in tried or idle > PATIENCE:
+        if (mark := blake2b(choices.data).digest()) in tried or idle > PATIENCE:
             return choices, worths
         tried.add(mark)
         del chain

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -44,8 +46,6 @@ class Chain:
             own = slice(len(given) - nodes.stop, len(given) - nodes.start) if forward else nodes
             leaks = self._ordered.matrix[own, : own.start].sum(axis=1)
             fed = given[nodes] + matrix[nodes, : nodes.start] @ values[: nodes.start]
-            values[nodes] = eliminate(
-                matrix[nodes, nodes], leaks[::-1] if forward else leaks, fed, forward,
-                lambda done=nodes.start: self._tick(done),
-            )  # fmt: skip
+            waiting = partial(self._tick, nodes.start)
+            values[nodes] = eliminate(matrix[nodes, nodes], leaks[::-1] if forward else leaks, fed, forward, waiting)
         return system.restored(values)

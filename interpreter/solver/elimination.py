@@ -16,13 +16,14 @@ from scipy.sparse.linalg import gcrotmk
 from .kernels import Flags, Floats
 
 SMALL, DENSE = 200, 2500  # Nodes for which a full matrix is always quicker, and for which it is still quick.
+PANEL = 128  # Nodes of a full matrix that are eliminated together.
 FILL = 4_000_000  # The entries that elimination may add.
 REFINEMENTS, RESTARTS, ACCURACY = 8, 1000, 1e-11
 
 
 @dataclass(frozen=True)
 class _System:
-    """`leaving * x = given + matrix @ x`. The chances of moves are in the matrix's rows, or `forward` in its columns."""
+    """`leaving * x = given + matrix @ x`. A node's chances are a row of the matrix, or `forward` a column."""
 
     matrix: csr_array
     leaks: Floats
@@ -92,18 +93,22 @@ def _dense(system: _System) -> Floats:
     nodes = len(system.given)
     moves = np.column_stack([(system.matrix.T if system.forward else system.matrix).toarray(), system.leaks])
     leaving = np.empty(nodes)
-    for k in range(nodes):
-        moves[k, k + 1 :] += moves[k, :k] @ moves[:k, k + 1 :]
-        moves[k + 1 :, k] += moves[k + 1 :, :k] @ moves[:k, k]
-        leaving[k] = moves[k, k + 1 :].sum()
-        moves[k, k + 1 :] /= leaving[k]
+    for first in range(0, nodes, PANEL):
+        end = min(first + PANEL, nodes)
+        for k in range(first, end):
+            # `@` would wake BLAS's threads for each small product, which is very slow on a busy machine.
+            moves[k, k + 1 :] += np.einsum("i,ij", moves[k, first:k], moves[first:k, k + 1 :])
+            moves[k + 1 :, k] += np.einsum("ij,j", moves[k + 1 :, first:k], moves[first:k, k].copy())
+            leaving[k] = moves[k, k + 1 :].sum()
+            moves[k, k + 1 :] /= leaving[k]
+        moves[end:, end:] += moves[end:, first:end] @ moves[first:end, end:]
     factors, values = moves[:, :nodes].T if system.forward else moves[:, :nodes], system.given.copy()
     ones = np.ones(nodes)
-    first, second = (ones, leaving) if system.forward else (leaving, ones)
+    early, late = (ones, leaving) if system.forward else (leaving, ones)
     for k in range(nodes):
-        values[k] = (values[k] + factors[k, :k] @ values[:k]) / first[k]
+        values[k] = (values[k] + factors[k, :k] @ values[:k]) / early[k]
     for k in reversed(range(nodes)):
-        values[k] = (values[k] + factors[k, k + 1 :] @ values[k + 1 :]) / second[k]
+        values[k] = (values[k] + factors[k, k + 1 :] @ values[k + 1 :]) / late[k]
     return values
 
 

@@ -17,7 +17,9 @@ from ..native.jit import Compiled
 from ..native.numbering import write_regrow
 from ..native.valuing import write_guess, write_improve, write_settle
 
-Floats, Indices, Flags = NDArray[np.float64], NDArray[np.int32], NDArray[np.bool_]
+Floats = NDArray[np.float64]
+Indices = NDArray[np.int32]
+Flags = NDArray[np.bool_]
 Tick = Callable[[int], None]  # Told often how many positions the pass under way has settled.
 
 _WRITERS = {
@@ -45,7 +47,7 @@ def call(name: str, *arguments: int | NDArray[Any]) -> int:
 
 
 def matrix_of(entries: NDArray[Any], targets: Indices, starts: Indices) -> csr_array:
-    """A square matrix with an entry for each edge, in the order given, and with the 32-bit indices that kernels read."""
+    """A square matrix with an entry for each edge, in the order given, and the 32-bit indices that kernels read."""
     matrix = csr_array((entries, targets, starts), shape=(len(starts) - 1,) * 2)
     matrix.indices, matrix.indptr = (np.ascontiguousarray(a, np.int32) for a in (matrix.indices, matrix.indptr))
     return matrix
@@ -92,6 +94,7 @@ class Ordered:
             if result == STUCK:
                 yield slice(int(bounds[desk[0]]), int(bounds[desk[0] + 1]))
                 desk[:] = desk[0] + 1, 0
+        tick(len(self.order))
 
 
 def ranks(order: Indices) -> Indices:

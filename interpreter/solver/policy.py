@@ -40,7 +40,10 @@ class Policy:
         return np.where(numbers < 0, np.int32(-1), self._choices[numbers])
 
     def choice(self, position: tuple[int, ...]) -> int:
-        return int(self.choices(np.frombuffer(self._packing.pack(position), np.uint8)[None])[0])
+        (place,) = self.choices(np.frombuffer(self._packing.pack(position), np.uint8)[None])
+        if place < 0:
+            raise ValueError("no seat decides in this position, or it is not one of this game's")
+        return int(place)
 
 
 def best_play(game: Game, limit: int, stages: Stages) -> tuple[Policy, Graph]:

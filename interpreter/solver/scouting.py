@@ -26,7 +26,7 @@ def refuse_rivals(game: Game) -> None:
 
 
 def refuse_hidden(game: Game) -> None:
-    """Raise if a seat chooses with something hidden from it. It might have worked that out, so this is a last resort."""
+    """Raise if a seat chooses with something hidden from it. A last resort, as it might have worked that out."""
     choosing = (state for state in _states(game) if state.seat and len(state.actions()) > 1)
     for state in islice(choosing, VIEWS):
         if state.stop and _has_blanks(state.view(state.seat)):

@@ -29,7 +29,7 @@ class Shortened:
         joined = rows[:, self._kept] + self._inward @ self._outward
         del rows
         scale = len(passing) / joined.shape[0]
-        self._rest = chain_of(matrix_of(joined.data, joined.indices, joined.indptr), lambda n: tick(int(n * scale)))
+        self._rest = chain_of(matrix_of(joined.data, joined.indices, joined.indptr), lambda n: tick(round(n * scale)))
         self._free = ~self._rest.trapped
         self.trapped: Flags = self._merged(self._rest.trapped, self._inward.T @ self._rest.trapped > 0)
 

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..bots.recipes import recipe
+from ...dsl.diagnostics import whole
+from ..bots.recipes import Recipe, recipe
 from ..bots.seating import Bot, name_of, seat_bots
 from ..game import Game
 from .policy import best_play
@@ -16,12 +17,12 @@ from .stages import Progress, Stages, within_means
 from .survey import survey
 
 LIMIT = 3_000_000
-RANDOM, PERFECT = "random", "perfect"
+RANDOM, PERFECT = Recipe("random", None), Recipe("perfect", None)
 
 
 def solve(
     game: Game,
-    play: str = RANDOM,
+    play: str = "random",
     *,
     bots: Bot | Sequence[Bot] | None = None,
     limit: int = LIMIT,
@@ -35,30 +36,40 @@ def solve(
     """
     if limit != int(limit) or limit < 1:
         raise ValueError(f"limit must be a whole number from 1 up, not {limit}")
-    if bots and play != RANDOM:
+    if bots and play != "random":
         raise ValueError("give play or bots, not both")
-    named = _seated(game, bots or [PERFECT if play.casefold() == "best" else play])
-    strategies = [game.strategies.index(bot) if bot in game.strategies else None for bot in named]
-    perfect = [seat for seat, bot in enumerate(named) if bot == PERFECT and strategies[seat] is None]
+    seated = _seated(game, bots) if bots else [_way(game, play)] * game.players
+    perfect = [seat for seat, bot in enumerate(seated) if bot == PERFECT]
     stages, limit = Stages(progress), int(limit)
     with within_means(game):
         policy, graph = best_play(game, limit, stages) if perfect else (None, None)
         if graph is None or len(perfect) < game.players:
             del graph
-            graph = survey(game, strategies, limit, stages.finding(limit))
+            graph = survey(game, [bot.strategy for bot in seated], limit, stages.finding(limit))
             if policy:
                 theirs, choices = np.isin(graph.movers, perfect), np.full(graph.nodes, -1, np.int32)
                 choices[theirs] = policy.choices(graph.table.keys[graph.numbers[theirs]])
                 graph = graph.keeping(graph.taken(choices))
+        named = tuple(bot.name for bot in seated)
         return summarise(game, graph, named, policy.aim if policy else None, stages.solving(graph.nodes - 1))
 
 
-def _seated(game: Game, bots: Bot | Sequence[Bot]) -> tuple[str, ...]:
+def _way(game: Game, play: str) -> Recipe:
+    own = {name.casefold(): Recipe(name, number) for number, name in enumerate(game.strategies)}
+    if way := {**own, "random": RANDOM, "best": PERFECT}.get(play.casefold()):
+        return way
+    hint = f"choose from {', '.join(['random', 'best', *game.strategies])}"
+    raise game.error(whole(game.source.file), f"no way to play is called `{play}`", hint)
+
+
+def _seated(game: Game, bots: Bot | Sequence[Bot]) -> list[Recipe]:
     listed = bots.split(",") if isinstance(bots, str) else [bots] if callable(bots) else bots
-    seat_bots(game, [RANDOM] * len(listed))  # It refuses a wrong count.
-    names = [str(recipe(game, bot)) if isinstance(bot, str) else name_of(bot) for bot in listed]
-    known = dict.fromkeys((RANDOM, PERFECT, *game.strategies))
-    for bot, name in zip(listed, names, strict=True):
-        if callable(bot) or name not in known:
-            raise Unsolvable.of(game, f"play by `{name}` cannot be solved", f"choose from {', '.join(known)}")
-    return tuple(names[seat % len(names)] for seat in range(game.players))
+    seat_bots(game, [RANDOM.name] * len(listed))  # It refuses a wrong count.
+    known = [RANDOM, PERFECT, *(Recipe(name, number) for number, name in enumerate(game.strategies))]
+    seated = []
+    for bot in listed:
+        if not isinstance(bot, str) or (found := recipe(game, bot)) not in known:
+            way = f"choose from {', '.join(map(str, known))}"
+            raise Unsolvable.of(game, f"play by `{name_of(bot).strip()}` cannot be solved", way)
+        seated.append(found)
+    return seated * (game.players // len(seated))

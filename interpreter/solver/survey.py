@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..core.evaluate import Faulted
 from ..game import Game
@@ -55,8 +57,8 @@ class _Search:
         self.compiled = Compiled(str(module), module.target, module.workspace)
         self.workspace, self.desk = self.compiled.workspace(), np.zeros(TOTAL + 1, np.int64)
         self.positions, self.legend = Table(self.kernel.positions.size), Table(self.kernel.labels.size)
-        self.by_node = [np.zeros(1, kind) for kind in (np.int32, np.int32, np.int8, np.int32)]
-        self.by_move = [np.zeros(1, np.int32) for _ in range(2)]
+        self.by_node: list[NDArray[Any]] = [np.zeros(1, kind) for kind in (np.int32, np.int32, np.int8, np.int32)]
+        self.by_move: list[NDArray[Any]] = [np.zeros(1, np.int32) for _ in range(2)]
         self.positions.keys[0, : BLOCK.size] = list(BLOCK.pack([START]))
         self.desk[[POSITIONS, WAITING]] = 1
         self.allowed = max(ALLOWANCE * limit, LEAST_BYTES)
@@ -78,8 +80,10 @@ class _Search:
         self.legend.make_room(labels, most_labels)
         self.by_node = [widened(each, nodes, most_nodes) for each in self.by_node]
         self.by_move = [widened(each, moves, most_moves) for each in self.by_move]
-        arrays = *self.positions.arguments, *self.legend.arguments, *self.by_node, *self.by_move
-        result = self.compiled.call("explore", self.workspace, self.limits, self.desk, batch, *arrays)
+        result = self.compiled.call(
+            "explore", self.workspace, self.limits, self.desk, batch,
+            *self.positions.arguments, *self.legend.arguments, *self.by_node, *self.by_move,
+        )  # fmt: skip
         if result < 0:
             with self.game.faults_located():
                 raise Faulted(self.kernel.faults[-1 - result])
@@ -100,7 +104,9 @@ class _Search:
         if self.states > self.limit:
             message = f"it has more than {self.limit:,} positions, which is the limit"
         elif needed > self.available:
-            message = f"its first {self.states:,} positions need {_size(needed)}, all that this machine can spare"
+            message = (
+                f"its first {self.states:,} positions need {_size(self.available)}, all that this machine can spare"
+            )
             ways = []
         elif needed > self.allowed:
             message = (
