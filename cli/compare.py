@@ -71,6 +71,6 @@ def _load(files: Sequence[str], players: int | None, options: dict[str, str]) ->
     compared = [*sources, sources[0].base or sources[0]] if len(sources) == 1 else sources
     if players is None:
         players = min(set.intersection(*(set(source.player_counts) for source in compared)), default=None)
-    own = [options_for(source, options) if options else {} for source in sources]
+    own = [options_for(source, options) for source in sources]
     unknown = {name: value for name, value in options.items() if not any(name in each for each in own)}
     return [Game(source, players, {**known, **unknown}) for source, known in zip(sources, own, strict=True)]

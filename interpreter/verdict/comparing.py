@@ -77,7 +77,7 @@ def base_of(variant: Game) -> Game:
 
 def options_for(source: Source, asked: Mapping[str, Value]) -> dict[str, Value]:
     """Those of some options that a file has."""
-    known = {option.name.casefold() for option in source.rules().options}
+    known = {option.name.casefold() for option in source.rules().options} if asked else set()
     return {name: value for name, value in asked.items() if name.casefold() in known}
 
 

@@ -34,7 +34,7 @@ def _skill(base: Portrait, variant: Portrait) -> str:
     pairs = [(before[skill.bot], skill) for skill in variant.skills[1:] if skill.bot in before]
     for old, new in pairs:
         if unpaired(new.win_share, old.win_share, new.games, len(pairs)).found:
-            wins = f"{player_called(new.bot)} {'beats random play' if variant.side.edge else 'wins'}"
+            wins = f"{player_called(new.bot)} {'beats players who guess' if variant.side.edge else 'wins'}"
             return f"{capitalised(more_or_less(wins, old.win_share, new.win_share))}."
     return ""
 

@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator
 from ..diagrams import palette
 from .figures import Method, Side, Value
 from .numbers import spelt
-from .plotting import ACCENT, label, saved, sheet
+from .plotting import label, saved, sheet
 from .rows import Row, summary
 from .settings import value_in
 from .targets import Target
@@ -39,8 +39,8 @@ def sweep_chart(
             axes.axhline(0, color=palette.RULE, linewidth=0.8)  # With 0 in view, noise does not look like a trend.
             if target and (row.measure, row.subject or 1) == (target.measure, 1):
                 height = target.value * row.scale
-                axes.axhline(height, color=ACCENT, linewidth=1, linestyle=(0, (3, 2)))
-                axes.text(1.005, height, "target", color=ACCENT, va="center", transform=axes.get_yaxis_transform())
+                axes.axhline(height, color=palette.INK, linewidth=1, linestyle=(0, (3, 2)))
+                axes.text(1.005, height, "target", color=palette.INK, va="center", transform=axes.get_yaxis_transform())
         _bottom(panels[-1], along, vary[along])
         if across:
             figure.legend(*panels[0].get_legend_handles_labels(), title=label(across[0]), loc="outside right center")
@@ -65,6 +65,8 @@ def _bottom(axes: Axes, name: str, values: Sequence[Value]) -> None:
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     else:
         axes.set_xticks([_x(value, values) for value in values], [label(spelt(value), 70) for value in values])
+    if not _is_numeric(values):
+        axes.set_xlim(-0.5, len(values) - 0.5)
 
 
 def _is_numeric(values: Sequence[Value]) -> bool:

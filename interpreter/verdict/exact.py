@@ -7,7 +7,7 @@ from dataclasses import replace
 from ...dsl.diagnostics import RulesError
 from ..analysis.jobs import Job
 from .figures import Change, Figure
-from .moments import Measure
+from .measures import Measure
 from .trials import Reading, comparable
 
 # For one game, and for all of a sweep. They are counts and not times, so that a question is always answered one way.

@@ -10,7 +10,7 @@ from ..story.words import capitalised, listed, spoken
 from .evenness import lead, spread
 from .numbers import amount, how_often, many, percent, seat_called, shares_apart, short, under
 from .portraits import Portrait, Practised, Seating
-from .sentences import SLIGHT_SHARE
+from .sentences import SLIGHT_GAP, SLIGHT_SHARE
 
 Topic = Literal["change", "seats", "length", "skill", "choices", "pieces", "rules", "stalls"]
 RARE = 0.05  # A rule that fires less often than this in a game will be met with surprise.
@@ -44,11 +44,12 @@ def fairness(seating: Seating) -> Finding:
         if seating.exact:
             return Finding("seats", "Fair", f"Every seat wins {percent(shares[0], 1)} of games.")
         detail = f"No seat was found to win more than another: any gap is {under(gap.bound)}."
-        return Finding("seats", "Fair" if gap.bound < _UNSURE else "Too few games to judge the seats", detail)
+        doubtful = "Fair, as far as can be told" if gap.bound < _UNFAIR else "Too few games to judge the seats"
+        return Finding("seats", "Fair" if gap.bound < _UNSURE else doubtful, detail)
     best, worst = shares.index(max(shares)), shares.index(min(shares))
     least, most = shares_apart(shares[worst], shares[best])
     detail = f"{capitalised(seat_called(best))} wins {most} of games, and {seat_called(worst)} {least}"
-    if gap.value < SLIGHT_SHARE:
+    if gap.value < SLIGHT_GAP:
         return Finding("seats", "Almost fair", f"{detail}: a real gap, but too small to notice.")
     return Finding(
         "seats", "Not fair" if gap.value >= _UNFAIR else "A little unfair", f"{detail}.", gap.value >= _UNFAIR
@@ -72,7 +73,8 @@ def seats(portrait: Portrait) -> Finding:
     answer, practised = finding.answer, portrait.practised
     if practised and practised.seating.gap and practised.seating.gap.interval[0] > floor:
         more.append(_at(all_follow(practised, side.players), practised.seating))
-        answer += " when players guess" * (not own.gap or own.gap.value < SLIGHT_SHARE)
+        if own.gap and own.gap.bound < _UNSURE:
+            answer += " when players guess"
     return Finding("seats", answer, " ".join([finding.detail, *more]), finding.warning)
 
 

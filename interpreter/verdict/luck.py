@@ -44,7 +44,7 @@ def _by_wins(portrait: Portrait, random: Skill, bots: list[Skill]) -> tuple[str,
         "Mostly luck" if gain < _SOME else "Luck and skill both count" if gain < _MUCH else "Skill counts for a lot"
     )
     before, after = shares_apart(usual, best.win_share.value)
-    where = " against random play" * bool(portrait.side.edge)
+    where = " against players who guess" * bool(portrait.side.edge)
     return answer, f"{capitalised(player_called(best.bot))} wins {after} of games{where}; guessing wins {before}."
 
 

@@ -14,8 +14,8 @@ from ..analysis.results import summarise
 from ..analysis.tallies import Tally, Watch
 from . import exact
 from .figures import Contender, RuleRate, Side
+from .measures import Measure, What
 from .methods import replay
-from .moments import Measure, What
 from .planning import Effort, Plan, plan
 from .trials import Reading, Trial, play_all
 

@@ -53,16 +53,17 @@ def play_of(job: Job) -> str:
 
 
 def why_so_many(chosen: Plan, effort: Effort) -> str:
+    """To follow a number of games, with its own colon."""
     match chosen.chosen_by:
         case "games":
-            return "as asked"
+            return ""
         case "precision":
             points = f"{effort.precision:g} point{'s' * (effort.precision != 1)}"
-            return f"enough to put shares within about {points} and length within {effort.precision / 2:g}%"
+            return f": enough to put shares within about {points} and length within {effort.precision / 2:g}%"
         case "seconds":
             if chosen.games < 2 * FEWEST:
-                return f"very few, as these games are slow for a limit of {many(effort.seconds, 'second')}"
-            return f"as many as fit in about {many(effort.seconds, 'second')}"
+                return f": very few, as these games are slow for a limit of {many(effort.seconds, 'second')}"
+            return f": as many as fit in about {many(effort.seconds, 'second')}"
 
 
 def method_of(job: Job, chosen: Plan | None, effort: Effort, words: Iterable[str]) -> Method:
@@ -71,6 +72,6 @@ def method_of(job: Job, chosen: Plan | None, effort: Effort, words: Iterable[str
     if chosen is None:
         text = f"Exact figures for {play_of(job)}, found by solving every position."
         return Method(True, 0, job.seed, bots, None, text, shlex.join(["rulesrun", *words]))
-    text = f"{chosen.games:,} games of each on the same dice, with {play_of(job)}: {why_so_many(chosen, effort)}."
+    text = f"{chosen.games:,} games of each on the same dice, with {play_of(job)}{why_so_many(chosen, effort)}."
     command = shlex.join(["rulesrun", *words, "--games", str(chosen.games), "--seed", str(job.seed)])
     return Method(False, chosen.games, job.seed, bots, chosen.chosen_by, text, command)

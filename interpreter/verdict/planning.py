@@ -10,7 +10,8 @@ from typing import Literal, NamedTuple
 from ..analysis.batches import Workers
 from ..analysis.intervals import Z
 from ..analysis.simulate import MOST_GAMES
-from .moments import SHARES, Measure, critical
+from .measures import SHARES
+from .moments import critical
 from .trials import Trial, play_all
 
 PILOT_FIRST, PILOT_GAMES = 10**12 + 1, 2048
@@ -77,13 +78,10 @@ def _needed(pilot: Trial, precision: float) -> float:
     """How many games put every share and length, and every change in them, within the precision."""
     needed, z = (Z / 2 / precision) ** 2, critical(pilot.tests, MOST_GAMES)
     for moments in [] if pilot.light else pilot.moments:
-        turns = moments.figure(Measure("turns"))
-        wanted = {measure: precision for measure in moments.table.columns if measure.what in SHARES}
-        if turns and turns.value:
-            wanted[Measure("turns")] = turns.value * precision / 2
-        for measure, half in wanted.items():
-            own, change = moments.variances(measure)
-            needed = max(needed, pilot.games * max(own * Z**2, change * z**2) / half**2)
+        for measure in (each for each in moments.table.columns if each.what in (*SHARES, "turns")):
+            value, own, change = moments.outlook(measure)
+            if half := precision * (value / 2 if measure.what == "turns" else 1):
+                needed = max(needed, pilot.games * max(own * Z**2, change * z**2) / half**2)
     return needed
 
 

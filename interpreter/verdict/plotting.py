@@ -15,7 +15,7 @@ from ..diagrams import palette
 from ..diagrams.lettering import printable, shortened
 
 FORMATS = ("svg", "png", "pdf")
-MAIN, BASE, ACCENT = palette.STRONG[0], "#b4b1a8", palette.STRONG[1]
+MAIN, BASE = palette.STRONG[0], "#b4b1a8"
 _STYLE: dict[Any, Any] = {
     "font.size": 10,
     "text.parse_math": False,  # A name with dollar signs is not a formula.

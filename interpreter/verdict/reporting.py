@@ -108,12 +108,10 @@ def _findings(portrait: Portrait, base: Portrait | None, found: Survey) -> Itera
 
 def _method(found: Survey, searched: int) -> Method:
     job, chosen = found.job, found.plan
-    text = (
-        f"{chosen.games:,} games for each number of players, with {play_of(job)}: {why_so_many(chosen, found.effort)}."
-    )
+    text = f"{chosen.games:,} games for each number of players, with {play_of(job)}{why_so_many(chosen, found.effort)}."
     if found.search_plan:
         why = why_so_many(found.search_plan, found.search_effort)
-        text += f" The bot that looks ahead is {SEARCH}, and it played {searched:,}: {why}."
+        text += f" The bot that looks ahead is {SEARCH}, and it played {searched:,} games{why}."
     if found.exact:
         text += " Win shares, mean length and the use of rules are exact, found by solving every position."
     words = [file_of(job.game), *flags(job.game.players, job.game.asked, bot_names(job)), "--games", str(chosen.games)]

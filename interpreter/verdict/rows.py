@@ -63,7 +63,7 @@ class Row(NamedTuple):
         if self.unit != "number":
             return 1 if widest >= 0.1 else 2
         largest = max((abs(figure.value) for figure in figures), default=0)
-        return min(places_for(widest, 1) if widest else 3, max(places_for(largest, 4), 2), 6)
+        return min(max(places_for(widest, 1), 1) if widest else 3, max(places_for(largest, 4), 2), 6)
 
     def _number(self, value: float) -> str:
         return f"{value * self.scale:{'+' * (self.unit == 'points')}z,.{self._places}f}"

@@ -8,7 +8,8 @@ from ..story.words import capitalised, listed, spoken
 from .figures import Change, Contender, Figure, Side
 from .numbers import amount, apart, at_most, how_often, many, seat_called, shares_apart, short
 
-SLIGHT_SHARE, SLIGHT_LENGTH = 0.02, 0.03  # Changes below these are real, but nobody at the table would notice them.
+# Differences below these may be real, but nobody at the table would notice them. A gap is between two seats' shares.
+SLIGHT_SHARE, SLIGHT_GAP, SLIGHT_LENGTH = 0.02, 0.04, 0.03
 _VAGUE, _MOST_NAMED = 0.05, 3
 
 
@@ -41,12 +42,12 @@ def difference(base: Side, side: Side, more: Sequence[str] = ()) -> str:
     headline = [side.turns, side.edge, *(seat.win_share for seat in side.seats)]
     if outcomes or any(map(found, headline)):
         clauses = [_length(base, side), *_seats(base, side), *outcomes]
-        sentence = capitalised("; ".join(clauses)) + "."
+        sentences = [capitalised("; ".join(clauses)) + ".", *more]
     else:
-        sentence = _nothing(base, side, bool(more))
+        sentences = [*more, _nothing(base, side, bool(more))]
     if side.players != base.players:
-        sentence += f" That is for {many(side.players, 'player')} against {base.players}."
-    return " ".join([sentence, *more])
+        sentences.append(f"That is for {many(side.players, 'player')} against {base.players}.")
+    return " ".join(sentences)
 
 
 def _nothing(base: Side, side: Side, has_more: bool) -> str:
@@ -97,11 +98,11 @@ def _seats(base: Side, side: Side) -> Iterator[str]:
         clause = more_or_less(f"{seat_called(seat)} wins", base.seats[seat].win_share, side.seats[seat].win_share)
         doubt = max(each.interval[1] - each.interval[0] for each in changes)
         widened = gap(side.seats) - gap(base.seats)
-        is_plain = abs(widened) > max(doubt, 2 * SLIGHT_SHARE) and not found(side.unfinished)
+        is_plain = abs(widened) > max(doubt, SLIGHT_GAP) and not found(side.unfinished)
         yield clause + f", which is {'less fair' if widened > 0 else 'fairer'}" * is_plain
     elif edge and edge.found and base.edge and side.edge:
         before, after = apart(100 * base.edge.value, 100 * side.edge.value)
-        slight = ", too little to notice" * (abs(edge.value) < SLIGHT_SHARE)
+        slight = ", too little to notice" * (abs(edge.value) < SLIGHT_GAP)
         yield f"the first seat's edge goes from {before} to {after} points{slight}"
     elif edge:
         yield unchanged("the first seat's edge", edge.bound)

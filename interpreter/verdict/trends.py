@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from ..story.words import capitalised, spoken
 from .figures import Figure, Side
 from .numbers import apart, at_most, seat_called, shares_apart
-from .sentences import SLIGHT_LENGTH, SLIGHT_SHARE, found, unchanged, within
+from .sentences import SLIGHT_GAP, SLIGHT_LENGTH, found, unchanged, within
 
 Pick = Callable[[Side], Figure | None]
 
@@ -42,7 +42,7 @@ def _seats(sides: Sequence[Side]) -> str:
     if ends := _ends(sides, lambda side: side.edge):
         (low, least), (high, most) = ends
         span = "from {} points ({}) to {} ({})".format(*_woven(apart(100 * low, 100 * high), least, most))
-        return f"the first seat's edge runs {span}" + ", too little to notice" * (high - low < SLIGHT_SHARE)
+        return f"the first seat's edge runs {span}" + ", too little to notice" * (high - low < SLIGHT_GAP)
     if len({side.players for side in sides}) == 1 and sides[0].players > 2:
         for seat in range(1, sides[0].players):
             if said := _shares(sides, f"{seat_called(seat)} wins", _share_of(seat)):

@@ -9,7 +9,8 @@ from ..analysis.batches import Progress, Workers
 from ..analysis.jobs import Job
 from ..analysis.tallies import Tally
 from .figures import Figure
-from .moments import Measure, Moments, Table
+from .measures import Measure, Table
+from .moments import Moments
 
 Reading = dict[Measure, Figure]
 _CELLS = 1 << 21  # Of one table, so that memory does not grow with the number of games.

@@ -8,8 +8,8 @@ from rulesrun.interpreter.analysis.batches import Workers
 from rulesrun.interpreter.analysis.jobs import Job
 from rulesrun.interpreter.verdict import planning, trials
 from rulesrun.interpreter.verdict.evenness import spread
+from rulesrun.interpreter.verdict.measures import Measure
 from rulesrun.interpreter.verdict.measuring import RECORDS
-from rulesrun.interpreter.verdict.moments import Measure
 from rulesrun.interpreter.verdict.trials import Trial, play_all
 from support.coins import SPIN, one_turn, race
 from support.games import game_of
