@@ -13,14 +13,16 @@ SEATED = 5500  # Up to this many lines compile in under half a second.
 
 def is_cheap(expr: Expr) -> bool:
     """Whether to work an expression out even if it may not be needed."""
-    return not expr.faults and expr.size <= SPECULATED and not loops(expr)
+    return not expr.faults and expr.size <= SPECULATED and not loops(expr) and not _is_wide(expr)
+
+
+def _is_wide(expr: Expr) -> bool:
+    return expr.width > 128 or any(map(_is_wide, parts(expr)))
 
 
 def loops(expr: Expr) -> bool:
-    """Whether working an expression out may take a loop."""
+    """Whether working an expression out may take a loop over members or links."""
     match expr:
-        case _ if expr.width > 128:
-            return True
         case Fold(members=Op("bit")):
             pass
         case Fold() | Distance():

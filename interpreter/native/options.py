@@ -14,7 +14,7 @@ from .census import Census, Rows, bindings, bound, census, combinations, total_o
 from .code import Cell, Code, Variable
 from .expressions import UNTRIED
 from .flow import Flow
-from .preferences import LOWEST, Rate, Shortlist, is_flat
+from .preferences import LOWEST, Rate, Shortlist, fits_sets
 from .strides import by_starts
 from .values import Value
 
@@ -102,7 +102,7 @@ class Options:
         """Take an option drawn from those that a strategy likes best, or go on without one."""
         groups, rate = self._groups, partial(self._rate, tried)
         ranks = list(zip(*(group.scores[strategy] for group in groups), strict=True))
-        if not all(map(is_flat, groups)):
+        if not fits_sets(groups, strategy):
             self._prefer_among_rows(ranks, draw, rate)
         elif self._unless_empty(total_of(self.code, counts := self._counts(weighted=False))):
             shortlist = Shortlist(self.emit, groups, counts, rate)

@@ -21,17 +21,19 @@ LOWEST = -(1 << 63)
 Rate = Callable[[Group, Expr], Value]  # A score of the option that a group's variables are bound to.
 
 
-def is_flat(group: Group) -> bool:
-    """Whether a group's options fit one set in registers. One without levels is a set of width 1."""
-    return len(group.levels) <= 1 and all(bits.width <= 128 for _, bits in group.levels)
+def fits_sets(groups: Sequence[Group], strategy: int) -> bool:
+    """Whether each group's options are one set (of width 1 if it has no levels), and can be narrowed as such."""
+    narrow = all(bits.width <= 128 for group in groups for _, bits in group.levels)
+    tests = all(_is_plain_test(score) for group in groups for score in group.scores[strategy])
+    return all(len(group.levels) <= 1 for group in groups) and (narrow or tests)
 
 
 def _is_plain_test(score: Expr) -> bool:
-    return 0 <= score.low <= score.high <= 1 and UNTRIED not in score.free and not loops(score)
+    return 0 <= score.low <= score.high <= 1 and UNTRIED not in score.free and not score.faults and not loops(score)
 
 
 class Shortlist:
-    """The options still in the running, of groups that are all flat."""
+    """The options still in the running, of groups that `fits_sets` allows."""
 
     def __init__(self, emit: Expressions, groups: Sequence[Group], counts: Sequence[Census], rate: Rate) -> None:
         self._emit, self._code, self._groups, self._rate = emit, emit.code, groups, rate
@@ -51,7 +53,7 @@ class Shortlist:
         needed = [scores[number] for number in self._running]
         faults = any(score.faults for score in needed)
         tests = {}
-        if not faults and all(map(_is_plain_test, needed)):
+        if all(map(_is_plain_test, needed)):
             tests = {number: self._test(number, scores[number]) for number in self._running}
         # A last option needs no score, unless working it out could fault.
         always = faults or (bool(tests) and all(map(is_cheap, tests.values())))
@@ -69,7 +71,7 @@ class Shortlist:
     def _passing(self, tests: dict[int, Expr]) -> dict[int, Value]:
         with self._emit.binding({self._names[number].id: self._kept[number] for number in tests}):
             passed = {number: self._emit(test) for number, test in tests.items()}
-        some = reduce(or_, (each.truth() for each in passed.values()))
+        some = reduce(or_, (self._sets[number].any(each) for number, each in passed.items()))
         return {number: self._code.select(some, each, self._kept[number]) for number, each in passed.items()}
 
     def _highest(self, scores: Sequence[Expr]) -> dict[int, Value]:

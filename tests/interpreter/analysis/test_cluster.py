@@ -98,6 +98,15 @@ def test_a_scheduler_without_workers_is_reported(dask, monkeypatch):
     assert f"dask worker {dask.address}" in raised.value.diagnostics[0].hint
 
 
+def test_a_worker_of_another_version_is_refused(dask, tmp_path, monkeypatch):
+    dask.hire(1)
+    (tmp_path / "rulesrun-99.dist-info").mkdir()
+    (tmp_path / "rulesrun-99.dist-info" / "METADATA").write_text("Name: rulesrun\nVersion: 99\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(rulesrun.RulesError, match=r"the worker at tcp://127.0.0.1.*install rulesrun 99 there"):
+        rulesrun.simulate(game_of(RAFFLE), cluster=dask.address)
+
+
 def test_an_unreachable_scheduler_is_reported(monkeypatch):
     monkeypatch.setattr(cluster, "PATIENCE", 0.6)
     with socket.socket() as reserved:

@@ -36,6 +36,11 @@ def test_a_processor_without_bit_instructions(name):
     assert_same_playouts(rulesrun.load(name).program, target=Target())
 
 
+@pytest.mark.parametrize("size", [11, 12])
+def test_strategies_on_boards_of_two_words_and_of_more(size):
+    assert_same_playouts(rulesrun.load("breakthrough", options={"rows": size, "columns": size}).program, games=2)
+
+
 @settings(GENERATED, max_examples=10)
 @given(games())
 def test_generated_games(text):
