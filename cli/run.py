@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import time
 from typing import TYPE_CHECKING
 
 import click
@@ -11,6 +13,8 @@ from .messages import harmless
 
 if TYPE_CHECKING:
     from ..interpreter.state import State
+
+_PATIENCE = 8  # Seconds of computing after which silence would look like a hang.
 
 
 @click.command("run")
@@ -70,9 +74,13 @@ def command(
 
         check_free(save)
     state = game.start()
+    slow_from = time.process_time() + _PATIENCE
     try:
-        for state in play_states(game, seated, Streams(seed, number)):  # noqa: B007
-            pass
+        for state in play_states(game, seated, Streams(seed, number)):
+            if time.process_time() > slow_from and bots != ("random",):
+                slow_from = math.inf
+                advice = "`--bots random` or `--bots search:200` is quicker"
+                click.echo(f"The bots are still playing, at turn {state.turns}; {advice}.", err=True)
     except RulesError:
         # What led up to a fault is the best clue to it.
         if not as_json:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
@@ -65,12 +66,14 @@ def _ways(start: Place, end: Place, scale: Scale) -> Iterator[dict[Place, str]]:
 class Sheet:
     def __init__(self, cells: Cells, layout: Layout, scale: Scale) -> None:
         self.cells, self.layout, self.scale = cells, layout, scale
+        self._links = set(layout.links)
         self._corners: list[Place] = []
         self._covered: set[Place] = set()
         self._notes: dict[Place, str] = {}
         left, top = min(spot.x for spot in layout.spots), min(spot.y for spot in layout.spots)
         for spot in layout.spots:
-            self._stand(int((spot.y - top) * scale.down + 0.51), int((spot.x - left) * scale.across + 0.51))
+            down = scale.down / (math.sqrt(3) / 2 if spot.outline == "hexagon" else 1)  # Their rows interlock.
+            self._stand(int((spot.y - top) * down + 0.51), int((spot.x - left) * scale.across + 0.51))
         for link in layout.links:
             if not link.is_jump:
                 self._join(link)
@@ -120,7 +123,7 @@ class Sheet:
         way = min(ways, key=lambda way: sum(5 * (at in self._covered) + (at in self._notes) for at in way))
         way = {place: sign for place, sign in way.items() if place not in self._covered}
         straight = [place for place, sign in way.items() if sign in _LINES]
-        is_one_way = link.routes and Link(link.end, link.start, link.routes) not in self.layout.links
+        is_one_way = link.routes and Link(link.end, link.start, link.routes) not in self._links
         head = straight[len(straight) // 2] if straight and is_one_way else None
         self._notes = {at: sign if at == head else _LINES.get(sign, sign) for at, sign in way.items()} | self._notes
 

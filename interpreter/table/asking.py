@@ -37,13 +37,12 @@ def question_of(props: Props, state: State) -> Question:
         dial = props.dials[words.decode(state.actions()[0], chance=True)[0].name]
         verb, thing = ("roll", "") if dial.shape == "die" else ("spin", f" the {dial.name}")
         return Question(f"Your turn to {verb}{thing}", [Choice(None, verb)], [])
-    runs = {words.decode(action, chance=False)[0] for action in state.actions()}
-    nouns = {tuple(_noun(type) for type, _, _ in run.operands) for run in runs}
-    wanted = nouns.pop() if len(nouns) == 1 and not any(run.name for run in runs) else ()
-    wanted = () if {"word", "truth"}.intersection(wanted) else wanted
+    choice = next((node for node in props.choices if state.stop and node.at == state.stop.at), None)
+    offers = choice.offers if choice and not any(offer.label for offer in choice.offers) else ()
+    wanted = [_noun(operand.local) for offer in offers for operand in offer.operands]
     script = state.stop.script if state.stop else ""
     is_rule = any(rule.name == script for rule in props.game.rules.rules)
-    text = f"choose {listed(counted(1, noun) for noun in wanted) if wanted else 'one'}"
+    text = f"choose {listed(wanted) if wanted else 'one'}"
     numbers = [(spoken(name), value) for name, value in state.view(state.seat).names if isinstance(value, int)]
     choices = _shortened([_choice(props, state, action) for action in state.actions()], words.whose(state.seat - 1))
     return Question(capitalised(f"{spoken(script)}: {text}" if is_rule else text), choices, numbers)
@@ -60,8 +59,12 @@ def _shortened(choices: list[Choice], whose: str) -> list[Choice]:
     return [replace(choice, label=label) for choice, label in zip(choices, labels, strict=True)]
 
 
-def _noun(type: ir.Type) -> str:
-    return spoken(type.of) if type.sort in ("piece", "card") else type.sort
+def _noun(local: ir.Local) -> str:
+    """A bare number or word says nothing of what it is for, so it goes with the author's name for it."""
+    type, name = local.type, spoken(local.name)
+    if type.sort == "number" and name != "number":
+        return f"a number ({name})"
+    return counted(1, spoken(type.of) if type.sort in ("piece", "card") else name if type.sort == "word" else type.sort)
 
 
 def _choice(props: Props, state: State, action: int) -> Choice:

@@ -74,6 +74,7 @@ class Props:
             kind: {identity: self._chip(kind, form, identity) for identity in store.identities}
             for form, (kind, store) in enumerate(game.layout.pieces.items())
         }
+        self.choices = [node for node in game.layout.nodes if isinstance(node, ir.Choose)]
         self.players = [
             badge(game.words.player(seat), self.looks.seat_colour(seat + 1)) for seat in range(game.players)
         ]

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from ...dsl.diagnostics import whole
+from ...dsl.diagnostics import RulesError, whole
 from ..bots.seating import Player, seat_bots
 from ..core.streams import Streams, source_key
 from ..game import Game
@@ -47,7 +48,7 @@ class Table:
             message = f"{len(seats)} seats were named for {game.players} players"
             raise game.error(whole(game.source.file), message, "name one for all seats, or change --players")
         self.game, self.seed, self.number = game, seed, number
-        self.seats = [seats[seat % len(seats)] for seat in range(game.players)]
+        self.seats = [HUMAN if name.casefold() == HUMAN else name for name in seats] * (game.players // len(seats))
         self.humans = [seat for seat, name in enumerate(self.seats, 1) if name == HUMAN]
         self.states = [game.start()]
         self.undos: list[Undo] = []
@@ -62,7 +63,15 @@ class Table:
 
     def seat_bots(self) -> list[Player]:
         """Raises RulesError for a bot that cannot play. A game that is only retold needs none."""
-        self._bots = self._bots or seat_bots(self.game, ["random" if name == HUMAN else name for name in self.seats])
+        try:
+            self._bots = self._bots or seat_bots(
+                self.game, ["random" if each == HUMAN else each for each in self.seats]
+            )
+        except RulesError as fault:
+            hinted = (
+                replace(d, hint=d.hint.replace("choose from ", f"choose from {HUMAN}, ")) for d in fault.diagnostics
+            )
+            raise RulesError(hinted, fault.sources) from None
         return self._bots
 
     @cached_property

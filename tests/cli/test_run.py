@@ -100,3 +100,8 @@ def test_a_game_of_a_simulation_is_played_at_random_unless_told():
     out = run("pig", "--seed", 4, "--game", 1)[1]
     assert out == run("pig", "--seed", 4, "--bots", "random")[1]
     assert "--bots random" in out
+
+
+def test_slow_bots_say_once_what_is_quicker(monkeypatch):
+    monkeypatch.setattr("rulesrun.cli.run._PATIENCE", -1)
+    assert run("pig")[2].count("`--bots random`") == 1

@@ -16,12 +16,14 @@ export class Asking {
     for (const undo of this.undoings.splice(0)) undo();
   }
 
-  /** Offer the choices that begin with the keys picked so far. */
-  narrow(picked, hinted = null) {
+  /** Offer the choices that begin with the keys picked so far, and lead to `goal` if that was picked first. */
+  narrow(picked, { hinted, goal } = {}) {
     this.clear();
     this.lit = new Map();
     const all = this.question.choices;
-    const left = all.filter(({ keys }) => picked.every((key, n) => keys[n] === key));
+    const left = all.filter(({ keys }) => picked.every((key, n) => keys[n] === key) && (!goal || keys.at(-1) === goal));
+    const isNarrowed = left.length < all.length;
+    const back = isNarrowed && (() => this.narrow([]));
     let depth = picked.length;
     while (left.every(({ keys }) => keys.length > depth + 1 && keys[depth] === left[0].keys[depth])) depth += 1;
 
@@ -35,18 +37,20 @@ export class Asking {
     for (const key of left.length <= FEW ? keysAt(left, depth + 1) : []) {
       const some = having(left, depth + 1, key);
       if (some.length === 1) this.light(key, "lit far", some, () => this.answer(some[0]));
+      else if (some.length === left.length) this.light(key, "lit picked", some, back);
+      else if (some[0].keys.at(-1) === key) this.light(key, "lit far", some, () => this.narrow(picked, { goal: key }));
     }
-    for (const key of left[0].keys.slice(0, depth)) this.light(key, "lit picked", left, picked.length > 0 && (() => this.narrow([])));
+    for (const key of left[0].keys.slice(0, depth)) this.light(key, "lit picked", left, back);
     for (const key of picked.length ? keysAt(all, 0) : []) {
       const some = having(all, 0, key);
       this.light(key, "lit other", some, () => this.narrow([key]));
     }
     if (all[0].action === null) this.offerDice(() => this.answer(all[0]));
-    this.list(left, picked.length > 0, hinted);
+    this.list(left, isNarrowed, hinted);
     const numbers = this.question.numbers.map(([name, value]) => `${name}: ${value}`).join("  ·  ");
     this.stage.say(this.question.text, this.seat, numbers);
     if (hinted) this.point([hinted], "hinted");
-    if (picked.length) [...this.lit.values()][0]?.focus({ preventScroll: true });
+    if (isNarrowed) [...this.lit.values()][0]?.focus({ preventScroll: true });
   }
 
   light(key, kinds, choices, onclick) {
@@ -54,7 +58,8 @@ export class Asking {
     const { board } = this.stage;
     const element = board?.spot(key) ? board.target(key) : document.querySelector(`#mats [data-key="${CSS.escape(key)}"]`);
     if (!element) return;
-    const label = choices.length === 1 ? choices[0].label : `${choices[0].label.split(/ to |, /)[0]}, ${choices.length} ways`;
+    const name = key.startsWith("space:") ? board.spot(key).name : choices[0].label.split(/ to |, /)[0];
+    const label = choices.length === 1 ? choices[0].label : `${name}, ${choices.length} ways`;
     const attributes = onclick ? { role: "button", tabindex: 0, "aria-label": label } : {};
     const handlers = onclick && {
       onclick,
@@ -113,7 +118,7 @@ export class Asking {
 
   hint(action) {
     const choice = this.question.choices.find((each) => each.action === action);
-    this.narrow(choice.keys.length > 1 ? choice.keys.slice(0, -1) : [], choice);
+    this.narrow(choice.keys.length > 1 ? choice.keys.slice(0, -1) : [], { hinted: choice });
     $("detail").textContent = `Hint: ${choice.label}`;
   }
 }

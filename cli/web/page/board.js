@@ -2,7 +2,7 @@
 
 import { $, svg } from "./dom.js";
 import { counter, outline, pawn, piece, polar, tile } from "./figures.js";
-import { animate, pause, scaled } from "./pace.js";
+import { animate, pause } from "./pace.js";
 
 const LONGEST_WALK = 20;
 const MOST_SINGLE = 7; // Where more pieces share a space, those that are alike are one heap.
@@ -79,7 +79,9 @@ export class Board {
     const spot = this.spot(key);
     const r = spot.r * (spot.outline === "square" ? 0.9 : key.startsWith("space:") ? 1.04 : 1.18);
     const ring = placed(spot, [outline(spot.outline, r, { class: "halo" }), outline(spot.outline, r, { class: "ring" })], attributes);
-    this.layers.targets[key.startsWith("space:") ? "prepend" : "append"](ring);
+    const isSpace = key.startsWith("space:");
+    ring.classList.toggle("of-piece", !isSpace);
+    this.layers.targets.insertBefore(ring, isSpace ? this.layers.targets.querySelector(".of-piece") : null);
     return ring;
   }
 
@@ -128,13 +130,12 @@ export class Board {
   /** Lift a tile for all to see. It goes facedown again by itself. */
   async show({ space, face }, stay) {
     const at = this.spaces[space];
-    const isCovered = this.scene.pieces.some((each) => each.space === space && each.count > 0);
-    const figure = tile(face, at.r * (isCovered ? 0.8 : 0.95));
-    const glimpse = placed({ x: at.x, y: Math.max(at.y - isCovered * at.r * 1.05, at.r) }, figure, { class: "glimpse" });
+    const figure = tile(face, at.r);
+    const glimpse = placed(at, figure, { class: "glimpse" });
     this.layers.above.append(glimpse);
     await animate(figure, [{ transform: "scaleX(0)" }, { transform: "scaleX(1)" }], 180);
-    setTimeout(() => glimpse.remove(), scaled(stay + 250));
-    if (stay > 1000) await pause(stay);
+    await pause(stay);
+    glimpse.remove();
   }
 
   count({ space, value }) {

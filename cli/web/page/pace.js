@@ -6,7 +6,7 @@ const still = matchMedia("(prefers-reduced-motion: reduce)");
 $("pace").value = stored("localStorage", "pace") ?? "1";
 $("pace").onchange = () => stored("localStorage", "pace", $("pace").value);
 
-export const scaled = (milliseconds) => milliseconds * Number($("pace").value);
+const scaled = (milliseconds) => milliseconds * Number($("pace").value);
 
 export async function pause(milliseconds) {
   if (scaled(milliseconds)) await new Promise((done) => setTimeout(done, scaled(milliseconds)));
@@ -14,6 +14,7 @@ export async function pause(milliseconds) {
   if (scaled(1) && document.hidden) {
     await new Promise((done) => document.addEventListener("visibilitychange", done, { once: true }));
   }
+  if (scaled(1) && $("rules").open) await new Promise((done) => $("rules").addEventListener("close", done, { once: true }));
 }
 
 export function animate(element, frames, milliseconds, easing = "ease-in-out") {

@@ -61,7 +61,9 @@ export class Stage {
     if (beat.kind === "move" && this.board) return this.board.move(beat);
     if (beat.kind === "show" && beat.space !== null) {
       // A tile that ends a turn is the one to remember, so play waits for it.
-      return this.board.show(beat, !isOneOfMany && rest.some((each) => each.kind === "turn") ? 1500 : 700);
+      const isLast = rest.some((each) => each.kind === "turn");
+      const hold = this.board.show(beat, isLast || isOneOfMany ? 1500 : 500);
+      return isLast && !isOneOfMany ? hold : pause(isOneOfMany ? 120 : 330);
     }
     if (beat.kind === "show") {
       $("shown").append(card({ kind: "", face: beat.face, count: 1 }));

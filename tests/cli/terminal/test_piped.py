@@ -93,7 +93,7 @@ def test_seats_are_filled_by_default_or_by_name():
     assert f"(bot: {rulesrun.load('forest').strategies[0]})" in play("forest")
     assert play("ludo", "--bots", "random,human,random").count("(bot: random)") == 2
     assert " wins after " in play("pig", "--bots", "random")
-    assert "no bot is called `nobody`" in cli("play", "pig", "--bots", "human,nobody")[2]
+    assert "choose from human, random" in cli("play", "pig", "--bots", "human,nobody")[2]
 
 
 @pytest.mark.parametrize(

@@ -98,6 +98,30 @@ def test_a_piece_and_then_its_space_are_reached_by_keyboard(visit):
         assert page.evaluate(f"document.activeElement.matches('{LIT}')")
 
 
+def test_a_space_may_be_picked_before_the_piece_that_goes_there(visit):
+    rules = """
+        game "Gather"
+        players 1
+        pieces hen: Ann, Bea
+        board:
+            path lane: 1 to 4
+        setup:
+            move Ann to lane.1
+            move Bea to lane.2
+        turn:
+            choose:
+                a hen
+                an unoccupied space
+            move the hen to the space
+        """
+    with serving(table_at(game_of(rules))) as server:
+        page = visit(first_link(server))
+        page.click("#board [aria-label='lane 4, 2 ways']")
+        page.click("#board [aria-label='Bea to lane 4']")
+        settled(page)
+        assert pieces_on(page) == [0, 3]
+
+
 def test_a_shown_tile_is_seen_and_goes_facedown_again(visit):
     table = table_at("forest")
     with serving(table) as server:

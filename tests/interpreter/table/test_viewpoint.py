@@ -82,3 +82,17 @@ def test_a_remembered_card_that_moves_is_not_named():
     answer(table)
     assert "pea" in table.state.view(1).story()[1]
     assert "pea" not in str(view.story())
+
+
+@pytest.mark.parametrize(
+    ("choice", "text"),
+    [
+        ("a number from 1 to 3", "Choose a number"),
+        ("a number from 1 to 3 as high_bid", "Choose a number (high bid)"),
+        ("a suit", "Choose a suit"),
+        ("a player", "Choose a player"),
+    ],
+)
+def test_a_question_is_in_the_authors_words(choice, text):
+    game = game_of(f'game "G"\nplayers 2\nkind suit: cups, rods\nturn:\n  choose {choice}\n  you win')
+    assert seen_from(table_at(game)).question().text == text
