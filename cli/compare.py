@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Unpack
 import click
 
 from . import common
-from .effort import Effort, effort_options, working
+from .effort import Effort, csv_option, effort_options, working
 from .simulate import rotate_option
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 @rotate_option
 @effort_options(precision=1, seconds=10)
 @common.json_option
-@click.option("--csv", "as_csv", is_flag=True, help="Print one figure to a row, for a spreadsheet.")
+@csv_option
 def command(
     files: tuple[str, ...],
     players: int | None,

@@ -18,6 +18,7 @@ from .progress import progress
 from .simulate import Count, cluster_option, jobs_option
 
 Command = TypeVar("Command", bound=Callable[..., None])
+csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print one figure to a row, for a spreadsheet.")
 
 
 class Effort(TypedDict):
@@ -70,6 +71,11 @@ def working() -> Iterator[Callable[[int, int], None]]:
     except BadRequest as fault:
         message = re.sub(r"`(\w+)`", lambda name: "--" + name[1].replace("_", "-"), str(fault))
         raise click.UsageError(harmless(message)) from None
+
+
+def output_option(help: str) -> Callable[[Command], Command]:
+    path = click.Path(dir_okay=False, readable=False, path_type=Path)
+    return click.option("-o", "--output", type=path, metavar="PATH", help=help)
 
 
 def check_output(output: Path | None, suffixes: Sequence[str]) -> None:

@@ -9,19 +9,13 @@ import click
 
 from ..dsl.diagnostics import error, whole
 from . import common
-from .effort import Effort, check_output, effort_options, working
+from .effort import Effort, check_output, effort_options, output_option, working
 from .messages import harmless
 
 
 @click.command("report")
 @common.file_argument
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, readable=False, path_type=Path),
-    metavar="PATH",
-    help="An .html file. [default: a new one named after the game]",
-)
+@output_option("An .html file. [default: a new one named after the game]")
 @common.players_option
 @common.set_option
 @effort_options(precision=0.25, seconds=10)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Unpack
 import click
 
 from . import common
-from .effort import Effort, check_output, effort_options, working
+from .effort import Effort, check_output, csv_option, effort_options, output_option, working
 from .messages import harmless
 from .simulate import rotate_option
 
@@ -75,19 +75,13 @@ def _target(ctx: click.Context, param: click.Parameter, given: str | None) -> di
     metavar="NAME=VALUE",
     help="Name the setting closest to this: turns, win_share, edge, draws, losses or unfinished.",
 )
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, readable=False, path_type=Path),
-    metavar="PATH",
-    help="Also draw a chart, in an .svg, .png or .pdf file.",
-)
+@output_option("Also draw a chart, in an .svg, .png or .pdf file.")
 @common.players_option
 @common.set_option
 @rotate_option
 @effort_options(precision=1, seconds=10)
 @common.json_option
-@click.option("--csv", "as_csv", is_flag=True, help="Print one figure to a row, for a spreadsheet.")
+@csv_option
 def command(
     file: str,
     vary: Varied,

@@ -16,7 +16,7 @@ from .trials import Trial, play_all
 
 PILOT_FIRST, PILOT_GAMES = 10**12 + 1, 2048
 FEWEST = 10
-_PILOT_TIME = 0.1  # As a share of the time allowed.
+_PILOT_TIME, _OVERTIME = 0.1, 0.3  # As shares of the time allowed.
 
 
 class BadRequest(ValueError):
@@ -63,8 +63,9 @@ def plan(workers: Workers, trials: Sequence[Trial], effort: Effort) -> Plan:
         played, left, slower, rate = played + step, left - seconds, rate, step / seconds
         needed = _rounded(max(_needed(pilot, effort.precision / 100) for pilot in pilots), up=True)
         allowed = _rounded(rate * effort.seconds, up=False)
-        # Short runs are mostly overhead: while the rate still climbs, it is worth going a little over time.
-        affordable = int(rate * (left + _PILOT_TIME * effort.seconds * (rate > 2 * slower)))
+        affordable = int(rate * left)
+        if rate > 2 * slower:  # Short runs are mostly overhead: while the rate climbs, go a little over time.
+            affordable = max(affordable, min(4 * step, int(rate * (left + _OVERTIME * effort.seconds))))
         if (played >= PILOT_GAMES and needed <= allowed) or affordable < step:
             break
         step = min(affordable, 31 * played, PILOT_GAMES - played if played < PILOT_GAMES else affordable)

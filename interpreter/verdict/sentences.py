@@ -40,7 +40,7 @@ def difference(base: Side, side: Side, more: Sequence[str] = ()) -> str:
     """Length and seats come first, changed or not; the rest only if it changed. `more` are further findings."""
     outcomes = [*_endings(base, side), *_payoffs(base, side), *_bots(base, side)]
     headline = [side.turns, side.edge, *(seat.win_share for seat in side.seats)]
-    if outcomes or any(map(found, headline)):
+    if outcomes or any(map(found, headline)) or side.players != base.players:
         clauses = [_length(base, side), *_seats(base, side), *outcomes]
         sentences = [capitalised("; ".join(clauses)) + ".", *more]
     else:

@@ -15,9 +15,10 @@ Pick = Callable[[Side], Figure | None]
 def trends(sides: Sequence[Side]) -> str:
     """The range of each figure that is found to change, from its least to its most."""
     length, seats, others = _length(sides), _seats(sides), list(_others(sides))
-    if length or seats or others:
+    # Between tables of different sizes only the edge is compared, so no more than that can be said to be alike.
+    if length or seats or others or len({side.players for side in sides}) > 1:
         clauses = [length or _unchanged(sides, "length"), seats or _unchanged(sides, "seats"), *others]
-        return capitalised("; ".join(filter(None, clauses))) + "."
+        return capitalised("; ".join(filter(None, clauses)) or "too few games finish to tell the settings apart") + "."
     shares = [each for side in sides for each in (side.draws, side.unfinished, *(s.win_share for s in side.seats))]
     bound, turns = _bound(shares), _bound([side.turns for side in sides])
     rules = " Some rules do fire more or less often." * any(found(r.per_game) for side in sides for r in side.rules)
@@ -70,7 +71,8 @@ def _unchanged(sides: Sequence[Side], what: str) -> str:
     if not any(figure and figure.change for figure in figures):
         return ""
     if what == "length":
-        return f"no change was found in length{within(_bound(figures), 'turn')}"
+        bound = _bound(figures)
+        return f"no change was found in length{within(bound, 'turn')}" if bound else "the length is unchanged"
     return unchanged("the first seat's edge", _bound(figures))
 
 

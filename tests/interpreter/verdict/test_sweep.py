@@ -76,3 +76,17 @@ def test_the_chart_keeps_names_as_text(tmp_path):
     with pytest.raises(ValueError, match="svg, png or pdf"):
         result.save(tmp_path / "chart.txt")
     assert not (tmp_path / "chart.txt").exists()
+
+
+def test_tables_of_different_sizes_are_never_said_to_have_the_same_chances():
+    lottery = game_of(
+        """
+        game "Lottery"
+        players 2 to 3
+        turn:
+            pick a player at random as lucky
+            lucky wins
+        """
+    )
+    verdict = sweep(lottery, {"players": None}).verdict
+    assert verdict == "The length is unchanged; the first seat's edge is unchanged."
