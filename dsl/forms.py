@@ -96,7 +96,7 @@ HABITS = {
     "continue": "do nothing", "pass": "do nothing", "break": "stop repeating", "return": "end the rule",
     "put": "move", "place": "move", "print": "say", "dice": "die", "deck": "cards", "delete": "remove",
     "select": "choose", "reveal": "show", "throw": "roll", "title": "game", "into": "to", "onto": "to", "all": "every",
-    "loop": "repeat", "fewest": "least",
+    "loop": "repeat", "fewest": "least", "send": "move", "unless": "if not", "if": "where",
 }  # fmt: skip
 
 # Rulebook English that the language says another way: a pattern for a line's words, which marks the one at fault.
@@ -117,6 +117,11 @@ TURNS_OF_PHRASE = {
     r"^deal \d+ (?!from )(\w+) ": "write it like `deal 5 from deck to every hand`",
     r" with the (highest|lowest|largest|smallest) ": "write `with the most` or `with the least`",
     r"\b(all) (of|the|your) ": "write it like `every pawn of yours`",
+    r"^take (an?|another) .*turn": "write `you play next`",
+    r" is (?:not )?(a) \d+ (:|and|or)": "write it like `is 8`, or `is an 8 card`",
+    r"^(?:choose|pick)\b.* from \w+ ([-+*/]) ": "put the sum in brackets, as in `from (bid + 1)`",
+    r"^cards .* (per) player": "write it like `cards disc: (rose x 3, skull) with each player`",
+    r" (starting) with ": "`from you going clockwise` ends with you; add `by at least 0` to start there",
     r"^you (lose)$": "write `you are out`, or say who `wins`",
     r" (next) to ": "write `from X going around by 1`, or `going freely by 1` off a grid",
 }

@@ -19,7 +19,9 @@ def starter(base: RuleFile, base_name: str, title: str) -> str:
         "The game's own words: say what they should mean.": _restated(base, ("adjective", "noun", "attribute")),
         "Leave a rule out.": (f"remove rule {each.name.text}" for each in _of(base, "rule") if each.name),
         "Add lines to the end of a script.": _extensions(base),
-        "Add a rule of your own.": iter(["rule my_rule when a turn ends:", '    say "Next, please."']),
+        "Add a rule. It runs last, unless the turn has ended; `before OTHER` after its name runs it sooner.": iter(
+            ["rule my_rule when a turn ends:", '    say "Next, please."']
+        ),
         "Or rewrite a script.": _restated(base, ("setup", "turn", "rule", "procedure")),
     }
     rows = [

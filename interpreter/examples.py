@@ -83,6 +83,11 @@ def _step(state: State, step: ir.Step) -> State:
                 test = test.operands[_evaluate(state, test.operands[0])]
             raise game.error(test.at, "this does not hold", _how_it_stands(state, test))
         return state
+    (row, *_), columns = step.rows, _columns_rolled(state)
+    if step.what == "then" and 0 < columns < len(row):  # `then 2, 3, 6` is three rolls of one die.
+        for start in range(0, len(row), columns):
+            state = _step(state, step.model_copy(update={"rows": (row[start : start + columns],)}))
+        return state
     offered = "; ".join(state.label(action) for action in state.actions())
     hint = f"{'chance gives' if state.is_chance else 'the choices are'}: {offered}"
     if state.is_over:
@@ -97,6 +102,13 @@ def _step(state: State, step: ir.Step) -> State:
     if left := [action for action in state.actions() if [action] not in meant]:
         raise game.error(step.at, "there are more options than these", "also: " + "; ".join(map(state.label, left)))
     return state
+
+
+def _columns_rolled(state: State) -> int:
+    """How many things the die or spinner that is about to be rolled shows; 0 if none is."""
+    run = state.game.words.decode(state.actions()[0], chance=True)[0] if state.is_chance else None
+    rolled = (each for each in state.game.rules.spinners if run and (run.kind, run.name) == ("roll", each.name))
+    return next((len(each.columns) for each in rolled), 0)
 
 
 def _evaluate(state: State, value: ir.Value) -> int:

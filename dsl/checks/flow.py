@@ -107,7 +107,9 @@ def dead_ends(flow: Flow, scripts: list[ir.Script]) -> Iterator[Finding]:
             if last is not None and flow.exits_of(block[last]):
                 before, line = block[last].at, block[last + 1].at
                 where = f"line {before.line}" + (f" of {before.file}" if before.file != line.file else "")
-                yield Finding(line, "this line can never run", f"play never goes on after {where}", idle=True)
+                hint = f"play never goes on after {where}"
+                hint += "; a rule `when a turn ends` runs however a turn ended" * (before.file != line.file)
+                yield Finding(line, "this line can never run", hint, idle=True)
 
 
 def no_winner(rules: ir.Rules, in_play: list[ir.Statement]) -> Iterator[Finding]:

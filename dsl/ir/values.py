@@ -94,7 +94,8 @@ class Quality(Typed):
 
     Spaces: occupied. Pieces and cards: spare. Cards: known (to you), faceup, top, bottom. Piles: empty.
     Players: out, winning. `untried` is about the option being weighed; `over`, `drawn` and `reversed` (the
-    order of play) are about the game. Those four have no subject.
+    order of play) are about the game. Those four have no subject. With `among`, `top` and `bottom` heed only those
+    cards of the pile.
     """
 
     node: Literal["quality"] = "quality"
@@ -103,6 +104,7 @@ class Quality(Typed):
         "untried", "over", "drawn", "reversed",
     ]  # fmt: skip
     of: Value | None = None
+    among: Things | None = None
 
 
 class Marked(Typed):

@@ -31,10 +31,6 @@ _SAID_OTHERWISE = {
     ("space", "empty"): "a space with no piece on it is `unoccupied`",
     ("space", "adjacent"): "write `a space from X going around by 1`, or `going freely by 1` off a grid",
     ("player", "previous"): "write `the next player from you going anticlockwise`",
-    ("", "each"): "write `every`",
-    ("", "all"): "write `every`",
-    **{("", word): f"a noun is missing before it, as in `a 5 card {word} …`" for word in ("in", "on")},
-    **{("", word): "`move` things `to` a place, on a line of its own" for word in ("into", "onto")},
 }
 
 
@@ -64,7 +60,9 @@ def _held(name: Syntax, scope: Scope) -> ir.Value | None:
         return scope.names[text].model_copy(update={"at": at})
     if (counter := box.counters.get(text)) and not counter.per:
         return ir.Count(at=at, type=counter.type, counter=counter.name)
-    return box.option_value(text, at)
+    introduced = (each.value for each in reversed(scope.referents) if each.noun == text and each.value.type == ir.WORD)
+    word = next(introduced, None) if text not in box.word_ids else None
+    return word.model_copy(update={"at": at}) if word else box.option_value(text, at)
 
 
 def is_a_number(name: Syntax, scope: Scope) -> bool:
@@ -74,7 +72,7 @@ def is_a_number(name: Syntax, scope: Scope) -> bool:
 
 def numbered(number: ir.Value, type: ir.Type, scope: Scope) -> Test | None:
     """The test of whether a card or space has some number; None if none of them has any."""
-    at, has_one = number.at, _has_a_number(type, number.at, scope)
+    at, has_one = number.at, has_a_number(type, number.at, scope)
     if has_one is None:
         return None
     never_zero = isinstance(number, ir.Constant) and number.value != 0
@@ -86,7 +84,7 @@ def numbered(number: ir.Value, type: ir.Type, scope: Scope) -> Test | None:
     return test
 
 
-def _has_a_number(type: ir.Type, at: Span, scope: Scope) -> Test | None:
+def has_a_number(type: ir.Type, at: Span, scope: Scope) -> Test | None:
     box = scope.box
     numbers: dict[int, int | None] = {}
     if type == ir.SPACE:
@@ -149,7 +147,7 @@ def _built_in(name: Syntax, type: ir.Type, scope: Scope) -> Test | None:
             raise refuse(at, Fault.NO_OTHER, noun=type.of or type.sort)
         return lambda thing: build.negated(build.test("is", at, thing, one), at)
     if text == "numbered":
-        return _has_a_number(type, at, scope)
+        return has_a_number(type, at, scope)
     if text == "untried":
         asked = untried(at, scope)
         return lambda _: asked
@@ -188,7 +186,7 @@ def no_adjective(name: Syntax, type: ir.Type, scope: Scope) -> Refusal:
     own = [pending.name.text for (of, _), pending in box.adjectives.items() if of == type]
     known = [*box.spelt(sorted(coercions.words_of(type, box))), *own, *_BUILT_IN.get(type.sort, {})]
     known = [each for each in known if each != "winning" and fold(each) != key(name)]
-    if said_otherwise := _SAID_OTHERWISE.get((type.sort, key(name))) or _SAID_OTHERWISE.get(("", key(name))):
+    if said_otherwise := _SAID_OTHERWISE.get((type.sort, key(name))):
         advice = said_otherwise
     elif type.sort in ("piece", "card") and box.word_ids.get(key(name)) in box.marks:
         advice = f"that marks spaces: write `on {a(name.text)} space`"

@@ -177,7 +177,7 @@ def no_attribute(type: ir.Type, name: Syntax, scope: Scope) -> Refusal:
     if type.sort == "pile" and _has(ir.Type(sort="card", of=type.of), name, box):
         advice = f"`'s` goes with the word before it: write `the {name.text} of the top {type.of} in …`"
     elif "owner" in names and (nouns.is_noun(name, box) or _has(ir.PLAYER, name, box)):
-        advice = f"a player does: write `its owner's {name.text}`"
+        advice = f"for its player's, write `its owner's … {name.text}`"
     elif key(name) in box.counters and not box.counters[key(name)].per:
         advice = f"it is shared, so write just `{name.text}`"
     else:

@@ -136,7 +136,7 @@ def _equal(left: ir.Value, right: ir.Value, at: Span, scope: Scope) -> ir.Value:
             each = scope.box.local("word", ir.WORD, at)
             return build.exists(build.where(one.things, each, _equal(other, each, at, scope), at), at)
     if left.type == right.type:
-        return build.test("is", at, left, right)
+        return build.all_of([build.test("is", at, left, right), *_have_numbers(left, right, scope)], at)
     for one, other in ((left, right), (right, left)):
         if other.type == ir.WORD and (test := adjectives.bearing(other, one.type, scope)):
             return test(one).model_copy(update={"at": at})
@@ -147,3 +147,11 @@ def _equal(left: ir.Value, right: ir.Value, at: Span, scope: Scope) -> ir.Value:
         if one.type.sort == "card" and other.type.sort == "piece" and coercions.words_of(other.type, scope.box):
             return build.marked(one, build.fact("name", other, ir.WORD, at), at)
     raise refuse(at, Fault.UNLIKE, left=a(left.type), right=a(right.type))
+
+
+def _have_numbers(left: ir.Value, right: ir.Value, scope: Scope) -> list[ir.Value]:
+    """Two cards that bear no number do not bear the same one."""
+    sides = [each.of for each in (left, right) if isinstance(each, ir.Attribute) and each.name == "number"]
+    cards = [each for each in sides if each.type.sort == "card"]
+    tests = [test(card) for card in cards if (test := adjectives.has_a_number(card.type, left.at, scope))]
+    return [each for each in tests if not isinstance(each, ir.Constant)] if len(cards) == 2 else []

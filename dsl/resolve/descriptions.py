@@ -9,7 +9,7 @@ from .. import ir
 from ..diagnostics import Span
 from ..syntax import Syntax
 from . import adjectives, attributes, build, chains, coercions, nouns, phrases, walks
-from .description import Description, Test, described
+from .description import Description, Test, described, every
 from .faults import Fault, Refusal, a, refuse
 from .names import key
 from .scope import Scope
@@ -30,6 +30,8 @@ _FIRST_FEW = {
 
 def describe(chain: chains.Chain, scope: Scope) -> Description:
     *before, noun = chain.words
+    for word in chain.words:
+        nouns.refuse_if_stray(word, scope)
     found = nouns.things_called(noun, scope)
     if isinstance(found.base, ir.Every) and found.type == ir.NUMBER:
         span = first(chain.relations, "span")
@@ -48,17 +50,14 @@ def narrow(found: Description, words: list[Syntax], chain: chains.Chain, scope: 
             raise refuse(following.at, Fault.NOT_A_COUNT, name=following.text, example=_FIRST_FEW[key(word)])
     said = found.adjectives | {key(word) for word in words}
     found = replace(found, at=chain.at, several=found.several or chain.head.kind == "every", adjectives=said)
-    for word in words:
-        if key(word) in ("in", "on", "into", "onto"):  # Read as a name, it is the slip that the rest follows from.
-            adjectives.adjective(word, found.type, scope)
     nearest = None
-    for word in words:
+    for place, word in enumerate(words, 1):
         if key(word) == "another":
             word = replace(word, text="other")
         if key(word) == "next" and not adjectives.lookup(word, found.type, scope):
             nearest = word
         else:
-            found = found.such_that(adjectives.adjective(word, found.type, scope))
+            found = found.such_that(_adjective(word, words[place:], found.type, scope))
     others, ways = walks.gather(chain.relations)
     for each in others:
         found = found.such_that(relation(each, found.type, scope))
@@ -78,6 +77,22 @@ def narrow(found: Description, words: list[Syntax], chain: chains.Chain, scope: 
     return found
 
 
+def _adjective(word: Syntax, after: list[Syntax], type: ir.Type, scope: Scope) -> Test:
+    """`the top facedown card` is the topmost of the facedown ones."""
+    test = adjectives.adjective(word, type, scope)
+    if key(word) not in ("top", "bottom") or not after:
+        return test
+
+    def among_the_rest(thing: ir.Value) -> ir.Value:
+        plain = test(thing)
+        if not isinstance(plain, ir.Quality):
+            return plain
+        tests = [adjectives.adjective(each, type, scope) for each in after if key(each) != "next"]
+        return plain.model_copy(update={"among": every(type, word.at).such_that(*tests).things(scope.box)})
+
+    return among_the_rest
+
+
 def spoken(relation: Syntax) -> str:
     return _SPOKEN.get(relation.kind, relation.kind)
 
@@ -92,6 +107,8 @@ def relation(node: Syntax, type: ir.Type, scope: Scope) -> Test:
     if node.kind not in ("on", "in", "of"):
         raise stray(node)
     at, target = node.at, phrases.phrase(part(node), scope)
+    if node.kind == "of" and type == ir.NUMBER:
+        raise refuse(at, Fault.INCOMPLETE, name="of", example="the count of your pawns on apple spaces >= 2")
     if node.kind == "of" and target.type in (ir.PLAYER, ir.WORD):
         return owned_by(coercions.as_players(target, scope), type, at, scope)
     if target.type.sort == "pile":

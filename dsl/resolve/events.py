@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from .. import ir
 from ..syntax import Syntax
-from . import bindings, build, chains, coercions, descriptions, phrases, scripts
+from . import bindings, build, chains, coercions, descriptions, nouns, phrases, scripts
 from .box import Box
 from .description import described
 from .faults import Refusal
@@ -48,6 +49,10 @@ def rule(node: Syntax, box: Box) -> ir.Rule:
 
 def _landing(event: Syntax, scope: Scope) -> _Match:
     box, at, words = scope.box, event.at, part(event)
+    last = part(words, -1)
+    kinds = [each.name for each in box.pieces.values() if box.word_ids.get(key(last)) in each.names]
+    if len(kinds) == 1 and not nouns.is_noun(last, box):  # `Sleepy` is short for `a Sleepy dwarf`.
+        words = replace(words, parts=(*words.parts, replace(last, text=kinds[0])))
     mover = descriptions.describe(
         chains.Chain(words.at, Syntax("a", words.at, (words,)), [], parts(event, 1)[:-1]), scope
     )

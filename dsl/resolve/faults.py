@@ -70,6 +70,7 @@ class Fault(Enum):
     UNOWNED = "{thing} belongs to nobody", "only spaces, cards, and pieces or piles `per player` have owners"
     CANNOT_LIE = "{thing} cannot be in {place}", "pieces stand on spaces, and cards lie there or in their own piles"
     STRAY_RELATION = "`{relation}` does not belong here", "write it as in `{example}`"
+    STRAY_WORD = "`{name}` is not understood here", "{advice}"
     INCOMPLETE = "`{name}` needs more to be said", "write it as in `{example}`"
     NUMBER_OF = "`the number of` is the number printed on one thing", "to count things, write `the count of`"
     NOT_A_COUNT = "`{name}` here would be the number printed on them, not how many", "write it as in `{example}`"

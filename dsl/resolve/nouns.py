@@ -14,6 +14,16 @@ from .names import key, listing, singular
 from .scope import Scope
 
 _BUILT_IN = {"space": ir.SPACE, "player": ir.PLAYER, "number": ir.NUMBER, "wheel": ir.WHEEL}
+# Small words of English that pass for names, and would be blamed on their neighbours.
+_STRAY = {
+    **dict.fromkeys(("each", "all"), "write `every`"),
+    **{word: f"a noun is missing before it, as in `a 5 card {word} …`" for word in ("in", "on")},
+    **dict.fromkeys(("into", "onto"), "`move` things `to` a place, on a line of its own"),
+    **dict.fromkeys(("odd", "even"), "write it like `pips mod 2 is 0`"),
+    "back": "leave it out, or write `from X going backward`",
+    "after": "write `the next player from X going clockwise`",
+    "board": "write `on a space`",
+}
 
 
 class _Nouns:
@@ -38,6 +48,14 @@ def noun_key(name: Syntax, box: Box) -> str | None:
 
 def is_noun(name: Syntax, box: Box) -> bool:
     return noun_key(name, box) is not None
+
+
+def refuse_if_stray(name: Syntax, scope: Scope) -> None:
+    box, text = scope.box, key(name)
+    if text not in _STRAY or any(text == each for _, each in box.adjectives):
+        return
+    if not any(text in names for names in (box.declared, box.word_ids, scope.names, scope.doubtful, box.broken)):
+        raise refuse(name.at, Fault.STRAY_WORD, name=name.text, advice=_STRAY[text])
 
 
 def plain_type(name: Syntax, box: Box, plurals: bool = True) -> ir.Type | None:
@@ -132,6 +150,7 @@ def unknown_name(name: Syntax, scope: Scope) -> Refusal:
     box = scope.box
     if key(name) in scope.doubtful:
         return Refusal()
+    refuse_if_stray(name, scope)
     if spinner := box.spinners.get(key(name)):
         verb = "roll" if spinner.shape == "die" else "spin"
         return refuse(name.at, Fault.INCOMPLETE, name=name.text, example=f"{verb} {name.text} as result")

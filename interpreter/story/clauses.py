@@ -127,7 +127,7 @@ def _move(words: Words, step: Seen) -> str:
         return _moves(words, [step])
     if place >= layout.spare:
         return f"puts {piece} on {words.marked_space(to)}"
-    origin = f" from {words.space(place)}" if layout.pieces[kind].counts else ""
+    origin = f" from {words.space(place)}" if layout.pieces[kind].kind.copies > 1 else ""
     return f"moves {piece}{origin} to {words.marked_space(to)}"
 
 

@@ -58,7 +58,7 @@ def deeds(words: Words, turn: list[Seen]) -> list[Deed]:
             continue
         if seen.event.kind in MOVES and _walks_on(words, folded, seen):
             continue
-        if folded and not folded[-1].walk and _alike(folded[-1].steps[-1], seen):
+        if folded and not folded[-1].walk and _alike(words, folded[-1].steps[-1], seen):
             folded[-1].steps.append(seen)
         else:
             folded.append(Deed([seen]))
@@ -130,10 +130,12 @@ def _walks_on(words: Words, folded: list[Deed], step: Seen) -> bool:
     return True
 
 
-def _alike(one: Seen, other: Seen) -> bool:
+def _alike(words: Words, one: Seen, other: Seen) -> bool:
     a, b = one.event, other.event
     if one.actor != other.actor or (a.kind, a.name, a.types) != (b.kind, b.name, b.types):
         return False
     if a.kind in ("show", "flip"):
         return one.details[1] == other.details[1]
-    return (a.kind == "pass" and a.at == b.at) or a.kind in (*MOVES, "roll", "give", "count", "score", "see")
+    if a.kind in MOVES:  # Setting pieces out is not the same as moving them on.
+        return len({each.details[0] % words.layout.stride == words.layout.spare for each in (one, other)}) == 1
+    return (a.kind == "pass" and a.at == b.at) or a.kind in ("roll", "give", "count", "score", "see")

@@ -67,6 +67,7 @@ class Words:
             return self.space(index)
         space = self.rules.board.spaces[index]
         marks = [self.word(mark) for mark in space.marks if mark not in self._common_marks]
+        marks = [] if set(marks) <= set(self.space(index).split()) else marks
         if space.number is not None and not space.name.endswith(f".{space.number}"):
             marks.append(str(space.number))
         return f"{self.space(index)} ({' '.join(marks)})" if marks else self.space(index)

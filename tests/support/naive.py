@@ -86,7 +86,7 @@ class Naive:
             case ir.PileOf():
                 return node.pile, value(node.owner) if node.owner else self.nobody
             case ir.Quality():
-                return self.quality(node.name, value(node.of))
+                return self.quality(node.name, value(node.of), things(node.among) if node.among else self.cards)
             case ir.Marked():
                 return value(node.word) in self.marks(node.thing.type.sort, value(node.thing))
             case ir.Lies():
@@ -173,7 +173,7 @@ class Naive:
         space = thing if sort == "space" else thing.space
         return space if name == "space" else 0 if space is None else getattr(self.spaces[space], name) or 0
 
-    def quality(self, name, thing):
+    def quality(self, name, thing, among):
         match name:
             case "occupied":
                 return any(each.space == thing for each in self.pieces)
@@ -183,7 +183,7 @@ class Naive:
                 return not any(each.pile == thing for each in self.cards)
             case "faceup":
                 return thing.faceup
-        heap = [each for each in self.cards if (each.pile, each.space) == (thing.pile, None)]
+        heap = [x for x in self.cards if (x.pile, x.space) == (thing.pile, None) and x in [thing, *among]]
         ordered = thing.pile is None or any(x.ordered for x in self.rules.piles if x.name == thing.pile[0])
         return thing.space is None and ordered and thing == heap[{"top": -1, "bottom": 0}[name]]
 

@@ -111,6 +111,7 @@ WORDS = {
     ],
     "cards": [
         "card", "hearts card", "spare card", "card in your hand", "card in every hand", "top card in deck", "n card",
+        "top facedown card in deck", "bottom n card", "top spades card",
         "bottom card in deck", "faceup card", "card of yours", "numbered card", "card on a space", "card {walk}",
         "card with the {most} number", "card in an opponent's hand where it is not spades", "card of an opponent",
     ],

@@ -97,11 +97,12 @@ class Cards:
         if faceup:
             self._reveal(card, bit(card, store.radix), self.everybody)
         told = self.everybody if faceup else code.hold(witnesses(self.layout, store, card))
+        turns = code.hold(negate(equal(load(store.faceup, card), num(faceup))))
         code.store(store.faceup, num(faceup), card)
         place, height, face = (load(field, card) for field in (store.place, store.height, store.face))
-        self.scope.emit(
-            "flip", self.at, (self.type, card_detail(store, place, height, face, told)), (ir.TRUTH, num(faceup))
-        )
+        with code.when(turns):
+            shown = card_detail(store, place, height, face, told)
+            self.scope.emit("flip", self.at, (self.type, shown), (ir.TRUTH, num(faceup)))
         with code.when(self.in_loose_pile(place)):
             self.disturb()
 

@@ -75,6 +75,9 @@ def _value(scope: Scope, node: ir.Value) -> Expr:
             return UNTRIED if node.name == "untried" else load(flag) if flag else NO
         case ir.Quality():
             assert node.of
+            if node.among:
+                store, cards = layout.cards[node.of.type.of], members(scope, node.among)
+                return facts.is_end_among(layout, store, value(scope, node.of), cards, node.name == "top")
             return facts.quality(scope, node.name, node.of.type, value(scope, node.of))
         case ir.Marked():
             return facts.marked(scope, node.thing.type, value(scope, node.thing), value(scope, node.word))
@@ -156,7 +159,9 @@ def in_order(scope: Scope, node: ir.Things) -> Callable[[Expr], Expr]:
             return in_order(*_opened(scope, node))
         case ir.Reach(exactly=None) | ir.Between():
             origin, seat = members(scope, node.origin), value(scope, node.heading.seat)
-            return reach.nearest(scope.game.ways.merged(node.heading), scope.code.hold(seat), scope.code.hold(origin))
+            stays = isinstance(node, ir.Reach) and node.least is not None and value(scope, node.least).high <= 0
+            way = scope.game.ways.merged(node.heading)
+            return reach.nearest(way, scope.code.hold(seat), scope.code.hold(origin), stays)
     return first
 
 

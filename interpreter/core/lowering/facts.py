@@ -29,9 +29,10 @@ from ..algebra import (
     unpack,
 )
 from ..expressions import Expr, Var
+from ..filters import where
 from ..layout import CardStore, Layout, PieceStore
 from ..program import Detail
-from ..sets import bit, count, first, fold, gather, has, meet, others, set_of, single, union_of
+from ..sets import any_in, bit, count, first, fold, gather, has, meet, others, set_of, single, union_of
 from .scope import Scope
 
 
@@ -106,6 +107,17 @@ def is_top(layout: Layout, store: CardStore, card: Expr) -> Expr:
     place = load(store.place, card)
     above = add(load(store.height, card), YES)
     return both(is_stacked(layout, place), equal(above, count(held_in(layout, store, place))))
+
+
+def is_end_among(layout: Layout, store: CardStore, card: Expr, cards: Expr, top: bool) -> Expr:
+    """Whether a card lies in a stack, with none of some cards above it; or else none below it."""
+    place, height = load(store.place, card), load(store.height, card)
+
+    def is_beyond(other: Expr) -> Expr:
+        return less(height, load(store.height, other)) if top else less(load(store.height, other), height)
+
+    rivals = where(meet(cards, held_in(layout, store, place)), is_beyond)
+    return both(is_stacked(layout, place), negate(any_in(rivals)))
 
 
 def end_of(store: CardStore, cards: Expr, last: bool = False) -> Expr:

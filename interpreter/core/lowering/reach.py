@@ -96,12 +96,12 @@ def between(scope: Scope, node: ir.Between, seat: Expr, origin: Expr, goal: Expr
     return share(origin, lambda start: share(goal, lambda end: passed(start, end)))
 
 
-def nearest(way: Way, seat: Expr, origin: Expr) -> Callable[[Expr], Expr]:
-    """Picks the member of a set that is fewest links on from `origin`. Round a loop, that itself comes last."""
+def nearest(way: Way, seat: Expr, origin: Expr, stays: bool) -> Callable[[Expr], Expr]:
+    """Picks the member of a set that is fewest links on from `origin`. That comes last, unless a walk may stay."""
     width, which = origin.width, clamp(seat, 0, len(way) - 1)
 
     def rank(thing: Expr) -> Expr:
-        onward = spread(way, seat, origin, full(width), YES, YES)
+        onward = origin if stays else spread(way, seat, origin, full(width), YES, YES)
         return pack(derive(Distance(way, which, onward, full(width), bit(thing, width), high=width)), thing, width)
 
     def pick(things: Expr) -> Expr:

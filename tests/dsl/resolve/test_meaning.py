@@ -127,6 +127,25 @@ CASES = {
         "do nothing",
         ["the count of every road space is 8", "road.5 is mud and road.7 is ice and road.8 is mud"],
     ),
+    "a walk of at least 0 begins where it stands": (
+        "for each player from blue going clockwise by at least 0:\n    set pot to pot * 10 + its number",
+        ["pot is 231"],
+    ),
+    "top is among those that fit the adjectives after it": (
+        "move every card to deck\nmove the 2 hearts card to deck\nmove the 3 spades card to deck",
+        ["the top hearts card in deck is 2", "there is no hearts top card in deck"],
+    ),
+    "cards with no number do not share one": (
+        "do nothing",
+        [
+            "the skip action's number is not the reverse action's number",
+            "the 0 action's number is the 0 action's number",
+        ],
+    ),
+    "a word that was introduced is an adjective": (
+        "for each suit where it is spades:\n    move every suit card to deck",
+        ["the count of deck is 3 and every card in deck is spades"],
+    ),
     "empty brackets": ("do draw()\ndo draw", ["pot is 2"]),
     "a word for a piece or a space": (
         "dial mirror as shown\nmove shown to start",
@@ -180,3 +199,10 @@ def test_meaning(name):
     example = f'example "{name}" with 3 players:\n    given:\n{indent(dedent(given), " " * 8)}\n{expects}'
     (outcome,) = run_examples(RuleFile.from_text(kit("roll d6 as pips", MORE + example, BOARD)))
     assert not outcome.failures, [(each.at.line, each.message, each.hint) for each in outcome.failures]
+
+
+def test_a_named_piece_lands_by_its_name():
+    rule = "rule doc when Doc lands on an apple space:\n    add 1 to pot\n"
+    turn = "move Doc to lane.6\nmove Happy to lane.6\nroll d6 as pips"
+    (outcome,) = run_examples(RuleFile.from_text(kit(turn, rule + 'example "e":\n    expect pot is 1')))
+    assert not outcome.failures
