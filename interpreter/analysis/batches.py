@@ -101,7 +101,10 @@ class _Dealer:
         crew = self._crew
         running = [each for each in self._dealt if not each.done()]
         while self._next < self._end and len(running) < 2 * crew.size and len(self._dealt) < 16 * crew.size:
-            count = min(self._size, self._end - self._next, -(-self._games // crew.size))
+            # Batches shrink towards the end, so that all finish at about the same time.
+            left = self._end - self._next
+            share = max(1, left // (2 * crew.size), min(self._size, self._games // crew.size) // 8)
+            count = min(self._size, left, share)
             running.append(crew.submit(self._next, count))
             self._dealt.append(running[-1])
             self._next += count

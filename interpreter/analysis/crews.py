@@ -43,7 +43,7 @@ class Crew(ABC):
     """`size` players of one job, best given batches of `pace` seconds. They are ready when it has been made."""
 
     size: int
-    pace = 0.04
+    pace = 0.1
 
     @abstractmethod
     def submit(self, first: int, count: int) -> Future[Batch]: ...
@@ -84,8 +84,6 @@ class Threads(Crew):
 
 
 class Processes(Crew):
-    pace = 0.1
-
     def __init__(self, job: Job, size: int) -> None:
         from concurrent.futures import ProcessPoolExecutor
 

@@ -132,12 +132,15 @@ def every_game():
 
 
 def scaling():
-    def seconds(jobs):
+    def seconds(jobs, copies=1):
         command = ["simulate", "connect_four", "--games", "20000000", "--seed", "1", "--jobs", str(jobs), "--json"]
-        return json.loads(subprocess.check_output([Path(sys.executable).with_name("rulesrun"), *command]))["seconds"]
+        program = Path(sys.executable).with_name("rulesrun")
+        runs = [subprocess.Popen([program, *command], stdout=subprocess.PIPE) for _ in range(copies)]
+        return max(json.loads(run.communicate()[0])["seconds"] for run in runs)
 
-    one, two = map(min, zip(*[(seconds(1), seconds(2)) for _ in range(3)], strict=True))
+    one, two, apart = map(min, zip(*[(seconds(1), seconds(2), seconds(1, 2)) for _ in range(3)], strict=True))
     yield ["Two cores against one, connect_four", f"{one / two:.2f}×"]
+    yield ["Two separate one-core runs against one", f"{2 * one / apart:.2f}×"]
     for games in (10**3, 10**9):
         megabytes = int(subprocess.check_output([sys.executable, "-c", PEAK, str(games)]))
         yield [f"Peak memory, {games:,} games of tic_tac_toe", f"{megabytes} MB"]
