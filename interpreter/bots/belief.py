@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..game import Game
 from ..native.following import ANY
@@ -98,7 +99,7 @@ def _carried(game: Game, worlds: Worlds, action: int, sights: Sequence[Sight], n
 
 
 def _followed(witness: Witness, worlds: Worlds, action: int, thoroughness: int, luck: Luck) -> Worlds:
-    shape, arrived = worlds.shape, worlds[np.arange(0)]
+    arrived = worlds[np.arange(0)]
     for _ in range(len(witness.tape) + SILENCE):
         step = _step(witness, worlds, action, DEALS * thoroughness, not len(arrived), luck)
         action, worlds = ANY, step.worlds[~step.arrived].merged()
@@ -108,7 +109,7 @@ def _followed(witness: Witness, worlds: Worlds, action: int, thoroughness: int, 
         if worlds.weights.sum() <= UNLIKELY * total:
             break
         worlds, arrived = (replace(each, weights=each.weights / total) for each in (worlds, arrived))
-        if int(shape.blocks(worlds.rows)[0]) not in shape.tracking.shuffling:
+        if not _shuffling(worlds).any():
             worlds = pools.spelt_out(worlds)
         worlds = worlds.thinned((DEALS if worlds.is_pooled else MOST_WORLDS) * thoroughness, luck)
     return pools.spelt_out(arrived).thinned(DEALS if arrived.is_pooled else MOST_WORLDS, luck)
@@ -117,13 +118,20 @@ def _followed(witness: Witness, worlds: Worlds, action: int, thoroughness: int, 
 def _step(witness: Witness, worlds: Worlds, action: int, deals: int, needed: bool, luck: Luck) -> Step:
     """Take the worlds one stop on. If some are `needed` and none fits, one is mended."""
     shape, test = worlds.shape, partial(witness.step, action=action)
+    if _shuffling(worlds).all():
+        step, cursor = test(worlds), shape.cells(worlds.rows, shape.tracking.cursor)[0]
+        midway = _shuffling(step.worlds) & (shape.cells(step.worlds.rows, shape.tracking.cursor) == cursor)[:, 0]
+        if midway.sum() == len(worlds):
+            return step
+        if not midway.any():  # The last card has joined the pool, and nothing has come of the shuffle yet.
+            worlds = pools.spelt_out(worlds)
     if worlds.is_pooled:
-        if (block := int(shape.blocks(worlds.rows)[0])) in shape.tracking.shuffling:
-            step = test(worlds)
-            if len(step.worlds) == len(worlds) and (shape.blocks(step.worlds.rows) == block).all():
-                return step
         copies = -(-deals // len(worlds))
         worlds = Worlds(shape, worlds.rows.repeat(copies, axis=0), worlds.weights.repeat(copies) / copies)
         pools.deal_again(shape, worlds.rows, luck)
     step = test(worlds)
     return step if len(step.worlds) or not needed else mended(witness, worlds, step.fits, test, luck) or step
+
+
+def _shuffling(worlds: Worlds) -> NDArray[np.bool_]:
+    return worlds.shape.shuffling[worlds.shape.blocks(worlds.rows)]

@@ -40,7 +40,7 @@ def spelt_out(worlds: Worlds) -> Worlds:
     """A world for each deal of a kind's pools, if they are few. From then on all that is seen is weighed exactly."""
     shape = worlds.shape
     for deck in shape.decks:
-        if not shape.cells(worlds.rows, deck.pool).any() or shape.pointing[shape.blocks(worlds.rows)].any():
+        if not shape.cells(worlds.rows, deck.pool).any():
             continue
         deals: list[list[Deal]] = []
         room = MOST_DEALS
@@ -64,9 +64,10 @@ def _deals(shape: Shape, row: Rows, deck: Deck, most: int) -> list[Deal]:
     store = deck.store
     faces, *spots = (shape.cells(row, f)[0].tolist() for f in (store.face, deck.pool, store.place, store.height))
     pools: dict[int, dict[tuple[int, int], list[int]]] = defaultdict(lambda: defaultdict(list))
+    apart = shape.pointing[shape.blocks(row)[0]]
     for card, (pool, place, height) in enumerate(zip(*spots, strict=True)):
         if pool:
-            pools[pool][place, height].append(card)
+            pools[pool][place, card if apart else height].append(card)
     hands = [list(pool.values()) for pool in pools.values()]
     cards = [card for pool in hands for hand in pool for card in hand]
     stocks = [Counter(faces[card] for hand in pool for card in hand) for pool in hands]

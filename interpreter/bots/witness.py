@@ -18,7 +18,7 @@ from ..view import Sight
 from . import pools
 from .worlds import Numbers, Rows, Shape, Worlds
 
-ROOM = 1 << 25  # Bytes for the worlds that one step makes.
+MOST_CHILDREN, ROOM = 1 << 16, 1 << 26  # How many worlds one step may make, and how many bytes of them.
 
 
 class Step(NamedTuple):
@@ -56,15 +56,12 @@ class Witness:
 
     def step(self, worlds: Worlds, action: int) -> Step:
         """Take an action in each world, or ANY. Where that would make too many, only some worlds go on."""
-        fits, room = np.full(len(worlds), -FAR, np.int64), 4 * len(worlds) + 64
-        most, going = max(ROOM // self.shape.packing.size, room), len(worlds)
-        while True:
-            rows, notes = np.empty((room, self.shape.packing.size), np.uint8), np.empty((room, NOTE), np.int64)
-            made = self._follow(worlds.rows[:going], action, rows, notes, fits)
-            if made >= 0 or (room == most and going == 1):
+        fits, size = np.full(len(worlds), -FAR, np.int64), self.shape.packing.size
+        for room in (2 * len(worlds) + 256, 2 * len(worlds) + min(ROOM // size, MOST_CHILDREN)):
+            rows, notes = np.empty((room, size), np.uint8), np.empty((room, NOTE), np.int64)
+            if (made := self._follow(worlds.rows, action, rows, notes, fits)) < room:
                 break
-            room, going = min(8 * room, most), going // 2 if room == most else going
-        rows, notes = rows[: room if made < 0 else made], notes[: room if made < 0 else made]
+        rows, notes = rows[:made], notes[:made]
         pools.join(self.shape, rows)
         weights = worlds.weights[notes[:, PARENT]] * notes[:, WEIGHT] / notes[:, TOTAL]
         return Step(Worlds(self.shape, rows, weights), notes[:, ARRIVED] > 0, fits)

@@ -33,6 +33,8 @@ class Shape:
         self.card_fields = [*cards, *self.tracking.untidy]
         self._plain = self.mask([*self.card_fields, *(each for deck in self.decks for each in deck.notes)])
         self.pointing = np.array([self._points(block.exit) for block in game.program.blocks])
+        # By block, with two more at the end for START and OVER.
+        self.shuffling = np.array([n in self.tracking.shuffling for n in range(len(game.program.blocks) + 2)])
         places = range(game.layout.stride + len(game.layout.piles))
         self.viewers = np.array([game.layout.viewers(place) for place in places])
 

@@ -17,15 +17,16 @@ FAR = 1 << 24  # A fit is the count of words that matched times this, less how f
 PARENT, WEIGHT, TOTAL, ARRIVED, NOTE = range(5)
 CURSOR, GAP = range(2)
 FLAG = Cell(1)
+EFFORT = 20_000_000  # No further world is taken up after so many options have been looked at.
 
 
 class Following(Flow):
     """Writes `follow(workspace, limits, worlds, count, tape, action, offered, children, notes, room, fits)`.
 
-    It gives the count of `children`, or -1 if there was no `room` for all. The tape is what the seat in the field `me`
-    saw: each event's number, then its details. The field `cursor` says how far along it a world has come. For each
-    world, `fits` is raised to the fit of its best failure. With the action NONE, it is set instead to the count of its
-    options that `offered` has a flag for, less the count of the others.
+    It gives the count of `children`, and stops when they fill their `room`. The tape is what the seat in the field
+    `me` saw: each event's number, then its details. The field `cursor` says how far along it a world has come. For
+    each world, `fits` is raised to the fit of its best failure. With the action NONE, it is set instead to the count
+    of its options that `offered` has a flag for, less the count of the others.
     """
 
     def __init__(self, module: Module, program: Program, me: Field, cursor: Field) -> None:
@@ -36,11 +37,11 @@ class Following(Flow):
         self.me, self.cursor, self.reader = me, cursor, code.reserve(16)
         self.world, self.made, self.nth = Variable(code, 0), Variable(code, 0), Variable(code, -1)
         self.options, self.total, self.weight = Variable(code, 0), Variable(code, 1), Variable(code, 1)
-        self.leaving = Variable(code, bits=1)
+        self.leaving, self.effort = Variable(code, bits=1), Variable(code, 0)
         self.again = code.name()
         code.jump(self.again)
         code.place(self.again)
-        with code.when(self.world.get().equals(count)):
+        with code.when(self.world.get().equals(count) | (self.effort.get() > EFFORT) & (self.nth.get() < 0)):
             code.give(self.made.get())
         block = self.cells.read(code.address(worlds, self.world.get(), self.cells.packing.size))
         code.store(self.reader, CURSOR, self.cells.load(cursor))
@@ -69,6 +70,7 @@ class Following(Flow):
                 self.leaving.set(0)
                 options.take(group)
             count.set(count.get() + 1)
+            self.effort.set(self.effort.get() + 1)
             total.set(total.get() + weight)
             if stop.source is None:
                 shared.set(shared.get() + code.load(self.offered, action, FLAG))
@@ -108,7 +110,7 @@ class Following(Flow):
         code, made, cursor = self.code, self.made.get(), self.code.load(self.reader, CURSOR)
         code.leave_if(mine.truth() & ~code.load(self.tape, cursor).equals(END), self._missed())
         with code.when(made.equals(self.room)):
-            code.give(-1)
+            code.give(made)
         self.cells.store(self.cursor, 0, cursor)
         self.cells.write(code.address(self.children, made, self.cells.packing.size), number, stop.live)
         for place, value in enumerate([self.world.get(), self.weight.get(), self.total.get(), mine]):

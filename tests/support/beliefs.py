@@ -1,15 +1,17 @@
 """What a seat believes, as states, and what it should believe, by brute force."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import cache
+from itertools import islice
 
 import numpy as np
 from rulesrun.interpreter.bots.belief import believe, sampled
 from rulesrun.interpreter.native.memory import Packing
 from rulesrun.interpreter.state import State, Trail
+from support.games import ROOT, states
 
 import rulesrun
-from support.games import ROOT, states
 
 
 @cache
@@ -30,6 +32,24 @@ def imagined(view, count, worlds=None):
     drawn = sampled(view, believe(view).worlds if worlds is None else worlds, count, np.random.default_rng(1))
     plays = [game.machine.resume(packing.unpack(row.tobytes())) for row in drawn.rows]
     return [State(game, play, Trail(None, None, None, ())) for play in plays]
+
+
+def present(view):
+    return replace(view, turns=0, taken=(), sights=())
+
+
+def assert_fits(game, seat, seed, most=25):
+    belief, checked = None, 0
+    for state in islice(decisions(game, seat, seed), most):
+        view = state.view(seat)
+        belief = believe(view, belief)
+        worlds = imagined(view, 6, belief.worlds)
+        assert worlds, f"lost track in turn {view.turns}"
+        for world in worlds:
+            assert present(world.view(seat)) == present(view)
+            assert sorted(c.face for c in world.unveiled().cards) == sorted(c.face for c in state.unveiled().cards)
+        checked += 1
+    return checked
 
 
 def secrets_of(state):

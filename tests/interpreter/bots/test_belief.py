@@ -1,37 +1,18 @@
 """A seat's worlds fit all that it has seen, and are as likely as brute force says."""
 
-from dataclasses import replace
 from itertools import islice, permutations
 
 import numpy as np
 import pytest
 from rulesrun.interpreter.bots.belief import believe
 from rulesrun.interpreter.state import replayed
-from support.beliefs import decisions, imagined, named, posterior, secrets_of, shares
+from support.beliefs import assert_fits, decisions, imagined, named, posterior, secrets_of, shares
 from support.games import game_of
 
 SECRETIVE = [
     ("forest", 3), ("memory", 2), ("snow_white", 4), ("goofspiel", 3), ("cheat", 3), ("liars_dice", 3),
     ("love_letter", 3), ("last_card", 3), ("card_race", 2),
 ]  # fmt: skip
-
-
-def present(view):
-    return replace(view, turns=0, taken=(), sights=())
-
-
-def assert_fits(game, seat, seed, most=25):
-    belief, checked = None, 0
-    for state in islice(decisions(game, seat, seed), most):
-        view = state.view(seat)
-        belief = believe(view, belief)
-        worlds = imagined(view, 6, belief.worlds)
-        assert worlds, f"lost track in turn {view.turns}"
-        for world in worlds:
-            assert present(world.view(seat)) == present(view)
-            assert sorted(c.face for c in world.unveiled().cards) == sorted(c.face for c in state.unveiled().cards)
-        checked += 1
-    return checked
 
 
 def assert_as_likely(view, expected):

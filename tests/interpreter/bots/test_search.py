@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import islice
 
 import pytest
+from rulesrun.interpreter.bots.belief import believe
 from rulesrun.interpreter.bots.seating import play_states, seat_bots
 from rulesrun.interpreter.core.streams import Streams
 from rulesrun.interpreter.state import replayed
@@ -214,6 +215,26 @@ def test_a_fault_in_a_line_that_it_only_imagines_does_not_stop_it():
             you win
     """)
     assert ending(game, ["search:20"]).winners == [1]
+
+
+def test_it_plays_on_when_it_has_lost_track():
+    game = game_of("""
+        game "Needle"
+        players 2
+        limit 4 turns
+        die d1000: 1 to 1000
+        turn:
+            choose a number from 1 to 2
+            acting as your opponent in secret:
+                roll d1000 as one
+                roll d1000 as two
+                roll d1000 as three
+                acting as your opponent:
+                    say "It was", one, two, three
+    """)
+    end = ending(game, ["search:10", "random"])
+    assert not believe(list(decisions(game, 1))[1].view(1)).worlds
+    assert end.turns == 4
 
 
 def test_it_finds_its_way_through_the_forest():
