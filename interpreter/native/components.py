@@ -12,7 +12,7 @@ from .code import Cell, Code, Module, Variable
 from .values import POINTER, Operand, Value
 
 PLACED = (1 << 31) - 1
-FEWEST_SWEEPS, FEWEST_VISITS = 300, 1 << 20  # A component is given up only after so many sweeps, and visits to edges.
+FEWEST_VISITS = 1 << 20  # Visits to edges before a component is given up: fewer cost less than any other way.
 WORK = 1 << 24  # The visits to edges in one call, so that Ctrl-C is soon heard.
 DONE, BUSY, STUCK = range(3)
 
@@ -97,11 +97,12 @@ def write_components(module: Module) -> None:
     code.give(count.get())
 
 
-def write_sweeps(code: Code, head: list[Value], update: Callable[[Value], Value]) -> None:
+def write_sweeps(code: Code, head: list[Value], patience: int, update: Callable[[Value], Value]) -> None:
     """Writes a function's body, which updates the nodes of each component until `update` says that none has changed.
 
     Nodes are numbered in the order of `write_components`. `head` is a desk (the component in hand, and its sweeps so
-    far), the count of components, their bounds, `starts` and `targets`. The function gives DONE, BUSY or STUCK.
+    far), the count of components, their bounds, `starts` and `targets`. The function gives DONE or BUSY, or
+    STUCK if a component has had more than `patience` sweeps.
     """
     desk, count = head[:2]
     bounds, starts, targets = (Indices(code, each) for each in head[2:])
@@ -118,7 +119,7 @@ def write_sweeps(code: Code, head: list[Value], update: Callable[[Value], Value]
         give_if(work.get() > WORK, BUSY)
         first, end = bounds[component.get()], bounds[component.get() + 1]
         visits = starts[end] - starts[first] + 1
-        give_if((sweeps.get() > FEWEST_SWEEPS) & (sweeps.get() * visits > FEWEST_VISITS), STUCK)
+        give_if((sweeps.get() > patience) & (sweeps.get() * visits > FEWEST_VISITS), STUCK)
         changed, cyclic = Variable(code, 0, 1), Variable(code, end - first > 1, 1)
         with code.when(~cyclic.get()), starts.span(first) as edge:
             cyclic.set(cyclic.get() | targets[edge].equals(first))

@@ -13,6 +13,7 @@ SETTLED = 1e-15  # A change this small, beside the terms of its sum, is rounding
 GAIN, TIE = 1e-12, 1e-13
 SOONER = 1e-10  # The part by which one delay must differ from another.
 HASTE = 1e-7  # The turns that a decision costs the side that is ahead, so that it does not wander inside a turn.
+SETTLING_SWEEPS, GUESSING_SWEEPS = 300, 80
 HEAD = POINTER, 64, POINTER, POINTER, POINTER
 
 
@@ -32,7 +33,7 @@ def write_settle(module: Module) -> None:
         values[node] = total.get()
         return change > size.get() * SETTLED
 
-    write_sweeps(code, code.parameters[:5], update)
+    write_sweeps(code, code.parameters[:5], SETTLING_SWEEPS, update)
 
 
 class _Choices:
@@ -98,7 +99,7 @@ class _Choices:
 def write_guess(module: Module) -> None:
     """Writes `guess(workspace, *head, *the rest of the arrays of _Choices)`, which is value iteration."""
     code = module.entry("guess", *HEAD, *[POINTER] * 7)
-    write_sweeps(code, code.parameters[:5], _Choices(code, code.parameters[3:]).update)
+    write_sweeps(code, code.parameters[:5], GUESSING_SWEEPS, _Choices(code, code.parameters[3:]).update)
 
 
 def write_improve(module: Module) -> None:
