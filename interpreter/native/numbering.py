@@ -18,6 +18,12 @@ def stirred(total: Value, word: Value) -> Value:
     return product ^ product >> 32
 
 
+def prefetch(code: Code, address: Value) -> None:
+    """Have some memory fetched while other work goes on."""
+    code.module.declarations.add("declare void @llvm.prefetch.p0(ptr, i32, i32, i32)")
+    code.lines.append(f"call void @llvm.prefetch.p0({address}, i32 0, i32 3, i32 1)")
+
+
 class Numbering:
     """Writes look-ups. `keys` has the keys in order, and `slots` 2 ** `bits` words, of which some must be 0.
 
@@ -35,10 +41,7 @@ class Numbering:
         return self._fold(lambda total, word: stirred(total, self.code.load(key, word))) * MIXERS[1] & ~LOW
 
     def prefetch(self, hash: Value) -> None:
-        """Have the slot fetched from memory while other work goes on."""
-        slot = self.code.address(self.slots, _home(hash, self.bits))
-        self.code.module.declarations.add("declare void @llvm.prefetch.p0(ptr, i32, i32, i32)")
-        self.code.lines.append(f"call void @llvm.prefetch.p0({slot}, i32 0, i32 3, i32 1)")
+        prefetch(self.code, self.code.address(self.slots, _home(hash, self.bits)))
 
     def find(self, key: Value, hash: Value) -> tuple[Value, Value]:
         """A key's number, or -1 if it has none; and the slot for it."""

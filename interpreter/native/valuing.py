@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from .code import Cell, Code, Module, Variable
 from .components import Indices, write_sweeps
+from .numbering import prefetch
 from .reals import Real, Reals, RealVariable
 from .values import POINTER, Value
 
@@ -14,7 +17,21 @@ GAIN, TIE = 1e-12, 1e-13
 SOONER = 1e-10  # The part by which one delay must differ from another.
 HASTE = 1e-7  # The turns that a decision costs the side that is ahead, so that it does not wander inside a turn.
 SETTLING_SWEEPS, GUESSING_SWEEPS = 300, 80
+AHEAD = 48  # Edges.
 HEAD = POINTER, 64, POINTER, POINTER, POINTER
+
+
+def _look_ahead(code: Code, head: list[Value], arrays: list[Reals]) -> Callable[[Value], None]:
+    """Gives a function to call for each edge of a sweep, so that a later edge's target is there when it is wanted."""
+    bounds, starts, targets = (Indices(code, each) for each in head[2:])
+    last = starts[bounds[head[1]]] - 1
+
+    def fetch(edge: Value) -> None:
+        target = targets[code.select(edge + AHEAD < last, edge + AHEAD, last)]
+        for array in arrays:
+            prefetch(code, code.address(array.base, target))
+
+    return fetch
 
 
 def write_settle(module: Module) -> None:
@@ -22,10 +39,12 @@ def write_settle(module: Module) -> None:
     code = module.entry("settle", *HEAD, POINTER, POINTER, POINTER)
     starts, targets = (Indices(code, each) for each in code.parameters[3:5])
     chances, given, values = (Reals(code, each) for each in code.parameters[5:])
+    fetch = _look_ahead(code, code.parameters[:5], [values])
 
     def update(node: Value) -> Value:
         total, size = RealVariable(code, given[node]), RealVariable(code, abs(given[node]))
         with starts.span(node) as edge:
+            fetch(edge)
             term = chances[edge] * values[targets[edge]]
             total.set(total.get() + term)
             size.set(size.get() + abs(term))
@@ -48,6 +67,7 @@ class _Choices:
         self.code, self.wants = code, arrays[5]
         self.starts, self.targets, self.labels, self.choices = (Indices(code, arrays[n]) for n in (0, 1, 2, 8))
         self.chances, self.turns, self.worths, self.delays = (Reals(code, arrays[n]) for n in (3, 4, 6, 7))
+        self.fetch: Callable[[Value], None] = lambda edge: None
 
     def want(self, node: Value) -> Value:
         return self.code.load(self.wants, node, Cell(1, signed=True))
@@ -62,6 +82,7 @@ class _Choices:
         code, before, sign = self.code, self.choices[node], Real.converted(self.code, self.want(node))
         most = RealVariable(code, -2.0)
         with self.starts.span(node) as edge:
+            self.fetch(edge)
             worth = self.after(edge)[0] * sign
             most.set(most.get().unless(worth > most.get(), worth))
         worth, delay = self.after(before)
@@ -87,6 +108,7 @@ class _Choices:
             ahead = worth.get() * Real.converted(code, want) > 0.0
             delay.set(delay.get() + (worth.get() * HASTE).unless(~ahead, 0.0))
         with code.when(want.equals(0)), self.starts.span(node) as edge:
+            self.fetch(edge)
             for total, term in zip((worth, delay), self.after(edge), strict=True):
                 total.set(total.get() + term * self.chances[self.labels[edge]])
         old_worth, old_delay = self.worths[node], self.delays[node]
@@ -99,7 +121,9 @@ class _Choices:
 def write_guess(module: Module) -> None:
     """Writes `guess(workspace, *head, *the rest of the arrays of _Choices)`, which is value iteration."""
     code = module.entry("guess", *HEAD, *[POINTER] * 7)
-    write_sweeps(code, code.parameters[:5], GUESSING_SWEEPS, _Choices(code, code.parameters[3:]).update)
+    choices = _Choices(code, code.parameters[3:])
+    choices.fetch = _look_ahead(code, code.parameters[:5], [choices.worths, choices.delays])
+    write_sweeps(code, code.parameters[:5], GUESSING_SWEEPS, choices.update)
 
 
 def write_improve(module: Module) -> None:

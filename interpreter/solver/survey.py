@@ -72,10 +72,11 @@ class _Search:
     def advance(self) -> bool:
         """Make one batch of moves, and say whether there are more."""
         counts, room = self.desk[[POSITIONS, MOVES, LABELS]].tolist(), min(self.allowed, self.available)
-        batch = max(min(counts[1] + FIRST_BATCH, BATCH, BATCH_BYTES // max(self.costs)), 1)
+        largest = max(min(BATCH, BATCH_BYTES // max(self.costs)), 1)
+        batch = min(counts[1] + FIRST_BATCH, largest)
         nodes, moves, labels = (count + batch + 1 for count in counts)
-        most_nodes, most_moves, most_labels = (room // cost + BATCH + 1 for cost in self.costs)
-        most_nodes = min(most_nodes, self.limit + BATCH + 2)
+        most_nodes, most_moves, most_labels = (room // cost + largest + 1 for cost in self.costs)
+        most_nodes = min(most_nodes, self.limit + largest + 2)
         self.positions.make_room(nodes, most_nodes)
         self.legend.make_room(labels, most_labels)
         self.by_node = [widened(each, nodes, most_nodes) for each in self.by_node]
