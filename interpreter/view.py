@@ -26,13 +26,17 @@ class Sight(NamedTuple):
 
 
 class Piece(NamedTuple):
-    """Pieces that are alike and in one place. `space` indexes the board's spaces, and is None for spare ones."""
+    """Pieces that are alike and in one place. `space` indexes the board's spaces, and is None for spare ones.
+
+    `counters` has the name and value of each counter that is kept per piece.
+    """
 
     kind: str
     name: str | None
     owner: int | None
     space: int | None
     copies: int
+    counters: tuple[tuple[str, int | str | None], ...]
 
 
 class Card(NamedTuple):
@@ -118,6 +122,7 @@ def look(state: State, seat: int | None) -> View:
     game, layout = state.game, state.game.layout
     seen, done = state.trail.seen_and_done(seat, game.players)
     wheels = zip(game.rules.wheels, layout.wheels, strict=True)
+    counters = tuple(each for counter in game.rules.counters for each in _counters(state, counter, seat))
     return View(
         game=game,
         seat=None if seat == ALL_SEEING else seat,
@@ -127,9 +132,9 @@ def look(state: State, seat: int | None) -> View:
         is_over=state.is_over,
         winners=tuple(state.winners),
         out=tuple(each + 1 for each in members(state.cells(layout.out)[0])) if layout.out else (),
-        pieces=tuple(piece for store in layout.pieces.values() for piece in _pieces(state, store)),
+        pieces=tuple(piece for store in layout.pieces.values() for piece in _pieces(state, store, counters)),
         cards=tuple(card for store in layout.cards.values() for card in _cards(state, store, seat)),
-        counters=tuple(each for counter in game.rules.counters for each in _counters(state, counter, seat)),
+        counters=counters,
         wheels=tuple(
             (w.name, game.words.outcome(w.columns, w.pictures[state.cells(at)[0]].values)) for w, at in wheels
         ),
@@ -140,8 +145,10 @@ def look(state: State, seat: int | None) -> View:
     )
 
 
-def _pieces(state: State, store: PieceStore) -> Iterator[Piece]:
+def _pieces(state: State, store: PieceStore, counters: tuple[Counter, ...]) -> Iterator[Piece]:
     layout, words = state.game.layout, state.game.rules.words
+    own = {each.name for each in state.game.rules.counters if each.per and each.per.of == store.kind.name}
+    counted = [each for each in counters if each.name in own]
     if store.places:
         found = [(identity * layout.stride + place, 1) for identity, place in enumerate(state.cells(store.places))]
     else:
@@ -151,7 +158,8 @@ def _pieces(state: State, store: PieceStore) -> Iterator[Piece]:
         (owner, name, _), place = layout.piece(store.kind.name, code)
         if place != layout.gone:
             space, seat = place if place < layout.spare else None, None if owner is None else owner + 1
-            yield Piece(store.kind.name, None if name is None else words[name], seat, space, copies)
+            kept = tuple((each.name, each.value) for each in counted if each.holder == code // layout.stride)
+            yield Piece(store.kind.name, None if name is None else words[name], seat, space, copies, kept)
 
 
 def known_cards(state: State, store: CardStore, seat: int | None) -> list[tuple[int, int, int, int]]:

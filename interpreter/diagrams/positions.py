@@ -14,7 +14,7 @@ from ..game import Game, Options, Source
 from ..state import replayed
 from ..story.telling import ending
 from ..story.words import plural, spoken
-from ..view import View
+from ..view import Piece, View
 from .lettering import counted
 from .scene import Card, Holding, Scene, Token
 
@@ -61,6 +61,16 @@ def position_in(view: View) -> Position:
     return Position(scene_of(view), when)
 
 
+def _tag(piece: Piece) -> str:
+    """A yes-or-no counter shows as its name, or not at all; another as its value, named if there are several."""
+    said = []
+    for name, value in piece.counters:
+        if value not in ("no", "nobody"):
+            shown = "?" if value is None else str(value)
+            said.append(name if value == "yes" else f"{name} {shown}" if len(piece.counters) > 1 else shown)
+    return spoken(", ".join(said))
+
+
 def scene_of(view: View) -> Scene:
     game, rules = view.game, view.game.rules
     pieces: dict[int, list[Token]] = defaultdict(list)
@@ -77,7 +87,7 @@ def scene_of(view: View) -> Scene:
         if piece.space is None:
             spare[piece.owner or 0, spoken(piece.name or piece.kind)] += piece.copies
         else:
-            pieces[piece.space] += [Token(piece.owner or 0, piece.kind, piece.name or "")] * piece.copies
+            pieces[piece.space] += [Token(piece.owner or 0, piece.kind, piece.name or "", _tag(piece))] * piece.copies
     for card in view.cards:
         pile = (card.owner or 0, card.pile or f"spare {plural(card.kind)}")
         (piles.setdefault(pile, []) if card.space is None else cards[card.space]).append(
@@ -91,8 +101,6 @@ def scene_of(view: View) -> Scene:
             notes[holder or 0].append(f"{spoken(name)}: {shown}")
         elif per == ir.SPACE:
             counts[holder].append(shown)
-        else:
-            notes[0].append(f"{spoken(name)} of {game.words.value(per, holder)}: {shown}")
     for (seat, noun), copies in spare.items():
         notes[seat].append(counted(copies, f"spare {noun}"))
     for seat in view.out:

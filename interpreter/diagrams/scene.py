@@ -6,11 +6,15 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True, order=True)
 class Token:
-    """A piece. `seat` counts from 1 and is 0 for nobody's; `name` is empty for pieces without one."""
+    """A piece. `seat` counts from 1 and is 0 for nobody's; `name` is empty for pieces without one.
+
+    `tag` shows the piece's own counters.
+    """
 
     seat: int
     kind: str
     name: str = ""
+    tag: str = ""
 
 
 @dataclass(frozen=True)

@@ -58,10 +58,17 @@ def piece(looks: Looks, token: Token, x: float, y: float, r: float, count: int =
     r, tall = r * {"rounded": 0.8, "hexagon": 0.9}.get(form, 1), 1.15 if form == "hexagon" else 1
     body = Shape(form, x, y, 2 * r, 2 * r * tall, (colour,), INK, min(1.4, r / 9))
     halo = Shape(form, x, y, 2.2 * r, 2.2 * r * tall, (PAPER,))
+    tag = _tag(token.tag, x, y + 0.85 * r, r) if token.tag else []
     if glyph and count == 1:
-        return [halo, body, *symbol(glyph, x, y, 0.58 * r, ink_on(colour))]
+        return [halo, body, *symbol(glyph, x, y, 0.58 * r, ink_on(colour)), *tag]
     letters = Text(text, x, y, size_to_fit(text, 1.2 * r, 1.75 * r, bold=True), ink_on(colour), True)
-    return [halo, body, *([letters] if text else [])]
+    return [halo, body, *([letters] if text else []), *tag]
+
+
+def _tag(text: str, x: float, y: float, r: float) -> list[Item]:
+    size = max(0.4 * r, size_to_fit(text, 0.6 * r, 1.8 * r, bold=True))
+    plate = Shape("rounded", x, y, min(2.1 * r, size * (0.6 * len(text) + 0.8)), 1.3 * size, (PAPER,), INK, 0.8)
+    return [plate, Text(shortened(text, size, 1.9 * r, True), x, y, size, INK, True)]
 
 
 def pieces(looks: Looks, tokens: Sequence[Token], x: float, y: float, r: float) -> Iterator[Item]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from ..state import State
@@ -65,15 +65,17 @@ def scene_of(props: Props, state: State, view: View) -> Scene:
     mats = [Mat(seat, seat in view.out) for seat in range(game.players + 1)]
     wheels = {wheel.name: state.cells(at) for wheel, at in zip(game.rules.wheels, game.layout.wheels, strict=True)}
     scene = Scene(view.turns, view.turn, [], {}, {}, mats, _rolled(props, view) | wheels)
-    for owner, pieces in _pieces(props, state):
+    for owner, pieces in _pieces(props, state, view):
         (mats[owner].spare if pieces.space is None else scene.pieces).append(pieces)
     _lay_cards(props, view, scene)
     _note_counters(props, view, scene)
     return scene
 
 
-def _pieces(props: Props, state: State) -> Iterator[tuple[int, Pieces]]:
-    layout = props.game.layout
+def _pieces(props: Props, state: State, view: View) -> Iterator[tuple[int, Pieces]]:
+    layout, kinds = props.game.layout, {each.name: each.per.of for each in props.game.rules.counters if each.per}
+    # A piece for which a yes-or-no counter holds, such as a crowned one, must stand out on the board.
+    starred = {(kinds.get(name), holder) for name, holder, value in view.counters if value == "yes"}
     for kind, store in layout.pieces.items():
         if store.counts:
             codes = [(code, count) for code, count in enumerate(state.cells(store.counts)) if count]
@@ -84,6 +86,8 @@ def _pieces(props: Props, state: State) -> Iterator[tuple[int, Pieces]]:
             (owner, _, _), place = layout.piece(kind, code)
             if place != layout.gone:
                 chip, space = props.piece(kind, code)
+                if (kind, code // layout.stride) in starred:
+                    chip = replace(chip, badge=replace(chip.badge, text=chip.badge.text + "★"))
                 yield 0 if owner is None else owner + 1, Pieces(piece_key(chip, space), chip, space, count)
 
 
@@ -127,7 +131,7 @@ def _note_counters(props: Props, view: View, scene: Scene) -> None:
             if text not in ("no", "nobody"):
                 said = spoken(name) if text == "yes" else f"{name[0]}:{text}" if on_spaces > 1 else text
                 scene.counts.setdefault(holder, []).append(said)
-        elif holder < len(identities := game.layout.pieces[per.of].identities):
+        elif text != "no" and holder < len(identities := game.layout.pieces[per.of].identities):
             owner, noun = identities[holder].owner, game.words.noun(per.of, identities[holder])
             scene.mats[0 if owner is None else owner + 1].notes.append((f"{spoken(name)} of {noun}", text))
 

@@ -85,6 +85,17 @@ def test_starting_pieces_are_shown_unless_the_board_is_blank():
     assert game.title not in Read(blank.svg).texts
 
 
+def test_a_pieces_counters_are_shown_on_it():
+    game = rulesrun.loads(
+        'game "G"\nplayers 1\npieces man x 3\ncounter king per man = no\nboard:\n    grid 2 by 2\n'
+        "setup:\n    move a spare man to grid.(1, 1)\n    move a spare man to grid.(2, 2)\n"
+        "    set (the man on grid.(2, 2))'s king to yes\nturn:\n    choose a space\n"
+    )
+    standing = {piece.space: piece.counters for piece in game.start().view().pieces}
+    assert (standing[0], standing[3]) == ((("king", "no"),), (("king", "yes"),))
+    assert [text for text in Read(draw(game.start()).svg).texts if "king" in text] == ["king"]
+
+
 def test_an_empty_seat_keeps_its_way_home():
     two, four = (Read(draw(rulesrun.load("ludo", players=players)).svg) for players in (2, 4))
     assert sorted(two.links()) == sorted(four.links())
