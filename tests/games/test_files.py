@@ -6,7 +6,7 @@ import pytest
 from rulesrun.dsl.parsing import parse
 from rulesrun.dsl.rulefile import RuleFile
 from rulesrun.interpreter.examples import run_examples
-from support.games import ROOT, game_of, played, take
+from support.games import BUNDLED, ROOT, game_of, played, take
 
 import rulesrun
 
@@ -29,7 +29,7 @@ def test_a_game_fits_on_a_page(name):
     assert max(map(len, counted)) <= 110
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", [path.stem for path in BUNDLED])
 def test_a_game_passes_its_examples(name):
     outcomes = run_examples(RuleFile.open(name))
     assert outcomes

@@ -13,7 +13,6 @@ from ..algebra import (
     add,
     any_of,
     both,
-    checked,
     clamp,
     cond,
     derive,
@@ -31,8 +30,9 @@ from ..algebra import (
 )
 from ..expressions import Distance, Expr, Fault, Var
 from ..filters import where
-from ..sets import any_in, bit, first, gather, has, others, set_of, single, union_of
-from . import arithmetic, facts, reach
+from ..sets import any_in, bit, first, gather, has, single, union_of
+from . import arithmetic, facts, nouns, reach
+from .attributes import attribute
 from .matches import Crowd, Few, Match, Part, exists, extreme, narrowed, only, split, total
 from .scope import Scope
 from .ways import has_line, longest_line
@@ -64,7 +64,7 @@ def _value(scope: Scope, node: ir.Value) -> Expr:
         case ir.Count():
             return _count(scope, node)
         case ir.Attribute():
-            return _attribute(scope, node, value(scope, node.of))
+            return attribute(scope, node, value(scope, node.of))
         case ir.PileOf():
             owner = scope.seated(value(scope, node.owner), node.at) if node.owner else NO
             return add(facts.first_pile(layout, node.pile), owner)
@@ -114,9 +114,9 @@ def _things(scope: Scope, node: ir.Things) -> Match:
     layout = scope.layout
     match node:
         case ir.Every():
-            return _every(scope, node.type)
+            return nouns.every(scope, node.type)
         case ir.Listed():
-            return _listed(scope, node.type, [value(scope, each) for each in node.values], node)
+            return nouns.listed(scope, node.type, [value(scope, each) for each in node.values], node)
         case ir.Numbers():
             return arithmetic.numbers(node.at, value(scope, node.low), value(scope, node.high))
         case ir.Piles():
@@ -131,7 +131,7 @@ def _things(scope: Scope, node: ir.Things) -> Match:
             found = share(best, lambda held: _few(narrowed(among_these, lambda thing: equal(amount(thing), held))))
             return Few(found, among_these.base)
         case ir.AnyOf():
-            return _any_of(scope, node, [things(scope, each) for each in node.choices])
+            return nouns.joined(scope, node, [things(scope, each) for each in node.choices])
         case ir.Places():
             return Few(_places(scope, node.things))
         case ir.Reach():
@@ -249,33 +249,6 @@ def _count(scope: Scope, node: ir.Count) -> Expr:
     return cond(flagged(audience, scope.you), load(field, cell), num(field.initial[0]))
 
 
-def _attribute(scope: Scope, node: ir.Attribute, thing: Expr) -> Expr:
-    rules, layout, type = scope.game.rules, scope.layout, node.of.type
-    match node.name:
-        case "number" | "row" | "column":
-            return facts.number_of(scope, type, thing, node.name)
-        case "face" | "name":
-            return facts.name_of(scope, type, thing)
-        case "owner":
-            return facts.owner_of(scope, type, thing)
-        case "space":
-            return clamp(facts.place_of(layout, type, thing), 0, layout.gone)
-        case "picture":
-            shown: Expr = NO
-            for n in range(thing.low, thing.high + 1):
-                picture = lookup([each.values[0] for each in rules.wheels[n].pictures], load(layout.wheels[n]))
-                shown = picture if n == thing.low else cond(equal(thing, num(n)), picture, shown)
-            return shown
-        case "player":
-            seats = {colour: seat for seat, colour in enumerate(rules.colours)}
-            return lookup([seats.get(word, rules.players) for word in range(len(rules.words))], thing, 0, rules.players)
-    named = {each.name: n for n, each in enumerate(layout.pieces[node.type.of].identities)}
-    fault = Fault(node.at, f"this word is not the name of a {node.type.of}", "test first which word it is")
-    return checked(
-        lookup([named.get(word, -1) for word in range(len(rules.words))], thing, 0, -1), 0, len(named) - 1, fault
-    )
-
-
 def _lies(scope: Scope, node: ir.Lies) -> Expr:
     layout, type = scope.layout, node.thing.type
     thing, places = value(scope, node.thing), members(scope, node.places)
@@ -319,51 +292,6 @@ def _total(scope: Scope, node: ir.Total) -> Expr:
     if node.how == "total":
         return arithmetic.in_range(total(found, amount), node.at)
     return cond(exists(found), extreme(found, amount, node.how == "highest"), NO)
-
-
-def _every(scope: Scope, type: ir.Type) -> Match:
-    layout = scope.layout
-    if type.sort == "piece":
-        store, gone = layout.pieces[type.of], num(layout.gone)
-
-        def in_play(piece: Expr) -> Expr:
-            return less(facts.place_of(layout, type, piece), gone) if store.perishable else YES
-
-        return Crowd(store, in_play) if store.counts else Few(where(full(layout.width(type)), in_play))
-    if type.sort == "card":
-        cards = layout.cards[type.of]
-        lost = not cards.size or any(
-            isinstance(n, ir.Take) and n.for_good and n.thing.type == type for n in layout.nodes
-        )
-        return Few(others(load(cards.holds, YES)) if lost else full(cards.radix))
-    if type.sort == "pile":
-        piles = (n for n, at in enumerate(layout.piles) if at.pile.cards == type.of)
-        return Few(set_of(piles, layout.width(type)))
-    if type.sort == "space":
-        return Few(set_of(range(layout.spare), layout.board_width))
-    return Few(facts.seated_players(layout) if type.sort == "player" else full(layout.width(type)))
-
-
-def _listed(scope: Scope, type: ir.Type, values: list[Expr], node: ir.Things) -> Match:
-    layout = scope.layout
-    if type.sort == "number":
-        return _any_of(scope, node, [arithmetic.numbers(node.at, each, each) for each in values])
-    if type.sort == "piece" and layout.pieces[type.of].counts:
-        return Crowd(
-            layout.pieces[type.of], lambda piece: any_of(arithmetic.same(scope, type, piece, v) for v in values)
-        )
-    width = layout.width(type)
-    return Few(union_of((bit(each, width) for each in values), width))
-
-
-def _any_of(scope: Scope, node: ir.Things, matches: list[Match]) -> Match:
-    crowds = [each for each in matches if isinstance(each, Crowd)]
-    if crowds:
-        return Crowd(crowds[0].store, lambda piece: any_of(crowd.test(piece) for crowd in crowds))
-    few = [each for each in matches if isinstance(each, Few)]
-    if node.type.sort == "number":
-        return arithmetic.joined(scope, node.at, few)
-    return Few(union_of((each.members for each in few), scope.layout.width(node.type)))
 
 
 def _places(scope: Scope, node: ir.Things) -> Expr:

@@ -139,7 +139,7 @@ CASES = {
         "do nothing",
         [
             "the skip action's number is not the reverse action's number",
-            "the 0 action's number is 0",
+            "the 0 action's number is the hearts action's number",
         ],
     ),
     "a word that was introduced is an adjective": (
