@@ -39,7 +39,8 @@ def _bar(noun: str) -> Iterator[Callable[[int, int], None]]:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TimeRemainingColumn
 
-    columns = BarColumn(), f"{{task.completed:,}} of {{task.total:,}} {noun}", TimeRemainingColumn()
+    # Short enough that the echo of Ctrl-C does not wrap the line, which would then not be cleared.
+    columns = BarColumn(24), f"{{task.completed:,}} of {{task.total:,}} {noun}", TimeRemainingColumn()
     # No thread of its own, as worker processes may be forked while it shows.
     with Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as shown:
         task = shown.add_task("", total=1, visible=False)

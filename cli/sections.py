@@ -18,7 +18,8 @@ def print_sections(sections: Iterable[RenderableType]) -> None:
     for number, section in enumerate(sections):
         if number:
             console.line()
-        console.print(section, soft_wrap=isinstance(section, Text))  # A command must stay on one line to be copied.
+        # A command, which is indented on a line of its own, must stay in one piece to be copied.
+        console.print(section, soft_wrap=isinstance(section, Text) and "\n  " in section.plain)
 
 
 def table(heads: Sequence[str], rows: Iterable[Sequence[str]], texts: int = 1) -> Table:
