@@ -9,7 +9,7 @@ from ..view import View
 from .belief import Belief, sampled
 from .decision import at_random, luck_of, this_turn
 from .forgetting import Memory
-from .trials import Trials
+from .trials import Trials, guide_of
 from .worlds import Luck, Shape
 
 # Unless told otherwise, it makes so many playouts, or as many as fit in so many plain stops and turns.
@@ -42,7 +42,7 @@ class Search:
 def _cost(shape: Shape) -> float:
     """Roughly how many plain stops one of this game's costs: a strategy has to think, and cards have to be sorted."""
     cards = sum(shape.game.layout.cards[kind].size for kind in shape.tracking.untidy.values())
-    return 1 + 12 * bool(shape.game.strategies) + (cards / 12) ** 2
+    return 1 + 12 * (guide_of(shape.game) is not None) + (cards / 12) ** 2
 
 
 def _onward(view: View, belief: Belief, steps: int) -> list[int]:

@@ -63,6 +63,11 @@ class Trials:
         return int(self._root[nth, TOTAL])
 
 
+def guide_of(game: Game) -> int | None:
+    """The strategy that playouts follow. Without luck one would play much the same game every time, and tell little."""
+    return 0 if game.strategies and game.program.sources else None
+
+
 @lru_cache(maxsize=8)
 def searcher(game: Game) -> tuple[Compiled, int]:
     """The machine code that searches a game, and the size of its packed positions."""
@@ -80,8 +85,8 @@ def searcher(game: Game) -> tuple[Compiled, int]:
     def in_sight(stop: Stop) -> frozenset[Field]:
         return stop.live & {field for _, value in stop.names for field in value.reads} if has_secrets else stop.live
 
-    stores, guide = [deck.store for deck in shape.decks], 0 if game.strategies else None
-    Searching(module, game.program, masks.tobytes(), stores, in_sight, guide)
+    stores = [deck.store for deck in shape.decks]
+    Searching(module, game.program, masks.tobytes(), stores, in_sight, guide_of(game))
     return Compiled(str(module), module.target, module.workspace), size
 
 

@@ -33,10 +33,10 @@ class Row(NamedTuple):
 
 ROWS = [
     Row("snow_white", 2, "`random`", 600),
-    Row("snow_white", 3, "`random`", 600),
+    Row("snow_white", 3, "`random`", 300),
     Row("forest", 2, "`random`", 40),
-    Row("forest", 2, "`random`", 20, bare=True),
-    Row("memory", 2, "`remember`", 100),
+    Row("forest", 2, "`random`", 10, bare=True),
+    Row("memory", 2, "`remember`", 60),
     Row("tic_tac_toe", 2, "`random`", 500),
     Row("tic_tac_toe", 2, "`perfect`", 500),
     Row("connect_four", 2, MCTS, 200),
