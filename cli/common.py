@@ -1,25 +1,23 @@
-"""The options and the kinds of output that several commands share."""
+"""The options that several commands share, and what they load and print."""
 
 from __future__ import annotations
 
 import json
+import re
 import secrets
-import shlex
-from collections.abc import Mapping, Sequence
-from itertools import count
-from pathlib import Path
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 from click.shell_completion import CompletionItem
-
-from ..dsl.diagnostics import error, whole
-from ..dsl.files import write_whole
 
 if TYPE_CHECKING:
     from ..interpreter.game import Game
 
 LARGEST_GAME_NUMBER = 2**62
+INTERRUPTED = 130  # The exit status after Ctrl-C.
+Command = TypeVar("Command", bound=Callable[..., None])
 
 
 class RuleFileName(click.ParamType[str]):
@@ -32,6 +30,21 @@ class RuleFileName(click.ParamType[str]):
 
         names = [name for name in games() if incomplete and name.startswith(incomplete)]
         return [CompletionItem(name) for name in names] or [CompletionItem(incomplete, type="file")]
+
+
+class Count(click.ParamType[int]):
+    """A number of games, as 2000000, 2,000,000 or 2e6."""
+
+    name = "count"
+
+    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        text = str(value)
+        written = re.fullmatch(r"\d{1,3}([,_]\d{3})+|\d+(\.\d+)?([eE]\d{1,2})?", text)
+        count = Decimal(text.replace(",", "")) if written else 0
+        # 1.000 is a thousand in much of the world, so a point needs an exponent.
+        if not 1 <= count <= 10**15 or count % 1 or ("." in text and "e" not in text.lower()):
+            self.fail(f"write a whole number from 1 to 1e15, such as 50000 or 2e6, not {text!r}", param, ctx)
+        return int(count)
 
 
 def _settings(ctx: click.Context, param: click.Parameter, given: Sequence[str]) -> dict[str, str]:
@@ -71,6 +84,14 @@ bots_option = click.option(
     callback=_bots,
     help="A bot for each seat, or one for all: random, search, perfect or a strategy of the file.",
 )
+rotate_option = click.option("--rotate", is_flag=True, help="Move the bots one seat on in each game.")
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1, 1024), metavar="N", help="How many cores to use. [default: all]"
+)
+cluster_option = click.option(
+    "--cluster", metavar="ADDRESS", help="Play on the Dask scheduler at this address; `local` starts one."
+)
+csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print one figure to a row, for a spreadsheet.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 
@@ -88,39 +109,3 @@ def check_seat(game: Game, seat: int | None) -> None:
 
 def echo_json(result: object) -> None:
     click.echo(json.dumps(result, indent=2, allow_nan=False))
-
-
-def write_output(output: Path | None, stem: str, suffix: str, data: bytes) -> Path:
-    """Write the file that the user named, or else to the first free name: none of theirs may be replaced unasked."""
-    try:
-        if output:
-            write_whole(output, data)
-        return output or _write_new(stem, suffix, data)
-    except OSError as fault:
-        message = f"this file cannot be written: {fault.strerror}"
-        hint = "check that its folder exists, and that you may write there"
-        raise error(whole(str(output or stem + suffix)), message, hint) from None
-
-
-def _write_new(stem: str, suffix: str, data: bytes) -> Path:
-    for number in count(1):
-        path = Path(stem + f"-{number}" * (number > 1) + suffix)
-        try:
-            with path.open("xb") as stream:
-                stream.write(data)
-        except FileExistsError:
-            continue
-        break
-    return path
-
-
-def command_line(command: str, file: str, game: Game, bots: Sequence[str], *more: str | int) -> str:
-    """A command that plays the same game with the same bots."""
-    words = ["rulesrun", command, file]
-    if game.players != min(game.rules.player_counts):
-        words += ["--players", str(game.players)]
-    for name, value in game.asked.items():
-        words += ["--set", f"{name}={value}"]
-    if bots:
-        words += ["--bots", ",".join(bots)]
-    return shlex.join([*words, *map(str, more)])

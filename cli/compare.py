@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Unpack
 import click
 
 from . import common
-from .effort import Effort, csv_option, effort_options, working
-from .simulate import rotate_option
+from .effort import Effort, effort_options, working
 
 if TYPE_CHECKING:
     from ..interpreter.game import Game
@@ -19,10 +18,10 @@ if TYPE_CHECKING:
 @click.argument("files", type=common.FILE, nargs=-1, required=True, metavar="BASE OTHER...")
 @common.players_option
 @common.set_option
-@rotate_option
+@common.rotate_option
 @effort_options(precision=1, seconds=10)
 @common.json_option
-@csv_option
+@common.csv_option
 def command(
     files: tuple[str, ...],
     players: int | None,

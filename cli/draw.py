@@ -11,6 +11,7 @@ import click
 from ..dsl.diagnostics import Diagnostic, error, whole
 from . import common
 from .messages import harmless, report
+from .output import output_option, write_output
 from .progress import progress
 
 if TYPE_CHECKING:
@@ -19,19 +20,13 @@ if TYPE_CHECKING:
 
 @click.command("draw")
 @common.file_argument
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, readable=False, path_type=Path),
-    metavar="PATH",
-    help="An .svg, .png, .pdf or .dot file. [default: a new SVG named after the game]",
-)
+@output_option("An .svg, .png, .pdf or .dot file. [default: a new SVG named after the game]")
 @click.option("--what", type=click.Choice(["board", "wheels", "turn"]), default="board", help="[default: board]")
 @click.option("--blank", is_flag=True, help="Leave out the pieces and cards, to print and play on.")
 @click.option("--turn", type=click.IntRange(0), metavar="K", help="The position after turn K of a game between bots.")
 @click.option("--seat", type=int, metavar="N", help="Show what this seat knows. [default: what all know]")
 @click.option("--heat", is_flag=True, help="Show how often each space is landed on.")
-@click.option("--games", type=click.IntRange(1, 10**15), metavar="N", help="Games to play for --heat. [default: 10000]")
+@click.option("--games", type=common.Count(), metavar="N", help="Games to play for --heat. [default: 10,000]")
 @click.option("--changes", is_flag=True, help="Highlight what a variant changes in its base.")
 @common.players_option
 @common.set_option
@@ -86,4 +81,4 @@ def command(
 
     extras = {what: what != "board", "heat": heat, "changes": changes, f"turn_{turn}": turn is not None}
     stem = "_".join([Path(game.source.file).stem, *(word for word, applies in extras.items() if applies)])
-    click.echo(harmless(f"Wrote {common.write_output(output, stem, '.svg', data)}"))
+    click.echo(harmless(f"Wrote {write_output(output, stem, '.svg', data)}"))

@@ -13,6 +13,7 @@ import click
 
 from ..dsl.diagnostics import RulesError
 from ..interpreter.extras import MissingExtra
+from .common import INTERRUPTED
 from .messages import report
 
 COMMANDS = (
@@ -47,6 +48,9 @@ class Commands(click.Group):
             ctx.exit(1)
         except MissingExtra as missing:
             raise click.ClickException(str(missing)) from None
+        except KeyboardInterrupt:
+            click.echo("\nStopped.", err=True)
+            ctx.exit(INTERRUPTED)
 
 
 def _refuse_misspelt_command(ctx: click.Context, word: str) -> None:

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
+from typing import TextIO
 
 import click
 
@@ -27,8 +28,11 @@ def render(diagnostics: Iterable[Diagnostic], sources: Mapping[str, str], *, col
 
 def report(diagnostics: Iterable[Diagnostic], sources: Mapping[str, str]) -> None:
     """Print the messages to standard error, in colour if that is a terminal that wants it."""
-    colour = sys.stderr.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    click.echo(render(diagnostics, sources, colour=colour), err=True, nl=False)
+    click.echo(render(diagnostics, sources, colour=wants_colour(sys.stderr)), err=True, nl=False)
+
+
+def wants_colour(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
 def harmless(text: str) -> str:

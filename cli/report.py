@@ -9,8 +9,9 @@ import click
 
 from ..dsl.diagnostics import error, whole
 from . import common
-from .effort import Effort, check_output, effort_options, output_option, working
+from .effort import Effort, effort_options, working
 from .messages import harmless
+from .output import check_output, output_option, write_output
 
 
 @click.command("report")
@@ -57,5 +58,5 @@ def command(
             data = result.html.encode()
         except GraphvizError as fault:
             raise error(whole(file), str(fault), "install Graphviz, or reinstall pygraphviz") from None
-        written = common.write_output(output, Path(game.source.file).stem, ".html", data)
+        written = write_output(output, Path(game.source.file).stem, ".html", data)
         click.echo(harmless(f"Wrote {written}"), err=as_json)

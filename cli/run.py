@@ -56,6 +56,7 @@ def command(
     """
     from ..dsl.diagnostics import RulesError
     from ..interpreter.bots.seating import default_bot, play_states, seat_bots
+    from ..interpreter.commands import command_line
     from ..interpreter.core.streams import Streams
 
     if trace and (seat or as_json):
@@ -66,9 +67,7 @@ def command(
     game = common.load(file, players, options, trace)
     common.check_seat(game, seat)
     seated = seat_bots(game, bots or [default_bot(game)])
-    again = common.command_line(
-        "run", file, game, bots, "--seed", seed, *(["--game", str(number)] if number > 1 else [])
-    )
+    again = command_line("run", game, bots, "--seed", seed, *(["--game", str(number)] if number > 1 else []))
     if save is not None:
         from .saving import check_free
 

@@ -28,11 +28,11 @@ def show(verdict: str, table: Table, sides: Sequence[Side], method: Method, lege
     width = console.measure(table, options=console.options.update_width(10_000)).maximum
     Console(highlight=False, width=max(width, console.width)).print(table)
     console.line()
-    stalled = [(side.name, *each) for side in sides for each in zip(side.stalls, side.replays, strict=True)]
-    for name, stall, replay in stalled[:_MOST_STALLS]:
+    stalled = [(side.name, stall) for side in sides for stall in side.stalls]
+    for name, stall in stalled[:_MOST_STALLS]:
         what = f"{many(stall.count, 'game')} {LIMITS[stall.limit]}, at {stall.file}:{stall.line}"
         console.print(_text(f"Unfinished in {name}: {what}. To see one:", "yellow"))
-        console.print(_text(f"  {replay}"), soft_wrap=True)
+        console.print(_text(f"  {stall.replay}"), soft_wrap=True)
     if len(stalled) > _MOST_STALLS:
         console.print(_text(f"--json lists {len(stalled) - _MOST_STALLS:,} more like these.", "yellow"))
     console.print(_text(f"{method.text} {legend}".strip()))

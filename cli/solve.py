@@ -10,7 +10,6 @@ import click
 
 from . import common
 from .progress import progress
-from .simulate import INTERRUPTED, Count
 
 NOUNS = {"finding": "positions that the limit allows", "solving": "positions solved in this pass"}
 
@@ -23,7 +22,7 @@ NOUNS = {"finding": "positions that the limit allows", "solving": "positions sol
 @common.players_option
 @common.set_option
 @common.bots_option
-@click.option("--limit", type=Count(), metavar="N", help="Refuse a game of more positions. [default: 3,000,000]")
+@click.option("--limit", type=common.Count(), metavar="N", help="Refuse a game of more positions. [default: 3,000,000]")
 @common.json_option
 def command(
     file: str,
@@ -44,14 +43,14 @@ def command(
     """
     if play is not None and bots:
         raise click.UsageError("choose one of --play and --bots")
+    from ..interpreter.commands import command_line
     from ..interpreter.solver import LIMIT, Unsolvable, solve
 
     game, play = common.load(file, players, options), "random" if play is None else play
 
     def estimate(named: Sequence[str]) -> str:
         seated = ["search" if bot.casefold() == "perfect" else bot for bot in named]
-        seated = seated[:1] if len(set(seated)) == 1 else seated
-        return common.command_line("simulate", file, game, [] if seated == ["random"] else seated)
+        return command_line("simulate", game, [] if set(seated) == {"random"} else seated)
 
     try:
         with _stages() as shown:
@@ -62,7 +61,7 @@ def command(
         raise Unsolvable([replace(each, hint=hint) for each in refusal.diagnostics], refusal.sources) from None
     except KeyboardInterrupt:
         click.echo("Stopped before there was an answer.", err=True)
-        raise SystemExit(INTERRUPTED) from None
+        raise SystemExit(common.INTERRUPTED) from None
     if as_json:
         common.echo_json(solution.to_dict())
     else:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from rich.console import Console, RenderableType
 from rich.table import Table
@@ -22,7 +22,7 @@ LIMITS = {
 }
 
 
-def sections(result: Simulation, replay: Callable[[int], str]) -> Iterator[RenderableType]:
+def sections(result: Simulation) -> Iterator[RenderableType]:
     """The parts of the answer, in order."""
     rate = f", {result.games / result.seconds:,.0f} a second" if result.seconds else ""
     way = " of random play" if all(bot.name == "random" for bot in result.bots) else ""
@@ -45,7 +45,7 @@ def sections(result: Simulation, replay: Callable[[int], str]) -> Iterator[Rende
         yield table(["Choice with no option", "Skipped", "Per game"], rows)
     for stall in result.stalls:
         what = f"{many(stall.count, 'game')} {LIMITS[stall.limit]}, at {stall.file}:{stall.line}"
-        yield Text("\n").join([text(f"Unfinished: {what}. To see one:", "yellow"), text(f"  {replay(stall.game)}")])
+        yield Text("\n").join([text(f"Unfinished: {what}. To see one:", "yellow"), text(f"  {stall.replay}")])
 
 
 def rows(result: Simulation) -> Iterator[list[Entry]]:

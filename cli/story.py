@@ -11,7 +11,7 @@ import click
 
 from ..interpreter.state import State
 from ..interpreter.story.telling import Turn, ending, tell
-from .messages import harmless
+from .messages import harmless, wants_colour
 
 
 def print_turns(turns: Iterable[Turn]) -> None:
@@ -19,7 +19,8 @@ def print_turns(turns: Iterable[Turn]) -> None:
     width = max(shutil.get_terminal_size().columns - 1, 20) if sys.stdout.isatty() else sys.maxsize
     for turn in turns:
         lead = f"{turn.number:>4}. " if turn.number else "Setup: "
-        click.echo(textwrap.fill(harmless(turn.text), width, initial_indent=lead, subsequent_indent=" " * len(lead)))
+        text = textwrap.fill(harmless(turn.text), width, initial_indent=lead, subsequent_indent=" " * len(lead))
+        click.echo(click.style(lead, fg="cyan") + text[len(lead) :], color=wants_colour(sys.stdout))
 
 
 def print_heading(state: State, seat: int | None) -> None:
@@ -37,4 +38,4 @@ def print_story(state: State, seat: int | None) -> None:
     print_heading(state, seat)
     print_turns(story_of(state, seat))
     if state.is_over:
-        click.echo("\n" + harmless(ending(state)))
+        click.echo("\n" + click.style(harmless(ending(state)), bold=True), color=wants_colour(sys.stdout))

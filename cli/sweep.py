@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Unpack
 import click
 
 from . import common
-from .effort import Effort, check_output, csv_option, effort_options, output_option, working
+from .effort import Effort, effort_options, working
 from .messages import harmless
-from .simulate import rotate_option
+from .output import check_output, output_option, write_output
 
 if TYPE_CHECKING:
     from ..interpreter.verdict.sweeping import Sweep
@@ -78,10 +78,10 @@ def _target(ctx: click.Context, param: click.Parameter, given: str | None) -> di
 @output_option("Also draw a chart, in an .svg, .png or .pdf file.")
 @common.players_option
 @common.set_option
-@rotate_option
+@common.rotate_option
 @effort_options(precision=1, seconds=10)
 @common.json_option
-@csv_option
+@common.csv_option
 def command(
     file: str,
     vary: Varied,
@@ -114,7 +114,7 @@ def command(
         result = sweep(game, vary, target=target, rotate=rotate, progress=shown, **effort)
     _print(result, as_json, as_csv)
     if output:
-        common.write_output(output, output.stem, output.suffix, result.chart(output.suffix[1:].lower()))
+        write_output(output, output.stem, output.suffix, result.chart(output.suffix[1:].lower()))
         click.echo(harmless(f"Wrote {output}"), err=as_json or as_csv)
 
 
@@ -122,7 +122,7 @@ def _print(result: Sweep, as_json: bool, as_csv: bool) -> None:
     if as_json:
         common.echo_json(result.to_dict())
         return
-    from ..interpreter.verdict.numbers import spelt
+    from ..interpreter.commands import spelt
     from ..interpreter.verdict.settings import value_in
     from . import sides
     from .spreadsheet import to_csv

@@ -13,11 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...dsl.diagnostics import RulesError
+from ..commands import command_line
 from ..core.program import STEP_LIMIT
 from ..game import Game
-from .lineup import Bots, lineup, strategies_of, table_for
+from .lineup import Bots, lineup, name_of, strategies_of, table_for
 from .reference import ReferenceEngine
-from .tallies import GameFaulted, Tally, Watch
+from .tallies import GameFaulted, Tally, Watch, bot_at
 
 EngineName = Literal["native", "reference"]
 
@@ -32,9 +33,10 @@ class Batch(NamedTuple):
 
 
 class PlayError(RulesError):
-    """The rules failed during play, in the game numbered `game`."""
+    """The rules failed during play, in the game numbered `game`, which the command `replay` tells."""
 
     game: int
+    replay: str
 
 
 class Job:
@@ -92,12 +94,18 @@ class Job:
         with self._python:  # A cluster's worker has several threads, and a bot plays one game at a time.
             return Batch(engine.play(self.seed, first, count, limits), time.perf_counter() - began)
 
+    def replay(self, number: int) -> str:
+        """The command that tells one of these games."""
+        seats = range(self.game.players)
+        seated = [name_of(self.bots[bot_at(seat, number, len(seats), self.rotate)]) for seat in seats]
+        return command_line("run", self.game, seated, "--seed", self.seed, "--game", number)
+
     def explain(self, faulted: GameFaulted) -> PlayError:
         """A fault as an error that says where, and in which game."""
         fault = faulted.fault
         told = self.game.error(fault.at, f"{fault.message} (in game {faulted.game} of seed {self.seed})", fault.hint)
         error = PlayError(told.diagnostics, told.sources)
-        error.game = faulted.game
+        error.game, error.replay = faulted.game, self.replay(faulted.game)
         return error
 
 

@@ -65,13 +65,14 @@ class Skip:
 
 @dataclass(frozen=True)
 class Stalled:
-    """The games given up for one limit while one line was running, and the number of the first."""
+    """The games given up for one limit while one line was running, with the first and how to see it."""
 
     limit: Literal["turns", "steps", "chain"]
     file: str
     line: int
     count: int
     game: int
+    replay: str
 
 
 @dataclass(frozen=True)
@@ -132,7 +133,7 @@ def summarise(job: Job, run: Run) -> Simulation:
         tuple(Firing(r.name, r.at.file, r.at.line, fired[r.name], fired[r.name] / games) for r in rules.rules),
         tuple(Skip(*place, count, count / games) for place, count in sorted(skipped.items())),
         tally.unfinished,
-        _stalls(tally),
+        _stalls(job, tally),
         run.seconds,
     )
 
@@ -161,10 +162,10 @@ def _lengths(counts: Mapping[int, int]) -> Lengths:
     )
 
 
-def _stalls(tally: Tally) -> tuple[Stalled, ...]:
+def _stalls(job: Job, tally: Tally) -> tuple[Stalled, ...]:
     found: dict[tuple[Literal["turns", "steps", "chain"], str, int], tuple[int, int]] = {}
     for stall, game in sorted(tally.first_stalled.items(), key=lambda pair: pair[1]):
         key = stall.limit, stall.at.file, stall.at.line
         count, first = found.get(key, (0, game))
         found[key] = count + tally.stalls[stall], first
-    return tuple(Stalled(*key, *counted) for key, counted in found.items())
+    return tuple(Stalled(*key, count, first, job.replay(first)) for key, (count, first) in found.items())

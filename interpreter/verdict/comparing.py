@@ -11,10 +11,11 @@ from ...dsl.diagnostics import whole
 from ..analysis.batches import Progress, Workers
 from ..analysis.jobs import Job
 from ..analysis.lineup import Bots
+from ..commands import file_of
 from ..game import Game, Source
 from .figures import Method, Side, Value
 from .measuring import RECORDS, USUAL, measure, seed_or_new
-from .methods import bot_names, file_of, flags, method_of
+from .methods import method_of, setting_flags
 from .planning import Effort
 from .sentences import difference
 
@@ -61,7 +62,7 @@ def compare(
     given = [base, *others]
     players = base.players if all(game.players == base.players for game in given) else None
     options = {name: value for game in given for name, value in game.asked.items()}
-    words = ["compare", *map(file_of, given), *flags(players, options, bot_names(work[0]), rotate)]
+    words = ["compare", *map(file_of, given), *setting_flags(work[0], players, options), *["--rotate"] * rotate]
     return Comparison(verdict, method_of(work[0], measured.plan, effort, words), measured.sides)
 
 

@@ -9,9 +9,9 @@ from collections.abc import Mapping, Sequence
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from ..commands import spelt
 from ..diagrams import palette
 from .figures import Method, Side, Value
-from .numbers import spelt
 from .plotting import label, saved, sheet
 from .rows import Row, summary
 from .settings import value_in

@@ -56,7 +56,7 @@ class Side:
 
     Shares are of all games; turns and payoffs are means of finished games, and None unless two finished. `edge` is
     the first seat's win share less the mean of the others', and None where all play on one side. `bots` is empty
-    unless they were rotated. `losses` are games that everybody lost. `replays` has a command to watch each stall.
+    unless they were rotated. `losses` are games that everybody lost.
     """
 
     name: str
@@ -72,7 +72,6 @@ class Side:
     turns: Figure | None
     rules: tuple[RuleRate, ...]
     stalls: tuple[Stalled, ...]
-    replays: tuple[str, ...]
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,6 @@ from ..analysis.tallies import Tally, Watch
 from . import exact
 from .figures import Contender, RuleRate, Side
 from .measures import Measure, What
-from .methods import replay
 from .planning import Effort, Plan, plan
 from .trials import Reading, Trial, play_all
 
@@ -119,5 +118,4 @@ def side_of(name: str, job: Job, reading: Reading, tally: Tally | None = None) -
         reading.get(Measure("turns")),
         tuple(RuleRate(rule.name, reading[Measure("rule", rule.name)]) for rule in game.rules.rules),
         stalls,
-        tuple(replay(job, stall) for stall in stalls),
     )

@@ -3,46 +3,25 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Mapping
 
 from ..analysis.jobs import Job
 from ..analysis.lineup import name_of
-from ..analysis.results import Stalled
-from ..analysis.tallies import bot_at
-from ..game import Game
+from ..commands import flags
 from ..story.words import listed
 from .figures import Method, Value
-from .numbers import many, spelt
+from .numbers import many
 from .planning import FEWEST, Effort, Plan
 
-_BUNDLED = Path(__file__).resolve().parents[2] / "games"
 
-
-def file_of(game: Game) -> str:
-    """What to call a game's file in a command: a bundled one goes by its name, wherever it is installed."""
-    path = Path(game.source.file)
-    return path.stem if path.is_relative_to(_BUNDLED) else game.source.file
-
-
-def flags(players: int | None, options: Mapping[str, Value], bots: Sequence[str], rotate: bool = False) -> list[str]:
-    words = ["--players", str(players)] if players else []
-    words += [word for name, value in options.items() for word in ("--set", f"{name}={spelt(value)}")]
-    if set(bots) != {"random"}:
-        words += ["--bots", ",".join(bots if len(set(bots)) > 1 else bots[:1])]
-    return words + ["--rotate"] * rotate
+def setting_flags(job: Job, players: int | None, options: Mapping[str, Value]) -> list[str]:
+    """Random play goes without saying."""
+    bots = bot_names(job)
+    return flags(players, options, [] if set(bots) == {"random"} else bots)
 
 
 def bot_names(job: Job) -> list[str]:
     return [name_of(bot) for bot in job.bots]
-
-
-def replay(job: Job, stall: Stalled) -> str:
-    """The command that narrates the first game to stall in some way."""
-    game, names = job.game, bot_names(job)
-    seated = [names[bot_at(seat, stall.game, game.players, job.rotate)] for seat in range(game.players)]
-    words = flags(game.players, game.asked, seated) + ["--bots", "random"] * (set(seated) == {"random"})
-    return shlex.join(["rulesrun", "run", file_of(game), *words, "--seed", str(job.seed), "--game", str(stall.game)])
 
 
 def play_of(job: Job) -> str:

@@ -4,14 +4,7 @@ from __future__ import annotations
 
 import math
 
-from .figures import Value
-
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-
-
-def spelt(value: Value) -> str:
-    """An option's value as a rule file has it."""
-    return ("no", "yes")[value] if isinstance(value, bool) else str(value)
 
 
 def seat_called(seat: int) -> str:

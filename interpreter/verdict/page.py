@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from ..commands import spelt
 from ..diagrams.changes import changes_of
 from ..diagrams.drawing import draw, for_all
 from ..diagrams.lettering import printable
@@ -40,7 +41,7 @@ def page(report: Report, games: Sequence[Game]) -> str:
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    environment.filters.update(spoken=spoken, capitalised=capitalised, spelt=numbers.spelt, percent=numbers.percent)
+    environment.filters.update(spoken=spoken, capitalised=capitalised, spelt=spelt, percent=numbers.percent)
     game, portrait, base = games[-1], report.game, report.base
     portraits = [base, portrait] if base else [portrait]
     sides = [each.side for each in portraits]

@@ -12,6 +12,7 @@ from typing import Any
 
 from ..analysis.batches import Progress, Workers
 from ..analysis.lineup import Bots
+from ..commands import file_of
 from ..game import Game
 from . import findings
 from .comparing import base_of, names_of
@@ -20,7 +21,7 @@ from .figures import Method
 from .findings import Finding
 from .luck import luck
 from .measuring import seed_or_new
-from .methods import bot_names, file_of, flags, play_of, why_so_many
+from .methods import bot_names, play_of, setting_flags, why_so_many
 from .planning import BadRequest, Effort
 from .portraits import Portrait
 from .skill import SEARCH
@@ -114,7 +115,7 @@ def _method(found: Survey, searched: int) -> Method:
         text += f" The bot that looks ahead is {SEARCH}, and it played {searched:,} games{why}."
     if found.exact:
         text += " Win shares, mean length and the use of rules are exact, found by solving every position."
-    words = [file_of(job.game), *flags(job.game.players, job.game.asked, bot_names(job)), "--games", str(chosen.games)]
+    words = [file_of(job.game), *setting_flags(job, job.game.players, job.game.asked), "--games", str(chosen.games)]
     words += ["--search-games", str(searched)] * any(portrait.skills for portrait in found.portraits)
     command = shlex.join(["rulesrun", "report", *words, "--seed", str(job.seed)])
     return Method(found.exact, chosen.games, job.seed, tuple(bot_names(job)), chosen.chosen_by, text, command)

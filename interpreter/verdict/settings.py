@@ -9,9 +9,9 @@ from itertools import islice, product
 
 from ...dsl.diagnostics import RulesError, whole
 from ..analysis.batches import Progress
+from ..commands import spelt
 from ..game import Game
 from .figures import Side, Value
-from .numbers import spelt
 from .planning import BadRequest
 
 PLAYERS = "players"

@@ -10,11 +10,12 @@ from typing import Any
 from ..analysis.batches import Progress, Workers
 from ..analysis.jobs import Job
 from ..analysis.lineup import Bots
+from ..commands import file_of
 from ..game import Game
 from . import targets
 from .figures import Method, Side, Value
 from .measuring import RECORDS, USUAL, measure, seed_or_new
-from .methods import bot_names, file_of, flags, method_of
+from .methods import method_of, setting_flags
 from .planning import Effort
 from .settings import PLAYERS, base_among, settings_of, written
 from .targets import Target
@@ -82,7 +83,7 @@ def sweep(
     words = ["sweep", file_of(game), *(word for name in varied for word in ("--vary", written(name, varied[name])))]
     folded = {name.casefold() for name in varied}
     fixed = {name: value for name, value in game.asked.items() if name.casefold() not in folded}
-    words += flags(None if PLAYERS in varied else game.players, fixed, bot_names(work[0]), rotate)
+    words += setting_flags(work[0], None if PLAYERS in varied else game.players, fixed) + ["--rotate"] * rotate
     words += ["--target", f"{aim[0]}={aim[1]:.12g}"] if aim else []
     method = method_of(work[0], measured.plan, effort, words)
     nearest = aim and targets.closest(sides, *aim, method.games)

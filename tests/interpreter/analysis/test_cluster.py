@@ -130,3 +130,14 @@ def test_without_dask_the_extra_is_named(monkeypatch):
     monkeypatch.setattr(extras, "find_spec", lambda module: None)
     with pytest.raises(extras.MissingExtra, match=r"rulesrun\[cluster\]"):
         rulesrun.simulate(game_of(RAFFLE), cluster="local")
+
+
+def test_verdicts_on_a_cluster_are_those_of_this_machine(dask):
+    dask.hire(1)
+    pig = rulesrun.load("pig")
+    for ask in (
+        lambda **where: rulesrun.compare(pig, pig.changed(options={"goal": 50}), games=500, seed=1, **where),
+        lambda **where: rulesrun.sweep(pig, {"goal": [20, 30]}, games=500, seed=1, **where),
+        lambda **where: rulesrun.report(rulesrun.load("kuhn"), games=500, search_games=0, seed=1, **where),
+    ):
+        assert ask(cluster=dask.address).to_dict() == ask().to_dict()

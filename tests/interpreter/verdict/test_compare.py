@@ -52,7 +52,7 @@ def test_unfinished_games_are_not_draws_and_a_tight_limit_is_played_not_solved()
     assert side.unfinished.value == pytest.approx(0.49, abs=0.01)
     assert result.verdict.startswith("Finished games are 58% shorter (3.3 to 1.4 turns)")
     assert result.verdict.endswith("(59% to 30% of games); 49% of games never finish (0% before).")
-    assert side.replays[0].endswith(f"--seed 1 --game {side.stalls[0].game}")
+    assert side.stalls[0].replay.endswith(f"--seed 1 --game {side.stalls[0].game}")
 
 
 def test_games_that_never_end_have_no_length():

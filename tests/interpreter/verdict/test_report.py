@@ -144,7 +144,7 @@ def test_a_skilled_bot_takes_every_seat_in_turn():
 def test_stalls_come_with_a_way_to_watch_one():
     result = report(one_turn("if pips <= 3:\n    you win", head="limit 2 turns"), games=20_000, seed=1)
     assert answers(result)["stalls"] == "Some games never end" and result.game.side.draws.value == 0
-    assert result.game.side.replays[0] in Page(result.html).check().text
+    assert result.game.side.stalls[0].replay in Page(result.html).check().text
 
 
 def test_a_game_that_never_ends_still_has_a_page():

@@ -1,0 +1,51 @@
+"""The file that `-o` names, or a new one where it names none."""
+
+import os
+from collections.abc import Callable, Sequence
+from itertools import count
+from pathlib import Path
+
+import click
+
+from ..dsl.diagnostics import error, whole
+from ..dsl.files import write_whole
+from .common import Command
+
+
+def output_option(help: str) -> Callable[[Command], Command]:
+    path = click.Path(dir_okay=False, readable=False, path_type=Path)
+    return click.option("-o", "--output", type=path, metavar="PATH", help=help)
+
+
+def check_output(output: Path | None, suffixes: Sequence[str]) -> None:
+    """Refuse a file that cannot be written before the work is done, and not after."""
+    if output is None:
+        return
+    if output.suffix.lower() not in suffixes:
+        raise click.BadParameter(f"the name must end in {' or '.join(suffixes)}", param_hint="'-o'")
+    if not os.path.isdir(output.parent):
+        raise error(whole(str(output)), "this file cannot be written: there is no such folder", "make the folder first")
+
+
+def write_output(output: Path | None, stem: str, suffix: str, data: bytes) -> Path:
+    """Write the file that the user named, or else to the first free name: none of theirs may be replaced unasked."""
+    try:
+        if output:
+            write_whole(output, data)
+        return output or _write_new(stem, suffix, data)
+    except OSError as fault:
+        message = f"this file cannot be written: {fault.strerror}"
+        hint = "check that its folder exists, and that you may write there"
+        raise error(whole(str(output or stem + suffix)), message, hint) from None
+
+
+def _write_new(stem: str, suffix: str, data: bytes) -> Path:
+    for number in count(1):
+        path = Path(stem + f"-{number}" * (number > 1) + suffix)
+        try:
+            with path.open("xb") as stream:
+                stream.write(data)
+        except FileExistsError:
+            continue
+        break
+    return path
