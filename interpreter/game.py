@@ -65,6 +65,11 @@ class Game:
     def strategies(self) -> tuple[str, ...]:
         return self.program.strategies
 
+    @cached_property
+    def spaces(self) -> tuple[str, ...]:
+        """The names of the board's spaces, in the order that views number them."""
+        return tuple(space.name for space in self.rules.board.spaces)
+
     @property
     def action_count(self) -> int:
         """Every action that a player can take is a number below this."""
