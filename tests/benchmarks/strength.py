@@ -35,7 +35,7 @@ ROWS = [
     Row("snow_white", 2, "`random`", 600),
     Row("snow_white", 3, "`random`", 300),
     Row("forest", 2, "`random`", 40),
-    Row("forest", 2, "`random`", 10, bare=True),
+    Row("forest", 2, "`random`", 40, bare=True),
     Row("memory", 2, "`remember`", 60),
     Row("tic_tac_toe", 2, "`random`", 500),
     Row("tic_tac_toe", 2, "`perfect`", 500),
