@@ -6,6 +6,7 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from math import inf
+from threading import RLock
 from typing import assert_never
 
 import numpy as np
@@ -19,6 +20,8 @@ from .code import Code, Variable
 from .expressions import Expressions
 from .memory import Cells
 from .values import Value
+
+_DEEPENED = RLock()  # All threads share the recursion limit, and each must put back the one that it found.
 
 
 def limits_of(program: Program) -> NDArray[np.int64]:
@@ -99,12 +102,13 @@ class Flow(ABC):
 
     def finish(self) -> None:
         """Write all that has been jumped to."""
-        limit = sys.getrecursionlimit()
-        sys.setrecursionlimit(10 * limit)  # An expression takes more frames here than it did to lower.
-        try:
-            self._agenda.run()
-        finally:
-            sys.setrecursionlimit(limit)
+        with _DEEPENED:
+            limit = sys.getrecursionlimit()
+            sys.setrecursionlimit(10 * limit)  # An expression takes more frames here than it did to lower.
+            try:
+                self._agenda.run()
+            finally:
+                sys.setrecursionlimit(limit)
 
     def _seated(self, block: int, seat: int | None) -> str:
         return self.shared((block, seat), lambda: self._block(block, seat), block)

@@ -1,10 +1,14 @@
 """The engines agree, move for move and fault for fault, on every rule file of the project and on generated ones."""
 
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from rulesrun.dsl.rulefile import RuleFile
 from rulesrun.interpreter.analysis.tallies import Watch
 from rulesrun.interpreter.game import Game
+from rulesrun.interpreter.native.engine import NativeEngine
 from rulesrun.interpreter.native.jit import Target
 from support.engines import assert_same_playouts, assert_same_positions
 from support.games import BUNDLED, ROOT
@@ -39,6 +43,17 @@ def test_a_processor_without_bit_instructions(name):
 @pytest.mark.parametrize("size", [11, 12])
 def test_strategies_on_boards_of_two_words_and_of_more(size):
     assert_same_playouts(rulesrun.load("breakthrough", options={"rows": size, "columns": size}).program, games=2)
+
+
+def test_compiling_in_several_threads_leaves_the_recursion_limit_as_it_was():
+    program, limit, interval = rulesrun.load("pig").program, sys.getrecursionlimit(), sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(NativeEngine, [program] * 8, [[None, None]] * 8))
+    finally:
+        sys.setswitchinterval(interval)
+    assert sys.getrecursionlimit() == limit
 
 
 @settings(GENERATED, max_examples=10)
