@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from .jit import Target
+from .jit import Compiled, Target
 from .values import POINTER, Instructions, Operand, Value, type_of
 
 STACK_BYTES = 2048  # Threads' stacks are small on some systems, so the rest goes in the workspace.
@@ -52,6 +52,9 @@ class Module:
     def table(self, data: bytes) -> str:
         """The name of a constant that holds these bytes."""
         return self._tables.setdefault(data, f"@t{len(self._tables)}")
+
+    def compiled(self) -> Compiled:
+        return Compiled(str(self), self.target, self.workspace)
 
     def __str__(self) -> str:
         tables = [

@@ -14,7 +14,7 @@ from ..core.program import Program
 from .code import Module
 from .costs import suits_seats
 from .flow import limits_of
-from .jit import Compiled, Target
+from .jit import Target
 from .luck import source_keys
 from .playouts import LENGTHS, Playouts, Sheet
 
@@ -34,9 +34,8 @@ class NativeEngine:
         kernel = Playouts(Module(target), program, strategies, rotate, self.watch, by_seat=False)
         if suits_seats(program, len(kernel.code.lines)):
             kernel = Playouts(Module(target), program, strategies, rotate, self.watch, by_seat=True)
-        module = kernel.code.module
         self.sheet, self.faults, self.stalls, self.width = kernel.sheet, kernel.faults, kernel.stalls, kernel.width
-        self.compiled = Compiled(str(module), module.target, module.workspace)
+        self.compiled = kernel.code.module.compiled()
 
     def play(self, seed: int, first: int, count: int, limits: NDArray[np.int64] | None = None) -> Tally:
         """Play `count` games from number `first`. Another thread can cut them short through `limits`."""

@@ -33,7 +33,7 @@ _WRITERS = {
 
 def compiled(write: Callable[[Module], object]) -> Compiled:
     write(module := Module())
-    return Compiled(str(module), module.target, module.workspace)
+    return module.compiled()
 
 
 @cache

@@ -14,7 +14,6 @@ from ..game import Game
 from ..native.code import Module
 from ..native.exploring import LABELS, MOVES, OPENED, POSITIONS, START, TOTAL, WAITING, Exploring
 from ..native.flow import limits_of
-from ..native.jit import Compiled
 from ..native.memory import BLOCK
 from .graph import Graph
 from .kernels import ranks
@@ -54,7 +53,7 @@ class _Search:
         self.rules = tuple(dict.fromkeys(rule.name for rule in game.rules.rules))
         module = Module()
         self.kernel = Exploring(module, game.program, strategies, self.rules, watched)
-        self.compiled = Compiled(str(module), module.target, module.workspace)
+        self.compiled = module.compiled()
         self.workspace, self.desk = self.compiled.workspace(), np.zeros(TOTAL + 1, np.int64)
         self.positions, self.legend = Table(self.kernel.positions.size), Table(self.kernel.labels.size)
         self.by_node: list[NDArray[Any]] = [np.zeros(1, kind) for kind in (np.int32, np.int32, np.int8, np.int32)]

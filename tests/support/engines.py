@@ -11,7 +11,7 @@ from rulesrun.interpreter.core.machine import Machine
 from rulesrun.interpreter.core.program import EventKind
 from rulesrun.interpreter.core.streams import Streams
 from rulesrun.interpreter.native.engine import NativeEngine
-from rulesrun.interpreter.native.stepping import Stepper
+from support.stepping import Stepper
 
 EVERYTHING = Watch(frozenset(get_args(EventKind)), True, True, True, True, True)
 

@@ -1,16 +1,15 @@
-"""A kernel that goes from one packed position to the next, one option at a time."""
+"""A kernel that goes from one packed position to the next, one option at a time, so that tests can see each."""
 
 from __future__ import annotations
 
 import numpy as np
-
-from ..core.evaluate import Faulted
-from ..core.program import OVER, Group, Program, Stall, Stop
-from .code import Module, Variable
-from .flow import Flow, limits_of
-from .jit import Compiled, Target
-from .options import Options
-from .values import POINTER
+from rulesrun.interpreter.core.evaluate import Faulted
+from rulesrun.interpreter.core.program import OVER, Group, Program, Stall, Stop
+from rulesrun.interpreter.native.code import Module, Variable
+from rulesrun.interpreter.native.flow import Flow, limits_of
+from rulesrun.interpreter.native.jit import Target
+from rulesrun.interpreter.native.options import Options
+from rulesrun.interpreter.native.values import POINTER
 
 START, STAY = -2, -1
 
@@ -64,7 +63,7 @@ class Stepper:
     def __init__(self, program: Program, target: Target | None = None) -> None:
         module = Module(target)
         self._kernel = Stepping(module, program)
-        self._compiled = Compiled(str(module), module.target, module.workspace)
+        self._compiled = module.compiled()
         self._packed = np.zeros(self._kernel.cells.packing.size, np.uint8)
         self._clock = np.zeros(3, np.int64)
         self._arguments = self._compiled.workspace(), limits_of(program), self._packed, self._clock
