@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from ..plain import as_printed
 from .batches import Run
 from .intervals import Interval, deviation, mean_interval, percentile, share_interval
 from .jobs import Job
@@ -102,8 +102,7 @@ class Simulation:
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
-        found: dict[str, Any] = json.loads(json.dumps(asdict(self)))
-        return found
+        return as_printed(asdict(self))
 
 
 def summarise(job: Job, run: Run) -> Simulation:

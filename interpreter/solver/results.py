@@ -9,6 +9,7 @@ import numpy as np
 
 from ..game import Game
 from ..native.exploring import STALLED
+from ..plain import as_printed
 from .aims import AimName
 from .graph import Graph
 from .kernels import Tick
@@ -64,7 +65,7 @@ class Solution:
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
-        return asdict(self)
+        return as_printed(asdict(self))
 
 
 def summarise(game: Game, graph: Graph, bots: tuple[str, ...], aim: AimName | None, tick: Tick) -> Solution:

@@ -34,7 +34,7 @@ def solve(
     `Unsolvable` if best play is not defined. `progress(stage, done, most)` is called several times a second, with
     counts of positions: first `finding` them, then `solving` them, which may take several passes.
     """
-    if limit != int(limit) or limit < 1:
+    if limit < 1 or limit % 1:
         raise ValueError(f"limit must be a whole number from 1 up, not {limit}")
     if bots and play != "random":
         raise ValueError("give play or bots, not both")

@@ -72,6 +72,7 @@ def test_bots_that_think_cannot_be_solved_for(bots):
     [
         ({"limit": 0}, ValueError, "whole number"),
         ({"limit": 2.5}, ValueError, "whole number"),
+        ({"limit": float("inf")}, ValueError, "whole number"),
         ({"play": "best", "bots": "random"}, ValueError, "not both"),
         ({"bots": "random,random,random"}, rulesrun.RulesError, "3 bots"),
         ({"play": "bets"}, rulesrun.RulesError, "choose from random, best, hold_at_20"),

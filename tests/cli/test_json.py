@@ -1,0 +1,22 @@
+"""A result's `to_dict()` is what its command prints with `--json`."""
+
+import json
+
+import pytest
+from click.testing import CliRunner
+from rulesrun.cli.main import rulesrun as command
+
+import rulesrun
+
+CASES = {
+    "simulate kuhn --games 50 --seed 1": lambda game: rulesrun.simulate(game, 50, seed=1),
+    "solve kuhn": rulesrun.solve,
+}
+
+
+@pytest.mark.parametrize("line", CASES)
+def test_to_dict_is_what_is_printed(line, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    words = line.split()
+    printed = json.loads(CliRunner().invoke(command, [*words, "--json"], catch_exceptions=False).stdout)
+    assert CASES[line](rulesrun.load(words[1])).to_dict() | {"seconds": 0} == printed | {"seconds": 0}
