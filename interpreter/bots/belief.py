@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..game import Game
-from ..native.following import ANY
+from ..native.kernels.following import ANY
 from ..view import Sight, View
 from . import pools
 from .decision import is_own_choice

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from ..native.following import FAR
+from ..native.kernels.following import FAR
 from ..view import counter_viewers
 from .witness import Step, Witness
 from .worlds import Luck, Numbers, Rows, Worlds

@@ -14,9 +14,9 @@ from ..game import Game
 from ..native.code import Module
 from ..native.flow import limits_of
 from ..native.jit import Compiled
+from ..native.kernels.searching import Searching
+from ..native.kernels.tree import ENTRY, SHARE, TOTAL, Tree
 from ..native.memory import Packing, cell_of
-from ..native.searching import Searching
-from ..native.tree import ENTRY, SHARE, TOTAL, Tree
 from ..view import View, counter_viewers
 from .witness import follower
 from .worlds import Luck, Numbers, Worlds
@@ -87,7 +87,7 @@ def searcher(game: Game) -> tuple[Compiled, int]:
 
     stores = [deck.store for deck in shape.decks]
     Searching(module, game.program, masks.tobytes(), stores, in_sight, guide_of(game))
-    return Compiled(str(module), module.target, module.workspace), size
+    return module.compiled(), size
 
 
 @lru_cache(maxsize=4)

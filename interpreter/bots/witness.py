@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from ..game import Game
 from ..native.code import Module
 from ..native.flow import limits_of
-from ..native.following import ARRIVED, END, FAR, HIDDEN, NONE, NOTE, PARENT, TOTAL, WEIGHT, Following
 from ..native.jit import Compiled
+from ..native.kernels.following import ARRIVED, END, FAR, HIDDEN, NONE, NOTE, PARENT, TOTAL, WEIGHT, Following
 from ..view import Sight
 from . import pools
 from .worlds import Numbers, Rows, Shape, Worlds
@@ -34,7 +34,7 @@ def follower(game: Game) -> tuple[Shape, Compiled]:
     """The shape of a game's worlds, and the machine code that moves them on."""
     shape, module = Shape(game), Module()
     Following(module, shape.tracking.program, shape.tracking.me, shape.tracking.cursor)
-    return shape, Compiled(str(module), module.target, module.workspace)
+    return shape, module.compiled()
 
 
 class Witness:

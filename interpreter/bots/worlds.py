@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from ..core.expressions import Field
 from ..core.program import Stop
 from ..game import Game
-from ..native.following import START
+from ..native.kernels.following import START
+from ..native.kernels.tree import STIR
 from ..native.memory import BLOCK, Packing, cell_of
-from ..native.tree import STIR
 from .tracking import Deck, Tracking
 
 Rows = NDArray[np.uint8]

@@ -15,8 +15,8 @@ from .code import Module
 from .costs import suits_seats
 from .flow import limits_of
 from .jit import Target
+from .kernels.playouts import LENGTHS, Playouts, Sheet
 from .luck import source_keys
-from .playouts import LENGTHS, Playouts, Sheet
 
 
 class NativeEngine:

@@ -11,7 +11,7 @@ from hashlib import blake2b
 import numpy as np
 from numpy.typing import NDArray
 
-from ..native.valuing import GAIN, HASTE
+from ..native.kernels.valuing import GAIN, HASTE
 from .aims import Aim
 from .graph import Graph
 from .kernels import Floats, Indices, Ordered, Tick, call, matrix_of
@@ -71,7 +71,7 @@ def _guessed(graph: Graph, wants: NDArray[np.int8], prizes: Floats, tick: Tick) 
 
 
 def _delays(played: Graph, wants: NDArray[np.int8], worths: Floats, tick: Tick) -> Floats:
-    """As `native.valuing` defines them. They are 0 where play is level, so nothing past such a node counts."""
+    """As `native.kernels.valuing` defines them. They are 0 where play is level, so nothing past such a node counts."""
     uneven = np.abs(worths) > GAIN
     going = played.keeping(played.by_move(uneven))
     chances = going.chances()

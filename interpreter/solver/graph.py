@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from ..core.expressions import Field
 from ..core.program import OVER, Program
-from ..native.exploring import FIRINGS, OUT_OF, TURNS, WEIGHT
+from ..native.kernels.exploring import FIRINGS, OUT_OF, TURNS, WEIGHT
 from ..native.memory import Packing, cell_of
 from .kernels import Flags, Floats, Indices, matrix_of
 from .room import Table
@@ -22,8 +22,8 @@ from .room import Table
 class Graph:
     """Node 0 stands before the game, and has one move, to its first position.
 
-    By node: `numbers` has its row in `table`, `movers` is as `native.exploring` says, and its moves are those from one
-    entry of `starts` to the next. By move: `targets`, and `labels`, which are rows of `legend`.
+    By node: `numbers` has its row in `table`, `movers` is as `native.kernels.exploring` says, and its moves are those
+    from one entry of `starts` to the next. By move: `targets`, and `labels`, which are rows of `legend`.
     """
 
     program: Program

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ..native.code import Module
-from ..native.components import DONE, STUCK, write_components
 from ..native.jit import Compiled
-from ..native.numbering import write_regrow
-from ..native.valuing import write_guess, write_improve, write_settle
+from ..native.kernels.components import DONE, STUCK, write_components
+from ..native.kernels.numbering import write_regrow
+from ..native.kernels.valuing import write_guess, write_improve, write_settle
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int32]

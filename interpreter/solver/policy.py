@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..game import Game
+from ..native.kernels.numbering import write_find
 from ..native.memory import Packing
-from ..native.numbering import write_find
 from . import scouting
 from .aims import AimName, aim_of
 from .best import best_choices

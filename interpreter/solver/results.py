@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..game import Game
-from ..native.exploring import STALLED
+from ..native.kernels.exploring import STALLED
 from ..plain import as_printed
 from .aims import AimName
 from .graph import Graph

@@ -40,7 +40,7 @@ def widened(array: NDArray[Any], rows: int, most: int) -> NDArray[Any]:
 
 
 class Table:
-    """The arrays of a `native.numbering.Numbering`, with a row of bytes for each key."""
+    """The arrays of a `native.kernels.numbering.Numbering`, with a row of bytes for each key."""
 
     def __init__(self, size: int) -> None:
         self.keys, self.slots, self.bits = np.zeros((1, size), np.uint8), np.zeros(2, np.int64), 1

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from ..core.evaluate import Faulted
 from ..game import Game
 from ..native.code import Module
-from ..native.exploring import LABELS, MOVES, OPENED, POSITIONS, START, TOTAL, WAITING, Exploring
 from ..native.flow import limits_of
+from ..native.kernels.exploring import LABELS, MOVES, OPENED, POSITIONS, START, TOTAL, WAITING, Exploring
 from ..native.memory import BLOCK
 from .graph import Graph
 from .kernels import ranks

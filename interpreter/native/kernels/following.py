@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from ..core.expressions import Expr, Field
-from ..core.program import Emit, Group, Program, Stop
-from .code import Cell, Code, Module, Variable
-from .flow import Flow
-from .options import Options
-from .values import POINTER, Value
+from ...core.expressions import Expr, Field
+from ...core.program import Emit, Group, Program, Stop
+from ..code import Cell, Code, Module, Variable
+from ..flow import Flow
+from ..options import Options
+from ..values import POINTER, Value
 
 START = -2  # The block of a world whose game has not begun.
 HIDDEN, END = -(1 << 62), -(1 << 61)  # On the tape: a detail that was not seen, and the end of what was.

@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from .code import Cell, Code, Module, Variable
-from .values import POINTER, Operand, Value
+from ..code import Cell, Code, Module, Variable
+from ..values import POINTER, Operand, Value
 
 PLACED = (1 << 31) - 1
 FEWEST_VISITS = 1 << 20  # Visits to edges before a component is given up: fewer cost less than any other way.

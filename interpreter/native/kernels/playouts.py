@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from ..analysis.tallies import TRAIL_STRIDE, Records, Watch, bot_at
-from ..core.program import Emit, Group, Program, Stop
-from .code import Cell, Module, Variable
-from .flow import Flow
-from .luck import Luck
+from ...analysis.tallies import TRAIL_STRIDE, Records, Watch, bot_at
+from ...core.program import Emit, Group, Program, Stop
+from ..code import Cell, Module, Variable
+from ..flow import Flow
+from ..luck import Luck
+from ..options import Options, Tried
+from ..values import POINTER, Value
 from .opening import opening_of
-from .options import Options, Tried
-from .values import POINTER, Value
 
 LENGTHS = 4096  # Games of this many turns or more are listed, not counted in place.
 LONG = Cell(16, signed=True)

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from ..core.program import OVER, Emit, Group, Program, Stop, action_count
-from .code import Cell, Code, Module, Variable
-from .flow import Flow
-from .memory import BLOCK
+from ...core.program import OVER, Emit, Group, Program, Stop, action_count
+from ..code import Cell, Code, Module, Variable
+from ..flow import Flow
+from ..memory import BLOCK
+from ..options import Options, Tried
+from ..values import POINTER, Value
 from .numbering import Numbering, stirred
-from .options import Options, Tried
-from .values import POINTER, Value
 
 START, STALLED = -2, -3  # With OVER, the blocks of positions that are at no stop.
 CHANCE = -4  # With those three and the seats, who moves.

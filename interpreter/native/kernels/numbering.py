@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ..core.streams import MIXERS
-from .code import Code, Module, Variable
-from .values import POINTER, Value
+from ...core.streams import MIXERS
+from ..code import Code, Module, Variable
+from ..values import POINTER, Value
 
 UNROLLED = 16
 LOW = (1 << 32) - 1

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
-from ..core.expressions import Field
-from ..core.layout import CardStore
-from ..core.program import Group, Program, Stop, action_count
+from ...core.expressions import Field
+from ...core.layout import CardStore
+from ...core.program import Group, Program, Stop, action_count
+from ..code import Module, Variable
+from ..flow import Flow
+from ..luck import below
+from ..options import Options, Tried
+from ..values import POINTER, Value
 from . import tree
-from .code import Module, Variable
-from .flow import Flow
-from .luck import below
-from .options import Options, Tried
 from .tree import Tree
-from .values import POINTER, Value
 
 HORIZON = 20_000  # A playout is given up after so many stops and turns, as an unfinished game.
 WHIMS = 16  # One guided choice in so many is random, so that a strategy's blind spots and standoffs are not the bot's.

@@ -6,10 +6,10 @@ from collections.abc import Container
 from contextlib import suppress
 from typing import NamedTuple
 
-from ..core.evaluate import Evaluator, Faulted, Function
-from ..core.expressions import Expr, Field
-from ..core.lowering.flow import successors
-from ..core.program import Branch, Emit, Jump, NewTurn, Program, Store, Tick
+from ...core.evaluate import Evaluator, Faulted, Function
+from ...core.expressions import Expr, Field
+from ...core.lowering.flow import successors
+from ...core.program import Branch, Emit, Jump, NewTurn, Program, Store, Tick
 
 MOST_WORK = 50_000  # Nodes of expressions and statements: a few hundredths of a second, and fewer than STEP_LIMIT.
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from .code import Cell, Code, Module, Variable
+from ..code import Cell, Code, Module, Variable
+from ..reals import Real, Reals, RealVariable
+from ..values import POINTER, Value
 from .components import Indices, write_sweeps
 from .numbering import prefetch
-from .reals import Real, Reals, RealVariable
-from .values import POINTER, Value
 
 SETTLED = 1e-15  # A change this small, beside the terms of its sum, is rounding.
 # Worths lie from -1 to 1. A move is better if it is worth GAIN more, and as good if it is worth at most TIE less. The

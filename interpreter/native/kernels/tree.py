@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..core.layout import CardStore
-from .code import Code, Variable
-from .luck import below
-from .memory import Packing, cell_of
-from .values import POINTER, Value
+from ...core.layout import CardStore
+from ..code import Code, Variable
+from ..luck import below
+from ..memory import Packing, cell_of
+from ..values import POINTER, Value
 
 STIR = 0x9FB21C651E98DF25
 SHARE = 4096  # A payoff that comes at once counts so many times.
