@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..bots.recipes import recipe
-from ..bots.seating import Bot, name_of, play_states, seat_bots, warm_up
+from ..bots.seating import Bot, listed_bots, name_of, play_states, seat_bots, warm_up
 from ..core.machine import Option, Play
 from ..core.streams import Streams
 from ..game import Game
@@ -18,7 +18,7 @@ Bots = Bot | Sequence[Bot] | None
 
 def lineup(game: Game, bots: Bots) -> tuple[Bot, ...]:
     """A bot for each seat, from a list, from names with commas between, or from one for all. None is random play."""
-    listed = bots.split(",") if isinstance(bots, str) else [bots] if callable(bots) else bots or ["random"]
+    listed = listed_bots(bots) or ["random"]
     named = [str(recipe(game, bot)) if isinstance(bot, str) else bot for bot in listed]
     seat_bots(game, named)  # It refuses what cannot be seated.
     return tuple(named[seat % len(named)] for seat in range(game.players))

@@ -28,6 +28,13 @@ def name_of(bot: Bot) -> str:
     return bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__)
 
 
+def listed_bots(bots: Bot | Sequence[Bot] | None) -> list[Bot]:
+    """The bots in a list, in names with commas between, or given alone."""
+    if isinstance(bots, str):
+        return [name.strip() for name in bots.split(",")]
+    return [bots] if callable(bots) else list(bots or ())
+
+
 def seat_bots(game: Game, bots: Sequence[Bot]) -> list[Player]:
     """A player for each seat, from one bot for all or a bot for each."""
     if len(bots) not in (1, game.players):

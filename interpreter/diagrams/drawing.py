@@ -10,6 +10,7 @@ from typing import Literal, get_args
 
 from ...dsl import ir
 from ...dsl.diagnostics import RulesError, whole
+from ..bots.seating import Bot, listed_bots
 from ..game import Game
 from ..state import State
 from ..view import View
@@ -37,7 +38,7 @@ def draw(
     changes: bool = False,
     games: int | None = None,
     seed: int = 1,
-    bots: str | Sequence[str] | None = None,
+    bots: Bot | Sequence[Bot] | None = None,
     title: bool = True,
     legend: bool = True,
     progress: Callable[[int, int], None] | None = None,
@@ -47,7 +48,7 @@ def draw(
     It shows what `seat` knows, or else what is known to all. With a path, it is also saved as svg, png, pdf or dot.
     """
     game = subject if isinstance(subject, Game) else subject.game
-    named = [name.strip() for name in bots.split(",")] if isinstance(bots, str) else list(bots or ())
+    named = listed_bots(bots)
     given = {"turn": turn is not None, "seat": seat is not None, "blank": blank, "heat": heat}
     _check(subject, what, [name for name, is_given in given.items() if is_given], turn, games, bool(named))
     if path is not None:
@@ -110,7 +111,7 @@ def _base(game: Game) -> ir.Rules:
     return for_all(base)
 
 
-def _position(subject: Game | State | View, turn: int | None, seat: int | None, seed: int, bots: list[str]) -> Position:
+def _position(subject: Game | State | View, turn: int | None, seat: int | None, seed: int, bots: list[Bot]) -> Position:
     if isinstance(subject, Game):
         game = subject
         scene, when = position_after(game, turn or 0, seat, seed, bots)

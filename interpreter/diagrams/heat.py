@@ -7,6 +7,7 @@ from ...dsl.diagnostics import whole
 from ..analysis.batches import Workers
 from ..analysis.jobs import Job
 from ..analysis.tallies import Watch
+from ..bots.seating import Bot, name_of
 from ..game import Game
 from .lettering import counted
 
@@ -14,7 +15,7 @@ GAMES, THOUGHTFUL_GAMES = 10_000, 100
 
 
 def landings(
-    game: Game, games: int | None, seed: int, bots: Sequence[str], progress: Callable[[int, int], None] | None
+    game: Game, games: int | None, seed: int, bots: Sequence[Bot], progress: Callable[[int, int], None] | None
 ) -> tuple[list[float], str]:
     """The mean landings in a game on each space, and a sentence on how they were counted."""
     rules = game.rules
@@ -29,5 +30,5 @@ def landings(
         ).tally
     unfinished = f" ({tally.unfinished:,} unfinished)" * bool(tally.unfinished)
     played = f"{counted(tally.games, 'game')}{unfinished} for {counted(game.players, 'player')}"
-    how = f"Mean landings on each space in {played}. Bots: {', '.join(bots) or 'random'}. Seed {seed}."
+    how = f"Mean landings on each space in {played}. Bots: {', '.join(map(name_of, bots)) or 'random'}. Seed {seed}."
     return [tally.landings[space] / tally.games for space in range(len(rules.board.spaces))], how

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...dsl import ir
-from ..bots.seating import default_bot, play_states, seat_bots
+from ..bots.seating import Bot, default_bot, play_states, seat_bots
 from ..core.streams import Streams
 from ..game import Game, Options, Source
 from ..state import replayed
@@ -40,7 +40,7 @@ class _CutShort:
         return self.whole.model_copy(update={"turn_limit": self.turns})
 
 
-def position_after(game: Game, turns: int, seat: int | None, seed: int, bots: Sequence[str]) -> Position:
+def position_after(game: Game, turns: int, seat: int | None, seed: int, bots: Sequence[Bot]) -> Position:
     """The game that `rulesrun run` tells for this seed, after so many turns, or at its end if that comes first."""
     states = play_states(game, seat_bots(game, bots or [default_bot(game) if turns else "random"]), Streams(seed, 1))
     state = next(each for each in states if each.turns > turns or each.is_over)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...dsl.diagnostics import whole
 from ..bots.recipes import Recipe, recipe
-from ..bots.seating import Bot, name_of, seat_bots
+from ..bots.seating import Bot, listed_bots, name_of, seat_bots
 from ..game import Game
 from .policy import best_play
 from .refusals import Unsolvable
@@ -63,7 +63,7 @@ def _way(game: Game, play: str) -> Recipe:
 
 
 def _seated(game: Game, bots: Bot | Sequence[Bot]) -> list[Recipe]:
-    listed = bots.split(",") if isinstance(bots, str) else [bots] if callable(bots) else bots
+    listed = listed_bots(bots)
     seat_bots(game, [RANDOM.name] * len(listed))  # It refuses a wrong count.
     known = [RANDOM, PERFECT, *(Recipe(name, number) for number, name in enumerate(game.strategies))]
     seated = []

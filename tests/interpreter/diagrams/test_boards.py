@@ -168,6 +168,15 @@ turn:
     assert "40,000 games" in read.words and "Landings in a game" in read.texts
 
 
+def test_a_users_own_bot_can_play_for_a_picture():
+    def hasty(view):
+        return view.actions[0]
+
+    game = rulesrun.load("tic_tac_toe")
+    assert draw(game, turn=3, bots=hasty).dot == draw(game, turn=3, bots=[hasty, hasty]).dot != draw(game, turn=0).dot
+    assert "Bots: hasty." in Read(draw(rulesrun.load("snakes_48"), heat=True, games=2, bots=hasty).svg).words
+
+
 @pytest.mark.parametrize("name", ["pig", "kalah"])
 def test_heat_needs_landings(name):
     with pytest.raises(RulesError, match="nothing lands"):
