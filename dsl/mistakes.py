@@ -1,30 +1,18 @@
 """Says why a line makes no sense, in the author's words. It tries small repairs, and offers the first that works."""
 
-import re
-import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
 from . import forms, limits
 from .diagnostics import Diagnostic, Span
 from .keywords import DEEPEST, RESERVED, Stuck, read_line, stack_under
-from .lexer import Token, fits_a_name, tokens_of
+from .lexer import Token, tokens_of
 from .lines import Line
+from .misprints import Fault, odd_spellings, odd_token, out_of_order, shown, turns_of_phrase
 from .table import Stack, table
 from .wording import closest, listed, quoted
 
 _LONGEST_REPAIRED = 80
-_SIGNS = {
-    "!": "write `is not`, or `not`",
-    "≠": "write `is not`",
-    "%": "write `mod`",
-    "&": "write `and`",
-    ";": "a list is parted by commas, and each statement has its own line",
-    "'": 'text goes in double quotes, as in "this"; `\'s` follows its word without a space',
-    "`": 'text goes in double quotes, as in "this"',
-    **dict.fromkeys("{}", "a block is a line that ends in `:`, then indented lines"),
-    **dict.fromkeys("[]", "only round brackets are used, and a list needs none"),
-}
 _KINDS = {
     "NAME": "a name",
     "NUMBER": "a number",
@@ -32,13 +20,11 @@ _KINDS = {
     "ROW": "a row that starts with `|`",
 }
 
-Fault = tuple[Span, str, str]
-
 
 def explain(line: Line, stack: Stack, stuck: Stuck) -> Diagnostic:
     """Why `line` cannot be read where the parser has `stack`."""
     odd = next((token for token in line.tokens if token.kind == "ODD"), None)
-    fault = _odd(odd) if odd else next(_guesses(line, stack, stuck), None) or _unexpected(line, stack, stuck)
+    fault = odd_token(odd) if odd else next(_guesses(line, stack, stuck), None) or _unexpected(line, stack, stuck)
     return Diagnostic("error", *fault)
 
 
@@ -49,27 +35,6 @@ def explain_block(line: Line) -> Diagnostic:
         return Diagnostic("error", line.block[0].at, "this line is indented more than the one before", hint)
     hint = "indent the lines that belong to it; in a script, `do nothing` fills an empty block"
     return Diagnostic("error", line.at, "nothing is indented under this line", hint)
-
-
-def _odd(token: Token) -> Fault:
-    text, at = token.text, token.at
-    if text[0] in '"“„”«»':
-        return at, "this text has no closing quote", 'end it with " on the same line'
-    if len(text) > limits.NAME_LETTERS:
-        return at, f"this word is longer than the limit of {limits.NAME_LETTERS} letters", "shorten it"
-    if text.isascii() and text.isdigit():
-        return at, f"{text} is too large a number", f"the largest is {limits.LARGEST_NUMBER}"
-    place = next((place for place, letter in enumerate(text) if not fits_a_name(letter)), None)
-    if place is None:
-        return at, f"`{text}` is neither a number nor a name", "a name starts with a letter; a number has only 0 to 9"
-    letter = text[place]
-    at = at._replace(column=at.column + place, end_column=at.column + place + 1)
-    if letter in _SIGNS:
-        return at, f"`{letter}` has no meaning here", _SIGNS[letter]
-    name = f"U+{ord(letter):04X} {unicodedata.name(letter, 'a control character').lower()}"
-    plainer = unicodedata.normalize("NFKC", letter)
-    hint = f"type `{plainer}` instead" if plainer.isascii() and plainer != letter else "delete it"
-    return at, f"this character ({name}) can stand only in quotes or in a comment", hint
 
 
 def _fits(stack: Stack, tokens: list[Token]) -> bool:
@@ -84,13 +49,13 @@ def _guesses(line: Line, stack: Stack, stuck: Stuck) -> Iterator[Fault]:
     yield from _misplaced(line, stack, stuck)
     if place == len(tokens) and _fits(stack, _mended(tokens, place, 0, ":")):
         yield _after(token), "a `:` is missing at the end of this line", "add one"
-    yield from _odd_spellings(tokens, place)
+    yield from odd_spellings(tokens, place)
     if len(tokens) <= _LONGEST_REPAIRED:
         yield from _misspellings(tokens, stack, place, keywords=False)
-        yield from _turns_of_phrase(tokens)
+        yield from turns_of_phrase(tokens)
         yield from _misspellings(tokens, stack, place, keywords=True)
         yield from _repairs(line, stack, stuck)
-    yield from _out_of_order(tokens, place)
+    yield from out_of_order(tokens, place)
     if 0 < place < len(tokens) and tokens[place - 1].word == ":" and _fits(stack, tokens[:place]):
         yield token.at, "a block cannot start on the line of its `:`", "move this to the next line, and indent it"
     if place == len(tokens) and line.opens and line.block:
@@ -116,52 +81,6 @@ def _misplaced(line: Line, stack: Stack, stuck: Stuck) -> Iterator[Fault]:
                 yield line.at, "this line is out of place", f"it belongs {where}"
     elif here is forms.DECLARATIONS and _fits(_block_stacks()[2], line.tokens):
         yield line.at, "this line is out of place", f"it belongs {forms.BLOCKS[2][2]}"
-
-
-def _odd_spellings(tokens: list[Token], place: int) -> Iterator[Fault]:
-    """Two or three tokens that touch, where the author meant one thing."""
-    for start in range(max(place - 2, 0), min(place + 1, len(tokens) - 1)):
-        first, second = tokens[start : start + 2]
-        third = tokens[start + 2] if start + 2 < len(tokens) else None
-        if first.at.end_column != second.at.column:
-            continue
-        at = first.at._replace(end_column=second.at.end_column)
-        if first.text + second.text in ("//", "/*", "--"):
-            yield at, f"`{first.text}{second.text}` does not start a comment", "write `#`"
-        if first.text + second.text in ("==", "<>", "=>", "=<"):
-            better = {"==": "is", "<>": "is not", "=>": ">=", "=<": "<="}[first.text + second.text]
-            yield at, f"`{first.text}{second.text}` has no meaning here", f"write `{better}`"
-        if third and third.at.column == second.at.end_column:
-            at, text = at._replace(end_column=third.at.end_column), first.text + second.text + third.text
-            if first.kind == third.kind == "NUMBER" and second.text in ".,":
-                yield at, f"`{text}` is not a number here", "numbers are whole, and are written in digits only"
-            if first.kind == third.kind == "WORD" and second.text == "-":
-                yield at, "a name cannot have a `-` in it", f"write `{text.replace('-', '_')}`"
-
-
-def _turns_of_phrase(tokens: list[Token]) -> Iterator[Fault]:
-    said = " ".join(token.word or (token.text if token.kind == "NUMBER" else "…") for token in tokens)
-    for pattern, hint in forms.TURNS_OF_PHRASE.items():
-        if match := re.search(pattern, said):
-            token = tokens[said.count(" ", 0, match.start(1))]
-            yield token.at, f"{_shown(token)} is not understood here", hint
-
-
-def _out_of_order(tokens: list[Token], place: int) -> Iterator[Fault]:
-    """The parts of a description have one order, and only the last description of a line can have filters."""
-    before = [token.word for token in tokens[:place]]
-    token = tokens[min(place, len(tokens) - 1)]
-    if token.word == "as" and "where" in before:
-        yield token.at, "`as` and its name come before `where`", "write it like `a pawn as runner where …`"
-    if token.word == "as" and {"most", "least"} & set(before) and "with" in before:
-        yield token.at, "`as` and its name come before `with`", "write it like `a player as leader with the most …`"
-    cut_short = "where" in before and token.word in ("to", "with", "wins", "otherwise")
-    if place and (token.word == "where" or cut_short):
-        where = token if token.word == "where" else tokens[before.index("where")]
-        hint = "put its description in brackets, as in `(a pawn where it is red)`"
-        yield where.at, "`where` runs to the end of the line, so it cannot stand here", hint
-    if "either" in before and (ors := [each for each in tokens[before.index("either") :] if each.word == "or"])[1:]:
-        yield ors[0].at, "`either` takes only one `or`", "write it like `either north, east or west`"
 
 
 def _misspellings(tokens: list[Token], stack: Stack, place: int, keywords: bool) -> Iterator[Fault]:
@@ -191,7 +110,7 @@ def _repairs(line: Line, stack: Stack, stuck: Stuck) -> Iterator[Fault]:
     missing = [word for word in expected if place and _fits(stack, _mended(tokens, place, 0, word))]
     # Any unknown verb would do for a player who `scores`.
     if len(missing) == 1 and (place, missing) != (1, ["scores"]):
-        yield token.at, f"`{missing[0]}` is missing before {_shown(token)}", _form_of(line, stack) or "add it"
+        yield token.at, f"`{missing[0]}` is missing before {shown(token)}", _form_of(line, stack) or "add it"
 
 
 def _unexpected(line: Line, stack: Stack, stuck: Stuck) -> Fault:
@@ -204,7 +123,7 @@ def _unexpected(line: Line, stack: Stack, stuck: Stuck) -> Fault:
             return line.at, "this line does not say what happens", hint
         if first.word != "otherwise":
             hint = f"a line here starts with {listed(quoted(lines), most=40)}"
-            return first.at, f"a line cannot start with {_shown(first)} here", hint
+            return first.at, f"a line cannot start with {shown(first)} here", hint
     wanted = [what for kind, what in _KINDS.items() if stuck.allows(kind)]
     wanted += quoted(sorted(word for word, symbol in table().symbols.items() if stuck.allows(symbol)))
     if stuck.allows("_NL"):
@@ -215,11 +134,7 @@ def _unexpected(line: Line, stack: Stack, stuck: Stuck) -> Fault:
         hint = "; ".join(filter(None, (f"{listed(wanted)} should come here" if wanted else "", hint)))
     if place == len(tokens):
         return _after(tokens[-1]), "this line ends too soon", hint
-    return tokens[place].at, f"{_shown(tokens[place])} is not understood here", hint
-
-
-def _shown(token: Token) -> str:
-    return f'`"{token.text}"`' if token.kind == "STRING" else f"`{token.text}`"
+    return tokens[place].at, f"{shown(tokens[place])} is not understood here", hint
 
 
 def _after(token: Token) -> Span:
