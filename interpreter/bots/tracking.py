@@ -9,8 +9,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ..core.algebra import NO, YES, add, cond, flagged, flags_minus, load, minimum, mod, num, shift_up
+from ..core.algebra import NO, YES, add, cond, load, minimum, mod, num
 from ..core.expressions import Expr, Field, Load
+from ..core.flags import flagged, flags_minus, shift_up
 from ..core.layout import CardStore
 from ..core.program import Block, Branch, Emit, Group, Jump, Statement, Stop, Store
 from ..game import Game

@@ -5,23 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from .algebra import (
-    YES,
-    all_of,
-    both,
-    cond,
-    conjuncts,
-    full,
-    is_zero,
-    let,
-    lookup,
-    negate,
-    none,
-    num,
-    share,
-    sub,
-    var,
-)
+from .algebra import YES, all_of, both, cond, conjuncts, full, is_zero, let, lookup, negate, none, num, share, sub, var
 from .evaluate import Evaluator
 from .expressions import Checked, Cond, Expr, Let, Op, Spread, Var, parts
 from .sets import any_in, bit, gather, loop, meet, minus, only_if, others, set_of, single, spread, union, union_of

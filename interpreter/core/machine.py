@@ -169,11 +169,6 @@ class Machine:
                 break
         return option
 
-    def play_out(self, play: Play, streams: Streams, strategies: tuple[int | None, ...]) -> None:
-        """Play to the end, with a strategy for each seat."""
-        while play.options:
-            self.take(play, self.draw(play, streams, strategies[self.seat(play)]))
-
     def _score(self, cells: Cells, option: Option, strategy: int, rank: int, tried: Collection[int]) -> int:
         option.group.bind(cells, option)
         cells[self._untried] = int(option.action not in tried)

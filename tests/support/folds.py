@@ -4,6 +4,7 @@ from rulesrun.dsl.diagnostics import Span
 from rulesrun.interpreter.core import algebra as al
 from rulesrun.interpreter.core import sets
 from rulesrun.interpreter.core.expressions import Fault, Fold
+from rulesrun.interpreter.core.flags import flags_and, flags_minus, flags_or, shift_down, shift_up
 
 LIMIT = 1 << 24
 
@@ -52,7 +53,7 @@ class Plain:
             shifted = al.add(writer.within(0, 0, 2), self.member)
             return random.choice([self.member, writer.number(0), al.load(array, self.member), al.load(array, shifted)])
         arithmetic = random.choice([al.add, al.sub, al.mul, al.minimum, al.maximum])
-        flags = random.choice([al.flags_or, al.flags_and, al.flags_minus, al.shift_up, al.shift_down])
+        flags = random.choice([flags_or, flags_and, flags_minus, shift_up, shift_down])
         divide = random.choice([al.div, al.mod])
         table = [random.randint(-2, random.choice([9, 300])) for _ in range(random.choice([2, 5, 40]))]
         value = random.choice([

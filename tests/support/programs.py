@@ -4,6 +4,7 @@ from rulesrun.dsl.diagnostics import Span
 from rulesrun.interpreter.core import algebra as al
 from rulesrun.interpreter.core import sets
 from rulesrun.interpreter.core.expressions import Distance, Fault, Field, Links, Op, Spread
+from rulesrun.interpreter.core.flags import flagged, flags_and, flags_minus, flags_or, shift_down, shift_up
 from rulesrun.interpreter.core.program import (
     Actions,
     Block,
@@ -84,7 +85,7 @@ class Writer:
             lambda: sets.has(self.set(depth), self.number(depth)),
             lambda: sets.any_in(self.set(depth)),
             lambda: al.op("eq", self.set(depth), self.set(depth), high=1),
-            lambda: al.negate(al.flagged(self.within(depth, 0, 255), self.within(depth, 0, 70))),
+            lambda: al.negate(flagged(self.within(depth, 0, 255), self.within(depth, 0, 70))),
         ])()  # fmt: skip
 
     def _leaf(self, fields):
@@ -105,7 +106,7 @@ class Writer:
         if depth <= 0 or random.random() < 0.1:
             return al.num(random.randint(-3, 70)) if random.random() < 0.2 else self._leaf(self.numbers)
         arithmetic = random.choice([al.add, al.sub, al.mul, al.div, al.mod, al.minimum, al.maximum])
-        flags = random.choice([al.flags_or, al.flags_and, al.flags_minus, al.shift_up, al.shift_down])
+        flags = random.choice([flags_or, flags_and, flags_minus, shift_up, shift_down])
         value = random.choice([
             *[lambda: arithmetic(self.number(deeper), self.number(deeper))] * 3,
             lambda: flags(self.within(deeper, 0, 99), self.within(deeper, 0, 9)),

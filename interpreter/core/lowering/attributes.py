@@ -3,16 +3,7 @@
 from __future__ import annotations
 
 from ....dsl import ir
-from ..algebra import (
-    NO,
-    checked,
-    clamp,
-    cond,
-    equal,
-    load,
-    lookup,
-    num,
-)
+from ..algebra import NO, checked, clamp, cond, equal, load, lookup, num
 from ..expressions import Expr, Fault
 from . import facts
 from .scope import Scope

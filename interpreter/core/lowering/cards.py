@@ -7,30 +7,15 @@ from contextlib import contextmanager
 
 from ....dsl import ir
 from ....dsl.diagnostics import Span
-from ..algebra import (
-    NO,
-    YES,
-    add,
-    both,
-    checked,
-    cond,
-    either,
-    equal,
-    flags_and,
-    flags_minus,
-    flags_or,
-    less,
-    load,
-    negate,
-    num,
-    sub,
-)
+from ..algebra import NO, YES, add, both, checked, cond, either, equal, less, load, negate, num, sub
 from ..expressions import Expr, Fault
 from ..filters import where
+from ..flags import flags_and, flags_minus, flags_or
 from ..layout import CardStore
 from ..program import Detail
 from ..sets import bit, count, has, minus, single, union
-from .facts import by_place, card_detail, end_of, held_in, is_stacked, is_top, witnesses
+from .facts import card_detail, witnesses
+from .piles import by_place, end_of, held_in, is_stacked, is_top
 from .scope import Scope
 
 

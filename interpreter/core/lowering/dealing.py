@@ -3,32 +3,15 @@
 from __future__ import annotations
 
 from ....dsl import ir
-from ..algebra import (
-    NO,
-    YES,
-    add,
-    both,
-    equal,
-    flags_and,
-    full,
-    less,
-    load,
-    maximum,
-    minimum,
-    negate,
-    none,
-    num,
-    pack,
-    shift_down,
-    sub,
-    var,
-)
+from ..algebra import NO, YES, add, both, equal, full, less, load, maximum, minimum, negate, none, num, pack, sub, var
 from ..expressions import Expr, Field
 from ..filters import where
+from ..flags import flags_and, shift_down
 from ..program import Actions, Group
 from ..sets import any_in, bit, meet, minus, union
 from .cards import Cards
-from .facts import detail, end_of, held_in
+from .facts import detail
+from .piles import end_of, held_in
 from .scope import Scope
 from .stops import draw_card, stop
 

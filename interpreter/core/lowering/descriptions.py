@@ -17,7 +17,6 @@ from ..algebra import (
     cond,
     derive,
     equal,
-    flagged,
     full,
     less,
     load,
@@ -30,10 +29,12 @@ from ..algebra import (
 )
 from ..expressions import Distance, Expr, Fault, Var
 from ..filters import where
+from ..flags import flagged
 from ..sets import any_in, bit, first, gather, has, single, union_of
 from . import arithmetic, facts, nouns, reach
 from .attributes import attribute
 from .matches import Crowd, Few, Match, Part, exists, extreme, narrowed, only, split, total
+from .piles import cards_on, end_of, first_pile, held_in, is_end_among, piles_named
 from .scope import Scope
 from .ways import has_line, longest_line
 
@@ -67,7 +68,7 @@ def _value(scope: Scope, node: ir.Value) -> Expr:
             return attribute(scope, node, value(scope, node.of))
         case ir.PileOf():
             owner = scope.seated(value(scope, node.owner), node.at) if node.owner else NO
-            return add(facts.first_pile(layout, node.pile), owner)
+            return add(first_pile(layout, node.pile), owner)
         case ir.SpaceAt():
             return reach.space_at(scope, node, [value(scope, index) for index in node.indices])
         case ir.Quality(of=None):
@@ -77,7 +78,7 @@ def _value(scope: Scope, node: ir.Value) -> Expr:
             assert node.of
             if node.among:
                 store, cards = layout.cards[node.of.type.of], members(scope, node.among)
-                return facts.is_end_among(layout, store, value(scope, node.of), cards, node.name == "top")
+                return is_end_among(layout, store, value(scope, node.of), cards, node.name == "top")
             return facts.quality(scope, node.name, node.of.type, value(scope, node.of))
         case ir.Marked():
             return facts.marked(scope, node.thing.type, value(scope, node.thing), value(scope, node.word))
@@ -120,7 +121,7 @@ def _things(scope: Scope, node: ir.Things) -> Match:
         case ir.Numbers():
             return arithmetic.numbers(node.at, value(scope, node.low), value(scope, node.high))
         case ir.Piles():
-            return Few(facts.piles_named(layout, node.pile))
+            return Few(piles_named(layout, node.pile))
         case ir.Where():
             return narrowed(things(scope, node.things), _of_each(scope, node.each, node.condition))
         case ir.Best():
@@ -256,9 +257,9 @@ def _lies(scope: Scope, node: ir.Lies) -> Expr:
         store = layout.cards[type.of]
         if node.places.type.sort == "pile":
             piles = num(layout.stride)
-            return has(gather(places, store.radix, lambda pile: facts.held_in(layout, store, add(pile, piles))), thing)
+            return has(gather(places, store.radix, lambda pile: held_in(layout, store, add(pile, piles))), thing)
         if isinstance(thing, Var):
-            return has(facts.cards_on(store, places), thing)
+            return has(cards_on(store, places), thing)
     return has(places, facts.place_of(layout, type, thing))
 
 
@@ -281,7 +282,7 @@ def _summary(scope: Scope, node: ir.Summary) -> Expr:
 
     def taken(things: Expr) -> Expr:
         cards = scope.layout.cards[node.type.of] if node.type.sort == "card" else None
-        one = facts.end_of(cards, things, last=True) if cards else first(things)
+        one = end_of(cards, things, last=True) if cards else first(things)
         return share(one, lambda held: one_of_alike(things, held))
 
     return share(found[0].members, taken)

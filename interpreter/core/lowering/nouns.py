@@ -3,14 +3,7 @@
 from __future__ import annotations
 
 from ....dsl import ir
-from ..algebra import (
-    YES,
-    any_of,
-    full,
-    less,
-    load,
-    num,
-)
+from ..algebra import YES, any_of, full, less, load, num
 from ..expressions import Expr
 from ..filters import where
 from ..sets import bit, others, set_of, union_of

@@ -16,7 +16,6 @@ from ..algebra import (
     checked,
     cond,
     equal,
-    flagged,
     less,
     load,
     mod,
@@ -29,6 +28,7 @@ from ..algebra import (
 )
 from ..expressions import Expr, Fault, Field, Load
 from ..filters import where
+from ..flags import flagged
 from ..layout import PieceStore
 from ..program import Jump
 from ..sets import any_in, bit, first, has, minus, union

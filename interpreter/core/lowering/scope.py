@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from ....dsl import ir
 from ....dsl.diagnostics import RulesError, Span, error
-from ..algebra import YES, checked, shift_up
+from ..algebra import YES, checked
 from ..expressions import Expr, Fault, Field
+from ..flags import shift_up
 from ..layout import Layout
 from ..program import Actions, Detail, Emit, Event, EventKind, action_count
 from .builder import Builder

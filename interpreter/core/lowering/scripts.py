@@ -8,9 +8,10 @@ from dataclasses import replace
 from typing import assert_never
 
 from ....dsl import ir
-from ..algebra import NO, YES, add, cond, equal, flags_or, less, load, mod, negate, num, shift_up, sub
+from ..algebra import NO, YES, add, cond, equal, less, load, mod, negate, num, sub
 from ..expressions import Expr
 from ..filters import LARGEST, SMALLEST
+from ..flags import flags_or, shift_up
 from ..program import Branch, Jump, Stall, Tick
 from ..sets import bit, fold, union
 from . import dealing, descriptions, pieces, triggers

@@ -6,14 +6,16 @@ from collections.abc import Callable
 
 from ....dsl import ir
 from ....dsl.diagnostics import Span
-from ..algebra import YES, add, cond, equal, flagged, full, load, lookup, maximum, num, var
+from ..algebra import YES, add, cond, equal, full, load, lookup, maximum, num, var
 from ..expressions import Expr
 from ..filters import where
+from ..flags import flagged
 from ..program import Actions, Group, Stop
 from ..sets import bit, count, first, gather
 from .cards import Cards
-from .facts import by_place, witnesses
+from .facts import witnesses
 from .names import bind
+from .piles import by_place
 from .scope import Scope
 
 

@@ -1,0 +1,33 @@
+"""Small sets that are kept as the bits of a number, such as the seats that have seen a card."""
+
+from __future__ import annotations
+
+from .algebra import YES, is_zero, op
+from .expressions import Expr
+
+
+def flags_or(a: Expr, b: Expr) -> Expr:
+    if is_zero(a) or is_zero(b):
+        return b if is_zero(a) else a
+    return op("or", a, b, high=(1 << max(a.high, b.high).bit_length()) - 1)
+
+
+def flags_and(a: Expr, b: Expr) -> Expr:
+    return op("and", a, b, high=min(a.high, b.high))
+
+
+def flags_minus(a: Expr, b: Expr) -> Expr:
+    return op("minus", a, b, high=a.high)
+
+
+def shift_up(a: Expr, by: Expr) -> Expr:
+    return op("shl", a, by, low=a.low << by.low, high=a.high << by.high)
+
+
+def shift_down(a: Expr, by: Expr) -> Expr:
+    return a if is_zero(by) else op("shr", a, by, low=a.low >> by.high, high=a.high >> by.low)
+
+
+def flagged(flags: Expr, place: Expr) -> Expr:
+    """Whether one bit of a number is set."""
+    return flags_and(shift_down(flags, place), YES)
