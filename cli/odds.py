@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 
 from ..interpreter.solver import Solution
-from .sections import many, place, table, text
+from ..interpreter.story.words import many
+from .sections import place, table, text
 
 HEADROOM = 20  # With a limit of so many times the mean, hardly a game is given up.
 

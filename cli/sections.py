@@ -38,7 +38,3 @@ def text(words: str, style: str = "") -> Text:
 
 def place(file: str, line: int) -> str:
     return f"{PurePath(file).name}:{line}"
-
-
-def many(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

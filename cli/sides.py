@@ -8,8 +8,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from ..interpreter.story.words import many
 from ..interpreter.verdict.figures import Method, Side
-from ..interpreter.verdict.numbers import many
 from ..interpreter.verdict.rows import Row, firings, outcomes, summary
 from ..interpreter.verdict.targets import Target
 from .messages import harmless

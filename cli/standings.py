@@ -10,7 +10,8 @@ from rich.text import Text
 
 from ..interpreter.analysis.intervals import Interval, percentile
 from ..interpreter.analysis.results import Lengths, Simulation, Standing
-from .sections import many, place, table, text
+from ..interpreter.story.words import many
+from .sections import place, table, text
 from .spreadsheet import Entry
 
 BARS, BAR_WIDTH = 12, 40

@@ -25,12 +25,7 @@ class Outline:
 
 def outline(game: Game) -> Outline:
     """Exact for a game so small that its whole tree can be walked; else what the rules show without playing."""
-    rules, nodes = game.rules, game.layout.nodes
-    secrets = (
-        bool(rules.cards)
-        or any(counter.seen_by != "all" for counter in rules.counters)
-        or any(isinstance(node, ir.Acting) and node.secret for node in nodes)
-    )
+    rules, nodes, secrets = game.rules, game.layout.nodes, game.layout.has_secrets
     if ends := _ends(game):
         payoffs = [payoff for each, _ in ends for payoff in each]
         longest, zero_sum = max(decisions for _, decisions in ends), not any(sum(each) for each, _ in ends)

@@ -109,7 +109,7 @@ def summarise(job: Job, run: Run) -> Simulation:
     """The results of a run of a job."""
     rules, tally, games = job.game.rules, run.tally, max(run.tally.games, 1)
     places, events = range(rules.players), [(job.game.program.events[n], count) for n, count in tally.events.items()]
-    names = [rules.words[word] for word in rules.colours] or [f"player {seat + 1}" for seat in places]
+    names = job.game.words.seat_names
     fired: Counter[str] = Counter()
     skipped: Counter[tuple[str, int]] = Counter()
     for event, count in events:

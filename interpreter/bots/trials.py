@@ -7,7 +7,6 @@ from functools import lru_cache
 
 import numpy as np
 
-from ...dsl import ir
 from ..core.expressions import Field
 from ..core.program import Stop
 from ..game import Game
@@ -80,7 +79,7 @@ def searcher(game: Game) -> tuple[Compiled, int]:
         for cell in range(len(field.initial)):
             blind = [not counter_viewers(game, counter, cell) >> seat & 1 for seat in range(game.players)]
             masks[blind, start + cell * width : start + (cell + 1) * width] = 0
-    has_secrets = not masks.all() or any(isinstance(node, ir.Acting) and node.secret for node in layout.nodes)
+    has_secrets = not masks.all() or layout.acts_in_secret
 
     def in_sight(stop: Stop) -> frozenset[Field]:
         return stop.live & {field for _, value in stop.names for field in value.reads} if has_secrets else stop.live

@@ -111,6 +111,15 @@ class Layout:
         self.cards = {kind.name: self._cards(kind) for kind in rules.cards}
         self.counters = {counter.name: self._counter(counter) for counter in rules.counters}
 
+    @property
+    def acts_in_secret(self) -> bool:
+        return any(isinstance(node, ir.Acting) and node.secret for node in self.nodes)
+
+    @property
+    def has_secrets(self) -> bool:
+        """Whether the rules have anything that could be hidden from a seat."""
+        return bool(self.cards) or any(each.seen_by != "all" for each in self.rules.counters) or self.acts_in_secret
+
     def number(self, name: str, initial: Iterable[int], low: int, high: int) -> Field:
         """A new field of numbers in the block."""
         self.fields.append(Field(name, tuple(initial) or (low,), 0, low, high))

@@ -9,7 +9,7 @@ from ..analysis.jobs import Job
 from ..analysis.tallies import Watch
 from ..bots.seating import Bot, name_of
 from ..game import Game
-from .lettering import counted
+from ..story.words import many
 
 GAMES, THOUGHTFUL_GAMES = 10_000, 100
 
@@ -29,6 +29,6 @@ def landings(
             job, games or (THOUGHTFUL_GAMES if job.strategies is None else GAMES), progress=progress
         ).tally
     unfinished = f" ({tally.unfinished:,} unfinished)" * bool(tally.unfinished)
-    played = f"{counted(tally.games, 'game')}{unfinished} for {counted(game.players, 'player')}"
+    played = f"{many(tally.games, 'game')}{unfinished} for {many(game.players, 'player')}"
     how = f"Mean landings on each space in {played}. Bots: {', '.join(map(name_of, bots)) or 'random'}. Seed {seed}."
     return [tally.landings[space] / tally.games for space in range(len(rules.board.spaces))], how

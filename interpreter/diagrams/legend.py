@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ...dsl import ir
-from ..story.words import spoken
+from ..story.words import many, spoken
 from . import palette, tokens
 from .arrows import route_colours
 from .board import outline
 from .figure import Figure, Item, Shape, Stroke, Text, disc, flowed, in_columns, paragraph, stacked, straight
 from .geometry import Layout, Spot
-from .lettering import counted
 from .looks import Look, Looks
 from .palette import EDGE, FAINT, ink_on
 from .quotes import Quotes, reached
@@ -170,7 +169,7 @@ def _things(looks: Looks, scene: Scene) -> Iterator[Entry]:
     for kind in rules.cards:
         if Card(kind.name, None) in lying:
             faces = [f"{spoken(rules.words[f.word])}{f' ×{f.copies}' * (f.copies > 1)}" for f in kind.faces if f.copies]
-            about = f"{counted(sum(face.copies for face in kind.faces), spoken(kind.name))}: {', '.join(faces)}"
+            about = f"{many(sum(face.copies for face in kind.faces), spoken(kind.name))}: {', '.join(faces)}"
             yield tokens.card(looks, Card(kind.name, None), 13, 13, 24, 24), f"facedown {spoken(kind.name)}", [about]
         if any(card.kind == kind.name and card.face and not card.faceup for card in lying):
             yield (

@@ -3,8 +3,6 @@
 import unicodedata
 from functools import lru_cache
 
-from ..story.words import plural
-
 # Helvetica's letters in hundredths of the type size, rounded up.
 _WIDTHS = {"ijl'|": 23, " !,./:;I[\\]ft": 28, '"()*-`r{}': 36, "Jcksvxyz": 50, "+<=>~FTZ": 61, "Mm%": 86, "W@…→": 100}
 _WIDTH = {letter: width for letters, width in _WIDTHS.items() for letter in letters} | {"w": 73}
@@ -62,8 +60,3 @@ def shortened(text: str, size: float, room: float, bold: bool = False) -> str:
 
 def size_to_fit(text: str, size: float, room: float, bold: bool = False) -> float:
     return min(size, room / max(width_of(text, 1, bold), 0.01))
-
-
-def counted(count: int, noun: str) -> str:
-    """`1 pawn`, `4 pawns`."""
-    return f"{count:,} {noun if count == 1 else plural(noun)}"

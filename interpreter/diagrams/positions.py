@@ -13,9 +13,8 @@ from ..core.streams import Streams
 from ..game import Game, Options, Source
 from ..state import replayed
 from ..story.telling import ending
-from ..story.words import plural, spoken
+from ..story.words import many, plural, spoken
 from ..view import Piece, View
-from .lettering import counted
 from .scene import Card, Holding, Scene, Token
 
 
@@ -55,7 +54,7 @@ def position_in(view: View) -> Position:
     words = view.game.words
     if view.is_over:
         winners = " and ".join(words.player(seat - 1) for seat in view.winners)
-        when = f"The game is over after {counted(view.turns, 'turn')}{f', won by {winners}' * bool(winners)}."
+        when = f"The game is over after {many(view.turns, 'turn')}{f', won by {winners}' * bool(winners)}."
     else:
         when = f"Turn {view.turns:,}: {words.player(view.turn - 1)} to play." if view.turns else "During setup."
     return Position(scene_of(view), when)
@@ -102,7 +101,7 @@ def scene_of(view: View) -> Scene:
         elif per == ir.SPACE:
             counts[holder].append(shown)
     for (seat, noun), copies in spare.items():
-        notes[seat].append(counted(copies, f"spare {noun}"))
+        notes[seat].append(many(copies, f"spare {noun}"))
     for seat in view.out:
         notes[seat].append("is out")
     notes[0] += (f"{spoken(name)}: {value}" for name, value in (*view.wheels, *view.names))

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from ..story.words import spoken
+from ..story.words import many, spoken
 from . import tokens
 from .figure import Figure, Shape, Text, disc, flowed, paragraph, stacked
-from .lettering import counted
 from .looks import Looks
 from .palette import FAINT, INK, PANEL, RULE
 from .scene import Card, Holding
@@ -55,7 +54,7 @@ def _pile(looks: Looks, name: str, cards: Sequence[Card], room: float) -> Figure
     runs = [(card, len(list(run))) for card, run in groupby(cards)]
     heaps = [(card, 1) for card in cards] if len(cards) <= 6 else runs
     kind = spoken(cards[0].kind) if cards else ""
-    about = "empty" if not cards else str(len(cards)) if kind in spoken(name) else counted(len(cards), kind)
+    about = "empty" if not cards else str(len(cards)) if kind in spoken(name) else many(len(cards), kind)
     heading = paragraph(f"{spoken(name)}: {about}", 11.5, room, most=2)
     if len(heaps) * _CARD[0] > 2 * room:
         faces = ", ".join(spoken(card.face or "hidden") + f" ×{count}" * (count > 1) for card, count in runs)

@@ -6,10 +6,10 @@ from fractions import Fraction
 from itertools import accumulate
 
 from ...dsl import ir
-from ..story.words import spoken
+from ..story.words import many, spoken
 from .figure import LEADING, Figure, Item, Shape, Stroke, Text, disc, flowed, paragraph, stacked, straight
 from .floor import Point
-from .lettering import counted, shortened, size_to_fit, width_of, wrapped
+from .lettering import shortened, size_to_fit, width_of, wrapped
 from .looks import Looks
 from .palette import CHANGED, EDGE, FAINT, INK, PAPER, ink_on, strong, tint
 
@@ -31,7 +31,7 @@ def wheel_figures(
         shares = [Fraction(outcome.weight, total) for outcome in spinner.outcomes]
         is_even = len(set(shares)) == 1
         about = (
-            f"{counted(len(sides), 'outcome')}, each {_share(shares[0])}" if is_even else "each outcome with its chance"
+            f"{many(len(sides), 'outcome')}, each {_share(shares[0])}" if is_even else "each outcome with its chance"
         )
         is_round = spinner.shape == "spinner" and len(sides) <= _MOST_SECTORS
         body = _pie(sides, shares, is_even) if is_round else _faces(sides, [*map(_share, shares)], room)

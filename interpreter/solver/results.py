@@ -88,7 +88,7 @@ def summarise(game: Game, graph: Graph, bots: tuple[str, ...], aim: AimName | No
         return min(float(ends[flags].sum()) / (finished + lost), 1.0)
 
     rules, wins, drawn = game.rules, graph.wins() > 0, graph.at_ends(game.program.drawn)[:, 0] > 0
-    names = [rules.words[word] for word in rules.colours] or [f"player {seat + 1}" for seat in range(game.players)]
+    names = game.words.seat_names
     payoffs = [float((ends * column).sum()) / finished if finished else None for column in graph.payoffs().T]
     fired = dict(zip(graph.rules, (by_label @ graph.label_firings).tolist(), strict=True))
     return Solution(

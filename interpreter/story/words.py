@@ -30,6 +30,11 @@ def counted(count: int, noun: str) -> str:
     return f"{'an' if noun[:1].casefold() in 'aeiou' else 'a'} {noun}" if count == 1 else f"{count} {plural(noun)}"
 
 
+def many(count: float, noun: str) -> str:
+    """`1 game`, `3,000 games`."""
+    return f"{count:,.12g} {noun if count == 1 else plural(noun)}"
+
+
 def plural(noun: str) -> str:
     if noun.endswith("y") and noun[-2:-1] not in "aeiou":
         return f"{noun[:-1]}ies"
@@ -44,6 +49,12 @@ class Words:
     def __init__(self, layout: Layout, program: Program) -> None:
         self.layout, self.program, self.rules = layout, program, layout.rules
         self._spots = {kind: layout.card_spots(kind) for kind in layout.cards}
+
+    @property
+    def seat_names(self) -> list[str]:
+        """What results call the seats: their colours as the file spells them, or else their numbers."""
+        rules = self.rules
+        return [rules.words[word] for word in rules.colours] or [f"player {seat + 1}" for seat in range(rules.players)]
 
     def player(self, seat: int) -> str:
         rules = self.rules

@@ -18,15 +18,14 @@ def open_stops(game: Game) -> set[int]:
     public = {layout.seat, layout.out, layout.backwards, *layout.wheels}
     public |= {field for store in layout.pieces.values() for field in (store.places, store.counts, store.spaces)}
     public |= {layout.counters[counter.name] for counter in game.rules.counters if counter.seen_by == "all"}
-    has_no_secrets = not layout.cards and all(counter.seen_by == "all" for counter in game.rules.counters)
-    has_no_secrets &= not any(getattr(node, "secret", False) for node in layout.nodes)
+    all_open = not layout.has_secrets
 
     def is_open(stop: Stop) -> bool:
         known = public.union(stop.seat.reads, *(value.reads for _, value in stop.names))
         tests = (test for group in stop.groups for test in (group.when, *(among for _, among in group.levels)))
         return all(test.reads <= known for test in tests)
 
-    return {number for number, stop in game.machine.stops.items() if has_no_secrets or is_open(stop)}
+    return {number for number, stop in game.machine.stops.items() if all_open or is_open(stop)}
 
 
 def could_learn(states: Sequence[State], seat: int) -> bool:

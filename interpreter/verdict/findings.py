@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from math import comb
 from typing import Literal
 
-from ..story.words import capitalised, listed, spoken
+from ..story.words import capitalised, listed, many, spoken
 from .evenness import lead, spread
-from .numbers import amount, how_often, many, percent, seat_called, shares_apart, short, under
+from .numbers import amount, how_often, percent, seat_called, shares_apart, short, under
 from .portraits import Portrait, Practised, Seating
 from .sentences import SLIGHT_GAP, SLIGHT_SHARE
 

@@ -8,9 +8,8 @@ from collections.abc import Iterable, Mapping
 from ..analysis.jobs import Job
 from ..analysis.lineup import name_of
 from ..commands import flags
-from ..story.words import listed
+from ..story.words import listed, many
 from .figures import Method, Value
-from .numbers import many
 from .planning import FEWEST, Effort, Plan
 
 

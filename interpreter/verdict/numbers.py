@@ -11,10 +11,6 @@ def seat_called(seat: int) -> str:
     return f"the {_ORDINALS[seat]} seat" if seat < len(_ORDINALS) else f"seat {seat + 1}"
 
 
-def many(count: float, noun: str) -> str:
-    return f"{count:,.12g} {noun}{'s' * (count != 1)}"
-
-
 def places_for(size: float, figures: int = 2) -> int:
     """The decimal places that show so many figures of a number."""
     return min(max(figures - 1 - math.floor(math.log10(abs(size))), 0), 9) if size else 0

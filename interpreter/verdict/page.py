@@ -18,7 +18,7 @@ from ..diagrams.lettering import printable
 from ..diagrams.pages import board_page
 from ..diagrams.scene import Scene
 from ..game import Game
-from ..story.words import capitalised, spoken
+from ..story.words import capitalised, many, spoken
 from . import findings, numbers, rows
 from .charts import Bar, length_spread, share_bars
 from .luck import luck, player_called
@@ -58,6 +58,7 @@ def page(report: Report, games: Sequence[Game]) -> str:
         pictures=Pictures(portrait, base, games),
         findings=findings,
         luck=luck,
+        many=many,
         numbers=numbers,
         player_called=player_called,
         file_name=lambda file: Path(file).name,

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ..story.words import capitalised, listed, spoken
+from ..story.words import capitalised, listed, many, spoken
 from .figures import Change, Contender, Figure, Side
-from .numbers import amount, apart, at_most, how_often, many, seat_called, shares_apart, short
+from .numbers import amount, apart, at_most, how_often, seat_called, shares_apart, short
 
 # Differences below these may be real, but nobody at the table would notice them. A gap is between two seats' shares.
 SLIGHT_SHARE, SLIGHT_GAP, SLIGHT_LENGTH = 0.02, 0.04, 0.03
