@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from ..extras import need
+from ..given import check_games
 
 if TYPE_CHECKING:
     from ..game import Game
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
 def to_pettingzoo(game: Game, render_mode: str | None = None) -> Any:
     """A PettingZoo AEC environment. `render_mode` is None or "ansi"."""
+    check_games(game)
     need("pettingzoo", "pettingzoo")
     from .pettingzoo import Environment
 
@@ -20,6 +22,7 @@ def to_pettingzoo(game: Game, render_mode: str | None = None) -> Any:
 
 def to_openspiel(game: Game) -> Any:
     """An OpenSpiel game, registered under its own short name."""
+    check_games(game)
     need("pyspiel", "openspiel")
     from .openspiel import registered
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import secrets
 
 from ..game import Game
+from ..given import check_games
 from .batches import Interrupted, Progress, Workers
 from .jobs import EngineName, Job
 from .lineup import Bots
@@ -39,6 +40,7 @@ def simulate(
     Without a seed one is drawn, and given in the result. `jobs`, `engine` and `cluster` change only how long it
     takes. `progress(played, wanted)` is called several times a second.
     """
+    check_games(game)
     job = Job(game, secrets.randbelow(1_000_000) if seed is None else seed, bots, rotate, engine)
     if games is None:
         games = GAMES if job.strategies is not None else THOUGHTFUL_GAMES

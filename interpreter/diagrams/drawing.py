@@ -12,6 +12,7 @@ from ...dsl import ir
 from ...dsl.diagnostics import RulesError, whole
 from ..bots.seating import Bot, listed_bots
 from ..game import Game
+from ..given import check_games
 from ..state import State
 from ..view import View
 from .pages import board_page, turn_page, wheels_page
@@ -47,7 +48,8 @@ def draw(
 
     It shows what `seat` knows, or else what is known to all. With a path, it is also saved as svg, png, pdf or dot.
     """
-    game = subject if isinstance(subject, Game) else subject.game
+    game = subject.game if isinstance(subject, State | View) else subject
+    check_games(game)
     named = listed_bots(bots)
     given = {"turn": turn is not None, "seat": seat is not None, "blank": blank, "heat": heat}
     _check(subject, what, [name for name, is_given in given.items() if is_given], turn, games, bool(named))

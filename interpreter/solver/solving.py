@@ -10,6 +10,7 @@ from ...dsl.diagnostics import whole
 from ..bots.recipes import Recipe, recipe
 from ..bots.seating import Bot, listed_bots, name_of, seat_bots
 from ..game import Game
+from ..given import check_games
 from .policy import best_play
 from .refusals import Unsolvable
 from .results import Solution, summarise
@@ -34,6 +35,7 @@ def solve(
     `Unsolvable` if best play is not defined. `progress(stage, done, most)` is called several times a second, with
     counts of positions: first `finding` them, then `solving` them, which may take several passes.
     """
+    check_games(game)
     if limit < 1 or limit % 1:
         raise ValueError(f"limit must be a whole number from 1 up, not {limit}")
     if bots and play != "random":

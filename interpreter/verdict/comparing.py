@@ -13,6 +13,7 @@ from ..analysis.jobs import Job
 from ..analysis.lineup import Bots
 from ..commands import file_of
 from ..game import Game, Source
+from ..given import check_games
 from .figures import Method, Side, Value
 from .measuring import RECORDS, USUAL, measure, seed_or_new
 from .methods import method_of, setting_flags
@@ -51,6 +52,7 @@ def compare(
     Games that are quick to solve are solved, unless `games` is given. Others are played on the same dice, for as many
     games as `precision` (1 point) needs and `seconds` (10) allow.
     """
+    check_games(base, *others)
     effort, seed = Effort.asked(games, precision, seconds, USUAL), seed_or_new(seed)
     compared = [base, *others] if others else [base_of(base), base]
     work = [Job(game, seed, bots, rotate, watch=RECORDS) for game in compared]

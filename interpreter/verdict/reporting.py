@@ -14,6 +14,7 @@ from ..analysis.batches import Progress, Workers
 from ..analysis.lineup import Bots
 from ..commands import file_of
 from ..game import Game
+from ..given import check_games
 from . import findings
 from .comparing import base_of, names_of
 from .contrasts import contrast
@@ -50,7 +51,7 @@ class Report:
         return page(self, self._games)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        Path(path).write_bytes(self.html.encode())
+        _page_at(path).write_bytes(self.html.encode())
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -76,6 +77,8 @@ def report(
     It plays as many games as `precision` (0.25 points) needs and `seconds` (10) allow, unless `games` is given, and
     `search_games` for the slower `search` bot; 0 leaves that out. With a path, the page is also saved.
     """
+    check_games(game)
+    page = None if path is None else _page_at(path)
     effort, seed = Effort.asked(games, precision, seconds, USUAL), seed_or_new(seed)
     if search_games is not None and (search_games < 0 or search_games == 1 or search_games != int(search_games)):
         raise BadRequest(f"`search_games` must be 0, or a whole number from 2 up, not {search_games}")
@@ -89,9 +92,16 @@ def report(
     verdict = told[0].detail if base else answers
     searched = found.search_plan.games if found.search_plan else 0
     result = Report(verdict, _method(found, searched), searched, told, portrait, base, subjects)
-    if path is not None:
-        result.save(path)
+    if page:
+        result.save(page)
     return result
+
+
+def _page_at(path: str | os.PathLike[str]) -> Path:
+    """By its ending, so that a slip cannot put a page in place of a rule file."""
+    if Path(path).suffix.lower() not in (".html", ".htm"):
+        raise ValueError(f"the name of a report must end in .html or .htm, and {os.fspath(path)!r} does not")
+    return Path(path)
 
 
 def _findings(portrait: Portrait, base: Portrait | None, found: Survey) -> Iterator[Finding | None]:
@@ -114,7 +124,8 @@ def _method(found: Survey, searched: int) -> Method:
         why = why_so_many(found.search_plan, found.search_effort)
         text += f" The bot that looks ahead is {SEARCH}, and it played {searched:,} games{why}."
     if found.exact:
-        text += " Win shares, mean length and the use of rules are exact, found by solving every position."
+        whose = f"For {job.game.players} player{'s' * (job.game.players > 1)}"
+        text += f" {whose}, win shares, mean length and the use of rules are exact, found by solving every position."
     words = [file_of(job.game), *setting_flags(job, job.game.players, job.game.asked), "--games", str(chosen.games)]
     words += ["--search-games", str(searched)] * any(portrait.skills for portrait in found.portraits)
     command = shlex.join(["rulesrun", "report", *words, "--seed", str(job.seed)])

@@ -22,6 +22,8 @@ def settings_of(
     game: Game, vary: Mapping[str, Iterable[Value] | None], progress: Progress | None
 ) -> tuple[dict[str, tuple[Value, ...]], dict[str, Game]]:
     """The values of each thing varied, spelt as the file has them, and the game of each setting by its name."""
+    if not isinstance(vary, Mapping):
+        raise TypeError(f'`vary` takes names with their values, as in {{"goal": range(1, 6)}}, not {vary!r}')
     if not 1 <= len(vary) <= 2:
         raise BadRequest(f"`vary` takes one or two things, not {len(vary)}")
     asked = {_declared(game, name): values for name, values in vary.items()}

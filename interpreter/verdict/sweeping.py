@@ -12,6 +12,7 @@ from ..analysis.jobs import Job
 from ..analysis.lineup import Bots
 from ..commands import file_of
 from ..game import Game
+from ..given import check_games
 from . import targets
 from .figures import Method, Side, Value
 from .measuring import RECORDS, USUAL, measure, seed_or_new
@@ -69,6 +70,7 @@ def sweep(
 
     The base is the first of the settings most like the game's own. `target={"turns": 30}` finds the closest.
     """
+    check_games(game)
     effort, seed = Effort.asked(games, precision, seconds, USUAL), seed_or_new(seed)
     aim = targets.aim_of(target) if target else None
     varied, settings = settings_of(game, vary, progress)
