@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 import secrets
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import click
@@ -30,6 +32,15 @@ class RuleFileName(click.ParamType[str]):
 
         names = [name for name in games() if incomplete and name.startswith(incomplete)]
         return [CompletionItem(name) for name in names] or [CompletionItem(incomplete, type="file")]
+
+
+class NamedPath(click.Path):
+    """Never empty: an unset variable in a script would otherwise stand for the current folder."""
+
+    def convert(self, value: str | os.PathLike[str], param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        if value == "":
+            self.fail("the name is empty", param, ctx)
+        return Path(os.fsdecode(super().convert(value, param, ctx)))
 
 
 class Count(click.ParamType[int]):

@@ -11,7 +11,7 @@ import click
 from ..dsl.diagnostics import Diagnostic, error, whole
 from . import common
 from .messages import harmless, report
-from .output import output_option, write_output
+from .output import check_output, output_option, write_output
 from .progress import progress
 
 if TYPE_CHECKING:
@@ -64,6 +64,7 @@ def command(
         raise click.BadParameter(str(fault), param_hint="'-o'") from None
     game = common.load(file, players, options)
     common.check_seat(game, seat)
+    check_output(output, game)
     if unused := game.rules.drawing.unused:
         sources = {source.file: source.text for source in game.rules.sources}
         report([Diagnostic("warning", each.at, each.message, each.hint) for each in unused], sources)

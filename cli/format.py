@@ -9,11 +9,12 @@ import click
 from ..dsl import files
 from ..dsl.diagnostics import RulesError, error, whole
 from ..dsl.formatting import format_text
+from .common import NamedPath
 from .messages import harmless, report
 
 
 @click.command("format")
-@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path, allow_dash=True))
+@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=NamedPath(allow_dash=True, readable=False))
 @click.option("--check", is_flag=True, help="Change nothing, and exit with 1 if a file would change.")
 def command(paths: tuple[Path, ...], check: bool) -> None:
     """Give rule files the canonical layout, in UTF-8.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import io
+import os
 import sys
 from difflib import get_close_matches
 from importlib import import_module
@@ -14,7 +15,7 @@ import click
 from ..dsl.diagnostics import RulesError
 from ..interpreter.extras import MissingExtra
 from .common import INTERRUPTED
-from .messages import report
+from .messages import harmless, report
 
 COMMANDS = (
     "run", "play", "replay", "check", "test", "show", "draw", "simulate", "solve", "compare", "sweep", "report",
@@ -84,4 +85,11 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # A name in another script must not crash a console that cannot show it.
             stream.reconfigure(errors="replace")
-    rulesrun(prog_name="rulesrun")
+    if sys.stdin is None:  # It was closed, which is as good as empty.
+        sys.stdin = open(os.devnull, encoding="utf-8")  # noqa: SIM115
+    try:
+        rulesrun(prog_name="rulesrun")
+    except OSError as fault:  # Such as a full disk under `> results.csv`.
+        click.echo(harmless(f"Error: {fault}"), err=True)
+        sys.stdout = None  # Or what is still in its buffer fails once more on the way out.
+        sys.exit(1)

@@ -16,7 +16,7 @@ from .messages import harmless
 
 
 @click.command("new")
-@click.argument("path", type=click.Path(path_type=Path))
+@click.argument("path", type=common.NamedPath(readable=False))
 @click.option(
     "--from", "game", metavar="GAME", type=common.FILE, required=True, help="The base: a rule file, or a bundled game."
 )
@@ -31,7 +31,11 @@ def command(path: Path, game: str) -> None:
     """
     base = RuleFile.open(game)
     title = next((part.line.tokens[1].text for part in base.parts if part.sort == "title"), "A game")
-    text = starter(base, _name_from(path, Path(base.file)), f"{title}, {plain(path.stem).replace('_', ' ')}")
+    named = _name_from(path, Path(base.file))
+    if named == path.name and not path.exists():
+        message = "a file of this name would hide the game that it is a variant of"
+        raise error(whole(str(path)), message, f"call it `my_{path.stem}.rules`")
+    text = starter(base, named, f"{title}, {plain(path.stem).replace('_', ' ')}")
     try:
         with path.open("x", encoding="utf-8", errors="replace", newline="\n") as file:
             file.write(text)

@@ -11,7 +11,7 @@ from ..dsl.diagnostics import error, whole
 from . import common
 from .effort import Effort, effort_options, working
 from .messages import harmless
-from .output import check_output, output_option, write_output
+from .output import check_output, check_suffix, output_option, write_output
 
 
 @click.command("report")
@@ -41,11 +41,12 @@ def command(
     Example:
       rulesrun report snow_white -o report.html
     """
-    check_output(output, (".html", ".htm"))
+    check_suffix(output, (".html", ".htm"))
     from ..interpreter.diagrams.render import GraphvizError
     from ..interpreter.verdict import report
 
     game = common.load(file, players, options)
+    check_output(output, game)
     with working() as shown:
         result = report(game, search_games=search_games, progress=shown, **effort)
     if as_json:

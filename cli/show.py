@@ -37,3 +37,5 @@ def command(file: str, players: int | None, options: dict[str, str], as_json: bo
     else:
         # A file that is written this way must be UTF-8, whatever the console's own encoding.
         click.echo(source.text.encode(), nl=False)
+    # Faults are told after the text, which helps to find them.
+    source.rules(players)

@@ -13,7 +13,7 @@ import click
 from . import common
 from .effort import Effort, effort_options, working
 from .messages import harmless
-from .output import check_output, output_option, write_output
+from .output import check_output, check_suffix, output_option, write_output
 
 if TYPE_CHECKING:
     from ..interpreter.verdict.sweeping import Sweep
@@ -106,10 +106,11 @@ def command(
     fixed = {name.casefold() for name in options} | ({"players"} if players is not None else set())
     if both := next((name for name in vary if name.casefold() in fixed), None):
         raise click.UsageError(f"{both!r} is both fixed and varied; leave one of them out")
-    check_output(output, (".svg", ".png", ".pdf"))
+    check_suffix(output, (".svg", ".png", ".pdf"))
     from ..interpreter.verdict import sweep
 
     game = common.load(file, players, options)
+    check_output(output, game)
     with working() as shown:
         result = sweep(game, vary, target=target, rotate=rotate, progress=shown, **effort)
     _print(result, as_json, as_csv)
