@@ -30,6 +30,7 @@ _PATIENCE = 8  # Seconds of computing after which silence would look like a hang
     metavar="K",
     help="Retell game K of a simulation with this seed. As there, play is then random unless --bots is given.",
 )
+@click.option("--rotate", is_flag=True, help="Seat the bots as `simulate --rotate` does in game K.")
 @click.option("--seat", type=int, metavar="N", help="Tell only what this seat saw.")
 @click.option("--trace", is_flag=True, help="Show which line did what, and why a choice had no option.")
 @click.option("--save", metavar="PATH", help="Save the game, for `rulesrun replay`.")
@@ -41,6 +42,7 @@ def command(
     bots: tuple[str, ...],
     seed: int,
     number: int | None,
+    rotate: bool,
     seat: int | None,
     trace: bool,
     save: str | None,
@@ -66,6 +68,10 @@ def command(
     number = number or 1
     game = common.load(file, players, options, trace)
     common.check_seat(game, seat)
+    if rotate:
+        from ..interpreter.analysis.tallies import bot_at
+
+        bots = tuple(bots[bot_at(place, number, len(bots), rotate)] for place in range(len(bots)))
     seated = seat_bots(game, bots or [default_bot(game)])
     again = command_line("run", game, bots, "--seed", seed, *(["--game", str(number)] if number > 1 else []))
     if save is not None:

@@ -39,7 +39,8 @@ def seat_bots(game: Game, bots: Sequence[Bot]) -> list[Player]:
     """A player for each seat, from one bot for all or a bot for each."""
     if len(bots) not in (1, game.players):
         message = f"{len(bots)} bots were named for {game.players} player{'s' * (game.players > 1)}"
-        raise game.error(whole(game.source.file), message, "name one for all seats, or one for each")
+        more = f", or set `players` to {len(bots)}" * (len(bots) in game.rules.player_counts)
+        raise game.error(whole(game.source.file), message, f"name one for all seats, or one for each{more}")
     return [_player(game, bots[seat % len(bots)]) for seat in range(game.players)]
 
 

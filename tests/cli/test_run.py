@@ -105,3 +105,15 @@ def test_a_game_of_a_simulation_is_played_at_random_unless_told():
 def test_slow_bots_say_once_what_is_quicker(monkeypatch):
     monkeypatch.setattr("rulesrun.cli.run._PATIENCE", -1)
     assert run("pig")[2].count("`--bots random`") == 1
+
+
+def test_rotate_retells_the_games_of_a_rotated_simulation():
+    flags = ["ludo", "--players", 3, "--bots", "hunter,random,random", "--rotate", "--seed", 5, "--json"]
+    turns = [json.loads(run("run", *flags, "--game", number)[1])["turns"] for number in (1, 2, 3)]
+    assert json.loads(run("simulate", *flags, "--games", 3)[1])["turns"]["mean"] == pytest.approx(sum(turns) / 3)
+    assert "--bots random,hunter,random " in run("run", *flags[:-1], "--game", 2)[1]
+
+
+def test_more_bots_than_seats_are_told_to_ask_for_more_players_only_where_they_can():
+    assert "set `players` to 3" in run("ludo", "--bots", "random,random,random")[2]
+    assert "set `players`" not in run("pig", "--bots", "random,random,random")[2]
