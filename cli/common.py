@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import re
-import secrets
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
@@ -13,6 +12,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 from click.shell_completion import CompletionItem
+
+from ..interpreter.core.streams import seed_or_new
 
 if TYPE_CHECKING:
     from ..interpreter.game import Game
@@ -77,7 +78,7 @@ def _bots(ctx: click.Context, param: click.Parameter, given: str | None) -> tupl
 
 
 def _seed(ctx: click.Context, param: click.Parameter, given: int | None) -> int:
-    return secrets.randbelow(1_000_000) if given is None else given
+    return seed_or_new(given)
 
 
 FILE = RuleFileName()

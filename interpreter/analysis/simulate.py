@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import secrets
-
+from ..core.streams import seed_or_new
 from ..game import Game
 from ..given import check_games
 from .batches import Interrupted, Progress, Workers
@@ -41,7 +40,7 @@ def simulate(
     takes. `progress(played, wanted)` is called several times a second.
     """
     check_games(game)
-    job = Job(game, secrets.randbelow(1_000_000) if seed is None else seed, bots, rotate, engine)
+    job = Job(game, seed_or_new(seed), bots, rotate, engine)
     if games is None:
         games = GAMES if job.strategies is not None else THOUGHTFUL_GAMES
     if not hasattr(games, "__float__") or not 1 <= games <= MOST_GAMES or games % 1:

@@ -1,5 +1,6 @@
 """Random numbers keyed by seed, game number, source and count of draws, so that any one game can be replayed."""
 
+import secrets
 from hashlib import blake2b
 
 MASK = (1 << 64) - 1
@@ -7,6 +8,11 @@ GAME_STRIDE = 0x9E3779B97F4A7C15
 DRAW_STRIDE = 0xA0761D6478BD642F
 DRAW_TWIST = 0xE7037ED1A0B428DB
 MIXERS = (0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
+
+
+def seed_or_new(seed: int | None) -> int:
+    """A new one is short enough to type again."""
+    return secrets.randbelow(1_000_000) if seed is None else seed
 
 
 def source_key(seed: int, source: str) -> int:

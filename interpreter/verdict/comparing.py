@@ -12,10 +12,12 @@ from ..analysis.batches import Progress, Workers
 from ..analysis.jobs import Job
 from ..analysis.lineup import Bots
 from ..commands import file_of
+from ..core.streams import seed_or_new
 from ..game import Game, Source
 from ..given import check_games
+from ..plain import as_printed
 from .figures import Method, Side, Value
-from .measuring import RECORDS, USUAL, measure, seed_or_new
+from .measuring import RECORDS, USUAL, measure
 from .methods import method_of, setting_flags
 from .planning import Effort
 from .sentences import difference
@@ -31,7 +33,7 @@ class Comparison:
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
-        return asdict(self)
+        return as_printed(asdict(self))
 
 
 def compare(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -28,10 +27,6 @@ class Measured:
 
     sides: tuple[Side, ...]
     plan: Plan | None
-
-
-def seed_or_new(seed: int | None) -> int:
-    return secrets.randbelow(1_000_000) if seed is None else seed
 
 
 def measure(

@@ -13,15 +13,16 @@ from typing import Any
 from ..analysis.batches import Progress, Workers
 from ..analysis.lineup import Bots
 from ..commands import file_of
+from ..core.streams import seed_or_new
 from ..game import Game
 from ..given import check_games
+from ..plain import as_printed
 from . import findings
 from .comparing import base_of, names_of
 from .contrasts import contrast
 from .figures import Method
 from .findings import Finding
 from .luck import luck
-from .measuring import seed_or_new
 from .methods import bot_names, play_of, setting_flags, why_so_many
 from .planning import BadRequest, Effort
 from .portraits import Portrait
@@ -55,7 +56,7 @@ class Report:
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
-        return {name: value for name, value in asdict(self).items() if not name.startswith("_")}
+        return as_printed({name: value for name, value in asdict(self).items() if not name.startswith("_")})
 
 
 def report(

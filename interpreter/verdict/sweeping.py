@@ -11,11 +11,13 @@ from ..analysis.batches import Progress, Workers
 from ..analysis.jobs import Job
 from ..analysis.lineup import Bots
 from ..commands import file_of
+from ..core.streams import seed_or_new
 from ..game import Game
 from ..given import check_games
+from ..plain import as_printed
 from . import targets
 from .figures import Method, Side, Value
-from .measuring import RECORDS, USUAL, measure, seed_or_new
+from .measuring import RECORDS, USUAL, measure
 from .methods import method_of, setting_flags
 from .planning import Effort
 from .settings import PLAYERS, base_among, settings_of, written
@@ -36,7 +38,7 @@ class Sweep:
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
-        return asdict(self)
+        return as_printed(asdict(self))
 
     def chart(self, format: str = "svg") -> bytes:
         """The figures against the setting, as a file in svg, png or pdf."""

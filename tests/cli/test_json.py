@@ -11,6 +11,13 @@ import rulesrun
 CASES = {
     "simulate kuhn --games 50 --seed 1": lambda game: rulesrun.simulate(game, 50, seed=1),
     "solve kuhn": rulesrun.solve,
+    "compare snakes_48 --seed 1": lambda game: rulesrun.compare(game, seed=1),
+    "sweep snow_white --vary players=2,3 --games 50 --seed 1": lambda game: rulesrun.sweep(
+        game, {"players": [2, 3]}, games=50, seed=1
+    ),
+    "report kuhn --games 50 --search-games 0 --seed 1": lambda game: rulesrun.report(
+        game, games=50, search_games=0, seed=1
+    ),
 }
 
 
