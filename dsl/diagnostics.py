@@ -26,7 +26,7 @@ class Diagnostic:
 
 
 class RulesError(Exception):
-    """The rules, or what was asked of them, are at fault. Any other exception is a bug in rulesrun."""
+    """The rules, or what was asked of them, are at fault."""
 
     def __init__(self, diagnostics: Iterable[Diagnostic], sources: Mapping[str, str] | None = None) -> None:
         self.diagnostics = tuple(diagnostics)
