@@ -128,6 +128,8 @@ export class Game {
     this.hasHadSecrets ||= news.hasSecrets;
     this.announce(news, last);
     if (!frames.length || frames[0].beats.length) stage.lay(first.scene, news.seat);
+    // After a reload or a curtain, the story would be blank for as long as the bots' moves are acted out.
+    if (frames.length && !$("story").children.length) stage.tell(news.story, first.scene.turns);
     this.mark(this.link, news.epoch, first.seen);
     for (const frame of frames) {
       await stage.act(frame, news.seat);

@@ -144,6 +144,26 @@ def test_a_shown_tile_is_seen_and_goes_facedown_again(visit):
         assert f"{face} tile" not in page.inner_text("#side")
 
 
+def test_the_story_is_there_while_a_reloaded_page_catches_up(visit):
+    table = table_at("connect_four")
+    with serving(table) as server:
+        page = visit(first_link(server))
+        for _ in range(2):
+            settled(page)
+            page.click(LIT)
+        settled(page)
+        # As if the page had been left one move behind, and were now too slow to finish acting that out.
+        page.add_init_script("window.setTimeout = () => {}")
+        page.select_option("#pace", "1")
+        page.evaluate("() => { const key = sessionStorage.key(0), [epoch, seen] = JSON.parse(sessionStorage[key]);"
+                      " sessionStorage[key] = JSON.stringify([epoch, seen - 1]); }")  # fmt: skip
+        page.reload()
+        page.wait_for_selector("#mats *")
+        page.select_option("#pace", "0")
+        assert page.evaluate("document.body.dataset.state") == "acting"
+        assert "Red puts a disc" in page.inner_text("#story")
+
+
 def test_reloading_hints_and_undo(visit):
     table = table_at("connect_four")
     with serving(table) as server:
