@@ -52,7 +52,7 @@ def test_the_readme_lists_every_page():
 )
 def test_a_wrong_example_is_caught(block, tmp_path):
     (page := tmp_path / "page.md").write_text(f"```{block}\n```\n")
-    with pytest.raises(Exception, match="page.md:1"):
+    with pytest.raises(Exception, match=r"page\.md:1"):
         run_page(page)
 
 

@@ -49,7 +49,8 @@ WORDS = {
         "add {number} to pot", "set your coins to {number}", "you score {number}", "move your king to ring.(pips)",
         "choose a {spaces}\nmove your king to the space",
         "pick a {spaces} at random\nif there is a spare pawn of yours as fresh:\n    move fresh to the space",
-        "choose:\n    a pawn of yours\n    a {kind} space from the pawn going {route} {how}\nmove the pawn to the space",
+        "choose:\n    a pawn of yours\n    a {kind} space from the pawn going {route} {how}\n"
+        "move the pawn to the space",
         "deal 1 from deck to your hand", "choose a card in your hand\nmove the card under deck", "shuffle deck",
         "choose a number from 1 to 3\nadd the number to pot", "you play next", "you miss a turn",
         "reverse the order of play", "end the turn",
