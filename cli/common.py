@@ -28,6 +28,17 @@ class RuleFileName(click.ParamType[str]):
 
     name = "file"
 
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        """Says so where a bundled game is taken, and a file of the user's might have been meant."""
+        from ..dsl import bundled
+
+        if not (ctx and ctx.resilient_parsing) and not os.path.isfile(value) and (found := bundled.find(value)):
+            if value == found.name:
+                click.echo(f"There is no {value} in this folder, so this is the bundled game.", err=True)
+            elif value == found.stem and os.path.isfile(found.name) and not found.samefile(found.name):
+                click.echo(f"`{value}` is the bundled game; for the file in this folder, write {found.name}.", err=True)
+        return value
+
     def shell_complete(self, ctx: click.Context, param: click.Parameter, incomplete: str) -> list[CompletionItem]:
         from ..dsl.bundled import games
 

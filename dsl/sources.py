@@ -59,7 +59,9 @@ def _find(name: str, folder: Path, at: Span) -> Path:
     if exact and not exact.is_dir():
         return exact
     longer = files.locate(folder / f"{name}.rules")
-    # A file called forest.rules may well be a variant of the bundled "forest".
+    # A file called forest.rules may well be a variant of the bundled "forest", which it and commands must still reach.
+    if longer and not at.line and name in bundled.games():
+        longer = None
     if longer and at.line and os.path.realpath(longer) == os.path.realpath(at.file):
         longer = bundled.find(name) or longer
     if found := longer or bundled.find(name) or exact:

@@ -141,3 +141,14 @@ def test_format_rewrites_only_what_it_can_read(folder):
 def test_format_as_a_filter():
     result = run("format", "-", input="Players  2")
     assert (result.exit_code, result.stdout) == (0, "players 2\n")
+
+
+def test_a_file_called_after_a_bundled_game_is_not_mixed_up_with_it():
+    missing = run("show", "pig.rules")
+    assert (missing.exit_code, "so this is the bundled game" in missing.stderr) == (0, True)
+    assert run("show", "pig").stderr == ""
+    write("pig.rules", 'variant "Mine" of "pig"\nset goal to 7\n')
+    theirs, mine = run("show", "pig"), run("show", "pig.rules")
+    assert ("goal = 100" in theirs.stdout, "write pig.rules" in theirs.stderr) == (True, True)
+    assert ("goal = 7" in mine.stdout, mine.stderr) == (True, "")
+    assert run("show", "pond").stdout == POND
