@@ -131,7 +131,7 @@ def test_the_fullest_tree_is_best_in_the_orchard():
 
 @pytest.mark.parametrize(
     "name, least",
-    [("forest", 0.99), ("snow_white", 0.62), ("pig", 0.8), ("ur", 0.8), ("ludo", 0.65), ("connect_four", 0.7),
+    [("forest", 0.99), ("snow_white", 0.62), ("pig", 0.8), ("ur", 0.8), ("ludo", 0.65),
      ("breakthrough", 0.9), ("othello", 0.7), ("kalah", 0.8), ("goofspiel", 0.8)],
 )  # fmt: skip
 def test_a_games_strategy_beats_random_play(name, least):

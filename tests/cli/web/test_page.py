@@ -47,7 +47,7 @@ def pieces_in(state):
 @pytest.mark.parametrize("name", ["forest", "snow_white", "ludo", "connect_four"])
 def test_a_whole_game(name, visit):
     game = rulesrun.load(name)
-    table, luck = table_at(game, f"human,{game.strategies[0]}"), random.Random(1)
+    table, luck = table_at(game, f"human,{(*game.strategies, 'search')[0]}"), random.Random(1)
     with serving(table) as server:
         page = visit(first_link(server))
         for _ in range(2000):
