@@ -1,4 +1,4 @@
-"""How soon the commands answer from a cold start, and how fast the reference engine plays.
+"""How soon the commands answer from a cold start.
 
 Run: python tests/benchmarks/starting.py
 """
@@ -10,10 +10,7 @@ import sys
 import tempfile
 import time
 
-import rulesrun
-
 RUNS = 11
-GAMES = 500
 
 
 def seconds(*arguments):
@@ -37,5 +34,3 @@ if __name__ == "__main__":
     print(f"| Python doing nothing | {seconds('-c', 'pass'):.2f} s |")
     for line in ("forest --seed 1", "snow_white --seed 1", "check forest", "check snow_white"):
         print(f"| `rulesrun {line}` | {command(line):.2f} s |")
-    played = rulesrun.simulate(rulesrun.load("snow_white"), GAMES, seed=1, jobs=1, engine="reference")
-    print(f"| Random Snow White games on the reference engine | {GAMES / played.seconds:,.0f} a second |")
