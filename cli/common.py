@@ -130,5 +130,10 @@ def check_seat(game: Game, seat: int | None) -> None:
         raise click.BadParameter(f"with {game.players} playing, seats are 1 to {game.players}", param_hint="'--seat'")
 
 
+def check_format(as_json: bool, as_csv: bool) -> None:
+    if as_json and as_csv:
+        raise click.UsageError("choose one of --json and --csv")
+
+
 def echo_json(result: object) -> None:
     click.echo(json.dumps(result, indent=2, allow_nan=False))

@@ -41,8 +41,7 @@ def command(
       rulesrun compare forest_no_camping
       rulesrun compare snow_white snow_white_short snow_white_head_start --players 3
     """
-    if as_json and as_csv:
-        raise click.UsageError("choose one of --json and --csv")
+    common.check_format(as_json, as_csv)
     from ..interpreter.verdict import compare
 
     with working() as shown:

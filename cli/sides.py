@@ -8,13 +8,12 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ..interpreter.story.words import many
 from ..interpreter.verdict.figures import Method, Side
 from ..interpreter.verdict.rows import Row, firings, outcomes, summary
 from ..interpreter.verdict.targets import Target
 from .messages import harmless
 from .spreadsheet import Entry
-from .standings import LIMITS
+from .standings import given_up
 
 _BAR, _MOST_STALLS = 12, 3
 
@@ -30,8 +29,7 @@ def show(verdict: str, table: Table, sides: Sequence[Side], method: Method, lege
     console.line()
     stalled = [(side.name, stall) for side in sides for stall in side.stalls]
     for name, stall in stalled[:_MOST_STALLS]:
-        what = f"{many(stall.count, 'game')} {LIMITS[stall.limit]}, at {stall.file}:{stall.line}"
-        console.print(_text(f"Unfinished in {name}: {what}. To see one:", "yellow"))
+        console.print(_text(f"Unfinished in {name}: {given_up(stall)}. To see one:", "yellow"))
         console.print(_text(f"  {stall.replay}"), soft_wrap=True)
     if len(stalled) > _MOST_STALLS:
         console.print(_text(f"--json lists {len(stalled) - _MOST_STALLS:,} more like these.", "yellow"))

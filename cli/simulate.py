@@ -59,8 +59,7 @@ def command(
     Example:
       rulesrun simulate snow_white --players 3 --games 1000000
     """
-    if as_json and as_csv:
-        raise click.UsageError("choose one of --json and --csv")
+    common.check_format(as_json, as_csv)
     from ..interpreter.analysis.jobs import PlayError
     from ..interpreter.analysis.simulate import SimulationInterrupted, simulate
 

@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ..interpreter.analysis.intervals import Interval, percentile
-from ..interpreter.analysis.results import Lengths, Simulation, Standing
+from ..interpreter.analysis.results import Lengths, Simulation, Stalled, Standing
 from ..interpreter.story.words import many
 from .sections import place, table, text
 from .spreadsheet import Entry
@@ -45,8 +45,13 @@ def sections(result: Simulation) -> Iterator[RenderableType]:
         rows = [[place(skip.file, skip.line), f"{skip.count:,}", _rate(skip.per_game)] for skip in result.skips]
         yield table(["Choice with no option", "Skipped", "Per game"], rows)
     for stall in result.stalls:
-        what = f"{many(stall.count, 'game')} {LIMITS[stall.limit]}, at {stall.file}:{stall.line}"
-        yield Text("\n").join([text(f"Unfinished: {what}. To see one:", "yellow"), text(f"  {stall.replay}")])
+        yield Text("\n").join(
+            [text(f"Unfinished: {given_up(stall)}. To see one:", "yellow"), text(f"  {stall.replay}")]
+        )
+
+
+def given_up(stall: Stalled) -> str:
+    return f"{many(stall.count, 'game')} {LIMITS[stall.limit]}, at {stall.file}:{stall.line}"
 
 
 def rows(result: Simulation) -> Iterator[list[Entry]]:

@@ -11,6 +11,7 @@ import click
 
 from ..interpreter.state import State
 from ..interpreter.story.telling import Turn, ending, tell
+from ..interpreter.story.words import many
 from .messages import harmless, wants_colour
 
 
@@ -26,7 +27,7 @@ def print_turns(turns: Iterable[Turn]) -> None:
 def print_heading(state: State, seat: int | None) -> None:
     game = state.game
     seen = f", as {game.words.player(seat - 1)} saw it" if seat else ""
-    click.echo(harmless(f"{game.title}, for {game.players} player{'s' * (game.players > 1)}{seen}") + "\n")
+    click.echo(harmless(f"{game.title}, for {many(game.players, 'player')}{seen}") + "\n")
 
 
 def story_of(state: State, seat: int | None) -> list[Turn]:

@@ -101,8 +101,7 @@ def command(
       rulesrun sweep forest --vary clues=1..5 --bots careful --target turns=20
       rulesrun sweep first_orchard --vary raven_steps=3..9 --target win_share=75% -o raven.svg
     """
-    if as_json and as_csv:
-        raise click.UsageError("choose one of --json and --csv")
+    common.check_format(as_json, as_csv)
     fixed = {name.casefold() for name in options} | ({"players"} if players is not None else set())
     if both := next((name for name in vary if name.casefold() in fixed), None):
         raise click.UsageError(f"{both!r} is both fixed and varied; leave one of them out")

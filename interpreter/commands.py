@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .game import Game
 
-_BUNDLED = Path(__file__).resolve().parents[1] / "games"
+_BUNDLED = Path(__file__).resolve().parents[1] / "games"  # This layer may not import `dsl.bundled`.
 
 
 def file_of(game: Game) -> str:

@@ -17,6 +17,7 @@ from ..core.streams import seed_or_new
 from ..game import Game
 from ..given import check_games
 from ..plain import as_printed
+from ..story.words import many
 from . import findings
 from .comparing import base_of, names_of
 from .contrasts import contrast
@@ -125,7 +126,7 @@ def _method(found: Survey, searched: int) -> Method:
         why = why_so_many(found.search_plan, found.search_effort)
         text += f" The bot that looks ahead is {SEARCH}, and it played {searched:,} games{why}."
     if found.exact:
-        whose = f"For {job.game.players} player{'s' * (job.game.players > 1)}"
+        whose = f"For {many(job.game.players, 'player')}"
         text += f" {whose}, win shares, mean length and the use of rules are exact, found by solving every position."
     words = [file_of(job.game), *setting_flags(job, job.game.players, job.game.asked), "--games", str(chosen.games)]
     words += ["--search-games", str(searched)] * any(portrait.skills for portrait in found.portraits)
