@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 
 import click
 
@@ -57,8 +56,7 @@ def command(
             solution = solve(game, play, bots=bots, limit=limit or LIMIT, progress=shown)
     except Unsolvable as refusal:
         instead = estimate(bots or ["search" if play.casefold() == "best" else play])
-        hint = ", or ".join([*(way.format(limit="--limit") for way in refusal.ways), f"estimate with: {instead}"])
-        raise Unsolvable([replace(each, hint=hint) for each in refusal.diagnostics], refusal.sources) from None
+        raise refusal.advising("--limit", f"estimate with: {instead}") from None
     except KeyboardInterrupt:
         click.echo("Stopped before there was an answer.", err=True)
         raise SystemExit(common.INTERRUPTED) from None

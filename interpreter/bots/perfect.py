@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
-from dataclasses import replace
 
 from ..core.streams import Streams
 from ..game import Game
@@ -23,7 +22,6 @@ def perfect(game: Game) -> Callable[[State, Streams], int]:
             with within_means(game):
                 policy = SOLVED.get(game) or best_play(game, LIMIT, Stages())[0]
         except Unsolvable as refusal:
-            told = [replace(each, hint="seat `search` in place of `perfect`") for each in refusal.diagnostics]
-            raise type(refusal)(told, refusal.sources) from None
+            raise refusal.hinting("seat `search` in place of `perfect`") from None
     # Only a game without secrets has best play, so the state holds nothing that the seat does not know.
     return lambda state, streams: state.play.options[policy.choice(state.key)].action
