@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
@@ -27,8 +28,8 @@ class Recipe(NamedTuple):
         )
 
 
-def recipe(game: Game, text: str) -> Recipe:
-    """Raises RulesError if the text names no bot."""
+def recipe(game: Game, text: str, others: Sequence[str] = ()) -> Recipe:
+    """Raises RulesError if the text names no bot. Its hint also lists `others`, which the caller seats itself."""
 
     def refused(message: str, hint: str) -> RulesError:
         return game.error(whole(game.source.file), message, hint)
@@ -39,7 +40,7 @@ def recipe(game: Game, text: str) -> Recipe:
         guess = "".join(f"did you mean `{names[each]}`? " for each in get_close_matches(name.casefold(), names, 1))
         if "=" in name:
             guess = f"a setting follows its bot after a colon, as in `search:{name}`; "
-        raise refused(f"no bot is called `{name}`", f"{guess}choose from {', '.join(names.values())}")
+        raise refused(f"no bot is called `{name}`", f"{guess}choose from {', '.join([*others, *names.values()])}")
     name = names[name.casefold()]
     found = Recipe(name, game.strategies.index(name) if name in game.strategies else None)
     searches = found.strategy is None and name == "search"

@@ -11,6 +11,7 @@ from ...dsl.diagnostics import whole
 from ..core.streams import Streams
 from ..game import Game
 from ..state import State
+from ..story.words import many
 from ..view import View
 from .recipes import recipe
 
@@ -35,13 +36,13 @@ def listed_bots(bots: Bot | Sequence[Bot] | None) -> list[Bot]:
     return [bots] if callable(bots) else list(bots or ())
 
 
-def seat_bots(game: Game, bots: Sequence[Bot]) -> list[Player]:
-    """A player for each seat, from one bot for all or a bot for each."""
+def seat_bots(game: Game, bots: Sequence[Bot], others: Sequence[str] = ()) -> list[Player]:
+    """A player for each seat, from one bot for all or a bot for each. `others` are as for `recipe`."""
     if len(bots) not in (1, game.players):
-        message = f"{len(bots)} bots were named for {game.players} player{'s' * (game.players > 1)}"
+        message = f"{len(bots)} bots were named for {many(game.players, 'player')}"
         more = f", or set `players` to {len(bots)}" * (len(bots) in game.rules.player_counts)
         raise game.error(whole(game.source.file), message, f"name one for all seats, or one for each{more}")
-    return [_player(game, bots[seat % len(bots)]) for seat in range(game.players)]
+    return [_player(game, bots[seat % len(bots)], others) for seat in range(game.players)]
 
 
 def warm_up(game: Game, bots: Sequence[Bot]) -> None:
@@ -57,12 +58,12 @@ def warm_up(game: Game, bots: Sequence[Bot]) -> None:
             follower(game)
 
 
-def _player(game: Game, bot: Bot) -> Player:
+def _player(game: Game, bot: Bot, others: Sequence[str]) -> Player:
     if callable(bot):
         return partial(_fairly, partial(_users, bot))
     if not isinstance(bot, str):
         raise TypeError(f"a bot is a name, or a function from a view to an action, not {brief(bot)}")
-    name, strategy, playouts, forget = recipe(game, bot)
+    name, strategy, playouts, forget = recipe(game, bot, others)
     if strategy is not None and forget and game.layout.cards:
         from .forgetting import Forgetful
 

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from ...dsl.diagnostics import RulesError, whole
+from ...dsl.diagnostics import whole
 from ..bots.seating import Player, seat_bots
 from ..core.streams import Streams, source_key
 from ..game import Game
@@ -63,15 +62,8 @@ class Table:
 
     def seat_bots(self) -> list[Player]:
         """Raises RulesError for a bot that cannot play. A game that is only retold needs none."""
-        try:
-            self._bots = self._bots or seat_bots(
-                self.game, ["random" if each == HUMAN else each for each in self.seats]
-            )
-        except RulesError as fault:
-            hinted = (
-                replace(d, hint=d.hint.replace("choose from ", f"choose from {HUMAN}, ")) for d in fault.diagnostics
-            )
-            raise RulesError(hinted, fault.sources) from None
+        if not self._bots:
+            self._bots = seat_bots(self.game, ["random" if each == HUMAN else each for each in self.seats], [HUMAN])
         return self._bots
 
     @cached_property
