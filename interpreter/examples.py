@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 from ..dsl import ir
 from ..dsl.diagnostics import Diagnostic, RulesError, Span
 from .core.evaluate import Evaluator
 from .core.streams import Streams
-from .game import Game, Options, Source
+from .cut_short import CutShort
+from .game import Game, Source
 from .state import State
 
 LUCK = 1  # The seed for shuffles, and for whatever setup and `given` leave to chance or to a player.
 Row = tuple[str | ir.Value, ...]
+Settings = tuple[tuple[str, bool | int | str], ...]
 
 
 @dataclass(frozen=True)
@@ -27,32 +31,23 @@ class Outcome:
 
 def run_examples(source: Source) -> list[Outcome]:
     """Raises RulesError if the rules themselves do not load."""
-    remembering = _Remembering(source)
-    return [_run(remembering, index, example) for index, example in enumerate(remembering.rules().examples)]
+
+    @cache
+    def resolved(players: int | None, options: Settings) -> ir.Rules:
+        return source.rules(players, dict(options))
+
+    return [_run(source, resolved, index, example) for index, example in enumerate(resolved(None, ()).examples)]
 
 
-class _Remembering:
-    """A rule file that is resolved once for all the examples that ask for the same players and options."""
-
-    def __init__(self, source: Source) -> None:
-        self.file, self.text, self.base = source.file, source.text, source.base
-        self._source, self._known = source, dict[str, ir.Rules]()
-        self.turns: int | None = None  # The limit for the example being run.
-
-    def rules(self, players: int | None = None, options: Options | None = None) -> ir.Rules:
-        key = repr((players, options or {}))
-        if key not in self._known:
-            self._known[key] = self._source.rules(players, options)
-        rules = self._known[key]
-        return rules if self.turns is None else rules.model_copy(update={"turn_limit": self.turns})
-
-
-def _run(source: _Remembering, index: int, listed: ir.Example) -> Outcome:
-    state, source.turns = None, listed.turns
+def _run(
+    source: Source, resolved: Callable[[int | None, Settings], ir.Rules], index: int, listed: ir.Example
+) -> Outcome:
+    state = None
     try:
-        options = dict(listed.options)
-        example = source.rules(listed.players, options).examples[index]
-        state, streams = Game(source, listed.players, options, given=example.given).start(), Streams(LUCK)
+        rules = resolved(listed.players, listed.options)
+        example = rules.examples[index]
+        game = Game(CutShort(source, rules, listed.turns), listed.players, dict(listed.options), given=example.given)
+        state, streams = game.start(), Streams(LUCK)
         for step in example.steps:
             state = _left_to_luck(state, streams)
             state = _step(state, step)

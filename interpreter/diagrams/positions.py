@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...dsl import ir
 from ..bots.seating import Bot, default_bot, play_states, seat_bots
 from ..core.streams import Streams
-from ..game import Game, Options, Source
+from ..cut_short import CutShort
+from ..game import Game
 from ..state import replayed
 from ..story.telling import ending
 from ..story.words import many, plural, spoken
@@ -25,27 +25,13 @@ class Position(NamedTuple):
     when: str
 
 
-@dataclass(frozen=True)
-class _CutShort:
-    """Rules whose games stop between two turns. An ordinary state is always some way into the next one."""
-
-    whole: ir.Rules
-    turns: int
-    file: str
-    text: str
-    base: Source | None = None
-
-    def rules(self, players: int | None = None, options: Options | None = None) -> ir.Rules:
-        return self.whole.model_copy(update={"turn_limit": self.turns})
-
-
 def position_after(game: Game, turns: int, seat: int | None, seed: int, bots: Sequence[Bot]) -> Position:
     """The game that `rulesrun run` tells for this seed, after so many turns, or at its end if that comes first."""
     states = play_states(game, seat_bots(game, bots or [default_bot(game) if turns else "random"]), Streams(seed, 1))
     state = next(each for each in states if each.turns > turns or each.is_over)
     if state.turns <= turns:
         return Position(scene_of(state.view(seat)), ending(state))
-    cut = Game(_CutShort(game.rules, turns, game.source.file, ""))
+    cut = Game(CutShort(game.source, game.rules, turns))
     when = f"After turn {turns:,}." if turns else "After setup."
     return Position(scene_of(replayed(cut, state.history).view(seat)), when)
 
