@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
@@ -148,7 +149,10 @@ def look(state: State, seat: int | None) -> View:
 def _pieces(state: State, store: PieceStore, counters: tuple[Counter, ...]) -> Iterator[Piece]:
     layout, words = state.game.layout, state.game.rules.words
     own = {each.name for each in state.game.rules.counters if each.per and each.per.of == store.kind.name}
-    counted = [each for each in counters if each.name in own]
+    kept = defaultdict(list)
+    for each in counters:
+        if each.name in own:
+            kept[each.holder].append((each.name, each.value))
     if store.places:
         found = [(identity * layout.stride + place, 1) for identity, place in enumerate(state.cells(store.places))]
     else:
@@ -158,8 +162,8 @@ def _pieces(state: State, store: PieceStore, counters: tuple[Counter, ...]) -> I
         (owner, name, _), place = layout.piece(store.kind.name, code)
         if place != layout.gone:
             space, seat = place if place < layout.spare else None, None if owner is None else owner + 1
-            kept = tuple((each.name, each.value) for each in counted if each.holder == code // layout.stride)
-            yield Piece(store.kind.name, None if name is None else words[name], seat, space, copies, kept)
+            counted = tuple(kept.get(code // layout.stride, ()))
+            yield Piece(store.kind.name, None if name is None else words[name], seat, space, copies, counted)
 
 
 def known_cards(state: State, store: CardStore, seat: int | None) -> list[tuple[int, int, int, int]]:
