@@ -10,8 +10,7 @@ import click
 import pytest
 from click.testing import CliRunner
 from rulesrun.cli.main import COMMANDS, rulesrun
-
-RULESRUN = [sys.executable, "-m", "rulesrun.cli"]
+from support.command import COMMAND
 
 
 def invoke(*words, **more):
@@ -40,7 +39,7 @@ def test_the_shell_completes(line, offered):
 def test_a_closed_pipe_is_no_cause_for_a_message(line):
     reader, writer = os.pipe()
     os.close(reader)
-    done = subprocess.run([*RULESRUN, *line.split()], stdout=writer, stderr=subprocess.PIPE, check=False)
+    done = subprocess.run([*COMMAND, *line.split()], stdout=writer, stderr=subprocess.PIPE, check=False)
     os.close(writer)
     assert done.stderr == b""
 
@@ -52,7 +51,7 @@ def test_a_terminal_gets_colour_unless_it_asks_for_none(line):
 
     def has_colour(**more):
         environment = {name: value for name, value in os.environ.items() if "COLOR" not in name}
-        printed = pexpect.run(shlex.join([*RULESRUN, *line.split()]), env=environment | {"TERM": "xterm", **more})
+        printed = pexpect.run(shlex.join([*COMMAND, *line.split()]), env=environment | {"TERM": "xterm", **more})
         return bool(re.search(rb"\x1b\[(\d+;)*[349][0-8][;m]", printed))
 
     assert has_colour()
@@ -69,7 +68,7 @@ def test_ctrl_c_ends_any_command_with_status_130(monkeypatch):
 
 def test_a_console_that_knows_only_ascii_gets_no_traceback():
     environment = os.environ | {"PYTHONIOENCODING": "ascii"}
-    done = subprocess.run([*RULESRUN, "games"], capture_output=True, env=environment, check=True)
+    done = subprocess.run([*COMMAND, "games"], capture_output=True, env=environment, check=True)
     assert b"rgere dich nicht" in done.stdout
 
 

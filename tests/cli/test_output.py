@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 from rulesrun.cli.main import rulesrun
 from support.coins import RACE
+from support.command import COMMAND
 
 WRITERS = [("draw", ".svg"), ("report --games 10", ".html"), ("sweep --vary hits=1,2", ".svg")]
 on_unix = pytest.mark.skipif(sys.platform == "win32", reason="needs links, pipes and closed streams")
@@ -73,13 +74,13 @@ def test_show_prints_faulty_rules_but_does_not_call_them_good():
 @pytest.mark.parametrize("line", ["games --json", "run pig"])
 def test_a_full_disk_gets_one_line(line):
     with open("/dev/full", "w") as full:
-        words = [sys.executable, "-m", "rulesrun.cli", *line.split()]
+        words = [*COMMAND, *line.split()]
         done = subprocess.run(words, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
     assert (done.returncode, done.stderr) == (1, "Error: [Errno 28] No space left on device\n")
 
 
 @on_unix
 def test_closed_input_is_empty_input():
-    words = [sys.executable, "-m", "rulesrun.cli", "format", "-"]
+    words = [*COMMAND, "format", "-"]
     done = subprocess.run(words, capture_output=True, preexec_fn=lambda: os.close(0), check=False)
     assert (done.returncode, done.stderr) == (0, b"")

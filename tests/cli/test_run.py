@@ -2,15 +2,9 @@ import json
 import shlex
 
 import pytest
-from click.testing import CliRunner
-from rulesrun.cli.main import rulesrun
+from support.command import cli as run
 
 FAULTY = 'game "G"\nplayers 1\ncounter n = 2\nturn:\n  subtract 1 from n\n  say 6 / n\n'
-
-
-def run(*arguments):
-    result = CliRunner().invoke(rulesrun, [str(each) for each in arguments], catch_exceptions=False)
-    return result.exit_code, result.stdout, result.stderr
 
 
 @pytest.mark.parametrize("name", ["forest", "snow_white"])

@@ -4,8 +4,9 @@ import shlex
 import pytest
 from rulesrun.cli.saving import SaveFile, open_table
 from rulesrun.interpreter.table.saved import Scribe, read_saved
+from support.command import cli
 from support.games import ROOT
-from support.tables import FAULTY, advance, answer, cli, table_at
+from support.tables import FAULTY, advance, answer, table_at
 
 import rulesrun
 

@@ -9,14 +9,8 @@ from pathlib import Path
 
 import pexpect
 import pytest
-from click.testing import CliRunner
-from rulesrun.cli.main import rulesrun
+from support.command import cli as run
 from support.runs import ENDLESS, ENGINES, FAULTS, RAFFLE, faulty
-
-
-def run(*arguments):
-    result = CliRunner().invoke(rulesrun, [str(each) for each in arguments], catch_exceptions=False)
-    return result.exit_code, result.stdout, result.stderr
 
 
 def found(*arguments):

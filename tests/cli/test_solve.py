@@ -2,10 +2,9 @@ import json
 import shlex
 
 import pytest
-from click.testing import CliRunner
 from rulesrun.cli import progress
-from rulesrun.cli.main import rulesrun
 from rulesrun.interpreter import solver
+from support.command import cli
 
 PIT = """\
 game "Pit [bold]"
@@ -25,8 +24,7 @@ rule never when a turn ends if 1 > 2:
 
 
 def solve(*arguments):
-    result = CliRunner().invoke(rulesrun, ["solve", *map(str, arguments)], catch_exceptions=False)
-    return result.exit_code, result.stdout, result.stderr
+    return cli("solve", *arguments)
 
 
 def test_json():

@@ -1,15 +1,12 @@
-"""Tables for tests: in this process, as a command with piped input, and behind a server on loopback."""
+"""Tables for tests: in this process, and behind a server on loopback."""
 
 import http.client
 import json
-import sys
 import threading
 import time
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
-from click.testing import CliRunner
-from rulesrun.cli.main import rulesrun as command
 from rulesrun.cli.saving import SaveFile
 from rulesrun.cli.web.options import Address
 from rulesrun.cli.web.server import game_server
@@ -18,7 +15,6 @@ from support.games import BUNDLED, ROOT
 
 import rulesrun
 
-COMMAND = [sys.executable, "-m", "rulesrun.cli"]
 EVERY_GAME = [*BUNDLED, *sorted((ROOT / "tests/language/games").glob("*.rules"))]
 ORIGINALS = [path for path in EVERY_GAME if path.parent.name != "variants"]
 LOOPBACK = Address("127.0.0.1", 0)
@@ -71,11 +67,6 @@ drawing:
     symbol pawn: "<u>"
     label lane.2: "</text><a>"
 """
-
-
-def cli(*arguments, typed=None):
-    result = CliRunner().invoke(command, [str(each) for each in arguments], input=typed, catch_exceptions=False)
-    return result.exit_code, result.stdout, result.stderr
 
 
 def table_at(game, seats="human,random", seed=1):

@@ -4,7 +4,8 @@ import pytest
 from rulesrun.cli.saving import open_table
 from rulesrun.cli.terminal.menu import Menu
 from rulesrun.interpreter.table.asking import Choice
-from support.tables import EVERY_GAME, HOSTILE, cli
+from support.command import cli
+from support.tables import EVERY_GAME, HOSTILE
 
 import rulesrun
 

@@ -7,7 +7,8 @@ import sys
 import pytest
 from rulesrun.cli.saving import open_table
 from rulesrun.interpreter.story.telling import ending
-from support.tables import COMMAND, PATIENCE, SAFES
+from support.command import COMMAND
+from support.tables import PATIENCE, SAFES
 
 pexpect = pytest.importorskip("pexpect")
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pseudo-terminals")

@@ -12,8 +12,9 @@ import pytest
 from rulesrun.cli.saving import open_table
 from rulesrun.cli.web.addresses import reachable_at
 from rulesrun.cli.web.guard import MOST_BYTES, Guard
+from support.command import COMMAND, cli
 from support.games import game_of
-from support.tables import COMMAND, FAULTY, PATIENCE, SAFES, Seat, cli, serving, table_at
+from support.tables import FAULTY, PATIENCE, SAFES, Seat, serving, table_at
 
 SEED = 7_654_321_987_123
 
