@@ -12,10 +12,11 @@ from typing import Any
 
 import click
 
-from ..dsl.diagnostics import RulesError
-from ..interpreter.extras import MissingExtra
-from .common import INTERRUPTED
-from .messages import harmless, report
+from rulesrun.dsl.diagnostics import RulesError
+from rulesrun.interpreter.extras import MissingExtra
+
+from .commands.common import INTERRUPTED
+from .output.messages import harmless, report
 
 COMMANDS = (
     "run", "play", "replay", "check", "test", "show", "draw", "simulate", "solve", "compare", "sweep", "report",
@@ -32,7 +33,7 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(f".{cmd_name}", __package__).command
+        command: click.Command = import_module(f".commands.{cmd_name}", __package__).command
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -57,7 +58,7 @@ class Commands(click.Group):
 def _refuse_misspelt_command(ctx: click.Context, word: str) -> None:
     near = get_close_matches(word, COMMANDS, 1, 0.75) if word.isalpha() else []
     if near:
-        from ..dsl.rulefile import RuleFile
+        from rulesrun.dsl.rulefile import RuleFile
 
         try:
             RuleFile.open(word)

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 
 from . import limits
 from .diagnostics import Diagnostic, RulesError, error, whole
-from .formatting import in_quotes, layout
-from .parsing import Document, read_document
-from .parts import Part, still_advising
-from .sources import chain_of, open_document
-from .syntax import Rulebook
-from .variants import merge
+from .syntax.formatter import in_quotes, layout
+from .syntax.parser import Document, read_document
+from .syntax.tree import Rulebook
+from .variants.bases import chain_of, open_document
+from .variants.declarations import Part, still_advising
+from .variants.merge import merge
 
 if TYPE_CHECKING:
     from . import ir
@@ -100,7 +100,7 @@ class RuleFile:
     def rules(self, players: int | None = None, options: Options | None = None) -> ir.Rules:
         """The typed IR, for the fewest players unless told. Raises RulesError."""
         # The IR takes a while to import, and `format`, `show` and `games` do without it.
-        from .checks.secrets import peeking
+        from .checks.information_leaks import peeking
         from .resolve import resolve
 
         with self._guarded():

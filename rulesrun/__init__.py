@@ -11,13 +11,13 @@ from .dsl.diagnostics import RulesError
 
 if TYPE_CHECKING:
     from .interpreter.adapters import to_openspiel, to_pettingzoo
-    from .interpreter.analysis.simulate import simulate
     from .interpreter.diagrams import draw
-    from .interpreter.game import Game
+    from .interpreter.reports import compare, report, sweep
+    from .interpreter.runtime.game import Game
+    from .interpreter.runtime.state import State
+    from .interpreter.runtime.view import View
+    from .interpreter.simulation.simulate import simulate
     from .interpreter.solver import solve
-    from .interpreter.state import State
-    from .interpreter.verdict import compare, report, sweep
-    from .interpreter.view import View
 
 __all__ = [
     "Game",
@@ -38,15 +38,15 @@ __all__ = [
 
 # Each is imported when it is first asked for, so that no command pays for another's libraries.
 _HOMES = {
-    "Game": "game",
-    "State": "state",
-    "View": "view",
-    "compare": "verdict",
+    "Game": "runtime.game",
+    "State": "runtime.state",
+    "View": "runtime.view",
+    "compare": "reports",
     "draw": "diagrams",
-    "report": "verdict",
-    "simulate": "analysis.simulate",
+    "report": "reports",
+    "simulate": "simulation.simulate",
     "solve": "solver",
-    "sweep": "verdict",
+    "sweep": "reports",
     "to_openspiel": "adapters",
     "to_pettingzoo": "adapters",
 }
@@ -57,7 +57,7 @@ def load(
 ) -> Game:
     """The game in a rule file, or else the bundled game of that name, for the fewest players unless told."""
     from .dsl.rulefile import RuleFile
-    from .interpreter.game import Game
+    from .interpreter.runtime.game import Game
 
     return Game(RuleFile.open(file), players, options)
 
@@ -65,7 +65,7 @@ def load(
 def loads(text: str, players: int | None = None, options: Mapping[str, bool | int | str] | None = None) -> Game:
     """The game that some rule text describes."""
     from .dsl.rulefile import RuleFile
-    from .interpreter.game import Game
+    from .interpreter.runtime.game import Game
 
     return Game(RuleFile.from_text(text), players, options)
 

@@ -4,6 +4,7 @@ import re
 import shutil
 
 import pytest
+
 from support.games import ROOT
 from support.pages import matches, run_page
 

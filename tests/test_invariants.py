@@ -6,10 +6,10 @@ from functools import cache
 from itertools import islice, pairwise
 
 import pytest
-from rulesrun.dsl import ir
-from support.games import BUNDLED, states
 
 import rulesrun
+from rulesrun.dsl import ir
+from support.games import BUNDLED, states
 
 LONGEST = 150
 

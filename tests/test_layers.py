@@ -4,6 +4,7 @@ import ast
 import tomllib
 
 import pytest
+
 from support.games import ROOT
 
 SOURCES = sorted(path for top in ("dsl", "interpreter", "cli") for path in (ROOT / top).rglob("*.py"))

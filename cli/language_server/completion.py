@@ -6,12 +6,13 @@ from itertools import takewhile
 
 from lsprotocol import types as lsp
 
-from ...dsl import bundled
-from ...dsl.diagnostics import RulesError
-from ...dsl.keywords import Stuck, read_line, stack_under
-from ...dsl.lexer import Token, fits_a_name, tokens_of
-from ...dsl.lines import Line, outline
-from ...dsl.table import Stack, table
+from rulesrun.dsl import bundled
+from rulesrun.dsl.diagnostics import RulesError
+from rulesrun.dsl.syntax.keywords import Stuck, read_line, stack_under
+from rulesrun.dsl.syntax.lexer import Token, fits_a_name, tokens_of
+from rulesrun.dsl.syntax.lines import Line, outline
+from rulesrun.dsl.syntax.parse_table import Stack, table
+
 from .glossary import BUILT_IN, ROUTES
 from .names import SORTS_AFTER, Name
 

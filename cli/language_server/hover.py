@@ -3,9 +3,10 @@
 import re
 from pathlib import Path
 
-from ...dsl import forms
-from ...dsl.lines import Line
-from ...dsl.resolve.names import fold, singular
+from rulesrun.dsl.resolve.names import fold, singular
+from rulesrun.dsl.syntax import line_examples
+from rulesrun.dsl.syntax.lines import Line
+
 from .glossary import BUILT_IN, ROUTES
 from .names import Name, all_lines
 
@@ -28,8 +29,8 @@ def of_word(line: Line, place: int, outermost: bool) -> str | None:
     token, glossary = line.tokens[place], BUILT_IN | ROUTES
     if token.kind != "WORD":
         return None
-    for _, lines, _ in forms.BLOCKS:
-        if not place and token.word in lines and (lines is forms.DECLARATIONS) == outermost:
+    for _, lines, _ in line_examples.BLOCKS:
+        if not place and token.word in lines and (lines is line_examples.DECLARATIONS) == outermost:
             return _code(lines[token.word])
     return glossary.get(singular(fold(token.text), glossary) or "")
 

@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ...dsl.diagnostics import RulesError
-from ...dsl.formatting import in_quotes
-from ...dsl.lexer import Token
-from ...dsl.lines import Line
-from ...dsl.parts import NAMED
-from ...dsl.resolve.names import fold, singular
-from ...dsl.rulefile import RuleFile
-from .page import Page
+from rulesrun.dsl.diagnostics import RulesError
+from rulesrun.dsl.resolve.names import fold, singular
+from rulesrun.dsl.rulefile import RuleFile
+from rulesrun.dsl.syntax.formatter import in_quotes
+from rulesrun.dsl.syntax.lexer import Token
+from rulesrun.dsl.syntax.lines import Line
+from rulesrun.dsl.variants.declarations import NAMED
+
+from .document import Page
 
 _BOARD = ("path", "spaces", "grid", "hex", "route")
 _WORD_LISTS = ("players", "kind", "pieces", "marks", "cards", "die", "spinner", "wheel", "option")

@@ -10,15 +10,16 @@ from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from ...dsl import files
-from ...dsl.diagnostics import RulesError, Span, whole
-from ...dsl.formatting import format_text
-from ...dsl.rulefile import RuleFile
-from ..check import verdict
-from . import colours, hover, names
+from rulesrun.dsl.diagnostics import RulesError, Span, whole
+from rulesrun.dsl.rulefile import RuleFile
+from rulesrun.dsl.syntax import files
+from rulesrun.dsl.syntax.formatter import format_text
+
+from ..commands.check import verdict
+from . import hover, names, semantic_tokens
 from .completion import completions
-from .page import Page
-from .problems import problem
+from .diagnostics import problem
+from .document import Page
 
 _PAUSE = 0.15  # Seconds without a keystroke before a check starts.
 
@@ -142,7 +143,7 @@ def _format(ls: Server, params: lsp.DocumentFormattingParams) -> list[lsp.TextEd
 
 def _colour(ls: Server, params: lsp.SemanticTokensParams) -> lsp.SemanticTokens | None:
     page = ls.pages.get(params.text_document.uri)
-    return lsp.SemanticTokens(colours.semantic_tokens(page)) if page else None
+    return lsp.SemanticTokens(semantic_tokens.semantic_tokens(page)) if page else None
 
 
 def make_server() -> Server:
@@ -155,5 +156,5 @@ def make_server() -> Server:
     server.feature(lsp.TEXT_DOCUMENT_HOVER)(_hover)
     server.feature(lsp.TEXT_DOCUMENT_DEFINITION)(_define)
     server.feature(lsp.TEXT_DOCUMENT_FORMATTING)(_format)
-    server.feature(lsp.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, lsp.SemanticTokensLegend(colours.TYPES, []))(_colour)
+    server.feature(lsp.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, lsp.SemanticTokensLegend(semantic_tokens.TYPES, []))(_colour)
     return server

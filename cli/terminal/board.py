@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from ...interpreter.diagrams.geometry import Layout
-from ...interpreter.diagrams.links import Link, spaces_of
+from rulesrun.interpreter.diagrams.layout.geometry import Layout
+from rulesrun.interpreter.diagrams.layout.links import Link, spaces_of
+
 from .cells import Cells, Showing
-from .ink import plain
+from .styled_text import plain
 
 
 class Scale(NamedTuple):

@@ -8,13 +8,14 @@ from dataclasses import dataclass, field
 from rich.cells import cell_len
 from rich.text import Text
 
-from ...interpreter.diagrams.captions import is_captioned
-from ...interpreter.diagrams.geometry import Layout
-from ...interpreter.diagrams.links import spaces_of
-from ...interpreter.diagrams.palette import INK, PAPER, mixed
-from ...interpreter.table.props import GLYPHS, Badge, Props
-from ...interpreter.table.scene import Pieces, Scene
-from .ink import BACK, MARKER, on, painted, piece, plain
+from rulesrun.interpreter.diagrams.layout.geometry import Layout
+from rulesrun.interpreter.diagrams.layout.links import spaces_of
+from rulesrun.interpreter.diagrams.output.palette import INK, PAPER, mixed
+from rulesrun.interpreter.diagrams.paint.captions import is_captioned
+from rulesrun.interpreter.session.component_styles import GLYPHS, Badge, Props
+from rulesrun.interpreter.session.scene import Pieces, Scene
+
+from .styled_text import BACK, MARKER, on, painted, piece, plain
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,15 @@ from itertools import zip_longest
 from rich.console import Console
 from rich.text import Text
 
-from ...interpreter.diagrams.geometry import lay_out
-from ...interpreter.table.props import Props
-from ...interpreter.table.table import Table
+from rulesrun.interpreter.diagrams.layout.geometry import lay_out
+from rulesrun.interpreter.session.component_styles import Props
+from rulesrun.interpreter.session.session import Table
+
 from .board import Sheet, sheets_of
 from .cells import Cells, Showing
-from .ink import MARKER, plain
 from .mats import Row, key, mats, whereabouts
 from .menu import Menu
+from .styled_text import MARKER, plain
 
 _BESIDE = 30  # The fewest columns in which the mats stand beside the board.
 

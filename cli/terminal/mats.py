@@ -7,13 +7,14 @@ from collections.abc import Iterable, Iterator
 
 from rich.text import Text
 
-from ...interpreter.diagrams.geometry import Layout
-from ...interpreter.story.words import spoken
-from ...interpreter.table.props import GLYPHS, Props
-from ...interpreter.table.scene import Cards, Mat, Scene
-from ...interpreter.table.table import HUMAN, Table
+from rulesrun.interpreter.diagrams.layout.geometry import Layout
+from rulesrun.interpreter.runtime.labels import spoken
+from rulesrun.interpreter.session.component_styles import GLYPHS, Props
+from rulesrun.interpreter.session.scene import Cards, Mat, Scene
+from rulesrun.interpreter.session.session import HUMAN, Table
+
 from .cells import Cells, Showing
-from .ink import BACK, on, painted, piece, plain
+from .styled_text import BACK, on, painted, piece, plain
 
 Row = list[Text]  # Things that stand side by side, and are not broken at the end of a line.
 

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ...interpreter.table.asking import Choice
+from rulesrun.interpreter.session.questions import Choice
 
 _LONGEST = 12  # A longer list of two-part choices is asked in two steps.
 

@@ -11,7 +11,7 @@ import click
 from rich.console import Console
 from rich.text import Text
 
-from ..messages import harmless
+from ..output.messages import harmless
 
 _ASCII = str.maketrans("→↓←↑─│╭╮╰╯·▒▸»×–…★◆▲♥⌂○✿■⬢•", ">v<^-|++++.#>>x-~*%^&@o$=+.")
 _WIPE = "\x1b[H\x1b[2J\x1b[3J"

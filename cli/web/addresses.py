@@ -6,7 +6,7 @@ from ipaddress import ip_address
 import click
 import ifaddr
 
-from ..messages import harmless
+from ..output.messages import harmless
 from .options import Address
 
 

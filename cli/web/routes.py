@@ -14,12 +14,13 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from ...interpreter.story.telling import ending
-from ...interpreter.table.table import Refused
-from ...interpreter.table.viewpoint import Viewpoint
-from .box import Box
+from rulesrun.interpreter.narration.story import ending
+from rulesrun.interpreter.session.session import Refused
+from rulesrun.interpreter.session.viewpoint import Viewpoint
+
+from .game_description import Box
 from .guard import json_of
-from .room import Room, Seat, frame_of
+from .hosted_game import Room, Seat, frame_of
 
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 _DEEDS = {"move": Room.move, "undo": Room.undo, "restart": Room.restart}

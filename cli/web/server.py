@@ -12,16 +12,17 @@ import uvicorn
 from starlette.applications import Starlette
 from starlette.routing import Route
 
-from ...interpreter.table.table import Table
-from ...interpreter.table.viewpoint import Viewpoint
-from ...interpreter.view import ALL_SEEING
-from ..messages import harmless
-from ..saving import SaveFile
+from rulesrun.interpreter.runtime.view import ALL_SEEING
+from rulesrun.interpreter.session.session import Table
+from rulesrun.interpreter.session.viewpoint import Viewpoint
+
+from ..output.messages import harmless
+from ..output.saving import SaveFile
 from .addresses import listen, reachable_at
-from .box import Box
+from .game_description import Box
 from .guard import Guard
+from .hosted_game import Room
 from .options import Address
-from .room import Room
 from .routes import game_routes, new_link, replay_routes
 
 

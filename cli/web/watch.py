@@ -7,12 +7,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import PurePath
 
-from ...dsl.diagnostics import RulesError
-from ...dsl.rulefile import RuleFile
-from ...interpreter.game import Game
-from ...interpreter.table.table import Table
-from ..messages import render
-from ..saving import stamp_of
+from rulesrun.dsl.diagnostics import RulesError
+from rulesrun.dsl.rulefile import RuleFile
+from rulesrun.interpreter.runtime.game import Game
+from rulesrun.interpreter.session.session import Table
+
+from ..output.messages import render
+from ..output.saving import stamp_of
 
 
 def told(fault: RulesError) -> str:

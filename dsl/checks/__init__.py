@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from .. import ir
 from ..diagnostics import Diagnostic, RulesError, Span
-from ..syntax import Rulebook
+from ..syntax.tree import Rulebook
 from ..wording import listed
 from .board import Traffic, out_of_reach, silent_rules
 from .deals import short_deals

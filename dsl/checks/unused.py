@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from .. import ir
 from ..resolve.names import fold, singular
-from ..syntax import Rulebook
+from ..syntax.tree import Rulebook
 from .findings import Finding, scripts_of, statements_in
 
 

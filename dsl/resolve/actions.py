@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Literal
 
 from .. import ir
-from ..syntax import Syntax
+from ..syntax.tree import Syntax
 from . import adjectives, attributes, build, chains, coercions, conditions, phrases
 from .description import Description, described
 from .faults import Fault, a, refuse

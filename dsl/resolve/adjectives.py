@@ -6,7 +6,7 @@ from typing import Literal
 
 from .. import ir
 from ..diagnostics import Span
-from ..syntax import Syntax
+from ..syntax.tree import Syntax
 from . import amounts, build, coercions, definitions, spots
 from .description import Test
 from .faults import Fault, Refusal, a, advise, refuse

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable
 
 from .. import ir, limits
-from ..syntax import Syntax
+from ..syntax.tree import Syntax
 from . import phrases
 from .box import Box
 from .faults import Fault, refuse

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from .. import ir
-from ..syntax import Syntax
+from ..syntax.tree import Syntax
 from . import adjectives, build, chains, coercions, definitions, descriptions, nouns, phrases
 from .box import Box
 from .description import Description, described

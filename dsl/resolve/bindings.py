@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from .. import ir
-from ..syntax import Syntax
+from ..syntax.tree import Syntax
 from . import attributes, coercions, phrases
 from .description import Description
 from .faults import Fault, counted, refuse

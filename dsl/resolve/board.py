@@ -6,7 +6,7 @@ from typing import Literal
 
 from .. import ir, limits
 from ..diagnostics import Span
-from ..syntax import Syntax
+from ..syntax.tree import Syntax
 from . import lists
 from .amounts import amount, in_range, integer
 from .box import Box

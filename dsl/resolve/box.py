@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 from .. import ir, limits
 from ..diagnostics import Diagnostic, Span
-from ..syntax import Syntax
+from ..syntax.tree import Syntax
 from .faults import Fault, Refusal, advise, refuse
 from .names import fold, key, singular
 

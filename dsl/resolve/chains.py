@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from .. import ir
 from ..diagnostics import Span
-from ..syntax import Syntax
+from ..syntax.tree import Syntax
 from . import adjectives, attributes, definitions, descriptions, measures, nouns, phrases
 from .description import Description, described
 from .faults import Fault, Refusal, refuse

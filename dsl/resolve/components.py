@@ -1,7 +1,7 @@
 """Declarations of what is in the box: kinds, pieces, cards, piles, counters, dice and wheels."""
 
 from .. import ir, limits
-from ..syntax import Syntax
+from ..syntax.tree import Syntax
 from . import lists, phrases
 from .amounts import amount, fixed
 from .box import Box

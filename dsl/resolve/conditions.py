@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .. import ir
 from ..diagnostics import Span
-from ..syntax import Syntax
+from ..syntax.tree import Syntax
 from . import adjectives, build, chains, coercions, descriptions, nouns, phrases
 from .description import Description, Test
 from .faults import Fault, a, refuse

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .. import ir
 from ..diagnostics import Span
-from ..syntax import Syntax
+from ..syntax.tree import Syntax
 from . import coercions, nouns, phrases
 from .box import Box, Pending
 from .description import Description, described

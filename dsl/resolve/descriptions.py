@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from .. import ir
 from ..diagnostics import Span
-from ..syntax import Syntax
+from ..syntax.tree import Syntax
 from . import adjectives, attributes, build, chains, coercions, nouns, phrases, walks
 from .description import Description, Test, described, every
 from .faults import Fault, Refusal, a, refuse

@@ -13,7 +13,7 @@ from itertools import accumulate, pairwise
 from .. import ir
 from ..diagnostics import Diagnostic, RulesError, error
 from ..ir.drawing import COLOURS, SHAPES, SYMBOLS, Aspect, Hint, Position, Unused
-from ..syntax import Syntax
+from ..syntax.tree import Syntax
 from ..wording import closest, listed, quoted
 
 Point = tuple[float, float]

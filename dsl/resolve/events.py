@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from .. import ir
-from ..syntax import Syntax
+from ..syntax.tree import Syntax
 from . import bindings, build, chains, coercions, descriptions, nouns, phrases, scripts
 from .box import Box
 from .description import described

@@ -1,7 +1,7 @@
 """Examples: a position, forced luck and choices, and what must then hold."""
 
 from .. import ir
-from ..syntax import Syntax
+from ..syntax.tree import Syntax
 from . import actions, phrases, scripts, settings
 from .box import Box
 from .faults import Fault, refuse

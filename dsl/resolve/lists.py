@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from .. import limits
 from ..diagnostics import Span
-from ..syntax import Syntax
+from ..syntax.tree import Syntax
 from . import amounts
 from .box import Box
 from .faults import Fault, refuse

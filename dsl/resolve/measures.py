@@ -6,7 +6,7 @@ from functools import reduce
 from typing import Literal
 
 from .. import ir
-from ..syntax import Syntax
+from ..syntax.tree import Syntax
 from . import adjectives, attributes, build, chains, coercions, descriptions, phrases, walks
 from .description import Description, described
 from .faults import Fault, refuse

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Container, Iterable
 from functools import lru_cache
 
-from ..syntax import Syntax
+from ..syntax.tree import Syntax
 from ..wording import listed, quoted
 
 _ENDINGS = (

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from .. import ir
 from ..ir.values import Operator
-from ..syntax import Syntax
+from ..syntax.tree import Syntax
 from . import amounts, build, chains, coercions, conditions, spots
 from .description import Description, described
 from .faults import Fault, refuse

@@ -7,7 +7,7 @@ from itertools import pairwise, product
 
 from .. import ir, limits
 from ..diagnostics import Span
-from ..syntax import Syntax
+from ..syntax.tree import Syntax
 from .amounts import integer
 from .box import Box
 from .faults import Fault, Refusal, refuse

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 
 from .. import ir, limits
 from ..diagnostics import RulesError, whole
-from ..syntax import Rulebook, Syntax
+from ..syntax.tree import Rulebook, Syntax
 from . import board, components, definitions, events, examples, routes, scripts, settings, strategies
 from .amounts import amount
 from .box import Box, Pending

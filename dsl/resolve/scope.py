@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from .. import ir
-from ..syntax import Syntax
+from ..syntax.tree import Syntax
 from .box import Box
 from .names import key
 

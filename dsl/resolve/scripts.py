@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Literal
 
 from .. import ir
-from ..syntax import Syntax
+from ..syntax.tree import Syntax
 from . import actions, bindings, build, chains, coercions, conditions, nouns, phrases
 from .box import Box, Pending
 from .description import Description, described

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from .. import ir, limits
 from ..diagnostics import Span, whole
-from ..syntax import Syntax
+from ..syntax.tree import Syntax
 from .amounts import in_range, integer
 from .box import Box
 from .faults import Fault, Refusal, refuse

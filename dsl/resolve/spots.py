@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from .. import ir
-from ..syntax import Syntax
+from ..syntax.tree import Syntax
 from . import amounts
 from .box import Box
 from .faults import Fault, Refusal, refuse

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..syntax import Syntax
+from ..syntax.tree import Syntax
 
 
 def part(node: Syntax, index: int = 0) -> Syntax:

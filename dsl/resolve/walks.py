@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from .. import ir
-from ..syntax import Syntax
+from ..syntax.tree import Syntax
 from . import adjectives, build, coercions, descriptions, nouns, phrases
 from .box import Box
 from .description import Description, every

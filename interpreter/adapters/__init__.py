@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from ..extras import need
-from ..given import check_games
+from ..runtime.argument_checks import check_games
 
 if TYPE_CHECKING:
-    from ..game import Game
+    from ..runtime.game import Game
 
 
 def to_pettingzoo(game: Game, render_mode: str | None = None) -> Any:

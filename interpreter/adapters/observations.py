@@ -5,12 +5,13 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from ...dsl import ir
+from rulesrun.dsl import ir
+
 from ..core.expressions import Field
 from ..core.layout import CardStore
-from ..game import Game
-from ..state import State
-from ..view import counter_viewers, known_cards, sees
+from ..runtime.game import Game
+from ..runtime.state import State
+from ..runtime.view import counter_viewers, known_cards, sees
 
 Vector = NDArray[np.float32]
 

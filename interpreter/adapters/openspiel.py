@@ -9,9 +9,9 @@ import numpy as np
 import pyspiel
 
 from ..core.program import action_count
-from ..game import Game
-from ..state import State, replayed
-from ..story.position import describe
+from ..narration.position import describe
+from ..runtime.game import Game
+from ..runtime.state import State, replayed
 from .observations import Observer
 from .outline import outline
 

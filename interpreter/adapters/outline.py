@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ...dsl import ir
+from rulesrun.dsl import ir
+
 from ..core.filters import LARGEST, SMALLEST
-from ..game import Game
+from ..runtime.game import Game
 
 SMALL_TREE = 2000
 DECISIONS_A_TURN = 100

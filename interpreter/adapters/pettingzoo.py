@@ -9,10 +9,10 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from ..core.streams import Streams
-from ..game import Game
-from ..state import State
-from ..story.position import describe
+from ..narration.position import describe
+from ..runtime.game import Game
+from ..runtime.random_streams import Streams
+from ..runtime.state import State
 from .observations import Observer
 
 

@@ -6,9 +6,9 @@ from itertools import takewhile
 
 import numpy as np
 
-from ..core.streams import Streams, seat_source
-from ..view import Sight, View
-from .worlds import Luck
+from ..runtime.random_streams import Streams, seat_source
+from ..runtime.view import Sight, View
+from .belief.particles import Luck
 
 
 def luck_of(view: View, streams: Streams) -> Luck:

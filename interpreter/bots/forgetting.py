@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..core.streams import Streams, seat_source, source_key
-from ..native.memory import Packing
-from ..view import View
-from .belief import Belief, believe, sampled
+from ..codegen.memory import Packing
+from ..runtime.random_streams import Streams, seat_source, source_key
+from ..runtime.view import View
+from .belief.lazy_shuffles import MOST_POOLS
+from .belief.particle_filter import Belief, believe, sampled
+from .belief.particles import Worlds, stirred
 from .decision import at_random, luck_of, this_turn
-from .tracking import MOST_POOLS
-from .worlds import Worlds, stirred
 
 
 class Memory:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable
 
-from ..core.streams import Streams
-from ..game import Game
+from ..runtime.game import Game
+from ..runtime.random_streams import Streams
+from ..runtime.state import State
 from ..solver import LIMIT, Unsolvable
 from ..solver.policy import SOLVED, best_play
-from ..solver.stages import Stages, within_means
-from ..state import State
+from ..solver.progress import Stages, within_means
 
 _SOLVING = threading.Lock()
 

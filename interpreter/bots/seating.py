@@ -7,13 +7,14 @@ from functools import partial
 from numbers import Integral
 from reprlib import repr as brief
 
-from ...dsl.diagnostics import whole
-from ..core.streams import Streams
-from ..game import Game
-from ..state import State
-from ..story.words import many
-from ..view import View
-from .recipes import recipe
+from rulesrun.dsl.diagnostics import whole
+
+from ..runtime.bot_specs import recipe
+from ..runtime.game import Game
+from ..runtime.labels import many
+from ..runtime.random_streams import Streams
+from ..runtime.state import State
+from ..runtime.view import View
 
 Bot = str | Callable[[View], int]  # A name with its settings, or a user's function from a view to an action.
 Player = Callable[[State, Streams], int]
@@ -49,11 +50,11 @@ def warm_up(game: Game, bots: Sequence[Bot]) -> None:
     """Compile now what some bots would compile at their first decision."""
     for each in (recipe(game, bot) for bot in bots if isinstance(bot, str) and game.action_count):
         if each.strategy is None and each.name == "search":
-            from .trials import searcher
+            from .playouts import searcher
 
             searcher(game)
         elif each.forget and game.layout.cards:
-            from .witness import follower
+            from .belief.update import follower
 
             follower(game)
 
@@ -74,7 +75,7 @@ def _player(game: Game, bot: Bot, others: Sequence[str]) -> Player:
         from .perfect import perfect
 
         return perfect(game)
-    from .search import Search
+    from .ismcts import Search
 
     return partial(_fairly, Search(playouts, forget))
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from ...dsl.diagnostics import Span
+from rulesrun.dsl.diagnostics import Span
 
 
 @dataclass(eq=False, slots=True)

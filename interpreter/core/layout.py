@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...dsl import ir
+from rulesrun.dsl import ir
+
 from .expressions import Field
 from .filters import LARGEST, SMALLEST
 

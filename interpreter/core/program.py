@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ...dsl import ir
-from ...dsl.diagnostics import Span
+from rulesrun.dsl import ir
+from rulesrun.dsl.diagnostics import Span
+
 from .expressions import Expr, Field, Var
 
 STEP_LIMIT = 100_000

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ..game import Game
-    from ..view import View
+    from ..runtime.game import Game
+    from ..runtime.view import View
     from .drawing import draw
 
 __all__ = ["board_svg", "draw"]

@@ -8,17 +8,18 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Literal, get_args
 
-from ...dsl import ir
-from ...dsl.diagnostics import RulesError, whole
+from rulesrun.dsl import ir
+from rulesrun.dsl.diagnostics import RulesError, whole
+
 from ..bots.seating import Bot, listed_bots
-from ..game import Game
-from ..given import check_games
-from ..state import State
-from ..view import View
+from ..runtime.argument_checks import check_games
+from ..runtime.game import Game
+from ..runtime.state import State
+from ..runtime.view import View
+from .output.picture import Picture, format_of
 from .pages import board_page, turn_page, wheels_page
-from .picture import Picture, format_of
+from .paint.position import Scene
 from .positions import Position, position_after, position_in
-from .scene import Scene
 
 What = Literal["board", "wheels", "turn"]
 
@@ -60,7 +61,7 @@ def draw(
     if what == "turn":
         picture = turn_page(game.rules, base=base, titled=title)
     elif heat:
-        from .heat import landings  # It loads the compiler.
+        from .heat_map import landings  # It loads the compiler.
 
         means, how = landings(game, games, seed, named, progress)
         picture = board_page(for_all(game), Scene(), how, landings=means, base=base, titled=title, explained=legend)

@@ -4,21 +4,22 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...dsl import ir
-from .arrows import space_id
-from .board import Overlay, board_figure, pitch_of
-from .captions import MARGIN
-from .changes import Changes, changes_of
-from .figure import Figure, flowed, paragraph, stacked
-from .geometry import lay_out
-from .legend import heat_scale, legend
-from .looks import Looks
-from .palette import CHANGED, FAINT
-from .picture import DrawnSpace, Picture
-from .scene import Scene
-from .table import cards_figure, table_figure
-from .turn import turn_figure
-from .wheels import wheel_figures
+from rulesrun.dsl import ir
+
+from .layout.geometry import lay_out
+from .output.figure import Figure, flowed, paragraph, stacked
+from .output.palette import CHANGED, FAINT
+from .output.picture import DrawnSpace, Picture
+from .paint.arrows import space_id
+from .paint.board import Overlay, board_figure, pitch_of
+from .paint.captions import MARGIN
+from .paint.changes import Changes, changes_of
+from .paint.legend import heat_scale, legend
+from .paint.off_board import cards_figure, table_figure
+from .paint.position import Scene
+from .paint.styles import Looks
+from .paint.turn_chart import turn_figure
+from .paint.wheels import wheel_figures
 
 _ROOM = 720
 _TALL = 900

@@ -6,16 +6,17 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...dsl import ir
+from rulesrun.dsl import ir
+
 from ..bots.seating import Bot, default_bot, play_states, seat_bots
-from ..core.streams import Streams
-from ..cut_short import CutShort
-from ..game import Game
-from ..state import replayed
-from ..story.telling import ending
-from ..story.words import many, plural, spoken
-from ..view import Piece, View
-from .scene import Card, Holding, Scene, Token
+from ..narration.story import ending
+from ..runtime.game import Game
+from ..runtime.labels import many, plural, spoken
+from ..runtime.random_streams import Streams
+from ..runtime.state import replayed
+from ..runtime.turn_limit import CutShort
+from ..runtime.view import Piece, View
+from .paint.position import Card, Holding, Scene, Token
 
 
 class Position(NamedTuple):

@@ -4,7 +4,7 @@
 play to win; `aims` and `secrets` say whether that is defined. `solving` puts them together.
 """
 
-from .refusals import TooLarge, Unsolvable
+from .errors import TooLarge, Unsolvable
 from .results import Solution
 from .solving import LIMIT, solve
 

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from ..codegen.kernels.enumeration import FIRINGS, OUT_OF, TURNS, WEIGHT
+from ..codegen.memory import Packing, cell_of
 from ..core.expressions import Field
 from ..core.program import OVER, Program
-from ..native.kernels.exploring import FIRINGS, OUT_OF, TURNS, WEIGHT
-from ..native.memory import Packing, cell_of
 from .kernels import Flags, Floats, Indices, matrix_of
-from .room import Table
+from .memory_budget import Table
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ..native.code import Module
-from ..native.jit import Compiled
-from ..native.kernels.components import DONE, STUCK, write_components
-from ..native.kernels.numbering import write_regrow
-from ..native.kernels.valuing import write_guess, write_improve, write_settle
+from ..codegen.builder import Module
+from ..codegen.jit import Compiled
+from ..codegen.kernels.hash_table import write_regrow
+from ..codegen.kernels.strong_components import DONE, STUCK, write_components
+from ..codegen.kernels.value_iteration import write_guess, write_improve, write_settle
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int32]

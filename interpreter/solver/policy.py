@@ -8,19 +8,19 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from ..game import Game
-from ..native.kernels.numbering import write_find
-from ..native.memory import Packing
-from . import scouting
-from .aims import AimName, aim_of
-from .best import best_choices
+from ..codegen.kernels.hash_table import write_find
+from ..codegen.memory import Packing
+from ..runtime.game import Game
+from . import precheck
+from .enumeration import survey
+from .errors import TooLarge
 from .graph import Graph
+from .hidden_information import may_have_secrets, refuse_secrets
 from .kernels import Indices, compiled
-from .refusals import TooLarge
-from .room import Table
-from .secrets import may_have_secrets, refuse_secrets
-from .stages import Stages
-from .survey import survey
+from .memory_budget import Table
+from .objectives import AimName, aim_of
+from .policy_iteration import best_choices
+from .progress import Stages
 
 SOLVED: WeakKeyDictionary[Game, Policy] = WeakKeyDictionary()
 
@@ -48,13 +48,13 @@ class Policy:
 
 def best_play(game: Game, limit: int, stages: Stages) -> tuple[Policy, Graph]:
     """The policy, and the graph of all positions in which only its moves are left to the seats."""
-    scouting.refuse_rivals(game)
+    precheck.refuse_rivals(game)
     watched = may_have_secrets(game)
     try:
         graph = survey(game, [None] * game.players, limit, stages.finding(limit), watched)
     except TooLarge:
         if watched:
-            scouting.refuse_hidden(game)
+            precheck.refuse_hidden(game)
         raise
     tick = stages.solving(graph.nodes - 1)
     refuse_secrets(game, graph, partial(tick, 0))

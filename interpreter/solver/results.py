@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from ..game import Game
-from ..native.kernels.exploring import STALLED
-from ..plain import as_printed
-from .aims import AimName
+from ..codegen.kernels.enumeration import STALLED
+from ..json_data import as_printed
+from ..runtime.game import Game
+from .chain_contraction import chain_of
 from .graph import Graph
 from .kernels import Tick
-from .shortcuts import chain_of
+from .objectives import AimName
 
 LEAK = 1e-9  # How far from 1 the chances of all that can happen may add up.
 

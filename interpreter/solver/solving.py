@@ -6,16 +6,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...dsl.diagnostics import whole
-from ..bots.recipes import Recipe, recipe
+from rulesrun.dsl.diagnostics import whole
+
 from ..bots.seating import Bot, listed_bots, name_of, seat_bots
-from ..game import Game
-from ..given import check_games
+from ..runtime.argument_checks import check_games
+from ..runtime.bot_specs import Recipe, recipe
+from ..runtime.game import Game
+from .enumeration import survey
+from .errors import Unsolvable
 from .policy import best_play
-from .refusals import Unsolvable
+from .progress import Progress, Stages, within_means
 from .results import Solution, summarise
-from .stages import Progress, Stages, within_means
-from .survey import survey
 
 LIMIT = 3_000_000
 RANDOM, PERFECT = Recipe("random", None), Recipe("perfect", None)

@@ -19,8 +19,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 with atheris.instrument_imports(include=["rulesrun"]):
     import rulesrun.dsl.checks  # noqa: F401
-    from rulesrun.dsl import bundled, files
+    from rulesrun.dsl import bundled
     from rulesrun.dsl.diagnostics import RulesError
+    from rulesrun.dsl.syntax import files
     from support.mutations import mutated, outcome
 
 KEPT = set()

@@ -7,7 +7,7 @@ import gc
 import time
 import tracemalloc
 
-from rulesrun.cli.check import verdict
+from rulesrun.cli.commands.check import verdict
 from rulesrun.dsl import bundled, limits
 from rulesrun.dsl.rulefile import RuleFile
 

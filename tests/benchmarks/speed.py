@@ -13,12 +13,12 @@ import time
 from pathlib import Path
 
 import pyspiel
-from rulesrun.dsl import bundled
-from rulesrun.interpreter.analysis.jobs import Job
-from rulesrun.interpreter.native.engine import NativeEngine
-from rulesrun.interpreter.native.jit import Target
 
 import rulesrun
+from rulesrun.dsl import bundled
+from rulesrun.interpreter.codegen.engine import NativeEngine
+from rulesrun.interpreter.codegen.jit import Target
+from rulesrun.interpreter.simulation.jobs import Job
 
 # The players, OpenSpiel's name for the game, and whether the C program plays it.
 RACES = {

@@ -10,11 +10,10 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from typing import NamedTuple
 
-from rulesrun.interpreter.analysis.intervals import share_interval
-from rulesrun.interpreter.bots.seating import play_states, seat_bots, warm_up
-from rulesrun.interpreter.core.streams import Streams
-
 import rulesrun
+from rulesrun.interpreter.bots.seating import play_states, seat_bots, warm_up
+from rulesrun.interpreter.runtime.random_streams import Streams
+from rulesrun.interpreter.simulation.intervals import share_interval
 
 SEED = 1
 MCTS = "OpenSpiel's MCTS"

@@ -4,9 +4,9 @@ import json
 
 import pytest
 from click.testing import CliRunner
-from rulesrun.cli.main import rulesrun as command
 
 import rulesrun
+from rulesrun.cli.main import rulesrun as command
 
 CASES = {
     "simulate kuhn --games 50 --seed 1": lambda game: rulesrun.simulate(game, 50, seed=1),

@@ -7,6 +7,7 @@ import sys
 import pytest
 from lsprotocol import types as lsp
 from pygls.lsp.client import LanguageClient
+
 from rulesrun.cli.language_server.glossary import BUILT_IN, ROUTES
 from support.games import ROOT
 from support.pond import POND, pond

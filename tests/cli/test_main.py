@@ -9,6 +9,7 @@ import sys
 import click
 import pytest
 from click.testing import CliRunner
+
 from rulesrun.cli.main import COMMANDS, rulesrun
 from support.command import COMMAND
 
@@ -62,7 +63,7 @@ def test_ctrl_c_ends_any_command_with_status_130(monkeypatch):
     def interrupt(*arguments):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("rulesrun.cli.common.load", interrupt)
+    monkeypatch.setattr("rulesrun.cli.commands.common.load", interrupt)
     assert [invoke(name, "pig").exit_code for name in ("run", "draw", "report")] == [130] * 3
 
 

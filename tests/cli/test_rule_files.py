@@ -7,6 +7,7 @@ import sys
 
 import pytest
 from click.testing import CliRunner
+
 from rulesrun.cli.main import rulesrun
 from rulesrun.dsl import bundled, ir
 from rulesrun.dsl.rulefile import RuleFile

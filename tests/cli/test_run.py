@@ -2,6 +2,7 @@ import json
 import shlex
 
 import pytest
+
 from support.command import cli as run
 
 FAULTY = 'game "G"\nplayers 1\ncounter n = 2\nturn:\n  subtract 1 from n\n  say 6 / n\n'
@@ -97,7 +98,7 @@ def test_a_game_of_a_simulation_is_played_at_random_unless_told():
 
 
 def test_slow_bots_say_once_what_is_quicker(monkeypatch):
-    monkeypatch.setattr("rulesrun.cli.run._PATIENCE", -1)
+    monkeypatch.setattr("rulesrun.cli.commands.run._PATIENCE", -1)
     assert run("pig")[2].count("`--bots random`") == 1
 
 

@@ -2,13 +2,13 @@ import json
 import shlex
 
 import pytest
-from rulesrun.cli.saving import SaveFile, open_table
-from rulesrun.interpreter.table.saved import Scribe, read_saved
+
+import rulesrun
+from rulesrun.cli.output.saving import SaveFile, open_table
+from rulesrun.interpreter.session.saved_games import Scribe, read_saved
 from support.command import cli
 from support.games import ROOT
 from support.tables import FAULTY, advance, answer, table_at
-
-import rulesrun
 
 FIXTURES = ROOT / "tests/fixtures"
 

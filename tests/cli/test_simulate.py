@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pexpect
 import pytest
+
 from support.command import cli as run
 from support.runs import ENDLESS, ENGINES, FAULTS, RAFFLE, faulty
 

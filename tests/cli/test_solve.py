@@ -2,7 +2,8 @@ import json
 import shlex
 
 import pytest
-from rulesrun.cli import progress
+
+from rulesrun.cli.output import progress
 from rulesrun.interpreter import solver
 from support.command import cli
 

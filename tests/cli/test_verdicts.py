@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+
 from rulesrun.cli.main import rulesrun
 from support.coins import RACE
 

@@ -6,15 +6,16 @@ import unicodedata
 from collections import Counter
 
 import pytest
-from rulesrun.cli.messages import render
+
+from rulesrun.cli.output.messages import render
 from rulesrun.dsl import limits
 from rulesrun.dsl.diagnostics import RulesError
-from rulesrun.dsl.files import write_whole
 from rulesrun.dsl.rulefile import RuleFile
-from rulesrun.interpreter.core.lowering.arithmetic import MOST_NUMBERS
-from rulesrun.interpreter.core.lowering.options import OPTION_LIMIT
-from rulesrun.interpreter.core.lowering.reach import LONGEST_WALK
-from rulesrun.interpreter.core.lowering.scope import ACTION_LIMIT, SEARCH_LIMIT
+from rulesrun.dsl.syntax.files import write_whole
+from rulesrun.interpreter.lowering.arithmetic import MOST_NUMBERS
+from rulesrun.interpreter.lowering.options import OPTION_LIMIT
+from rulesrun.interpreter.lowering.reach import LONGEST_WALK
+from rulesrun.interpreter.lowering.scope import ACTION_LIMIT, SEARCH_LIMIT
 from support.games import ROOT
 from support.pond import POND
 from support.trees import meaning

@@ -5,10 +5,11 @@ import re
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from rulesrun.dsl import bundled
-from rulesrun.dsl.formatting import format_text
-from rulesrun.dsl.parsing import parse
 from rulesrun.dsl.rulefile import RuleFile
+from rulesrun.dsl.syntax.formatter import format_text
+from rulesrun.dsl.syntax.parser import parse
 from support.pond import POND
 from support.trees import meaning, shape
 

@@ -1,10 +1,11 @@
 """Every message about a line that cannot be read, as the author sees it."""
 
 import pytest
-from rulesrun.cli.messages import render
-from rulesrun.dsl import forms
+
+from rulesrun.cli.output.messages import render
 from rulesrun.dsl.diagnostics import RulesError
-from rulesrun.dsl.parsing import parse
+from rulesrun.dsl.syntax import line_examples
+from rulesrun.dsl.syntax.parser import parse
 
 
 def script(*lines):
@@ -136,7 +137,7 @@ def test_a_file_of_nonsense_gets_a_bounded_list():
 HEADINGS = ["", "board:", "turn:", "strategy s:\n in s:", 'example "e":', "strategy s:"]
 
 
-@pytest.mark.parametrize(("heading", "block"), list(zip(HEADINGS, forms.BLOCKS, strict=True)))
+@pytest.mark.parametrize(("heading", "block"), list(zip(HEADINGS, line_examples.BLOCKS, strict=True)))
 def test_every_form_that_a_hint_shows_can_be_read(heading, block):
     for form in (form for examples in block[1].values() for form in examples):
         text = f"{heading}\n  {form}"

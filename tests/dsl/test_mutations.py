@@ -3,6 +3,7 @@
 from random import Random
 
 import pytest
+
 from rulesrun.dsl import bundled
 from support.mutations import mutated, outcome
 

@@ -2,12 +2,13 @@
 
 import pytest
 from lark import Lark, Token, Tree
+
 from rulesrun.dsl import bundled
 from rulesrun.dsl.diagnostics import RulesError
-from rulesrun.dsl.keywords import RESERVED
-from rulesrun.dsl.parsing import parse, read_document
-from rulesrun.dsl.table import GRAMMAR, table
-from rulesrun.dsl.tree import symbols_of
+from rulesrun.dsl.syntax.keywords import RESERVED
+from rulesrun.dsl.syntax.parse_table import GRAMMAR, table
+from rulesrun.dsl.syntax.parser import parse, read_document
+from rulesrun.dsl.syntax.tree_builder import symbols_of
 from support.trees import shape
 
 
@@ -102,7 +103,7 @@ def test_names_in_any_script(name):
 @pytest.mark.parametrize("damage", [b"", b"junk", b"0" * 64 + b"\n[]", None])
 def test_a_damaged_or_unwritable_cache_costs_only_time(damage, tmp_path, monkeypatch):
     good = table()
-    monkeypatch.setattr("rulesrun.dsl.table._make", lambda grammar: good)
+    monkeypatch.setattr("rulesrun.dsl.syntax.parse_table._make", lambda grammar: good)
     monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / name)
     if damage is None:
         (tmp_path / "rulesrun").write_text("a file where the folder should be")
@@ -112,5 +113,5 @@ def test_a_damaged_or_unwritable_cache_costs_only_time(damage, tmp_path, monkeyp
         cached.write_bytes(damage)
     assert table.__wrapped__() == good
     if damage is not None:
-        monkeypatch.setattr("rulesrun.dsl.table._make", None)
+        monkeypatch.setattr("rulesrun.dsl.syntax.parse_table._make", None)
         assert table.__wrapped__() == good

@@ -3,7 +3,8 @@
 import pickle
 
 import pytest
-from rulesrun.cli.messages import render
+
+from rulesrun.cli.output.messages import render
 from rulesrun.dsl import bundled
 from rulesrun.dsl.diagnostics import RulesError
 from rulesrun.dsl.rulefile import RuleFile

@@ -3,12 +3,12 @@
 from itertools import product
 
 import pytest
-from rulesrun.dsl.parsing import parse
-from rulesrun.dsl.rulefile import RuleFile
-from rulesrun.interpreter.examples import run_examples
-from support.games import BUNDLED, ROOT, game_of, played, take
 
 import rulesrun
+from rulesrun.dsl.rulefile import RuleFile
+from rulesrun.dsl.syntax.parser import parse
+from rulesrun.interpreter.runtime.examples import run_examples
+from support.games import BUNDLED, ROOT, game_of, played, take
 
 GAMES = sorted(path.stem for path in (ROOT / "games").glob("*.rules"))
 

@@ -10,12 +10,12 @@ from itertools import islice
 from pathlib import Path
 
 import pytest
-from rulesrun.dsl.diagnostics import RulesError
-from rulesrun.dsl.rulefile import RuleFile
-from rulesrun.interpreter.examples import run_examples
-from support.games import played, states, take
 
 import rulesrun
+from rulesrun.dsl.diagnostics import RulesError
+from rulesrun.dsl.rulefile import RuleFile
+from rulesrun.interpreter.runtime.examples import run_examples
+from support.games import played, states, take
 
 HERE = Path(__file__).parent
 FILES = sorted(HERE.rglob("*.rules"))

@@ -3,8 +3,9 @@
 import json
 
 import pytest
+
 from rulesrun.dsl.rulefile import RuleFile
-from rulesrun.interpreter.examples import run_examples
+from rulesrun.interpreter.runtime.examples import run_examples
 from support.release import INTERFACE, PLAYED, RULES, interface, playthroughs
 
 KEPT = json.loads(PLAYED.read_text())

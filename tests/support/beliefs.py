@@ -6,12 +6,12 @@ from functools import cache
 from itertools import islice
 
 import numpy as np
-from rulesrun.interpreter.bots.belief import believe, sampled
-from rulesrun.interpreter.native.memory import Packing
-from rulesrun.interpreter.state import State, Trail
-from support.games import ROOT, states
 
 import rulesrun
+from rulesrun.interpreter.bots.belief.particle_filter import believe, sampled
+from rulesrun.interpreter.codegen.memory import Packing
+from rulesrun.interpreter.runtime.state import State, Trail
+from support.games import ROOT, states
 
 
 @cache

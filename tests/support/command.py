@@ -3,6 +3,7 @@
 import sys
 
 from click.testing import CliRunner
+
 from rulesrun.cli.main import rulesrun as command
 
 COMMAND = [sys.executable, "-m", "rulesrun.cli"]

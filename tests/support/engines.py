@@ -4,13 +4,14 @@ from functools import partial
 from typing import get_args
 
 import numpy as np
-from rulesrun.interpreter.analysis.reference import ReferenceEngine, strategists
-from rulesrun.interpreter.analysis.tallies import GameFaulted, Watch
+
+from rulesrun.interpreter.codegen.engine import NativeEngine
 from rulesrun.interpreter.core.evaluate import Faulted
-from rulesrun.interpreter.core.machine import Machine
 from rulesrun.interpreter.core.program import EventKind
-from rulesrun.interpreter.core.streams import Streams
-from rulesrun.interpreter.native.engine import NativeEngine
+from rulesrun.interpreter.runtime.machine import Machine
+from rulesrun.interpreter.runtime.random_streams import Streams
+from rulesrun.interpreter.runtime.tallies import GameFaulted, Watch
+from rulesrun.interpreter.simulation.reference_runs import ReferenceEngine, strategists
 from support.stepping import Stepper
 
 EVERYTHING = Watch(frozenset(get_args(EventKind)), True, True, True, True, True)

@@ -3,9 +3,8 @@
 from pathlib import Path
 from textwrap import dedent
 
-from rulesrun.interpreter.core.streams import Streams
-
 import rulesrun
+from rulesrun.interpreter.runtime.random_streams import Streams
 
 ROOT = Path(__file__).parents[2]
 BUNDLED = sorted((ROOT / "games").rglob("*.rules"))

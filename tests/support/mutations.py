@@ -3,11 +3,11 @@
 import re
 from itertools import islice
 
-from rulesrun.cli.messages import render
+from rulesrun.cli.output.messages import render
 from rulesrun.dsl.diagnostics import RulesError
-from rulesrun.dsl.formatting import format_text
 from rulesrun.dsl.rulefile import RuleFile
-from rulesrun.interpreter.game import Game
+from rulesrun.dsl.syntax.formatter import format_text
+from rulesrun.interpreter.runtime.game import Game
 from support.games import states
 from support.trees import meaning
 

@@ -15,9 +15,10 @@ from textwrap import dedent, indent
 from typing import NamedTuple
 
 from click.testing import CliRunner
+
 from rulesrun.cli.main import rulesrun
 from rulesrun.dsl.diagnostics import RulesError
-from rulesrun.dsl.parsing import read_document
+from rulesrun.dsl.syntax.parser import read_document
 
 UNRUN = ("sh", "text", "json", "lua", "csv")
 _FENCE = re.compile(r"^( *)```(\S*)([^\n]*)\n(.*?)^\1```$", re.DOTALL | re.MULTILINE)

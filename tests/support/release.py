@@ -8,11 +8,11 @@ from pathlib import Path
 
 import click
 from click.testing import CliRunner
+
+import rulesrun
 from rulesrun.cli.main import rulesrun as command
 from rulesrun.dsl.diagnostics import RulesError
 from support.games import ROOT, played
-
-import rulesrun
 
 RELEASE = ROOT / "tests" / "release"
 INTERFACE, PLAYED, RULES = RELEASE / "interface.txt", RELEASE / "played.json", RELEASE / "rules"

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import numpy as np
+
+from rulesrun.interpreter.codegen.builder import Module, Variable
+from rulesrun.interpreter.codegen.control_flow import Flow, limits_of
+from rulesrun.interpreter.codegen.jit import Target
+from rulesrun.interpreter.codegen.options import Options
+from rulesrun.interpreter.codegen.values import POINTER
 from rulesrun.interpreter.core.evaluate import Faulted
 from rulesrun.interpreter.core.program import OVER, Group, Program, Stall, Stop
-from rulesrun.interpreter.native.code import Module, Variable
-from rulesrun.interpreter.native.flow import Flow, limits_of
-from rulesrun.interpreter.native.jit import Target
-from rulesrun.interpreter.native.options import Options
-from rulesrun.interpreter.native.values import POINTER
 
 START, STAY = -2, -1
 

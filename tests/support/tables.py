@@ -7,13 +7,12 @@ import time
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
-from rulesrun.cli.saving import SaveFile
+import rulesrun
+from rulesrun.cli.output.saving import SaveFile
 from rulesrun.cli.web.options import Address
 from rulesrun.cli.web.server import game_server
-from rulesrun.interpreter.table.table import Table
+from rulesrun.interpreter.session.session import Table
 from support.games import BUNDLED, ROOT
-
-import rulesrun
 
 EVERY_GAME = [*BUNDLED, *sorted((ROOT / "tests/language/games").glob("*.rules"))]
 ORIGINALS = [path for path in EVERY_GAME if path.parent.name != "variants"]

@@ -1,6 +1,6 @@
 """Compares what two rule files say, whatever their layout."""
 
-from rulesrun.dsl.syntax import Syntax
+from rulesrun.dsl.syntax.tree import Syntax
 
 
 def shape(node):

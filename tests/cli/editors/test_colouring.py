@@ -5,11 +5,12 @@ import re
 
 import pytest
 from pygments.token import Comment, Error, Keyword, Name, Number, String
+
 from rulesrun.cli.editors.pygments_lexer import GRAMMAR, RulesLexer
 from rulesrun.cli.language_server.names import all_lines
 from rulesrun.dsl import bundled
-from rulesrun.dsl.parsing import read_document
-from rulesrun.dsl.table import table
+from rulesrun.dsl.syntax.parse_table import table
+from rulesrun.dsl.syntax.parser import read_document
 
 
 def test_the_textmate_grammar_has_exactly_the_keywords():

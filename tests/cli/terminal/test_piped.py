@@ -1,13 +1,13 @@
 import re
 
 import pytest
-from rulesrun.cli.saving import open_table
-from rulesrun.cli.terminal.menu import Menu
-from rulesrun.interpreter.table.asking import Choice
-from support.command import cli
-from support.tables import EVERY_GAME, HOSTILE
 
 import rulesrun
+from rulesrun.cli.output.saving import open_table
+from rulesrun.cli.terminal.menu import Menu
+from rulesrun.interpreter.session.questions import Choice
+from support.command import cli
+from support.tables import EVERY_GAME, HOSTILE
 
 
 def play(*arguments, typed=""):

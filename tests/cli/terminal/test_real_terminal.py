@@ -5,8 +5,9 @@ import signal
 import sys
 
 import pytest
-from rulesrun.cli.saving import open_table
-from rulesrun.interpreter.story.telling import ending
+
+from rulesrun.cli.output.saving import open_table
+from rulesrun.interpreter.narration.story import ending
 from support.command import COMMAND
 from support.tables import PATIENCE, SAFES
 

@@ -1,12 +1,12 @@
 import random
 
 import pytest
-from rulesrun.cli.web.server import replay_server
-from rulesrun.interpreter.story.telling import ending
-from support.games import BUNDLED, game_of
-from support.tables import FAULTY, HOSTILE, LOOPBACK, ORIGINALS, SAFES, advance, answer, running, serving, table_at
 
 import rulesrun
+from rulesrun.cli.web.server import replay_server
+from rulesrun.interpreter.narration.story import ending
+from support.games import BUNDLED, game_of
+from support.tables import FAULTY, HOSTILE, LOOPBACK, ORIGINALS, SAFES, advance, answer, running, serving, table_at
 
 LIT = ".lit[tabindex]:not(.picked, .other)"
 

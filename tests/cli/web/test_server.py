@@ -9,7 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
-from rulesrun.cli.saving import open_table
+
+from rulesrun.cli.output.saving import open_table
 from rulesrun.cli.web.addresses import reachable_at
 from rulesrun.cli.web.guard import MOST_BYTES, Guard
 from support.command import COMMAND, cli

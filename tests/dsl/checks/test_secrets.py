@@ -1,7 +1,8 @@
 """A strategy may read what its seat knows, and nothing else, by however long a way round."""
 
 import pytest
-from rulesrun.cli.messages import render
+
+from rulesrun.cli.output.messages import render
 from rulesrun.dsl.diagnostics import RulesError
 from rulesrun.dsl.rulefile import RuleFile
 

@@ -1,7 +1,8 @@
 """Each warning is given where it is due, once, and not for games that only look alike."""
 
 import pytest
-from rulesrun.cli.messages import render
+
+from rulesrun.cli.output.messages import render
 from rulesrun.dsl import bundled
 from rulesrun.dsl.rulefile import RuleFile
 from support.pond import POND, pond

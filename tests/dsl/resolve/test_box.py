@@ -1,6 +1,7 @@
 """What declarations come to: seats, options, lists, spaces and routes."""
 
 import pytest
+
 from rulesrun.dsl.resolve.names import singular
 from support.kit import kit, rules_of
 

@@ -3,6 +3,7 @@
 from textwrap import indent
 
 import pytest
+
 from rulesrun.dsl.diagnostics import RulesError
 from rulesrun.dsl.rulefile import RuleFile
 

@@ -1,7 +1,8 @@
 """Every message of the resolver, as the author sees it."""
 
 import pytest
-from rulesrun.cli.messages import render
+
+from rulesrun.cli.output.messages import render
 from rulesrun.dsl.diagnostics import RulesError
 from rulesrun.dsl.resolve.box import Box
 from rulesrun.dsl.resolve.faults import Fault

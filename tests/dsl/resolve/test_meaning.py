@@ -3,8 +3,9 @@
 from textwrap import dedent, indent
 
 import pytest
+
 from rulesrun.dsl.rulefile import RuleFile
-from rulesrun.interpreter.examples import run_examples
+from rulesrun.interpreter.runtime.examples import run_examples
 from support.kit import kit
 
 MORE = """

@@ -3,6 +3,7 @@
 import random
 
 import pytest
+
 from rulesrun.dsl import ir
 from rulesrun.dsl.diagnostics import RulesError
 from support.kit import kit, rules_of

@@ -3,9 +3,9 @@ import pickle
 import pyspiel
 import pytest
 from open_spiel.python.algorithms import cfr, expected_game_score, exploitability
-from support.games import BUNDLED
 
 import rulesrun
+from support.games import BUNDLED
 
 # The test copies and compares every earlier state at each step, so the longest games are played short.
 SHORT = {"clues": 0, "traps": 28, "pieces": 2}

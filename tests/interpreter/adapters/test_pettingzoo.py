@@ -3,10 +3,10 @@ import warnings
 import numpy as np
 import pytest
 from pettingzoo.test import api_test, seed_test
-from rulesrun.interpreter.adapters.observations import Observer
-from support.games import BUNDLED, game_of, take
 
 import rulesrun
+from rulesrun.interpreter.adapters.observations import Observer
+from support.games import BUNDLED, game_of, take
 
 
 @pytest.mark.parametrize("path", BUNDLED, ids=lambda path: path.stem)

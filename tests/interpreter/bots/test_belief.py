@@ -4,8 +4,9 @@ from itertools import islice, permutations
 
 import numpy as np
 import pytest
-from rulesrun.interpreter.bots.belief import believe
-from rulesrun.interpreter.state import replayed
+
+from rulesrun.interpreter.bots.belief.particle_filter import believe
+from rulesrun.interpreter.runtime.state import replayed
 from support.beliefs import assert_fits, decisions, imagined, named, posterior, secrets_of, shares
 from support.games import game_of
 

@@ -3,11 +3,11 @@
 from itertools import pairwise
 
 import pytest
+
+import rulesrun
 from rulesrun.interpreter.bots.forgetting import Memory
 from support.beliefs import decisions, imagined, named
 from support.games import game_of
-
-import rulesrun
 
 
 def recalled(view, forget, number=1):

@@ -5,6 +5,7 @@ from itertools import islice
 from textwrap import indent
 
 import pytest
+
 from support.beliefs import assert_fits, decisions, imagined, posterior, shares
 from support.games import game_of
 

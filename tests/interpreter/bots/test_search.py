@@ -8,14 +8,14 @@ from contextlib import suppress
 from itertools import islice
 
 import pytest
-from rulesrun.interpreter.bots.belief import believe
-from rulesrun.interpreter.bots.seating import play_states, seat_bots
-from rulesrun.interpreter.core.streams import Streams
-from rulesrun.interpreter.state import replayed
-from support.beliefs import decisions, named
-from support.games import BUNDLED, ROOT, game_of, states, take
 
 import rulesrun
+from rulesrun.interpreter.bots.belief.particle_filter import believe
+from rulesrun.interpreter.bots.seating import play_states, seat_bots
+from rulesrun.interpreter.runtime.random_streams import Streams
+from rulesrun.interpreter.runtime.state import replayed
+from support.beliefs import decisions, named
+from support.games import BUNDLED, ROOT, game_of, states, take
 
 
 def choice(state, bot="search:300", seed=1):

@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
-from rulesrun.interpreter.analysis.lineup import lineup
-from rulesrun.interpreter.bots.seating import default_bot, seat_bots
-from support.beliefs import named
 
 import rulesrun
+from rulesrun.interpreter.bots.seating import default_bot, seat_bots
+from rulesrun.interpreter.simulation.lineup import lineup
+from support.beliefs import named
 
 
 def test_the_default_is_the_first_strategy_or_else_search():

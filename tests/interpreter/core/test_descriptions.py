@@ -3,12 +3,12 @@
 from random import Random
 
 import pytest
+
+import rulesrun
 from rulesrun.dsl import ir
 from support.games import states, take
 from support.naive import Naive
 from support.positions import Writer
-
-import rulesrun
 
 
 def naive_options(naive, operands, names):

@@ -1,10 +1,10 @@
 """Equal positions are equal blocks, and actions keep their numbers."""
 
 import pytest
-from support.games import game_of, states, take
-from support.kit import kit
 
 import rulesrun
+from support.games import game_of, states, take
+from support.kit import kit
 
 
 def test_two_orders_of_the_same_moves_give_one_position():

@@ -1,10 +1,10 @@
 """Rules that are short to write but endless to write out are refused, with a line."""
 
 import pytest
-from rulesrun.cli.messages import render
-from support.games import game_of
 
 import rulesrun
+from rulesrun.cli.output.messages import render
+from support.games import game_of
 
 HEAD = 'game "G"\nplayers 2\npieces pawn\ncounter c = 0\nboard:\n  grid 60 by 60\n'
 

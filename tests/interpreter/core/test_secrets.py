@@ -4,10 +4,10 @@ import random
 from collections import Counter
 
 import pytest
-from rulesrun.interpreter.core.streams import Streams
-from support.games import ROOT, game_of, take
 
 import rulesrun
+from rulesrun.interpreter.runtime.random_streams import Streams
+from support.games import ROOT, game_of, take
 
 
 def deal(game, faces):

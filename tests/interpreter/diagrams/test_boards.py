@@ -3,11 +3,11 @@
 import math
 
 import pytest
-from support.games import BUNDLED, ROOT, game_of, played, states
-from support.pictures import SVG, Read, board_game
 
 import rulesrun
 from rulesrun import RulesError, draw
+from support.games import BUNDLED, ROOT, game_of, played, states
+from support.pictures import SVG, Read, board_game
 
 HIGHLIGHT = "#e6007e"
 

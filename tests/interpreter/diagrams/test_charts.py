@@ -5,13 +5,13 @@ import re
 from itertools import combinations
 
 import pytest
-from rulesrun.interpreter.diagrams.figure import Shape
-from rulesrun.interpreter.diagrams.turn import turn_figure
-from support.games import BUNDLED, game_of
-from support.pictures import SVG, Read
 
 import rulesrun
 from rulesrun import draw
+from rulesrun.interpreter.diagrams.output.figure import Shape
+from rulesrun.interpreter.diagrams.paint.turn_chart import turn_figure
+from support.games import BUNDLED, game_of
+from support.pictures import SVG, Read
 
 
 def test_a_die_shows_each_share():

@@ -8,8 +8,9 @@ from itertools import combinations, pairwise
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from rulesrun.dsl.rulefile import RuleFile
-from rulesrun.interpreter.diagrams.geometry import lay_out
+from rulesrun.interpreter.diagrams.layout.geometry import lay_out
 from support.games import BUNDLED
 from support.pictures import board_game
 

@@ -6,11 +6,11 @@ import shutil
 
 import pytest
 from PIL import Image
-from support.games import game_of
-from support.pictures import Read, board_game
 
 import rulesrun
 from rulesrun import draw
+from support.games import game_of
+from support.pictures import Read, board_game
 
 ODD = ["<b>bold</b>", "a:b; c -> d", r"C:\N\l\G", "R&amp;D &#45; <!-- x -->", "🍎 ünï", 'x" font-family="y', "ends\\"]
 

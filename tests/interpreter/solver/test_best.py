@@ -5,12 +5,12 @@ from itertools import product
 
 import numpy as np
 import pytest
-from rulesrun.interpreter.bots.perfect import perfect
-from rulesrun.interpreter.core.streams import Streams
-from rulesrun.interpreter.solver import TooLarge, Unsolvable
-from support.games import game_of
 
 import rulesrun
+from rulesrun.interpreter.bots.perfect import perfect
+from rulesrun.interpreter.runtime.random_streams import Streams
+from rulesrun.interpreter.solver import TooLarge, Unsolvable
+from support.games import game_of
 
 ENDS = {"first": "player.1 wins", "second": "player.2 wins", "draw": "the game is drawn"}
 WORTHS = {"first": 1, "second": -1, "draw": 0}

@@ -4,10 +4,10 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from rulesrun.interpreter.solver import Unsolvable, elimination
-from support.games import game_of
 
 import rulesrun
+from rulesrun.interpreter.solver import Unsolvable, elimination
+from support.games import game_of
 
 
 def plainly(game, strategies=None):

@@ -3,10 +3,10 @@
 from textwrap import dedent, indent
 
 import pytest
-from rulesrun.interpreter.solver import Unsolvable
-from support.games import game_of
 
 import rulesrun
+from rulesrun.interpreter.solver import Unsolvable
+from support.games import game_of
 
 BOX = """\
 game "Guess"

@@ -1,0 +1,86 @@
+"""`rulesrun draw`: writes a picture of a game."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from rulesrun.dsl.diagnostics import Diagnostic, error, whole
+
+from ..output.files import check_output, output_option, write_output
+from ..output.messages import harmless, report
+from ..output.progress import progress
+from . import common
+
+if TYPE_CHECKING:
+    from rulesrun.interpreter.diagrams.drawing import What
+
+
+@click.command("draw")
+@common.file_argument
+@output_option("An .svg, .png, .pdf or .dot file. [default: a new SVG named after the game]")
+@click.option("--what", type=click.Choice(["board", "wheels", "turn"]), default="board", help="[default: board]")
+@click.option("--blank", is_flag=True, help="Leave out the pieces and cards, to print and play on.")
+@click.option("--turn", type=click.IntRange(0), metavar="K", help="The position after turn K of a game between bots.")
+@click.option("--seat", type=int, metavar="N", help="Show what this seat knows. [default: what all know]")
+@click.option("--heat", is_flag=True, help="Show how often each space is landed on.")
+@click.option("--games", type=common.Count(), metavar="N", help="Games to play for --heat. [default: 10,000]")
+@click.option("--changes", is_flag=True, help="Highlight what a variant changes in its base.")
+@common.players_option
+@common.set_option
+@common.bots_option
+@click.option("--seed", type=int, default=1, metavar="N", help="The same seed gives the same luck. [default: 1]")
+def command(
+    file: str,
+    output: Path | None,
+    what: What,
+    blank: bool,
+    turn: int | None,
+    seat: int | None,
+    heat: bool,
+    games: int | None,
+    changes: bool,
+    players: int | None,
+    options: dict[str, str],
+    bots: tuple[str, ...],
+    seed: int,
+) -> None:
+    """Draw a game's board, its dice and wheels, or its turn.
+
+    \b
+    Examples:
+      rulesrun draw snow_white -o board.pdf --blank
+      rulesrun draw forest --turn 12 --seat 2 --seed 7
+    """
+    from rulesrun.interpreter.diagrams.drawing import Conflict, draw
+    from rulesrun.interpreter.diagrams.output.picture import format_of
+    from rulesrun.interpreter.diagrams.output.render import GraphvizError
+
+    try:
+        form = format_of(output) if output else "svg"
+    except ValueError as fault:
+        raise click.BadParameter(str(fault), param_hint="'-o'") from None
+    game = common.load(file, players, options)
+    common.check_seat(game, seat)
+    check_output(output, game)
+    if unused := game.rules.drawing.unused:
+        sources = {source.file: source.text for source in game.rules.sources}
+        report([Diagnostic("warning", each.at, each.message, each.hint) for each in unused], sources)
+    try:
+        with progress() as update:
+            picture = draw(
+                game, what=what, turn=turn, seat=seat, blank=blank, heat=heat, changes=changes, games=games, seed=seed,
+                bots=bots, progress=update,
+            )  # fmt: skip
+        data = picture.to_bytes(form)
+    except Conflict as conflict:
+        raise click.UsageError(re.sub(r"`(\w+)`", r"--\1", str(conflict))) from None
+    except GraphvizError as fault:
+        raise error(whole(file), str(fault), "install Graphviz, or reinstall pygraphviz") from None
+
+    extras = {what: what != "board", "heat": heat, "changes": changes, f"turn_{turn}": turn is not None}
+    stem = "_".join([Path(game.source.file).stem, *(word for word, applies in extras.items() if applies)])
+    click.echo(harmless(f"Wrote {write_output(output, stem, '.svg', data)}"))

@@ -1,0 +1,59 @@
+"""`rulesrun new`: writes the start of a variant."""
+
+import os
+import shlex
+from pathlib import Path
+
+import click
+
+from rulesrun.dsl import bundled
+from rulesrun.dsl.diagnostics import error, whole
+from rulesrun.dsl.rulefile import RuleFile
+from rulesrun.dsl.syntax.files import plain
+from rulesrun.dsl.variant_template import starter
+
+from ..output.messages import harmless
+from . import common
+
+
+@click.command("new")
+@click.argument("path", type=common.NamedPath(readable=False))
+@click.option(
+    "--from", "game", metavar="GAME", type=common.FILE, required=True, help="The base: a rule file, or a bundled game."
+)
+def command(path: Path, game: str) -> None:
+    """Start a variant of a game in a new file.
+
+    Its comments show all that can be changed. An existing file is never overwritten.
+
+    \b
+    Example:
+      rulesrun new mine.rules --from forest
+    """
+    base = RuleFile.open(game)
+    title = next((part.line.tokens[1].text for part in base.parts if part.sort == "title"), "A game")
+    named = _name_from(path, Path(base.file))
+    if named == path.name and not path.exists():
+        message = "a file of this name would hide the game that it is a variant of"
+        raise error(whole(str(path)), message, f"call it `my_{path.stem}.rules`")
+    text = starter(base, named, f"{title}, {plain(path.stem).replace('_', ' ')}")
+    try:
+        with path.open("x", encoding="utf-8", errors="replace", newline="\n") as file:
+            file.write(text)
+    except FileExistsError:
+        raise error(whole(str(path)), "this file exists already", "choose another name, or delete it first") from None
+    except OSError as fault:
+        message = f"this file cannot be written: {fault.strerror}"
+        raise error(whole(str(path)), message, "check that its folder exists, and that you may write there") from None
+    click.echo(harmless(f"Wrote {path}. Edit it, then try: rulesrun compare {shlex.join([game, str(path)])}"))
+
+
+def _name_from(variant: Path, base: Path) -> str:
+    """How a variant names its base, so that it still finds it when the two are moved together."""
+    shadows = (variant.parent / base.stem).is_file() or (variant.parent / base.name).exists()
+    if base == bundled.find(base.stem) and not shadows:
+        return base.stem
+    try:
+        return Path(os.path.relpath(base.resolve(), variant.parent.resolve())).as_posix()
+    except ValueError:  # On Windows, another drive.
+        return base.resolve().as_posix()

@@ -1,0 +1,64 @@
+"""`rulesrun report`: writes one page that says how a game plays."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Unpack
+
+import click
+
+from rulesrun.dsl.diagnostics import error, whole
+
+from ..output.files import check_output, check_suffix, output_option, write_output
+from ..output.messages import harmless
+from . import common
+from .verdict_options import Effort, effort_options, working
+
+
+@click.command("report")
+@common.file_argument
+@output_option("An .html file. [default: a new one named after the game]")
+@common.players_option
+@common.set_option
+@effort_options(precision=0.25, seconds=10)
+@click.option(
+    "--search-games", type=int, metavar="N", help="Games for the search bot; 0 for none. [default: as needed]"
+)
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object, and write a page only with -o.")
+def command(
+    file: str,
+    output: Path | None,
+    players: int | None,
+    options: dict[str, str],
+    search_games: int | None,
+    as_json: bool,
+    **effort: Unpack[Effort],
+) -> None:
+    """Write one page on a game: is it fair, how long is it, and is it luck or skill?
+
+    A variant is set against its base. The page needs no network, and can be read on a phone or printed.
+
+    \b
+    Example:
+      rulesrun report snow_white -o report.html
+    """
+    check_suffix(output, (".html", ".htm"))
+    from rulesrun.interpreter.diagrams.output.render import GraphvizError
+    from rulesrun.interpreter.reports import report
+
+    game = common.load(file, players, options)
+    check_output(output, game)
+    with working() as shown:
+        result = report(game, search_games=search_games, progress=shown, **effort)
+    if as_json:
+        common.echo_json(result.to_dict())
+    else:
+        for finding in result.findings:
+            click.echo(harmless(f"{finding.answer}. {finding.detail}"))
+    if output or not as_json:
+        try:
+            data = result.html.encode()
+        except GraphvizError as fault:
+            raise error(whole(file), str(fault), "install Graphviz, or reinstall pygraphviz") from None
+        written = write_output(output, Path(game.source.file).stem, ".html", data)
+        click.echo(harmless(f"Wrote {written}"), err=as_json)

@@ -1,0 +1,131 @@
+"""`rulesrun run`: one game between bots, told in plain sentences."""
+
+from __future__ import annotations
+
+import math
+import time
+from typing import TYPE_CHECKING
+
+import click
+
+from ..output.messages import harmless
+from . import common
+
+if TYPE_CHECKING:
+    from rulesrun.interpreter.runtime.state import State
+
+_PATIENCE = 8  # Seconds of computing after which silence would look like a hang.
+
+
+@click.command("run")
+@common.file_argument
+@common.players_option
+@common.set_option
+@common.bots_option
+@common.seed_option
+@click.option(
+    "--game",
+    "number",
+    type=click.IntRange(1, common.LARGEST_GAME_NUMBER),
+    metavar="K",
+    help="Retell game K of a simulation with this seed. As there, play is then random unless --bots is given.",
+)
+@click.option("--rotate", is_flag=True, help="Seat the bots as `simulate --rotate` does in game K.")
+@click.option("--seat", type=int, metavar="N", help="Tell only what this seat saw.")
+@click.option("--trace", is_flag=True, help="Show which line did what, and why a choice had no option.")
+@click.option("--save", metavar="PATH", help="Save the game, for `rulesrun replay`.")
+@common.json_option
+def command(
+    file: str,
+    players: int | None,
+    options: dict[str, str],
+    bots: tuple[str, ...],
+    seed: int,
+    number: int | None,
+    rotate: bool,
+    seat: int | None,
+    trace: bool,
+    save: str | None,
+    as_json: bool,
+) -> None:
+    """Play one game between bots, and tell it.
+
+    The bots follow the file's first strategy, or else search.
+
+    \b
+    Example:
+      rulesrun run snow_white --players 3 --seed 7 --seat 2
+    """
+    from rulesrun.dsl.diagnostics import RulesError
+    from rulesrun.interpreter.bots.seating import default_bot, play_states, seat_bots
+    from rulesrun.interpreter.runtime.command_line import command_line
+    from rulesrun.interpreter.runtime.random_streams import Streams
+
+    if trace and (seat or as_json):
+        raise click.UsageError("--trace tells everything, as text: leave out --seat and --json")
+    if number and not bots:
+        bots = ("random",)
+    number = number or 1
+    game = common.load(file, players, options, trace)
+    common.check_seat(game, seat)
+    if rotate:
+        from rulesrun.interpreter.runtime.tallies import bot_at
+
+        bots = tuple(bots[bot_at(place, number, len(bots), rotate)] for place in range(len(bots)))
+    seated = seat_bots(game, bots or [default_bot(game)])
+    again = command_line("run", game, bots, "--seed", seed, *(["--game", str(number)] if number > 1 else []))
+    if save is not None:
+        from ..output.saving import check_free
+
+        check_free(save)
+    state = game.start()
+    slow_from = time.process_time() + _PATIENCE
+    try:
+        for state in play_states(game, seated, Streams(seed, number)):
+            if time.process_time() > slow_from and bots != ("random",):
+                slow_from = math.inf
+                advice = "`--bots random` or `--bots search:200` is quicker"
+                click.echo(f"The bots are still playing, at turn {state.turns}; {advice}.", err=True)
+    except RulesError:
+        # What led up to a fault is the best clue to it.
+        if not as_json:
+            _tell(state, seat, trace, again)
+        raise
+    if save is not None:
+        from ..output.saving import save_played
+
+        save_played(state, bots or [default_bot(game)], seed, number, save)
+    if as_json:
+        common.echo_json({"seed": seed, "game": number, **result(state, seat)})
+    else:
+        _tell(state, seat, trace, again)
+
+
+def result(state: State, seat: int | None) -> dict[str, object]:
+    """How a game stands, for --json."""
+    from ..output.story import story_of
+
+    return {
+        "turns": state.turns,
+        "winners": state.winners,
+        "payoffs": state.payoffs,
+        "drawn": state.is_drawn,
+        "unfinished": state.unfinished is not None,
+        "story": [str(turn) for turn in story_of(state, seat)],
+    }
+
+
+def _tell(state: State, seat: int | None, traced: bool, again: str) -> None:
+    from rulesrun.interpreter.narration.story import ending
+    from rulesrun.interpreter.narration.trace import trace
+
+    from ..output.story import print_story
+
+    if traced:
+        for line in trace(state.game.words, state.unveiled().sights):
+            click.echo(harmless(line))
+        if state.is_over:
+            click.echo("\n" + harmless(ending(state)))
+    else:
+        print_story(state, seat)
+    click.echo(harmless(f"To see this game again: {again}"))

@@ -1,0 +1,56 @@
+"""`rulesrun test`: runs the examples written in rule files."""
+
+from __future__ import annotations
+
+import click
+
+from rulesrun.dsl.diagnostics import Diagnostic, RulesError
+
+from ..output.messages import harmless, report
+from . import common
+
+
+@click.command("test")
+@click.argument("files", metavar="FILE...", type=common.FILE, nargs=-1, required=True)
+@common.json_option
+def command(files: tuple[str, ...], as_json: bool) -> None:
+    """Run the examples written in rule files.
+
+    When one fails, the position that it failed in is shown.
+
+    \b
+    Example:
+      rulesrun test forest snow_white
+    """
+    from rulesrun.dsl.rulefile import RuleFile
+    from rulesrun.interpreter.narration.position import describe
+    from rulesrun.interpreter.runtime.examples import run_examples
+
+    examples: list[dict[str, object]] = []
+    unreadable: list[Diagnostic] = []
+    for file in files:
+        try:
+            source = RuleFile.open(file)
+            outcomes = run_examples(source)
+        except RulesError as fault:
+            report(fault.diagnostics, fault.sources)
+            unreadable += fault.diagnostics
+            continue
+        if not outcomes and not as_json:
+            click.echo(harmless(f"{file} has no examples"))
+        for each in outcomes:
+            found = {"file": each.at.file, "line": each.at.line, "title": each.title, "passed": not each.failures}
+            examples.append(found | {"messages": [f"{one.message}: {one.hint}" for one in each.failures]})
+            if not as_json:
+                click.echo(harmless(f"{'FAIL' if each.failures else 'ok  '}  {file}: {each.title}"))
+            if each.failures and not as_json:
+                report(each.failures, source.sources)
+                for line in describe(each.state.unveiled()) if each.state else []:
+                    click.echo(harmless(f"    {line}"), err=True)
+    failed = sum(not each["passed"] for each in examples)
+    if as_json:
+        common.echo_json({"passed": len(examples) - failed, "failed": failed, "examples": examples})
+    else:
+        click.echo(f"{len(examples) - failed} passed, {failed} failed")
+    if failed or unreadable:
+        raise SystemExit(1)

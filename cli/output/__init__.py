@@ -1,0 +1,1 @@
+"""Lays out messages and results for the terminal, and writes files."""

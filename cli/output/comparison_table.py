@@ -1,0 +1,100 @@
+"""Lays out games side by side, for a terminal and for a spreadsheet."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from rulesrun.interpreter.reports.prose.rows import Row, firings, outcomes, summary
+from rulesrun.interpreter.reports.prose.targets import Target
+from rulesrun.interpreter.reports.statistics.figures import Method, Side
+
+from .messages import harmless
+from .simulation_table import given_up
+from .spreadsheet import Entry
+
+_BAR, _MOST_STALLS = 12, 3
+
+
+def show(verdict: str, table: Table, sides: Sequence[Side], method: Method, legend: str) -> None:
+    console = Console(highlight=False)
+    for line in verdict.split("\n"):
+        console.print(_text(line, "bold"))
+    console.line()
+    # A table too wide for the terminal runs over, since squeezing it would cut digits off.
+    width = console.measure(table, options=console.options.update_width(10_000)).maximum
+    Console(highlight=False, width=max(width, console.width)).print(table)
+    console.line()
+    stalled = [(side.name, stall) for side in sides for stall in side.stalls]
+    for name, stall in stalled[:_MOST_STALLS]:
+        console.print(_text(f"Unfinished in {name}: {given_up(stall)}. To see one:", "yellow"))
+        console.print(_text(f"  {stall.replay}"), soft_wrap=True)
+    if len(stalled) > _MOST_STALLS:
+        console.print(_text(f"--json lists {len(stalled) - _MOST_STALLS:,} more like these.", "yellow"))
+    console.print(_text(f"{method.text} {legend}".strip()))
+    if not method.exact:
+        console.print(_text(f"To repeat: {method.command}"), soft_wrap=True)
+
+
+def by_column(sides: Sequence[Side]) -> Table:
+    """A column for each game and for its change, and a row for each measure."""
+    table = _table()
+    table.add_column("")
+    for place, side in enumerate(sides):
+        for head in [side.name, "change"][: 1 + bool(place)]:
+            # With three games or more, a name goes over several lines to leave room.
+            table.add_column(Text(harmless(head).replace("_", "_\n" if len(sides) > 2 else "_")), justify="right")
+    for heading, rows in (("", outcomes(sides)), ("Rules, times a game", firings(sides))):
+        shown = [row for row in rows if not row.is_idle]
+        if heading and shown:
+            table.add_row()
+            table.add_row(Text(heading, "bold"))
+        for row in shown:
+            cells = [cell for place in range(1, len(sides)) for cell in (_text(row.value(place)), _change(row, place))]
+            table.add_row(_text(row.label), _text(row.value(0)), *cells)
+    return table
+
+
+def by_row(sides: Sequence[Side], base: str, target: Target | None) -> Table:
+    """A row for each setting, with a bar for its length."""
+    table, rows = _table(), list(summary(sides, target.measure if target else None))
+    block = "#" if Console().options.ascii_only else "█"
+    longest = max((side.turns.value for side in sides if side.turns), default=0) or 1
+    table.add_column("Setting")
+    for row in rows:
+        table.add_column(_text(row.label.replace("First seat's edge", "Edge")), justify="right")
+    table.add_column("")
+    for place, side in enumerate(sides):
+        cells = [f"{row.value(place)} {row.margin(place)}".strip() + " *"[row.is_found(place)] for row in rows]
+        name = side.name + " (base)" * (side.name == base)
+        bar = Text(block * round(_BAR * (side.turns.value if side.turns else 0) / longest), "cyan")
+        table.add_row(*map(_text, [name, *cells]), bar, style="bold" if target and side.name == target.closest else "")
+    return table
+
+
+def csv_rows(sides: Sequence[Side], settings: Mapping[str, Sequence[Entry]]) -> Iterator[list[Entry]]:
+    """One figure to a row. `settings` are the first columns, each with an entry for every side."""
+    yield [*settings, "measure", "subject", "value", "low", "high", "change", "change_low", "change_high", "found"]
+    rows = [*outcomes(sides), *firings(sides)]
+    for place in range(len(sides)):
+        for row in rows:
+            if figure := row.figures[place]:
+                change = figure.change
+                changed: list[Entry] = [change.value, *change.interval, int(change.found)] if change else [None] * 4
+                first = [column[place] for column in settings.values()]
+                yield [*first, row.measure, row.subject, figure.value, *figure.interval, *changed]
+
+
+def _change(row: Row, place: int) -> Text:
+    return _text(row.change(place) + " *", "bold") if row.is_found(place) else _text(row.change(place) + "  ")
+
+
+def _table() -> Table:
+    return Table(box=None, pad_edge=False)
+
+
+def _text(text: str, style: str = "") -> Text:
+    return Text(harmless(text), style)

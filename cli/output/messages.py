@@ -1,0 +1,87 @@
+"""Lays out errors and warnings: where, what, and what to do, beside the line at fault."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
+from typing import TextIO
+
+import click
+
+from rulesrun.dsl.diagnostics import Diagnostic
+from rulesrun.dsl.wording import width
+
+_WIDEST = 120
+_COLOURS = {"error": "red", "warning": "yellow"}
+
+Paint = Callable[[str, str], str]
+
+
+def render(diagnostics: Iterable[Diagnostic], sources: Mapping[str, str], *, colour: bool = False) -> str:
+    """The messages with a blank line between them. `sources` holds the text of each file."""
+
+    def paint(text: str, shade: str) -> str:
+        return click.style(text, fg=shade, bold=shade != "cyan") if colour else text
+
+    return "\n".join(_render(each, sources.get(each.at.file, ""), paint) for each in diagnostics)
+
+
+def report(diagnostics: Iterable[Diagnostic], sources: Mapping[str, str]) -> None:
+    """Print the messages to standard error, in colour if that is a terminal that wants it."""
+    click.echo(render(diagnostics, sources, colour=wants_colour(sys.stderr)), err=True, nl=False)
+
+
+def wants_colour(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def harmless(text: str) -> str:
+    """The text with a visible stand-in for each character that could command a terminal or reorder a line."""
+    return text if text.isprintable() else "".join(map(_harmless, text))
+
+
+def _harmless(letter: str) -> str:
+    if letter == "\t":
+        return " "
+    if letter < " ":
+        return chr(0x2400 + ord(letter))
+    return letter if letter.isprintable() or letter in "\u200c\u200d" else "\ufffd"
+
+
+def _render(diagnostic: Diagnostic, source: str, paint: Paint) -> str:
+    at, shade = diagnostic.at, _COLOURS[diagnostic.severity]
+    hint = harmless(diagnostic.hint)
+    margin = " " * len(str(at.line))
+    place = harmless(f"{at.file}:{at.line}:{at.column}" if at.line else at.file)
+    rows = [
+        f"{paint(diagnostic.severity + ':', shade)} {harmless(diagnostic.message)}",
+        f"{margin} {paint('┌─', 'cyan')} {place}",
+    ]
+    lines = _lines(source)
+    if source and 0 < at.line <= len(lines):
+        line = lines[at.line - 1].rstrip()
+        end = at.end_column - 1 if at.end_line == at.line else len(line)
+        before, marked, after = _excerpt(line, max(at.column - 1, 0), end)
+        pointer = " " * width(before) + paint("^" * max(width(marked), 1), shade)
+        rows.append(f"{paint(f'{at.line} │', 'cyan')} {before}{marked}{after}".rstrip())
+        if width(before + marked + hint) < _WIDEST or not hint:
+            pointer, hint = f"{pointer} {hint}".rstrip(), ""
+        rows.append(f"{margin} {paint('│', 'cyan')} {pointer}")
+    if hint:
+        rows.append(f"{margin} {paint('└─', 'cyan')} {hint}")
+    return "\n".join(rows) + "\n"
+
+
+@lru_cache(maxsize=8)
+def _lines(source: str) -> list[str]:
+    return source.split("\n")
+
+
+def _excerpt(line: str, start: int, end: int) -> tuple[str, str, str]:
+    """The text before, at and after a fault, cut down where the line is very long."""
+    before, marked, after = line[:start].ljust(start), line[start:end], line[max(start, end) :]
+    if len(line) > _WIDEST:
+        before = before if len(before) <= 50 else "…" + before[-49:]
+        marked, after = (marked, after) if len(marked) <= 50 else (marked[:49] + "…", "")
+        after = after if len(after) <= 20 else after[:19] + "…"
+    return harmless(before.replace("\t", "    ")), harmless(marked), harmless(after)

@@ -1,0 +1,43 @@
+"""Prints the story of a game."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable
+
+import click
+
+from rulesrun.interpreter.narration.story import Turn, ending, tell
+from rulesrun.interpreter.runtime.labels import many
+from rulesrun.interpreter.runtime.state import State
+
+from .messages import harmless, wants_colour
+
+
+def print_turns(turns: Iterable[Turn]) -> None:
+    """On a terminal, a long turn wraps under its own text; in a pipe it stays one line."""
+    width = max(shutil.get_terminal_size().columns - 1, 20) if sys.stdout.isatty() else sys.maxsize
+    for turn in turns:
+        lead = f"{turn.number:>4}. " if turn.number else "Setup: "
+        text = textwrap.fill(harmless(turn.text), width, initial_indent=lead, subsequent_indent=" " * len(lead))
+        click.echo(click.style(lead, fg="cyan") + text[len(lead) :], color=wants_colour(sys.stdout))
+
+
+def print_heading(state: State, seat: int | None) -> None:
+    game = state.game
+    seen = f", as {game.words.player(seat - 1)} saw it" if seat else ""
+    click.echo(harmless(f"{game.title}, for {many(game.players, 'player')}{seen}") + "\n")
+
+
+def story_of(state: State, seat: int | None) -> list[Turn]:
+    """The game as a seat saw it; with no seat, hiding nothing."""
+    return tell(state.game.words, (state.view(seat) if seat else state.unveiled()).sights, state.is_over)
+
+
+def print_story(state: State, seat: int | None) -> None:
+    print_heading(state, seat)
+    print_turns(story_of(state, seat))
+    if state.is_over:
+        click.echo("\n" + click.style(harmless(ending(state)), bold=True), color=wants_colour(sys.stdout))

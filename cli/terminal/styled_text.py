@@ -1,0 +1,30 @@
+"""Makes coloured text of the game's words. Nothing in them is ever read as markup or as a terminal's command."""
+
+from rich.style import Style
+from rich.text import Text
+
+from rulesrun.interpreter.diagrams.output.palette import ink_on
+from rulesrun.interpreter.session.component_styles import Badge, Chip
+
+from ..output.messages import harmless
+
+BACK = "#6f9a70"
+MARKER = Style(color="#000000", bgcolor="#6ff2f2", bold=True)
+
+
+def plain(text: str, style: Style | str = "") -> Text:
+    return Text(harmless(text), style)
+
+
+def on(colour: str) -> Style:
+    return Style(color=ink_on(colour), bgcolor=colour)
+
+
+def painted(badge: Badge, around: str = "  ") -> Text:
+    """A badge between two characters, which set it off where there is no colour."""
+    return plain(f"{around[:1]}{badge.text}{around[1:]}", on(badge.colour) + Style(bold=True))
+
+
+def piece(chip: Chip, count: int = 1) -> Text:
+    text = chip.badge.text + f"×{count}" * (count > 1)
+    return painted(Badge(text, chip.badge.colour, chip.badge.ink), ("()", "<>", "{}")[chip.form % 3])

@@ -1,0 +1,53 @@
+"""What the page needs to know of a game once: its board, dice and rules. None of it depends on how play goes."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+
+from rulesrun.dsl.diagnostics import whole
+from rulesrun.interpreter.diagrams.drawing import draw
+from rulesrun.interpreter.diagrams.layout.geometry import lay_out
+from rulesrun.interpreter.diagrams.output.picture import Picture
+from rulesrun.interpreter.diagrams.output.render import GraphvizError
+from rulesrun.interpreter.session.component_styles import Props
+from rulesrun.interpreter.session.rulebook import rulebook
+from rulesrun.interpreter.session.session import HUMAN, Table
+
+
+class Box:
+    def __init__(self, table: Table) -> None:
+        self.table, self.game, self.props = table, table.game, Props(table.game)
+        self._picture = draw(self.game, blank=True, title=False, legend=False) if self.game.layout.spare else None
+        try:
+            self.board = self._picture.svg if self._picture else ""
+        except GraphvizError as fault:
+            hint = "install Graphviz, or play in the terminal"
+            raise self.game.error(whole(self.game.source.file), str(fault), hint) from None
+
+    @cached_property
+    def legend(self) -> str:
+        """The board again, with what its marks mean."""
+        return draw(self.game, blank=True, title=False).svg
+
+    @cached_property
+    def contents(self) -> dict[str, object]:
+        game, props = self.game, self.props
+        return {
+            "title": game.title,
+            "about": game.rules.about,
+            "rules": rulebook(game),
+            "players": props.players,
+            "bots": [None if name == HUMAN else name for name in self.table.seats],
+            "dials": props.dials,
+            "board": self._picture and self._board(self._picture),
+        }
+
+    def _board(self, picture: Picture) -> dict[str, object]:
+        layout, frame = lay_out(self.game.rules), re.findall(r'viewBox="([^"]*)"', picture.svg)[0].split()
+        spaces = [
+            {"x": at.x, "y": at.y, "r": at.radius, "outline": spot.outline, "name": self.game.words.marked_space(n)}
+            for n, (at, spot) in enumerate(zip(picture.spaces, layout.spots, strict=True))
+        ]
+        links = [(link.start, link.end, link.is_jump) for link in layout.links]
+        return {"width": float(frame[2]), "height": float(frame[3]), "spaces": spaces, "links": links}

@@ -1,0 +1,91 @@
+"""Cuts one line of a rule file into tokens. Which words are keywords is settled later, in keywords.py."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from .. import limits
+from ..diagnostics import Span
+
+_TOKEN = re.compile(
+    r"""[ \t]*(?:
+        (?P<COMMENT>\#.*)
+      | (?P<STRING>"[^"]*"|[“„”][^“”"]*[“”"]|"[^“”]*[“”]|«[^»]*»|»[^«]*«)
+      | (?P<COMPARISON><=|>=|[<>≤≥])
+      | (?P<SIGN>[-–—−]{1,2}>|(?<=[^ \t])'[sS](?!\w)|(?<=[sS])'(?!\w)|[-–—−→×:,.=+*/()|])
+      | (?P<WORD>[^\x00-\x2f\x3a-\x40\[\\\]^`{|}~\x7f“„”«»≤≥–—−→×]+)
+      | (?P<ODD>["“„”«»].*|.)
+    )""",
+    re.VERBOSE,
+)
+_SPELLINGS = {"≤": "<=", "≥": ">=", "–": "-", "—": "-", "−": "-", "→": "->", "×": "x", "'": "'s", "'S": "'s"}
+
+
+@dataclass(slots=True)
+class Token:
+    """`kind` is WORD, NUMBER, STRING, ROW, COMPARISON or SIGN; or ODD, for what can stand nowhere.
+
+    `symbol` is what the grammar takes it for. `above` holds the comments and blank lines before it with their
+    indentation, and `comment` is the one after it. `breaks` says that it starts a line that carries on another.
+    """
+
+    kind: str
+    text: str
+    at: Span
+    symbol: str = ""
+    above: tuple[str, ...] = ()
+    comment: str = ""
+    breaks: bool = False
+
+    @property
+    def word(self) -> str:
+        """How the grammar would spell it, if it is a keyword or a sign."""
+        if self.kind not in ("WORD", "SIGN"):
+            return ""
+        word = self.text.lower()
+        return {"an": "a", "are": "is"}.get(word, word)
+
+
+def tokens_of(line: str, file: str, number: int) -> list[Token]:
+    """The tokens of a line that is not a picture's row. It must hold more than a comment."""
+    tokens: list[Token] = []
+    for match in _TOKEN.finditer(line.rstrip(" \t")):
+        kind = match.lastgroup or ""
+        text = match[kind]
+        if kind == "COMMENT":
+            tokens[-1].comment = text
+            break
+        at = Span(file, number, match.start(kind) + 1, number, match.end() + 1)
+        if kind == "STRING":
+            text = text[1:-1]
+        elif kind == "WORD":
+            kind = _kind_of_word(text)
+        elif kind != "ODD":
+            text = "->" if text[1:].endswith(">") else _SPELLINGS.get(text, text)
+        tokens.append(Token(kind, text, at))
+    return tokens
+
+
+def row_of(line: str, file: str, number: int) -> Token:
+    """A picture's row: all that follows the bar, but for the commas that a spreadsheet leaves."""
+    start = line.index("|") + 1
+    text = line[start:].rstrip(" \t")
+    if not text.rstrip(",").endswith((" ", "\t")):
+        text = text.rstrip(",")
+    text = text.replace("\t", " ")
+    return Token("ROW", text, Span(file, number, start + 1, number, start + 1 + len(text)))
+
+
+def _kind_of_word(text: str) -> str:
+    if len(text) > limits.NAME_LETTERS:
+        return "ODD"
+    if text.isascii() and text.isdigit():
+        # The lowest number is written as a minus and one more than the highest.
+        return "NUMBER" if int(text) <= limits.LARGEST_NUMBER + 1 else "ODD"
+    return "WORD" if not text[0].isdigit() and (text.isascii() or all(map(fits_a_name, text))) else "ODD"
+
+
+def fits_a_name(letter: str) -> bool:
+    """Letters, accents and digits of any script, `_`, and pictures such as ♥."""
+    category = unicodedata.category(letter)
+    return (category[0] in "LMN" or category == "So" or letter in "_\u200c\u200d") and letter != "\ufffd"

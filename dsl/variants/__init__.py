@@ -1,0 +1,1 @@
+"""Finds a variant's bases, and merges the variant into them."""

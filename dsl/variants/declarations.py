@@ -1,0 +1,117 @@
+"""A declaration as a variant sees it: something with a sort and a name, which can be swapped or lengthened."""
+
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..diagnostics import Span
+from ..syntax.lexer import Token
+from ..syntax.lines import Line
+from ..syntax.tree import Syntax
+from ..syntax.tree_builder import tree_of
+
+# Which part of a declaration's node is its name. The sorts that are missing here have none: a game has one of each.
+_NAME_AT = {
+    "option": 0, "kind": 0, "pieces": 0, "cards": 0, "pile": 0, "counter": 0, "die": 0, "spinner": 0, "wheel": 0,
+    "adjective": 1, "noun": 0, "attribute": 1, "procedure": 0, "rule": 0, "strategy": 0, "example": 0,
+}  # fmt: skip
+NAMED = tuple(_NAME_AT)
+NAMELESS = ("about", "players", "limit", "board", "setup", "turn", "drawing")
+
+
+class Part(NamedTuple):
+    """One declaration, both as written and as parsed."""
+
+    line: Line
+    node: Syntax
+
+    @classmethod
+    def of(cls, line: Line, sources: Mapping[str, str]) -> "Part":
+        """The declaration that a line makes, once a variant has changed it."""
+        return cls(line, tree_of([line], sources)[0])
+
+    @property
+    def sort(self) -> str:
+        """`rule`, `wheel`, `setup` and so on."""
+        return self.node.kind
+
+    @property
+    def name(self) -> Syntax | None:
+        """Its name, if its sort has names."""
+        return self.node.parts[_NAME_AT[self.sort]] if self.sort in _NAME_AT else None
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """Its sort and name, whatever their capitals."""
+        return self.sort, folded(self.name)
+
+    @property
+    def subject(self) -> str:
+        """What an adjective or attribute is said of, since `a pawn is home` and `a space is home` can both stand."""
+        return folded(self.node.parts[0]) if self.sort in ("adjective", "attribute") else ""
+
+    @property
+    def called(self) -> str:
+        """How a message speaks of it."""
+        return f"the {self.sort} `{self.name.text}`" if self.name else f"`{self.sort}`"
+
+
+def folded(name: Syntax | None) -> str:
+    """A name as it is compared."""
+    return name.text.casefold() if name else ""
+
+
+def spliced(line: Line, start: int, stop: int, new: list[Token]) -> Line:
+    """The line with other tokens in place of some. The comments above it stay, and it is no longer broken there."""
+    tokens = [*line.tokens[:start], *new, *line.tokens[stop:]]
+    tokens[0] = replace(tokens[0], above=line.tokens[0].above)
+    for place in range(start, min(start + len(new) + 1, len(tokens))):
+        tokens[place] = replace(tokens[place], breaks=False)
+    return replace(line, tokens=tokens)
+
+
+def with_block(line: Line, block: list[Line]) -> Line:
+    """The same heading over other lines."""
+    return replace(line, block=block)
+
+
+def still_advising(strategy: Line, preferences: Container[Span]) -> Line:
+    """A strategy with only those of its `prefer` lines that stand at these places."""
+    advice = (with_block(each, [line for line in each.block if line.at in preferences]) for each in strategy.block)
+    return with_block(strategy, [each for each in advice if each.block])
+
+
+def changed_board(board: Part, changes: Sequence[Part]) -> Line:
+    """The board with the lines of `change board`: what they restate keeps its place, and new spaces precede routes."""
+    old, new = _board_lines(board), [line for change in changes for line in _board_lines(change)]
+    known = {key for key, _ in old if key[0] in ("area", "route")}
+    restated: dict[tuple[str, ...], list[Line]] = {}
+    for key, line in new:
+        if key in known:
+            restated.setdefault(key, []).append(line)
+    added = [(key, line) for key, line in new if key not in known]
+    ground = ("marks", "area", "legend")
+    split = max((place + 1 for place, (key, _) in enumerate(old) if key[0] in ground), default=0)
+    lines: list[Line] = []
+    done: set[tuple[str, ...]] = set()
+    for place, (key, line) in enumerate(old, 1):
+        if key not in done:
+            lines += restated.get(key, [line])
+        if key in restated:
+            done.add(key)
+        if place == split:
+            lines += [line for key, line in added if key[0] in ground]
+    return with_block(board.line, lines + [line for key, line in added if key[0] not in ground or not split])
+
+
+def _board_lines(board: Part) -> list[tuple[tuple[str, ...], Line]]:
+    return [(_board_key(node), line) for node, line in zip(board.node.parts, board.line.block, strict=True) if node]
+
+
+def _board_key(node: Syntax) -> tuple[str, ...]:
+    first = node.parts[0]
+    if node.kind in ("path", "spaces", "grid", "hex"):
+        return "area", folded(first) if first and first.kind == "NAME" else node.kind
+    if node.kind == "route":
+        return "route", folded(first), folded(node.parts[1])
+    return (node.kind,)

@@ -1,0 +1,1 @@
+"""Machine code for walks along the board's links."""

@@ -1,0 +1,35 @@
+"""Counts how often each space is landed on over many games."""
+
+from collections.abc import Callable, Sequence
+
+from rulesrun.dsl import ir
+from rulesrun.dsl.diagnostics import whole
+
+from ..bots.seating import Bot, name_of
+from ..runtime.game import Game
+from ..runtime.labels import many
+from ..runtime.tallies import Watch
+from ..simulation.batches import Workers
+from ..simulation.jobs import Job
+
+GAMES, THOUGHTFUL_GAMES = 10_000, 100
+
+
+def landings(
+    game: Game, games: int | None, seed: int, bots: Sequence[Bot], progress: Callable[[int, int], None] | None
+) -> tuple[list[float], str]:
+    """The mean landings in a game on each space, and a sentence on how they were counted."""
+    rules = game.rules
+    nodes = (node for part in (*rules.turn, *rules.rules, *rules.procedures) for node in part.walk())
+    if not any(isinstance(node, ir.Move) and node.landing and node.to.type == ir.SPACE for node in nodes):
+        message = "nothing lands on a space in this game, so it has no heat map"
+        raise game.error(whole(game.source.file), message, "draw it without the heat")
+    job = Job(game, seed, bots, watch=Watch(events=frozenset(), landings=True))
+    with Workers() as workers:
+        tally = workers.play(
+            job, games or (THOUGHTFUL_GAMES if job.strategies is None else GAMES), progress=progress
+        ).tally
+    unfinished = f" ({tally.unfinished:,} unfinished)" * bool(tally.unfinished)
+    played = f"{many(tally.games, 'game')}{unfinished} for {many(game.players, 'player')}"
+    how = f"Mean landings on each space in {played}. Bots: {', '.join(map(name_of, bots)) or 'random'}. Seed {seed}."
+    return [tally.landings[space] / tally.games for space in range(len(rules.board.spaces))], how

@@ -1,0 +1,1 @@
+"""Works out where each space of a board stands."""

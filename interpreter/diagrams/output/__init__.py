@@ -1,0 +1,1 @@
+"""Figures made of shapes and text, and the DOT, SVG, PNG and PDF that they become."""

@@ -1,0 +1,120 @@
+"""Writes a figure as DOT with every position pinned, so that any Graphviz draws it alike."""
+
+import math
+
+import graphviz
+
+from ..layout.placement import Point
+from .figure import Figure, Shape, Stroke, Text
+from .palette import PAPER
+from .text import printable
+
+# Typefaces with the same widths. Graphviz reads a weight from the end of the list.
+FONT = "Arial,Liberation Sans,Helvetica,sans-serif"
+BOLD = f"{FONT} Bold"
+
+_INCH = 72
+_ARROW = 10  # The length of Graphviz's arrowhead.
+_FORMS = {"circle": "ellipse", "square": "box", "rounded": "box"}
+
+
+def dot_of(figure: Figure) -> str:
+    return _Writer(figure).source()
+
+
+class _Writer:
+    """Graphviz paints each node in turn, followed by the edges that leave it and any nodes that they lead to."""
+
+    def __init__(self, figure: Figure) -> None:
+        self.figure = figure
+        self.graph = graphviz.Digraph("picture")
+        self.graph.attr(layout="nop2", pad="0", bgcolor=PAPER, splines="line")
+        self.graph.attr("node", shape="plaintext", label="", fixedsize="true", margin="0", fontname=FONT)
+        self.graph.attr("edge", arrowhead="none")
+        self.count = 0
+
+    def source(self) -> str:
+        figure = self.figure
+        self.node((figure.width / 2, figure.height / 2), figure.width, figure.height)  # The page.
+        linked = {end for item in figure.items if isinstance(item, Stroke) for end in item.ends or ()}
+        anchor = ""
+        for item in figure.items:
+            if isinstance(item, Stroke):
+                anchor = anchor or self.node((5, 5), 1, 1)
+                self.stroke(item, item.ends or (anchor, anchor))
+                continue
+            anchor = ""
+            if isinstance(item, Text):
+                self.text(item)
+                continue
+            if item.id in linked:
+                self.paint_first([each.id for each in figure.items if isinstance(each, Shape) and each.id])
+                linked.clear()
+            self.shape(item)
+        return str(self.graph.source)
+
+    def paint_first(self, ids: list[str]) -> None:
+        """Have all these nodes painted before any link between them."""
+        anchor = self.node((5, 5), 1, 1)
+        for each in ids:
+            self.graph.edge(anchor, each, style="invis", pos="5,5 5,5 6,6 6,6")
+
+    def node(self, at: Point, width: float, height: float, name: str = "", **more: str) -> str:
+        self.count += 1
+        name = name or f"n{self.count}"
+        self.graph.node(name, pos=self.point(at), width=f"{width / _INCH:.4f}", height=f"{height / _INCH:.4f}", **more)
+        return name
+
+    def shape(self, shape: Shape) -> None:
+        more = {
+            "shape": _FORMS.get(shape.form, shape.form),
+            "color": shape.line or "none",
+            "penwidth": f"{shape.pen:.2f}",
+        }
+        styles = ["rounded"] if shape.form == "rounded" else []
+        if len(shape.fills) > 1 and shape.form in ("circle", "square"):
+            styles.append("wedged" if shape.form == "circle" else "striped")
+            shares = shape.shares or (1 / len(shape.fills),) * len(shape.fills)
+            # The last takes what is left, since shares that add up to a little over 1 bring a warning.
+            parts = [
+                f"{fill};{math.floor(share * 1e6) / 1e6:.6f}" for fill, share in zip(shape.fills, shares, strict=True)
+            ]
+            more["fillcolor"] = ":".join([*parts[:-1], shape.fills[-1]])
+        elif shape.fills:
+            styles.append("filled")
+            more["fillcolor"] = (
+                ":".join([f"{shape.fills[0]};0.5", *shape.fills[1:2]]) if shape.fills[1:] else shape.fills[0]
+            )
+        if shape.form == "hexagon":
+            more["orientation"] = "30"
+        if shape.id:
+            more |= {"id": shape.id, "tooltip": _plain(shape.tooltip)}
+        self.node((shape.x, shape.y), shape.width, shape.height, shape.id, style=",".join(styles), **more)
+
+    def text(self, text: Text) -> None:
+        # Text that is set left starts at the side of its node. Nodes are as wide as the page allows, so text fits.
+        room = self.figure.width - text.x - 1
+        x, width = (text.x + room / 2, room) if text.align == "left" else (text.x, 2 * min(text.x - 1, room))
+        label = graphviz.nohtml(_plain(text.text) + ("\\l" if text.align == "left" else ""))
+        bold = {"fontname": BOLD} if text.bold else {}
+        at, size = (x, text.y + 0.04 * text.size), f"{text.size:.1f}"
+        self.node(at, width, 1.6 * text.size, label=label, fontsize=size, fontcolor=text.colour, **bold)
+
+    def stroke(self, stroke: Stroke, ends: tuple[str, str]) -> None:
+        way = " ".join(map(self.point, stroke.points))
+        more = {"id": stroke.id} if stroke.id else {}
+        if stroke.tip:
+            way = f"e,{self.point(stroke.tip)} {way}"
+            more |= {"arrowhead": "normal", "arrowsize": f"{math.dist(stroke.points[-1], stroke.tip) / _ARROW:.2f}"}
+        if stroke.dashed:
+            more["style"] = "dashed"
+        self.graph.edge(*ends, pos=way, color=stroke.colour, penwidth=f"{stroke.pen:.2f}", **more)
+
+    def point(self, at: Point) -> str:
+        return f"{at[0]:.2f},{self.figure.height - at[1]:.2f}"
+
+
+def _plain(text: str) -> str:
+    """Text that Graphviz will not read as an escape, an entity or HTML."""
+    plain: str = graphviz.escape(printable(text).replace("&", "&amp;"))
+    return plain

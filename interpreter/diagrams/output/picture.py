@@ -1,0 +1,101 @@
+"""A finished picture, and the files that it can become."""
+
+import html
+import math
+import os
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from .dot import BOLD, FONT, dot_of
+from .figure import Figure
+from .render import render
+from .text import printable
+
+FORMATS = ("svg", "png", "pdf", "dot")
+
+_DPI = 144
+_MOST_PIXELS = 24_000_000
+_LONGEST_SIDE = 30_000  # In pixels; Cairo stops a little above it.
+_PAPER = "size=7.7,10.4"  # Inches that both A4 and Letter can print.
+
+
+@dataclass(frozen=True)
+class DrawnSpace:
+    """A space's name in the rules, its id in the SVG, and its centre and radius in the SVG's viewBox."""
+
+    name: str
+    id: str
+    x: float
+    y: float
+    radius: float
+
+
+@dataclass(frozen=True)
+class Picture:
+    """`spaces` is in the order of the board's spaces, and empty if no board is shown."""
+
+    title: str
+    _figure: Figure = field(repr=False)
+    spaces: tuple[DrawnSpace, ...] = field(default=(), repr=False)
+
+    @cached_property
+    def dot(self) -> str:
+        """The Graphviz source, with every position pinned."""
+        return dot_of(self._figure)
+
+    @cached_property
+    def svg(self) -> str:
+        """One `svg` element with no prologue, so that it can also stand inside a page of HTML."""
+        return _tidied(render(self.dot, "svg").decode(), self.title)
+
+    def to_bytes(self, format: str) -> bytes:
+        """The picture as a file in svg, png, pdf or dot."""
+        width, height = self._figure.width / 72, self._figure.height / 72
+        match format:
+            case "svg":
+                return self.svg.encode()
+            case "dot":
+                return self.dot.encode()
+            case "pdf":
+                return render(self.dot, "pdf", (_PAPER,))
+            case "png":
+                dpi = min(_DPI, math.sqrt(_MOST_PIXELS / width / height), _LONGEST_SIDE / max(width, height))
+                return render(self.dot, "png", (f"dpi={dpi:.2f}",))
+            case _:
+                raise ValueError(f"a picture can be svg, png, pdf or dot, not {format!r}")
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the picture in the format that the file's name ends with."""
+        Path(path).write_bytes(self.to_bytes(format_of(path)))
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+
+def format_of(path: str | os.PathLike[str]) -> str:
+    ending = Path(path).suffix[1:].lower()
+    if ending not in FORMATS:
+        raise ValueError(
+            f"the name of a picture must end in .svg, .png, .pdf or .dot, and {os.fspath(path)!r} does not"
+        )
+    return ending
+
+
+def _tidied(svg: str, title: str) -> str:
+    """Without Graphviz's own ids and tooltips, which would clash when a page holds several pictures.
+
+    Graphviz escapes the brackets in text, so these patterns meet only its markup.
+    """
+    svg = re.sub(r"<!--.*?-->\n?|<title>.*?</title>\n?", "", svg[svg.index("<svg") :], flags=re.DOTALL)
+    svg = svg.replace("&#45;", "-")
+    svg = re.sub(
+        r'<g id="a_[^"]*"><a xlink:title="([^"]*)">(.*?)</a>\s*</g>\n', r"<title>\1</title>\2", svg, flags=re.DOTALL
+    )
+    svg = re.sub(r'<g id="(?:node|edge)\d+" class="\w+">\n(.*?)</g>\n', r"\1", svg, flags=re.DOTALL)
+    svg = re.sub(r'<g id="(\w+)-([\d-]+)" class="\w+">', r'<g id="\1-\2" class="\1">', svg)
+    svg = re.sub(r'(<text [^>]*?)font-family="([^"]*)"', lambda m: m[1] + 'font-weight="bold"' * (m[2] == BOLD), svg)
+    svg = re.sub(r'(<\w+ [^>]*)stroke="transparent"', r'\1stroke="none"', svg)
+    svg = svg.replace('<g id="graph0" class="graph"', f'<g font-family="{FONT}" stroke-linejoin="round"', 1)
+    return svg.replace("<svg ", f'<svg role="img" aria-label="{html.escape(printable(title))}" ', 1)

@@ -1,0 +1,1 @@
+"""Paints the parts of a game as figures."""

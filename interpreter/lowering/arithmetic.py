@@ -1,0 +1,100 @@
+"""Lowers operations on numbers and truths, and descriptions of numbers."""
+
+from __future__ import annotations
+
+from rulesrun.dsl import ir
+from rulesrun.dsl.diagnostics import Span
+
+from ..core import algebra
+from ..core.algebra import (
+    NO,
+    YES,
+    add,
+    at_most,
+    both,
+    checked,
+    equal,
+    less,
+    lookup,
+    negate,
+    num,
+    require,
+    share,
+    unpack,
+)
+from ..core.expressions import Expr, Fault
+from ..core.filters import LARGEST, SMALLEST
+from ..core.sets import bit, gather, minus, union_of
+from .matches import Few
+from .scope import Scope
+
+MOST_NUMBERS = 4096
+OPEN_ENDED = 256  # How many numbers a choice has room for when the rules do not show how far they go.
+
+
+def in_range(number: Expr, at: Span) -> Expr:
+    message = f"this number leaves the range from {SMALLEST:,} to {LARGEST:,}"
+    return checked(number, SMALLEST, LARGEST, Fault(at, message, "keep it smaller, for example with `but at most`"))
+
+
+def same(scope: Scope, type: ir.Type, a: Expr, b: Expr) -> Expr:
+    if type.sort == "piece" and scope.layout.pieces[type.of].counts:
+        (who, here), (other, there) = (unpack(each, scope.layout.stride) for each in (a, b))
+        return both(equal(who, other), equal(here, there))
+    return equal(a, b)
+
+
+def operate(scope: Scope, node: ir.Operation, operands: list[Expr]) -> Expr:
+    a, b = operands[0], operands[-1]
+    match node.operator:
+        case "+" | "-" | "*":
+            return in_range({"+": add, "-": algebra.sub, "*": algebra.mul}[node.operator](a, b), node.at)
+        case "/" | "mod":
+            divide = algebra.div if node.operator == "/" else algebra.mod
+            fault = Fault(node.at, "this divides by 0", "test first that the number `is not 0`")
+            return in_range(share(b, lambda by: require(negate(equal(by, NO)), fault, divide(a, by))), node.at)
+        case "min" | "max":
+            return (algebra.minimum if node.operator == "min" else algebra.maximum)(a, b)
+        case "<" | ">":
+            return less(a, b) if node.operator == "<" else less(b, a)
+        case "<=" | ">=":
+            return at_most(a, b) if node.operator == "<=" else at_most(b, a)
+        case "is":
+            return same(scope, node.operands[0].type, a, b)
+        case "and" | "or":
+            return (both if node.operator == "and" else algebra.either)(a, b)
+        case "not":
+            return negate(a)
+        case "if":
+            return algebra.cond(*operands)
+
+
+def numbers(at: Span, low: Expr, high: Expr) -> Few:
+    """The numbers from one to another. Each needs an action number, so there has to be an end to them."""
+    base, top = low.low, max(high.high, low.low)
+    if top - base >= MOST_NUMBERS:
+        base = base if low.high - base < MOST_NUMBERS else 0
+        top = top if 0 <= top - base < MOST_NUMBERS else base + OPEN_ENDED - 1
+        message = f"these numbers go outside {base} to {top}, which is all that there is room for"
+        fault = Fault(at, message, f"bound them with `but at least` and `but at most`, to {MOST_NUMBERS:,} or fewer")
+        low, high = checked(low, base, LARGEST, fault), checked(high, SMALLEST, top, fault)
+    width = top - base + 1
+    below = [(1 << count) - 1 for count in range(width + 1)]
+
+    def under(number: Expr) -> Expr:
+        return lookup(below, algebra.clamp(add(number, num(-base)), 0, width), width)
+
+    return Few(minus(under(add(high, YES)), under(low)), base)
+
+
+def joined(scope: Scope, at: Span, sets: list[Few]) -> Few:
+    """Several sets of numbers as one."""
+    base = min((each.base for each in sets), default=0)
+    width = max((each.base + each.members.width for each in sets), default=1) - base
+    if width > MOST_NUMBERS:
+        raise scope.game.refuse(at, f"these numbers lie more than {MOST_NUMBERS:,} apart", "use labels to choose them")
+
+    def moved(each: Few) -> Expr:
+        return gather(each.members, width, lambda member: bit(add(member, num(each.base - base)), width))
+
+    return Few(union_of(map(moved, sets), width), base)

@@ -1,0 +1,37 @@
+"""Lowers the built-in attributes of one thing, such as its owner or its row."""
+
+from __future__ import annotations
+
+from rulesrun.dsl import ir
+
+from ..core.algebra import NO, checked, clamp, cond, equal, load, lookup, num
+from ..core.expressions import Expr, Fault
+from . import facts
+from .scope import Scope
+
+
+def attribute(scope: Scope, node: ir.Attribute, thing: Expr) -> Expr:
+    rules, layout, type = scope.game.rules, scope.layout, node.of.type
+    match node.name:
+        case "number" | "row" | "column":
+            return facts.number_of(scope, type, thing, node.name)
+        case "face" | "name":
+            return facts.name_of(scope, type, thing)
+        case "owner":
+            return facts.owner_of(scope, type, thing)
+        case "space":
+            return clamp(facts.place_of(layout, type, thing), 0, layout.gone)
+        case "picture":
+            shown: Expr = NO
+            for n in range(thing.low, thing.high + 1):
+                picture = lookup([each.values[0] for each in rules.wheels[n].pictures], load(layout.wheels[n]))
+                shown = picture if n == thing.low else cond(equal(thing, num(n)), picture, shown)
+            return shown
+        case "player":
+            seats = {colour: seat for seat, colour in enumerate(rules.colours)}
+            return lookup([seats.get(word, rules.players) for word in range(len(rules.words))], thing, 0, rules.players)
+    named = {each.name: n for n, each in enumerate(layout.pieces[node.type.of].identities)}
+    fault = Fault(node.at, f"this word is not the name of a {node.type.of}", "test first which word it is")
+    return checked(
+        lookup([named.get(word, -1) for word in range(len(rules.words))], thing, 0, -1), 0, len(named) - 1, fault
+    )

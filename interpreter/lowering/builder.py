@@ -1,0 +1,110 @@
+"""Writes the core's blocks, with `with` statements standing for its branches and loops."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from ..core.algebra import NO, clamp, is_zero, load, num
+from ..core.expressions import Const, Expr, Field, Let, Load
+from ..core.program import Block, Branch, Exit, Jump, Statement, Store
+from ..core.sets import any_in, bit, first, minus, single
+
+
+class Builder:
+    """Blocks under construction, and the locals that they use."""
+
+    def __init__(self) -> None:
+        self.blocks = [Block()]
+        self.current = 0
+        self.locals: list[Field] = []
+        self.steady: set[Field] = set()  # Fields that keep their value for as long as any name for them is in scope.
+        self.hinges_on: frozenset[Field] = frozenset()  # What the conditions around this point read.
+        self.derived_from: dict[Field, frozenset[Field]] = {}
+
+    def label(self) -> int:
+        self.blocks.append(Block())
+        return len(self.blocks) - 1
+
+    def add(self, statement: Statement) -> None:
+        self.blocks[self.current].statements.append(statement)
+
+    def leave(self, exit: Exit, then: int | None = None) -> None:
+        """End this block, and go on writing in `then`, or else in a block that nothing reaches."""
+        if isinstance(exit, Branch) and isinstance(exit.test, Const):
+            exit = Jump(exit.then if exit.test.value else exit.otherwise)
+        self.blocks[self.current].exit = exit
+        self.current = self.label() if then is None else then
+
+    def enter(self, label: int) -> None:
+        """Fall through to a block and go on writing there."""
+        self.leave(Jump(label), label)
+
+    def leave_if(self, test: Expr, to: int) -> None:
+        rest = self.label()
+        self.leave(Branch(test, to, rest), rest)
+
+    def store(self, field: Field, value: Expr, index: Expr = NO) -> None:
+        self.derived_from[field] = self.derived_from.get(field, frozenset()) | value.reads | self.hinges_on
+        self.add(Store(field, clamp(index, 0, len(field.initial) - 1), value))
+
+    def local(self, name: str, low: int = 0, high: int = 0, width: int = 0, steady: bool = False) -> Field:
+        field = Field(name, (0,), width, low, high)
+        self.locals.append(field)
+        if steady:
+            self.steady.add(field)
+        return field
+
+    def variable(self, name: str, value: Expr, low: int = 0, high: int = 0) -> Field:
+        """A local that starts as `value` and may change, within these bounds if it is a number."""
+        field = self.local(name, low, high, value.width)
+        self.store(field, value)
+        return field
+
+    def settle(self, value: Expr) -> Expr:
+        """Run the checks at the head of an expression now, and give the rest of it."""
+        while isinstance(value, Let) and value.var.id not in value.body.free:
+            self.hold(value.value)
+            value = value.body
+        return value
+
+    def hold(self, value: Expr, name: str = "held") -> Expr:
+        """The value as it is now, whatever changes later. It can no longer fault."""
+        value = self.settle(value)
+        if isinstance(value, Const) or (isinstance(value, Load) and value.field in self.steady):
+            return value
+        field = self.local(name, value.low, value.high, value.width, steady=True)
+        self.store(field, value)
+        return num(value.low) if not value.width and value.low == value.high else load(field)
+
+    @contextmanager
+    def when(self, test: Expr) -> Iterator[None]:
+        then, after, outer = self.label(), self.label(), self.hinges_on
+        self.leave(Branch(test, then, after), then)
+        self.hinges_on |= test.reads
+        yield
+        self.hinges_on = outer
+        self.enter(after)
+
+    @contextmanager
+    def repeat(self, test: Expr) -> Iterator[int]:
+        """Loop while `test` holds; gives the label to leave by."""
+        top, after = self.label(), self.label()
+        self.enter(top)
+        with self.when(test):
+            yield after
+            self.leave(Jump(top))
+        self.enter(after)
+
+    @contextmanager
+    def each(self, members: Expr, pick: Callable[[Expr], Expr] = first) -> Iterator[Expr]:
+        """Loop over what is in a set now, in the order that `pick` takes them."""
+        if found := single(members):
+            with self.when(found[0]):
+                yield found[1] if is_zero(found[0]) else self.hold(found[1])
+            return
+        left = self.variable("left", members)
+        with self.repeat(any_in(load(left))):
+            member = self.hold(pick(load(left)))
+            self.store(left, minus(load(left), bit(member, left.width)))
+            yield member

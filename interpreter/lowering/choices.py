@@ -1,0 +1,180 @@
+"""Lowers `choose`, `choose one` and `pick`, with the strategies' tie-breaks."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+from rulesrun.dsl import ir
+from rulesrun.dsl.diagnostics import Span
+
+from ..core.algebra import NO, YES, add, is_zero, load, num, pack, sub, unpack
+from ..core.expressions import Const, Expr, Field, Load
+from ..core.program import Actions, Group, Jump
+from . import descriptions
+from .cards import Cards
+from .facts import detail
+from .matches import total
+from .names import bind, crowd_of
+from .options import Options, options, with_operands
+from .scope import Scope
+from .stops import Spots, draw_card, stop
+
+Run = Callable[[Scope, ir.Script], None]
+
+
+def choose(scope: Scope, node: ir.Choose, run: Run) -> None:
+    code = scope.code
+    empty, after = code.label(), code.label()
+    offers = [_Offer(scope, node, index) for index in range(len(node.offers))]
+    nouns = [operand.local.type.of or operand.local.type.sort for operand in node.offers[0].operands]
+    groups = [group for offer in offers for group in offer.groups()]
+    stop(scope, node.at, " ".join(["pick", *nouns]) if node.at_random else None, groups, empty)
+    for offer in offers:
+        if offer.options:
+            code.current = offer.then
+            run(offer.taken(), offer.offer.body)
+            code.leave(Jump(after))
+    code.current = empty
+    if node.otherwise is None:
+        moves = nouns and all(each.local.type.sort in ("piece", "space") for each in node.offers[0].operands)
+        scope.emit("skip", node.at, name="move" if moves else "", seen_by=scope.audience())
+    if scope.game.trace:
+        _explain(scope, node)
+    if node.otherwise is None:
+        code.leave(Jump(scope.script_end))
+    else:
+        run(scope, node.otherwise)
+    code.enter(after)
+
+
+class _Offer:
+    """One offer of a choice: its groups of options, and the names that taking one binds."""
+
+    def __init__(self, scope: Scope, node: ir.Choose, index: int) -> None:
+        self.scope, self.node, self.index, self.offer = scope, node, index, node.offers[index]
+        self.options = options(scope, self.offer, node.at_random)
+        self.then = scope.code.label()
+        self.binds: list[list[tuple[Field, Expr]]] = [[] for _ in self.options]
+        self.values = [self._operand(n) for n in range(len(self.offer.operands))] if self.options else []
+
+    def groups(self) -> list[Group]:
+        if not self.options:
+            return []
+        domains = tuple(self._domain(n) for n in range(len(self.offer.operands)))
+        count = math.prod(size for _, size, _ in domains)
+        wanted = Actions(self.node.at, "pick" if self.node.at_random else "choose", self.offer.label, 0, count, domains)
+        first = self.scope.game.actions((self.node.id, self.index), wanted)
+        groups = []
+        for each, binds in zip(self.options, self.binds, strict=True):
+            action: Expr = NO
+            for chosen, (_, size, base) in zip(each.chosen, domains, strict=True):
+                action = pack(action, sub(chosen.code, num(base)), size)
+            numbered = add(action, num(first))
+            groups.append(
+                Group(each.when, each.levels, numbered, each.weight, tuple(binds), self.then, self._scores(each))
+            )
+        return groups
+
+    def taken(self) -> Scope:
+        """Write what follows at once from taking an option, and give the scope for the offer's body."""
+        scope, told = self.scope, []
+        for operand, value in zip(self.offer.operands, self.values, strict=True):
+            scope = bind(scope, operand.local, value())
+            told.append(detail(scope.layout, operand.local.type, scope.values[operand.local.id]))
+        if self.node.at_random:
+            scope.emit("pick", self.node.at, *told, seen_by=scope.audience())
+        else:
+            scope.emit("choose", self.node.at, *told, name=self.offer.label, seen_by=scope.audience())
+        return scope
+
+    def _domain(self, n: int) -> tuple[ir.Type, int, int]:
+        type, layout = self.offer.operands[n].local.type, self.scope.layout
+        if type.sort == "number":
+            low = min(each.chosen[n].code.low for each in self.options)
+            return type, max(each.chosen[n].code.high for each in self.options) - low + 1, low
+        if type.sort == "card":
+            return type, len(layout.card_spots(type.of)), 0
+        return type, layout.bounds(type)[1] + 1 if crowd_of(self.scope, type) else layout.width(type), 0
+
+    def _keep(self, name: str, values: list[Expr], secret: bool = False) -> Expr:
+        """Something of the option that is taken, given what it would be in each group."""
+        sample, code = values[0], self.scope.code
+        steady = isinstance(sample, Const) or (isinstance(sample, Load) and sample.field in code.steady)
+        if steady and all(value == sample for value in values):
+            return sample
+        low, high = min(value.low for value in values), max(value.high for value in values)
+        field = code.local(name, low, high, sample.width, steady=True)
+        if secret or self.scope.secret:
+            self.scope.game.secrets.add(field)
+        for binds, value in zip(self.binds, values, strict=True):
+            binds.append((field, value))
+        return load(field)
+
+    def _operand(self, n: int) -> Callable[[], Expr]:
+        scope, operand = self.scope, self.offer.operands[n]
+        local, chosen, stride = operand.local, [each.chosen[n] for each in self.options], scope.layout.stride
+        if crowd_of(scope, local.type):
+            halves = zip(*(unpack(each.value, stride) for each in chosen), strict=True)
+            identity, place = (self._keep(local.name, list(half)) for half in halves)
+            return lambda: pack(identity, place, stride)
+        value = self._keep(local.name, [each.value for each in chosen], secret=local.type.sort == "card")
+        if local.type.sort != "card" or self.node.at_random:
+            return lambda: value
+        cards = Cards(scope, local.type, operand.at)
+        blind = self._keep("blind", [Spots(cards, scope.you).is_blind(each.code) for each in chosen])
+        if is_zero(blind):
+            return lambda: value
+        alike = self._keep("alike", [each.alike for each in chosen if each.alike], secret=True)
+
+        def drawn_if_blind() -> Expr:
+            card = scope.code.variable(local.name, value, 0, cards.store.radix - 1)
+            with scope.code.when(blind):
+                scope.code.store(card, draw_card(cards, alike))
+            return load(card)
+
+        return drawn_if_blind
+
+    def _scores(self, options: Options) -> tuple[tuple[Expr, ...], ...]:
+        if self.node.at_random:
+            return ()
+        scope = replace(with_operands(self.scope, self.offer, options), blind=True)
+        return tuple(
+            tuple(
+                descriptions.value(scope, preference.score) if preference.offer in (None, self.index) else NO
+                for preference in strategy.preferences
+                if preference.choice == self.node.id
+            )
+            for strategy in scope.game.rules.strategies
+        )
+
+
+def _explain(scope: Scope, node: ir.Choose) -> None:
+    """Tell how many things are left after each part of each description of a choice that has no option."""
+
+    def matching(scope: Scope, before: tuple[ir.Operand, ...], things: ir.Things) -> Expr:
+        if not before:
+            return total(descriptions.parts(scope, things), lambda _: YES)
+        parts = descriptions.parts(scope, before[0].things)
+        return total(parts, lambda thing: matching(scope.where(before[0].local, thing), before[1:], things))
+
+    for offer in node.offers:
+        if offer.condition:
+            scope.emit("why", offer.condition.at, (ir.TRUTH, NO), name=offer.label, seen_by=NO)
+        for n, operand in enumerate(offer.operands):
+            for layer, at in _layers(operand.things):
+                found = scope.code.hold(matching(scope, offer.operands[:n], layer))
+                scope.emit("why", at, (ir.NUMBER, found), name=operand.local.name, seen_by=NO)
+
+
+def _layers(things: ir.Things) -> list[tuple[ir.Things, Span]]:
+    """A description with none of its conditions, then with one more at a time, each with where that is written."""
+    if not isinstance(things, ir.Where):
+        return [(things, things.at)]
+    condition = things.condition
+    if not (isinstance(condition, ir.Operation) and condition.operator == "and"):
+        return [*_layers(things.things), (things, condition.at)]
+    first, second = condition.operands
+    inner = things.model_copy(update={"condition": first})
+    return _layers(things.model_copy(update={"things": inner, "condition": second}))

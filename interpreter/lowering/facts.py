@@ -1,0 +1,190 @@
+"""Expressions for what can be said of one piece, card, space or player."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from rulesrun.dsl import ir
+
+from ..core.algebra import NO, add, both, cond, equal, full, less, load, lookup, negate, num, pack, unpack
+from ..core.expressions import Expr, Var
+from ..core.flags import flagged
+from ..core.layout import CardStore, Layout, PieceStore
+from ..core.program import Detail
+from ..core.sets import bit, count, gather, has, others, union_of
+from .piles import by_place, is_stacked, is_top
+from .scope import Scope
+
+
+def identity_and_place(layout: Layout, store: PieceStore, piece: Expr) -> tuple[Expr, Expr]:
+    return (piece, load(store.places, piece)) if store.places else unpack(piece, layout.stride)
+
+
+def place_of(layout: Layout, type: ir.Type, thing: Expr) -> Expr:
+    """Where a piece or card is; off the board, that is a number past the last space."""
+    if type.sort == "card":
+        return load(layout.cards[type.of].place, thing)
+    return identity_and_place(layout, layout.pieces[type.of], thing)[1]
+
+
+def telltales(layout: Layout, type: ir.Type) -> list[Callable[[Expr], Expr]]:
+    """For things that are kept one by one though several may be alike: the facts in which they can differ."""
+    if type.sort == "card":
+        return [partial(load, field) for field in (layout.cards[type.of].face, layout.cards[type.of].place)]
+    store = layout.pieces[type.of] if type.sort == "piece" else None
+    if store is None or store.places is None or store.kind.copies == 1:
+        return []
+    counters = [layout.counters[each.name] for each in layout.rules.counters if each.per == type]
+    owner_and_name = partial(lookup, [n // store.kind.copies for n in range(len(store.identities))])
+    return [owner_and_name, *(partial(load, field) for field in (store.places, *counters))]
+
+
+def occupied(layout: Layout) -> Expr:
+    """The spaces with a piece on them."""
+    return union_of((standing(layout, store) for store in layout.pieces.values()), layout.board_width)
+
+
+def standing(layout: Layout, store: PieceStore) -> Expr:
+    """The spaces with a piece of one kind on them."""
+    width, identities = layout.board_width, [num(n) for n in range(len(store.identities))]
+    if store.spaces:
+        return union_of((load(store.spaces, each) for each in identities), width)
+    if len(identities) > 16:
+        return gather(full(len(identities)), width, lambda each: bit(identity_and_place(layout, store, each)[1], width))
+    return union_of((bit(identity_and_place(layout, store, each)[1], width) for each in identities), width)
+
+
+def seated_players(layout: Layout) -> Expr:
+    """The players who are not out."""
+    return others(load(layout.out)) if layout.out else full(layout.players)
+
+
+def witnesses(layout: Layout, store: CardStore, card: Expr) -> Expr:
+    """The seats that know the face of a card that is pointed at.
+
+    To have seen a card of a loose pile is not to know that this is the one.
+    """
+    place = load(store.place, card)
+    mixed_up = both(by_place(layout, layout.is_loose, place), negate(load(store.faceup, card)))
+    return cond(mixed_up, by_place(layout, layout.viewers, place), load(store.seen, card))
+
+
+def knows(scope: Scope, store: CardStore, card: Expr) -> Expr:
+    """Whether you know a card: one that a description is running over, or one that has been pointed at."""
+    seats = load(store.seen, card) if isinstance(card, Var) else witnesses(scope.layout, store, card)
+    return flagged(seats, scope.you)
+
+
+def face_of(scope: Scope, store: CardStore, card: Expr) -> Expr:
+    face = load(store.face, card)
+    return cond(knows(scope, store, card), face, num(store.hidden)) if scope.blind else face
+
+
+def card_detail(store: CardStore, place: Expr, height: Expr, face: Expr, seen_by: Expr) -> Detail:
+    spot = pack(place, height, store.radix)
+    return Detail(pack(spot, face, store.hidden + 1), seen_by, pack(spot, num(store.hidden), store.hidden + 1))
+
+
+def detail(layout: Layout, type: ir.Type, value: Expr) -> tuple[ir.Type, Detail]:
+    """A value as an event tells it."""
+    if type.sort == "card":
+        store = layout.cards[type.of]
+        place, height, face = (load(field, value) for field in (store.place, store.height, store.face))
+        return type, card_detail(store, place, height, face, witnesses(layout, store, value))
+    if type.sort == "piece":
+        return type, Detail(pack(*identity_and_place(layout, layout.pieces[type.of], value), layout.stride))
+    return type, Detail(value)
+
+
+def marked(scope: Scope, type: ir.Type, thing: Expr, word: Expr) -> Expr:
+    rules = scope.game.rules
+    if type.sort == "space":
+        marks = [space.marks for space in rules.board.spaces]
+    elif type.sort == "card":
+        store = scope.layout.cards[type.of]
+        marks, thing = [(*face.marks, face.word) for face in store.kind.faces], face_of(scope, store, thing)
+    else:
+        return equal(thing if type.sort == "word" else name_of(scope, type, thing), word)
+    table = [0] * len(rules.words)
+    for index, words in enumerate(marks):
+        for each in words:
+            table[each] |= 1 << index
+    return has(lookup(table, word, max(len(marks), 1)), thing)
+
+
+def name_of(scope: Scope, type: ir.Type, thing: Expr) -> Expr:
+    """The word for a card's face, a piece's name or a player's colour; one past the last word if there is none."""
+    rules, layout = scope.game.rules, scope.layout
+    nameless = len(rules.words)
+    if type.sort == "card":
+        store = layout.cards[type.of]
+        return lookup([face.word for face in store.kind.faces], face_of(scope, store, thing), default=nameless)
+    if type.sort == "piece":
+        pieces = layout.pieces[type.of]
+        names = [nameless if each.name is None else each.name for each in pieces.identities]
+        return lookup(names, identity_and_place(layout, pieces, thing)[0], default=nameless)
+    return lookup(rules.colours, thing, default=nameless)
+
+
+def owner_of(scope: Scope, type: ir.Type, thing: Expr) -> Expr:
+    rules, layout = scope.game.rules, scope.layout
+    nobody = rules.players
+
+    def by_colour(marks: tuple[int, ...]) -> int:
+        return next((seat for seat, colour in enumerate(rules.colours) if colour in marks), nobody)
+
+    pile_owners = [nobody if at.owner is None else at.owner for at in layout.piles]
+    match type.sort:
+        case "piece":
+            pieces = layout.pieces[type.of]
+            owners = [nobody if each.owner is None else each.owner for each in pieces.identities]
+            return lookup(owners, identity_and_place(layout, pieces, thing)[0], default=nobody)
+        case "card":
+            store = layout.cards[type.of]
+            colours = [by_colour(face.marks) for face in store.kind.faces]
+            coloured = lookup(colours, face_of(scope, store, thing), default=nobody)
+            holder = lookup([nobody] * layout.stride + pile_owners, load(store.place, thing), default=nobody)
+            return holder if coloured == num(nobody) else cond(less(holder, num(nobody)), holder, coloured)
+        case "pile":
+            return lookup(pile_owners, thing, default=nobody)
+    return lookup([by_colour(space.marks) for space in rules.board.spaces], thing, default=nobody)
+
+
+def number_of(scope: Scope, type: ir.Type, thing: Expr, which: str) -> Expr:
+    """A thing's `number`, `row` or `column`."""
+    if type.sort == "player":
+        return lookup(range(1, scope.layout.players + 1), thing)
+    if type.sort == "card" and which == "number":
+        store = scope.layout.cards[type.of]
+        return lookup([face.number or 0 for face in store.kind.faces], face_of(scope, store, thing))
+    space = thing if type.sort == "space" else place_of(scope.layout, type, thing)
+    return lookup([getattr(each, which) or 0 for each in scope.game.rules.board.spaces], space)
+
+
+def quality(scope: Scope, name: str, type: ir.Type, thing: Expr) -> Expr:
+    """A built-in adjective of one thing."""
+    layout = scope.layout
+    match name:
+        case "occupied":
+            return has(occupied(layout), thing)
+        case "spare" if type.sort == "card":
+            return has(load(layout.cards[type.of].holds), thing)
+        case "spare":
+            return equal(place_of(layout, type, thing), num(layout.spare))
+        case "empty":
+            holds = layout.cards[type.of].holds
+            return equal(count(load(holds, add(thing, num(layout.stride - layout.spare)))), NO)
+        case "out":
+            return has(load(layout.out), thing) if layout.out else NO
+        case "winning":
+            return has(load(layout.winners), thing)
+    store = layout.cards[type.of]
+    match name:
+        case "known":
+            return knows(scope, store, thing)
+        case "faceup":
+            return load(store.faceup, thing)
+        case "top":
+            return is_top(layout, store, thing)
+    return both(is_stacked(layout, load(store.place, thing)), equal(load(store.height, thing), NO))

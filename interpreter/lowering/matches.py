@@ -1,0 +1,168 @@
+"""What a description matches, as sets in the core, and the ways to sum that up."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..core.algebra import (
+    NO,
+    YES,
+    add,
+    any_of,
+    both,
+    clamp,
+    cond,
+    conjuncts,
+    equal,
+    full,
+    is_zero,
+    less,
+    load,
+    maximum,
+    minimum,
+    mul,
+    num,
+    pack,
+    require,
+    share,
+    var,
+)
+from ..core.expressions import Expr, Fault, Field, Op
+from ..core.filters import LARGEST, SMALLEST, where
+from ..core.layout import Layout, PieceStore
+from ..core.sets import any_in, count, first, fold, only_if, single
+
+
+@dataclass(frozen=True)
+class Few:
+    """Things as one set: member n stands for the value `base` + n."""
+
+    members: Expr
+    base: int = 0
+
+
+@dataclass(frozen=True)
+class Crowd:
+    """Interchangeable pieces: those in play whose code passes a test."""
+
+    store: PieceStore
+    test: Callable[[Expr], Expr]
+
+
+Match = Few | Crowd
+
+
+@dataclass(frozen=True)
+class Part:
+    """Some of a match: a set, the value that each member stands for, and the field that counts its copies, if any."""
+
+    members: Expr
+    value: Callable[[Expr], Expr]
+    counts: Field | None = None
+    spare: bool = False
+
+    def copies(self, member: Expr) -> Expr:
+        return load(self.counts, self.value(member)) if self.counts else YES
+
+
+def narrowed(match: Match, test: Callable[[Expr], Expr]) -> Match:
+    if isinstance(match, Crowd):
+        return Crowd(match.store, lambda piece: both(match.test(piece), test(piece)))
+    return Few(where(match.members, lambda member: test(add(member, num(match.base)))), match.base)
+
+
+def split(layout: Layout, match: Match) -> list[Part]:
+    """The parts of a match, which have no thing in common."""
+    if isinstance(match, Few):
+        return [Part(match.members, lambda member: add(member, num(match.base)))]
+    parts = [part for when, identity in _identities(layout, match) for part in _parts(layout, match, when, identity)]
+    return [part for part in parts if not is_zero(part.members)]
+
+
+def _identities(layout: Layout, crowd: Crowd) -> list[tuple[Expr, Expr]]:
+    """The identities worth looking at, each under a condition: only one, if the test says whose the pieces are."""
+    total = len(crowd.store.identities)
+    if total > 1:
+        identity, place = var(0, total - 1), var(0, layout.spare)
+        for part in conjuncts(crowd.test(pack(identity, place, layout.stride))):
+            if isinstance(part, Op) and part.op == "eq" and identity in part.operands:
+                other = part.operands[part.operands[0] == identity]
+                if not other.free & {identity.id, place.id} and not other.faults:
+                    return [(less(other, num(total)), clamp(other, 0, total - 1))]
+    return [(YES, num(each)) for each in range(total)]
+
+
+def _parts(layout: Layout, crowd: Crowd, when: Expr, identity: Expr) -> list[Part]:
+    store = crowd.store
+    assert store.spaces and store.counts
+
+    def at(place: Expr) -> Expr:
+        return pack(identity, place, layout.stride)
+
+    spare = at(num(layout.spare))
+    standing = where(load(store.spaces, identity), lambda space: crowd.test(at(space))) if layout.spare else full(0)
+    passes = crowd.test(spare)
+    waiting = NO if is_zero(passes) else both(less(NO, load(store.counts, spare)), passes)
+    return [
+        Part(standing if is_zero(standing) else only_if(when, standing), at, store.counts),
+        Part(only_if(both(when, waiting), full(1)), lambda _: spare, store.counts, spare=True),
+    ]
+
+
+def exists(parts: list[Part]) -> Expr:
+    return any_of(any_in(part.members) for part in parts)
+
+
+def total(parts: list[Part], amount: Callable[[Expr], Expr]) -> Expr:
+    """The sum of a number over every copy of every thing."""
+    result: Expr = NO
+    for part in parts:
+        result = add(result, _total(part, amount))
+    return result
+
+
+def _total(part: Part, amount: Callable[[Expr], Expr]) -> Expr:
+    def each(member: Expr) -> Expr:
+        return mul(amount(part.value(member)), part.copies(member))
+
+    sample = each(var(0, part.members.width - 1))
+    if sample == YES:
+        return count(part.members)
+    low, high = (bound * part.members.width for bound in (min(sample.low, 0), max(sample.high, 0)))
+    return fold(part.members, NO, lambda so_far, member: add(so_far, each(member)), low, high)
+
+
+def extreme(parts: list[Part], amount: Callable[[Expr], Expr], most: bool) -> Expr:
+    """The highest or lowest of a number over the things; the far end of the whole range if there is none."""
+    result: Expr = num(SMALLEST if most else LARGEST)
+    for part in parts:
+        result = _extreme(part, amount, maximum if most else minimum, result)
+    return result
+
+
+def _extreme(part: Part, amount: Callable[[Expr], Expr], better: Callable[[Expr, Expr], Expr], start: Expr) -> Expr:
+    def step(so_far: Expr, member: Expr) -> Expr:
+        return better(so_far, amount(part.value(member)))
+
+    return fold(part.members, start, step, SMALLEST, LARGEST)
+
+
+def only(parts: list[Part], nothing: Fault, several: Fault, fallback: Expr) -> Expr:
+    """The one thing there is. Copies of an interchangeable piece in one place count as one."""
+    if len(parts) == 1:
+        part = parts[0]
+
+        def of(members: Expr) -> Expr:
+            value = require(less(count(members), num(2)), several, part.value(first(members)))
+            return require(any_in(members), nothing, value)
+
+        return of(part.members) if single(part.members) else share(part.members, of)
+    found: Expr = NO
+    value = fallback
+    for part in parts:
+        found, value = (
+            add(found, count(part.members)),
+            cond(any_in(part.members), part.value(first(part.members)), value),
+        )
+    return share(found, lambda held: require(less(NO, held), nothing, require(equal(held, YES), several, value)))

@@ -1,0 +1,123 @@
+"""Works out the options of a choice as nested sets, in a shape that can be counted without listing them."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+from rulesrun.dsl import ir
+from rulesrun.dsl.diagnostics import Span
+
+from ..core.algebra import NO, YES, add, at_most, both, clamp, equal, full, is_zero, maximum, mul, num, require, var
+from ..core.expressions import Expr, Fault, Links, Var, members
+from ..core.filters import strands
+from ..core.sets import count, first, loop, meet, only_if, spread, union_of
+from . import descriptions
+from .cards import Cards
+from .matches import Part
+from .scope import Scope
+from .stops import Spots
+
+MOST_OFFSETS = 24
+OPTION_LIMIT = 100_000
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """One operand of an option: its value, its code in the action, and for a card all that the code points at."""
+
+    value: Expr
+    code: Expr
+    alike: Expr | None = None
+
+
+@dataclass(frozen=True)
+class Options:
+    """Some of an offer's options: one for each way to bind the levels, if `when` holds."""
+
+    when: Expr
+    weight: Expr
+    levels: tuple[tuple[Var, Expr], ...] = ()
+    chosen: tuple[Chosen, ...] = ()
+    parts: tuple[Part, ...] = ()
+
+
+def options(scope: Scope, offer: ir.Offer, at_random: bool) -> list[Options]:
+    found = [Options(descriptions.value(scope, offer.condition) if offer.condition else YES, YES)]
+    for operand in offer.operands:
+        found = [
+            more
+            for so_far in found
+            for more in _extend(with_operands(scope, offer, so_far), so_far, operand, at_random)
+        ]
+    if not at_random and [operand.local.type.sort for operand in offer.operands] in (["piece", "space"], ["space"] * 2):
+        found = [part for each in found for part in _by_offset(each) or [each]]
+    return [_bounded(each, offer.at) for each in found if not is_zero(each.when)]
+
+
+def _bounded(options: Options, at: Span) -> Options:
+    """Options that are counted before they are listed, where there could be more than anybody can list."""
+    most = math.prod(level.width for _, level in options.levels)
+    if most <= OPTION_LIMIT:
+        return options
+    *outer, (_, last) = options.levels
+    found = count(last)
+    for each, level in reversed(outer):
+        total = var(0, most)
+        found = loop(level, NO, each, total, add(total, found))
+    message = f"this choice has more than the limit of {OPTION_LIMIT:,} options"
+    fault = Fault(at, message, "split it into several choices, one after another")
+    return replace(options, when=both(options.when, require(at_most(found, num(OPTION_LIMIT)), fault, YES)))
+
+
+def with_operands(scope: Scope, offer: ir.Offer, options: Options) -> Scope:
+    for operand, chosen in zip(offer.operands, options.chosen, strict=False):
+        scope = scope.where(operand.local, chosen.value)
+    return scope
+
+
+def _extend(scope: Scope, so_far: Options, operand: ir.Operand, at_random: bool) -> list[Options]:
+    extended = []
+    for part in descriptions.parts(scope, operand.things):
+        if is_zero(part.members):
+            continue
+        if operand.local.type.sort == "card":
+            spots = Spots(Cards(scope, operand.local.type, operand.at), None if at_random else scope.you)
+            level, each = spots.covering(part.members), var(0, len(spots.spots) - 1)
+            alike = spots.at(part.members)(each)
+            chosen, copies = Chosen(first(alike), each, alike), count(alike)
+        else:
+            level, each = part.members, var(0, part.members.width - 1)
+            chosen, copies = Chosen(part.value(each), part.value(each)), part.copies(each)
+        weight = mul(so_far.weight, maximum(copies, YES)) if at_random else YES
+        levels = (*so_far.levels, (each, level))
+        extended.append(Options(so_far.when, weight, levels, (*so_far.chosen, chosen), (*so_far.parts, part)))
+    return extended
+
+
+def _by_offset(pairs: Options) -> list[Options] | None:
+    """Options that are a start and a space one link on, as one flat set of ends for each length of link."""
+    (start, starts), (_, ends) = pairs.levels
+    width = ends.width
+    found = strands(ends, start) if starts.width == width and not starts.faults else None
+    if not found or any(walk is None or walk.least != YES or walk.most != YES for _, walk, _ in found):
+        return None
+    by_offset: dict[int, list[tuple[Expr, Expr]]] = defaultdict(list)
+    for when, walk, mask in found:
+        assert walk
+        for seat, links in enumerate(walk.links):
+            for offset, tails in links.shifts.items():
+                straight = Links(links.size, tuple((tail, tail + offset) for tail in members(tails)))
+                reached = meet(spread((straight,), NO, starts, full(width), YES, YES), mask)
+                by_offset[offset].append((both(when, equal(walk.which, num(seat))), reached))
+    if len(by_offset) > MOST_OFFSETS:
+        return None
+    split = []
+    for offset, sets in sorted(by_offset.items()):
+        when, level = sets[0] if len(sets) == 1 else (YES, union_of((only_if(*each) for each in sets), width))
+        end = var(0, width - 1)
+        origin = pairs.parts[0].value(clamp(add(end, num(-offset)), 0, width - 1))
+        chosen = Chosen(origin, origin), Chosen(end, end)
+        split.append(replace(pairs, when=both(pairs.when, when), levels=((end, level),), chosen=chosen))
+    return split

@@ -1,0 +1,129 @@
+"""Lowers the ways to get from one space to another."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from rulesrun.dsl import ir
+
+from ..core.algebra import (
+    NO,
+    YES,
+    checked,
+    clamp,
+    cond,
+    derive,
+    full,
+    less,
+    lookup,
+    maximum,
+    minimum,
+    mod,
+    num,
+    pack,
+    share,
+    sub,
+)
+from ..core.expressions import Distance, Expr, Fault
+from ..core.filters import SMALLEST
+from ..core.sets import bit, fold, gather, meet, minus, spread, union_of
+from .facts import seated_players
+from .scope import Scope
+from .ways import Way, never_loops, reverse
+
+LONGEST_WALK = 10_000
+
+
+def reach(
+    scope: Scope, node: ir.Reach, value: Callable[[ir.Value], Expr], members: Callable[[ir.Things], Expr]
+) -> Expr:
+    origin, seat = members(node.origin), value(node.heading.seat)
+    width = origin.width
+    exactly, least, most = (value(each) if each else None for each in (node.exactly, node.least, node.most))
+    one_step = exactly == YES or (most == YES and least is None)
+    ways = [scope.game.ways.merged(node.heading)] if one_step else scope.game.ways.separate(node.heading)
+    fault = Fault(
+        node.at, f"this goes more than {LONGEST_WALK:,} links", "on a loop, use `mod` to leave out whole laps"
+    )
+
+    def links(way: Way, steps: Expr) -> Expr:
+        return clamp(steps if never_loops(way) else checked(steps, SMALLEST, LONGEST_WALK, fault), 0, LONGEST_WALK)
+
+    def walk(way: Way, origin: Expr, through: Expr) -> Expr:
+        def just(way: Way, steps: Expr) -> Expr:
+            return share(links(way, steps), lambda held: spread(way, seat, origin, through, held, held))
+
+        if exactly is None:
+            return spread(way, seat, origin, through, links(way, least or YES), most)
+        if exactly.low >= 0:
+            return just(way, exactly)
+        return cond(less(exactly, NO), just(reverse(way), maximum(sub(NO, exactly), NO)), just(way, exactly))
+
+    def search(through: Expr) -> Expr:
+        if len(ways) == 1:
+            return walk(ways[0], origin, through)
+        scope.game.spend(node.at, len(ways) * (origin.size + through.size) // 10)
+        return union_of((walk(way, origin, through) for way in ways), width)
+
+    through = members(node.through) if node.through else full(width)
+    if node.first:
+        wanted = members(node.first)
+        found = meet(search(minus(through, wanted)), wanted)
+    else:
+        found = search(through)
+    return meet(found, seated_players(scope.layout)) if node.type.sort == "player" else found
+
+
+def between(scope: Scope, node: ir.Between, seat: Expr, origin: Expr, goal: Expr) -> Expr:
+    width, everywhere = origin.width, full(origin.width)
+
+    def passed(origin: Expr, goal: Expr) -> Expr:
+        def along(way: Way) -> Expr:
+            back = spread(reverse(way), seat, goal, everywhere, YES, None)
+            return meet(spread(way, seat, origin, everywhere, YES, None), back)
+
+        def on_a_loop(way: Way) -> Expr:
+            return gather(origin, width, lambda one: gather(goal, width, lambda other: once_round(way, one, other)))
+
+        ways = scope.game.ways.separate(node.heading)
+        return union_of((along(way) if never_loops(way) else on_a_loop(way) for way in ways), width)
+
+    def once_round(way: Way, origin: Expr, goal: Expr) -> Expr:
+        start, end = bit(origin, width), bit(goal, width)
+        elsewhere = minus(minus(everywhere, start), end)
+        back = spread(reverse(way), seat, end, elsewhere, YES, None)
+        return meet(meet(spread(way, seat, start, elsewhere, YES, None), back), elsewhere)
+
+    return share(origin, lambda start: share(goal, lambda end: passed(start, end)))
+
+
+def nearest(way: Way, seat: Expr, origin: Expr, stays: bool) -> Callable[[Expr], Expr]:
+    """Picks the member of a set that is fewest links on from `origin`. That comes last, unless a walk may stay."""
+    width, which = origin.width, clamp(seat, 0, len(way) - 1)
+
+    def rank(thing: Expr) -> Expr:
+        onward = origin if stays else spread(way, seat, origin, full(width), YES, YES)
+        return pack(derive(Distance(way, which, onward, full(width), bit(thing, width), high=width)), thing, width)
+
+    def pick(things: Expr) -> Expr:
+        beyond = (width + 1) * width
+        return mod(fold(things, num(beyond), lambda best, thing: minimum(best, rank(thing)), 0, beyond), num(width))
+
+    return pick
+
+
+def space_at(scope: Scope, node: ir.SpaceAt, indices: list[Expr]) -> Expr:
+    area = next(each for each in scope.game.rules.board.areas if each.name == node.area)
+    if area.columns:
+        rows = len(area.cells) // area.columns
+        hint = f"it has rows 1 to {rows} and columns 1 to {area.columns}"
+    else:
+        hint = f"its spaces are {area.first} to {area.first + len(area.cells) - 1}"
+    fault = Fault(node.at, f"`{area.name}` has no such space", hint)
+    if area.columns:
+        row, column = checked(indices[0], 1, rows, fault), checked(indices[1], 1, area.columns, fault)
+        cell = pack(sub(row, YES), sub(column, YES), area.columns)
+    else:
+        cell = sub(checked(indices[0], area.first, area.first + len(area.cells) - 1, fault), num(area.first))
+    spaces = [-1 if each is None else each for each in area.cells]
+    return checked(lookup(spaces, cell, default=-1), 0, scope.layout.spare - 1, fault)

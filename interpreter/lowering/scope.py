@@ -1,0 +1,175 @@
+"""What the lowering knows: of the whole game, and at one point of a script."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from rulesrun.dsl import ir
+from rulesrun.dsl.diagnostics import RulesError, Span, error
+
+from ..core.algebra import YES, checked
+from ..core.expressions import Expr, Fault, Field
+from ..core.flags import shift_up
+from ..core.layout import Layout
+from ..core.program import Actions, Detail, Emit, Event, EventKind, action_count
+from .builder import Builder
+from .ways import Ways
+
+WORK_LIMIT = 100_000
+SEARCH_LIMIT = 100_000_000
+ACTION_LIMIT = 20_000_000
+
+
+class Lowering:
+    """The game being lowered, and all that has been made of it so far."""
+
+    def __init__(self, rules: ir.Rules, given: ir.Script, trace: bool) -> None:
+        self.rules, self.trace = rules, trace
+        self.layout = Layout(rules, given)
+        self.ways = Ways(rules)
+        self.code = Builder()
+        self.code.steady.add(self.layout.seat)
+        self.changing = {
+            node.target.id
+            for node in self.layout.nodes
+            if isinstance(node, ir.Change) and isinstance(node.target, ir.Local)
+        }
+        self.events: dict[Event, int] = {}
+        self.sources: dict[str, int] = {}
+        self.decisions: dict[object, Actions] = {}
+        self.outcomes: dict[object, Actions] = {}
+        self.scratch: list[Field] = []
+        self.secrets = {self.layout.counters[counter.name] for counter in rules.counters if counter.seen_by != "all"}
+        for store in self.layout.cards.values():
+            self.secrets |= {store.face, store.place, store.height, store.seen, store.faceup}
+        self.untidy: dict[str, Field] = {}  # By kind of card: whether equal positions may now be unequal blocks.
+        self.chains: list[Chain] = []
+        self.stops = 0
+        self.over = self.code.label()
+        self._work = 0
+
+    def refuse(self, at: Span, message: str, hint: str) -> RulesError:
+        return error(at, message, hint, {source.file: source.text for source in self.rules.sources})
+
+    def spend(self, at: Span, work: int = 1) -> None:
+        """Words and procedures are written out wherever they are used, which a short file can make endless."""
+        self._work += work
+        if self._work > WORK_LIMIT:
+            raise self.refuse(
+                at,
+                f"written out in full, these rules pass the limit of {WORK_LIMIT:,} parts",
+                "use fewer layers of words and procedures that each use the one below several times",
+            )
+
+    def affordable(self, at: Span, expr: Expr) -> Expr:
+        """An expression that can be worked out in reasonable time."""
+        self.spend(at, 1 + expr.size // 500)
+        if expr.work > SEARCH_LIMIT:
+            raise self.refuse(
+                at,
+                f"working this out could take more than the limit of {SEARCH_LIMIT:,} steps",
+                "nest fewer descriptions inside one another: work out the inner ones first, with `let` or a counter",
+            )
+        return expr
+
+    def source(self, name: str) -> int:
+        return self.sources.setdefault(name, len(self.sources))
+
+    def actions(self, key: object, wanted: Actions) -> int:
+        """The first of a run of action numbers, which all copies of one line of the rules share."""
+        runs = self.decisions if wanted.kind == "choose" else self.outcomes
+        key = key, wanted.operands
+        if key not in runs:
+            runs[key] = replace(wanted, first=action_count(tuple(runs.values())))
+            if runs[key].first + wanted.count > ACTION_LIMIT:
+                raise self.refuse(
+                    wanted.at,
+                    f"with this choice, the game passes the limit of {ACTION_LIMIT:,} different options",
+                    "split it into several choices, one after another",
+                )
+        return runs[key].first
+
+
+class Followed(NamedTuple):
+    """A name for an interchangeable piece, which has to follow that piece when it moves."""
+
+    kind: str
+    identity: Expr
+    place: Field
+
+
+@dataclass
+class Chain:
+    """The landing rules of one kind of piece, written out once, which a move inside them may enter again."""
+
+    kind: str
+    entry: int
+    inputs: tuple[Field, Field, Field, Field]  # The piece's identity, its space, who moved it, and where to return.
+    first_local: int
+    end_local: int = 0
+    has_stops: bool = False
+    calls: list[tuple[int, int]] = field(default_factory=list)  # The blocks that save locals, and restore them.
+
+
+@dataclass(frozen=True)
+class Scope:
+    """One point of a script. The labels are where `stop repeating`, `end the rule` and `end the turn` go."""
+
+    game: Lowering
+    you: Expr
+    values: Mapping[int, Expr] = field(default_factory=dict)
+    named: tuple[ir.Local, ...] = ()
+    followed: tuple[Followed, ...] = ()
+    chains: tuple[Chain, ...] = ()
+    script: str = ""
+    secret: bool = False
+    blind: bool = False  # In a strategy: what the seat does not know reads as nothing.
+    in_setup: bool = False
+    loop_end: int = -1
+    script_end: int = -1
+    turn_end: int = -1
+
+    @property
+    def code(self) -> Builder:
+        return self.game.code
+
+    @property
+    def layout(self) -> Layout:
+        return self.game.layout
+
+    def where(self, local: ir.Local, value: Expr) -> Scope:
+        """This scope with a value for a description's or a definition's own name."""
+        return replace(self, values={**self.values, local.id: value})
+
+    def naming(self, local: ir.Local, value: Expr) -> Scope:
+        """This scope with a name bound by a script."""
+        return replace(self, values={**self.values, local.id: value}, named=(*self.named, local))
+
+    def audience(self) -> Expr | None:
+        """Who learns what is chosen, rolled or said here."""
+        return shift_up(YES, self.you) if self.secret else None
+
+    def seated(self, player: Expr, at: Span) -> Expr:
+        """A player who has to be somebody."""
+        fault = Fault(at, "this needs a player, but here it is nobody", "test first that it `is not nobody`")
+        return checked(player, 0, self.layout.players - 1, fault)
+
+    def on_board(self, space: Expr, at: Span) -> Expr:
+        """A space that has to be a real one."""
+        fault = Fault(at, "this needs a space, but the thing is not on the board", "test first that it is on a space")
+        return checked(space, 0, self.layout.spare - 1, fault)
+
+    def emit(
+        self,
+        kind: EventKind,
+        at: Span,
+        *details: tuple[ir.Type, Expr | Detail],
+        name: str = "",
+        seen_by: Expr | None = None,
+        texts: tuple[str, ...] = (),
+    ) -> None:
+        event = Event(kind, at, name, (ir.PLAYER, *(type for type, _ in details)), texts)
+        told = (Detail(self.you), *(each if isinstance(each, Detail) else Detail(each) for _, each in details))
+        self.code.add(Emit(self.game.events.setdefault(event, len(self.game.events)), told, seen_by))

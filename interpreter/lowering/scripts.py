@@ -1,0 +1,240 @@
+"""Lowers scripts, one statement at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import assert_never
+
+from rulesrun.dsl import ir
+
+from ..core.algebra import NO, YES, add, cond, equal, less, load, mod, negate, num, sub
+from ..core.expressions import Expr
+from ..core.filters import LARGEST, SMALLEST
+from ..core.flags import flags_or, shift_up
+from ..core.program import Branch, Jump, Stall, Tick
+from ..core.sets import bit, fold, union
+from . import dealing, descriptions, pieces, triggers
+from .arithmetic import in_range
+from .cards import Cards
+from .choices import choose
+from .descriptions import members, value
+from .facts import detail
+from .matches import Crowd, split
+from .names import assign, bind, crowd_of
+from .scope import Scope
+from .stops import columns, roll
+
+
+def run(scope: Scope, script: ir.Script) -> None:
+    for statement in script:
+        scope.game.spend(statement.at, 10)
+        if scope.game.trace:
+            scope.emit("line", statement.at, seen_by=NO)
+        scope = _statement(scope, statement) or scope
+
+
+def _statement(scope: Scope, node: ir.Statement) -> Scope | None:
+    """Write one statement, and give the scope after it if it binds names."""
+    code = scope.code
+    match node:
+        case ir.Let():
+            return bind(scope, node.local, value(scope, node.value))
+        case ir.Roll():
+            return roll(scope, node)
+        case ir.Dial():
+            return _dial(scope, node)
+        case ir.Change():
+            _change(scope, node)
+        case ir.If():
+            _if(scope, node)
+        case ir.Repeat() | ir.ForEach():
+            done = code.label()
+            with _rounds(scope, node, done) as inner:
+                code.add(Tick(Stall("steps", node.at)))
+                run(replace(inner, loop_end=done), node.body)
+            code.enter(done)
+        case ir.Leave():
+            code.leave(Jump({"loop": scope.loop_end, "script": scope.script_end, "turn": scope.turn_end}[node.what]))
+        case ir.Choose():
+            choose(scope, node, run)
+        case ir.Move() | ir.Take():
+            _move(scope, node)
+        case ir.Give():
+            pieces.give(scope, node, value(scope, node.piece), value(scope, node.to))
+        case ir.Swap() if node.first.type.sort == "piece":
+            pieces.swap(scope, node, value(scope, node.first), value(scope, node.second))
+        case ir.Swap():
+            Cards(scope, node.first.type, node.at).swap(value(scope, node.first), value(scope, node.second))
+        case ir.Shuffle():
+            dealing.shuffle(Cards(scope, node.cards.type, node.at), members(scope, node.cards))
+        case ir.Deal():
+            cards, each = Cards(scope, node.cards.type, node.at), value(scope, node.each) if node.each else None
+            dealing.deal(cards, members(scope, node.cards), members(scope, node.places), node.places.type, each)
+        case ir.Show():
+            cards = Cards(scope, node.cards.type, node.at)
+            cards.show(members(scope, node.cards), _as_flags(members(scope, node.to)) if node.to else cards.everybody)
+        case ir.Flip():
+            Cards(scope, node.card.type, node.at).flip(value(scope, node.card), node.faceup)
+        case ir.Do():
+            _do(scope, node)
+        case ir.Acting():
+            you = code.hold(scope.seated(value(scope, node.player), node.at))
+            run(replace(scope, you=you, secret=node.secret), node.body)
+        case ir.Order():
+            _order(scope, node)
+        case ir.Score():
+            payoffs = scope.layout.payoffs
+            assert payoffs
+            player = code.hold(scope.seated(value(scope, node.player), node.at))
+            amount = code.hold(value(scope, node.amount))
+            code.store(payoffs, in_range(add(load(payoffs, player), amount), node.at), player)
+            scope.emit("score", node.at, (ir.PLAYER, player), (ir.NUMBER, amount))
+        case ir.Finish():
+            if node.winners:
+                code.store(scope.layout.winners, members(scope, node.winners))
+            else:
+                code.store(scope.layout.drawn, YES)
+            code.leave(Jump(scope.game.over))
+        case ir.Say():
+            _say(scope, node)
+        case _:
+            assert_never(node)
+    return None
+
+
+def _as_flags(seats: Expr) -> Expr:
+    return fold(seats, NO, lambda flags, seat: flags_or(flags, shift_up(YES, seat)), 0, (1 << seats.width) - 1)
+
+
+def _if(scope: Scope, node: ir.If) -> None:
+    code, test = scope.code, value(scope, node.condition)
+    then, otherwise, after, outer = code.label(), code.label(), code.label(), code.hinges_on
+    code.hinges_on |= test.reads
+    code.leave(Branch(test, then, otherwise), then)
+    run(scope, node.then)
+    code.leave(Jump(after), otherwise)
+    run(scope, node.otherwise)
+    code.enter(after)
+    code.hinges_on = outer
+
+
+@contextmanager
+def _rounds(scope: Scope, node: ir.Repeat | ir.ForEach, done: int) -> Iterator[Scope]:
+    code = scope.code
+    if isinstance(node, ir.Repeat):
+        left = code.variable("times", value(scope, node.times), SMALLEST, LARGEST) if node.times else None
+        with code.repeat(less(NO, load(left)) if left else YES):
+            if left:
+                code.store(left, sub(load(left), YES))
+            yield scope
+        return
+    match = descriptions.things(scope, node.things)
+    if isinstance(match, Crowd):
+        loop, base = pieces.each_piece(scope, match.store, split(scope.layout, match), done), 0
+    elif node.each.type.sort == "card":
+        loop, base = Cards(scope, node.each.type, node.at).each(match.members), 0
+    else:
+        loop, base = code.each(match.members, descriptions.in_order(scope, node.things)), match.base
+    with loop as thing:
+        yield bind(scope, node.each, add(thing, num(base)))
+
+
+def _change(scope: Scope, node: ir.Change) -> None:
+    code, target = scope.code, node.target
+
+    def changed(old: Expr) -> Expr:
+        new = value(scope, node.value)
+        return new if node.how == "set" else in_range((add if node.how == "add" else sub)(old, new), node.at)
+
+    if isinstance(target, ir.Local):
+        assign(scope, target, changed(scope.values[target.id]))
+        return
+    field, cell = scope.layout.counters[target.counter], code.hold(descriptions.holder(scope, target))
+    old = code.hold(load(field, cell))
+    code.store(field, changed(old), cell)
+    holder = [detail(scope.layout, target.holder.type, cell)] if target.holder else []
+    told = *holder, (target.type, old), (target.type, load(field, cell))
+    scope.emit("count", node.at, *told, name=target.counter, seen_by=descriptions.count_audience(scope, target, cell))
+
+
+def _dial(scope: Scope, node: ir.Dial) -> Scope:
+    code, which = scope.code, scope.code.hold(value(scope, node.wheel))
+    wheels = list(enumerate(scope.game.rules.wheels))[which.low : which.high + 1]
+    shown: list[Expr] = []
+    for number, wheel in wheels:
+        field, this = scope.layout.wheels[number], equal(which, num(number))
+        pictures = columns(wheel.pictures, load(field))
+        with code.when(this):
+            code.store(field, mod(add(load(field), YES), num(len(wheel.pictures))))
+            scope.emit("dial", node.at, *zip(wheel.columns, pictures, strict=True), name=wheel.name)
+        shown = [cond(this, new, old) for new, old in zip(pictures, shown or pictures, strict=False)]
+    fits = all(wheel.columns[: len(node.locals)] == tuple(each.type for each in node.locals) for _, wheel in wheels)
+    if not fits:
+        hint = "give every wheel that can be dialled here pictures with the same parts"
+        raise scope.game.refuse(node.at, "this wheel's pictures do not have these parts", hint)
+    for local, picture in zip(node.locals, shown, strict=False):
+        scope = bind(scope, local, picture)
+    return scope
+
+
+def _move(scope: Scope, node: ir.Move | ir.Take) -> None:
+    layout, type, thing = scope.layout, node.thing.type, value(scope, node.thing)
+    if isinstance(node, ir.Take):
+        to: Expr = num(layout.gone if node.for_good else layout.spare)
+    elif node.to.type.sort == "pile":
+        to = add(value(scope, node.to), num(layout.stride))
+    else:
+        to = scope.on_board(value(scope, node.to), node.at)
+    if type.sort == "card":
+        Cards(scope, type, node.at).move(thing, to, isinstance(node, ir.Move) and node.under)
+        return
+    landing = isinstance(node, ir.Move) and node.landing and not scope.in_setup
+    identity, space = pieces.move(scope, node.at, type, thing, to, landing)
+    if landing:
+        triggers.land(scope, node.at, type, identity, space, run)
+
+
+def _do(scope: Scope, node: ir.Do) -> None:
+    procedure = next(each for each in scope.game.rules.procedures if each.name == node.procedure)
+    inner = replace(scope, named=(), script=procedure.name, script_end=scope.code.label())
+    for parameter, argument in zip(procedure.parameters, node.arguments, strict=True):
+        given = value(scope, argument)
+        same_piece = crowd_of(scope, parameter.type) and isinstance(argument, ir.Local)
+        if same_piece and parameter.id not in scope.game.changing:
+            inner = inner.naming(parameter, given)
+        else:
+            inner = bind(inner, parameter, given)
+    run(inner, procedure.body)
+    scope.code.enter(inner.script_end)
+
+
+def _order(scope: Scope, node: ir.Order) -> None:
+    code, layout = scope.code, scope.layout
+    if node.player is None:
+        assert layout.backwards
+        code.store(layout.backwards, negate(load(layout.backwards)))
+        scope.emit("reverse", node.at)
+        return
+    player = code.hold(scope.seated(value(scope, node.player), node.at))
+    if node.what == "next" and layout.upcoming:
+        code.store(layout.upcoming, player)
+        scope.emit("next", node.at, (ir.PLAYER, player))
+    elif node.what == "miss" and layout.owed:
+        code.store(layout.owed, in_range(add(load(layout.owed, player), YES), node.at), player)
+        scope.emit("owe", node.at, (ir.PLAYER, player))
+    elif layout.out:
+        code.store(layout.out, union(load(layout.out), bit(player, layout.players)))
+        scope.emit("out", node.at, (ir.PLAYER, player))
+
+
+def _say(scope: Scope, node: ir.Say) -> None:
+    texts, told = [""], []
+    for part in node.parts:
+        if isinstance(part, str):
+            texts[-1] = f"{texts[-1]} {part}".strip()
+        else:
+            told.append(detail(scope.layout, part.type, scope.code.hold(value(scope, part))))
+            texts.append("")
+    scope.emit("say", node.at, *told, texts=tuple(texts), seen_by=scope.audience())

@@ -1,0 +1,98 @@
+"""Lowers the rules that an event sets off, and the chains in which they set each other off."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from rulesrun.dsl import ir
+from rulesrun.dsl.diagnostics import Span
+
+from ..core.algebra import NO, YES, add, both, cond, equal, is_zero, less, load, num, pack, sub
+from ..core.expressions import Expr, Field
+from ..core.program import CHAIN_LIMIT, Branch, Jump, Stall, Tick
+from . import descriptions
+from .choices import Run
+from .names import bind, crowd_of
+from .scope import Chain, Lowering, Scope
+
+
+def fire(scope: Scope, rules: list[ir.Rule], run: Run) -> None:
+    """Match every rule first, then run those that matched."""
+    code, matched = scope.code, []
+    for rule in rules:
+        inner = replace(scope, named=tuple(each for each in (rule.piece, rule.space) if each), script=rule.name)
+        test = descriptions.value(inner, rule.condition) if rule.condition else YES
+        matches, reads = code.hold(test), test.reads
+        for let in rule.found:
+            found = descriptions.value(inner, let.value)
+            inner = bind(inner, let.local, cond(matches, found, num(found.low)))
+        if rule.guard:
+            test = descriptions.value(inner, rule.guard)
+            matches, reads = code.hold(both(matches, test)), reads | test.reads
+        matched.append((rule, inner, matches, NO if reads & scope.game.secrets else None))
+    for rule, inner, matches, seen_by in matched:
+        if not is_zero(matches):
+            with code.when(matches):
+                end = code.label()
+                inner.emit("rule", rule.at, name=rule.name, seen_by=seen_by)
+                run(replace(inner, script_end=end), rule.body)
+                code.enter(end)
+
+
+def land(scope: Scope, at: Span, type: ir.Type, identity: Expr, space: Expr, run: Run) -> None:
+    """A piece has landed."""
+    code, layout = scope.code, scope.layout
+    rules = [rule for rule in scope.game.rules.rules if rule.piece and rule.piece.type == type]
+    if not rules:
+        return
+    for chain in scope.chains:
+        if chain.kind == type.of:
+            return _enter_again(scope, at, chain, (identity, space, scope.you))
+    first_local = len(code.locals)
+    inputs = (
+        code.local(type.of, 0, len(layout.pieces[type.of].identities) - 1, steady=True),
+        code.local("space", 0, layout.board_width - 1, steady=True),
+        code.local("you", 0, layout.players - 1, steady=True),
+        code.local("return"),
+    )
+    for field, value in zip(inputs, (identity, space, scope.you, NO), strict=True):
+        code.store(field, value)
+    chain, stops = Chain(type.of, code.label(), inputs, first_local), scope.game.stops
+    code.enter(chain.entry)
+    identity, space, you = (load(field) for field in inputs[:3])
+    inner = replace(scope, you=you, secret=False, chains=(*scope.chains, chain))
+    for rule in rules:
+        assert rule.piece and rule.space
+        inner = bind(inner, rule.piece, pack(identity, space, layout.stride) if crowd_of(scope, type) else identity)
+        inner = bind(inner, rule.space, space)
+    fire(inner, rules, run)
+    chain.end_local, chain.has_stops = len(code.locals), scope.game.stops > stops
+    inputs[3].high = len(chain.calls)
+    for number, (_, restore) in enumerate(chain.calls, 1):
+        code.leave_if(equal(load(inputs[3]), num(number)), restore)
+    if chain.calls:
+        scope.game.chains.append(chain)
+
+
+def depth(game: Lowering) -> Field:
+    """How many landings are waiting on the one whose rules are running."""
+    found = next((field for field in game.layout.fields if field.name == "chain depth"), None)
+    return found or game.layout.number("chain depth", [0], 0, CHAIN_LIMIT)
+
+
+def _enter_again(scope: Scope, at: Span, chain: Chain, values: tuple[Expr, ...]) -> None:
+    """Jump back to the top of the rules. Which locals to save on the way is filled in once it is known which matter."""
+    code, waiting = scope.code, depth(scope.game)
+    stall, save, restore = code.label(), code.label(), code.label()
+    copies = [load(code.variable("passed", value, value.low, value.high)) for value in values]
+    code.add(Tick(Stall("steps", at)))
+    code.leave(Branch(less(load(waiting), num(CHAIN_LIMIT)), save, stall), stall)
+    code.leave(Stall("chain", at), save)
+    code.enter(code.label())
+    chain.calls.append((save, restore))
+    code.store(waiting, add(load(waiting), YES))
+    for field, value in zip(chain.inputs, (*copies, num(len(chain.calls))), strict=True):
+        code.store(field, value)
+    code.leave(Jump(chain.entry), restore)
+    code.store(waiting, sub(load(waiting), YES))
+    code.enter(code.label())

@@ -1,0 +1,105 @@
+"""Routes as links for the core, and the searches along them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import zip_longest
+
+from rulesrun.dsl import ir
+
+from ..core.algebra import NO, YES, cond, full, maximum, num, share
+from ..core.expressions import Expr, Links
+from ..core.sets import any_in, bit, count, has, meet, spread, union, union_of
+
+Way = tuple[Links, ...]  # For each seat, or one for all.
+
+
+class Ways:
+    """The links of a game's routes, each made once."""
+
+    def __init__(self, rules: ir.Rules) -> None:
+        self.rules = rules
+        self.routes = {route.name: route for route in rules.routes}
+        self.size = max(len(rules.board.spaces), 1)
+        self._known: dict[tuple[object, ...], list[Way]] = {}
+
+    def separate(self, heading: ir.Heading) -> list[Way]:
+        """The ways of a heading, each to be searched by itself. With no direction, the board's axes."""
+        return [self.merged(heading)] if heading.freely else self._listed(heading)
+
+    def merged(self, heading: ir.Heading) -> Way:
+        """All the links of a heading together. With no direction, every link of the board both ways."""
+        key = "merged", *((direction.route, direction.against) for direction in heading.directions)
+        if key not in self._known:
+            ways = self._listed(heading)
+            if not heading.directions:
+                ways = ways + [reverse(way) for way in ways]
+            size, seats = ways[0][0].size if ways else self.size, max(map(len, ways), default=1)
+            pairs = [[pair for way in ways for pair in way[seat % len(way)].pairs] for seat in range(seats)]
+            self._known[key] = [tuple(_links(size, each) for each in pairs)]
+        return self._known[key][0]
+
+    def _listed(self, heading: ir.Heading) -> list[Way]:
+        key = tuple((direction.route, direction.against) for direction in heading.directions)
+        if key not in self._known:
+            ways = [way for direction in heading.directions for way in self._of(direction)]
+            self._known[key] = ways if key else [(_links(self.size, axis),) for axis in self.rules.board.axes]
+        return self._known[key]
+
+    def _of(self, direction: ir.Direction) -> list[Way]:
+        route = self.routes[direction.route]
+        size = self.rules.players if route.joins == "player" else self.size
+        seats = route.ways[:1] if all(ways == route.ways[0] for ways in route.ways) else route.ways
+        ways = [tuple(_links(size, pairs) for pairs in way) for way in zip_longest(*seats, fillvalue=())]
+        return [reverse(way) for way in ways] if direction.against else ways
+
+
+def _links(size: int, pairs: Iterable[tuple[int, int]]) -> Links:
+    return Links(size, tuple(sorted(set(pairs))))
+
+
+def reverse(way: Way) -> Way:
+    return tuple(links.reverse for links in way)
+
+
+def never_loops(way: Way) -> bool:
+    """Whether a way plainly leads only up the numbering of the spaces, or only down it."""
+    return all(min(links.shifts, default=1) > 0 or max(links.shifts) < 0 for links in way)
+
+
+def longest_line(ways: list[Way], seat: Expr, spaces: Expr, through: Expr) -> Expr:
+    """The length of the longest unbroken line of `spaces` through one of them."""
+
+    def measure(spaces: Expr, through: Expr) -> Expr:
+        here = bit(through, spaces.width)
+        best: Expr = NO
+        for way in ways:
+            onward, back = (spread(each, seat, here, spaces, YES, None) for each in (way, reverse(way)))
+            best = maximum(best, count(meet(union(union(onward, back), here), spaces)))
+        return cond(has(spaces, through), maximum(best, YES), NO)
+
+    return share(spaces, lambda held: share(through, lambda space: measure(held, space)))
+
+
+def has_line(ways: list[Way], spaces: Expr, through: Expr, length: int) -> Expr | None:
+    """Whether that line is at least so long, by shifts that double the length; None unless all ways are straight."""
+    if length < 2 or length > spaces.width or any(len(way) > 1 or len(way[0].shifts) > 1 for way in ways):
+        return None
+    everywhere = full(spaces.width)
+
+    def starts(way: Way, found: Expr, long: int) -> Expr:
+        if long == length:
+            return found
+        more = min(long, length - long)
+        back = num(more)
+        return share(
+            found, lambda held: starts(way, meet(held, spread(way, NO, held, everywhere, back, back)), long + more)
+        )
+
+    def test(spaces: Expr, through: Expr) -> Expr:
+        here, reach = bit(through, spaces.width), num(length - 1)
+        backs = [reverse(way) for way in ways]
+        lines = (meet(starts(back, spaces, 1), spread(back, NO, here, everywhere, NO, reach)) for back in backs)
+        return any_in(union_of(lines, spaces.width))
+
+    return share(spaces, lambda held: share(through, lambda space: test(held, space)))

@@ -1,0 +1,93 @@
+"""`compare`: games side by side, and what differs."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import PurePath
+from typing import Any
+
+from rulesrun.dsl.diagnostics import whole
+
+from ..json_data import as_printed
+from ..runtime.argument_checks import check_games
+from ..runtime.command_line import file_of
+from ..runtime.game import Game, Source
+from ..runtime.random_streams import seed_or_new
+from ..simulation.batches import Progress, Workers
+from ..simulation.jobs import Job
+from ..simulation.lineup import Bots
+from .prose.methods import method_of, setting_flags
+from .prose.sentences import difference
+from .statistics.figures import Method, Side, Value
+from .statistics.measuring import RECORDS, USUAL, measure
+from .statistics.sample_size import Effort
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The base is the first of `sides`, and the figures of the others hold their changes from it."""
+
+    verdict: str
+    method: Method
+    sides: tuple[Side, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return as_printed(asdict(self))
+
+
+def compare(
+    base: Game,
+    *others: Game,
+    games: int | None = None,
+    precision: float | None = None,
+    seconds: float | None = None,
+    seed: int | None = None,
+    bots: Bots = None,
+    rotate: bool = False,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    progress: Progress | None = None,
+) -> Comparison:
+    """How each of the others differs from the first game; or, given one variant, how it differs from its base.
+
+    Games that are quick to solve are solved, unless `games` is given. Others are played on the same dice, for as many
+    games as `precision` (1 point) needs and `seconds` (10) allow.
+    """
+    check_games(base, *others)
+    effort, seed = Effort.asked(games, precision, seconds, USUAL), seed_or_new(seed)
+    compared = [base, *others] if others else [base_of(base), base]
+    work = [Job(game, seed, bots, rotate, watch=RECORDS) for game in compared]
+    with Workers(jobs, cluster) as workers:
+        measured = measure(work, names_of(compared), effort, workers, progress)
+    first, *rest = measured.sides
+    verdict = "\n".join(f"{side.name}: " * (len(rest) > 1) + difference(first, side) for side in rest)
+
+    given = [base, *others]
+    players = base.players if all(game.players == base.players for game in given) else None
+    options = {name: value for game in given for name, value in game.asked.items()}
+    words = ["compare", *map(file_of, given), *setting_flags(work[0], players, options), *["--rotate"] * rotate]
+    return Comparison(verdict, method_of(work[0], measured.plan, effort, words), measured.sides)
+
+
+def base_of(variant: Game) -> Game:
+    """A variant's base, for the nearest number of players that it allows."""
+    source = variant.source.base
+    if source is None:
+        message = "this is not a variant, so there is nothing to compare it with"
+        raise variant.error(whole(variant.source.file), message, "name a second game, or `sweep` one of its options")
+    players = min(source.rules().player_counts, key=lambda count: abs(count - variant.players))
+    return Game(source, players, options_for(source, variant.asked))
+
+
+def options_for(source: Source, asked: Mapping[str, Value]) -> dict[str, Value]:
+    """Those of some options that a file has."""
+    known = {option.name.casefold() for option in source.rules().options} if asked else set()
+    return {name: value for name, value in asked.items() if name.casefold() in known}
+
+
+def names_of(games: Sequence[Game]) -> list[str]:
+    """Short names that tell games apart: those of their files, numbered where they are alike."""
+    stems = [game.title if game.source.file == "<text>" else PurePath(game.source.file).stem for game in games]
+    return [f"{stem} ({place})" if stems.count(stem) > 1 else stem for place, stem in enumerate(stems, 1)]

@@ -1,0 +1,1 @@
+"""Puts measured figures into sentences and table rows."""

@@ -1,0 +1,113 @@
+"""The rows of a table of games side by side, as the terminal, CSV and the report all show them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from ...runtime.labels import spoken
+from ..statistics.figures import Contender, Figure, Side
+from .numbers import percent, places_for
+
+Unit = Literal["share", "points", "number"]
+
+
+class Row(NamedTuple):
+    """One measure in each of some games. `measure` and `subject` are for programs, and `label` for people."""
+
+    measure: str
+    subject: int | str | None
+    label: str
+    unit: Unit
+    figures: Sequence[Figure | None]
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether it is a way of ending that none of the games has."""
+        return self.measure in ("draws", "losses", "unfinished") and not any(f and f.value for f in self.figures)
+
+    def value(self, place: int) -> str:
+        figure = self.figures[place]
+        if figure is None:
+            return "–"
+        return percent(figure.value, self._places) if self.unit == "share" else self._number(figure.value)
+
+    def margin(self, place: int) -> str:
+        """Half the figure's interval, or nothing if it is exact."""
+        figure = self.figures[place]
+        half = max(abs(end - figure.value) for end in figure.interval) if figure else 0
+        return f"±{max(half * self.scale, 10**-self._places):,.{self._places}f}" if half else ""
+
+    def change(self, place: int) -> str:
+        """The difference from the base, in points if it is one of shares."""
+        figure = self.figures[place]
+        if not (figure and figure.change):
+            return ""
+        value, half = figure.change.value * self.scale, (figure.change.bound - abs(figure.change.value)) * self.scale
+        places = max(self._places, places_for(value, 1) if figure.change.found else 0)
+        text = f"{value:+,.{places}f}" if round(value, places) else "0"
+        return f"{text} ±{max(half, 10**-places):,.{places}f}" if half else text
+
+    def is_found(self, place: int) -> bool:
+        figure = self.figures[place]
+        return bool(figure and figure.change and figure.change.found)
+
+    @property
+    def scale(self) -> int:
+        return 1 if self.unit == "number" else 100
+
+    @property
+    def _places(self) -> int:
+        figures = [figure for figure in self.figures if figure]
+        widest = max(((f.interval[1] - f.interval[0]) / 2 for f in figures), default=0) * self.scale
+        if self.unit != "number":
+            return 1 if widest >= 0.1 else 2
+        largest = max((abs(figure.value) for figure in figures), default=0)
+        return min(max(places_for(widest, 1), 1) if widest else 3, max(places_for(largest, 4), 2), 6)
+
+    def _number(self, value: float) -> str:
+        return f"{value * self.scale:{'+' * (self.unit == 'points')}z,.{self._places}f}"
+
+
+def outcomes(sides: Sequence[Side]) -> Iterator[Row]:
+    """Length, who wins and how else games end."""
+    yield Row("turns", None, "Turns", "number", [side.turns for side in sides])
+    if any(side.edge for side in sides):
+        yield from _contenders([side.seats for side in sides], "")
+        yield Row("edge", None, "First seat's edge", "points", [side.edge for side in sides])
+    else:
+        yield Row("win_share", 1, "Won", "share", [side.seats[0].win_share for side in sides])
+        yield from (row for row in _contenders([side.seats for side in sides], "") if row.measure == "payoff")
+    yield from _contenders([side.bots for side in sides], "bot_")
+    yield Row("draws", None, "Drawn", "share", [side.draws for side in sides])
+    yield Row("losses", None, "Lost by all", "share", [side.losses for side in sides])
+    yield Row("unfinished", None, "Unfinished", "share", [side.unfinished for side in sides])
+
+
+def summary(sides: Sequence[Side], wanted: str | None = None) -> Iterator[Row]:
+    """The outcomes that tell most, of the first seat and bot only, with the measure `wanted` come what may."""
+    together = not any(side.edge for side in sides)
+    for row in outcomes(sides):
+        is_dull = row.is_idle or (together and row.measure == "losses")
+        is_dull |= row.measure == "win_share" and all(f and f.value > 1 - 1e-9 for f in row.figures)
+        if row.subject in (None, 1) and (row.measure == wanted or not is_dull):
+            yield row
+
+
+def firings(sides: Sequence[Side]) -> Iterator[Row]:
+    """How often each rule of any of the games fires in a game."""
+    rates = [{rule.name: rule.per_game for rule in side.rules} for side in sides]
+    for name in dict.fromkeys(name for each in rates for name in each):
+        yield Row("rule", name, spoken(name), "number", [each.get(name) for each in rates])
+
+
+def _contenders(tables: Sequence[Sequence[Contender]], prefix: str) -> Iterator[Row]:
+    largest = max(tables, key=len)
+    names = [spoken(each.name) if prefix else f"Seat {place}" for place, each in enumerate(largest, 1)]
+    names = [f"{name} {place}" if names.count(name) > 1 else name for place, name in enumerate(names, 1)]
+    places = [[table[place] if place < len(table) else None for table in tables] for place in range(len(largest))]
+    for place, (name, sitters) in enumerate(zip(names, places, strict=True), 1):
+        yield Row(f"{prefix}win_share", place, f"{name} wins", "share", [s.win_share if s else None for s in sitters])
+    for place, (name, sitters) in enumerate(zip(names, places, strict=True), 1):
+        if any(payoffs := [sitter.payoff if sitter else None for sitter in sitters]):
+            yield Row(f"{prefix}payoff", place, f"{name} payoff", "number", payoffs)

@@ -1,0 +1,1 @@
+"""Measures games, by solving or by playing them, and estimates the differences between them."""

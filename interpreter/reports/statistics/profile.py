@@ -1,0 +1,76 @@
+"""All that a report finds out about one game."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ...runtime.game import Game
+from ...runtime.labels import spoken
+from ...runtime.tallies import Tally
+from ...simulation.intervals import share_interval
+from ...simulation.results import Lengths
+from .figures import Change, Contender, Figure, Side
+from .skill import Skill
+
+
+@dataclass(frozen=True)
+class Seating:
+    """The seats at one number of players. `gap` is from the best win share to the worst, unless all play together."""
+
+    players: int
+    exact: bool
+    seats: tuple[Contender, ...]
+    gap: Change | None
+    unfinished: Figure
+
+
+@dataclass(frozen=True)
+class Practised:
+    """How the game goes when everybody follows the file's first strategy, which is nearer to how people play."""
+
+    bot: str
+    games: int
+    seating: Seating
+    turns: Figure | None
+
+
+@dataclass(frozen=True)
+class Portrait:
+    """`side` and some `seatings` may be exact; the rest is counted in games played.
+
+    `decisions` and `choices` (those with more than one option) are means a game, as are `landings` on each space.
+    `pieces` says how often each named piece makes the winning move. `skills` begins with random play, and is empty
+    where there are no choices.
+    """
+
+    side: Side
+    seatings: tuple[Seating, ...]
+    lengths: Lengths
+    practised: Practised | None
+    has_luck: bool
+    skills: tuple[Skill, ...]
+    decisions: float
+    choices: float
+    pieces: tuple[Contender, ...]
+    landings: Mapping[str, float] = field(repr=False)
+
+
+def landings_of(game: Game, tally: Tally) -> dict[str, float]:
+    """Empty if nothing ever lands on a space."""
+    means = {space.name: tally.landings[n] / tally.games for n, space in enumerate(game.rules.board.spaces)}
+    return means if any(means.values()) else {}
+
+
+def pieces_of(game: Game, tally: Tally) -> tuple[Contender, ...]:
+    """The pieces of each kind that has several names and ever lands last in a won game, the most successful first."""
+    wins: Counter[str] = Counter()
+    for (kind, code), count in sorted(tally.finishers.items()):
+        names, name = game.layout.pieces[kind].kind.names, game.layout.piece(kind, code)[0].name
+        if len(names) > 1 and name is not None:
+            wins.update({game.rules.words[word]: count * (word == name) for word in names})
+    return tuple(
+        Contender(spoken(name), Figure(count / tally.games, share_interval(count, tally.games)), None)
+        for name, count in wins.most_common()
+    )

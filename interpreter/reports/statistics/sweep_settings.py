@@ -1,0 +1,112 @@
+"""The settings of a sweep: checks what is to vary, and makes a game of each."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice, product
+
+from rulesrun.dsl.diagnostics import RulesError, whole
+
+from ...runtime.command_line import spelt
+from ...runtime.game import Game
+from ...simulation.batches import Progress
+from .figures import Side, Value
+from .sample_size import BadRequest
+
+PLAYERS = "players"
+MOST_SETTINGS = 400
+
+
+def settings_of(
+    game: Game, vary: Mapping[str, Iterable[Value] | None], progress: Progress | None
+) -> tuple[dict[str, tuple[Value, ...]], dict[str, Game]]:
+    """The values of each thing varied, spelt as the file has them, and the game of each setting by its name."""
+    if not isinstance(vary, Mapping):
+        raise TypeError(f'`vary` takes names with their values, as in {{"goal": range(1, 6)}}, not {vary!r}')
+    if not 1 <= len(vary) <= 2:
+        raise BadRequest(f"`vary` takes one or two things, not {len(vary)}")
+    asked = {_declared(game, name): values for name, values in vary.items()}
+    if len(asked) < len(vary):
+        raise BadRequest(f"`vary` names {next(iter(asked))} twice")
+    lists = [_values(game, name, values) for name, values in asked.items()]
+    if math.prod(map(len, lists)) > MOST_SETTINGS:
+        raise BadRequest(f"`vary` gives more than {MOST_SETTINGS} settings; take fewer values, or larger steps")
+    games: list[Game] = []
+    for values in product(*lists):
+        games.append(_changed(game, dict(zip(asked, values, strict=True))))
+        if progress:
+            progress(len(games), math.prod(map(len, lists)))
+    settings = {_named({name: value_in(each, name) for name in asked}): each for each in games}
+    if len(settings) < 2:
+        raise BadRequest(f"`vary` gives only {next(iter(settings))}, and a sweep needs two settings or more")
+    return {name: tuple(dict.fromkeys(value_in(each, name) for each in games)) for name in asked}, settings
+
+
+def base_among(settings: Mapping[str, Game], game: Game, varied: Iterable[str]) -> str:
+    """The first setting that is most like the game's own, but not for one player if others have seats to compare."""
+
+    def unlikeness(name: str) -> tuple[bool, int]:
+        setting = settings[name]
+        return setting.players == 1, sum(value_in(setting, each) != value_in(game, each) for each in varied)
+
+    return min(settings, key=unlikeness)
+
+
+def value_in(setting: Game | Side, name: str) -> Value:
+    return setting.players if name == PLAYERS else setting.options[name]
+
+
+def written(name: str, values: Sequence[Value]) -> str:
+    """As `--vary` takes them."""
+    numbers = [value for value in values if type(value) is int]
+    if len(numbers) > 2 and (step := numbers[1] - numbers[0]) > 0:  # noqa: SIM102
+        if numbers == [numbers[0] + step * place for place in range(len(numbers))]:
+            return f"{name}={numbers[0]}..{numbers[-1]}" + f":{step}" * (step > 1)
+    return f"{name}={','.join(map(spelt, values))}"
+
+
+def _declared(game: Game, name: str) -> str:
+    names = [PLAYERS, *game.options]
+    if declared := next((each for each in names if each.casefold() == name.casefold()), None):
+        return declared
+    hint = f"choose from {', '.join(names)}" if game.options else "it has no options, so only `players` can vary"
+    raise game.error(whole(game.source.file), f"this game has no option called `{name}`", hint)
+
+
+def _values(game: Game, name: str, values: Iterable[Value] | None) -> list[Value]:
+    if isinstance(values, str | int):
+        values = [values]
+    listed = list(islice(_allowed(game, name) if values is None else values, MOST_SETTINGS + 1))
+    if not listed:
+        raise BadRequest(f"`vary` gives no values for {name}")
+    return listed
+
+
+def _allowed(game: Game, name: str) -> Iterable[Value]:
+    if name == PLAYERS:
+        return game.rules.player_counts
+    option = next(each for each in game.rules.options if each.name == name)
+    if isinstance(option.value, bool):
+        return False, True
+    if option.bounds:
+        return range(option.bounds[0], option.bounds[1] + 1)
+    if not option.words:
+        raise BadRequest(f"`vary` needs values for {name}, which has no bounds")
+    return option.words
+
+
+def _changed(game: Game, setting: Mapping[str, Value]) -> Game:
+    players = setting.get(PLAYERS, game.players)
+    if type(players) is not int:
+        raise BadRequest(f"`vary` needs whole numbers for players, not {players!r}")
+    try:
+        return game.changed(players, {name: value for name, value in setting.items() if name != PLAYERS})
+    except RulesError as fault:
+        told = (replace(each, message=f"with {_named(setting)}: {each.message}") for each in fault.diagnostics)
+        raise RulesError(told, fault.sources) from None
+
+
+def _named(setting: Mapping[str, Value]) -> str:
+    return " ".join(f"{name}={spelt(value)}" for name, value in setting.items())

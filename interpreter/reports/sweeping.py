@@ -1,0 +1,95 @@
+"""`sweep`: one game over the values of one or two options, or of the number of players."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from ..json_data import as_printed
+from ..runtime.argument_checks import check_games
+from ..runtime.command_line import file_of
+from ..runtime.game import Game
+from ..runtime.random_streams import seed_or_new
+from ..simulation.batches import Progress, Workers
+from ..simulation.jobs import Job
+from ..simulation.lineup import Bots
+from .prose import targets
+from .prose.methods import method_of, setting_flags
+from .prose.targets import Target
+from .prose.trends import trends
+from .statistics.figures import Method, Side, Value
+from .statistics.measuring import RECORDS, USUAL, measure
+from .statistics.sample_size import Effort
+from .statistics.sweep_settings import PLAYERS, base_among, settings_of, written
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """`sides` has each setting, the last of `vary` changing fastest. Changes are from the one that `base` names."""
+
+    verdict: str
+    method: Method
+    vary: Mapping[str, tuple[Value, ...]]
+    base: str
+    sides: tuple[Side, ...]
+    target: Target | None
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return as_printed(asdict(self))
+
+    def chart(self, format: str = "svg") -> bytes:
+        """The figures against the setting, as a file in svg, png or pdf."""
+        from .html.sweep_chart import sweep_chart
+
+        return sweep_chart(self.sides, self.vary, self.target, self.method, format)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the chart in the format that the file's name ends with."""
+        data = self.chart(os.path.splitext(path)[1][1:].lower())
+        with open(path, "wb") as stream:
+            stream.write(data)
+
+
+def sweep(
+    game: Game,
+    vary: Mapping[str, Iterable[Value] | None],
+    *,
+    target: Mapping[str, float] | None = None,
+    games: int | None = None,
+    precision: float | None = None,
+    seconds: float | None = None,
+    seed: int | None = None,
+    bots: Bots = None,
+    rotate: bool = False,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    progress: Progress | None = None,
+) -> Sweep:
+    """`compare` over settings, as in `{"goal": range(10, 60, 10), "players": None}`; None is every value allowed.
+
+    The base is the first of the settings most like the game's own. `target={"turns": 30}` finds the closest.
+    """
+    check_games(game)
+    effort, seed = Effort.asked(games, precision, seconds, USUAL), seed_or_new(seed)
+    aim = targets.aim_of(target) if target else None
+    varied, settings = settings_of(game, vary, progress)
+    base = base_among(settings, game, varied)
+    names = sorted(settings, key=lambda name: name != base)
+    work = [Job(settings[name], seed, bots, rotate, watch=RECORDS) for name in names]
+    with Workers(jobs, cluster) as workers:
+        measured = measure(work, names, effort, workers, progress)
+    by_name = dict(zip(names, measured.sides, strict=True))
+    sides = tuple(by_name[name] for name in settings)
+
+    words = ["sweep", file_of(game), *(word for name in varied for word in ("--vary", written(name, varied[name])))]
+    folded = {name.casefold() for name in varied}
+    fixed = {name: value for name, value in game.asked.items() if name.casefold() not in folded}
+    words += setting_flags(work[0], None if PLAYERS in varied else game.players, fixed) + ["--rotate"] * rotate
+    words += ["--target", f"{aim[0]}={aim[1]:.12g}"] if aim else []
+    method = method_of(work[0], measured.plan, effort, words)
+    nearest = aim and targets.closest(sides, *aim, method.games)
+    verdict = [*([targets.said(nearest, sides)] if nearest else []), trends(sides)]
+    return Sweep("\n".join(verdict), method, varied, base, sides, nearest)

@@ -1,0 +1,129 @@
+"""A game: its rules for one number of players and one value of each option, made ready to play."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Protocol
+
+from rulesrun.dsl import ir
+from rulesrun.dsl.diagnostics import RulesError, Span, error, whole
+
+from ..core.evaluate import Faulted
+from ..core.program import action_count
+from ..lowering import lower
+from .labels import Words
+from .machine import Happening, Machine
+from .state import State, Trail
+
+Options = Mapping[str, bool | int | str]
+
+
+class Source(Protocol):
+    """A rule file, from which the same game can be had for other players or options."""
+
+    @property
+    def file(self) -> str: ...
+    @property
+    def text(self) -> str: ...
+    @property
+    def base(self) -> Source | None: ...
+    def rules(self, players: int | None = None, options: Options | None = None) -> ir.Rules: ...
+
+
+class Game:
+    """Made by `rulesrun.load`. A game never changes; what happens in one is in its states."""
+
+    def __init__(
+        self, source: Source, players: int | None = None, options: Options | None = None, *,
+        given: ir.Script = (), trace: bool = False,
+    ) -> None:  # fmt: skip
+        self.source, self.asked = source, dict(options or {})
+        self.rules = source.rules(players, self.asked)
+        try:
+            self.lowered = lower(self.rules, given, trace)
+            self.machine = Machine(self.lowered.program)
+        except RecursionError:
+            message = "words, procedures or choices build on each other too deeply"
+            raise self.error(whole(source.file), message, "define fewer of them in terms of the next") from None
+        self.program, self.layout = self.lowered.program, self.lowered.layout
+
+    @property
+    def title(self) -> str:
+        return self.rules.title
+
+    @property
+    def players(self) -> int:
+        return self.rules.players
+
+    @property
+    def options(self) -> dict[str, bool | int | str]:
+        """The value of every option."""
+        return {option.name: option.value for option in self.rules.options}
+
+    @property
+    def strategies(self) -> tuple[str, ...]:
+        return self.program.strategies
+
+    @cached_property
+    def spaces(self) -> tuple[str, ...]:
+        """The names of the board's spaces, in the order that views number them."""
+        return tuple(space.name for space in self.rules.board.spaces)
+
+    @property
+    def action_count(self) -> int:
+        """Every action that a player can take is a number below this."""
+        return action_count(self.program.decisions)
+
+    def start(self) -> State:
+        """The state before anything has been decided or left to chance."""
+        log: list[Happening] = []
+        with self.faults_located():
+            play = self.machine.start(log)
+        return State(self, play, Trail(None, None, None, tuple(log)))
+
+    def changed(self, players: int | None = None, options: Options | None = None) -> Game:
+        """The same rules for another number of players, or with more options set."""
+        spelt = {name.casefold() for name in options or {}}
+        kept = {name: value for name, value in self.asked.items() if name.casefold() not in spelt}
+        return Game(self.source, self.players if players is None else players, {**kept, **(options or {})})
+
+    @cached_property
+    def base(self) -> Game | None:
+        """The game that this is a variant of, for the same players and those of the options set that it has."""
+        if self.source.base is None:
+            return None
+        known = {option.name.casefold() for option in self.source.base.rules(self.players).options}
+        options = {name: value for name, value in self.asked.items() if name.casefold() in known}
+        return Game(self.source.base, self.players, options)
+
+    @cached_property
+    def words(self) -> Words:
+        return Words(self.layout, self.program)
+
+    def error(self, at: Span, message: str, hint: str) -> RulesError:
+        """An error that can show its line of these rules."""
+        return error(at, message, hint, {source.file: source.text for source in self.rules.sources})
+
+    @contextmanager
+    def faults_located(self) -> Iterator[None]:
+        """Turn a fault during play into an error that shows its line."""
+        try:
+            yield
+        except Faulted as faulted:
+            raise self.error(faulted.fault.at, faulted.fault.message, faulted.fault.hint) from None
+
+    def __reduce__(self) -> tuple[type[Game], tuple[Source, int, Options]]:
+        return Game, (self.source, self.players, self.asked)
+
+    def __deepcopy__(self, memo: object) -> Game:
+        return self
+
+    def __repr__(self) -> str:
+        return f"<Game {self.title!r} for {self.players}>"
+
+    def _repr_svg_(self) -> str:
+        from ..diagrams import board_svg
+
+        return board_svg(self)

@@ -1,0 +1,220 @@
+"""What to call the things of a game, and its actions."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from rulesrun.dsl import ir
+
+from ..core.layout import CardCode, Identity, Layout
+from ..core.program import Actions, Program
+
+
+def spoken(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def listed(items: Iterable[str]) -> str:
+    *most, last = list(items) or ["nothing"]
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def counted(count: int, noun: str) -> str:
+    """`a tile`, `3 tiles`."""
+    return f"{'an' if noun[:1].casefold() in 'aeiou' else 'a'} {noun}" if count == 1 else f"{count} {plural(noun)}"
+
+
+def many(count: float, noun: str) -> str:
+    """`1 game`, `3,000 games`."""
+    return f"{count:,.12g} {noun if count == 1 else plural(noun)}"
+
+
+def plural(noun: str) -> str:
+    if noun.endswith("y") and noun[-2:-1] not in "aeiou":
+        return f"{noun[:-1]}ies"
+    if noun == "man" or noun.endswith(" man"):
+        return f"{noun[:-2]}en"
+    return noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
+
+
+class Words:
+    """Seats count from 0 here, as they do in the core."""
+
+    def __init__(self, layout: Layout, program: Program) -> None:
+        self.layout, self.program, self.rules = layout, program, layout.rules
+        self._spots = {kind: layout.card_spots(kind) for kind in layout.cards}
+
+    @property
+    def seat_names(self) -> list[str]:
+        """What results call the seats: their colours as the file spells them, or else their numbers."""
+        rules = self.rules
+        return [rules.words[word] for word in rules.colours] or [f"player {seat + 1}" for seat in range(rules.players)]
+
+    def player(self, seat: int) -> str:
+        rules = self.rules
+        if seat >= rules.players:
+            return "nobody"
+        return capitalised(self.word(rules.colours[seat])) if rules.colours else f"Player {seat + 1}"
+
+    def whose(self, seat: int) -> str:
+        name = self.player(seat)
+        return f"{name}'" if name.endswith("s") else f"{name}'s"
+
+    def word(self, index: int) -> str:
+        return spoken(self.rules.words[index]) if index < len(self.rules.words) else "nothing"
+
+    def space(self, index: int) -> str:
+        return self._spaces[index] if index < self.layout.spare else "off the board"
+
+    def marked_space(self, index: int) -> str:
+        """A space, with the marks that set it apart."""
+        if index >= self.layout.spare:
+            return self.space(index)
+        space = self.rules.board.spaces[index]
+        marks = [self.word(mark) for mark in space.marks if mark not in self._common_marks]
+        marks = [] if set(marks) <= set(self.space(index).split()) else marks
+        if space.number is not None and not space.name.endswith(f".{space.number}"):
+            marks.append(str(space.number))
+        return f"{self.space(index)} ({' '.join(marks)})" if marks else self.space(index)
+
+    def place(self, place: int, speaker: int | None = None) -> str:
+        """Where a card is."""
+        at = self.layout.pile_at(place)
+        if at is None:
+            return self.space(place) if place < self.layout.spare else "the box"
+        own = at.owner is not None and at.owner == speaker
+        return f"their {spoken(at.pile.name)}" if own else self.pile(place - self.layout.stride)
+
+    def pile(self, index: int) -> str:
+        pile, owner = self.layout.piles[index]
+        return f"the {spoken(pile.name)}" if owner is None else f"{self.whose(owner)} {spoken(pile.name)}"
+
+    def noun(self, kind: str, identity: Identity) -> str:
+        """A piece with no article and no owner: `pawn`, `king`, `car 2`."""
+        name = spoken(kind) if identity.name is None else self.word(identity.name)
+        return name if identity.copy is None else f"{name} {identity.copy + 1}"
+
+    def piece(self, kind: str, identity: Identity, speaker: int | None = None) -> str:
+        """A piece, as its owner's unless that is the speaker."""
+        noun, store = self.noun(kind, identity), self.layout.pieces[kind]
+        if identity.owner is not None and identity.owner != speaker:
+            return f"{self.whose(identity.owner)} {noun}"
+        if store.counts:
+            return counted(1, noun)
+        if identity.owner is not None:
+            return f"their {noun}"
+        return noun if identity.copy is not None or noun[:1].isupper() else f"the {noun}"
+
+    def face(self, kind: str, face: int | None) -> str:
+        """A card with no article: `trap tile`, or just `tile` if its face is hidden."""
+        if face is None:
+            return spoken(kind)
+        shown = self.layout.cards[kind].kind.faces[face]
+        return f"{'' if shown.marks else 'number '}{self.word(shown.word)} {spoken(kind)}"
+
+    def cards(self, kind: str, faces: Iterable[int | None]) -> str:
+        """Some cards, with those that look alike counted together."""
+        tally = Counter(faces)
+        copies = [face.copies for face in self.layout.cards[kind].kind.faces]
+        if len(tally) > 2 and None not in tally and max(tally.values()) == 1:
+            names = [self.word(self.layout.cards[kind].kind.faces[face or 0].word) for face in tally]
+            return f"the {listed(names)} {plural(spoken(kind))}"
+        return listed(
+            f"the {self.face(kind, face)}" if face is not None and copies[face] == count == 1
+            else counted(count, self.face(kind, face))
+            for face, count in tally.items()
+        )  # fmt: skip
+
+    def value(self, type: ir.Type, value: int) -> str:
+        """A value as scripts hold it. For a card, that is its code."""
+        match type.sort:
+            case "number":
+                return str(value)
+            case "truth":
+                return "yes" if value else "no"
+            case "word":
+                return self.word(value)
+            case "player":
+                return self.player(value)
+            case "space":
+                return self.space(value)
+            case "pile":
+                return self.pile(value)
+            case "wheel":
+                return spoken(self.rules.wheels[value].name)
+            case "card":
+                return self.cards(type.of, [self.layout.card(type.of, value).face])
+        store = self.layout.pieces[type.of]
+        if store.places:
+            return self.piece(type.of, store.identities[value])
+        identity, place = self.layout.piece(type.of, value)
+        noun = self.noun(type.of, identity)
+        whose = "" if identity.owner is None else f"{self.whose(identity.owner)} "
+        return f"{whose}{noun} on {self.space(place)}" if place < self.layout.spare else f"{whose}spare {noun}"
+
+    def outcome(self, columns: Sequence[ir.Type], values: Sequence[int]) -> str:
+        return " ".join(self.value(type, value) for type, value in zip(columns, values, strict=True))
+
+    def decode(self, action: int, chance: bool) -> tuple[Actions, list[int]]:
+        """The run that an action number belongs to, and its operands. A card is an index into its spots."""
+        runs = self.program.outcomes if chance else self.program.decisions
+        index = bisect_right(runs, action, key=lambda run: run.first) - 1
+        if index < 0 or action >= runs[index].first + runs[index].count:
+            raise ValueError(f"{action} is not the number of an action in this game")
+        code, operands = action - runs[index].first, []
+        for _, size, base in reversed(runs[index].operands):
+            code, digit = divmod(code, size)
+            operands.append(digit + base)
+        return runs[index], operands[::-1]
+
+    def spot(self, kind: str, index: int) -> CardCode:
+        return self._spots[kind][index]
+
+    def action(self, action: int, chance: bool) -> str:
+        run, operands = self.decode(action, chance)
+        if run.kind == "roll":
+            spinner = next(each for each in self.rules.spinners if each.name == run.name)
+            return self.outcome(spinner.columns, spinner.outcomes[operands[0]].values)
+        if run.kind == "shuffle":
+            return self.face(run.name, operands[0])
+        text = run.name
+        for (type, _, _), value in zip(run.operands, operands, strict=True):
+            name = self._pointed_at(type.of, value) if type.sort == "card" else self.value(type, value)
+            moving = type.sort == "space" and run.operands[0][0].sort in ("piece", "card")
+            text = f"{text}{' to ' if moving else ', '}{name}" if text else name
+        return text
+
+    def _pointed_at(self, kind: str, index: int) -> str:
+        place, height, face = self.spot(kind, index)
+        if place < self.layout.spare:
+            return f"{spoken(kind)} on {self.space(place)}"
+        if self.layout.is_loose(place):
+            return f"{'unseen ' if face is None else ''}{self.face(kind, face)} in {self.place(place)}"
+        return f"{spoken(kind)} {height + 1} from the bottom of {self.place(place)}"
+
+    @cached_property
+    def _spaces(self) -> list[str]:
+        board, names = self.rules.board, [spoken(space.name.replace(".", " ")) for space in self.rules.board.spaces]
+        grids = [area for area in board.areas if area.columns]
+        for area in board.areas:
+            if len(area.cells) == 1 and area.cells[0] is not None:
+                names[area.cells[0]] = spoken(area.name)
+        for area in grids:
+            prefix = f"{spoken(area.name)} " if len(grids) > 1 else ""
+            for cell in area.cells:
+                if cell is not None:
+                    names[cell] = f"{prefix}row {board.spaces[cell].row} column {board.spaces[cell].column}"
+        return names
+
+    @cached_property
+    def _common_marks(self) -> set[int]:
+        spaces = self.rules.board.spaces
+        tally = Counter(mark for space in spaces for mark in space.marks)
+        return {mark for mark, count in tally.items() if count * 2 > len(spaces) > 2}

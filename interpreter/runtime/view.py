@@ -1,0 +1,230 @@
+"""What a seat sees. A view is plain data, with no way back to the state that it was taken from."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..core.expressions import members
+from ..core.layout import CardStore, PieceStore
+from .machine import Happening
+
+if TYPE_CHECKING:
+    from rulesrun.dsl import ir
+
+    from .game import Game
+    from .state import State
+
+ALL_SEEING = -1  # In place of a seat.
+
+
+class Sight(NamedTuple):
+    """An event as one seat saw it: its index in the program's events, and its details, None where hidden."""
+
+    event: int
+    details: tuple[int | None, ...]
+
+
+class Piece(NamedTuple):
+    """Pieces that are alike and in one place. `space` indexes the board's spaces, and is None for spare ones.
+
+    `counters` has the name and value of each counter that is kept per piece.
+    """
+
+    kind: str
+    name: str | None
+    owner: int | None
+    space: int | None
+    copies: int
+    counters: tuple[tuple[str, int | str | None], ...]
+
+
+class Card(NamedTuple):
+    """A card in play: on a space, in a pile (`owner` is the pile's), or else spare.
+
+    `face` is None unless the seat has seen it where it lies. One that is not `in_sight` is only remembered.
+    """
+
+    kind: str
+    space: int | None
+    pile: str | None
+    owner: int | None
+    face: str | None
+    in_sight: bool
+    faceup: bool
+
+
+class Counter(NamedTuple):
+    """`holder` is a seat, a space's index or a piece's, or None for a shared counter. A secret `value` is None."""
+
+    name: str
+    holder: int | None
+    value: int | str | None
+
+
+@dataclass(frozen=True)
+class View:
+    """All that a seat knows. Two states that it cannot tell apart give it equal views.
+
+    `turn` is the seat whose turn it is, and `deciding` the one who has to decide now. `actions` are empty unless that
+    is this seat. Cards of an ordered pile come bottom first. `wheels` gives the picture that each shows, and `names`
+    the public values that the running script has named. `taken` are this seat's own actions so far.
+    """
+
+    game: Game = field(compare=False, repr=False)
+    seat: int | None
+    turns: int
+    turn: int
+    deciding: int | None
+    is_over: bool
+    winners: tuple[int, ...]
+    out: tuple[int, ...]
+    pieces: tuple[Piece, ...]
+    cards: tuple[Card, ...]
+    counters: tuple[Counter, ...]
+    wheels: tuple[tuple[str, str], ...]
+    names: tuple[tuple[str, int | str], ...]
+    actions: tuple[int, ...]
+    taken: tuple[int, ...] = field(repr=False)
+    sights: tuple[Sight, ...] = field(repr=False)
+
+    def label(self, action: int) -> str:
+        """One of `actions` in the game's words."""
+        return self.game.words.action(action, chance=False)
+
+    def story(self) -> list[str]:
+        """The game so far as this seat saw it, a line a turn."""
+        from ..narration.story import tell
+
+        return [str(turn) for turn in tell(self.game.words, self.sights, self.is_over)]
+
+    def _repr_svg_(self) -> str:
+        from ..diagrams import board_svg
+
+        return board_svg(self.game, self)
+
+
+def sees(seats: int, seat: int | None, players: int) -> bool:
+    """Whether a seat is one of some, given as bits; for no seat, whether all are."""
+    if seat is None:
+        return ~seats & (1 << players) - 1 == 0
+    return seat == ALL_SEEING or bool(seats >> seat - 1 & 1)
+
+
+def sights(happenings: Iterable[Happening], seat: int | None, players: int) -> Iterator[Sight]:
+    """What a seat saw of some events."""
+    for event, audience, details in happenings:
+        if sees(audience, seat, players):
+            yield Sight(event, tuple(value if sees(seats, seat, players) else blind for value, seats, blind in details))
+
+
+def look(state: State, seat: int | None) -> View:
+    game, layout = state.game, state.game.layout
+    seen, done = state.trail.seen_and_done(seat, game.players)
+    wheels = zip(game.rules.wheels, layout.wheels, strict=True)
+    counters = tuple(each for counter in game.rules.counters for each in _counters(state, counter, seat))
+    return View(
+        game=game,
+        seat=None if seat == ALL_SEEING else seat,
+        turns=state.turns,
+        turn=state.cells(layout.seat)[0] + 1,
+        deciding=state.seat,
+        is_over=state.is_over,
+        winners=tuple(state.winners),
+        out=tuple(each + 1 for each in members(state.cells(layout.out)[0])) if layout.out else (),
+        pieces=tuple(piece for store in layout.pieces.values() for piece in _pieces(state, store, counters)),
+        cards=tuple(card for store in layout.cards.values() for card in _cards(state, store, seat)),
+        counters=counters,
+        wheels=tuple(
+            (w.name, game.words.outcome(w.columns, w.pictures[state.cells(at)[0]].values)) for w, at in wheels
+        ),
+        names=_names(state),
+        actions=tuple(state.actions()) if state.seat and seat in (state.seat, ALL_SEEING) else (),
+        taken=done,
+        sights=seen,
+    )
+
+
+def _pieces(state: State, store: PieceStore, counters: tuple[Counter, ...]) -> Iterator[Piece]:
+    layout, words = state.game.layout, state.game.rules.words
+    own = {each.name for each in state.game.rules.counters if each.per and each.per.of == store.kind.name}
+    kept = defaultdict(list)
+    for each in counters:
+        if each.name in own:
+            kept[each.holder].append((each.name, each.value))
+    if store.places:
+        found = [(identity * layout.stride + place, 1) for identity, place in enumerate(state.cells(store.places))]
+    else:
+        assert store.counts
+        found = [(code, copies) for code, copies in enumerate(state.cells(store.counts)) if copies]
+    for code, copies in found:
+        (owner, name, _), place = layout.piece(store.kind.name, code)
+        if place != layout.gone:
+            space, seat = place if place < layout.spare else None, None if owner is None else owner + 1
+            counted = tuple(kept.get(code // layout.stride, ()))
+            yield Piece(store.kind.name, None if name is None else words[name], seat, space, copies, counted)
+
+
+def known_cards(state: State, store: CardStore, seat: int | None) -> list[tuple[int, int, int, int]]:
+    """The place, height, face (`store.hidden` if the seat has not seen it) and faceup of each card, in that order."""
+    fields = (state.cells(each)[: store.size] for each in (store.place, store.height, store.face, store.faceup))
+    players = state.game.players
+    return sorted(
+        (place, height, face if sees(seen, seat, players) else store.hidden, faceup)
+        for place, height, face, faceup, seen in zip(*fields, state.cells(store.seen), strict=False)
+    )
+
+
+def _cards(state: State, store: CardStore, seat: int | None) -> Iterator[Card]:
+    game, layout = state.game, state.game.layout
+    for place, _, face, faceup in known_cards(state, store, seat):
+        if place != layout.gone:
+            at = layout.pile_at(place)
+            yield Card(
+                kind=store.kind.name,
+                space=place if place < layout.spare else None,
+                pile=at.pile.name if at else None,
+                owner=None if at is None or at.owner is None else at.owner + 1,
+                face=None if face == store.hidden else game.rules.words[store.kind.faces[face].word],
+                in_sight=face != store.hidden and bool(faceup or sees(layout.viewers(place), seat, game.players)),
+                faceup=bool(faceup),
+            )
+
+
+def counter_viewers(game: Game, counter: ir.Counter, holder: int) -> int:
+    """The seats, as bits, that see one cell of a counter."""
+    if counter.seen_by == "all":
+        return -1
+    if counter.seen_by == "nobody" or counter.per is None:
+        return 0
+    owner: int | None = holder
+    if counter.per.sort == "piece":
+        owner = game.layout.pieces[counter.per.of].identities[holder].owner
+    elif counter.per.sort == "space":
+        marks = game.rules.board.spaces[holder].marks
+        owner = next((seat for seat, colour in enumerate(game.rules.colours) if colour in marks), None)
+    return 0 if owner is None else 1 << owner
+
+
+def _counters(state: State, counter: ir.Counter, seat: int | None) -> Iterator[Counter]:
+    game = state.game
+    for cell, value in enumerate(state.cells(game.layout.counters[counter.name])):
+        holder = None if counter.per is None else cell + (counter.per.sort == "player")
+        seen = sees(counter_viewers(game, counter, cell), seat, game.players)
+        yield Counter(counter.name, holder, _plain(game, counter.type, value) if seen else None)
+
+
+def _names(state: State) -> tuple[tuple[str, int | str], ...]:
+    if state.stop is None:
+        return ()
+    values = state.game.machine.named(state.play)
+    return tuple(
+        (name.name, _plain(state.game, name.type, value))
+        for (name, _), value in zip(state.stop.names, values, strict=True)
+    )
+
+
+def _plain(game: Game, type: ir.Type, value: int) -> int | str:
+    return value if type.sort == "number" else game.words.value(type, value)

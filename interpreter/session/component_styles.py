@@ -1,0 +1,144 @@
+"""How the things in the box look on a table, and the keys by which a choice points at them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rulesrun.dsl import ir
+
+from ..core.layout import CardCode, Identity
+from ..diagrams.output.palette import PAPER, ink_on, mixed, strong, tint
+from ..diagrams.paint.position import Token
+from ..diagrams.paint.styles import Looks
+from ..diagrams.paint.tokens import colour_of, initials
+from ..runtime.game import Game
+from ..runtime.labels import spoken
+
+GLYPHS = {
+    "star": "★", "diamond": "◆", "triangle": "▲", "heart": "♥", "house": "⌂", "ring": "○", "cross": "×",
+    "flower": "✿", "square": "■", "hexagon": "⬢", "dot": "•",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Badge:
+    """Some text on a colour, in the ink that reads best there."""
+
+    text: str
+    colour: str
+    ink: str
+
+
+@dataclass(frozen=True)
+class Chip:
+    """A piece. Those that are alike share a `key`; `form` numbers its kind."""
+
+    key: str
+    name: str
+    badge: Badge
+    form: int
+
+
+@dataclass(frozen=True)
+class Dial:
+    """A die, a spinner or a wheel, with the weight of each side."""
+
+    name: str
+    shape: str
+    sides: tuple[Badge, ...]
+    weights: tuple[int, ...]
+
+
+def badge(text: str, colour: str) -> Badge:
+    return Badge(text, colour, ink_on(colour))
+
+
+def space_key(space: int) -> str:
+    return f"space:{space}"
+
+
+def piece_key(chip: Chip, space: int | None) -> str:
+    return f"{chip.key}@{'' if space is None else space}"
+
+
+def card_key(kind: str, pile: str | None, owner: int | None, which: str | int | None) -> str:
+    """A card off the board: by its height where cards lie in order, else by its face, or None if that is hidden."""
+    return f"card:{kind}/{pile or ''}/{owner or ''}/{'#' * isinstance(which, int)}{'' if which is None else which}"
+
+
+class Props:
+    def __init__(self, game: Game) -> None:
+        self.game, self.looks = game, Looks(game.rules)
+        rules = game.rules
+        self.chips = {
+            kind: {identity: self._chip(kind, form, identity) for identity in store.identities}
+            for form, (kind, store) in enumerate(game.layout.pieces.items())
+        }
+        self.choices = [node for node in game.layout.nodes if isinstance(node, ir.Choose)]
+        self.players = [
+            badge(game.words.player(seat), self.looks.seat_colour(seat + 1)) for seat in range(game.players)
+        ]
+        self.dials = {
+            each.name: self._dial(each.name, each.shape, each.columns, each.outcomes) for each in rules.spinners
+        }
+        self.dials |= {each.name: self._dial(each.name, "wheel", each.columns, each.pictures) for each in rules.wheels}
+        # Faces on the board are seen only for a moment, so each gets a colour to be remembered by.
+        laid = (rules.words[face.word] for store in game.layout.cards.values() if store.on for face in store.kind.faces)
+        self._tints = {face: mixed(strong(n), PAPER, 0.45) for n, face in enumerate(laid) if face.casefold() != "plain"}
+
+    def _chip(self, kind: str, form: int, identity: Identity) -> Chip:
+        words, looks = self.game.words, self.looks
+        seat = 0 if identity.owner is None else identity.owner + 1
+        token = Token(seat, kind, "" if identity.name is None else self.game.rules.words[identity.name])
+        colour = looks.seats[seat - 1] if seat and looks.seats else ""
+        symbol = next(filter(None, (looks.hint("symbol", name) for name in (token.name, kind, colour))), "")
+        text = GLYPHS.get(symbol, symbol) or initials(looks, token) or kind[0]
+        name = (f"{words.player(seat - 1)}'s " if seat else "") + words.noun(kind, identity)
+        copy = "" if identity.copy is None else str(identity.copy + 1)
+        return Chip(f"piece:{kind}/{seat}/{token.name}/{copy}", name, badge(text + copy, colour_of(looks, token)), form)
+
+    def _colour(self, words: Sequence[str]) -> str | None:
+        """The colour that some words name, or else a paler one of the piece that they name."""
+        named = (self.looks.colour(word) for word in sorted(words, key=lambda word: not self.looks.is_colour(word)))
+        pieces = (
+            tint(chip.badge.colour)
+            for chips in self.chips.values()
+            for identity, chip in chips.items()
+            if identity.name is not None and identity.owner is None and self.game.rules.words[identity.name] in words
+        )
+        return next(filter(None, named), None) or next(pieces, None)
+
+    def _dial(self, name: str, shape: str, columns: Sequence[ir.Type], outcomes: Sequence[ir.Outcome]) -> Dial:
+        sides = []
+        for place, outcome in enumerate(outcomes):
+            values = zip(columns, outcome.values, strict=True)
+            colour = self._colour([self.game.rules.words[value] for type, value in values if type != ir.NUMBER])
+            plain = PAPER if shape == "die" else tint(strong(place))
+            sides.append(badge(self.game.words.outcome(columns, outcome.values), colour or plain))
+        return Dial(spoken(name), shape, tuple(sides), tuple(outcome.weight for outcome in outcomes))
+
+    def face(self, face: str) -> Badge:
+        return badge(
+            spoken(self.looks.label(face)), self._colour([face, *face.split()]) or self._tints.get(face, PAPER)
+        )
+
+    def face_of(self, kind: str, card: CardCode) -> str | None:
+        faces = self.game.layout.cards[kind].kind.faces
+        return None if card.face is None else self.game.rules.words[faces[card.face].word]
+
+    def key_of(self, kind: str, card: CardCode) -> str:
+        """The key of a card; one on the board goes by its space."""
+        layout = self.game.layout
+        if card.place < layout.spare:
+            return space_key(card.place)
+        at, which = layout.pile_at(card.place), self.face_of(kind, card) if layout.is_loose(card.place) else card.height
+        return card_key(kind, at and at.pile.name, None if at is None or at.owner is None else at.owner + 1, which)
+
+    def piece(self, kind: str, code: int) -> tuple[Chip, int | None]:
+        """The piece that a code stands for, and its space if it is on one."""
+        identity, place = self.game.layout.piece(kind, code)
+        return self.chips[kind][identity], self.space(place)
+
+    def space(self, place: int) -> int | None:
+        return place if place < self.game.layout.spare else None

@@ -1,0 +1,152 @@
+"""The saved-game format: all that is needed to play a game again, as JSON."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Callable, Sequence
+from pathlib import PurePath
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from rulesrun.dsl.diagnostics import RulesError, error, whole
+
+from ..runtime.game import Game, Source
+from ..runtime.state import State
+from .session import Table, Undo
+
+FORMAT = "rulesrun saved game"
+VERSION = 1
+
+_RESTORE = "open a copy of it, if you have one"
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(strict=True, frozen=True)
+
+
+class _Action(_Record):
+    seat: int | None
+    action: int
+    label: str
+
+
+class _Undo(_Record):
+    seat: Annotated[int, Field(ge=1)]
+    turn: Annotated[int, Field(ge=0)]
+    peeked: bool
+
+
+class Saved(_Record):
+    """A saved game that has been read, but not yet played through."""
+
+    file: str
+    rules: str
+    players: int
+    options: dict[str, bool | int | str]
+    seed: int
+    game: Annotated[int, Field(ge=1)]
+    seats: list[str]
+    undos: list[_Undo]
+    actions: list[_Action]
+    checksum: str | None
+
+
+class Scribe:
+    """Writes down a table again and again, spelling out each action only once."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self._written: list[tuple[State, dict[str, object], str]] = []
+
+    def to_bytes(self) -> bytes:
+        table, game, written = self.table, self.table.game, self._written
+        states = table.states
+        while written and (len(written) >= len(states) or written[-1][0] is not states[len(written)]):
+            written.pop()
+        for before, after in zip(states[len(written) :], states[len(written) + 1 :], strict=False):
+            action = after.trail.action or 0
+            record: dict[str, object] = {"seat": before.seat, "action": action, "label": before.label(action)}
+            written.append((after, record, json.dumps(record)))
+        head = {
+            "format": FORMAT,
+            "version": VERSION,
+            "file": PurePath(game.source.file).name,
+            "rules": game.source.text,
+            "players": game.players,
+            "options": game.asked,
+            "seed": table.seed,
+            "game": table.number,
+            "seats": table.seats,
+            "undos": [undo._asdict() for undo in table.undos],
+        }
+        lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in head.items()]
+        lines.append('"actions": [' + ",".join(f"\n    {line}" for _, _, line in written) + "\n  ]")
+        lines.append(f'"checksum": "{_checksum({**head, "actions": [record for _, record, _ in written]})}"')
+        return ("{\n  " + ",\n  ".join(lines) + "\n}\n").encode()
+
+
+def _checksum(content: dict[str, Any]) -> str:
+    content = {key: value for key, value in content.items() if key != "checksum"}
+    return hashlib.sha256(json.dumps(content, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+
+
+def read_saved(data: bytes, path: str) -> Saved:
+    """The saved game in the bytes of a file. Raises RulesError, blaming `path`."""
+
+    def refusal(message: str, hint: str) -> RulesError:
+        return error(whole(path), message, hint)
+
+    stranger = refusal("this is not a saved game", "`rulesrun play` and `rulesrun run --save` write them")
+    try:
+        content = json.loads(data)
+    except (ValueError, RecursionError):
+        if data.lstrip().startswith(b"{") or not data:
+            raise refusal("this saved game is damaged or cut short", _RESTORE) from None
+        raise stranger from None
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise stranger
+    version = content.get("version")
+    if type(version) is int and version > VERSION:
+        message = f"this game was saved by a newer rulesrun, in version {version} of the format"
+        raise refusal(message, f"this release reads version {VERSION}: upgrade rulesrun")
+    if type(version) is not int or version < 1:
+        raise refusal("this saved game is damaged: it has no proper `version`", _RESTORE)
+    if content.get("checksum", "") not in (None, _checksum(content)):
+        hint = f"{_RESTORE}; if you changed it on purpose, set its `checksum` to null"
+        raise refusal("this saved game is damaged: it does not match its checksum", hint)
+    try:
+        return Saved.model_validate(content)
+    except ValidationError as fault:
+        first = fault.errors()[0]
+        where = ".".join(map(str, first["loc"][:3]))
+        raise refusal(f"this saved game is damaged at `{where}`: {first['msg'].lower()}", _RESTORE) from None
+
+
+def table_of(saved: Saved, path: str, read_rules: Callable[[str, str], Source], seats: Sequence[str] = ()) -> Table:
+    """The table as it stood, with others in its seats if any are named. `read_rules` takes a text and its name."""
+    game = Game(read_rules(saved.rules, saved.file), saved.players, saved.options)
+    fits = len(saved.seats) == game.players and all(undo.seat <= game.players for undo in saved.undos)
+    if not fits or game.source.base is not None:
+        raise error(whole(path), "this saved game is damaged: its rules and its seats do not agree", _RESTORE)
+    table = Table(game, seats or saved.seats, saved.seed, saved.game)
+    table.undos = [Undo(undo.seat, undo.turn, undo.peeked) for undo in saved.undos]
+    for place, record in enumerate(saved.actions, 1):
+        action = _meant(table.state, record, is_untouched=saved.checksum is not None)
+        if action is None:
+            message = f"this saved game is damaged: action {place}, `{record.label}`, is not possible there"
+            raise error(whole(path), message, _RESTORE)
+        table.take(action)
+    return table
+
+
+def _meant(state: State, record: _Action, is_untouched: bool) -> int | None:
+    """Another release may number or word actions differently. The label decides; the number, where it cannot."""
+    actions = state.actions() if record.seat == state.seat else []
+    if record.action in actions and state.label(record.action) == record.label:
+        return record.action
+    alike = [action for action in actions if state.label(action) == record.label]
+    if not alike and is_untouched and record.action in actions:
+        return record.action
+    return alike[0] if len(alike) == 1 else None

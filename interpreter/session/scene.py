@@ -1,0 +1,154 @@
+"""What lies on the table for one seat to see. Until the end, a face that it only remembers lies facedown."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+
+from ..runtime.labels import counted, spoken
+from ..runtime.state import State
+from ..runtime.view import Card, View
+from .component_styles import Badge, Chip, Props, card_key, piece_key
+
+_FANNED = 8  # In a larger pile, cards that look alike are one heap.
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """Pieces that are alike, on a space or spare."""
+
+    key: str
+    chip: Chip
+    space: int | None
+    count: int
+
+
+@dataclass(frozen=True)
+class Cards:
+    """Cards that look alike. With no `face`, their backs show."""
+
+    key: str
+    kind: str
+    face: Badge | None
+    count: int = 1
+
+
+@dataclass
+class Mat:
+    """What a seat has off the board, or (seat 0) what is nobody's. An ordered pile comes bottom first."""
+
+    seat: int
+    is_out: bool = False
+    notes: list[tuple[str, str]] = field(default_factory=list)
+    piles: list[tuple[str, list[Cards]]] = field(default_factory=list)
+    spare: list[Pieces] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Scene:
+    """`cards` and `counts` are by space. `showing` has the sides that each die, spinner and wheel last came to."""
+
+    turns: int
+    turn: int
+    pieces: list[Pieces]
+    cards: dict[int, list[Cards]]
+    counts: dict[int, list[str]]
+    mats: list[Mat]
+    showing: dict[str, list[int]]
+
+
+def scene_of(props: Props, state: State, view: View) -> Scene:
+    """The state gives only the pieces and the wheels, which are public, in more detail than a view has."""
+    game = props.game
+    mats = [Mat(seat, seat in view.out) for seat in range(game.players + 1)]
+    wheels = {wheel.name: state.cells(at) for wheel, at in zip(game.rules.wheels, game.layout.wheels, strict=True)}
+    scene = Scene(view.turns, view.turn, [], {}, {}, mats, _rolled(props, view) | wheels)
+    for owner, pieces in _pieces(props, state, view):
+        (mats[owner].spare if pieces.space is None else scene.pieces).append(pieces)
+    _lay_cards(props, view, scene)
+    _note_counters(props, view, scene)
+    return scene
+
+
+def _pieces(props: Props, state: State, view: View) -> Iterator[tuple[int, Pieces]]:
+    layout, kinds = props.game.layout, {each.name: each.per.of for each in props.game.rules.counters if each.per}
+    # A piece for which a yes-or-no counter holds, such as a crowned one, must stand out on the board.
+    starred = {(kinds.get(name), holder) for name, holder, value in view.counters if value == "yes"}
+    for kind, store in layout.pieces.items():
+        if store.counts:
+            codes = [(code, count) for code, count in enumerate(state.cells(store.counts)) if count]
+        else:
+            places = state.cells(store.places) if store.places and store.identities else []
+            codes = [(identity * layout.stride + place, 1) for identity, place in enumerate(places)]
+        for code, count in codes:
+            (owner, _, _), place = layout.piece(kind, code)
+            if place != layout.gone:
+                chip, space = props.piece(kind, code)
+                if (kind, code // layout.stride) in starred:
+                    chip = replace(chip, badge=replace(chip.badge, text=chip.badge.text + "★"))
+                yield 0 if owner is None else owner + 1, Pieces(piece_key(chip, space), chip, space, count)
+
+
+def _lay_cards(props: Props, view: View, scene: Scene) -> None:
+    def face(card: Card) -> str | None:
+        return card.face if card.in_sight or view.is_over else None
+
+    def laid(card: Card, which: str | int | None, count: int = 1) -> Cards:
+        shown = face(card)
+        key = card_key(card.kind, card.pile, card.owner, which)
+        return Cards(key, spoken(card.kind), None if shown is None else props.face(shown), count)
+
+    def fanned(cards: list[Card], ordered: bool) -> list[Cards]:
+        cards = cards if ordered else sorted(cards, key=lambda card: face(card) is None)
+        runs = groupby(enumerate(cards), lambda each: face(each[1]) if len(cards) > _FANNED else each[0])
+        heaps = [list(run) for _, run in runs]
+        return [laid(run[-1][1], run[-1][0] if ordered else face(run[-1][1]), len(run)) for run in heaps]
+
+    piles: dict[tuple[str, str | None, int], list[Card]] = defaultdict(list)
+    for card in view.cards:
+        if card.space is None:
+            piles[card.kind, card.pile, card.owner or 0].append(card)
+        else:
+            scene.cards.setdefault(card.space, []).append(laid(card, None))
+    for pile, seat in ((at.pile, 0 if at.owner is None else at.owner + 1) for at in props.game.layout.piles):
+        scene.mats[seat].piles.append((spoken(pile.name), fanned(piles[pile.cards, pile.name, seat], pile.ordered)))
+    for kind in props.game.layout.cards:
+        if spare := piles[kind, None, 0]:
+            scene.mats[0].piles.append((f"spare {counted(2, spoken(kind))[2:]}", fanned(spare, ordered=True)))
+
+
+def _note_counters(props: Props, view: View, scene: Scene) -> None:
+    game = props.game
+    holders = {counter.name: counter.per for counter in game.rules.counters}
+    on_spaces = sum(per is not None and per.sort == "space" for per in holders.values())
+    for name, holder, value in view.counters:
+        per, text = holders[name], "?" if value is None else str(value)
+        if per is None or holder is None or per.sort == "player":
+            scene.mats[holder or 0].notes.append((spoken(name), text))
+        elif per.sort == "space":
+            if text not in ("no", "nobody"):
+                said = spoken(name) if text == "yes" else f"{name[0]}:{text}" if on_spaces > 1 else text
+                scene.counts.setdefault(holder, []).append(said)
+        elif text != "no" and holder < len(identities := game.layout.pieces[per.of].identities):
+            owner, noun = identities[holder].owner, game.words.noun(per.of, identities[holder])
+            scene.mats[0 if owner is None else owner + 1].notes.append((f"{spoken(name)} of {noun}", text))
+
+
+def _rolled(props: Props, view: View) -> dict[str, list[int]]:
+    """For each die and spinner, the last few sides that it came to in the latest turn that used it."""
+    events, turn = props.game.program.events, 0
+    found: dict[str, tuple[int, list[int]]] = {}
+    for number, details in reversed(view.sights[-200:] if props.game.rules.spinners else ()):
+        event = events[number]
+        turn += event.kind == "turn"
+        if event.kind == "roll" and found.setdefault(event.name, (turn, []))[0] == turn:
+            found[event.name][1].append(side_of(props, event.name, details[1:]))
+    return {name: sides[:6][::-1] for name, (_, sides) in found.items()}
+
+
+def side_of(props: Props, name: str, values: tuple[int | None, ...]) -> int:
+    """The side of a die or spinner that has these values."""
+    spinner = next(each for each in props.game.rules.spinners if each.name == name)
+    return next(place for place, outcome in enumerate(spinner.outcomes) if outcome.values == values)

@@ -1,0 +1,165 @@
+"""A game in progress: who sits where, whom it waits for, and taking moves back."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from rulesrun.dsl.diagnostics import whole
+
+from ..bots.seating import Player, seat_bots
+from ..runtime.game import Game
+from ..runtime.random_streams import Streams, source_key
+from ..runtime.state import State
+from .secrecy import could_learn, open_stops
+
+HUMAN = "human"
+
+
+class Refused(Exception):
+    """What a person asked for cannot be done now, and nothing has changed. The message is for that person."""
+
+
+class Undo(NamedTuple):
+    """A seat went back to a turn; `peeked` if it had seen luck or a secret since."""
+
+    seat: int
+    turn: int
+    peeked: bool
+
+    def told(self, game: Game) -> str:
+        after = ", after seeing what came of it" * self.peeked
+        when = f"turn {self.turn}" if self.turn else "setup"
+        return f"{game.words.player(self.seat - 1)} took back a move in {when}{after}."
+
+
+def fresh_seed() -> int:
+    """Too large to be found by trying seeds against the dice, yet exact in any reader of JSON."""
+    return secrets.randbits(53)
+
+
+class Table:
+    """`seats` has `human` or a bot's name for each seat, or one for all. `states` runs from the start to now."""
+
+    def __init__(self, game: Game, seats: Sequence[str], seed: int, number: int = 1) -> None:
+        if len(seats) not in (1, game.players):
+            message = f"{len(seats)} seats were named for {game.players} players"
+            raise game.error(whole(game.source.file), message, "name one for all seats, or change --players")
+        self.game, self.seed, self.number = game, seed, number
+        self.seats = [HUMAN if name.casefold() == HUMAN else name for name in seats] * (game.players // len(seats))
+        self.humans = [seat for seat, name in enumerate(self.seats, 1) if name == HUMAN]
+        self.states = [game.start()]
+        self.undos: list[Undo] = []
+        # The luck that is still to come at each state, so that going back brings the same dice again.
+        self._luck = [Streams(seed, number)]
+        self._bots: list[Player] = []
+        self._open = open_stops(game)
+
+    def renewed(self, game: Game) -> Table:
+        """The same seats at a new game, with new luck."""
+        return Table(game, self.seats, fresh_seed())
+
+    def seat_bots(self) -> list[Player]:
+        """Raises RulesError for a bot that cannot play. A game that is only retold needs none."""
+        if not self._bots:
+            self._bots = seat_bots(self.game, ["random" if each == HUMAN else each for each in self.seats], [HUMAN])
+        return self._bots
+
+    @cached_property
+    def _advisers(self) -> list[Player]:
+        return seat_bots(self.game, ["search"])
+
+    @property
+    def state(self) -> State:
+        return self.states[-1]
+
+    @property
+    def waiting(self) -> int | None:
+        """The person who has to choose or roll now. With none, `step` goes on unless the game is over."""
+        return self.asked(self.state)
+
+    def asked(self, state: State) -> int | None:
+        """The person whom a state waits for."""
+        if state.is_chance:
+            return self._roller(state)
+        if state.seat not in self.humans:
+            return None
+        # Another person who saw a move go by unasked would learn that there was no other.
+        is_forced = len(state.play.options) == 1 and (len(self.humans) == 1 or state.play.cells[0] in self._open)
+        return None if is_forced else state.seat
+
+    def _roller(self, state: State) -> int | None:
+        """People roll for themselves where that opens their turn. Later rolls follow from what they did."""
+        game, seat = self.game, state.cells(self.game.layout.seat)[0] + 1
+        if not state.turns or seat not in self.humans or game.machine.seat(state.play) + 1 != seat:
+            return None
+        if game.words.decode(state.play.options[0].action, chance=True)[0].kind != "roll":
+            return None
+        step = state.trail
+        while step.before:
+            kinds = [game.program.events[each.event].kind for each in step.happenings]
+            if "turn" in kinds:
+                break
+            if step.seat == seat or "roll" in kinds:
+                return None
+            step = step.before
+        return seat
+
+    def due(self) -> int:
+        """The action that chance, a bot or the lack of a choice gives now. It may take a while, and changes nothing."""
+        state = self.state
+        if state.seat is None:
+            return state.drawn(self._luck[-1].copy())
+        if len(state.play.options) == 1:
+            return state.play.options[0].action
+        return self.seat_bots()[state.seat - 1](state, self._whim("bot"))
+
+    def step(self) -> None:
+        self.take(self.due())
+
+    def take(self, action: int) -> None:
+        """Go on by one action, whoever's it is. A fault in the rules leaves the table as it was."""
+        state, luck = self.state, self._luck[-1]
+        if state.is_chance:
+            luck = luck.copy()
+            state.drawn(luck)
+        self.states.append(state.after(action))
+        self._luck.append(luck)
+
+    def play(self, seat: int | None, action: int | None) -> None:
+        """A person's move. None is a roll, whose outcome is not theirs to say."""
+        self._check_turn(seat)
+        if action not in ([None] if self.state.is_chance else self.state.actions()):
+            raise Refused("That is not one of your choices.")
+        self.take(self.due() if action is None else action)
+
+    def hint(self, seat: int | None) -> int:
+        """What the search bot would do, knowing no more than the seat does."""
+        self._check_turn(seat)
+        state = self.state
+        if state.seat is None:
+            raise Refused("There is nothing to choose yet.")
+        return self._advisers[state.seat - 1](state, self._whim("hint"))
+
+    def last_choice(self, seat: int | None) -> int | None:
+        """The index of the latest state in which a person chose among several actions."""
+        earlier = range(len(self.states) - 2, -1, -1) if seat in self.humans else ()
+        return next((n for n in earlier if self.states[n].seat == seat and len(self.states[n].play.options) > 1), None)
+
+    def undo(self, seat: int | None) -> None:
+        """Go back to a person's latest choice, and note it for all to see."""
+        index = self.last_choice(seat)
+        if seat is None or index is None:
+            raise Refused("You have made no choice that could be taken back.")
+        self.undos.append(Undo(seat, self.states[index].turns, could_learn(self.states[index:], seat)))
+        del self.states[index + 1 :], self._luck[index + 1 :]
+
+    def _check_turn(self, seat: int | None) -> None:
+        if seat is None or seat != self.waiting:
+            raise Refused("The game is over." if self.state.is_over else "It is not your move.")
+
+    def _whim(self, whose: str) -> Streams:
+        """A bot's luck depends only on how far the game has come, so it answers alike after an undo or a resume."""
+        return Streams(source_key(self.seed, f"{whose} {len(self.states)}"), self.number)

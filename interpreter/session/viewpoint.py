@@ -1,0 +1,106 @@
+"""Follows a table from one seat. All that a person is shown comes through here, and so from that seat's view."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from itertools import pairwise
+
+from ..narration.story import Turn, tell
+from ..runtime.state import State
+from ..runtime.view import Sight, look, sights
+from .animation import Beat, beats_of
+from .component_styles import Badge, Props
+from .memory_story import faded
+from .questions import Question, question_of
+from .scene import Scene, scene_of
+from .session import Table
+
+
+class Viewpoint:
+    """With no seat, what all can see; with ALL_SEEING, everything. An `index` is a place in the table's states."""
+
+    def __init__(self, table: Table, props: Props, seat: int | None) -> None:
+        self.table, self.props, self.seat = table, props, seat
+        self._states: list[State] = []
+        self._sights: list[Sight] = []
+        self._ends: list[int] = []  # For each state, how many sights there are up to it.
+        self._starts: list[int] = []  # For each turn, the place of its first sight.
+        self._told: dict[tuple[tuple[int, int], bool], list[Turn]] = {}
+
+    def _catch_up(self) -> None:
+        states, game = self.table.states, self.table.game
+        known = len(self._states)
+        if known > len(states) or (known and self._states[-1] is not states[known - 1]):
+            self._states, self._sights, self._ends, self._starts, self._told = [], [], [], [], {}
+        for state in states[len(self._states) :]:
+            for sight in sights(state.trail.happenings, self.seat, game.players):
+                self._starts += [len(self._sights)] * (game.program.events[sight.event].kind == "turn")
+                self._sights.append(sight)
+            self._states.append(state)
+            self._ends.append(len(self._sights))
+
+    def seen(self, index: int = -1) -> int:
+        """How many things the seat has seen. Unlike an index, this does not count what was done in secret."""
+        self._catch_up()
+        return self._ends[index]
+
+    def moments(self, seen: int, most: int | None = None) -> list[int]:
+        """The states at which the seat saw something new, after it had seen so many things."""
+        self._catch_up()
+        found: list[int] = []
+        while (index := bisect_right(self._ends, seen)) < len(self._ends) and len(found) != most:
+            found.append(index)
+            seen = self._ends[index]
+        return found
+
+    def opening(self) -> int:
+        """The first state after setup, or the latest while setup lasts."""
+        states = self.table.states
+        return next((index for index, state in enumerate(states) if state.turns), len(states) - 1)
+
+    def scene(self, index: int = -1) -> Scene:
+        state = self.table.states[index]
+        return scene_of(self.props, state, look(state, self.seat))
+
+    def beats(self, index: int) -> list[Beat]:
+        """What happened on the way to a state from the one before. Setup is not acted out."""
+        self._catch_up()
+        start = max(self._ends[index - 1] if index else 0, self._starts[0] if self._starts else len(self._sights))
+        return list(beats_of(self.props, self._sights[start : self._ends[index]]))
+
+    def question(self) -> Question | None:
+        """What the seat is asked now, if anything."""
+        return question_of(self.props, self.table.state) if self.seat and self.seat == self.table.waiting else None
+
+    def last_asked(self) -> int | None:
+        """The latest state in which the seat answered a question."""
+        states = self.table.states
+        earlier = range(len(states) - 2, -1, -1) if self.seat in self.table.humans else ()
+        return next((index for index in earlier if self.table.asked(states[index]) == self.seat), None)
+
+    def glimpses(self) -> dict[int, Badge]:
+        """By space, the faces now hidden again that were shown in or since the turn of the seat's last answer."""
+        turn = self.table.states[self.last_asked() or 0].turns
+        since = range(bisect_left(self.table.states, turn, key=lambda state: state.turns) + 1, len(self.table.states))
+        shown = {beat.space for index in since for beat in self.beats(index) if beat.kind == "show"}
+        known = (card for card in look(self.table.state, self.seat).cards if not card.in_sight and card.space in shown)
+        return {card.space: self.props.face(card.face) for card in known if card.face and card.space is not None}
+
+    def is_fresh(self, turn: Turn) -> bool:
+        """Whether a turn has only just begun, so that there is nothing to tell of it."""
+        return self.seen() > 0 and turn.number == len(self._starts) > 0 and self._starts[-1] == self.seen() - 1
+
+    def story(self, index: int = -1, news: int | None = None) -> list[Turn]:
+        """The game so far. While cards lie facedown on the board, only turns from `news` on say which lay where."""
+        state, count = self.table.states[index], self.seen(index)
+        edges = [0, *self._starts[: bisect_right(self._starts, count - 1)], count]
+        cards = () if state.is_over else look(state, self.seat).cards
+        is_hiding = any(card.space is not None and not card.in_sight for card in cards)
+        turns = []
+        for number, span in enumerate(pairwise(edges)):
+            is_faded = is_hiding and (news is None or number < news)
+            if (span, is_faded) not in self._told:
+                told = (faded if is_faded else tell)(self.table.game.words, self._sights[slice(*span)])
+                self._told[span, is_faded] = [turn._replace(number=number) for turn in told]
+            turns += self._told[span, is_faded]
+        return turns

@@ -1,0 +1,120 @@
+"""Shares out a run of games, in batches of game numbers, among threads, processes or a cluster."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+from ..runtime.tallies import GameFaulted, Tally
+from .executors import Crew, Processes, Threads
+from .jobs import Batch, Job
+
+if TYPE_CHECKING:
+    from .cluster import Cluster
+
+LARGEST_BATCH = 1 << 20
+Progress = Callable[[int, int], None]  # Told the games played and the games wanted, several times a second.
+
+
+@dataclass(frozen=True)
+class Run:
+    """The tally of consecutive games, and the time they took without start-up and compiling."""
+
+    tally: Tally
+    seconds: float
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C stopped a run. `run` holds its games from the first up to where none is missing."""
+
+    def __init__(self, run: Run) -> None:
+        super().__init__()
+        self.run = run
+
+
+def cores() -> int:
+    """How many processors this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Workers:
+    """Plays any number of jobs on `jobs` cores (None: all), or on the Dask scheduler at `cluster`. Use it in `with`."""
+
+    def __init__(self, jobs: int | None = None, cluster: str | None = None) -> None:
+        if jobs is not None and jobs < 1:
+            raise ValueError(f"jobs must be at least 1, not {jobs}")
+        self.jobs = jobs
+        self._cluster: Cluster | None = None
+        if cluster is not None:
+            from . import cluster as clusters
+
+            self._cluster = clusters.Cluster(cluster, jobs or cores())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._cluster:
+            self._cluster.close()
+
+    def play(self, job: Job, games: int, first: int = 1, progress: Progress | None = None) -> Run:
+        """Play so many games from number `first`. The earliest of them to fault is raised as a `RulesError`."""
+        tally, began = Tally(), None
+        try:
+            with closing(self._crew(job, games)) as crew:
+                began, dealer = time.perf_counter(), _Dealer(crew, first, games)
+                while tally.games < games:
+                    for batch in dealer.collect():
+                        tally += batch
+                    if progress:
+                        progress(tally.games, games)
+                return Run(tally, time.perf_counter() - began)
+        except GameFaulted as faulted:
+            raise job.explain(faulted) from None
+        except KeyboardInterrupt:
+            raise Interrupted(Run(tally, 0.0 if began is None else time.perf_counter() - began)) from None
+
+    def _crew(self, job: Job, games: int) -> Crew:
+        if self._cluster:
+            return self._cluster.crew(job)
+        size = max(1, min(games, self.jobs or cores()))
+        if job.is_native:
+            return Threads(job, size)
+        return Processes(job, size) if size > 1 and (self.jobs or job.forks) else Threads(job, 1)
+
+
+class _Dealer:
+    """Keeps a crew busy with batches that take about its `pace`, and hands back their tallies in order."""
+
+    def __init__(self, crew: Crew, first: int, games: int) -> None:
+        self._crew, self._next, self._end, self._games = crew, first, first + games, games
+        self._size = 1
+        self._dealt: deque[Future[Batch]] = deque()
+
+    def collect(self) -> list[Tally]:
+        crew = self._crew
+        running = [each for each in self._dealt if not each.done()]
+        while self._next < self._end and len(running) < 2 * crew.size and len(self._dealt) < 16 * crew.size:
+            # Batches shrink towards the end, so that all finish at about the same time.
+            left = self._end - self._next
+            share = max(1, left // (2 * crew.size), min(self._size, self._games // crew.size) // 8)
+            count = min(self._size, left, share)
+            running.append(crew.submit(self._next, count))
+            self._dealt.append(running[-1])
+            self._next += count
+        if self._dealt[0] in running:
+            wait(running, 0.1, FIRST_COMPLETED)
+        tallies = []
+        while self._dealt and self._dealt[0].done():
+            tally, seconds = crew.result(self._dealt.popleft())
+            fitting = int(tally.games * crew.pace / max(seconds, 1e-6))
+            self._size = max(1, min(fitting, 32 * tally.games, LARGEST_BATCH))
+            tallies.append(tally)
+        crew.tend()
+        return tallies

@@ -1,0 +1,142 @@
+"""Those who play a job's batches on this machine: threads for machine code, processes for Python."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+import sys
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import contextmanager
+from functools import partial
+from queue import SimpleQueue
+from threading import Thread
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulesrun.dsl.diagnostics import error, whole
+
+from .jobs import Batch, Job
+
+T = TypeVar("T")
+
+
+def in_background(work: Callable[[], T]) -> Future[T]:
+    """Do something in a thread that, unlike an executor's, is not waited for when the program ends."""
+    outcome: Future[T] = Future()
+    Thread(target=_settle, args=(outcome, work), daemon=True).start()
+    return outcome
+
+
+def _settle(outcome: Future[T], work: Callable[[], T]) -> None:
+    try:
+        outcome.set_result(work())
+    except BaseException as raised:
+        outcome.set_exception(raised)
+
+
+class Crew(ABC):
+    """`size` players of one job, best given batches of `pace` seconds. They are ready when it has been made."""
+
+    size: int
+    pace = 0.1
+
+    @abstractmethod
+    def submit(self, first: int, count: int) -> Future[Batch]: ...
+
+    @abstractmethod
+    def close(self) -> None:
+        """Drop whatever is still being played."""
+
+    def result(self, batch: Future[Batch]) -> Batch:
+        return batch.result()
+
+    def tend(self) -> None:  # noqa: B027
+        """Called now and then, to raise an error if the work can never end."""
+
+
+class Threads(Crew):
+    def __init__(self, job: Job, size: int) -> None:
+        self.size, self._job, self._limits = size, job, job.limits()
+        job.prepare()
+        self._waiting: SimpleQueue[tuple[Future[Batch], int, int] | None] = SimpleQueue()
+        for _ in range(size):
+            in_background(self._work)
+
+    def submit(self, first: int, count: int) -> Future[Batch]:
+        batch: Future[Batch] = Future()
+        self._waiting.put((batch, first, count))
+        return batch
+
+    def close(self) -> None:
+        self._limits.fill(0)
+        for _ in range(self.size):
+            self._waiting.put(None)
+
+    def _work(self) -> None:
+        while (order := self._waiting.get()) and self._limits.any():
+            batch, first, count = order
+            _settle(batch, partial(self._job.play, first, count, self._limits))
+
+
+class Processes(Crew):
+    def __init__(self, job: Job, size: int) -> None:
+        from concurrent.futures import ProcessPoolExecutor
+
+        # A fork needs no `if __name__ == "__main__"` in the user's script, and inherits what has been compiled.
+        context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        self.size, self._limits = size, context.RawArray("q", job.limits().tolist())
+        self._file = job.game.source.file
+        job.prepare()
+        self._pool = ProcessPoolExecutor(size, context, initializer=_enlist, initargs=(job, self._limits))
+        for ready in [self.submit(1, 0) for _ in range(size)]:
+            self.result(ready)
+
+    def submit(self, first: int, count: int) -> Future[Batch]:
+        with self._deaths_explained():
+            return self._pool.submit(_play, first, count)
+
+    def result(self, batch: Future[Batch]) -> Batch:
+        with self._deaths_explained():
+            return batch.result()
+
+    def close(self) -> None:
+        np.frombuffer(self._limits, np.int64).fill(0)
+        self._pool.shutdown(cancel_futures=True)
+
+    @contextmanager
+    def _deaths_explained(self) -> Iterator[None]:
+        try:
+            yield
+        except BrokenExecutor:
+            hint = "if memory ran out, use fewer --jobs"
+            raise error(whole(self._file), "a process that was playing these rules was killed", hint) from None
+
+
+_enlisted: tuple[Job, NDArray[np.int64]]
+
+
+def _enlist(job: Job, limits: Any) -> None:
+    global _enlisted
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    _enlisted = job, np.frombuffer(limits, np.int64)
+    Thread(target=_leave_when_unwanted, args=(limits,), daemon=True).start()
+
+
+def _leave_when_unwanted(limits: Any) -> None:
+    """End this process if its parent is killed, or if a bot thinks on after the games were cut short."""
+    parent = multiprocessing.parent_process()
+    while parent and parent.is_alive() and limits[1]:
+        parent.join(0.1)
+    time.sleep(0.3)
+    os._exit(1)
+
+
+def _play(first: int, count: int) -> Batch:
+    job, limits = _enlisted
+    return job.play(first, count, limits)

@@ -1,0 +1,117 @@
+"""A job is all that decides how the games of a run go, whichever of them are played and wherever."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Callable
+from functools import lru_cache
+from threading import Lock
+from typing import Literal, NamedTuple, Protocol, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulesrun.dsl.diagnostics import RulesError
+
+from ..core.program import STEP_LIMIT
+from ..runtime.command_line import command_line
+from ..runtime.game import Game
+from ..runtime.tallies import GameFaulted, Tally, Watch, bot_at
+from .lineup import Bots, lineup, name_of, strategies_of, table_for
+from .reference_runs import ReferenceEngine
+
+EngineName = Literal["native", "reference"]
+
+
+class Engine(Protocol):
+    def play(self, seed: int, first: int, count: int, limits: NDArray[np.int64] | None = None) -> Tally: ...
+
+
+class Batch(NamedTuple):
+    tally: Tally
+    seconds: float
+
+
+class PlayError(RulesError):
+    """The rules failed during play, in the game numbered `game`, which the command `replay` tells."""
+
+    game: int
+    replay: str
+
+
+class Job:
+    """A game, its luck, its bots and what to count. Pickled, it holds the rules and none of the compiled code."""
+
+    def __init__(
+        self,
+        game: Game,
+        seed: int,
+        bots: Bots = None,
+        rotate: bool = False,
+        engine: EngineName = "native",
+        watch: Watch | None = None,
+    ) -> None:
+        if engine not in get_args(EngineName):
+            raise ValueError(f"engine must be 'native' or 'reference', not {engine!r}")
+        if not hasattr(seed, "__index__"):  # Luck is keyed by the seed as written, so 1.0 would not be 1.
+            raise ValueError(f"seed must be a whole number, not {seed!r}")
+        self.game, self.seed, self.bots, self.rotate = game, int(seed), lineup(game, bots), rotate
+        self.engine, self.watch = engine, watch or Watch()
+        self.strategies = strategies_of(game, self.bots)
+        self._engine: Engine | None = None
+        self._python = Lock()
+
+    def __reduce__(self) -> tuple[Callable[..., Job], tuple[object, ...]]:
+        return Job, (self.game, self.seed, self.bots, self.rotate, self.engine, self.watch)
+
+    @property
+    def is_native(self) -> bool:
+        """Whether whole games run in machine code."""
+        return self.engine == "native" and self.strategies is not None
+
+    @property
+    def forks(self) -> bool:
+        """Whether to use several processes unasked. A user's own bot would find its changes made to a copy."""
+        return sys.platform == "linux" and all(isinstance(bot, str) for bot in self.bots)
+
+    def prepare(self) -> Engine:
+        """Compile, or seat the bots, unless that has been done."""
+        if self._engine is None and self.is_native:
+            self._engine = _compiled(self.game, self.strategies or (), self.rotate, self.watch)
+        elif self._engine is None:
+            self._engine = ReferenceEngine(self.game.machine, table_for(self.game, self.bots), self.rotate, self.watch)
+        return self._engine
+
+    def limits(self) -> NDArray[np.int64]:
+        """An array for `play`. Fill it with zeros to cut every game short."""
+        return np.array([self.game.program.turn_limit, STEP_LIMIT], np.int64)
+
+    def play(self, first: int, count: int, limits: NDArray[np.int64] | None = None) -> Batch:
+        """Play so many games from number `first`, in this thread."""
+        engine, began = self.prepare(), time.perf_counter()
+        if self.is_native:
+            return Batch(engine.play(self.seed, first, count, limits), time.perf_counter() - began)
+        with self._python:  # A cluster's worker has several threads, and a bot plays one game at a time.
+            return Batch(engine.play(self.seed, first, count, limits), time.perf_counter() - began)
+
+    def replay(self, number: int) -> str:
+        """The command that tells one of these games."""
+        seats = range(self.game.players)
+        seated = [name_of(self.bots[bot_at(seat, number, len(seats), self.rotate)]) for seat in seats]
+        return command_line("run", self.game, seated, "--seed", self.seed, "--game", number)
+
+    def explain(self, faulted: GameFaulted) -> PlayError:
+        """A fault as an error that says where, and in which game."""
+        fault = faulted.fault
+        told = self.game.error(fault.at, f"{fault.message} (in game {faulted.game} of seed {self.seed})", fault.hint)
+        error = PlayError(told.diagnostics, told.sources)
+        error.game, error.replay = faulted.game, self.replay(faulted.game)
+        return error
+
+
+@lru_cache(maxsize=8)
+def _compiled(game: Game, strategies: tuple[int | None, ...], rotate: bool, watch: Watch) -> Engine:
+    from ..codegen.engine import NativeEngine
+
+    return NativeEngine(game.program, strategies, rotate, watch)

@@ -1,0 +1,117 @@
+"""Runs of games in the reference interpreter, tallied just as the native engine does."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.evaluate import Faulted
+from ..core.expressions import Field
+from ..core.program import Event
+from ..runtime.machine import Happening, Machine, Option, Play
+from ..runtime.random_streams import MASK, Streams
+from ..runtime.tallies import TRAIL_STRIDE, GameFaulted, Tally, Watch, bot_at
+
+Chooser = Callable[[Play], Option]  # Gives the option to take at each stop of one game, chance's included.
+Table = Callable[[Streams, Sequence[int]], Chooser]  # Seats a game, given each seat's place in the list of bots.
+
+
+def strategists(machine: Machine, strategies: Sequence[int | None]) -> Table:
+    """A table of the file's own strategies, where None is random play."""
+
+    def table(streams: Streams, bots: Sequence[int]) -> Chooser:
+        return lambda play: machine.draw(play, streams, strategies[bots[machine.seat(play)]])
+
+    return table
+
+
+class _CutShort(Exception):
+    pass
+
+
+class _Log(list[Happening]):
+    """Counts the events of a game, and keeps none: one that offers no choice runs to its end in a single call."""
+
+    def __init__(self, events: Sequence[Event], limits: NDArray[np.int64] | None) -> None:
+        self._events, self._limits = events, limits
+        self.counts: Counter[int] = Counter()
+        self.landings: Counter[int] = Counter()
+        self.last_landed: tuple[str, int] | None = None
+
+    def append(self, happening: Happening) -> None:
+        if self._limits is not None and not self._limits[1]:
+            raise _CutShort
+        self.counts[happening.event] += 1
+        if (event := self._events[happening.event]).kind == "land":
+            self.last_landed = event.types[1].of, happening.details[1][0]
+            self.landings[happening.details[2][0]] += 1
+
+
+class ReferenceEngine:
+    """Plays as `native.engine.NativeEngine` does, with any bots that Python can seat."""
+
+    def __init__(self, machine: Machine, table: Table, rotate: bool = False, watch: Watch | None = None) -> None:
+        self.machine, self.program, self.table = machine, machine.program, table
+        self.rotate, self.watch = rotate, watch or Watch()
+        self._columns = self.watch.columns(self.program)
+
+    def play(self, seed: int, first: int, count: int, limits: NDArray[np.int64] | None = None) -> Tally:
+        """Play `count` games from number `first`. Zeros in `limits` cut them short, and leave the tally worthless."""
+        tally, rows = Tally(games=count), []
+        for game in range(first, first + count):
+            try:
+                row = self._game(tally, Streams(seed, game), _Log(self.program.events, limits))
+            except _CutShort:
+                break
+            except Faulted as faulted:
+                raise GameFaulted(game, faulted.fault) from None
+            if self.watch.records:
+                rows.append(row)
+        tally.pages = [np.array(rows, np.int64)] if rows else []
+        return tally
+
+    def _game(self, tally: Tally, streams: Streams, log: _Log) -> list[int]:
+        machine, watch, players = self.machine, self.watch, self.program.players
+        bots = [bot_at(seat, streams.game, players, self.rotate) for seat in range(players)]
+        play, events, trail = machine.start(log), log.counts, 0
+        choose = self.table(streams, bots)
+        while play.options:
+            if watch.decisions and machine.stops[play.cells[0]].source is None:
+                tally.decisions += 1
+                tally.choices += len(play.options) > 1
+            option = choose(play)
+            trail = (trail * TRAIL_STRIDE + option.action + 1) & MASK if watch.trails else 0
+            machine.take(play, option)
+        tally.events.update({event: events[event] for event in self._columns if event in events})
+        winners, drawn, payoffs = self._ending(tally, play, bots, streams.game)
+        if watch.landings:
+            tally.landings.update(log.landings)
+        if watch.finishers and winners and log.last_landed:
+            tally.finishers[log.last_landed] += 1
+        row = [play.turns, winners, drawn, play.stall is not None, trail - (trail >> 63 << 64), *payoffs]
+        return row + [events[event] for event in self._columns]
+
+    def _ending(self, tally: Tally, play: Play, bots: Sequence[int], game: int) -> tuple[int, int, list[int]]:
+        program, seats = self.program, range(self.program.players)
+        if play.stall:
+            tally.stalls[play.stall] += 1
+            tally.first_stalled.setdefault(play.stall, game)
+            return 0, 0, [0] * program.players
+
+        def cell(field: Field, index: int = 0) -> int:
+            return play.cells[self.machine.evaluator.place(field) + index]
+
+        winners, drawn = cell(program.winners), cell(program.drawn)
+        wins = [winners >> seat & 1 for seat in seats]
+        payoffs = [cell(program.payoffs, n) if program.payoffs else 0 if drawn else 2 * wins[n] - 1 for n in seats]
+        for seated, won, payoff in zip(enumerate(bots), wins, payoffs, strict=True):
+            tally.wins[seated] += won
+            tally.payoffs[seated] += payoff
+            tally.squares[seated] += payoff * payoff
+        tally.lengths[play.turns] += 1
+        tally.draws += drawn
+        tally.losses += not (winners or drawn)
+        return winners, drawn, payoffs

@@ -1,0 +1,29 @@
+"""The engines agree on random core programs, at every kind of set width and on the plainest processor."""
+
+import random
+
+import pytest
+
+from rulesrun.interpreter.codegen.jit import Target
+from support.engines import assert_same_playouts, assert_same_positions
+from support.programs import Writer
+
+WIDTHS = [5, 9, 30, 42, 64, 65, 121, 128, 129, 200]
+
+
+def check(seed):
+    program = Writer(random.Random(seed), WIDTHS[seed % len(WIDTHS)], faults=seed % 3 == 0).program()
+    target = Target() if seed % 7 < 2 else None
+    assert_same_positions(program, target=target)
+    assert_same_playouts(program, target=target)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_engines_agree(seed):
+    check(seed)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(10, 300))
+def test_the_engines_agree_on_many_more(seed):
+    check(seed)

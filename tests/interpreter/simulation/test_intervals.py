@@ -1,0 +1,35 @@
+"""Intervals and percentiles, against scipy's."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from rulesrun.interpreter.simulation.intervals import mean_interval, percentile, share_interval
+
+
+@pytest.mark.parametrize(("count", "total"), [(0, 10), (3, 10), (10, 10), (5560, 10_000)])
+def test_shares_get_wilsons_interval(count, total):
+    assert share_interval(count, total) == pytest.approx(stats.binomtest(count, total).proportion_ci(method="wilson"))
+
+
+@pytest.mark.parametrize("size", [2, 30, 101, 5000])
+def test_means_get_students_interval(size):
+    values = np.random.default_rng(size).integers(-5, 40, size)
+    expected = stats.ttest_1samp(values, 0).confidence_interval()
+    assert mean_interval(size, int(values.sum()), int(values @ values)) == pytest.approx(expected, rel=1e-6)
+
+
+def test_one_value_has_no_interval():
+    assert mean_interval(1, 7, 49) is None
+
+
+def test_huge_values_lose_no_precision():
+    low, high = mean_interval(10**9, 10**9 * 2**31, 10**9 * 2**62)
+    assert low == high == 2**31
+
+
+@pytest.mark.parametrize("percent", [5, 25, 50, 75, 99])
+def test_percentiles_are_values_that_occurred(percent):
+    counts = {3: 5, 9: 20, 4: 25, 70: 49, 800: 1}
+    values = np.repeat(list(counts), list(counts.values()))
+    assert percentile(counts, percent) == np.percentile(values, percent, method="inverted_cdf")
