@@ -19,6 +19,21 @@ from .kernels.playouts import LENGTHS, Playouts, Sheet
 from .rng import source_keys
 
 
+def llvm_text(program: Program) -> str:
+    """The LLVM IR of the kernel that plays random games on this processor, before LLVM's own passes."""
+    return str(_playout_kernel(program, [None] * program.players, False, Watch(), None).code.module)
+
+
+def _playout_kernel(
+    program: Program, strategies: Sequence[int | None], rotate: bool, watch: Watch, target: Target | None
+) -> Playouts:
+    """Build the kernel, specialised for each seat if that keeps it quick to compile."""
+    kernel = Playouts(Module(target), program, strategies, rotate, watch, by_seat=False)
+    if suits_seats(program, len(kernel.code.lines)):
+        return Playouts(Module(target), program, strategies, rotate, watch, by_seat=True)
+    return kernel
+
+
 class NativeEngine:
     """One program, compiled for one list of strategies (None: random play) and one thing to watch."""
 
@@ -31,9 +46,7 @@ class NativeEngine:
         target: Target | None = None,
     ) -> None:
         self.program, self.rotate, self.watch = program, rotate, watch or Watch()
-        kernel = Playouts(Module(target), program, strategies, rotate, self.watch, by_seat=False)
-        if suits_seats(program, len(kernel.code.lines)):
-            kernel = Playouts(Module(target), program, strategies, rotate, self.watch, by_seat=True)
+        kernel = _playout_kernel(program, strategies, rotate, self.watch, target)
         self.sheet, self.faults, self.stalls, self.width = kernel.sheet, kernel.faults, kernel.stalls, kernel.width
         self.compiled = kernel.code.module.compiled()
 
