@@ -1,6 +1,7 @@
 """What is wrong with a rule file, and where, as plain records."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -45,6 +46,19 @@ def whole(file: str) -> Span:
 def error(at: Span, message: str, hint: str, sources: Mapping[str, str] | None = None) -> RulesError:
     """An exception that holds a single error."""
     return RulesError([Diagnostic("error", at, message, hint)], sources)
+
+
+@contextmanager
+def refusing_deep_recursion(file: str, sources: Mapping[str, str]) -> Iterator[None]:
+    """Report a RecursionError as an error in the rules.
+
+    The nesting of each line is limited, but definitions, procedures and choices can build on each other without end.
+    """
+    try:
+        yield
+    except RecursionError:
+        message = "words, procedures or choices build on each other too deeply"
+        raise error(whole(file), message, "define fewer of them in terms of the next", sources) from None
 
 
 def _place(at: Span) -> str:

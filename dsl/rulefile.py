@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from . import limits
-from .diagnostics import Diagnostic, RulesError, error, whole
+from .diagnostics import Diagnostic, RulesError, refusing_deep_recursion
 from .syntax.formatter import in_quotes, layout
 from .syntax.parser import Document, read_document
 from .syntax.tree import Rulebook
@@ -103,7 +103,7 @@ class RuleFile:
         from .checks.information_leaks import peeking
         from .resolve import resolve
 
-        with self._guarded():
+        with refusing_deep_recursion(self.file, self.sources):
             rules = resolve(self.rulebook, players, options or {})
             if errors := dict.fromkeys(peeking(rules)):
                 raise RulesError(errors, self.sources)
@@ -117,18 +117,9 @@ class RuleFile:
         from .checks import diagnose
 
         try:
-            with self._guarded():
+            with refusing_deep_recursion(self.file, self.sources):
                 found = diagnose(lambda count: self.rules(count, options), players, self.rulebook)
         except RulesError as fault:
             found = list(fault.diagnostics)
         files = {file: place for place, file in enumerate(self.sources)}
         return tuple(sorted(dict.fromkeys(found), key=lambda each: (files.get(each.at.file, 0), each.at[1:])))
-
-    @contextmanager
-    def _guarded(self) -> Iterator[None]:
-        """Each line is shallow, but words, procedures and choices can stack them up without end."""
-        try:
-            yield
-        except RecursionError:
-            message = "words, procedures or choices build on each other too deeply"
-            raise error(whole(self.file), message, "define fewer of them in terms of the next", self.sources) from None
