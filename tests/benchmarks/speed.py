@@ -1,11 +1,12 @@
-"""Prints the tables of docs/speed.md: python tests/benchmarks/speed.py [--c playouts.c]
+"""Prints the tables of docs/speed.md: python tests/benchmarks/speed.py [--only TABLE]
 
 Rates are of uniformly random games on one core, by CPU time: the best of several rounds, in which the contenders take
-turns. The C program, if given, is run as `PROGRAM GAME COUNT` and prints its games a second first.
+turns. The C baseline, playouts.c, needs `cc` and an x86-64 processor with BMI2; without them its columns stay empty.
 """
 
 import argparse
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -69,7 +70,16 @@ def openspiel(name):
     return timed(play)
 
 
-def by_hand(program, name):
+def build_c_baseline(folder):
+    """The program made from playouts.c, or None where it cannot be built."""
+    source, program = Path(__file__).with_name("playouts.c"), Path(folder, "playouts")
+    if shutil.which("cc") and subprocess.run(["cc", "-O3", "-march=native", source, "-o", program]).returncode == 0:
+        return program
+    print("The C baseline could not be built, so its columns stay empty.", file=sys.stderr)
+    return None
+
+
+def c_baseline(program, name):
     return lambda games: float(subprocess.check_output([program, name, str(games)]).split()[0])
 
 
@@ -100,7 +110,7 @@ def peers(c_program):
     for name, (players, theirs, in_c) in RACES.items():
         contenders = {"ours": ours(rulesrun.load(name, players=players))}
         contenders |= {"openspiel": openspiel(theirs)} if theirs else {}
-        contenders |= {"c": by_hand(c_program, name)} if c_program and in_c else {}
+        contenders |= {"c": c_baseline(c_program, name)} if c_program and in_c else {}
         best, cells = race(contenders), []
         for peer, style in [("openspiel", "{:.0f}×"), ("c", "{:.0%}")]:
             cells += [rounded(best[peer]), style.format(best["ours"] / best[peer])] if peer in best else ["", ""]
@@ -148,17 +158,12 @@ def scaling():
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--c", type=Path, help="hand-written playouts in C, to build with cc -O3 -march=native")
     parser.add_argument("--only", choices=["peers", "games", "scaling"], help="print only one of the tables")
     asked = parser.parse_args()
-    if asked.c and not asked.c.is_file():
-        parser.error(f"there is no file {asked.c}")
     print(f"Processor: {Target.host().cpu}")
     if asked.only in (None, "peers"):
         with tempfile.TemporaryDirectory() as folder:
-            program = asked.c and Path(folder, "playouts")
-            if program:
-                subprocess.run(["cc", "-O3", "-march=native", asked.c, "-o", program], check=True)
+            program = build_c_baseline(folder)
             table(["Game", "rulesrun", "OpenSpiel", "Times OpenSpiel", "Hand-tuned C", "Share of C"], peers(program))
     if asked.only in (None, "games"):
         table(["Game", "Compiling", "Random play", "First strategy", "Reference engine"], every_game())
