@@ -11,11 +11,13 @@ from click.testing import CliRunner
 
 import rulesrun
 from rulesrun.cli.main import rulesrun as command
+from rulesrun.dsl import ir
 from rulesrun.dsl.diagnostics import RulesError
 from support.games import ROOT, played
 
 RELEASE = ROOT / "tests" / "release"
 INTERFACE, PLAYED, RULES = RELEASE / "interface.txt", RELEASE / "played.json", RELEASE / "rules"
+PENDING = RELEASE / "pending.txt"  # What has been added since the last release, and may still change.
 
 # Between them these fill every list and leave no object null.
 STALLING = """
@@ -147,3 +149,21 @@ def playthroughs(path):
             actions = f"{len(end.history)} actions, crc {zlib.crc32(str(end.history).encode()):08x}"
             found[f"{players} {bot}"] = f"{end.turns} turns, winners {end.winners}, payoffs {end.payoffs}, {actions}"
     return found
+
+
+def declared_names(path):
+    """Every name that a variant of a rule file could use or clash with, each with what it is a name of."""
+    rules = rulesrun.load(path, max(rulesrun.load(path).rules.player_counts)).rules
+    declarations = "options kinds routes pieces cards piles counters spinners wheels definitions procedures rules"
+    names = {(sort, each.name) for sort in [*declarations.split(), "strategies"] for each in getattr(rules, sort)}
+    names |= {("words", word) for word in rules.words}
+    names |= {("areas", each.name) for each in rules.board.areas}
+    names |= {("spaces", each.name) for each in rules.board.spaces}
+    names |= {("examples", each.title) for each in rules.examples}
+    scripts = {"setup": rules.setup, "turn": rules.turn} | {
+        each.name: [each] for each in rules.procedures + rules.rules
+    }
+    for script, statements in scripts.items():
+        nodes = (node for statement in statements for node in statement.walk())
+        names |= {(f"locals of {script}", node.name) for node in nodes if isinstance(node, ir.Local)}
+    return names
