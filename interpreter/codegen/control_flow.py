@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from ..core.expressions import Fault
 from ..core.program import STEP_LIMIT, Branch, Emit, Jump, NewTurn, Over, Program, Stall, Stop, Store, Tick
-from ..lowering.flow import successors
+from ..lowering.passes.cfg import back_edges
 from .builder import Code, Variable
 from .expressions import Expressions
 from .memory import Cells
@@ -47,7 +47,7 @@ class Flow(ABC):
         self._faults: dict[Fault, int] = {}
         self._stalls: dict[Stall, int] = {}
         self.by_seat = by_seat and not resumable
-        self._loops = {0, *(to for n, block in enumerate(program.blocks) for to in successors(block.exit) if to <= n)}
+        self._loops = {0, *(header for _, header in back_edges(program.blocks))}
         self._begun: set[tuple[int, int | None]] = set()
         self._agenda = Agenda(self.cells)
 

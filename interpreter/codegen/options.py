@@ -10,13 +10,14 @@ from itertools import groupby
 from ..core.algebra import cond, var
 from ..core.expressions import Expr, Untried, parts
 from ..core.program import Group, Program, Stop, action_count
+from ..lowering.passes import fuse_levels
 from .builder import Cell, Code, Variable
 from .control_flow import Flow
 from .expressions import UNTRIED
 from .option_counting import Census, Rows, bindings, bound, census, combinations, total_of
 from .preferences import LOWEST, Rate, Shortlist, fits_sets
 from .values import Value
-from .walks.rotations import by_starts
+from .walks.rotations import LONGEST
 
 Draw = Callable[[Value], Value]  # From a bound to a number below it.
 Visit = Callable[[Group], None]  # Called with the variables of the group's action and binds bound to one option.
@@ -66,7 +67,7 @@ class Options:
     ) -> None:
         self.flow, self.code, self.emit, self.stop = flow, flow.code, flow.emit, stop
         self.taking, self.counted = taking, counted
-        self._groups = [by_starts(group) for group in stop.groups]
+        self._groups = fuse_levels(stop, LONGEST).groups
 
     def each(self, visit: Visit) -> None:
         """Call `visit` for each option in order. It may `take` one; otherwise the code runs on."""

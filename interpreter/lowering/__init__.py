@@ -1,5 +1,5 @@
-"""Lowers the typed IR to the core."""
+"""Lowers the typed IR to the core. `pipeline` is the way in, and `passes` has every rewrite of the result."""
 
-from .turns import Lowered, lower
+from .pipeline import Lowered, lower, lower_without_passes
 
-__all__ = ["Lowered", "lower"]
+__all__ = ["Lowered", "lower", "lower_without_passes"]

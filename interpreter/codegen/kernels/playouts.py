@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from functools import partial
 
 from ...core.program import Emit, Group, Program, Stop
+from ...lowering.passes import fold_setup
 from ...runtime.tallies import TRAIL_STRIDE, Records, Watch, bot_at
 from ..builder import Cell, Module, Variable
 from ..control_flow import Flow
 from ..options import Options, Tried
 from ..rng import Luck
 from ..values import POINTER, Value
-from .constant_setup import opening_of
 
 LENGTHS = 4096  # Games of this many turns or more are listed, not counted in place.
 LONG = Cell(16, signed=True)
@@ -80,17 +80,17 @@ class Playouts(Flow):
     def _begin(self, keys: Value, end: Value) -> None:
         code, game = self.code, self.game.get()
         lands = [number for number, event in enumerate(self.program.events) if event.kind == "land"]
-        opening = opening_of(self.program, {*self.columns, *lands})
+        setup = fold_setup(self.program, {*self.columns, *lands})
         with code.when(game.equals(end), rare=True):
             code.give(0)
         self.phase.set((game - 1) % self.phases)
         self.luck.start(keys, game)
         self.turns.set(0)
-        self.steps.set(opening.steps)
+        self.steps.set(setup.steps)
         self.last.set(-1)
         self.at_turn()
-        self.cells.reset(opening.cells)
-        self.goto(opening.block)
+        self.cells.reset(setup.cells)
+        self.goto(setup.block)
 
     def at_turn(self) -> None:
         if self.tried:

@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from ...core import evaluate
 from ...core.expressions import Links, members
+from ...lowering.passes.loop_fusion import has_fork
 from ..bit_sets import Sets
 from ..builder import Variable
 from ..values import Value
@@ -40,7 +41,7 @@ class Way:
 
     @cached_property
     def forks(self) -> bool:
-        return forks(self.links)
+        return has_fork(self.links)
 
     @cached_property
     def longest(self) -> int | None:
@@ -88,11 +89,6 @@ class Way:
             with code.counting(code.look_up(starts, row + 1) - start) as nth:
                 sets.include(found.get(), code.look_up(flat, start + nth))
         return found.get()
-
-
-def forks(choices: tuple[Links, ...]) -> bool:
-    """Whether any of some links leads from one thing to several."""
-    return any(ends & ends - 1 for links in choices for ends in links.onward)
 
 
 @lru_cache(maxsize=256)

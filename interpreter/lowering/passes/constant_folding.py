@@ -1,0 +1,73 @@
+"""Constant folding of setup, by partial evaluation: what is the same in every game runs once, at compile time.
+
+A program goes in, and out comes a later entry point for it. A game started there plays as one started at block 0,
+except that the events before that point are not emitted.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from contextlib import suppress
+from typing import NamedTuple
+
+from ...core.evaluate import Evaluator, Faulted, Function
+from ...core.expressions import Expr, Field
+from ...core.program import Branch, Emit, Jump, NewTurn, Program, Store, Tick
+from .cfg import back_edges
+
+MAX_WORK = 50_000  # Nodes of expressions and statements: a few hundredths of a second, and fewer than STEP_LIMIT.
+
+
+class FoldedSetup(NamedTuple):
+    """A block that every game reaches, with the cells and the count of steps that it has on first getting there."""
+
+    block: int
+    cells: dict[Field, tuple[int, ...]]
+    steps: int
+
+
+class _StopFolding(Exception):
+    pass
+
+
+def fold_setup(program: Program, observed: Container[int]) -> FoldedSetup:
+    """Run up to the first stop, turn, fault or `observed` event. The entry point is never inside a loop."""
+    fields = (*program.fields, *program.scratch)
+    evaluator, functions = Evaluator(fields), dict[int, Function]()
+    cells, number, steps, work = evaluator.initial, 0, 0, 0
+    loops = back_edges(program.blocks)
+
+    def evaluate(expr: Expr) -> int:
+        nonlocal work
+        work += expr.size + expr.work // 16
+        if work > MAX_WORK:
+            raise _StopFolding
+        if id(expr) not in functions:
+            functions[id(expr)] = evaluator.function(expr)
+        return functions[id(expr)](cells)
+
+    def snapshot() -> FoldedSetup:
+        return FoldedSetup(number, {f: tuple(cells[evaluator.place(f) :][: len(f.initial)]) for f in fields}, steps)
+
+    found = snapshot()
+    with suppress(_StopFolding, Faulted):
+        while work <= MAX_WORK:
+            if number > found.block and not any(header < number <= latch for latch, header in loops):
+                found = snapshot()
+            block = program.blocks[number]
+            for statement in block.statements:
+                if isinstance(statement, NewTurn) or (isinstance(statement, Emit) and statement.event in observed):
+                    raise _StopFolding
+                if isinstance(statement, Store):
+                    place = evaluator.place(statement.field) + evaluate(statement.index)
+                    cells[place] = evaluate(statement.value)
+                steps += isinstance(statement, Tick)
+            work += 1 + len(block.statements)
+            match block.exit:
+                case Jump(to):
+                    number = to
+                case Branch(test, then, otherwise):
+                    number = then if evaluate(test) else otherwise
+                case _:
+                    break
+    return found

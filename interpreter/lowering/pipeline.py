@@ -1,0 +1,80 @@
+"""From the typed IR to a finished core program: lower the scripts, assemble the program, run the passes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from rulesrun.dsl import ir
+
+from ..core.expressions import Expr, Field
+from ..core.layout import Layout
+from ..core.program import Block, Program, Stop
+from . import descriptions
+from .passes import run_passes
+from .scope import Lowering, Scope
+from .turns import lower_game
+
+
+@dataclass(frozen=True)
+class Lowered:
+    """A game's program, and the layout of its state vector."""
+
+    program: Program
+    layout: Layout
+    _scope: Scope
+
+    def express(self, value: ir.Value) -> Expr:
+        """Lower a value that uses no script's names, with `you` as the player whose turn it is."""
+        return descriptions.value(self._scope, value)
+
+
+def lower(rules: ir.Rules, given: ir.Script = (), trace: bool = False) -> Lowered:
+    """Lower a game. `given` runs at the end of setup, and `trace` adds an event for every statement."""
+    lowered = lower_without_passes(rules, given, trace)
+    return replace(lowered, program=run_passes(lowered.program))
+
+
+def lower_without_passes(rules: ir.Rules, given: ir.Script = (), trace: bool = False) -> Lowered:
+    """As `lower`, but before any pass. The program can be played: every local counts as live at every stop."""
+    game = Lowering(rules, given, trace)
+    scope = lower_game(game, given)
+    return Lowered(_assemble(game), game.layout, scope)
+
+
+def _assemble(game: Lowering) -> Program:
+    code, layout, rules = game.code, game.layout, game.rules
+    locals = frozenset(code.locals)
+    secret = locals & _tainted_fields(game)
+    return Program(
+        players=rules.players,
+        turn_limit=rules.turn_limit,
+        fields=(*layout.fields, *code.locals),
+        locals=locals,
+        scratch=tuple(game.scratch),
+        blocks=tuple(_finish_stop(block, locals, secret) for block in code.blocks),
+        events=tuple(game.events),
+        sources=tuple(game.sources),
+        strategies=tuple(strategy.name for strategy in rules.strategies),
+        decisions=tuple(game.decisions.values()),
+        outcomes=tuple(game.outcomes.values()),
+        seat=layout.seat,
+        winners=layout.winners,
+        drawn=layout.drawn,
+        payoffs=layout.payoffs,
+    )
+
+
+def _tainted_fields(game: Lowering) -> set[Field]:
+    """Taint analysis: the secret fields, and every local that depends on one through data or control flow."""
+    hidden, sources = set(game.secrets), game.code.derived_from
+    while more := {each for each in game.code.locals if each not in hidden and hidden & sources.get(each, frozenset())}:
+        hidden |= more
+    return hidden
+
+
+def _finish_stop(block: Block, locals: frozenset[Field], secret: frozenset[Field]) -> Block:
+    """If a block ends in a stop, mark every local live there, and drop the names that would reveal a secret."""
+    if not isinstance(stop := block.exit, Stop):
+        return block
+    names = tuple((name, value) for name, value in stop.names if value.reads.isdisjoint(secret))
+    return Block(block.statements, replace(stop, live=locals, names=names))
