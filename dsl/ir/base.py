@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -14,19 +14,32 @@ Sort = Literal["number", "truth", "word", "player", "space", "piece", "card", "p
 
 
 class Model(BaseModel):
-    """A frozen record. Reading one from JSON validates it; building one in code is left to the type checker."""
+    """A frozen record. Reading one from JSON validates it fully.
+
+    Building or copying one in code checks the names of its fields, and leaves their types to the type checker.
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     if not TYPE_CHECKING:
         # Each model's validator would hold the whole recursive IR, and building them all takes seconds.
         def __init__(self, /, **fields):
-            object.__setattr__(self, "__dict__", _blank(type(self)) | fields)
+            defaults, required = _fields_of(type(self))
+            values = defaults | fields
+            if len(values) != len(defaults) or not required <= fields.keys():
+                raise _field_error(type(self), fields.keys() - defaults.keys(), required - fields.keys())
+            object.__setattr__(self, "__dict__", values)
             object.__setattr__(self, "__pydantic_fields_set__", set(fields))
             object.__setattr__(self, "__pydantic_extra__", None)
             object.__setattr__(self, "__pydantic_private__", None)
 
         __init__.__pydantic_base_init__ = True
+
+        def model_copy(self, *, update=None, deep=False):
+            """A copy with some fields changed. Pydantic's own would accept a misspelt field."""
+            if update and (unknown := update.keys() - self.__dict__.keys()):
+                raise _field_error(type(self), unknown, ())
+            return super().model_copy(update=update, deep=deep)
 
     def walk(self) -> Iterator[Model]:
         """This record and every record inside it, in the order written."""
@@ -41,8 +54,17 @@ class Model(BaseModel):
 
 
 @cache
-def _blank(model: type[BaseModel]) -> dict[str, Any]:
-    return {name: field.default for name, field in model.model_fields.items()}
+def _fields_of(model: type[BaseModel]) -> tuple[dict[str, Any], frozenset[str]]:
+    """Every field in order with its default, and the names of those that have none."""
+    fields = model.model_fields
+    required = frozenset(name for name, field in fields.items() if field.is_required())
+    return {name: field.default for name, field in fields.items()}, required
+
+
+def _field_error(model: type[BaseModel], unknown: Iterable[str], missing: Iterable[str]) -> TypeError:
+    problems = [f"has no field `{name}`" for name in sorted(unknown)]
+    problems += [f"needs the field `{name}`" for name in sorted(missing)]
+    return TypeError(f"ir.{model.__name__} {', '.join(problems)}")
 
 
 class Node(Model):
