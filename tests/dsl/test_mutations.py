@@ -26,7 +26,13 @@ def outcomes(name, count):
 
 @pytest.mark.parametrize("name", bundled.games())
 def test_a_few_mutations_of_each_game(name):
-    assert "refused" in list(outcomes(name, 14))
+    # About one mutant in eight still plays, so go on past the first few until one has.
+    seen = set()
+    for count, result in enumerate(outcomes(name, 150), 1):
+        seen.add(result)
+        if count >= 14 and "played" in seen:
+            break
+    assert seen == {"refused", "played"}
 
 
 @pytest.mark.slow
