@@ -15,7 +15,7 @@ from rulesrun.dsl.rulefile import RuleFile
 from rulesrun.dsl.syntax import files
 from rulesrun.dsl.syntax.formatter import format_text
 
-from ..commands.check import verdict
+from ..checking import check_rule_file
 from . import hover, names, semantic_tokens
 from .completion import completions
 from .diagnostics import problem
@@ -69,7 +69,7 @@ class Server(LanguageServer):
         for uri in list(self.stale):
             if page := self.pages.get(uri):
                 read = partial(RuleFile.from_text, page.text, page.file, self.unsaved())
-                found, _ = await asyncio.to_thread(verdict, read, None, {})
+                found, _ = await asyncio.to_thread(check_rule_file, read, None, {})
                 problems = [problem(each, page, self.locate) for each in found]
                 self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, problems))
             del self.stale[uri]
