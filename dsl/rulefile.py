@@ -69,8 +69,9 @@ class RuleFile:
     @property
     def player_counts(self) -> list[int]:
         """The numbers of players that the file says it is for."""
-        bounds = (part.node.parts[:2] for part in self.parts if part.sort == "players")
-        ranges = [range(int(low.text), int((high or low).text) + 1) for low, high in bounds if low]
+        nodes = (part.node for part in self.parts if part.sort == "players")
+        bounds = ((node.child("fewest"), node.optional("most")) for node in nodes)
+        ranges = [range(int(low.text), int((high or low).text) + 1) for low, high in bounds]
         return [count for count in range(1, limits.PLAYERS + 1) if any(count in each for each in ranges)]
 
     def with_defaults(self, options: Options) -> RuleFile:
@@ -99,7 +100,7 @@ class RuleFile:
 
     def rules(self, players: int | None = None, options: Options | None = None) -> ir.Rules:
         """The typed IR, for the fewest players unless told. Raises RulesError."""
-        # The IR takes a while to import, and `format`, `show` and `games` do without it.
+        # Imported here to save start-up time: `format`, `show` and `games` do without the IR.
         from .checks.information_leaks import peeking
         from .resolve import resolve
 
@@ -114,7 +115,7 @@ class RuleFile:
 
         Every number of players is looked at, unless one is given.
         """
-        from .checks import diagnose
+        from .checks import diagnose  # Imported late for the same reason as in `rules`: start-up time.
 
         try:
             with refusing_deep_recursion(self.file, self.sources):

@@ -64,8 +64,8 @@ def _board(base: RuleFile) -> Iterator[str]:
     for part in _of(base, "board"):
         yield "change board:"
         # Only what can be restated: a second `marks:` or `legend:` would declare its names twice.
-        for node, line in zip(part.node.parts, part.line.block, strict=True):
-            if node and node.kind in ("path", "spaces", "grid", "hex", "route"):
+        for node, line in zip(part.node.children("lines"), part.line.block, strict=True):
+            if node.kind in ("path", "spaces", "grid", "hex", "route"):
                 yield from (f"    {row}" for row in _written(Part(line, node)))
 
 

@@ -1,6 +1,7 @@
 """Finds spaces that nothing can get to, and rules that nothing can set off."""
 
 from collections.abc import Iterator
+from typing import assert_never
 
 from .. import ir
 from ..wording import listed, quoted
@@ -69,6 +70,14 @@ class Traffic:
                     self.landings[kind] = self.landings.get(kind, NONE) | spaces
             case ir.Deal() if statement.places.type.sort != "pile":
                 self._put(statement.cards.type, places.of_things(statement.places).may)
+            case (
+                ir.Change() | ir.If() | ir.Repeat() | ir.ForEach() | ir.Leave() | ir.Roll() | ir.Dial() | ir.Move()
+                | ir.Take() | ir.Give() | ir.Swap() | ir.Shuffle() | ir.Deal() | ir.Show() | ir.Flip() | ir.Do()
+                | ir.Acting() | ir.Order() | ir.Score() | ir.Finish() | ir.Say()
+            ):  # fmt: skip
+                pass  # None of these brings a thing or a name to a new space.
+            case _:
+                assert_never(statement)
 
     def _name(self, local: ir.Local, spaces: Spaces) -> Spaces:
         self.places.named[local.id] = self.places.named.get(local.id, NONE) | spaces

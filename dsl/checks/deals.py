@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import assert_never
 
 from .. import ir
 from .findings import Finding, blocks_of, scripts_of
@@ -33,10 +34,16 @@ class _Dealer:
                     yield from self.run(statement.body, times * self._fewest(statement.things))
                 case ir.Shuffle() | ir.Show() | ir.Let() | ir.Change():
                     pass
-                case _:
+                case (
+                    ir.If() | ir.Repeat() | ir.ForEach() | ir.Leave() | ir.Choose() | ir.Roll() | ir.Dial() | ir.Move()
+                    | ir.Take() | ir.Give() | ir.Swap() | ir.Flip() | ir.Do() | ir.Acting() | ir.Order() | ir.Score()
+                    | ir.Finish() | ir.Say()
+                ):  # fmt: skip
                     self.dealt.clear()
                     for block in blocks_of(statement):
                         yield from self.run(block, 0)
+                case _:
+                    assert_never(statement)
 
     def _deal(self, deal: ir.Deal, times: int) -> Iterator[Finding]:
         kind, places = deal.cards.type.of, self._fewest(deal.places)
@@ -55,9 +62,9 @@ class _Dealer:
             yield Finding(deal.at, f"this deal needs {need:,} cards, but {left}", hint)
 
     def _fewest(self, things: ir.Things) -> int:
+        if things.type.sort == "space":
+            return len(self.places.of_things(things).must)
         match things:
-            case _ if things.type.sort == "space":
-                return len(self.places.of_things(things).must)
             case ir.Piles():
                 shared = any(each.name == things.pile and not each.per_player for each in self.rules.piles)
                 return 1 if shared else self.rules.players
@@ -65,7 +72,13 @@ class _Dealer:
                 return self.rules.players
             case ir.Listed():
                 return min(len(things.values), 1)
-        return 0
+            case (
+                ir.Every() | ir.Numbers() | ir.Where() | ir.Best() | ir.AnyOf() | ir.Places() | ir.Reach()
+                | ir.Between() | ir.DefinedThings()
+            ):  # fmt: skip
+                return 0
+            case _:
+                assert_never(things)
 
     def _most(self, cards: ir.Things) -> int:
         faces = next(each.faces for each in self.rules.cards if each.name == cards.type.of)

@@ -1,7 +1,7 @@
 """What the checks share: the record of a finding, and ways to go over a game's scripts."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from .. import ir
 from ..diagnostics import Span
@@ -32,7 +32,14 @@ def blocks_of(statement: ir.Statement) -> list[ir.Script]:
             return [statement.body]
         case ir.Choose():
             return [*(offer.body for offer in statement.offers), statement.otherwise or ()]
-    return []
+        case (
+            ir.Let() | ir.Change() | ir.Leave() | ir.Roll() | ir.Dial() | ir.Move() | ir.Take() | ir.Give() | ir.Swap()
+            | ir.Shuffle() | ir.Deal() | ir.Show() | ir.Flip() | ir.Do() | ir.Order() | ir.Score() | ir.Finish()
+            | ir.Say()
+        ):  # fmt: skip
+            return []
+        case _:
+            assert_never(statement)
 
 
 def statements_in(script: ir.Script) -> Iterator[ir.Statement]:
@@ -60,7 +67,14 @@ def settled(condition: ir.Value | None) -> bool | None:
             return decisive if decisive in sides else None if None in sides else not decisive
         case ir.Operation(operands=(ir.Constant(name="") as left, ir.Constant(name="") as right)):
             return compared(condition.operator, left.value, right.value)
-    return None
+        case (
+            ir.Constant() | ir.Local() | ir.You() | ir.Operation() | ir.Count() | ir.Attribute() | ir.PileOf()
+            | ir.SpaceAt() | ir.Quality() | ir.Marked() | ir.Lies() | ir.Among() | ir.Summary() | ir.Total()
+            | ir.Distance() | ir.Line() | ir.Defined()
+        ):  # fmt: skip
+            return None
+        case _:
+            assert_never(condition)
 
 
 def compared(operator: str, left: int, right: int) -> bool | None:

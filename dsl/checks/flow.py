@@ -1,7 +1,7 @@
 """Follows the ways through scripts, to find loops with no way out, lines that never run and games with no winner."""
 
 from collections.abc import Collection, Iterator
-from typing import Literal
+from typing import Literal, assert_never
 
 from .. import ir
 from .findings import Finding, blocks_of, settled, statements_in
@@ -57,7 +57,13 @@ class Flow:
                 return {"on" if way == "script" else way for way in self.exits(self.procedures[statement.procedure])}
             case ir.Move(landing=True) if statement.thing.type.sort == "piece":
                 return self.landing
-        return {"on"}
+            case (
+                ir.Let() | ir.Change() | ir.Roll() | ir.Dial() | ir.Move() | ir.Take() | ir.Give() | ir.Swap()
+                | ir.Shuffle() | ir.Deal() | ir.Show() | ir.Flip() | ir.Order() | ir.Score() | ir.Say()
+            ):  # fmt: skip
+                return {"on"}
+            case _:
+                assert_never(statement)
 
     def running(self, script: ir.Script) -> Iterator[ir.Statement]:
         """The statements of a script that can be reached, however deep."""
@@ -85,13 +91,13 @@ class Flow:
 
 
 def _open_blocks(statement: ir.Statement) -> list[ir.Script]:
-    match statement:
-        case ir.If():
-            truth = settled(statement.condition)
-            return [statement.then] * (truth is not False) + [statement.otherwise] * (truth is not True)
-        case ir.Choose():
-            bodies = [offer.body for offer in statement.offers if settled(offer.condition) is not False]
-            return bodies if statement.otherwise is None else [*bodies, statement.otherwise]
+    """The scripts directly inside a statement, without those that a constant condition rules out."""
+    if isinstance(statement, ir.If):
+        truth = settled(statement.condition)
+        return [statement.then] * (truth is not False) + [statement.otherwise] * (truth is not True)
+    if isinstance(statement, ir.Choose):
+        bodies = [offer.body for offer in statement.offers if settled(offer.condition) is not False]
+        return bodies if statement.otherwise is None else [*bodies, statement.otherwise]
     return blocks_of(statement)
 
 

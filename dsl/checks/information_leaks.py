@@ -1,7 +1,7 @@
 """Holds every strategy to what its seat knows, by following secrets through the scripts to each decision."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from .. import ir
 from ..diagnostics import Diagnostic
@@ -161,6 +161,13 @@ class _Trail:
                 return _knowing(spot, {card.id: EVERYBODY})
             case ir.Move(thing=ir.Local() as card) if statement.to.type.sort == "pile":
                 return _knowing(spot, {card.id: sight.of_value(statement.to, scene)})
+            case (
+                ir.Change() | ir.Leave() | ir.Move() | ir.Take() | ir.Give() | ir.Swap() | ir.Shuffle() | ir.Deal()
+                | ir.Show() | ir.Flip() | ir.Order() | ir.Score() | ir.Finish() | ir.Say()
+            ):  # fmt: skip
+                pass
+            case _:
+                assert_never(statement)
         return spot
 
     def _choose(self, choice: ir.Choose, spot: _Spot) -> None:

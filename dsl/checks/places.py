@@ -1,7 +1,7 @@
 """Works out, without playing, which spaces a description can match. When in doubt it can match any."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from .. import ir
 from .findings import compared, settled
@@ -45,9 +45,9 @@ class Places:
 
     def of_value(self, value: ir.Value) -> Spaces:
         """The spaces that a value can be; for a piece or a card, those that it can be on."""
+        if value.type.sort != "space":
+            return self._where(value.type)
         match value:
-            case _ if value.type.sort != "space":
-                return self._where(value.type)
             case ir.Constant():
                 return frozenset({value.value})
             case ir.Local():
@@ -58,13 +58,19 @@ class Places:
                 return self._where(value.of.type)
             case ir.Operation(operator="if"):
                 return self.of_value(value.operands[1]) | self.of_value(value.operands[2])
-        return self.all
+            case (
+                ir.You() | ir.Operation() | ir.Count() | ir.Attribute() | ir.PileOf() | ir.SpaceAt() | ir.Quality()
+                | ir.Marked() | ir.Lies() | ir.Among() | ir.Total() | ir.Distance() | ir.Line() | ir.Defined()
+            ):  # fmt: skip
+                return self.all
+            case _:
+                assert_never(value)
 
     def of_things(self, things: ir.Things) -> Match:
         """The spaces that a description matches; for pieces or cards, those that they can be on."""
+        if things.type.sort != "space":
+            return Match(self._where(things.type))
         match things:
-            case _ if things.type.sort != "space":
-                return Match(self._where(things.type))
             case ir.Every():
                 return Match(self.all, self.all)
             case ir.Listed():
@@ -86,7 +92,10 @@ class Places:
                 return Match(self._walk(self.of_things(things.origin).may, things.heading, False))
             case ir.DefinedThings() if inner_things := self.rules.definitions[things.definition].things:
                 return self._definition(things.definition, lambda: self.of_things(inner_things))
-        return Match(self.all)
+            case ir.Numbers() | ir.Piles() | ir.DefinedThings():
+                return Match(self.all)
+            case _:
+                assert_never(things)
 
     def passing(self, test: ir.Value | None, space: ir.Local) -> Match:
         """The spaces for which a test holds, when `space` is each in turn."""
@@ -125,7 +134,15 @@ class Places:
                 meaning = self.rules.definitions[test.definition]
                 if it := meaning.parameter:
                     return self._definition(test.definition, lambda: self.passing(meaning.value, it))
-        return Match(self.all)
+                return Match(self.all)
+            case (
+                ir.Constant() | ir.Local() | ir.You() | ir.Operation() | ir.Count() | ir.Attribute() | ir.PileOf()
+                | ir.SpaceAt() | ir.Quality() | ir.Marked() | ir.Lies() | ir.Among() | ir.Summary() | ir.Total()
+                | ir.Distance() | ir.Line() | ir.Defined() | None
+            ):  # fmt: skip
+                return Match(self.all)
+            case _:
+                assert_never(test)
 
     def _where(self, kind: ir.Type) -> Spaces:
         if self.standing is None or kind.sort not in ("piece", "card"):
@@ -145,7 +162,14 @@ class Places:
                 return value.id in self.never_negative
             case ir.Operation(operator="+" | "*"):
                 return all(map(self._is_never_negative, value.operands))
-        return False
+            case (
+                ir.You() | ir.Operation() | ir.Count() | ir.Attribute() | ir.PileOf() | ir.SpaceAt() | ir.Quality()
+                | ir.Marked() | ir.Lies() | ir.Among() | ir.Summary() | ir.Total() | ir.Distance() | ir.Line()
+                | ir.Defined()
+            ):  # fmt: skip
+                return False
+            case _:
+                assert_never(value)
 
     def _walk(self, origin: Spaces, heading: ir.Heading, both_ways: bool) -> Spaces:
         """All that lies along a heading from some spaces, for any seat, turning freely."""

@@ -1,7 +1,9 @@
 """Finds the secrets that a value depends on, and who is in on each."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Iterator
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias, assert_never, cast
 
 from .. import ir
 from ..diagnostics import Span
@@ -20,6 +22,8 @@ class Secret(NamedTuple):
 # The first secret read that each seat alone is in on. None stands for those that no seat is sure to be in on.
 Secrets = dict[Seat | None, Secret]
 
+_Expression: TypeAlias = "ir.Value | ir.Things | ir.Heading"
+
 
 class Reads:
     """`locals` holds the secrets that went into each name of a script."""
@@ -31,14 +35,14 @@ class Reads:
         self.locals: dict[int, Secrets] = {}
         self._defined: dict[Hashable, Secrets] = {}
 
-    def of(self, node: ir.Model | None, scene: Scene, kept: Seats = NOBODY) -> Secrets:
+    def of(self, node: _Expression | None, scene: Scene, kept: Seats = NOBODY) -> Secrets:
         """The secrets in a value or description. Of a description, only things that `kept` are in on will matter."""
         found: Secrets = {}
         for secrets in self._parts(node, scene, kept) if node else ():
             found = secrets | found
         return found
 
-    def _parts(self, node: ir.Model, scene: Scene, kept: Seats) -> Iterator[Secrets]:
+    def _parts(self, node: _Expression, scene: Scene, kept: Seats) -> Iterator[Secrets]:
         sight = self.sight
         match node:
             case ir.Local():
@@ -71,24 +75,29 @@ class Reads:
                 if key not in self._defined:
                     self._defined[key] = self.of(meaning.value or meaning.things, inside, kept)
                 yield _through(self._defined[key], meaning.name, node.at)
-            case _:
-                yield self._own(node, scene)
-                for field in node.__dict__.values():
-                    for inner in field if type(field) is tuple else (field,):
-                        if isinstance(inner, ir.Node):
-                            yield self.of(inner, scene)
-
-    def _own(self, node: ir.Model, scene: Scene) -> Secrets:
-        """The secret that this very node reads, if any."""
-        match node:
             case ir.Marked(thing=card) | ir.Attribute(name="face" | "number" | "owner", of=card):
                 by_pile = isinstance(node, ir.Attribute) and node.name == "owner"
-                if card.type.sort == "card" and (not by_pile or card.type.of in self.sight.coloured):
-                    return _kept_by(self.sight.of_value(card, scene), Secret(node.at, "card", card.type.of), scene)
+                if card.type.sort == "card" and (not by_pile or card.type.of in sight.coloured):
+                    yield _kept_by(sight.of_value(card, scene), Secret(node.at, "card", card.type.of), scene)
+                yield from self._of_operands(node, scene)
             case ir.Count() if (seen_by := self.counters[node.counter].seen_by) != "all":
-                seats = self.sight.of_value(node.holder, scene) if node.holder and seen_by == "owner" else NOBODY
-                return _kept_by(seats, Secret(node.at, "counter", node.counter), scene)
-        return {}
+                seats = sight.of_value(node.holder, scene) if node.holder and seen_by == "owner" else NOBODY
+                yield _kept_by(seats, Secret(node.at, "counter", node.counter), scene)
+                yield from self._of_operands(node, scene)
+            case (
+                ir.Constant() | ir.You() | ir.Operation() | ir.Count() | ir.Attribute() | ir.PileOf() | ir.SpaceAt()
+                | ir.Quality() | ir.Lies() | ir.Summary() | ir.Distance() | ir.Line() | ir.Every() | ir.Listed()
+                | ir.Numbers() | ir.Piles() | ir.Places() | ir.Reach() | ir.Between() | ir.Heading()
+            ):  # fmt: skip
+                yield from self._of_operands(node, scene)
+            case _:
+                assert_never(node)
+
+    def _of_operands(self, node: _Expression, scene: Scene) -> Iterator[Secrets]:
+        for field in node.__dict__.values():
+            for inner in field if type(field) is tuple else (field,):
+                if isinstance(inner, ir.Node):
+                    yield self.of(cast("_Expression", inner), scene)
 
 
 def _kept_by(seats: Seats, secret: Secret, scene: Scene) -> Secrets:

@@ -1,7 +1,7 @@
 """Works out who can surely see a card's face, or is surely the owner of a thing, from what the rules say of it."""
 
 from collections.abc import Hashable, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from .. import ir
 from .findings import scripts_of, statements_in
@@ -93,11 +93,17 @@ class Sight:
             case ir.Operation(operator="if", operands=(test, then, otherwise)):
                 first = self.of_value(then, scene.knowing(self.given(test, True, scene)))
                 return seats | common(first, self.of_value(otherwise, scene.knowing(self.given(test, False, scene))))
-        return seats
+            case (
+                ir.Constant() | ir.Local() | ir.You() | ir.Operation() | ir.Count() | ir.Attribute() | ir.PileOf()
+                | ir.SpaceAt() | ir.Quality() | ir.Marked() | ir.Lies() | ir.Among() | ir.Summary() | ir.Total()
+                | ir.Distance() | ir.Line() | ir.Defined()
+            ):  # fmt: skip
+                return seats
+            case _:
+                assert_never(value)
 
     def of_things(self, things: ir.Things, scene: Scene) -> Seats:
         """The seats that are in on every thing that a description matches."""
-        each: list[Seats] = [NOBODY]
         match things:
             case ir.Listed():
                 each = [self.of_value(value, scene) for value in things.values]
@@ -112,6 +118,10 @@ class Sight:
                 return self.of_things(things.things, scene)
             case ir.DefinedThings() if things.type.sort in ("card", "pile", "piece", "player"):
                 return self._by_definition(things, True, scene)
+            case ir.Every() | ir.Numbers() | ir.Piles() | ir.Places() | ir.Reach() | ir.Between() | ir.DefinedThings():
+                return NOBODY
+            case _:
+                assert_never(things)
         seats = EVERYBODY
         for one in each:
             seats = common(seats, one)
@@ -140,7 +150,14 @@ class Sight:
             case ir.Operation(operator="is", operands=(left_side, right_side)):
                 sides = (left_side, right_side), (right_side, left_side)
                 return together({}, *(self._being(one, self.of_value(other, scene), scene) for one, other in sides))
-        return {}
+            case (
+                ir.Constant() | ir.Local() | ir.You() | ir.Operation() | ir.Count() | ir.Attribute() | ir.PileOf()
+                | ir.SpaceAt() | ir.Quality() | ir.Marked() | ir.Lies() | ir.Summary() | ir.Total() | ir.Distance()
+                | ir.Line() | ir.Defined() | None
+            ):  # fmt: skip
+                return {}
+            case _:
+                assert_never(test)
 
     def _being(self, value: ir.Value, seats: Seats, scene: Scene) -> Facts:
         """What follows when a value is a thing that these seats are in on."""

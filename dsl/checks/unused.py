@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import assert_never, cast
 
 from .. import ir
 from ..resolve.names import fold, singular
-from ..syntax.tree import Rulebook
+from ..syntax.tree import Rulebook, Syntax
 from .findings import Finding, scripts_of, statements_in
 
 
@@ -38,8 +39,7 @@ def unused_names(rules: ir.Rules, rulebook: Rulebook) -> Iterator[Finding]:
     ]
     carried = {fold(rules.words[mark]) for space in rules.board.spaces for mark in space.marks}
     for node in (node for each in rulebook.declarations for node in (each, *each.parts) if node):
-        first = node.parts[0] if node.kind in ("option", "kind", "marks") else None
-        for name in (each for each in first.walk() if each.kind == "NAME") if first else ():
+        for name in _names_declared_by(node):
             word = fold(name.text)
             if mentions[word] == 1 and word not in carried and not _words_used(word, rules, mentions):
                 idle.append((node.kind.removesuffix("s"), name.text, name.at))
@@ -52,6 +52,13 @@ def unused_names(rules: ir.Rules, rulebook: Rulebook) -> Iterator[Finding]:
             yield Finding(at, f"the {sort} `{called}` is never used", "use it, or delete it", idle=True)
 
 
+def _names_declared_by(node: Syntax) -> list[Syntax]:
+    """The names of an option, a kind or some marks."""
+    if node.kind == "marks":
+        return node.child("names").children("names")
+    return [node.child("name")] if node.kind in ("option", "kind") else []
+
+
 def _words_used(kind: str, rules: ir.Rules, mentions: Counter[str]) -> bool:
     """A kind earns its keep by declaring words that are used, even if its own name is not."""
     words = (rules.words[word] for each in rules.kinds if fold(each.name) == kind for word in each.words)
@@ -61,32 +68,61 @@ def _words_used(kind: str, rules: ir.Rules, mentions: Counter[str]) -> bool:
 def _uses(rules: ir.Rules) -> set[tuple[str, str]]:
     """The sort and name of all that scripts, strategies, examples and the author's words refer to."""
     used: set[tuple[str, str]] = set()
-    shapes = {each.name: each.shape for each in rules.spinners}
+    for script in (*scripts_of(rules), *(example.given for example in rules.examples)):
+        for statement in statements_in(script):
+            used.update(_statement_uses(statement, rules))
     locals_seen: set[int] = set()
     roots = (*rules.setup, *rules.turn, *rules.rules, *rules.procedures, *rules.definitions, *rules.strategies)
     for node in (node for root in (*roots, *rules.examples) for node in root.walk()):
-        if isinstance(node, ir.Typed) and node.type.of:
-            used.add(("piece" if node.type.sort == "piece" else "card", node.type.of))
-        match node:
-            case ir.Count():
-                used.add(("counter", node.counter))
-            case ir.PileOf() | ir.Piles():
-                used.add(("pile", node.pile))
-            case ir.Every() if node.type.sort == "pile":
-                used |= {("pile", each.name) for each in rules.piles if each.cards == node.type.of}
-            case ir.Roll():
-                used.add((shapes[node.spinner], node.spinner))
-            case ir.Constant() if node.type.sort == "wheel":
-                used.add(("wheel", rules.wheels[node.value].name))
-            case ir.Do():
-                used.add(("procedure", node.procedure))
-            case ir.Defined() | ir.DefinedThings():
-                used.add(("word", rules.definitions[node.definition].name))
-            case ir.Heading():
-                # A heading with no directions follows every route.
-                used |= {("route", each.route) for each in node.directions} or {("route", "")}
-            case ir.Local() if node.id in locals_seen:
-                used.add(("local", str(node.id)))
-            case ir.Local():
-                locals_seen.add(node.id)
+        if isinstance(node, ir.Typed):
+            used.update(_expression_uses(cast("ir.Value | ir.Things", node), rules, locals_seen))
+        elif isinstance(node, ir.Heading):
+            # A heading with no directions follows every route.
+            used |= {("route", each.route) for each in node.directions} or {("route", "")}
     return used
+
+
+def _statement_uses(statement: ir.Statement, rules: ir.Rules) -> Iterator[tuple[str, str]]:
+    """What a statement names itself, apart from the values inside it."""
+    match statement:
+        case ir.Roll():
+            yield from ((each.shape, each.name) for each in rules.spinners if each.name == statement.spinner)
+        case ir.Do():
+            yield "procedure", statement.procedure
+        case (
+            ir.Let() | ir.Change() | ir.If() | ir.Repeat() | ir.ForEach() | ir.Leave() | ir.Choose() | ir.Dial()
+            | ir.Move() | ir.Take() | ir.Give() | ir.Swap() | ir.Shuffle() | ir.Deal() | ir.Show() | ir.Flip()
+            | ir.Acting() | ir.Order() | ir.Score() | ir.Finish() | ir.Say()
+        ):  # fmt: skip
+            pass
+        case _:
+            assert_never(statement)
+
+
+def _expression_uses(node: ir.Value | ir.Things, rules: ir.Rules, locals_seen: set[int]) -> Iterator[tuple[str, str]]:
+    """What a value or description names itself. A local's first occurrence is its binding, and is not a use."""
+    if node.type.of:
+        yield "piece" if node.type.sort == "piece" else "card", node.type.of
+    match node:
+        case ir.Count():
+            yield "counter", node.counter
+        case ir.PileOf() | ir.Piles():
+            yield "pile", node.pile
+        case ir.Every() if node.type.sort == "pile":
+            yield from (("pile", each.name) for each in rules.piles if each.cards == node.type.of)
+        case ir.Constant() if node.type.sort == "wheel":
+            yield "wheel", rules.wheels[node.value].name
+        case ir.Defined() | ir.DefinedThings():
+            yield "word", rules.definitions[node.definition].name
+        case ir.Local():
+            if node.id in locals_seen:
+                yield "local", str(node.id)
+            locals_seen.add(node.id)
+        case (
+            ir.Constant() | ir.You() | ir.Operation() | ir.Attribute() | ir.SpaceAt() | ir.Quality() | ir.Marked()
+            | ir.Lies() | ir.Among() | ir.Summary() | ir.Total() | ir.Distance() | ir.Line() | ir.Every() | ir.Listed()
+            | ir.Numbers() | ir.Where() | ir.Best() | ir.AnyOf() | ir.Places() | ir.Reach() | ir.Between()
+        ):  # fmt: skip
+            pass
+        case _:
+            assert_never(node)

@@ -106,16 +106,15 @@ def _gaps(declarations: Iterable[Syntax]) -> Gaps:
     """The gaps that are not one space, by the start of the token after them or the end of the one before."""
     gaps: Gaps = {}
     for node in (node for declaration in declarations for node in declaration.walk()):
-        parts = [part for part in node.parts if part]
         if node.kind == "joined":
-            for left, right in pairwise(parts):
+            for left, right in pairwise(node.children("terms")):
                 gaps[_end(left.at)] = gaps[_start(right.at)] = ""
         elif node.kind in ("minus", "negative"):
-            gaps[_start(parts[0].at)] = ""
+            gaps[_start(node.child("number" if node.kind == "minus" else "operand").at)] = ""
         elif node.kind == "cells":
-            gaps |= {_start(cell.at): "  " for cell in parts[1:]}
+            gaps |= {_start(cell.at): "  " for cell in node.children("cells")[1:]}
         elif node.kind in ("do", "procedure"):
-            gaps[_end(parts[0].at)] = ""
+            gaps[_end(node.child("name").at)] = ""
     return gaps
 
 

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 import platformdirs
 
+from .files import write_whole
+
 GRAMMAR = Path(__file__).with_name("grammar.lark")
 
 Stack = tuple[int, ...]
@@ -77,18 +79,18 @@ def _recall(path: Path) -> bytes | None:
 
 
 def _remember(path: Path, data: bytes) -> None:
-    from .files import write_whole
-
     with contextlib.suppress(OSError):
         os.makedirs(path.parent, exist_ok=True)
         write_whole(path, _digest(data).encode() + b"\n" + data)
 
 
 def _make(grammar: str) -> Table:
+    # Imported here to save start-up time: with the table in the cache, Lark is never needed.
     from lark import Lark
     from lark.parsers.lalr_analysis import Shift
 
     lark: Any = Lark(grammar, parser="lalr", lexer="basic", maybe_placeholders=True)
+    # Private to Lark, which is why pyproject.toml allows only the versions that have been tested.
     made = lark.parser.parser._parse_table
     numbers = {rule: number for number, rule in enumerate(lark.rules)}
     actions = [

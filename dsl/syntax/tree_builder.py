@@ -53,7 +53,7 @@ def tree_of(lines: Iterable[Line], sources: Mapping[str, str]) -> tuple[Syntax, 
         values.append(_Made([Syntax(symbol, latest, (), token.text)], latest, 0) if token else _Made([], None, 0))
     root = values[0].parts[0]
     assert root is not None
-    return tuple(part for part in root.parts if part)
+    return tuple(root.children("declarations"))
 
 
 def _reduce(production: Production, values: list[_Made], latest: Span) -> _Made:

@@ -30,7 +30,7 @@ def chain_of(document: Document, unsaved: Mapping[str, str]) -> list[Document]:
 
 
 def _base_named(document: Document) -> Syntax | None:
-    return next((each.parts[1] for each in document.declarations if each.kind == "variant"), None)
+    return next((each.child("base") for each in document.declarations if each.kind == "variant"), None)
 
 
 def _open_base(base: Syntax, chain: list[Document], unsaved: Mapping[str, str]) -> Document:

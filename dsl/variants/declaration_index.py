@@ -80,9 +80,9 @@ class Contents:
         """Put each rule that says `before` another in front of it."""
         rules = {part.key[1]: part for part in parts if part.sort == "rule"}
         ahead: dict[int, list[Part]] = {}
-        moved = {id(part) for part in parts if part.sort == "rule" and part.node.parts[1]}
+        moved = {id(part) for part in parts if part.sort == "rule" and part.node.optional("before")}
         for part in parts:
-            if id(part) in moved and (other := part.node.parts[1]):
+            if id(part) in moved and (other := part.node.optional("before")):
                 if folded(other) in rules:
                     ahead.setdefault(id(rules[folded(other)]), []).append(part)
                 elif len(self.faults) < limits.ERRORS:

@@ -10,12 +10,10 @@ from ..syntax.lines import Line
 from ..syntax.tree import Syntax
 from ..syntax.tree_builder import tree_of
 
-# Which part of a declaration's node is its name. The sorts that are missing here have none: a game has one of each.
-_NAME_AT = {
-    "option": 0, "kind": 0, "pieces": 0, "cards": 0, "pile": 0, "counter": 0, "die": 0, "spinner": 0, "wheel": 0,
-    "adjective": 1, "noun": 0, "attribute": 1, "procedure": 0, "rule": 0, "strategy": 0, "example": 0,
-}  # fmt: skip
-NAMED = tuple(_NAME_AT)
+NAMED = (
+    "option", "kind", "pieces", "cards", "pile", "counter", "die", "spinner", "wheel",
+    "adjective", "noun", "attribute", "procedure", "rule", "strategy", "example",
+)  # fmt: skip
 NAMELESS = ("about", "players", "limit", "board", "setup", "turn", "drawing")
 
 
@@ -38,7 +36,9 @@ class Part(NamedTuple):
     @property
     def name(self) -> Syntax | None:
         """Its name, if its sort has names."""
-        return self.node.parts[_NAME_AT[self.sort]] if self.sort in _NAME_AT else None
+        if self.sort not in NAMED:
+            return None
+        return self.node.child("title" if self.sort == "example" else "name")
 
     @property
     def key(self) -> tuple[str, str]:
@@ -48,7 +48,7 @@ class Part(NamedTuple):
     @property
     def subject(self) -> str:
         """What an adjective or attribute is said of, since `a pawn is home` and `a space is home` can both stand."""
-        return folded(self.node.parts[0]) if self.sort in ("adjective", "attribute") else ""
+        return folded(self.node.child("noun")) if self.sort in ("adjective", "attribute") else ""
 
     @property
     def called(self) -> str:
@@ -105,13 +105,13 @@ def changed_board(board: Part, changes: Sequence[Part]) -> Line:
 
 
 def _board_lines(board: Part) -> list[tuple[tuple[str, ...], Line]]:
-    return [(_board_key(node), line) for node, line in zip(board.node.parts, board.line.block, strict=True) if node]
+    nodes = board.node.children("lines")
+    return [(_board_key(node), line) for node, line in zip(nodes, board.line.block, strict=True)]
 
 
 def _board_key(node: Syntax) -> tuple[str, ...]:
-    first = node.parts[0]
     if node.kind in ("path", "spaces", "grid", "hex"):
-        return "area", folded(first) if first and first.kind == "NAME" else node.kind
+        return "area", folded(node.optional("name")) or node.kind
     if node.kind == "route":
-        return "route", folded(first), folded(node.parts[1])
+        return "route", folded(node.child("name")), folded(node.optional("seat"))
     return (node.kind,)

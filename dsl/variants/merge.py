@@ -65,19 +65,19 @@ class _Book(Contents):
         return [placed[place] for place in sorted(placed)]
 
     def apply(self, part: Part) -> None:
-        first, second = (*part.node.parts, None)[:2]
+        node = part.node
         match part.sort:
             case "variant" | "title":
                 self._retitle(part)
-            case "setting" if first:
-                self._set(part, first)
-            case "replace" if first:
-                self._replace(Part(spliced(part.line, 0, 1, []), first))
-            case "remove" if first:
-                if key := self.named(first, second, "remove", (*NAMED, *NAMELESS)):
+            case "setting":
+                self._set(part, node.child("name"))
+            case "replace":
+                self._replace(Part(spliced(part.line, 0, 1, []), node.child("declaration")))
+            case "remove":
+                if key := self.named(node.child("category"), node.optional("name"), "remove", (*NAMED, *NAMELESS)):
                     self._remove(key, part)
-            case "extend" if first:
-                if key := self.named(first, second, "extend", _SCRIPTS):
+            case "extend":
+                if key := self.named(node.child("category"), node.optional("name"), "extend", _SCRIPTS):
                     place, old = self.first(key)
                     self.entries[key][place] = old._replace(line=with_block(old.line, old.line.block + part.line.block))
                     self.extended.add(key)

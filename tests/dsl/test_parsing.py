@@ -97,7 +97,7 @@ def test_other_ways_to_write_the_same(written, meant):
 
 @pytest.mark.parametrize("name", ["Würfel", "кубик", "骰子", "पासा", "♥", "d6", "_x"])
 def test_names_in_any_script(name):
-    assert parse(f"die {name}: 1 to 6")[0].parts[0].text == name
+    assert parse(f"die {name}: 1 to 6")[0].child("name").text == name
 
 
 @pytest.mark.parametrize("damage", [b"", b"junk", b"0" * 64 + b"\n[]", None])
