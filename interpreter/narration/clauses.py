@@ -1,180 +1,220 @@
-"""Puts one deed into words."""
+"""Realisation, the wording step of text generation: one group of events becomes one clause."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-
-from rulesrun.dsl import ir
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, assert_never
 
 from ..core.expressions import members
 from ..core.layout import Identity
-from ..runtime.labels import Words, capitalised, counted, listed, plural, spoken
-from .cards import lying, named, passes, placed
-from .deeds import MANY, Deed, Seen
+from ..english import capitalised, counted, listed, plural, spoken
+from ..runtime import events as ev
+from ..runtime.labels import Words
+from .card_phrases import describe_card_moves, locate_cards, name_cards, name_location
+from .grouping import MAX_LISTED, EventGroup, PieceMove
 
 
-def clause(words: Words, deed: Deed, here: int | None = None) -> tuple[int | None, str]:
-    """Who does it, and what they do; with no player, a sentence of its own. `here` is the space last moved to."""
-    seen = deed.steps[0]
-    event, actor, details = seen
-    name = spoken(event.name)
-    match event.kind:
-        case "miss":
-            return actor, "misses this turn"
-        case "skip":
-            return actor, f"cannot move{'' if here is None else ' again'}" if name else "has nothing to choose"
-        case "roll":
-            shape = next(each.shape for each in words.rules.spinners if each.name == event.name)
-            outcomes = [words.outcome(event.types[1:], each.details) for each in deed.steps]
-            return actor, f"{'rolls' if shape == 'die' else 'spins'} {', '.join(outcomes)}"
-        case "dial":
-            return actor, f"dials the {name} to {words.outcome(event.types[1:], details)}"
-        case "choose":
-            return actor, f'chooses "{event.name}"' if event.name else f"chooses {listed(_things(words, seen))}"
-        case "pick":
-            return actor, f"draws {listed(_things(words, seen))} at random"
-        case "land" | "place":
-            return actor, _walk(words, deed) if deed.walk else _moves(words, deed.steps)
-        case "give":
-            taker = details[1]
-            pieces = _pieces(words, deed.steps, None)
-            return actor, f"takes over {pieces}" if taker == actor else f"gives {pieces} to {words.player(taker)}"
-        case "swap":
-            return actor, "swaps {} with {}".format(*_things(words, seen, placed_for=actor))
-        case "pass":
-            return actor, passes(words, deed)
-        case "shuffle":
-            return actor, f"shuffles the {plural(name)}"
-        case "show":
-            seats = members(details[1])
+class Clause(NamedTuple):
+    """A player and what they do. With no `subject`, `text` is a sentence of its own. Empty text is not told."""
+
+    subject: int | None
+    text: str
+
+
+def describe_group(labels: Words, group: EventGroup, here: int | None = None) -> Clause:
+    """`here` is the space last moved to in this turn."""
+    event = group.events[0]
+    actor, reference = event.actor, group.back_reference
+    match event:
+        case ev.PieceLanded() | ev.PiecePlaced():
+            moves = group.typed_as(event)
+            text = _describe_walk(labels, moves, group.walked_over) if group.is_walk else _describe_moves(labels, moves)
+            return Clause(actor, text)
+        case ev.Rolled():
+            shape = next(each.shape for each in labels.rules.spinners if each.name == event.spinner)
+            outcomes = [_name_outcome(labels, each.outcome) for each in group.typed_as(event)]
+            return Clause(actor, f"{'rolls' if shape == 'die' else 'spins'} {', '.join(outcomes)}")
+        case ev.CounterChanged():
+            return _describe_counter_changes(labels, group.typed_as(event))
+        case ev.Dialled():
+            return Clause(actor, f"dials the {spoken(event.wheel)} to {_name_outcome(labels, event.picture)}")
+        case ev.Chose():
+            chosen = f'"{event.label}"' if event.label else listed(_name_values(labels, event.operands))
+            return Clause(actor, f"chooses {chosen}")
+        case ev.PickedAtRandom():
+            return Clause(actor, f"draws {listed(_name_values(labels, event.operands))} at random")
+        case ev.ChoiceSkipped():
+            again = "" if here is None else " again"
+            return Clause(actor, f"cannot move{again}" if event.is_move else "has nothing to choose")
+        case ev.PieceGiven():
+            pieces, taker = _name_pieces(labels, group.typed_as(event), None), event.new_owner
+            text = f"takes over {pieces}" if taker == actor else f"gives {pieces} to {labels.player(taker)}"
+            return Clause(actor, text)
+        case ev.Swapped():
+            one, other = (_name_value(labels, each, located_for=actor) for each in (event.one, event.other))
+            return Clause(actor, f"swaps {one} with {other}")
+        case ev.CardMoved():
+            return Clause(actor, describe_card_moves(labels, group.typed_as(event), reference))
+        case ev.Shuffled():
+            return Clause(actor, f"shuffles the {plural(spoken(event.kind))}")
+        case ev.CardShown():
+            seats = members(event.audience)
+            cards = reference or locate_cards(labels, group.typed_as(event), actor, here)
             if seats == [actor]:
-                return actor, f"looks at {placed(words, deed, actor, here)}"
-            to = "" if len(seats) == words.rules.players else f" to {listed(words.player(seat) for seat in seats)}"
-            return actor, f"shows {placed(words, deed, actor, here)}{to}"
-        case "see":
-            return None, f"The shuffle leaves {placed(words, deed, None)}"
-        case "flip" if details[1]:
-            return actor, f"turns {deed.again} up" if deed.again else f"turns up {placed(words, deed, actor, here)}"
-        case "flip":
-            return actor, f"turns {deed.again or counted(len(deed.steps), spoken(event.types[1].of))} facedown"
-        case "count":
-            return _counts(words, deed.steps)
-        case "next":
-            return details[0], "plays again" if details[0] == actor else "plays next"
-        case "owe":
-            return details[0], "will miss a turn"
-        case "out":
-            return details[0], "is out"
-        case "reverse":
-            return actor, "reverses the order of play"
-        case "score" if len(deed.steps) == 1:
-            return details[0], f"scores {details[1]}"
-        case "score":
-            return None, listed(f"{words.player(each.details[0])} scores {each.details[1]}" for each in deed.steps)
-    said = [text for pair in zip(event.texts, [*_things(words, seen), ""], strict=False) for text in pair if text]
-    return None, capitalised("".join(text if text[0] in ",.!?:;" else f" {text}" for text in said).strip())
+                return Clause(actor, f"looks at {cards}")
+            to = "" if len(seats) == labels.rules.players else f" to {listed(labels.player(seat) for seat in seats)}"
+            return Clause(actor, f"shows {cards}{to}")
+        case ev.CardShuffledIntoSight():
+            return Clause(None, f"The shuffle leaves {locate_cards(labels, group.typed_as(event), None)}")
+        case ev.CardFlipped():
+            if not event.faceup:
+                return Clause(actor, f"turns {reference or counted(len(group.events), spoken(event.kind))} facedown")
+            if reference:
+                return Clause(actor, f"turns {reference} up")
+            return Clause(actor, f"turns up {locate_cards(labels, group.typed_as(event), actor, here)}")
+        case ev.TurnMissed():
+            return Clause(actor, "misses this turn")
+        case ev.NextPlayerSet():
+            return Clause(event.player, "plays again" if event.player == actor else "plays next")
+        case ev.MissedTurnOwed():
+            return Clause(event.player, "will miss a turn")
+        case ev.PlayerEliminated():
+            return Clause(event.player, "is out")
+        case ev.OrderReversed():
+            return Clause(actor, "reverses the order of play")
+        case ev.Scored():
+            if len(scores := group.typed_as(event)) == 1:
+                return Clause(event.player, f"scores {event.amount}")
+            return Clause(None, listed(f"{labels.player(each.player)} scores {each.amount}" for each in scores))
+        case ev.Said():
+            return Clause(None, _fill_in(event.texts, _name_values(labels, event.values)))
+        case ev.TurnStarted() | ev.RuleFired() | ev.StatementStarted() | ev.SkipExplained():
+            return Clause(None, "")  # These make headings and trace lines, not clauses.
+        case _:
+            assert_never(event)
 
 
-def _things(words: Words, seen: Seen, placed_for: int | None = None) -> list[str]:
-    return [
-        _thing(words, type, value, placed_for) for type, value in zip(seen.event.types[1:], seen.details, strict=True)
-    ]
+def describe_event(labels: Words, event: ev.Event) -> str:
+    """One event alone, with its subject but no full stop. Empty if there is nothing to tell."""
+    subject, text = describe_group(labels, EventGroup([event]))
+    return text if subject is None else f"{labels.player(subject)} {text}"
 
 
-def _thing(words: Words, type: ir.Type, value: int, placed_for: int | None = None) -> str:
-    if type.sort == "piece" and words.layout.pieces[type.of].places:
-        value //= words.layout.stride
-    if type.sort == "card" and placed_for is not None:
-        return f"{words.value(type, value)} {lying(words, words.layout.card(type.of, value).place, placed_for)}"
-    return words.value(type, value)
+def _fill_in(texts: Sequence[str], values: list[str]) -> str:
+    """The sentence of a `say` statement."""
+    parts = [part for pair in zip(texts, [*values, ""], strict=False) for part in pair if part]
+    return capitalised("".join(part if part[0] in ",.!?:;" else f" {part}" for part in parts).strip())
 
 
-def _pieces(words: Words, steps: list[Seen], speaker: int | None) -> str:
-    kind = steps[0].event.types[1].of
-    tally = Counter(words.layout.piece(kind, step.details[0])[0] for step in steps)
-    if len(tally) > MANY:
-        return counted(len(steps), spoken(kind))
+def _name_outcome(labels: Words, values: Iterable[ev.TypedValue]) -> str:
+    return " ".join(labels.value(each.type, each.code) for each in values)
 
-    def some(identity: Identity, count: int) -> str:
+
+def _name_values(labels: Words, values: Iterable[ev.TypedValue]) -> list[str]:
+    return [_name_value(labels, each) for each in values]
+
+
+def _name_value(labels: Words, value: ev.TypedValue, located_for: int | None = None) -> str:
+    """With `located_for`, a card comes with its place, as that player would call it."""
+    type, code = value
+    if type.sort == "piece" and labels.layout.pieces[type.of].places:
+        code //= labels.layout.stride
+    if type.sort == "card" and located_for is not None:
+        place = labels.layout.card(type.of, code).place
+        return f"{labels.value(type, code)} {name_location(labels, place, located_for)}"
+    return labels.value(type, code)
+
+
+def _name_pieces(labels: Words, events: Sequence[PieceMove | ev.PieceGiven], speaker: int | None) -> str:
+    kind = events[0].kind
+    tally = Counter(labels.layout.piece(kind, event.piece)[0] for event in events)
+    if len(tally) > MAX_LISTED:
+        return counted(len(events), spoken(kind))
+
+    def name_copies(identity: Identity, count: int) -> str:
         if count == 1:
-            return words.piece(kind, identity, speaker)
+            return labels.piece(kind, identity, speaker)
         if identity.owner is None or identity.owner == speaker:
-            return counted(count, words.noun(kind, identity))
-        return f"{count} of {words.whose(identity.owner)} {plural(words.noun(kind, identity))}"
+            return counted(count, labels.noun(kind, identity))
+        return f"{count} of {labels.whose(identity.owner)} {plural(labels.noun(kind, identity))}"
 
-    return listed(some(identity, count) for identity, count in tally.items())
+    return listed(name_copies(identity, count) for identity, count in tally.items())
 
 
-def _moves(words: Words, steps: list[Seen]) -> str:
-    layout, actor = words.layout, steps[0].actor
-    targets = {step.details[1] for step in steps}
+def _describe_moves(labels: Words, moves: Sequence[PieceMove]) -> str:
+    layout, actor = labels.layout, moves[0].actor
+    targets = {move.to for move in moves}
     if targets <= {layout.spare, layout.gone}:
-        origins = {step.details[0] % layout.stride for step in steps}
-        where = f" on {words.marked_space(*origins)}" if len(origins) == 1 and min(origins) < layout.spare else ""
+        origins = {move.piece % layout.stride for move in moves}
+        where = f" on {labels.marked_space(*origins)}" if len(origins) == 1 and min(origins) < layout.spare else ""
         away = "out of play" if layout.gone in targets else "off the board"
-        return f"takes {_pieces(words, steps, actor)}{where} {away}"
-    if len(steps) > MANY or (len(steps) > 1 and len(targets) == 1):
-        where = f"on {words.marked_space(*targets)}" if len(targets) == 1 else "in place"
-        return f"puts {_pieces(words, steps, actor)} {where}"
-    told = [_move(words, step).split(" ", 1) for step in steps]
+        return f"takes {_name_pieces(labels, moves, actor)}{where} {away}"
+    if len(moves) > MAX_LISTED or (len(moves) > 1 and len(targets) == 1):
+        where = f"on {labels.marked_space(*targets)}" if len(targets) == 1 else "in place"
+        return f"puts {_name_pieces(labels, moves, actor)} {where}"
+    told = [_describe_move(labels, move).split(" ", 1) for move in moves]
     return listed(rest if n and verb == told[n - 1][0] else f"{verb} {rest}" for n, (verb, rest) in enumerate(told))
 
 
-def _move(words: Words, step: Seen) -> str:
-    layout, kind, to = words.layout, step.event.types[1].of, step.details[1]
-    identity, place = layout.piece(kind, step.details[0])
-    piece = words.piece(kind, identity, step.actor)
-    if to >= layout.spare:
-        return _moves(words, [step])
+def _describe_move(labels: Words, move: PieceMove) -> str:
+    layout = labels.layout
+    if move.to >= layout.spare:
+        return _describe_moves(labels, [move])
+    identity, place = layout.piece(move.kind, move.piece)
+    piece = labels.piece(move.kind, identity, move.actor)
     if place >= layout.spare:
-        return f"puts {piece} on {words.marked_space(to)}"
-    origin = f" from {words.space(place)}" if layout.pieces[kind].kind.copies > 1 else ""
-    return f"moves {piece}{origin} to {words.marked_space(to)}"
+        return f"puts {piece} on {labels.marked_space(move.to)}"
+    origin = f" from {labels.space(place)}" if layout.pieces[move.kind].kind.copies > 1 else ""
+    return f"moves {piece}{origin} to {labels.marked_space(move.to)}"
 
 
-def _walk(words: Words, deed: Deed) -> str:
-    first, last = deed.steps[0], deed.steps[-1]
-    past = f" over {named(words, deed.passed)}" if deed.passed else ""
-    piece = _pieces(words, [first], first.actor)
-    return f"walks {piece} {len(deed.steps)} steps{past} to {words.marked_space(last.details[1])}"
+def _describe_walk(labels: Words, steps: Sequence[PieceMove], walked_over: Sequence[ev.CardShown]) -> str:
+    over = f" over {name_cards(labels, walked_over)}" if walked_over else ""
+    piece = _name_pieces(labels, steps[:1], steps[0].actor)
+    return f"walks {piece} {len(steps)} steps{over} to {labels.marked_space(steps[-1].to)}"
 
 
-def _counts(words: Words, steps: list[Seen]) -> tuple[int | None, str]:
-    event, actor = steps[0].event, steps[0].actor
-    name, type = spoken(event.name), event.types[-1]
-    spans: dict[int, tuple[int, int]] = {}
-    for step in steps:
-        holder, (old, new) = step.details[0] if len(step.details) == 3 else 0, step.details[-2:]
-        spans[holder] = spans.get(holder, (old, new))[0], new
-    changes = {holder: span for holder, span in spans.items() if span[0] != span[1]}
+def _describe_counter_changes(labels: Words, events: Sequence[ev.CounterChanged]) -> Clause:
+    """The net change of one counter for each of its holders."""
+    name, type, actor = spoken(events[0].counter), events[0].type, events[0].actor
+    net: dict[int | None, ev.CounterChanged] = {}
+    for event in events:
+        key = None if event.holder is None else event.holder.code
+        net[key] = event._replace(old=net[key].old) if key in net else event
+    changes = [change for change in net.values() if change.old != change.new]
     if not changes:
-        return None, ""
+        return Clause(None, "")
     if len(changes) > 1 and type.sort == "number":
-        return actor, _by_amount(words, event.types[1], name, changes)
-    clauses = []
-    for holder, (old, new) in changes.items():
-        verb = "sets" if type.sort != "number" else "raises" if new > old else "lowers"
-        if len(event.types) == 3:
+        return Clause(actor, _describe_by_amount(labels, name, changes))
+    phrases = []
+    for change in changes:
+        verb = "sets" if type.sort != "number" else "raises" if change.new > change.old else "lowers"
+        if (holder := change.holder) is None:
             what = name
-        elif event.types[1].sort == "player":
-            what = f"{'their' if holder == actor else words.whose(holder)} {name}"
+        elif holder.type.sort == "player":
+            what = f"{'their' if holder.code == actor else labels.whose(holder.code)} {name}"
         else:
-            what = f"{name} {_holders(words, event.types[1], [holder])}"
-        clauses.append(f"{verb} {what} to {words.value(type, new)}")
-    return actor, listed(clauses)
+            what = f"{name} {_name_holders(labels, [holder])}"
+        phrases.append(f"{verb} {what} to {labels.value(type, change.new)}")
+    return Clause(actor, listed(phrases))
 
 
-def _by_amount(words: Words, type: ir.Type, name: str, changes: dict[int, tuple[int, int]]) -> str:
-    holders: dict[int, list[int]] = defaultdict(list)
-    for holder, (old, new) in changes.items():
-        holders[new - old].append(holder)
+def _describe_by_amount(labels: Words, name: str, changes: Sequence[ev.CounterChanged]) -> str:
+    holders: dict[int, list[ev.TypedValue]] = defaultdict(list)
+    for change in changes:
+        assert change.holder is not None, "a shared counter has one net change"
+        holders[change.new - change.old].append(change.holder)
     return listed(
-        f"{'raises' if by > 0 else 'lowers'} {name} by {abs(by)} {_holders(words, type, some)}"
+        f"{'raises' if by > 0 else 'lowers'} {name} by {abs(by)} {_name_holders(labels, some)}"
         for by, some in holders.items()
     )
 
 
-def _holders(words: Words, type: ir.Type, holders: list[int]) -> str:
-    many = counted(len(holders), spoken(type.of or type.sort))
-    names = many if len(holders) > 2 * MANY else listed(_thing(words, type, holder) for holder in holders)
+def _name_holders(labels: Words, holders: Sequence[ev.TypedValue]) -> str:
+    type = holders[0].type
+    if len(holders) > 2 * MAX_LISTED:
+        names = counted(len(holders), spoken(type.of or type.sort))
+    else:
+        names = listed(_name_values(labels, holders))
     return f"{'on' if type.sort == 'space' else 'for'} {names}"

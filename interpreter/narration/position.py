@@ -1,10 +1,10 @@
-"""Lists how things stand in a view, as plain lines."""
+"""Lists the position in a view as plain lines of text."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 
-from ..runtime.labels import plural, spoken
+from ..english import plural, spoken
 from ..runtime.view import Card, Counter, View
 
 
@@ -18,21 +18,23 @@ def describe(view: View) -> list[str]:
         rows[whose + spoken(piece.name or piece.kind)].append(where + f" ({piece.copies})" * (piece.copies > 1))
     for card in view.cards:
         face = spoken(card.face or "?") + " (faceup)" * card.faceup
-        rows[_heap(view, card)].append(face if card.space is None else f"{face} on {words.space(card.space)}")
+        rows[_card_row(view, card)].append(face if card.space is None else f"{face} on {words.space(card.space)}")
     for counter in view.counters:
-        rows[spoken(counter.name)].append(f"{'?' if counter.value is None else counter.value}{_holder(view, counter)}")
+        rows[spoken(counter.name)].append(
+            f"{'?' if counter.value is None else counter.value}{_name_holder(view, counter)}"
+        )
     for name, value in (*view.wheels, *view.names):
         rows[spoken(name)].append(str(value))
     return [turn + ("; play has stopped" if view.is_over else ""), *(f"{k}: {', '.join(v)}" for k, v in rows.items())]
 
 
-def _heap(view: View, card: Card) -> str:
+def _card_row(view: View, card: Card) -> str:
     if card.pile is None:
         return f"{'spare ' if card.space is None else ''}{plural(spoken(card.kind))}"
     return (f"{view.game.words.player(card.owner - 1)}'s " if card.owner else "") + spoken(card.pile)
 
 
-def _holder(view: View, counter: Counter) -> str:
+def _name_holder(view: View, counter: Counter) -> str:
     per = next(each.per for each in view.game.rules.counters if each.name == counter.name)
     if per is None or counter.holder is None:
         return ""

@@ -1,22 +1,22 @@
-"""Joins a turn's deeds into sentences, and says how a game ended."""
+"""Tells what a seat saw as sentences, a paragraph for each turn, and says how a game ended."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, assert_never
 
 from ..core.program import CHAIN_LIMIT, STEP_LIMIT, Stall
-from ..runtime.labels import Words, capitalised, listed, spoken
+from ..english import capitalised, listed, spoken
+from ..runtime import events as ev
+from ..runtime.labels import Words
+from ..runtime.state import State
 from ..runtime.view import Sight
-from .clauses import clause
-from .deeds import MOVES, Seen, deeds, turns
+from .clauses import describe_group
+from .grouping import PieceMove, group_events, split_turns
 
-if TYPE_CHECKING:
-    from ..runtime.state import State
-
-CHORES = ("place", "give", "swap", "pass", "shuffle", "show", "flip", "count", "dial")
-CHORE_VERBS = re.compile(r"(^|, | and )(put|move|take|give|swap|deal|lay|shuffle|show|turn|set|raise|lower|dial)s\b")
+_NO_ACTOR = -1
+_SETUP_VERBS = re.compile(r"(^|, | and )(put|move|take|give|swap|deal|lay|shuffle|show|turn|set|raise|lower|dial)s\b")
 
 
 class Turn(NamedTuple):
@@ -30,58 +30,86 @@ class Turn(NamedTuple):
         return f"{self.number}. {self.text}" if self.number else f"Setup: {self.text}"
 
 
-def tell(words: Words, sights: Iterable[Sight], is_over: bool = False) -> list[Turn]:
+def tell(labels: Words, observations: Iterable[Sight], is_over: bool = False) -> list[Turn]:
     """What a seat saw, turn by turn. A setup in which nothing happens is left out."""
-    setup, *played = turns(words, sights)
-    told = [Turn(0, None, text)] if (text := _setup(words, setup)) else []
+    return narrate_events(labels, ev.decode_events(labels.program, observations), is_over)
+
+
+def narrate_events(labels: Words, events: Iterable[ev.Event], is_over: bool = False) -> list[Turn]:
+    """Like `narrate`, for events that are decoded already."""
+    setup, *played = split_turns(events)
+    turns = [Turn(0, None, text)] if (text := _narrate_setup(labels, setup)) else []
     for number, turn in enumerate(played, 1):
-        told.append(Turn(number, turn[0].actor + 1, _sentences(words, turn, number == len(played) and not is_over)))
-    return told
+        is_in_progress = number == len(played) and not is_over
+        turns.append(Turn(number, turn[0].actor + 1, _narrate_turn(labels, turn, is_in_progress)))
+    return turns
 
 
-def _setup(words: Words, events: list[Seen]) -> str:
-    """Nobody in particular sets up, so what is done to the components is told as instructions."""
+def _narrate_setup(labels: Words, events: list[ev.Event]) -> str:
+    """Nobody in particular sets up, so what is done to the components is told in the imperative."""
     sentences = []
-    for deed in deeds(words, [seen._replace(actor=-1) if seen.event.kind in CHORES else seen for seen in events]):
-        who, text = clause(words, deed)
-        if who == -1:
-            sentences.append(capitalised(CHORE_VERBS.sub(r"\1\2", text)))
+    events = [event._replace(actor=_NO_ACTOR) if _arranges_components(event) else event for event in events]
+    for group in group_events(labels, events):
+        subject, text = describe_group(labels, group)
+        if subject == _NO_ACTOR:
+            sentences.append(capitalised(_SETUP_VERBS.sub(r"\1\2", text)))
         elif text:
-            sentences.append(text if who is None else f"{words.player(who)} {text}")
-    return " ".join(map(_stopped, sentences))
+            sentences.append(text if subject is None else f"{labels.player(subject)} {text}")
+    return " ".join(map(_end_sentence, sentences))
 
 
-def _sentences(words: Words, events: list[Seen], goes_on: bool) -> str:
+def _arranges_components(event: ev.Event) -> bool:
+    match event:
+        case (
+            ev.PiecePlaced() | ev.PieceGiven() | ev.Swapped() | ev.CardMoved() | ev.Shuffled() | ev.CardShown()
+            | ev.CardFlipped() | ev.CounterChanged() | ev.Dialled()
+        ):  # fmt: skip
+            return True
+        case (
+            ev.TurnStarted() | ev.TurnMissed() | ev.Rolled() | ev.Chose() | ev.PickedAtRandom() | ev.PieceLanded()
+            | ev.CardShuffledIntoSight() | ev.NextPlayerSet() | ev.MissedTurnOwed() | ev.PlayerEliminated()
+            | ev.OrderReversed() | ev.Scored() | ev.Said() | ev.RuleFired() | ev.ChoiceSkipped()
+            | ev.StatementStarted() | ev.SkipExplained()
+        ):  # fmt: skip
+            return False
+        case _:
+            assert_never(event)
+
+
+def _narrate_turn(labels: Words, events: list[ev.Event], is_in_progress: bool) -> str:
+    """Clauses with one subject share a sentence. A rule that fires heads the next one with its name."""
     sentences: list[tuple[str, int | None, list[str]]] = []
     heading, here = "", None
-    for deed in deeds(words, events):
-        last = deed.steps[-1]
-        if last.event.kind == "rule":
-            heading = f"{capitalised(spoken(last.event.name))}: "
+    for group in group_events(labels, events):
+        last = group.events[-1]
+        if isinstance(last, ev.RuleFired):
+            heading = f"{capitalised(spoken(last.rule))}: "
             continue
-        who, text = clause(words, deed, here)
-        here = last.details[1] if last.event.kind in MOVES else here
+        subject, text = describe_group(labels, group, here)
+        here = last.to if isinstance(last, PieceMove) else here
         if not text:
             continue
-        if heading or who is None or not sentences or sentences[-1][1] != who:
-            sentences.append((heading, who, []))
+        if heading or subject is None or not sentences or sentences[-1][1] != subject:
+            sentences.append((heading, subject, []))
         sentences[-1][2].append(text)
         heading = ""
     if not sentences:
         seat = events[0].actor
-        return f"It is {words.whose(seat)} turn." if goes_on else f"{heading}{words.player(seat)} does nothing."
+        if is_in_progress:
+            return f"It is {labels.whose(seat)} turn."
+        return f"{heading}{labels.player(seat)} does nothing."
     return " ".join(
-        _stopped(f"{heading}{'' if who is None else words.player(who) + ' '}{_joined(clauses)}")
-        for heading, who, clauses in sentences
+        _end_sentence(f"{heading}{'' if subject is None else labels.player(subject) + ' '}{_join_clauses(clauses)}")
+        for heading, subject, clauses in sentences
     )
 
 
-def _joined(clauses: list[str]) -> str:
+def _join_clauses(clauses: list[str]) -> str:
     crowded = len(clauses) > 1 and any(" and " in each or "," in each for each in clauses)
     return f"{', '.join(clauses[:-1])}, then {clauses[-1]}" if crowded else listed(clauses)
 
 
-def _stopped(sentence: str) -> str:
+def _end_sentence(sentence: str) -> str:
     return sentence if sentence.endswith((".", "!", "?")) else f"{sentence}."
 
 

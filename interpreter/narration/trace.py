@@ -1,4 +1,4 @@
-"""Tells a traced game line by line: which line of the rules did what, and why a choice had no option."""
+"""Tells a traced game line by line: which line of the rules did what, and why a choice had no legal action."""
 
 from __future__ import annotations
 
@@ -8,45 +8,47 @@ from pathlib import PurePath
 
 from rulesrun.dsl.diagnostics import Span
 
+from ..runtime import events as ev
 from ..runtime.labels import Words
 from ..runtime.view import Sight
-from .clauses import clause
-from .deeds import Deed, Seen, turns
+from .clauses import describe_event
+from .grouping import split_turns
 
 
-def trace(words: Words, sights: Iterable[Sight]) -> Iterator[str]:
-    lines = {source.file: source.text.split("\n") for source in words.rules.sources}
+def trace(labels: Words, observations: Iterable[Sight]) -> Iterator[str]:
+    """The lines of the trace. The game must have been made with `trace=True`, and be observed with nothing hidden."""
+    lines = {source.file: source.text.split("\n") for source in labels.rules.sources}
 
-    def quoted(at: Span, whole_line: bool) -> str:
-        line = lines[at.file][at.line - 1]
+    def quote(at: Span) -> str:
         end = at.end_column - 1 if at.end_line == at.line else None
-        return (line if whole_line else line[at.column - 1 : end]).strip()
+        return lines[at.file][at.line - 1][at.column - 1 : end].strip()
 
-    for number, turn in enumerate(turns(words, sights)):
-        yield f"Turn {number}: {words.player(turn[0].actor)}" if number else "Setup"
+    for number, turn in enumerate(split_turns(ev.decode_events(labels.program, observations))):
+        yield f"Turn {number}: {labels.player(turn[0].actor)}" if number else "Setup"
         running = None
-        for kind, group in groupby(turn, lambda seen: seen.event.kind):
-            events = list(group)
-            if kind == "why":
-                yield f"      no option: {_reasons(events, lambda at: quoted(at, whole_line=False))}"
-            for seen in events if kind not in ("why", "turn") else ():
-                at = seen.event.at
-                if kind not in ("line", "rule"):
-                    who, text = clause(words, Deed([seen]))
-                    yield f"      {'' if who is None else words.player(who) + ' '}{text or 'nothing changes'}"
-                elif running != (running := (at.file, at.line)):  # A line about `every` thing runs for each.
-                    yield f"  {PurePath(at.file).name}:{at.line}  {quoted(at, whole_line=True)}"
+        for _, run in groupby(turn, type):
+            events = list(run)
+            if reasons := [event for event in events if isinstance(event, ev.SkipExplained)]:
+                yield f"      no option: {_explain_skip(reasons, quote)}"
+                continue
+            for event in events:
+                if isinstance(event, (ev.StatementStarted, ev.RuleFired)):
+                    at = event.site.at
+                    if running != (running := (at.file, at.line)):  # A line about `every` thing runs for each.
+                        yield f"  {PurePath(at.file).name}:{at.line}  {lines[at.file][at.line - 1].strip()}"
+                elif not isinstance(event, ev.TurnStarted):
+                    yield f"      {describe_event(labels, event) or 'nothing changes'}"
 
 
-def _reasons(events: list[Seen], quoted: Callable[[Span], str]) -> str:
+def _explain_skip(events: list[ev.SkipExplained], quote: Callable[[Span], str]) -> str:
     """What each labelled action lacks, or how the parts of a description narrowed it down to nothing."""
     reasons = []
-    for seen in events:
-        text = quoted(seen.event.at)
-        if seen.event.types[1].sort == "truth":
-            reasons.append(f'"{seen.event.name}" needs `{text}`')
+    for event in events:
+        text = quote(event.site.at)
+        if event.matches is None:
+            reasons.append(f'"{event.label}" needs `{text}`')
             continue
-        reasons.append(f"`{text}` leaves {seen.details[0] or 'none'}")
-        if not seen.details[0]:
+        reasons.append(f"`{text}` leaves {event.matches or 'none'}")
+        if not event.matches:
             break
     return ", ".join(reasons)

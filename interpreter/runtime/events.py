@@ -18,6 +18,7 @@ from rulesrun.dsl import ir
 
 from ..core.program import Event as EventSite
 from ..core.program import Program
+from .machine import Happening
 
 
 class TypedValue(NamedTuple):
@@ -315,6 +316,11 @@ def decode_events(program: Program, sights: Iterable[tuple[int, Sequence[int | N
     """Decode a seat's observations, such as `View.sights`, one at a time."""
     sites = program.events
     return (decode_event(sites[index], details) for index, details in sights)
+
+
+def decode_log(program: Program, log: Iterable[Happening]) -> Iterator[Event]:
+    """Decode what the machine logged, with nothing hidden."""
+    return (decode_event(program.events[each.event], [value for value, _, _ in each.details]) for each in log)
 
 
 def _typed(types: Sequence[ir.Type], codes: Sequence[int]) -> tuple[TypedValue, ...]:

@@ -1,17 +1,16 @@
-"""Turns what a seat saw into beats: the single things that a table acts out, one after another."""
+"""Turns the events that a seat saw into animation steps, which a table plays one after another."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, assert_never
 
-from ..narration.clauses import clause
-from ..narration.deeds import Deed, Seen
-from ..runtime.labels import capitalised, spoken
-from ..runtime.view import Sight
+from ..english import capitalised, spoken
+from ..narration.clauses import describe_event
+from ..runtime import events as ev
 from .component_styles import Badge, Chip, Props
-from .scene import side_of
+from .scene import side_rolled
 
 
 @dataclass(frozen=True)
@@ -34,51 +33,54 @@ class Beat:
     value: str | None = None
 
 
-def beats_of(props: Props, sights: Iterable[Sight]) -> Iterator[Beat]:
-    words, heading = props.game.words, ""
-    for number, told in sights:
-        actor, *details = (each or 0 for each in told)
-        seen = Seen(words.program.events[number], actor, tuple(details))
-        if seen.event.kind == "rule":
-            heading = f"{capitalised(spoken(seen.event.name))}: "
-        elif seen.event.kind == "turn":
+def animate(props: Props, events: Iterable[ev.Event]) -> Iterator[Beat]:
+    """The name of a rule that fires heads the text of the steps after it, until the turn ends."""
+    labels, heading = props.game.words, ""
+    for event in events:
+        if isinstance(event, ev.RuleFired):
+            heading = f"{capitalised(spoken(event.rule))}: "
+        elif isinstance(event, ev.TurnStarted):
             heading = ""
-            yield Beat("turn", f"{words.player(actor)}'s turn")
-        elif _is_worth_a_beat(seen):
-            who, text = clause(words, Deed([seen]))
-            if text:
-                sentence = f"{heading}{'' if who is None else words.player(who) + ' '}{text}"
-                yield _acted(props, seen, Beat("note", sentence))
+            yield Beat("turn", f"{labels.player(event.actor)}'s turn")
+        elif (step := _step_for(props, event)) and (text := describe_event(labels, event)):
+            yield replace(step, text=heading + text)
 
 
-def _is_worth_a_beat(seen: Seen) -> bool:
-    event = seen.event
-    if event.kind in ("choose", "pick"):
-        # What is chosen among things on the table shows in what is done with it.
-        return bool(event.name) or any(type.sort in ("number", "word", "truth") for type in event.types[1:])
-    return event.kind not in ("line", "why") and not (event.kind == "flip" and not seen.details[1])
-
-
-def _acted(props: Props, seen: Seen, note: Beat) -> Beat:
-    event, _, details = seen
-    match event.kind:
-        case "roll":
-            return replace(note, kind="roll", dial=event.name, side=side_of(props, event.name, details))
-        case "dial":
-            return replace(note, kind="dial", dial=event.name)
-        case "land" | "place":
-            chip, origin = props.piece(event.types[1].of, details[0])
-            return replace(note, kind="move", chip=chip, origin=origin, space=props.space(details[1]))
-        case "give":
-            return replace(note, kind="count")
-        case "show" | "flip":
-            card = props.game.layout.card(event.types[1].of, details[0])
-            if (face := props.face_of(event.types[1].of, card)) is not None:
-                return replace(note, kind="show", face=props.face(face), space=props.space(card.place))
-        case "count" if event.types[1].sort == "space" and len(details) == 3:
-            return replace(
-                note, kind="count", space=details[0], value=props.game.words.value(event.types[-1], details[2])
-            )
-        case "count" | "pass":
-            return replace(note, kind="count")
-    return note
+def _step_for(props: Props, event: ev.Event) -> Beat | None:
+    """An event's step, still without its text; None if it is not worth one."""
+    match event:
+        case ev.PieceLanded() | ev.PiecePlaced():
+            chip, origin = props.piece(event.kind, event.piece)
+            return Beat("move", "", chip=chip, origin=origin, space=props.space(event.to))
+        case ev.Rolled():
+            return Beat("roll", "", dial=event.spinner, side=side_rolled(props.game.rules, event))
+        case ev.Dialled():
+            return Beat("dial", "", dial=event.wheel)
+        case ev.Chose() | ev.PickedAtRandom():
+            # What is chosen among things on the table shows in what is done with it.
+            is_labelled = isinstance(event, ev.Chose) and bool(event.label)
+            is_abstract = any(each.type.sort in ("number", "word", "truth") for each in event.operands)
+            return Beat("note", "") if is_labelled or is_abstract else None
+        case ev.CardShown() | ev.CardFlipped():
+            if isinstance(event, ev.CardFlipped) and not event.faceup:
+                return None
+            card = props.game.layout.card(event.kind, event.card)
+            if (face := props.face_of(event.kind, card)) is None:
+                return Beat("note", "")
+            return Beat("show", "", face=props.face(face), space=props.space(card.place))
+        case ev.CounterChanged():
+            if event.holder is None or event.holder.type.sort != "space":
+                return Beat("count", "")
+            return Beat("count", "", space=event.holder.code, value=props.game.words.value(event.type, event.new))
+        case ev.PieceGiven() | ev.CardMoved():
+            return Beat("count", "")
+        case (
+            ev.TurnMissed() | ev.Swapped() | ev.Shuffled() | ev.CardShuffledIntoSight() | ev.NextPlayerSet()
+            | ev.MissedTurnOwed() | ev.PlayerEliminated() | ev.OrderReversed() | ev.Scored() | ev.Said()
+            | ev.ChoiceSkipped()
+        ):  # fmt: skip
+            return Beat("note", "")
+        case ev.TurnStarted() | ev.RuleFired() | ev.StatementStarted() | ev.SkipExplained():
+            return None
+        case _:
+            assert_never(event)

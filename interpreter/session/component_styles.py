@@ -12,8 +12,8 @@ from ..diagrams.output.palette import PAPER, ink_on, mixed, strong, tint
 from ..diagrams.paint.position import Token
 from ..diagrams.paint.styles import Looks
 from ..diagrams.paint.tokens import colour_of, initials
+from ..english import spoken
 from ..runtime.game import Game
-from ..runtime.labels import spoken
 
 GLYPHS = {
     "star": "★", "diamond": "◆", "triangle": "▲", "heart": "♥", "house": "⌂", "ring": "○", "cross": "×",

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from rulesrun.dsl import ir
 
-from ..runtime.labels import capitalised, counted, listed, spoken
+from ..english import capitalised, counted, listed, spoken
 from ..runtime.state import State
 from .component_styles import Props, piece_key, space_key
 

@@ -7,7 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from ..runtime.labels import counted, spoken
+from rulesrun.dsl import ir
+
+from ..english import counted, spoken
+from ..runtime.events import Rolled, TurnStarted, decode_events
+from ..runtime.game import Game
 from ..runtime.state import State
 from ..runtime.view import Card, View
 from .component_styles import Badge, Chip, Props, card_key, piece_key
@@ -64,7 +68,7 @@ def scene_of(props: Props, state: State, view: View) -> Scene:
     game = props.game
     mats = [Mat(seat, seat in view.out) for seat in range(game.players + 1)]
     wheels = {wheel.name: state.cells(at) for wheel, at in zip(game.rules.wheels, game.layout.wheels, strict=True)}
-    scene = Scene(view.turns, view.turn, [], {}, {}, mats, _rolled(props, view) | wheels)
+    scene = Scene(view.turns, view.turn, [], {}, {}, mats, _latest_rolls(game, view) | wheels)
     for owner, pieces in _pieces(props, state, view):
         (mats[owner].spare if pieces.space is None else scene.pieces).append(pieces)
     _lay_cards(props, view, scene)
@@ -136,19 +140,19 @@ def _note_counters(props: Props, view: View, scene: Scene) -> None:
             scene.mats[0 if owner is None else owner + 1].notes.append((f"{spoken(name)} of {noun}", text))
 
 
-def _rolled(props: Props, view: View) -> dict[str, list[int]]:
+def _latest_rolls(game: Game, view: View) -> dict[str, list[int]]:
     """For each die and spinner, the last few sides that it came to in the latest turn that used it."""
-    events, turn = props.game.program.events, 0
+    turns_back = 0
     found: dict[str, tuple[int, list[int]]] = {}
-    for number, details in reversed(view.sights[-200:] if props.game.rules.spinners else ()):
-        event = events[number]
-        turn += event.kind == "turn"
-        if event.kind == "roll" and found.setdefault(event.name, (turn, []))[0] == turn:
-            found[event.name][1].append(side_of(props, event.name, details[1:]))
+    for event in decode_events(game.program, reversed(view.sights[-200:] if game.rules.spinners else ())):
+        turns_back += isinstance(event, TurnStarted)
+        if isinstance(event, Rolled) and found.setdefault(event.spinner, (turns_back, []))[0] == turns_back:
+            found[event.spinner][1].append(side_rolled(game.rules, event))
     return {name: sides[:6][::-1] for name, (_, sides) in found.items()}
 
 
-def side_of(props: Props, name: str, values: tuple[int | None, ...]) -> int:
-    """The side of a die or spinner that has these values."""
-    spinner = next(each for each in props.game.rules.spinners if each.name == name)
+def side_rolled(rules: ir.Rules, roll: Rolled) -> int:
+    """The index of the side that a die or spinner came to."""
+    spinner = next(each for each in rules.spinners if each.name == roll.spinner)
+    values = tuple(each.code for each in roll.outcome)
     return next(place for place, outcome in enumerate(spinner.outcomes) if outcome.values == values)

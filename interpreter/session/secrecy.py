@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import assert_never
 
 from ..core.program import Stop
+from ..runtime import events as ev
 from ..runtime.game import Game
 from ..runtime.state import State
-
-_OWN_DOING = ("choose", "land", "place", "give", "turn")
 
 
 def open_stops(game: Game) -> set[int]:
@@ -37,11 +37,26 @@ def could_learn(states: Sequence[State], seat: int) -> bool:
     if (faces, view.counters, view.sights) == (all_faces, whole.counters, whole.sights):
         # Nothing was hidden then, but a rival may since have chosen in secret what has now come out.
         return any(each.seen_by != -1 for state in states[1:] for each in state.trail.happenings)
-    events = states[0].game.program.events
     return states[-1].is_over or any(
-        before.seat != seat or any(events[each.event].kind not in _OWN_DOING for each in after.trail.happenings)
+        before.seat != seat or any(map(_could_inform, ev.decode_log(after.game.program, after.trail.happenings)))
         for before, after in pairwise(states)
     )
+
+
+def _could_inform(event: ev.Event) -> bool:
+    """Whether an event that follows a seat's own action could tell it more than that the action was carried out."""
+    match event:
+        case ev.Chose() | ev.PieceLanded() | ev.PiecePlaced() | ev.PieceGiven() | ev.TurnStarted():
+            return False
+        case (
+            ev.TurnMissed() | ev.Rolled() | ev.Dialled() | ev.PickedAtRandom() | ev.Swapped() | ev.CardMoved()
+            | ev.Shuffled() | ev.CardShown() | ev.CardShuffledIntoSight() | ev.CardFlipped() | ev.CounterChanged()
+            | ev.NextPlayerSet() | ev.MissedTurnOwed() | ev.PlayerEliminated() | ev.OrderReversed() | ev.Scored()
+            | ev.Said() | ev.RuleFired() | ev.ChoiceSkipped() | ev.StatementStarted() | ev.SkipExplained()
+        ):  # fmt: skip
+            return True
+        case _:
+            assert_never(event)
 
 
 def has_secrets(state: State, seat: int) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from rulesrun.dsl.diagnostics import whole
 
 from ..bots.seating import Player, seat_bots
+from ..runtime.events import Rolled, TurnStarted, decode_log
 from ..runtime.game import Game
 from ..runtime.random_streams import Streams, source_key
 from ..runtime.state import State
@@ -99,10 +100,10 @@ class Table:
             return None
         step = state.trail
         while step.before:
-            kinds = [game.program.events[each.event].kind for each in step.happenings]
-            if "turn" in kinds:
+            events = list(decode_log(game.program, step.happenings))
+            if any(isinstance(event, TurnStarted) for event in events):
                 break
-            if step.seat == seat or "roll" in kinds:
+            if step.seat == seat or any(isinstance(event, Rolled) for event in events):
                 return None
             step = step.before
         return seat

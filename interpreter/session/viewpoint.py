@@ -5,13 +5,14 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from itertools import pairwise
 
-from ..narration.story import Turn, tell
+from ..narration.story import Turn, narrate_events
+from ..runtime.events import Event, TurnStarted, decode_events
 from ..runtime.state import State
-from ..runtime.view import Sight, look, sights
-from .animation import Beat, beats_of
+from ..runtime.view import look, sights
+from .animation import Beat, animate
 from .component_styles import Badge, Props
-from .memory_story import faded
 from .questions import Question, question_of
+from .redacted_story import narrate_redacted
 from .scene import Scene, scene_of
 from .session import Table
 
@@ -22,22 +23,23 @@ class Viewpoint:
     def __init__(self, table: Table, props: Props, seat: int | None) -> None:
         self.table, self.props, self.seat = table, props, seat
         self._states: list[State] = []
-        self._sights: list[Sight] = []
-        self._ends: list[int] = []  # For each state, how many sights there are up to it.
-        self._starts: list[int] = []  # For each turn, the place of its first sight.
+        self._events: list[Event] = []
+        self._ends: list[int] = []  # For each state, how many events the seat has seen up to it.
+        self._starts: list[int] = []  # For each turn, the index of its first event.
         self._told: dict[tuple[tuple[int, int], bool], list[Turn]] = {}
 
     def _catch_up(self) -> None:
         states, game = self.table.states, self.table.game
         known = len(self._states)
         if known > len(states) or (known and self._states[-1] is not states[known - 1]):
-            self._states, self._sights, self._ends, self._starts, self._told = [], [], [], [], {}
+            self._states, self._events, self._ends, self._starts, self._told = [], [], [], [], {}
         for state in states[len(self._states) :]:
-            for sight in sights(state.trail.happenings, self.seat, game.players):
-                self._starts += [len(self._sights)] * (game.program.events[sight.event].kind == "turn")
-                self._sights.append(sight)
+            for event in decode_events(game.program, sights(state.trail.happenings, self.seat, game.players)):
+                if isinstance(event, TurnStarted):
+                    self._starts.append(len(self._events))
+                self._events.append(event)
             self._states.append(state)
-            self._ends.append(len(self._sights))
+            self._ends.append(len(self._events))
 
     def seen(self, index: int = -1) -> int:
         """How many things the seat has seen. Unlike an index, this does not count what was done in secret."""
@@ -65,8 +67,8 @@ class Viewpoint:
     def beats(self, index: int) -> list[Beat]:
         """What happened on the way to a state from the one before. Setup is not acted out."""
         self._catch_up()
-        start = max(self._ends[index - 1] if index else 0, self._starts[0] if self._starts else len(self._sights))
-        return list(beats_of(self.props, self._sights[start : self._ends[index]]))
+        start = max(self._ends[index - 1] if index else 0, self._starts[0] if self._starts else len(self._events))
+        return list(animate(self.props, self._events[start : self._ends[index]]))
 
     def question(self) -> Question | None:
         """What the seat is asked now, if anything."""
@@ -98,9 +100,10 @@ class Viewpoint:
         is_hiding = any(card.space is not None and not card.in_sight for card in cards)
         turns = []
         for number, span in enumerate(pairwise(edges)):
-            is_faded = is_hiding and (news is None or number < news)
-            if (span, is_faded) not in self._told:
-                told = (faded if is_faded else tell)(self.table.game.words, self._sights[slice(*span)])
-                self._told[span, is_faded] = [turn._replace(number=number) for turn in told]
-            turns += self._told[span, is_faded]
+            is_redacted = is_hiding and (news is None or number < news)
+            if (span, is_redacted) not in self._told:
+                labels, events = self.table.game.words, self._events[slice(*span)]
+                told = narrate_redacted(labels, events) if is_redacted else narrate_events(labels, events)
+                self._told[span, is_redacted] = [turn._replace(number=number) for turn in told]
+            turns += self._told[span, is_redacted]
         return turns

@@ -1,0 +1,34 @@
+"""English spelling and grammar for messages: plurals, articles and lists. Nothing here knows of games."""
+
+from collections.abc import Iterable
+
+
+def spoken(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def listed(items: Iterable[str]) -> str:
+    *most, last = list(items) or ["nothing"]
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def counted(count: int, noun: str) -> str:
+    """`a tile`, `3 tiles`."""
+    return f"{'an' if noun[:1].casefold() in 'aeiou' else 'a'} {noun}" if count == 1 else f"{count} {plural(noun)}"
+
+
+def many(count: float, noun: str) -> str:
+    """`1 game`, `3,000 games`."""
+    return f"{count:,.12g} {noun if count == 1 else plural(noun)}"
+
+
+def plural(noun: str) -> str:
+    if noun.endswith("y") and noun[-2:-1] not in "aeiou":
+        return f"{noun[:-1]}ies"
+    if noun == "man" or noun.endswith(" man"):
+        return f"{noun[:-2]}en"
+    return noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
