@@ -6,14 +6,14 @@ import shutil
 import pytest
 
 from support.games import ROOT
-from support.pages import matches, run_page
+from support.pages import edit_rules, matches, run_page
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted({page.resolve() for page in (ROOT / "docs").glob("*.md")})]
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 
 
 @pytest.fixture(autouse=True)
-def beside_the_games(tmp_path, monkeypatch):
+def folder_with_the_games(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "games", tmp_path / "games")
     monkeypatch.chdir(tmp_path)
 
@@ -60,3 +60,9 @@ def test_a_wrong_example_is_caught(block, tmp_path):
 def test_only_the_dots_match_anything():
     assert matches("one ...\n  four", "one two\nthree four\n")
     assert not matches("one ... three", "one two three four")
+
+
+def test_an_edit_replaces_namesakes_and_adds_the_rest():
+    before = "turn:\n    you win\nrule a when x:\n    old\nrule b when x:\n    kept\n"
+    after = edit_rules(before, "rule a when y:\n    new\nturn:\n    do nothing\ndie d6: 1 to 6\n")
+    assert after == "turn:\n    do nothing\nrule a when y:\n    new\nrule b when x:\n    kept\n\ndie d6: 1 to 6\n"

@@ -1,6 +1,7 @@
 """Runs the examples on a page of the manual, top to bottom, in the current folder.
 
 rules [NAME [faulty]]   a whole rule file, which checks and passes its examples; saved as NAME if given
+rules NAME edit         the same, for declarations added to NAME; a board, script or rule replaces its namesake
 rules-part              declarations, or statements, that parse
 console                 `$ rulesrun …` and what it prints, where `...` is anything; nothing shown means success
 python, pycon           run, or doctested, in one namespace
@@ -51,15 +52,26 @@ def matches(shown, printed):
     return bool(re.fullmatch(".*?".join(pieces), " ".join(printed.split())))
 
 
+def edit_rules(text, changes):
+    """Applies `changes` to a rule file's text, as the guide tells its reader to."""
+    declarations = {}
+    for declaration in re.findall(r"^\S.*\n(?: .*\n|\n)*", text + "\n" + changes, re.MULTILINE):
+        declarations[re.match(r"rule \w+|.*", declaration)[0]] = declaration
+    return "".join(declarations.values())
+
+
 def _run(block, names):
     match block.language:
         case "rules":
             name = block.words[0] if block.words else "example.rules"
             Path(name).parent.mkdir(parents=True, exist_ok=True)
-            Path(name).write_text(block.text, encoding="utf-8")
+            text = (
+                edit_rules(Path(name).read_text(encoding="utf-8"), block.text) if "edit" in block.words else block.text
+            )
+            Path(name).write_text(text, encoding="utf-8")
             if "faulty" not in block.words:
                 _command(f"rulesrun check {name}", "")
-                if re.search("^example ", block.text, re.MULTILINE):
+                if re.search("^example ", text, re.MULTILINE):
                     _command(f"rulesrun test {name}", "")
         case "rules-part":
             with suppress(RulesError):
