@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 
 class Span(NamedTuple):
-    """A stretch of a rule file. Lines and columns count from 1, and `end_column` is one past the end."""
+    """A range of text in a rule file. Lines and columns count from 1, and `end_column` is one past the end."""
 
     file: str
     line: int
@@ -35,11 +35,11 @@ class RulesError(Exception):
         super().__init__(self.diagnostics, self.sources)
 
     def __str__(self) -> str:
-        return "\n".join(f"{_place(each.at)}: {each.message} ({each.hint})" for each in self.diagnostics)
+        return "\n".join(f"{_format_location(each.at)}: {each.message} ({each.hint})" for each in self.diagnostics)
 
 
 def whole(file: str) -> Span:
-    """The place to blame when no one line of a file is at fault."""
+    """The span of an error that belongs to no one line of a file."""
     return Span(file, 0, 0, 0, 0)
 
 
@@ -61,5 +61,5 @@ def refusing_deep_recursion(file: str, sources: Mapping[str, str]) -> Iterator[N
         raise error(whole(file), message, "define fewer of them in terms of the next", sources) from None
 
 
-def _place(at: Span) -> str:
+def _format_location(at: Span) -> str:
     return f"{at.file}:{at.line}:{at.column}" if at.line else at.file

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 
 from . import limits
 from .diagnostics import Diagnostic, RulesError, refusing_deep_recursion
-from .syntax.formatter import in_quotes, layout
+from .syntax.formatter import format_lines, in_quotes
 from .syntax.parser import Document, read_document
 from .syntax.tree import Rulebook
-from .variants.bases import chain_of, open_document
-from .variants.declarations import Part, still_advising
+from .variants.bases import load_base_chain, open_document
+from .variants.declarations import Declaration, keep_preferences
 from .variants.merge import merge
 
 if TYPE_CHECKING:
@@ -30,13 +30,13 @@ class RuleFile:
 
     file: str
     base: RuleFile | None
-    parts: list[Part] = field(repr=False)
+    parts: list[Declaration] = field(repr=False)
     rulebook: Rulebook = field(repr=False)
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> RuleFile:
         """The rule file at a path, or else the bundled game of that name."""
-        return cls._of(open_document(os.fspath(path)), {})
+        return cls._from_document(open_document(os.fspath(path)), {})
 
     @classmethod
     def from_text(cls, text: str, file: str = "<text>", unsaved: Mapping[str, str] | None = None) -> RuleFile:
@@ -44,22 +44,24 @@ class RuleFile:
 
         `unsaved` holds the text to take in place of a base's, by its real path.
         """
-        return cls._of(read_document(text, file), unsaved or {})
+        return cls._from_document(read_document(text, file), unsaved or {})
 
     @classmethod
-    def _of(cls, document: Document, unsaved: Mapping[str, str]) -> RuleFile:
-        original, *variants = chain_of(document, unsaved)
-        merged = cls._merged(original, None)
+    def _from_document(cls, document: Document, unsaved: Mapping[str, str]) -> RuleFile:
+        original, *variants = load_base_chain(document, unsaved)
+        merged = cls._merge_onto(original, None)
         for variant in variants:
-            merged = cls._merged(variant, merged)
+            merged = cls._merge_onto(variant, merged)
         return merged
 
     @classmethod
-    def _merged(cls, document: Document, base: RuleFile | None) -> RuleFile:
+    def _merge_onto(cls, document: Document, base: RuleFile | None) -> RuleFile:
         sources = {**(base.sources if base else {}), document.file: document.text}
-        parts = merge(document, base.parts if base else None, sources)
-        nodes = tuple(part.node for part in parts)
-        return cls(document.file, base, parts, Rulebook(document.file, nodes, sources, base.rulebook if base else None))
+        declarations = merge(document, base.parts if base else None, sources)
+        nodes = tuple(declaration.node for declaration in declarations)
+        return cls(
+            document.file, base, declarations, Rulebook(document.file, nodes, sources, base.rulebook if base else None)
+        )
 
     @property
     def sources(self) -> Mapping[str, str]:
@@ -69,7 +71,7 @@ class RuleFile:
     @property
     def player_counts(self) -> list[int]:
         """The numbers of players that the file says it is for."""
-        nodes = (part.node for part in self.parts if part.sort == "players")
+        nodes = (declaration.node for declaration in self.parts if declaration.sort == "players")
         bounds = ((node.child("fewest"), node.optional("most")) for node in nodes)
         ranges = [range(int(low.text), int((high or low).text) + 1) for low, high in bounds]
         return [count for count in range(1, limits.PLAYERS + 1) if any(count in each for each in ranges)]
@@ -78,35 +80,36 @@ class RuleFile:
         """The same rules as a variant that sets these options would make them."""
         if not options:
             return self
-        title = next(part for part in self.parts if part.sort == "title").line.tokens[1].text
+        title = next(declaration for declaration in self.parts if declaration.sort == "title").line.tokens[1].text
         spelt = {name: ("no", "yes")[value] if isinstance(value, bool) else value for name, value in options.items()}
         lines = [f'variant {in_quotes(title)} of ""', *(f"set {name} to {spelt[name]}" for name in spelt)]
-        return self._merged(read_document("\n".join(lines), "--set"), self)
+        return self._merge_onto(read_document("\n".join(lines), "--set"), self)
 
     @cached_property
     def text(self) -> str:
         """The rules as one file that needs no base."""
         if self.base is None:
             return self.sources[self.file]
-        lines = [part.line for part in self.parts]
+        lines = [declaration.line for declaration in self.parts]
         # A base's advice lapses where a variant took its decision away; in a single file it would be an error.
         with suppress(RulesError):
-            if any(part.sort == "strategy" for part in self.parts):
-                heeded = {each.at for strategy in self.rules().strategies for each in strategy.preferences}
+            if any(declaration.sort == "strategy" for declaration in self.parts):
+                applicable = {each.at for strategy in self.rules().strategies for each in strategy.preferences}
                 lines = [
-                    still_advising(line, heeded) if line.tokens[0].symbol == "STRATEGY" else line for line in lines
+                    keep_preferences(line, applicable) if line.tokens[0].symbol == "STRATEGY" else line
+                    for line in lines
                 ]
-        return layout([line for line in lines if line.block or not line.opens], self.rulebook.declarations)
+        return format_lines([line for line in lines if line.block or not line.opens_block], self.rulebook.declarations)
 
     def rules(self, players: int | None = None, options: Options | None = None) -> ir.Rules:
         """The typed IR, for the fewest players unless told. Raises RulesError."""
         # Imported here to save start-up time: `format`, `show` and `games` do without the IR.
-        from .checks.information_leaks import peeking
+        from .checks.information_leaks import find_information_leaks
         from .resolve import resolve
 
         with refusing_deep_recursion(self.file, self.sources):
             rules = resolve(self.rulebook, players, options or {})
-            if errors := dict.fromkeys(peeking(rules)):
+            if errors := dict.fromkeys(find_information_leaks(rules)):
                 raise RulesError(errors, self.sources)
         return rules.model_copy(update={"strategies": tuple(each for each in rules.strategies if each.preferences)})
 
@@ -122,5 +125,5 @@ class RuleFile:
                 found = diagnose(lambda count: self.rules(count, options), players, self.rulebook)
         except RulesError as fault:
             found = list(fault.diagnostics)
-        files = {file: place for place, file in enumerate(self.sources)}
+        files = {file: index for index, file in enumerate(self.sources)}
         return tuple(sorted(dict.fromkeys(found), key=lambda each: (files.get(each.at.file, 0), each.at[1:])))

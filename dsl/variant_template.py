@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from .rulefile import RuleFile
-from .syntax.formatter import in_quotes, layout
-from .variants.declarations import Part
+from .syntax.formatter import format_lines, in_quotes
+from .variants.declarations import Declaration
 
 _COMPONENTS = ("players", "limit", "kind", "pieces", "cards", "pile", "counter", "die", "spinner", "wheel")
 
@@ -13,16 +13,16 @@ def starter(base: RuleFile, base_name: str, title: str) -> str:
     """A variant that plays just like `base` until a `#` is taken away and the line after it is changed."""
     sections = {
         "Options: change the value.": _options(base),
-        "Players and components: change the line.": _restated(base, _COMPONENTS),
+        "Players and components: change the line.": _replacements(base, _COMPONENTS),
         "Marks and links: name your own spaces.": _marks_and_links(base),
         "The board: change a path, a picture or a route.": _board(base),
-        "The game's own words: say what they should mean.": _restated(base, ("adjective", "noun", "attribute")),
-        "Leave a rule out.": (f"remove rule {each.name.text}" for each in _of(base, "rule") if each.name),
+        "The game's own words: say what they should mean.": _replacements(base, ("adjective", "noun", "attribute")),
+        "Leave a rule out.": (f"remove rule {each.name.text}" for each in _declarations_of(base, "rule") if each.name),
         "Add lines to the end of a script.": _extensions(base),
         "Add a rule. It runs last, unless the turn has ended; `before OTHER` after its name runs it sooner.": iter(
             ["rule my_rule when a turn ends:", '    say "Next, please."']
         ),
-        "Or rewrite a script.": _restated(base, ("setup", "turn", "rule", "procedure")),
+        "Or rewrite a script.": _replacements(base, ("setup", "turn", "rule", "procedure")),
     }
     rows = [
         "# Take the `# ` away from the lines that you need, change them, and delete the rest.",
@@ -35,38 +35,38 @@ def starter(base: RuleFile, base_name: str, title: str) -> str:
     return "\n".join(rows) + "\n"
 
 
-def _of(base: RuleFile, *sorts: str) -> list[Part]:
-    return [part for part in base.parts if part.sort in sorts]
+def _declarations_of(base: RuleFile, *kinds: str) -> list[Declaration]:
+    return [declaration for declaration in base.parts if declaration.sort in kinds]
 
 
-def _written(part: Part) -> list[str]:
+def _source_lines(declaration: Declaration) -> list[str]:
     """A declaration's lines, without the comments above it."""
-    rows = layout([part.line], [part.node]).splitlines()
-    return rows[next(place for place, row in enumerate(rows) if row and not row.lstrip().startswith("#")) :]
+    rows = format_lines([declaration.line], [declaration.node]).splitlines()
+    return rows[next(index for index, row in enumerate(rows) if row and not row.lstrip().startswith("#")) :]
 
 
 def _options(base: RuleFile) -> Iterator[str]:
-    for part in _of(base, "option"):
-        name, _, rest = _written(part)[0].split("  #")[0].removeprefix("option ").partition(" = ")
+    for declaration in _declarations_of(base, "option"):
+        name, _, rest = _source_lines(declaration)[0].split("  #")[0].removeprefix("option ").partition(" = ")
         value, _, allowed = rest.partition(" from ")
         yield f"set {name} to {value}" + (f"  # from {allowed}" if allowed else "")
 
 
-def _restated(base: RuleFile, sorts: tuple[str, ...]) -> Iterator[str]:
-    for place, part in enumerate(_of(base, *sorts)):
-        first, *rest = _written(part)
-        yield from [""] * bool(place and rest)
+def _replacements(base: RuleFile, kinds: tuple[str, ...]) -> Iterator[str]:
+    for index, declaration in enumerate(_declarations_of(base, *kinds)):
+        first, *rest = _source_lines(declaration)
+        yield from [""] * bool(index and rest)
         yield f"replace {first}"
         yield from rest
 
 
 def _board(base: RuleFile) -> Iterator[str]:
-    for part in _of(base, "board"):
+    for declaration in _declarations_of(base, "board"):
         yield "change board:"
         # Only what can be restated: a second `marks:` or `legend:` would declare its names twice.
-        for node, line in zip(part.node.children("lines"), part.line.block, strict=True):
+        for node, line in zip(declaration.node.children("lines"), declaration.line.block, strict=True):
             if node.kind in ("path", "spaces", "grid", "hex", "route"):
-                yield from (f"    {row}" for row in _written(Part(line, node)))
+                yield from (f"    {row}" for row in _source_lines(Declaration(line, node)))
 
 
 def _marks_and_links(base: RuleFile) -> Iterator[str]:
@@ -84,6 +84,6 @@ def _marks_and_links(base: RuleFile) -> Iterator[str]:
 
 
 def _extensions(base: RuleFile) -> Iterator[str]:
-    for part in _of(base, "setup", "turn"):
-        yield f"extend {part.sort}:"
+    for declaration in _declarations_of(base, "setup", "turn"):
+        yield f"extend {declaration.sort}:"
         yield "    do nothing"

@@ -1,4 +1,4 @@
-"""Turns of phrase that messages share."""
+"""Text helpers for messages: spelling suggestions, lists and column widths."""
 
 import difflib
 import unicodedata
@@ -7,7 +7,7 @@ from itertools import islice
 
 
 def closest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
-    """The known word that `word` is most likely a slip for."""
+    """The known word that `word` is most likely a misspelling of."""
     spellings = {each.casefold(): each for each in islice(known, 1000)}
     close = difflib.get_close_matches(word[:200].casefold(), spellings, n=1, cutoff=cutoff)
     return spellings[close[0]] if close else None
@@ -21,7 +21,7 @@ def listed(items: Sequence[str], joint: str = "or", most: int = 6) -> str:
 
 
 def quoted(words: Iterable[str]) -> list[str]:
-    """Each word as a message shows the author's own text."""
+    """Each word in backquotes, as a message shows the author's own text."""
     return [f"`{word}`" for word in words]
 
 

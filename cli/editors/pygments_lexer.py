@@ -20,7 +20,7 @@ _TOKENS = {
     "keyword.operator.rules": Operator,
 }
 _PATTERNS = [(each["match"], _TOKENS[each["name"]]) for each in json.loads(GRAMMAR.read_bytes())["patterns"]]
-_THE_REST = [(r"\n|[^\S\n]+", Whitespace), (r"['’][sS]\b|[:,.()]", Punctuation), (r"\w+", Name), (".", Text)]
+_FALLBACK_PATTERNS = [(r"\n|[^\S\n]+", Whitespace), (r"['’][sS]\b|[:,.()]", Punctuation), (r"\w+", Name), (".", Text)]
 
 
 class RulesLexer(RegexLexer):  # type: ignore[misc]
@@ -29,4 +29,4 @@ class RulesLexer(RegexLexer):  # type: ignore[misc]
     name = "Rules"
     aliases = ("rules", "rulesrun")
     filenames = ("*.rules",)
-    tokens = {"root": _PATTERNS + _THE_REST}  # noqa: RUF012
+    tokens = {"root": _PATTERNS + _FALLBACK_PATTERNS}  # noqa: RUF012

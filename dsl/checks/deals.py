@@ -5,33 +5,34 @@ from collections.abc import Iterator
 from typing import assert_never
 
 from .. import ir
-from .findings import Finding, blocks_of, scripts_of
-from .places import Places
+from .findings import Finding
+from .space_analysis import SpaceAnalysis
+from .traversal import child_scripts, scripts_of
 
 
-def short_deals(rules: ir.Rules) -> Iterator[Finding]:
+def find_short_deals(rules: ir.Rules) -> Iterator[Finding]:
     """Deals that must run out of cards. Those of setup add up, as long as no card can have gone back."""
-    dealer = _Dealer(rules)
+    counter = _DealCounter(rules)
     for script in scripts_of(rules):
-        yield from dealer.run(script, 1 if script is rules.setup else 0)
+        yield from counter.check_script(script, 1 if script is rules.setup else 0)
 
 
-class _Dealer:
+class _DealCounter:
     def __init__(self, rules: ir.Rules) -> None:
         self.rules = rules
-        self.places = Places(rules)
+        self.analysis = SpaceAnalysis(rules)
         self.dealt: Counter[tuple[str, str]] = Counter()
 
-    def run(self, script: ir.Script, times: int) -> Iterator[Finding]:
+    def check_script(self, script: ir.Script, times: int) -> Iterator[Finding]:
         """`times` is how often the script surely runs, or 0 where nothing adds up."""
         for statement in script:
             match statement:
                 case ir.Deal():
-                    yield from self._deal(statement, times)
+                    yield from self._check_deal(statement, times)
                 case ir.Repeat(times=ir.Constant(value=rounds)) if _only_deals(statement.body):
-                    yield from self.run(statement.body, times * max(rounds, 0))
+                    yield from self.check_script(statement.body, times * max(rounds, 0))
                 case ir.ForEach() if _only_deals(statement.body):
-                    yield from self.run(statement.body, times * self._fewest(statement.things))
+                    yield from self.check_script(statement.body, times * self._min_count(statement.things))
                 case ir.Shuffle() | ir.Show() | ir.Let() | ir.Change():
                     pass
                 case (
@@ -40,14 +41,14 @@ class _Dealer:
                     | ir.Finish() | ir.Say()
                 ):  # fmt: skip
                     self.dealt.clear()
-                    for block in blocks_of(statement):
-                        yield from self.run(block, 0)
+                    for child in child_scripts(statement):
+                        yield from self.check_script(child, 0)
                 case _:
                     assert_never(statement)
 
-    def _deal(self, deal: ir.Deal, times: int) -> Iterator[Finding]:
-        kind, places = deal.cards.type.of, self._fewest(deal.places)
-        have = self._most(deal.cards)
+    def _check_deal(self, deal: ir.Deal, times: int) -> Iterator[Finding]:
+        kind, places = deal.cards.type.of, self._min_count(deal.places)
+        have = self._max_cards(deal.cards)
         need = places * (deal.each.value if isinstance(deal.each, ir.Constant) else deal.each is None)
         source = _shared_pile(deal.cards)
         earlier = 0
@@ -61,9 +62,9 @@ class _Dealer:
             hint = f"dealing stops when the cards run out; add to `cards {kind}`, or deal fewer"
             yield Finding(deal.at, f"this deal needs {need:,} cards, but {left}", hint)
 
-    def _fewest(self, things: ir.Things) -> int:
+    def _min_count(self, things: ir.Things) -> int:
         if things.type.sort == "space":
-            return len(self.places.of_things(things).must)
+            return len(self.analysis.of_things(things).must)
         match things:
             case ir.Piles():
                 shared = any(each.name == things.pile and not each.per_player for each in self.rules.piles)
@@ -80,7 +81,7 @@ class _Dealer:
             case _:
                 assert_never(things)
 
-    def _most(self, cards: ir.Things) -> int:
+    def _max_cards(self, cards: ir.Things) -> int:
         faces = next(each.faces for each in self.rules.cards if each.name == cards.type.of)
         while isinstance(cards, ir.Where):
             match cards.condition:

@@ -1,38 +1,43 @@
-"""Holds every strategy to what its seat knows, by following secrets through the scripts to each decision."""
+"""Taint analysis: refuses a strategy that reads information hidden from its seat.
+
+Secrets (hidden faces, private counters and choices made in secret) flow into locals by assignment, by parameters and by
+the conditions that control an assignment. The scripts are analysed to a fixed point, and then each `prefer` is checked
+with what its seat knows at that choice. When in doubt, a value counts as secret.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple, assert_never
 
 from .. import ir
 from ..diagnostics import Diagnostic
-from .findings import statements_in
-from .reads import Reads, Secret, Secrets
-from .sight import EVERYBODY, NOBODY, Facts, Scene, Seats, identity
+from .secret_reads import Secret, SecretReads, Secrets
+from .traversal import statements_in
+from .visibility import EVERYBODY, NOBODY, Facts, Knowledge, Seats, value_key
 
 _YOU = "you"
 
 
-class _Spot(NamedTuple):
-    """A place in a script. `branch` holds the secrets that decide whether play comes here."""
+class _Context(NamedTuple):
+    """The analysis state at a point in a script. `control_secrets` decide whether play gets there."""
 
-    scene: Scene
+    knowledge: Knowledge
     in_secret: bool
-    branch: Secrets
+    control_secrets: Secrets
 
 
-def peeking(rules: ir.Rules) -> Iterator[Diagnostic]:
+def find_information_leaks(rules: ir.Rules) -> Iterator[Diagnostic]:
     """An error for each `prefer` that depends on something its seat may not know."""
     if not any(strategy.preferences for strategy in rules.strategies):
         return
-    trail = _Trail(rules)
+    analysis = _TaintAnalysis(rules)
     for strategy in rules.strategies:
         for preference in strategy.preferences:
-            for scene in trail.scenes_of(preference):
-                secrets = trail.reads.of(preference.score, scene)
-                yield from (_blame(strategy, secret) for seat, secret in secrets.items() if seat != scene.you)
+            for knowledge in analysis.knowledge_at(preference):
+                secrets = analysis.reads.of(preference.score, knowledge)
+                yield from (_leak_error(strategy, secret) for seat, secret in secrets.items() if seat != knowledge.you)
 
 
-def _blame(strategy: ir.Strategy, secret: Secret) -> Diagnostic:
+def _leak_error(strategy: ir.Strategy, secret: Secret) -> Diagnostic:
     what, hint = {
         "card": (
             f"the face of a {secret.name} that its seat may not have seen",
@@ -49,118 +54,140 @@ def _blame(strategy: ir.Strategy, secret: Secret) -> Diagnostic:
     return Diagnostic("error", at, f"the strategy `{strategy.name}` reads a secret: {what}", hint)
 
 
-class _Trail:
-    """Goes over the scripts until no name takes on a new secret, and keeps the scene at every offer."""
+class _TaintAnalysis:
+    """Visits the scripts until no local gains a secret, and records what is known at every offer."""
 
     def __init__(self, rules: ir.Rules) -> None:
-        self.reads = Reads(rules)
-        self.sight = self.reads.sight
+        self.reads = SecretReads(rules)
+        self.visibility = self.reads.visibility
         self.procedures = {each.name: each for each in rules.procedures}
-        self.scenes: dict[int, list[Scene]] = {}
-        self.owners: dict[int, object] = {}  # Who `you` was where each name was made.
-        self.passed: dict[int, Seats] = {}  # Who is in on a parameter, at every call.
-        self.hushed: set[str] = set()
-        self.unsteady: set[int] = set()
+        self.knowledge_at_offers: dict[int, list[Knowledge]] = {}
+        self.binding_seats: dict[int, object] = {}  # Who `you` was where each local was bound.
+        self.parameter_seats: dict[int, Seats] = {}  # Who knows it, at every call.
+        self.called_in_secret: set[str] = set()
+        self.reassigned: set[int] = set()
         self.not_cards: set[object] = set()
         inside = (each for procedure in rules.procedures for each in statements_in(procedure.body))
         self.shuffling_procedures = any(isinstance(each, ir.Shuffle) for each in inside)
         before = None
         while before != (now := self._progress()):
             before = now
-            start = _Spot(Scene(_YOU, {}), False, {})
-            self._script(rules.setup, start)
-            self._script(rules.turn, start)
+            start = _Context(Knowledge(_YOU, {}), False, {})
+            self._visit_script(rules.setup, start)
+            self._visit_script(rules.turn, start)
             for rule in rules.rules:
-                self._script(
-                    (*rule.found, *rule.body), _knowing(start, self.sight.given(rule.guard, True, start.scene))
+                self._visit_script(
+                    (*rule.found, *rule.body),
+                    _with_facts(start, self.visibility.facts_if(rule.guard, True, start.knowledge)),
                 )
             for each in rules.procedures:
-                spot = start._replace(in_secret=each.name in self.hushed)
+                context = start._replace(in_secret=each.name in self.called_in_secret)
                 for local in each.parameters:
-                    spot = self._bind(local, {}, self.passed.get(local.id, EVERYBODY), spot)
-                self._script(each.body, spot)
+                    context = self._bind(local, {}, self.parameter_seats.get(local.id, EVERYBODY), context)
+                self._visit_script(each.body, context)
 
-    def scenes_of(self, preference: ir.Preference) -> list[Scene]:
-        scenes = self.scenes.get(preference.choice, [])
-        return scenes if preference.offer is None else scenes[preference.offer : preference.offer + 1]
+    def knowledge_at(self, preference: ir.Preference) -> list[Knowledge]:
+        knowledge_at_offers = self.knowledge_at_offers.get(preference.choice, [])
+        return (
+            knowledge_at_offers
+            if preference.offer is None
+            else knowledge_at_offers[preference.offer : preference.offer + 1]
+        )
 
     def _progress(self) -> object:
-        return sum(map(len, self.reads.locals.values())), dict(self.passed), len(self.hushed), len(self.unsteady)
+        return (
+            sum(map(len, self.reads.locals.values())),
+            dict(self.parameter_seats),
+            len(self.called_in_secret),
+            len(self.reassigned),
+        )
 
     def _taint(self, local: ir.Local, secrets: Secrets) -> None:
         self.reads.locals[local.id] = secrets | self.reads.locals.get(local.id, {})
 
-    def _bind(self, local: ir.Local, secrets: Secrets, seats: Seats, spot: _Spot) -> _Spot:
-        self.owners[local.id] = spot.scene.you
+    def _bind(self, local: ir.Local, secrets: Secrets, seats: Seats, context: _Context) -> _Context:
+        self.binding_seats[local.id] = context.knowledge.you
         self._taint(local, secrets)
         if local.type.sort != "card":
             self.not_cards.add(local.id)
-        return spot if local.id in self.unsteady or not seats else _knowing(spot, {local.id: seats})
+        return context if local.id in self.reassigned or not seats else _with_facts(context, {local.id: seats})
 
-    def _drawn(self, local: ir.Local, spot: _Spot) -> Secrets:
+    def _secrets_of_choice(self, local: ir.Local, context: _Context) -> Secrets:
         """What is chosen or rolled is seen by all, unless that happens in secret."""
-        return {spot.scene.you: Secret(local.at, "choice", local.name)} if spot.in_secret else {}
+        return {context.knowledge.you: Secret(local.at, "choice", local.name)} if context.in_secret else {}
 
-    def _script(self, script: ir.Script, spot: _Spot) -> None:
+    def _visit_script(self, script: ir.Script, context: _Context) -> None:
         for statement in script:
             if isinstance(statement, ir.Repeat | ir.ForEach) and self._may_shuffle(statement):
-                spot = self._forgetting(spot)
-            spot = self._statement(statement, spot)
+                context = self._forget_cards(context)
+            context = self._visit_statement(statement, context)
             if self._may_shuffle(statement):
-                spot = self._forgetting(spot)
+                context = self._forget_cards(context)
 
     def _may_shuffle(self, statement: ir.Statement) -> bool:
         inside = list(statements_in((statement,)))
         calls = self.shuffling_procedures and any(isinstance(each, ir.Do) for each in inside)
         return calls or any(isinstance(each, ir.Shuffle) for each in inside)
 
-    def _forgetting(self, spot: _Spot) -> _Spot:
+    def _forget_cards(self, context: _Context) -> _Context:
         """A shuffle wipes out what was seen of cards, but not who owns which piece."""
-        facts = {name: seats for name, seats in spot.scene.facts.items() if name in self.not_cards}
-        return spot._replace(scene=Scene(spot.scene.you, facts))
+        facts = {name: seats for name, seats in context.knowledge.facts.items() if name in self.not_cards}
+        return context._replace(knowledge=Knowledge(context.knowledge.you, facts))
 
-    def _statement(self, statement: ir.Statement, spot: _Spot) -> _Spot:
-        reads, sight, scene = self.reads, self.sight, spot.scene
+    def _visit_statement(self, statement: ir.Statement, context: _Context) -> _Context:
+        reads, visibility, knowledge = self.reads, self.visibility, context.knowledge
         match statement:
             case ir.Let(local=local, value=value):
-                return self._bind(local, reads.of(value, scene), sight.of_value(value, scene), spot)
+                return self._bind(local, reads.of(value, knowledge), visibility.of_value(value, knowledge), context)
             case ir.Change(target=ir.Local() as local):
-                self.unsteady.add(local.id)
-                secrets = reads.of(statement.value, scene) | spot.branch
+                self.reassigned.add(local.id)
+                secrets = reads.of(statement.value, knowledge) | context.control_secrets
                 # A name that outlives an `acting as` block is read by the next seat too.
-                mine = self.owners.get(local.id, _YOU) == scene.you
+                mine = self.binding_seats.get(local.id, _YOU) == knowledge.you
                 self._taint(local, secrets if mine or not secrets else {None: next(iter(secrets.values()))})
             case ir.Roll() | ir.Dial():
                 for local in statement.locals:
-                    spot = self._bind(local, self._drawn(local, spot), NOBODY, spot)
+                    context = self._bind(local, self._secrets_of_choice(local, context), NOBODY, context)
             case ir.If():
-                inner = spot._replace(branch=spot.branch | reads.of(statement.condition, scene))
-                self._script(statement.then, _knowing(inner, sight.given(statement.condition, True, scene)))
-                self._script(statement.otherwise, _knowing(inner, sight.given(statement.condition, False, scene)))
+                inner = context._replace(
+                    control_secrets=context.control_secrets | reads.of(statement.condition, knowledge)
+                )
+                self._visit_script(
+                    statement.then, _with_facts(inner, visibility.facts_if(statement.condition, True, knowledge))
+                )
+                self._visit_script(
+                    statement.otherwise, _with_facts(inner, visibility.facts_if(statement.condition, False, knowledge))
+                )
             case ir.Repeat():
-                self._script(statement.body, spot._replace(branch=spot.branch | reads.of(statement.times, scene)))
+                self._visit_script(
+                    statement.body,
+                    context._replace(control_secrets=context.control_secrets | reads.of(statement.times, knowledge)),
+                )
             case ir.ForEach(things=things):
-                secrets = reads.of(things, scene)
-                inner = self._bind(statement.each, secrets, sight.of_things(things, scene), spot)
-                self._script(statement.body, inner._replace(branch=spot.branch | secrets))
+                secrets = reads.of(things, knowledge)
+                inner = self._bind(statement.each, secrets, visibility.of_things(things, knowledge), context)
+                self._visit_script(statement.body, inner._replace(control_secrets=context.control_secrets | secrets))
             case ir.Acting():
-                you = identity(statement.player, scene.you)
-                self._script(
-                    statement.body, _Spot(Scene(you, scene.facts), statement.secret or spot.in_secret, spot.branch)
+                you = value_key(statement.player, knowledge.you)
+                self._visit_script(
+                    statement.body,
+                    _Context(
+                        Knowledge(you, knowledge.facts), statement.secret or context.in_secret, context.control_secrets
+                    ),
                 )
             case ir.Choose():
-                self._choose(statement, spot)
+                self._visit_choose(statement, context)
             case ir.Do():
-                self._call(statement, spot)
+                self._visit_call(statement, context)
             case ir.Show(cards=ir.Listed(values=cards)):
-                seats = sight.of_things(statement.to, scene) if statement.to else EVERYBODY
-                return _knowing(
-                    spot, {identity(card, scene.you): seats for card in cards if isinstance(card, ir.Local)}
+                seats = visibility.of_things(statement.to, knowledge) if statement.to else EVERYBODY
+                return _with_facts(
+                    context, {value_key(card, knowledge.you): seats for card in cards if isinstance(card, ir.Local)}
                 )
             case ir.Flip(card=ir.Local() as card, faceup=True):
-                return _knowing(spot, {card.id: EVERYBODY})
+                return _with_facts(context, {card.id: EVERYBODY})
             case ir.Move(thing=ir.Local() as card) if statement.to.type.sort == "pile":
-                return _knowing(spot, {card.id: sight.of_value(statement.to, scene)})
+                return _with_facts(context, {card.id: visibility.of_value(statement.to, knowledge)})
             case (
                 ir.Change() | ir.Leave() | ir.Move() | ir.Take() | ir.Give() | ir.Swap() | ir.Shuffle() | ir.Deal()
                 | ir.Show() | ir.Flip() | ir.Order() | ir.Score() | ir.Finish() | ir.Say()
@@ -168,34 +195,39 @@ class _Trail:
                 pass
             case _:
                 assert_never(statement)
-        return spot
+        return context
 
-    def _choose(self, choice: ir.Choose, spot: _Spot) -> None:
-        self.scenes[choice.id] = []
+    def _visit_choose(self, choice: ir.Choose, context: _Context) -> None:
+        self.knowledge_at_offers[choice.id] = []
         for offer in choice.offers:
-            inner = spot
-            if spot.in_secret and len(choice.offers) > 1:
-                inner = spot._replace(branch=spot.branch | {spot.scene.you: Secret(offer.at, "choice", offer.label)})
+            inner = context
+            if context.in_secret and len(choice.offers) > 1:
+                inner = context._replace(
+                    control_secrets=context.control_secrets
+                    | {context.knowledge.you: Secret(offer.at, "choice", offer.label)}
+                )
             for operand in offer.operands:
                 # The list of options is shown to the chooser, so it is no secret, whatever went into it.
-                secrets = self.reads.of(operand.things, inner.scene) if choice.at_random else {}
-                seats = self.sight.of_things(operand.things, inner.scene)
-                inner = self._bind(operand.local, secrets | self._drawn(operand.local, spot), seats, inner)
-            self.scenes[choice.id].append(inner.scene)
-            self._script(offer.body, inner)
-        self._script(choice.otherwise or (), spot)
+                secrets = self.reads.of(operand.things, inner.knowledge) if choice.at_random else {}
+                seats = self.visibility.of_things(operand.things, inner.knowledge)
+                inner = self._bind(
+                    operand.local, secrets | self._secrets_of_choice(operand.local, context), seats, inner
+                )
+            self.knowledge_at_offers[choice.id].append(inner.knowledge)
+            self._visit_script(offer.body, inner)
+        self._visit_script(choice.otherwise or (), context)
 
-    def _call(self, call: ir.Do, spot: _Spot) -> None:
-        you = spot.scene.you
-        if spot.in_secret:
-            self.hushed.add(call.procedure)
+    def _visit_call(self, call: ir.Do, context: _Context) -> None:
+        you = context.knowledge.you
+        if context.in_secret:
+            self.called_in_secret.add(call.procedure)
         for local, argument in zip(self.procedures[call.procedure].parameters, call.arguments, strict=True):
-            secrets = self.reads.of(argument, spot.scene)
+            secrets = self.reads.of(argument, context.knowledge)
             self._taint(local, {_YOU if seat == you else None: secret for seat, secret in secrets.items()})
-            seats = self.sight.of_value(argument, spot.scene)
+            seats = self.visibility.of_value(argument, context.knowledge)
             seats = EVERYBODY | {_YOU} if seats >= EVERYBODY else frozenset({_YOU}) if you in seats else NOBODY
-            self.passed[local.id] = self.passed.get(local.id, seats) & seats
+            self.parameter_seats[local.id] = self.parameter_seats.get(local.id, seats) & seats
 
 
-def _knowing(spot: _Spot, facts: Facts) -> _Spot:
-    return spot._replace(scene=spot.scene.knowing(facts))
+def _with_facts(context: _Context, facts: Facts) -> _Context:
+    return context._replace(knowledge=context.knowledge.with_facts(facts))

@@ -7,13 +7,14 @@ from typing import assert_never, cast
 from .. import ir
 from ..resolve.names import fold, singular
 from ..syntax.tree import Rulebook, Syntax
-from .findings import Finding, scripts_of, statements_in
+from .findings import Finding
+from .traversal import scripts_of, statements_in
 
 
-def unused_names(rules: ir.Rules, rulebook: Rulebook) -> Iterator[Finding]:
+def find_unused_names(rules: ir.Rules, rulebook: Rulebook) -> Iterator[Finding]:
     """Only in the file itself: a variant that removes a rule need not tidy up after it in the base."""
-    used = _uses(rules)
-    # Options, kinds and marks are used up in making the IR, and so are the examples for other numbers of players.
+    used = _used_names(rules)
+    # Options, kinds and marks leave no uses in the IR, nor do examples for other numbers of players: count tokens.
     mentions = Counter(fold(name.text) for each in rulebook.declarations for name in each.walk() if name.kind == "NAME")
     spellings = set(mentions)
     for word in list(spellings):
@@ -32,7 +33,7 @@ def unused_names(rules: ir.Rules, rulebook: Rulebook) -> Iterator[Finding]:
         *(("word", each.name, each) for each in rules.definitions),
         *(("route", each.name, each) for each in rules.routes if not each.built_in and ("route", "") not in used),
     ]
-    idle = [
+    unused = [
         (sort, name, node.at)
         for sort, name, node in declared
         if (sort, name) not in used and fold(name) not in in_examples
@@ -41,15 +42,15 @@ def unused_names(rules: ir.Rules, rulebook: Rulebook) -> Iterator[Finding]:
     for node in (node for each in rulebook.declarations for node in (each, *each.parts) if node):
         for name in _names_declared_by(node):
             word = fold(name.text)
-            if mentions[word] == 1 and word not in carried and not _words_used(word, rules, mentions):
-                idle.append((node.kind.removesuffix("s"), name.text, name.at))
+            if mentions[word] == 1 and word not in carried and not _has_used_word(word, rules, mentions):
+                unused.append((node.kind.removesuffix("s"), name.text, name.at))
     lets = (each for script in scripts_of(rules) for each in statements_in(script) if isinstance(each, ir.Let))
     for let in lets:
         if mentions[fold(let.local.name)] == 1 and ("local", str(let.local.id)) not in used:
-            idle.append(("name", let.local.name, let.at))
-    for sort, called, at in idle:
+            unused.append(("name", let.local.name, let.at))
+    for sort, called, at in unused:
         if at.file == rulebook.file:
-            yield Finding(at, f"the {sort} `{called}` is never used", "use it, or delete it", idle=True)
+            yield Finding(at, f"the {sort} `{called}` is never used", "use it, or delete it", is_dead_code=True)
 
 
 def _names_declared_by(node: Syntax) -> list[Syntax]:
@@ -59,13 +60,13 @@ def _names_declared_by(node: Syntax) -> list[Syntax]:
     return [node.child("name")] if node.kind in ("option", "kind") else []
 
 
-def _words_used(kind: str, rules: ir.Rules, mentions: Counter[str]) -> bool:
-    """A kind earns its keep by declaring words that are used, even if its own name is not."""
+def _has_used_word(kind: str, rules: ir.Rules, mentions: Counter[str]) -> bool:
+    """Whether a kind declares a word that is used. If so it is needed, even if its own name is not."""
     words = (rules.words[word] for each in rules.kinds if fold(each.name) == kind for word in each.words)
     return any(mentions[fold(word)] > 1 for word in words)
 
 
-def _uses(rules: ir.Rules) -> set[tuple[str, str]]:
+def _used_names(rules: ir.Rules) -> set[tuple[str, str]]:
     """The sort and name of all that scripts, strategies, examples and the author's words refer to."""
     used: set[tuple[str, str]] = set()
     for script in (*scripts_of(rules), *(example.given for example in rules.examples)):

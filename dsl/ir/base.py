@@ -68,7 +68,7 @@ def _field_error(model: type[BaseModel], unknown: Iterable[str], missing: Iterab
 
 
 class Node(Model):
-    """A record that stands for a stretch of a rule file."""
+    """A record with the span of the rule text that it came from."""
 
     at: Span
 

@@ -1,4 +1,4 @@
-"""What is in the box: the board, pieces, cards, piles, counters, dice and wheels."""
+"""A game's components: the board, pieces, cards, piles, counters, dice and wheels."""
 
 from __future__ import annotations
 
@@ -18,6 +18,8 @@ class Option(Node):
 
 
 class Kind(Node):
+    """A named set of words, as indices into the game's words."""
+
     name: str
     words: tuple[int, ...]
 
@@ -105,6 +107,8 @@ Audience = Literal["all", "owner", "nobody"]
 
 
 class Pile(Node):
+    """A pile of one kind of card, shared or one for each player."""
+
     name: str
     cards: str
     per_player: bool = False

@@ -6,7 +6,7 @@ from typing import Literal
 
 from .base import Model, Node
 
-# Inks that print well and stay apart in lightness, by the names that make a mark a colour.
+# Colours that print well and stay apart in lightness, by the names that make a mark a colour.
 COLOURS = {
     "red": "#dc4a3d",
     "orange": "#f29132",

@@ -22,6 +22,8 @@ class Definition(Node):
 
 
 class Procedure(Node):
+    """A script that `do` calls by name."""
+
     name: str
     parameters: tuple[Local, ...] = ()
     body: Script
@@ -55,6 +57,8 @@ class Preference(Node):
 
 
 class Strategy(Node):
+    """A named list of preferences, applied in order."""
+
     name: str
     preferences: tuple[Preference, ...]
 

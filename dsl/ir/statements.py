@@ -64,7 +64,7 @@ class Operand(Node):
 
 
 class Offer(Node):
-    """One kind of option in a choice, and what follows from taking it."""
+    """One kind of legal action in a choice, and what follows from taking it."""
 
     label: str = ""
     condition: Value | None = None

@@ -94,7 +94,7 @@ class Quality(Typed):
 
     Spaces: occupied. Pieces and cards: spare. Cards: known (to you), faceup, top, bottom. Piles: empty.
     Players: out, winning. `untried` is about the option being weighed; `over`, `drawn` and `reversed` (the
-    order of play) are about the game. Those four have no subject. With `among`, `top` and `bottom` heed only those
+    order of play) are about the game. Those four have no subject. With `among`, `top` and `bottom` consider only those
     cards of the pile.
     """
 

@@ -11,7 +11,7 @@ from typing import BinaryIO
 from .. import limits
 from ..diagnostics import RulesError, Span, error, whole
 
-_MARKS = (
+_BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
@@ -27,11 +27,11 @@ _OTHER_FORMATS = {
 _SAVE_AS_TEXT = "save it as plain text, in UTF-8"
 _LINE_END = re.compile("\r{0,2}\n|[\r\v\f\x85\u2028\u2029]")
 _SPACES = "\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000"
-_UNSEEN = "\ufeff\u200b\u2060\xad\u200e\u200f"
-_PLAIN = str.maketrans(_SPACES + "‘’ʼ", " " * len(_SPACES) + "'''", _UNSEEN)
+_INVISIBLE = "\ufeff\u200b\u2060\xad\u200e\u200f"
+_NORMAL_FORMS = str.maketrans(_SPACES + "‘’ʼ", " " * len(_SPACES) + "'''", _INVISIBLE)
 
 
-def read(path: Path, file: str) -> str:
+def read_text(path: Path, file: str) -> str:
     """The text of the file at `path`, which messages call `file`."""
     return decode(read_bytes(path, file), file)
 
@@ -48,7 +48,7 @@ def read_bytes(path: Path, file: str) -> bytes:
 
 
 def take(stream: BinaryIO, file: str) -> bytes:
-    """All of a stream, which may be endless."""
+    """All the bytes of a stream, or an error if there are too many: it may be endless."""
     most = 4 * (limits.FILE_LETTERS + 1)  # UTF-32 takes four bytes a letter, and four for its mark.
     data = stream.read(most + 1)
     if len(data) > most:
@@ -61,27 +61,27 @@ def decode(data: bytes, file: str) -> str:
     for start, what in _OTHER_FORMATS.items():
         if data.startswith(start):
             raise error(whole(file), f"this file is {what}, not plain text", _SAVE_AS_TEXT)
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
+    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
     if encoding is None and data.count(0) * 8 > len(data):
         encoding = "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
     try:
         return data.decode(encoding or "utf-8")
     except UnicodeDecodeError as fault:
         if encoding is None and 0 not in data:
-            return _windows_text(data, fault.start, file)
+            return _decode_windows_1252(data, fault.start, file)
         raise error(whole(file), "this file is damaged, or is not plain text", _SAVE_AS_TEXT) from None
 
 
-def _windows_text(data: bytes, first_odd: int, file: str) -> str:
+def _decode_windows_1252(data: bytes, first_invalid: int, file: str) -> str:
     # Read as Windows-1252, letters that really are UTF-8 would silently turn into others.
     lenient = data.decode("utf-8", "replace")
-    odd = lenient.count("\ufffd")
-    if sum(letter > "\x7f" for letter in lenient) < 2 * odd:
+    invalid = lenient.count("\ufffd")
+    if sum(letter > "\x7f" for letter in lenient) < 2 * invalid:
         try:
             return data.decode("cp1252")
         except UnicodeDecodeError:
             pass
-    before = plain(data[:first_odd].decode()).split("\n")
+    before = plain(data[:first_invalid].decode()).split("\n")
     at = Span(file, len(before), len(before[-1]) + 1, len(before), len(before[-1]) + 2)
     raise error(at, "this file is neither all UTF-8 nor all Windows-1252", _SAVE_AS_TEXT, {file: plain(lenient)})
 
@@ -89,11 +89,11 @@ def _windows_text(data: bytes, first_odd: int, file: str) -> str:
 def plain(text: str) -> str:
     """The text with one kind of line end, space and apostrophe, its accents composed, and nothing invisible."""
     lines = _LINE_END.sub("\n", text)
-    return unicodedata.normalize("NFC", lines.translate(_PLAIN)).removesuffix("\x1a")
+    return unicodedata.normalize("NFC", lines.translate(_NORMAL_FORMS)).removesuffix("\x1a")
 
 
-def clean(text: str, file: str) -> str:
-    """The text that positions point into, unless it is too long or is no text at all."""
+def validate_and_normalize(text: str, file: str) -> str:
+    """The normalized text that spans point into, or an error if it is too long or is binary."""
     if len(text) > limits.FILE_LETTERS:
         raise _too_long(file)
     if re.search("[\0\ud800-\udfff]", text):
@@ -106,15 +106,15 @@ def _too_long(file: str) -> RulesError:
     return error(whole(file), message, "check that it is a rule file; `x` and `to` make long lists short")
 
 
-def locate(path: Path) -> Path | None:
+def find_path(path: Path) -> Path | None:
     """What exists at `path`, even if the disk spells its accents, spaces or apostrophes another way."""
     if os.path.exists(path):
         return path
-    folder = None if path.parent == path else locate(path.parent) if len(path.parts) < 100 else None
-    return folder and next((folder / name for name in listing(folder) if plain(name) == plain(path.name)), None)
+    folder = None if path.parent == path else find_path(path.parent) if len(path.parts) < 100 else None
+    return folder and next((folder / name for name in list_folder(folder) if plain(name) == plain(path.name)), None)
 
 
-def listing(folder: Path) -> list[str]:
+def list_folder(folder: Path) -> list[str]:
     """The names in a folder, or none if it cannot be read."""
     try:
         return sorted(os.listdir(folder))
@@ -125,12 +125,12 @@ def listing(folder: Path) -> list[str]:
 def write_whole(path: Path, data: bytes) -> None:
     """Replace a file in one step, so that nobody ever sees half of it. Links and rights are kept."""
     path = Path(os.path.realpath(path))
-    draft = path.with_name(f".{os.urandom(8).hex()}.tmp")
+    temporary = path.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
-        with draft.open("xb") as stream:
+        with temporary.open("xb") as stream:
             stream.write(data)
         if path.exists():
-            draft.chmod(stat.S_IMODE(path.stat().st_mode))
-        draft.replace(path)
+            temporary.chmod(stat.S_IMODE(path.stat().st_mode))
+        temporary.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)

@@ -6,13 +6,13 @@ from itertools import pairwise
 from ..diagnostics import Span
 from ..wording import width
 from .lexer import Token
-from .lines import Line
+from .lines import SourceLine
 from .parser import read_document
 from .tree import Syntax
 
-_STEP = "    "
-_NONE_BEFORE = frozenset({",", ":", ")", ".", "'s"})
-_NONE_AFTER = frozenset({"(", "."})
+_INDENT = "    "
+_NO_SPACE_BEFORE = frozenset({",", ":", ")", ".", "'s"})
+_NO_SPACE_AFTER = frozenset({"(", "."})
 
 Gaps = dict[tuple[str, int, int], str]
 
@@ -20,73 +20,77 @@ Gaps = dict[tuple[str, int, int], str]
 def format_text(text: str, file: str = "<text>") -> str:
     """The same rules in the canonical layout, or a RulesError if they cannot be read."""
     document = read_document(text, file)
-    return layout(document.lines, document.declarations, document.last_remarks)
+    return format_lines(document.lines, document.declarations, document.trailing_comments)
 
 
-def layout(lines: Sequence[Line], declarations: Iterable[Syntax], last_remarks: Sequence[str] = ()) -> str:
+def format_lines(
+    lines: Sequence[SourceLine], declarations: Iterable[Syntax], trailing_comments: Sequence[str] = ()
+) -> str:
     """The text of some declarations, which may come from several files."""
-    page = _Page(_gaps(declarations))
+    printer = _Printer(_gaps(declarations))
     for before, line in zip([None, *lines], lines, strict=False):
-        page.write(line, 0, apart=before is not None and bool(before.block or line.block))
-    page.remarks(last_remarks, 0, apart=bool(lines and lines[-1].block))
-    return "\n".join(page.rows).rstrip("\n") + "\n" if page.rows else ""
+        printer.write(line, 0, blank_before=before is not None and bool(before.block or line.block))
+    printer.write_comments(trailing_comments, 0, blank_before=bool(lines and lines[-1].block))
+    return "\n".join(printer.rows).rstrip("\n") + "\n" if printer.rows else ""
 
 
-class _Page:
+class _Printer:
     def __init__(self, gaps: Gaps) -> None:
         self.gaps = gaps
         self.rows: list[str] = []
         self.indents: list[str] = []  # As they were written, for each block that the latest line is in.
 
-    def write(self, line: Line, depth: int, apart: bool = False, row: str | None = None) -> None:
-        self.remarks(line.tokens[0].above, depth, apart)
+    def write(self, line: SourceLine, depth: int, blank_before: bool = False, row: str | None = None) -> None:
+        self.write_comments(line.tokens[0].comments_above, depth, blank_before)
         self.indents[depth:] = [line.indent]
         if row is None:
-            self._words(line, depth)
+            self._write_tokens(line, depth)
         else:
-            self.rows.append(f"{_STEP * depth}|{row}".rstrip())
-        rows = _picture(line)
-        for place, inner in enumerate(line.block):
-            self.write(inner, depth + 1, row=rows[place] if rows else None)
+            self.rows.append(f"{_INDENT * depth}|{row}".rstrip())
+        rows = _picture_rows(line)
+        for index, inner in enumerate(line.block):
+            self.write(inner, depth + 1, row=rows[index] if rows else None)
 
-    def remarks(self, remarks: Sequence[str], depth: int, apart: bool = False) -> None:
+    def write_comments(self, comment_lines: Sequence[str], depth: int, blank_before: bool = False) -> None:
         """A comment goes with the next line, unless it is indented as the last of the block before."""
         opening = depth >= len(self.indents)
         trailing = True
-        for remark in remarks:
-            comment = remark.lstrip(" \t")
+        for comment_line in comment_lines:
+            comment = comment_line.lstrip(" \t")
             if comment:
                 inner = self.indents[depth + 1 :] if trailing else []
-                indent = remark[: len(remark) - len(comment)]
+                indent = comment_line[: len(comment_line) - len(comment)]
                 trailing = indent in inner
-                if apart and not trailing:
-                    self._blank()
-                    apart = False
-                self.rows.append(_STEP * (depth + 1 + inner.index(indent) if trailing else depth) + comment)
+                if blank_before and not trailing:
+                    self._write_blank()
+                    blank_before = False
+                self.rows.append(_INDENT * (depth + 1 + inner.index(indent) if trailing else depth) + comment)
                 opening = False
             elif not opening:
-                self._blank()
-        if apart:
-            self._blank()
+                self._write_blank()
+        if blank_before:
+            self._write_blank()
 
-    def _blank(self) -> None:
+    def _write_blank(self) -> None:
         if self.rows and self.rows[-1]:
             self.rows.append("")
 
-    def _words(self, line: Line, depth: int) -> None:
-        row = [_STEP * depth, _spelling(line.tokens[0])]
-        hanging = _STEP * (depth + (2 if line.block else 1))
+    def _write_tokens(self, line: SourceLine, depth: int) -> None:
+        row = [_INDENT * depth, _spelling(line.tokens[0])]
+        hanging = _INDENT * (depth + (2 if line.block else 1))
         for before, token in pairwise(line.tokens):
-            if token.breaks:
+            if token.starts_continuation:
                 self.rows.append("".join(row) + _comment(before))
-                self.rows += [hanging + remark.lstrip(" \t") for remark in token.above if remark]
+                self.rows += [
+                    hanging + comment_line.lstrip(" \t") for comment_line in token.comments_above if comment_line
+                ]
                 row = [hanging, _spelling(token)]
             else:
                 row += [self._gap(before, token), _spelling(token)]
         self.rows.append("".join(row) + _comment(line.tokens[-1]))
 
     def _gap(self, before: Token, token: Token) -> str:
-        if token.word in _NONE_BEFORE or before.word in _NONE_AFTER:
+        if token.word in _NO_SPACE_BEFORE or before.word in _NO_SPACE_AFTER:
             return ""
         if before.word == ",":
             return " "
@@ -134,7 +138,7 @@ def _comment(token: Token) -> str:
     return f"  {token.comment}" if token.comment else ""
 
 
-def _picture(line: Line) -> list[str]:
+def _picture_rows(line: SourceLine) -> list[str]:
     """The rows under a line, if it has a picture, with their cells in columns."""
     rows = [inner.tokens[0].text for inner in line.block if inner.tokens[0].kind == "ROW"]
     shape = line.tokens[0].symbol
@@ -143,13 +147,13 @@ def _picture(line: Line) -> list[str]:
     cells = [row.split() for row in rows]
     if shape == "LEGEND":
         widest = max((width(row[0]) for row in cells if row), default=0)
-        return [f" {_padded(row[0], widest + 2)}{' '.join(row[1:])}" if row else "" for row in cells]
+        return [f" {_pad(row[0], widest + 2)}{' '.join(row[1:])}" if row else "" for row in cells]
     widest = max((width(cell) for row in cells for cell in row), default=1)
     pitch = 2 if widest == 1 else widest + 2
     pitch += pitch % 2 if shape == "HEX" else 0
     slant = pitch // 2 if shape == "HEX" else 0
-    return [" " * (1 + slant * down) + "".join(_padded(cell, pitch) for cell in row) for down, row in enumerate(cells)]
+    return [" " * (1 + slant * down) + "".join(_pad(cell, pitch) for cell in row) for down, row in enumerate(cells)]
 
 
-def _padded(cell: str, columns: int) -> str:
+def _pad(cell: str, columns: int) -> str:
     return cell + " " * (columns - width(cell))

@@ -1,4 +1,4 @@
-"""Cuts one line of a rule file into tokens. Which words are keywords is settled later, in keywords.py."""
+"""The lexer: splits one line of a rule file into tokens. keywords.py decides later which words are keywords."""
 
 import re
 import unicodedata
@@ -14,7 +14,7 @@ _TOKEN = re.compile(
       | (?P<COMPARISON><=|>=|[<>≤≥])
       | (?P<SIGN>[-–—−]{1,2}>|(?<=[^ \t])'[sS](?!\w)|(?<=[sS])'(?!\w)|[-–—−→×:,.=+*/()|])
       | (?P<WORD>[^\x00-\x2f\x3a-\x40\[\\\]^`{|}~\x7f“„”«»≤≥–—−→×]+)
-      | (?P<ODD>["“„”«»].*|.)
+      | (?P<INVALID>["“„”«»].*|.)
     )""",
     re.VERBOSE,
 )
@@ -23,19 +23,20 @@ _SPELLINGS = {"≤": "<=", "≥": ">=", "–": "-", "—": "-", "−": "-", "→
 
 @dataclass(slots=True)
 class Token:
-    """`kind` is WORD, NUMBER, STRING, ROW, COMPARISON or SIGN; or ODD, for what can stand nowhere.
+    """`kind` is WORD, NUMBER, STRING, ROW, COMPARISON or SIGN; or INVALID, for what is none of them.
 
-    `symbol` is what the grammar takes it for. `above` holds the comments and blank lines before it with their
-    indentation, and `comment` is the one after it. `breaks` says that it starts a line that carries on another.
+    `symbol` is its terminal in the grammar, once parsed. `comments_above` holds the comments and blank lines before it,
+    with their indentation, and `comment` is the one after it. `starts_continuation` says that it is the first token of
+    a continuation line.
     """
 
     kind: str
     text: str
     at: Span
     symbol: str = ""
-    above: tuple[str, ...] = ()
+    comments_above: tuple[str, ...] = ()
     comment: str = ""
-    breaks: bool = False
+    starts_continuation: bool = False
 
     @property
     def word(self) -> str:
@@ -46,7 +47,7 @@ class Token:
         return {"an": "a", "are": "is"}.get(word, word)
 
 
-def tokens_of(line: str, file: str, number: int) -> list[Token]:
+def tokenize_line(line: str, file: str, number: int) -> list[Token]:
     """The tokens of a line that is not a picture's row. It must hold more than a comment."""
     tokens: list[Token] = []
     for match in _TOKEN.finditer(line.rstrip(" \t")):
@@ -60,13 +61,13 @@ def tokens_of(line: str, file: str, number: int) -> list[Token]:
             text = text[1:-1]
         elif kind == "WORD":
             kind = _kind_of_word(text)
-        elif kind != "ODD":
+        elif kind != "INVALID":
             text = "->" if text[1:].endswith(">") else _SPELLINGS.get(text, text)
         tokens.append(Token(kind, text, at))
     return tokens
 
 
-def row_of(line: str, file: str, number: int) -> Token:
+def tokenize_row(line: str, file: str, number: int) -> Token:
     """A picture's row: all that follows the bar, but for the commas that a spreadsheet leaves."""
     start = line.index("|") + 1
     text = line[start:].rstrip(" \t")
@@ -78,14 +79,14 @@ def row_of(line: str, file: str, number: int) -> Token:
 
 def _kind_of_word(text: str) -> str:
     if len(text) > limits.NAME_LETTERS:
-        return "ODD"
+        return "INVALID"
     if text.isascii() and text.isdigit():
         # The lowest number is written as a minus and one more than the highest.
-        return "NUMBER" if int(text) <= limits.LARGEST_NUMBER + 1 else "ODD"
-    return "WORD" if not text[0].isdigit() and (text.isascii() or all(map(fits_a_name, text))) else "ODD"
+        return "NUMBER" if int(text) <= limits.LARGEST_NUMBER + 1 else "INVALID"
+    return "WORD" if not text[0].isdigit() and (text.isascii() or all(map(is_name_character, text))) else "INVALID"
 
 
-def fits_a_name(letter: str) -> bool:
+def is_name_character(letter: str) -> bool:
     """Letters, accents and digits of any script, `_`, and pictures such as ♥."""
     category = unicodedata.category(letter)
     return (category[0] in "LMN" or category == "So" or letter in "_\u200c\u200d") and letter != "\ufffd"

@@ -91,7 +91,7 @@ BLOCKS = (
 )
 
 # What people bring from other languages, and how it is said here.
-HABITS = {
+KEYWORD_SYNONYMS = {
     "else": "otherwise", "elif": "otherwise if", "elseif": "otherwise if", "=": "is", "equals": "is", "when": "if",
     "continue": "do nothing", "pass": "do nothing", "break": "stop repeating", "return": "end the rule",
     "put": "move", "place": "move", "print": "say", "dice": "die", "deck": "cards", "delete": "remove",
@@ -100,7 +100,7 @@ HABITS = {
 }  # fmt: skip
 
 # Rulebook English that the language says another way: a pattern for a line's words, which marks the one at fault.
-TURNS_OF_PHRASE = {
+PHRASE_HINTS = {
     r"^(draw) ": "write `deal 1 from deck to your hand`, or `do draw` for a procedure of your own",
     r"^(put|place) .* (on|in) ": "write `move THING to PLACE`",
     r"^(discard|remove) ((the|an?|every|your)\b|\w+$)": "write `take THING out of play`, or `move THING to PILE`",

@@ -1,4 +1,4 @@
-"""The LALR table that Lark makes of grammar.lark, kept as plain data in the user's cache, since making it is slow."""
+"""The LALR(1) table that Lark builds from grammar.lark, kept as JSON in the user's cache, since building is slow."""
 
 import contextlib
 import hashlib
@@ -14,25 +14,29 @@ from .files import write_whole
 
 GRAMMAR = Path(__file__).with_name("grammar.lark")
 
-Stack = tuple[int, ...]
+ParserStack = tuple[int, ...]
 
 
 class Production(NamedTuple):
-    """One way to make `symbol` out of `size` others.
+    """A grammar rule that reduces `size` symbols to `symbol`.
 
-    `kept` lists the parts that go into the tree, with None for a part in `[...]` that this way leaves out.
-    `kind` names the node. It is empty where the parts join their parent's, and `lone` says that one part needs no node.
+    `kept` lists the indices of the symbols that go into the tree, with None for a part in `[...]` that this rule leaves
+    out. `kind` names the node, and is empty if the children are inlined into the parent. `inline_single_child` is
+    Lark's `?rule`: an only child takes the place of the node.
     """
 
     symbol: str
     size: int
     kept: list[int | None]
     kind: str
-    lone: bool
+    inline_single_child: bool
 
 
-class Table(NamedTuple):
-    """An action from 0 up shifts to that state, and `~n` reduces by production n. `symbols` go by their spelling."""
+class ParseTable(NamedTuple):
+    """An action from 0 up shifts to that state, and `~n` reduces by production n.
+
+    `symbols` maps the spelling of each keyword and sign to its terminal.
+    """
 
     actions: list[dict[str, int]]
     productions: list[Production]
@@ -40,37 +44,37 @@ class Table(NamedTuple):
     start: int
     end: int
 
-    def after(self, stack: Stack, symbol: str) -> Stack | None:
+    def feed(self, stack: ParserStack, symbol: str) -> ParserStack | None:
         """The stack once `symbol` is read, or None if it cannot stand here. LALR only tells after its reductions."""
         actions = self.actions
         while (action := actions[stack[-1]].get(symbol)) is not None:
             if action >= 0:
                 return (*stack, action)
-            made = self.productions[~action]
-            stack = stack[: len(stack) - made.size]
-            stack = (*stack, actions[stack[-1]][made.symbol])
+            production = self.productions[~action]
+            stack = stack[: len(stack) - production.size]
+            stack = (*stack, actions[stack[-1]][production.symbol])
         return None
 
 
 @cache
-def table() -> Table:
+def parse_table() -> ParseTable:
     """The grammar's table. A cache that is missing, damaged or read-only costs only time."""
     grammar = GRAMMAR.read_bytes()
     key = _digest(grammar + Path(__file__).read_bytes())
     path = platformdirs.user_cache_path("rulesrun") / f"grammar-{key[:20]}.json"
-    data = _recall(path)
+    data = _read_cache(path)
     if data is None:
-        data = json.dumps(_make(grammar.decode()), separators=(",", ":")).encode()
-        _remember(path, data)
+        data = json.dumps(_build_table(grammar.decode()), separators=(",", ":")).encode()
+        _write_cache(path, data)
     actions, productions, *rest = json.loads(data)
-    return Table(actions, [Production(*each) for each in productions], *rest)
+    return ParseTable(actions, [Production(*each) for each in productions], *rest)
 
 
 def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def _recall(path: Path) -> bytes | None:
+def _read_cache(path: Path) -> bytes | None:
     try:
         digest, _, data = path.read_bytes().partition(b"\n")
     except OSError:
@@ -78,28 +82,28 @@ def _recall(path: Path) -> bytes | None:
     return data if digest == _digest(data).encode() else None
 
 
-def _remember(path: Path, data: bytes) -> None:
+def _write_cache(path: Path, data: bytes) -> None:
     with contextlib.suppress(OSError):
         os.makedirs(path.parent, exist_ok=True)
         write_whole(path, _digest(data).encode() + b"\n" + data)
 
 
-def _make(grammar: str) -> Table:
+def _build_table(grammar: str) -> ParseTable:
     # Imported here to save start-up time: with the table in the cache, Lark is never needed.
     from lark import Lark
     from lark.parsers.lalr_analysis import Shift
 
     lark: Any = Lark(grammar, parser="lalr", lexer="basic", maybe_placeholders=True)
     # Private to Lark, which is why pyproject.toml allows only the versions that have been tested.
-    made = lark.parser.parser._parse_table
+    lalr = lark.parser.parser._parse_table
     numbers = {rule: number for number, rule in enumerate(lark.rules)}
     actions = [
-        {symbol: to if action is Shift else ~numbers[to] for symbol, (action, to) in made.states[state].items()}
-        for state in range(len(made.states))
+        {symbol: to if action is Shift else ~numbers[to] for symbol, (action, to) in lalr.states[state].items()}
+        for state in range(len(lalr.states))
     ]
     symbols = {each.pattern.value: each.name for each in lark.terminals if each.pattern.type == "str"}
     productions = [_production(rule) for rule in lark.rules]
-    return Table(actions, productions, symbols, made.start_states["start"], made.end_states["start"])
+    return ParseTable(actions, productions, symbols, lalr.start_states["start"], lalr.end_states["start"])
 
 
 def _production(rule: Any) -> Production:
@@ -109,9 +113,9 @@ def _production(rule: Any) -> Production:
         if missing:
             kept.append(None)
             continue
-        place, part = next(parts)
+        index, part = next(parts)
         if not (part.is_term and part.filter_out):
-            kept.append(place)
+            kept.append(index)
     name = str(rule.origin.name)
     kind = "" if name.startswith("_") else str(rule.alias or name)
     return Production(name, len(rule.expansion), kept, kind, rule.options.expand1 and not rule.alias)

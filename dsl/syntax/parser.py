@@ -1,21 +1,25 @@
-"""Reads text into a syntax tree. After a line that makes no sense it goes on, so that one run finds many mistakes."""
+"""Parses text into a syntax tree, with an LALR(1) table and line-level error recovery.
+
+The first pass gives each token its grammar symbol. It skips a line that does not parse and goes on, so that one run
+finds many mistakes. Only if there are none does the second pass build the tree.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from .. import limits
 from ..diagnostics import Diagnostic, RulesError
-from .error_recovery import explain, explain_block
-from .files import clean
-from .keywords import Stuck, read_line, stack_under
-from .lexer import tokens_of
-from .lines import Line, outline
-from .parse_table import Stack, table
+from .error_recovery import explain_block, explain_line
+from .files import validate_and_normalize
+from .keywords import ParseFailure, parse_line, stack_in_block
+from .lexer import tokenize_line
+from .lines import SourceLine, parse_outline
+from .parse_table import ParserStack, parse_table
 from .tree import Syntax
-from .tree_builder import tree_of
+from .tree_builder import build_tree
 
-# The block under a faulty line is read as if it stood under one of these, each with the words that call for it.
-_STAND_INS = {
+# The block under a faulty line is parsed as if under one of these headings, each with the first words that suggest it.
+_RECOVERY_HEADINGS = {
     "if yes:": ("if", "otherwise", "repeat", "for", "acting"),
     "setup:": ("setup", "turn", "rule", "to", "extend"),
     "board:": ("board", "change"),
@@ -38,9 +42,9 @@ class Document(NamedTuple):
 
     file: str
     text: str
-    lines: list[Line]
+    lines: list[SourceLine]
     declarations: tuple[Syntax, ...]
-    last_remarks: tuple[str, ...]
+    trailing_comments: tuple[str, ...]
 
 
 def parse(text: str, file: str = "<text>") -> tuple[Syntax, ...]:
@@ -49,63 +53,63 @@ def parse(text: str, file: str = "<text>") -> tuple[Syntax, ...]:
 
 
 def read_document(text: str, file: str) -> Document:
-    """Like `parse`, but keeps the lines too, for those who rearrange or print them."""
-    text = clean(text, file)
-    lines, remarks = outline(text, file)
-    if faults := read_lines(lines):
-        raise RulesError(faults, {file: text})
-    return Document(file, text, lines, tree_of(lines, {file: text}), remarks)
+    """Like `parse`, but keeps the lines too, for merging and formatting."""
+    text = validate_and_normalize(text, file)
+    lines, comments = parse_outline(text, file)
+    if errors := parse_lines(lines):
+        raise RulesError(errors, {file: text})
+    return Document(file, text, lines, build_tree(lines, {file: text}), comments)
 
 
-def read_lines(lines: Iterable[Line]) -> list[Diagnostic]:
-    """Give every token its symbol as far as the lines make sense, and return what is wrong with them."""
-    faults: list[Diagnostic] = []
-    _read_block((table().start,), lines, faults)
-    return faults[: limits.ERRORS]
+def parse_lines(lines: Iterable[SourceLine]) -> list[Diagnostic]:
+    """Give each token its symbol as far as the lines parse, and return the syntax errors."""
+    errors: list[Diagnostic] = []
+    _parse_block((parse_table().start,), lines, errors)
+    return errors[: limits.ERRORS]
 
 
-def _read_block(stack: Stack, lines: Iterable[Line], faults: list[Diagnostic]) -> Stack:
+def _parse_block(stack: ParserStack, lines: Iterable[SourceLine], errors: list[Diagnostic]) -> ParserStack:
     skipped = False
     for line in lines:
-        if len(faults) >= limits.ERRORS:
+        if len(errors) >= limits.ERRORS:
             break
-        # An `otherwise` is not to blame for the loss of the line that it belongs to.
-        if skipped and line.tokens[0].word == "otherwise" and isinstance(read_line(stack, line.tokens), Stuck):
-            _read_strays(stack, line, faults)
+        # Do not report an `otherwise` just because the line that it belongs to was skipped.
+        if skipped and line.tokens[0].word == "otherwise" and isinstance(parse_line(stack, line.tokens), ParseFailure):
+            _parse_orphan_block(stack, line, errors)
             continue
-        after = _read_line(stack, line, faults)
+        after = _parse_line_and_block(stack, line, errors)
         skipped = after is None
         stack = after or stack
     return stack
 
 
-def _read_line(stack: Stack, line: Line, faults: list[Diagnostic]) -> Stack | None:
+def _parse_line_and_block(stack: ParserStack, line: SourceLine, errors: list[Diagnostic]) -> ParserStack | None:
     """The stack after a line and its block, or None if they had to be left out."""
-    after = read_line(stack, line.tokens)
-    if line.fault:
-        faults.append(line.fault)
+    after = parse_line(stack, line.tokens)
+    if line.indent_error:
+        errors.append(line.indent_error)
         return None
-    if isinstance(after, Stuck):
-        faults.append(explain(line, stack, after))
-        _read_strays(stack, line, faults)
+    if isinstance(after, ParseFailure):
+        errors.append(explain_line(line, stack, after))
+        _parse_orphan_block(stack, line, errors)
         return None
-    inside = table().after(after, "_INDENT")
+    inside = parse_table().feed(after, "_INDENT")
     if inside and line.block:
-        return table().after(_read_block(inside, line.block, faults), "_DEDENT")
+        return parse_table().feed(_parse_block(inside, line.block, errors), "_DEDENT")
     if inside or line.block:
-        faults.append(explain_block(line))
+        errors.append(explain_block(line))
         return None
     return after
 
 
-def _read_strays(stack: Stack, line: Line, faults: list[Diagnostic]) -> None:
+def _parse_orphan_block(stack: ParserStack, line: SourceLine, errors: list[Diagnostic]) -> None:
     """Look for more mistakes in the block under a faulty line."""
     if not line.block:
         return
-    suits: dict[Stack, int] = {}
-    for heading, words in _STAND_INS.items():
-        if inside := stack_under(stack, tokens_of(heading, "", 0)):
-            fitting = sum(not isinstance(read_line(inside, each.tokens), Stuck) for each in line.block[:4])
-            suits[inside] = fitting + 5 * (line.tokens[0].word in words)
-    if any(suits.values()):
-        _read_block(max(suits, key=suits.__getitem__), line.block, faults)
+    scores: dict[ParserStack, int] = {}
+    for heading, words in _RECOVERY_HEADINGS.items():
+        if inside := stack_in_block(stack, tokenize_line(heading, "", 0)):
+            fitting = sum(not isinstance(parse_line(inside, each.tokens), ParseFailure) for each in line.block[:4])
+            scores[inside] = fitting + 5 * (line.tokens[0].word in words)
+    if any(scores.values()):
+        _parse_block(max(scores, key=scores.__getitem__), line.block, errors)

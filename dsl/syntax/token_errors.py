@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from .. import limits
 from ..diagnostics import Span
 from . import line_examples
-from .lexer import Token, fits_a_name
+from .lexer import Token, is_name_character
 
-_SIGNS = {
+_SIGN_HINTS = {
     "!": "write `is not`, or `not`",
     "≠": "write `is not`",
     "%": "write `mod`",
@@ -22,10 +22,11 @@ _SIGNS = {
 }
 
 
-Fault = tuple[Span, str, str]
+ErrorDetails = tuple[Span, str, str]  # Where, the message and the hint.
 
 
-def odd_token(token: Token) -> Fault:
+def explain_invalid_token(token: Token) -> ErrorDetails:
+    """Why the lexer could not classify a token."""
     text, at = token.text, token.at
     if text[0] in '"“„”«»':
         return at, "this text has no closing quote", 'end it with " on the same line'
@@ -33,22 +34,22 @@ def odd_token(token: Token) -> Fault:
         return at, f"this word is longer than the limit of {limits.NAME_LETTERS} letters", "shorten it"
     if text.isascii() and text.isdigit():
         return at, f"{text} is too large a number", f"the largest is {limits.LARGEST_NUMBER}"
-    place = next((place for place, letter in enumerate(text) if not fits_a_name(letter)), None)
-    if place is None:
+    index = next((index for index, letter in enumerate(text) if not is_name_character(letter)), None)
+    if index is None:
         return at, f"`{text}` is neither a number nor a name", "a name starts with a letter; a number has only 0 to 9"
-    letter = text[place]
-    at = at._replace(column=at.column + place, end_column=at.column + place + 1)
-    if letter in _SIGNS:
-        return at, f"`{letter}` has no meaning here", _SIGNS[letter]
+    letter = text[index]
+    at = at._replace(column=at.column + index, end_column=at.column + index + 1)
+    if letter in _SIGN_HINTS:
+        return at, f"`{letter}` has no meaning here", _SIGN_HINTS[letter]
     name = f"U+{ord(letter):04X} {unicodedata.name(letter, 'a control character').lower()}"
     plainer = unicodedata.normalize("NFKC", letter)
     hint = f"type `{plainer}` instead" if plainer.isascii() and plainer != letter else "delete it"
     return at, f"this character ({name}) can stand only in quotes or in a comment", hint
 
 
-def odd_spellings(tokens: list[Token], place: int) -> Iterator[Fault]:
+def find_split_tokens(tokens: list[Token], index: int) -> Iterator[ErrorDetails]:
     """Two or three tokens that touch, where the author meant one thing."""
-    for start in range(max(place - 2, 0), min(place + 1, len(tokens) - 1)):
+    for start in range(max(index - 2, 0), min(index + 1, len(tokens) - 1)):
         first, second = tokens[start : start + 2]
         third = tokens[start + 2] if start + 2 < len(tokens) else None
         if first.at.end_column != second.at.column:
@@ -67,24 +68,25 @@ def odd_spellings(tokens: list[Token], place: int) -> Iterator[Fault]:
                 yield at, "a name cannot have a `-` in it", f"write `{text.replace('-', '_')}`"
 
 
-def turns_of_phrase(tokens: list[Token]) -> Iterator[Fault]:
+def find_known_phrases(tokens: list[Token]) -> Iterator[ErrorDetails]:
+    """Rulebook English that the language says another way."""
     said = " ".join(token.word or (token.text if token.kind == "NUMBER" else "…") for token in tokens)
-    for pattern, hint in line_examples.TURNS_OF_PHRASE.items():
+    for pattern, hint in line_examples.PHRASE_HINTS.items():
         if match := re.search(pattern, said):
             token = tokens[said.count(" ", 0, match.start(1))]
-            yield token.at, f"{shown(token)} is not understood here", hint
+            yield token.at, f"{quote_token(token)} is not understood here", hint
 
 
-def out_of_order(tokens: list[Token], place: int) -> Iterator[Fault]:
+def find_misordered_clauses(tokens: list[Token], index: int) -> Iterator[ErrorDetails]:
     """The parts of a description have one order, and only the last description of a line can have filters."""
-    before = [token.word for token in tokens[:place]]
-    token = tokens[min(place, len(tokens) - 1)]
+    before = [token.word for token in tokens[:index]]
+    token = tokens[min(index, len(tokens) - 1)]
     if token.word == "as" and "where" in before:
         yield token.at, "`as` and its name come before `where`", "write it like `a pawn as runner where …`"
     if token.word == "as" and {"most", "least"} & set(before) and "with" in before:
         yield token.at, "`as` and its name come before `with`", "write it like `a player as leader with the most …`"
     cut_short = "where" in before and token.word in ("to", "with", "wins", "otherwise")
-    if place and (token.word == "where" or cut_short):
+    if index and (token.word == "where" or cut_short):
         where = token if token.word == "where" else tokens[before.index("where")]
         hint = "put its description in brackets, as in `(a pawn where it is red)`"
         yield where.at, "`where` runs to the end of the line, so it cannot stand here", hint
@@ -92,5 +94,6 @@ def out_of_order(tokens: list[Token], place: int) -> Iterator[Fault]:
         yield ors[0].at, "`either` takes only one `or`", "write it like `either north, east or west`"
 
 
-def shown(token: Token) -> str:
+def quote_token(token: Token) -> str:
+    """A token as a message shows it."""
     return f'`"{token.text}"`' if token.kind == "STRING" else f"`{token.text}`"

@@ -1,4 +1,4 @@
-"""Builds the syntax tree of lines that are known to fit the grammar, in the shapes that Lark would give it."""
+"""The shift-reduce pass that builds the syntax tree from lines known to parse, in the shapes that Lark gives."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
@@ -6,12 +6,12 @@ from typing import NamedTuple
 from .. import limits
 from ..diagnostics import Span, error, whole
 from .lexer import Token
-from .lines import Line, stretch
-from .parse_table import Production, table
+from .lines import SourceLine, join_spans
+from .parse_table import Production, parse_table
 from .tree import Syntax
 
 
-class _Made(NamedTuple):
+class _StackValue(NamedTuple):
     """What a symbol adds to its parent. `at` is None for one that takes up no text."""
 
     parts: list[Syntax | None]
@@ -19,7 +19,7 @@ class _Made(NamedTuple):
     depth: int
 
 
-def symbols_of(lines: Iterable[Line]) -> Iterator[tuple[str, Token | None]]:
+def grammar_symbols(lines: Iterable[SourceLine]) -> Iterator[tuple[str, Token | None]]:
     """The grammar's symbols in order, each with its token if it has one."""
     for line in lines:
         for token in line.tokens:
@@ -27,50 +27,54 @@ def symbols_of(lines: Iterable[Line]) -> Iterator[tuple[str, Token | None]]:
         yield "_NL", None
         if line.block:
             yield "_INDENT", None
-            yield from symbols_of(line.block)
+            yield from grammar_symbols(line.block)
             yield "_DEDENT", None
 
 
-def tree_of(lines: Iterable[Line], sources: Mapping[str, str]) -> tuple[Syntax, ...]:
+def build_tree(lines: Iterable[SourceLine], sources: Mapping[str, str]) -> tuple[Syntax, ...]:
     """A node for each of the outermost lines."""
-    actions, productions, _, start, end = table()
+    actions, productions, _, start, end = parse_table()
     states = [start]
-    values: list[_Made] = []
+    values: list[_StackValue] = []
     latest = whole("")
-    for symbol, token in (*symbols_of(lines), ("$END", None)):
+    for symbol, token in (*grammar_symbols(lines), ("$END", None)):
         while states[-1] != end and (action := actions[states[-1]][symbol]) < 0:
             production = productions[~action]
             keep = len(values) - production.size
-            values[keep:] = [made := _reduce(production, values[keep:], latest)]
+            values[keep:] = [reduced := _reduce(production, values[keep:], latest)]
             states[keep + 1 :] = [actions[states[keep]][production.symbol]]
-            if made.depth > limits.NESTING:
+            if reduced.depth > limits.NESTING:
                 message = f"this is nested deeper than the limit of {limits.NESTING}"
-                raise error(made.at or latest, message, "name a part of it, with `let` or a word of your own", sources)
+                raise error(
+                    reduced.at or latest, message, "name a part of it, with `let` or a word of your own", sources
+                )
         if symbol == "$END":
             break
         states.append(action)
         latest = token.at if token else latest
-        values.append(_Made([Syntax(symbol, latest, (), token.text)], latest, 0) if token else _Made([], None, 0))
+        values.append(
+            _StackValue([Syntax(symbol, latest, (), token.text)], latest, 0) if token else _StackValue([], None, 0)
+        )
     root = values[0].parts[0]
     assert root is not None
     return tuple(root.children("declarations"))
 
 
-def _reduce(production: Production, values: list[_Made], latest: Span) -> _Made:
+def _reduce(production: Production, values: list[_StackValue], latest: Span) -> _StackValue:
     parts: list[Syntax | None] = []
-    for place in production.kept:
-        if place is None:
+    for index in production.kept:
+        if index is None:
             parts.append(None)
         elif parts:
-            parts += values[place].parts
+            parts += values[index].parts
         else:
-            parts = values[place].parts  # Taken over, not copied: a long list grows one item at a time.
+            parts = values[index].parts  # Taken over, not copied: a long list grows one item at a time.
     at, depth = None, 0
     for value in values:
         depth = max(depth, value.depth)
         if value.at:
-            at = stretch(at, value.at) if at else value.at
-    if not production.kind or (production.lone and len(parts) == 1):
-        return _Made(parts, at, depth)
+            at = join_spans(at, value.at) if at else value.at
+    if not production.kind or (production.inline_single_child and len(parts) == 1):
+        return _StackValue(parts, at, depth)
     where = at or latest._replace(line=latest.end_line, column=latest.end_column)
-    return _Made([Syntax(production.kind, where, tuple(parts))], at, depth + 1)
+    return _StackValue([Syntax(production.kind, where, tuple(parts))], at, depth + 1)

@@ -15,21 +15,21 @@ from ..wording import closest
 def open_document(name: str) -> Document:
     """The file at a path, or else the bundled game of that name."""
     path = _find(name, Path(), whole(name))
-    return read_document(files.read(path, str(path)), str(path))
+    return read_document(files.read_text(path, str(path)), str(path))
 
 
-def chain_of(document: Document, unsaved: Mapping[str, str]) -> list[Document]:
+def load_base_chain(document: Document, unsaved: Mapping[str, str]) -> list[Document]:
     """A file and all its bases, the original game first. `unsaved` has an editor's text, by real path."""
     chain = [document]
     try:
-        while base := _base_named(chain[-1]):
+        while base := _base_reference(chain[-1]):
             chain.append(_open_base(base, chain, unsaved))
     except RulesError as fault:
         raise RulesError(fault.diagnostics, {each.file: each.text for each in chain} | fault.sources) from None
     return chain[::-1]
 
 
-def _base_named(document: Document) -> Syntax | None:
+def _base_reference(document: Document) -> Syntax | None:
     return next((each.child("base") for each in document.declarations if each.kind == "variant"), None)
 
 
@@ -48,7 +48,7 @@ def _open_base(base: Syntax, chain: list[Document], unsaved: Mapping[str, str]) 
     file = os.path.normpath(path)
     file = file if os.path.realpath(file) == os.path.realpath(path) else str(path)
     text = unsaved.get(os.path.realpath(path))
-    document = read_document(files.read(path, file) if text is None else text, file)
+    document = read_document(files.read_text(path, file) if text is None else text, file)
     if sum(len(each.text) for each in [*chain, document]) > limits.FILE_LETTERS:
         message = f"with its bases, this variant is longer than the limit of {limits.FILE_LETTERS:,} characters"
         raise error(base.at, message, "`rulesrun show` merges a stack of variants, and drops what they replace")
@@ -56,10 +56,10 @@ def _open_base(base: Syntax, chain: list[Document], unsaved: Mapping[str, str]) 
 
 
 def _find(name: str, folder: Path, at: Span) -> Path:
-    exact = files.locate(folder / name) if name else None
+    exact = files.find_path(folder / name) if name else None
     if exact and not exact.is_dir():
         return exact
-    longer = files.locate(folder / f"{name}.rules")
+    longer = files.find_path(folder / f"{name}.rules")
     # A file called forest.rules may well be a variant of the bundled "forest", which it and commands must still reach.
     if longer and not at.line and name in bundled.games():
         longer = None
@@ -68,7 +68,7 @@ def _find(name: str, folder: Path, at: Span) -> Path:
     if found := longer or bundled.find(name) or exact:
         return found
     wanted = Path(name)
-    nearby = [str(wanted.parent / each) for each in files.listing(folder / wanted.parent) if ".rules" in each]
+    nearby = [str(wanted.parent / each) for each in files.list_folder(folder / wanted.parent) if ".rules" in each]
     stems = {each.removesuffix(".rules"): each for each in [*bundled.games(), *nearby]}
     close = closest(name.removesuffix(".rules"), stems)
     hint = f"did you mean `{stems[close]}`?" if close else "`rulesrun games` lists the bundled ones"

@@ -1,4 +1,4 @@
-"""The declarations of a game by sort and name, and what to say when a variant names one that is not there."""
+"""The declarations of a game by kind and name, and the errors for a variant that names one that is not there."""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,102 +6,115 @@ from .. import limits
 from ..diagnostics import Diagnostic, Span
 from ..syntax.tree import Syntax
 from ..wording import closest, listed, quoted
-from .declarations import NAMED, NAMELESS, Part, folded, spliced
+from .declarations import NAMED_KINDS, NAMELESS_KINDS, Declaration, folded_name, splice_tokens
 
 _SYNONYMS = {"piece": "pieces", "card": "cards", "dice": "die"}
 
 Key = tuple[str, str]
 
 
-class Contents:
-    """Each declaration has a place, a pair that sorts it among the others. `faults` gathers what was refused."""
+class DeclarationIndex:
+    """Declarations by key, each under its position: a pair that sorts it among the others."""
 
     def __init__(self, sources: Mapping[str, str]) -> None:
         self.sources = sources
-        self.faults: list[Diagnostic] = []
-        self.entries: dict[Key, dict[tuple[int, int], Part]] = {}
+        self.errors: list[Diagnostic] = []
+        self.entries: dict[Key, dict[tuple[int, int], Declaration]] = {}
 
-    def refuse(self, at: Span, message: str, hint: str) -> None:
-        self.faults.append(Diagnostic("error", at, message, hint))
+    def report_error(self, at: Span, message: str, hint: str) -> None:
+        self.errors.append(Diagnostic("error", at, message, hint))
 
-    def first(self, key: Key) -> tuple[tuple[int, int], Part]:
+    def first(self, key: Key) -> tuple[tuple[int, int], Declaration]:
         return next(iter(self.entries[key].items()))
 
-    def named(self, first: Syntax, second: Syntax | None, verb: str, sorts: Sequence[str]) -> Key | None:
-        """What `remove rule magic`, `remove magic` or `remove setup` means."""
-        sort = _SYNONYMS.get(folded(first), folded(first))
-        if second is None and sort not in NAMELESS:
-            keys = [(each, folded(first)) for each in sorts if (each, folded(first)) in self.entries]
+    def resolve_target(self, first: Syntax, second: Syntax | None, verb: str, kinds: Sequence[str]) -> Key | None:
+        """The key that `remove rule magic`, `remove magic` or `remove setup` means, or None after an error."""
+        kind = _SYNONYMS.get(folded_name(first), folded_name(first))
+        if second is None and kind not in NAMELESS_KINDS:
+            keys = [(each, folded_name(first)) for each in kinds if (each, folded_name(first)) in self.entries]
             if len(keys) == 1:
                 return keys[0]
             if keys:
                 ways = listed(quoted(f"{verb} {each} {first.text}" for each, _ in keys))
-                self.refuse(first.at, f"several things are called `{first.text}`", f"write {ways}")
-            elif sort in sorts:
-                self.refuse(first.at, f"which {sort} is meant?", _hint("", self._names([sort]), sort))
+                self.report_error(first.at, f"several things are called `{first.text}`", f"write {ways}")
+            elif kind in kinds:
+                self.report_error(first.at, f"which {kind} is meant?", _name_hint("", self._names([kind]), kind))
             else:
-                names = self._names(sorts) + [each for each in sorts if (each, "") in self.entries]
-                self.refuse(first.at, f"there is no `{first.text}` to {verb}", _hint(first.text, names, "name"))
-        elif sort not in sorts:
-            close = closest(sort, sorts)
-            hint = f"did you mean `{close}`?" if close else f"it takes {listed(quoted(sorts), most=24)}"
-            hint = "under `change board:`, write `unmark` or `unlink`" if sort in ("mark", "link") else hint
-            self.refuse(first.at, f"`{verb}` cannot take `{first.text}`", hint)
-        elif second and sort in NAMELESS:
-            self.refuse(second.at, f"`{sort}` has no name", f"write `{verb} {sort}`")
-        elif self.exists((sort, folded(second)), (second or first).at, verb, second.text if second else ""):
-            return sort, folded(second)
+                names = self._names(kinds) + [each for each in kinds if (each, "") in self.entries]
+                self.report_error(
+                    first.at, f"there is no `{first.text}` to {verb}", _name_hint(first.text, names, "name")
+                )
+        elif kind not in kinds:
+            close = closest(kind, kinds)
+            hint = f"did you mean `{close}`?" if close else f"it takes {listed(quoted(kinds), most=24)}"
+            hint = "under `change board:`, write `unmark` or `unlink`" if kind in ("mark", "link") else hint
+            self.report_error(first.at, f"`{verb}` cannot take `{first.text}`", hint)
+        elif second and kind in NAMELESS_KINDS:
+            self.report_error(second.at, f"`{kind}` has no name", f"write `{verb} {kind}`")
+        elif self.require((kind, folded_name(second)), (second or first).at, verb, second.text if second else ""):
+            return kind, folded_name(second)
         return None
 
-    def _names(self, sorts: Sequence[str]) -> list[str]:
-        parts = (self.first(key)[1] for key in self.entries if key[0] in sorts)
-        return [part.name.text for part in parts if part.name]
+    def _names(self, kinds: Sequence[str]) -> list[str]:
+        declarations = (self.first(key)[1] for key in self.entries if key[0] in kinds)
+        return [declaration.name.text for declaration in declarations if declaration.name]
 
-    def exists(self, key: Key, at: Span, verb: str, name: str = "") -> bool:
-        sort = key[0]
+    def require(self, key: Key, at: Span, verb: str, name: str = "") -> bool:
+        """Whether the declaration exists. If not, an error is reported."""
+        kind = key[0]
         if key in self.entries:
             return True
         if not name:
             hint = "leave this line out" if verb == "remove" else f"leave out `{verb}` to add one"
-            self.refuse(at, f"the base has no `{sort}` to {verb}", hint)
+            self.report_error(at, f"the base has no `{kind}` to {verb}", hint)
             return False
-        other = next((each for each in NAMED if (each, key[1]) in self.entries), None)
-        hint = _hint(name, self._names([sort]), sort)
+        other = next((each for each in NAMED_KINDS if (each, key[1]) in self.entries), None)
+        hint = _name_hint(name, self._names([kind]), kind)
         if other:
             hint = f"`{name}` is declared as `{other}`" + (f": `remove {other} {name}` first" * (verb == "replace"))
-        elif sort == "example":
+        elif kind == "example":
             hint = "a variant never keeps the examples of its base"
         elif verb == "replace" and not hint.endswith("?"):
             hint += "; leave out `replace` to add one"
-        self.refuse(at, f"the base has no {sort} called `{name}`", hint)
+        self.report_error(at, f"the base has no {kind} called `{name}`", hint)
         return False
 
-    def in_order(self, parts: list[Part]) -> list[Part]:
+    def order_rules(self, declarations: list[Declaration]) -> list[Declaration]:
         """Put each rule that says `before` another in front of it."""
-        rules = {part.key[1]: part for part in parts if part.sort == "rule"}
-        ahead: dict[int, list[Part]] = {}
-        moved = {id(part) for part in parts if part.sort == "rule" and part.node.optional("before")}
-        for part in parts:
-            if id(part) in moved and (other := part.node.optional("before")):
-                if folded(other) in rules:
-                    ahead.setdefault(id(rules[folded(other)]), []).append(part)
-                elif len(self.faults) < limits.ERRORS:
-                    names = [each.name.text for each in rules.values() if each.name and each is not part]
-                    self.refuse(other.at, f"no rule is called `{other.text}`", _hint(other.text, names, "rule"))
-                    moved.remove(id(part))
-        ordered: list[Part] = []
-        waiting = [part for part in parts if id(part) not in moved]
+        rules = {declaration.key[1]: declaration for declaration in declarations if declaration.sort == "rule"}
+        ahead: dict[int, list[Declaration]] = {}
+        moved = {
+            id(declaration)
+            for declaration in declarations
+            if declaration.sort == "rule" and declaration.node.optional("before")
+        }
+        for declaration in declarations:
+            if id(declaration) in moved and (other := declaration.node.optional("before")):
+                if folded_name(other) in rules:
+                    ahead.setdefault(id(rules[folded_name(other)]), []).append(declaration)
+                elif len(self.errors) < limits.ERRORS:
+                    names = [each.name.text for each in rules.values() if each.name and each is not declaration]
+                    self.report_error(
+                        other.at, f"no rule is called `{other.text}`", _name_hint(other.text, names, "rule")
+                    )
+                    moved.remove(id(declaration))
+        ordered: list[Declaration] = []
+        waiting = [declaration for declaration in declarations if id(declaration) not in moved]
         while waiting:
-            part = waiting.pop()
-            ordered.append(Part.of(spliced(part.line, 2, 4, []), self.sources) if id(part) in moved else part)
-            waiting += ahead.pop(id(part), [])
-        for circle, *_ in list(ahead.values())[:1]:
-            message = f"{circle.called} would have to come before itself"
-            self.refuse(circle.line.at, message, "leave out one `before`")
+            declaration = waiting.pop()
+            ordered.append(
+                Declaration.of(splice_tokens(declaration.line, 2, 4, []), self.sources)
+                if id(declaration) in moved
+                else declaration
+            )
+            waiting += ahead.pop(id(declaration), [])
+        for in_cycle, *_ in list(ahead.values())[:1]:
+            message = f"{in_cycle.label} would have to come before itself"
+            self.report_error(in_cycle.line.at, message, "leave out one `before`")
         return ordered[::-1]
 
 
-def _hint(name: str, names: Sequence[str], sort: str) -> str:
+def _name_hint(name: str, names: Sequence[str], kind: str) -> str:
     if close := closest(name, names):
         return f"did you mean `{close}`?"
-    return f"it has {listed(quoted(names), 'and')}" if names else f"it has no {sort} at all"
+    return f"it has {listed(quoted(names), 'and')}" if names else f"it has no {kind} at all"

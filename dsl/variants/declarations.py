@@ -1,4 +1,4 @@
-"""A declaration as a variant sees it: something with a sort and a name, which can be swapped or lengthened."""
+"""A top-level declaration as variants see it, with a kind and a name, and the edits that they make to its lines."""
 
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
@@ -6,27 +6,27 @@ from typing import NamedTuple
 
 from ..diagnostics import Span
 from ..syntax.lexer import Token
-from ..syntax.lines import Line
+from ..syntax.lines import SourceLine
 from ..syntax.tree import Syntax
-from ..syntax.tree_builder import tree_of
+from ..syntax.tree_builder import build_tree
 
-NAMED = (
+NAMED_KINDS = (
     "option", "kind", "pieces", "cards", "pile", "counter", "die", "spinner", "wheel",
     "adjective", "noun", "attribute", "procedure", "rule", "strategy", "example",
 )  # fmt: skip
-NAMELESS = ("about", "players", "limit", "board", "setup", "turn", "drawing")
+NAMELESS_KINDS = ("about", "players", "limit", "board", "setup", "turn", "drawing")
 
 
-class Part(NamedTuple):
+class Declaration(NamedTuple):
     """One declaration, both as written and as parsed."""
 
-    line: Line
+    line: SourceLine
     node: Syntax
 
     @classmethod
-    def of(cls, line: Line, sources: Mapping[str, str]) -> "Part":
+    def of(cls, line: SourceLine, sources: Mapping[str, str]) -> "Declaration":
         """The declaration that a line makes, once a variant has changed it."""
-        return cls(line, tree_of([line], sources)[0])
+        return cls(line, build_tree([line], sources)[0])
 
     @property
     def sort(self) -> str:
@@ -35,83 +35,83 @@ class Part(NamedTuple):
 
     @property
     def name(self) -> Syntax | None:
-        """Its name, if its sort has names."""
-        if self.sort not in NAMED:
+        """Its name, if its kind has names."""
+        if self.sort not in NAMED_KINDS:
             return None
         return self.node.child("title" if self.sort == "example" else "name")
 
     @property
     def key(self) -> tuple[str, str]:
-        """Its sort and name, whatever their capitals."""
-        return self.sort, folded(self.name)
+        """Its kind and its case-folded name."""
+        return self.sort, folded_name(self.name)
 
     @property
     def subject(self) -> str:
         """What an adjective or attribute is said of, since `a pawn is home` and `a space is home` can both stand."""
-        return folded(self.node.child("noun")) if self.sort in ("adjective", "attribute") else ""
+        return folded_name(self.node.child("noun")) if self.sort in ("adjective", "attribute") else ""
 
     @property
-    def called(self) -> str:
-        """How a message speaks of it."""
+    def label(self) -> str:
+        """How a message refers to it."""
         return f"the {self.sort} `{self.name.text}`" if self.name else f"`{self.sort}`"
 
 
-def folded(name: Syntax | None) -> str:
-    """A name as it is compared."""
+def folded_name(name: Syntax | None) -> str:
+    """A name case-folded for comparing; empty for none."""
     return name.text.casefold() if name else ""
 
 
-def spliced(line: Line, start: int, stop: int, new: list[Token]) -> Line:
+def splice_tokens(line: SourceLine, start: int, stop: int, new: list[Token]) -> SourceLine:
     """The line with other tokens in place of some. The comments above it stay, and it is no longer broken there."""
     tokens = [*line.tokens[:start], *new, *line.tokens[stop:]]
-    tokens[0] = replace(tokens[0], above=line.tokens[0].above)
-    for place in range(start, min(start + len(new) + 1, len(tokens))):
-        tokens[place] = replace(tokens[place], breaks=False)
+    tokens[0] = replace(tokens[0], comments_above=line.tokens[0].comments_above)
+    for index in range(start, min(start + len(new) + 1, len(tokens))):
+        tokens[index] = replace(tokens[index], starts_continuation=False)
     return replace(line, tokens=tokens)
 
 
-def with_block(line: Line, block: list[Line]) -> Line:
+def with_block(line: SourceLine, block: list[SourceLine]) -> SourceLine:
     """The same heading over other lines."""
     return replace(line, block=block)
 
 
-def still_advising(strategy: Line, preferences: Container[Span]) -> Line:
-    """A strategy with only those of its `prefer` lines that stand at these places."""
+def keep_preferences(strategy: SourceLine, preferences: Container[Span]) -> SourceLine:
+    """A strategy with only the `prefer` lines at these spans."""
     advice = (with_block(each, [line for line in each.block if line.at in preferences]) for each in strategy.block)
     return with_block(strategy, [each for each in advice if each.block])
 
 
-def changed_board(board: Part, changes: Sequence[Part]) -> Line:
+def apply_board_changes(board: Declaration, changes: Sequence[Declaration]) -> SourceLine:
     """The board with the lines of `change board`: what they restate keeps its place, and new spaces precede routes."""
     old, new = _board_lines(board), [line for change in changes for line in _board_lines(change)]
     known = {key for key, _ in old if key[0] in ("area", "route")}
-    restated: dict[tuple[str, ...], list[Line]] = {}
+    restated: dict[tuple[str, ...], list[SourceLine]] = {}
     for key, line in new:
         if key in known:
             restated.setdefault(key, []).append(line)
     added = [(key, line) for key, line in new if key not in known]
-    ground = ("marks", "area", "legend")
-    split = max((place + 1 for place, (key, _) in enumerate(old) if key[0] in ground), default=0)
-    lines: list[Line] = []
+    space_keys = ("marks", "area", "legend")
+    split = max((index + 1 for index, (key, _) in enumerate(old) if key[0] in space_keys), default=0)
+    lines: list[SourceLine] = []
     done: set[tuple[str, ...]] = set()
-    for place, (key, line) in enumerate(old, 1):
+    for index, (key, line) in enumerate(old, 1):
         if key not in done:
             lines += restated.get(key, [line])
         if key in restated:
             done.add(key)
-        if place == split:
-            lines += [line for key, line in added if key[0] in ground]
-    return with_block(board.line, lines + [line for key, line in added if key[0] not in ground or not split])
+        if index == split:
+            lines += [line for key, line in added if key[0] in space_keys]
+    return with_block(board.line, lines + [line for key, line in added if key[0] not in space_keys or not split])
 
 
-def _board_lines(board: Part) -> list[tuple[tuple[str, ...], Line]]:
+def _board_lines(board: Declaration) -> list[tuple[tuple[str, ...], SourceLine]]:
     nodes = board.node.children("lines")
     return [(_board_key(node), line) for node, line in zip(nodes, board.line.block, strict=True)]
 
 
 def _board_key(node: Syntax) -> tuple[str, ...]:
     if node.kind in ("path", "spaces", "grid", "hex"):
-        return "area", folded(node.optional("name")) or node.kind
+        return "area", folded_name(node.optional("name")) or node.kind
     if node.kind == "route":
-        return "route", folded(node.child("name")), folded(node.optional("seat"))
+        return "route", folded_name(node.child("name")), folded_name(node.optional("seat"))
     return (node.kind,)

@@ -1,4 +1,4 @@
-"""A spoilt game either gets a located error, or loads and plays. It never crashes."""
+"""A mutated game either gets a located error, or loads and plays. It never crashes."""
 
 from random import Random
 

@@ -1,4 +1,4 @@
-"""Spoils a rule file as a hurried author would, and holds the reader to its promises about the result."""
+"""Mutation fuzzing: makes small mistakes in a rule file, and checks that the result plays or gets a located error."""
 
 import re
 from itertools import islice
@@ -12,7 +12,7 @@ from support.games import states
 from support.trees import meaning
 
 
-def _misspelt(word, random):
+def _misspell(word, random):
     place = random.randrange(len(word))
     return word[:place] + random.choice(["", "e", "s", word[place] * 2]) + word[place + 1 :]
 
@@ -34,7 +34,7 @@ def mutated(text, random):
         case "swap":
             bits[one], bits[other] = bits[other], bits[one]
         case "misspell":
-            bits[one] = _misspelt(bits[one], random)
+            bits[one] = _misspell(bits[one], random)
         case "borrow":
             bits[one] = random.choice(re.findall(r"\w+", text) or ["a"])
         case "number":
@@ -61,7 +61,7 @@ def assert_located(diagnostics, sources):
     assert "\x1b" not in render(diagnostics, sources)
 
 
-def checked(text, file):
+def read_if_valid(text, file):
     """The rule file if it has no errors, else None. Whatever is said about it must point into its text."""
     try:
         read = RuleFile.from_text(text, file)
@@ -81,7 +81,7 @@ def checked(text, file):
 
 def outcome(text, file, steps=60):
     """Whether a text is refused with a located error, or loads and plays."""
-    source = checked(text, file)
+    source = read_if_valid(text, file)
     if source is None:
         return "refused"
     try:

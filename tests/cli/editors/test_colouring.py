@@ -9,14 +9,14 @@ from pygments.token import Comment, Error, Keyword, Name, Number, String
 from rulesrun.cli.editors.pygments_lexer import GRAMMAR, RulesLexer
 from rulesrun.cli.language_server.names import all_lines
 from rulesrun.dsl import bundled
-from rulesrun.dsl.syntax.parse_table import table
+from rulesrun.dsl.syntax.parse_table import parse_table
 from rulesrun.dsl.syntax.parser import read_document
 
 
 def test_the_textmate_grammar_has_exactly_the_keywords():
     patterns = [each["match"] for each in json.loads(GRAMMAR.read_bytes())["patterns"]]
     words = {word for each in patterns for words in re.findall(r"\(\?:([a-z|]+)\)", each) for word in words.split("|")}
-    assert words == {word for word in table().symbols if word.isalpha()} | {"an", "are"}
+    assert words == {word for word in parse_table().symbols if word.isalpha()} | {"an", "are"}
 
 
 @pytest.mark.parametrize("name", bundled.games())

@@ -1,12 +1,16 @@
-"""Works out who can surely see a card's face, or is surely the owner of a thing, from what the rules say of it."""
+"""Static visibility analysis: which seats are sure to know a thing, judging only by the rules.
+
+A seat "knows" a card or pile that it can see, a piece that it owns, and the player that it is. The result is an
+under-approximation: a seat that is left out may still know the thing in play.
+"""
 
 from collections.abc import Hashable, Mapping
 from typing import NamedTuple, assert_never
 
 from .. import ir
-from .findings import scripts_of, statements_in
+from .traversal import scripts_of, statements_in
 
-# A seat is known by how the rules name it. EVERYBODY in a set of seats stands for all of them.
+# A seat is symbolic: the key of the expression that names it. EVERYBODY in a set of seats stands for all of them.
 Seat = Hashable
 Seats = frozenset[Seat]
 EVERYBODY: Seats = frozenset({"everybody"})
@@ -15,18 +19,18 @@ NOBODY: Seats = frozenset()
 Facts = Mapping[Hashable, Seats]
 
 
-class Scene(NamedTuple):
-    """Who `you` is, and who is in on each thing: who sees the card or pile, owns the piece, or is the player."""
+class Knowledge(NamedTuple):
+    """Who `you` is, and the seats that know each thing, by its `value_key`."""
 
     you: Seat
     facts: Facts
 
-    def knowing(self, *more: Facts) -> "Scene":
-        """The same scene with more facts."""
-        return Scene(self.you, together(self.facts, *more))
+    def with_facts(self, *more: Facts) -> "Knowledge":
+        """A copy with more facts."""
+        return Knowledge(self.you, merge_facts(self.facts, *more))
 
 
-def together(first: Facts, *more: Facts) -> Facts:
+def merge_facts(first: Facts, *more: Facts) -> Facts:
     """What is known when all of these hold."""
     if not any(more):
         return first
@@ -36,19 +40,19 @@ def together(first: Facts, *more: Facts) -> Facts:
     return facts
 
 
-def common(first: Seats, second: Seats) -> Seats:
+def common_seats(first: Seats, second: Seats) -> Seats:
     """The seats that are in both."""
     return second if first >= EVERYBODY else first if second >= EVERYBODY else first & second
 
 
-def identity(value: ir.Value, you: Seat) -> Hashable:
-    """The same for two values that are written alike, wherever they stand."""
+def value_key(value: ir.Value, you: Seat) -> Hashable:
+    """A structural key: equal for two values that are written alike, wherever they stand."""
     if isinstance(value, ir.You):
         return you
     if isinstance(value, ir.Local):
         return value.id
     binders = (node.each.id for node in value.walk() if isinstance(node, ir.Where | ir.Best | ir.Total))
-    bound = {local: place for place, local in enumerate(binders)}
+    bound = {local: index for index, local in enumerate(binders)}
 
     def label(node: ir.Model) -> Hashable:
         if isinstance(node, ir.Local):
@@ -59,8 +63,8 @@ def identity(value: ir.Value, you: Seat) -> Hashable:
     return tuple(map(label, value.walk()))
 
 
-class Sight:
-    """Answers err towards fewer seats."""
+class Visibility:
+    """Evaluates expressions to the seats that know them, and conditions to the facts that they imply."""
 
     def __init__(self, rules: ir.Rules) -> None:
         self.rules = rules
@@ -70,29 +74,33 @@ class Sight:
         self.hidden |= {each.cards for each in rules.piles if each.seen_by != "all"}
         if any(isinstance(each, ir.Acting) and each.secret for each in statements):
             self.hidden |= {each.name for each in rules.cards}
-        self.blind = {each.cards for each in rules.piles if each.per_player and each.seen_by == "nobody"}
+        self.unseen_by_owner = {each.cards for each in rules.piles if each.per_player and each.seen_by == "nobody"}
         colours = set(rules.colours)
-        self.coloured = {each.name for each in rules.cards if any(colours & set(face.marks) for face in each.faces)}
+        self.player_coloured = {
+            each.name for each in rules.cards if any(colours & set(face.marks) for face in each.faces)
+        }
         self._defined: dict[Hashable, Seats] = {}
 
-    def of_value(self, value: ir.Value, scene: Scene) -> Seats:
-        """The seats that are in on one thing."""
+    def of_value(self, value: ir.Value, knowledge: Knowledge) -> Seats:
+        """The seats that know one thing."""
         if value.type.sort == "card" and value.type.of not in self.hidden:
             return EVERYBODY
-        name = identity(value, scene.you)
-        seats = scene.facts.get(name, NOBODY) | ({name} if value.type.sort == "player" else NOBODY)
+        name = value_key(value, knowledge.you)
+        seats = knowledge.facts.get(name, NOBODY) | ({name} if value.type.sort == "player" else NOBODY)
         match value:
             case ir.PileOf() if self.piles[value.pile].seen_by == "all":
                 return EVERYBODY
             case ir.PileOf() if self.piles[value.pile].seen_by == "owner" and value.owner:
-                return seats | self.of_value(value.owner, scene)
+                return seats | self.of_value(value.owner, knowledge)
             case ir.Summary(how="one"):
-                return seats | self.of_things(value.things, scene)
+                return seats | self.of_things(value.things, knowledge)
             case ir.Attribute(name="owner") if value.of.type.sort == "piece":
-                return seats | self.of_value(value.of, scene)
+                return seats | self.of_value(value.of, knowledge)
             case ir.Operation(operator="if", operands=(test, then, otherwise)):
-                first = self.of_value(then, scene.knowing(self.given(test, True, scene)))
-                return seats | common(first, self.of_value(otherwise, scene.knowing(self.given(test, False, scene))))
+                first = self.of_value(then, knowledge.with_facts(self.facts_if(test, True, knowledge)))
+                return seats | common_seats(
+                    first, self.of_value(otherwise, knowledge.with_facts(self.facts_if(test, False, knowledge)))
+                )
             case (
                 ir.Constant() | ir.Local() | ir.You() | ir.Operation() | ir.Count() | ir.Attribute() | ir.PileOf()
                 | ir.SpaceAt() | ir.Quality() | ir.Marked() | ir.Lies() | ir.Among() | ir.Summary() | ir.Total()
@@ -102,54 +110,58 @@ class Sight:
             case _:
                 assert_never(value)
 
-    def of_things(self, things: ir.Things, scene: Scene) -> Seats:
-        """The seats that are in on every thing that a description matches."""
+    def of_things(self, things: ir.Things, knowledge: Knowledge) -> Seats:
+        """The seats that know every thing that a description matches."""
         match things:
             case ir.Listed():
-                each = [self.of_value(value, scene) for value in things.values]
+                each = [self.of_value(value, knowledge) for value in things.values]
             case ir.AnyOf():
-                each = [self.of_things(choice, scene) for choice in things.choices]
+                each = [self.of_things(choice, knowledge) for choice in things.choices]
             case ir.Piles() if self.piles[things.pile].seen_by == "all":
                 return EVERYBODY
             case ir.Where():
-                tested = self.given(things.condition, True, scene).get(things.each.id, NOBODY)
-                return tested | self.of_things(things.things, scene)
+                tested = self.facts_if(things.condition, True, knowledge).get(things.each.id, NOBODY)
+                return tested | self.of_things(things.things, knowledge)
             case ir.Best():
-                return self.of_things(things.things, scene)
+                return self.of_things(things.things, knowledge)
             case ir.DefinedThings() if things.type.sort in ("card", "pile", "piece", "player"):
-                return self._by_definition(things, True, scene)
+                return self._by_definition(things, True, knowledge)
             case ir.Every() | ir.Numbers() | ir.Piles() | ir.Places() | ir.Reach() | ir.Between() | ir.DefinedThings():
                 return NOBODY
             case _:
                 assert_never(things)
         seats = EVERYBODY
         for one in each:
-            seats = common(seats, one)
+            seats = common_seats(seats, one)
         return seats
 
-    def given(self, test: ir.Value | None, truth: bool, scene: Scene) -> Facts:
+    def facts_if(self, test: ir.Value | None, truth: bool, knowledge: Knowledge) -> Facts:
         """What follows when a test comes out one way."""
         match test:
             case ir.Operation(operator="not"):
-                return self.given(test.operands[0], not truth, scene)
+                return self.facts_if(test.operands[0], not truth, knowledge)
             case ir.Operation(operator="and" | "or"):
-                left, right = (self.given(side, truth, scene) for side in test.operands)
+                left, right = (self.facts_if(side, truth, knowledge) for side in test.operands)
                 if truth == (test.operator == "and"):
-                    return together(left, right)
-                return {thing: common(left[thing], right[thing]) for thing in left if thing in right}
+                    return merge_facts(left, right)
+                return {thing: common_seats(left[thing], right[thing]) for thing in left if thing in right}
             case ir.Defined(argument=argument) if argument:
-                return {identity(argument, scene.you): self._by_definition(test, truth, scene)}
+                return {value_key(argument, knowledge.you): self._by_definition(test, truth, knowledge)}
             case _ if not truth:
                 return {}
             case ir.Quality(name="known" | "faceup", of=card) if card:
-                return {identity(card, scene.you): EVERYBODY if test.name == "faceup" else frozenset({scene.you})}
+                return {
+                    value_key(card, knowledge.you): EVERYBODY if test.name == "faceup" else frozenset({knowledge.you})
+                }
             case ir.Lies() if test.places.type.sort == "pile":
-                return {identity(test.thing, scene.you): self.of_things(test.places, scene)}
+                return {value_key(test.thing, knowledge.you): self.of_things(test.places, knowledge)}
             case ir.Among():
-                return self._being(test.thing, self.of_things(test.things, scene), scene)
+                return self._facts_if_equal(test.thing, self.of_things(test.things, knowledge), knowledge)
             case ir.Operation(operator="is", operands=(left_side, right_side)):
                 sides = (left_side, right_side), (right_side, left_side)
-                return together({}, *(self._being(one, self.of_value(other, scene), scene) for one, other in sides))
+                return merge_facts(
+                    {}, *(self._facts_if_equal(one, self.of_value(other, knowledge), knowledge) for one, other in sides)
+                )
             case (
                 ir.Constant() | ir.Local() | ir.You() | ir.Operation() | ir.Count() | ir.Attribute() | ir.PileOf()
                 | ir.SpaceAt() | ir.Quality() | ir.Marked() | ir.Lies() | ir.Summary() | ir.Total() | ir.Distance()
@@ -159,33 +171,33 @@ class Sight:
             case _:
                 assert_never(test)
 
-    def _being(self, value: ir.Value, seats: Seats, scene: Scene) -> Facts:
-        """What follows when a value is a thing that these seats are in on."""
+    def _facts_if_equal(self, value: ir.Value, seats: Seats, knowledge: Knowledge) -> Facts:
+        """What follows when a value is a thing that these seats know."""
         if not seats:
             return {}
-        facts = {identity(value, scene.you): seats}
+        facts = {value_key(value, knowledge.you): seats}
         if isinstance(value, ir.Attribute) and value.name == "owner":
             kind = value.of.type
             if kind.sort == "piece" or not (
-                kind.of in self.blind or (kind.sort == "card" and kind.of in self.coloured)
+                kind.of in self.unseen_by_owner or (kind.sort == "card" and kind.of in self.player_coloured)
             ):
-                facts[identity(value.of, scene.you)] = seats
+                facts[value_key(value.of, knowledge.you)] = seats
         return facts
 
-    def inside(self, use: ir.Defined | ir.DefinedThings, scene: Scene) -> Scene:
-        """The scene in which one of the author's words is worked out."""
+    def inside_definition(self, use: ir.Defined | ir.DefinedThings, knowledge: Knowledge) -> Knowledge:
+        """What is known in the body of a definition, at this use of it."""
         parameter = self.rules.definitions[use.definition].parameter
-        return Scene(
-            scene.you, {parameter.id: self.of_value(use.argument, scene)} if parameter and use.argument else {}
+        return Knowledge(
+            knowledge.you, {parameter.id: self.of_value(use.argument, knowledge)} if parameter and use.argument else {}
         )
 
-    def _by_definition(self, use: ir.Defined | ir.DefinedThings, truth: bool, scene: Scene) -> Seats:
-        meaning, inside = self.rules.definitions[use.definition], self.inside(use, scene)
-        key = use.definition, truth, scene.you, *inside.facts.values()
+    def _by_definition(self, use: ir.Defined | ir.DefinedThings, truth: bool, knowledge: Knowledge) -> Seats:
+        meaning, inside = self.rules.definitions[use.definition], self.inside_definition(use, knowledge)
+        key = use.definition, truth, knowledge.you, *inside.facts.values()
         if key not in self._defined:
             if meaning.things:
                 self._defined[key] = self.of_things(meaning.things, inside)
             else:
-                facts = self.given(meaning.value, truth, inside)
+                facts = self.facts_if(meaning.value, truth, inside)
                 self._defined[key] = facts.get(meaning.parameter.id, NOBODY) if meaning.parameter else NOBODY
         return self._defined[key]

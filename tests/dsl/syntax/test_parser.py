@@ -6,9 +6,9 @@ from lark import Lark, Token, Tree
 from rulesrun.dsl import bundled
 from rulesrun.dsl.diagnostics import RulesError
 from rulesrun.dsl.syntax.keywords import RESERVED
-from rulesrun.dsl.syntax.parse_table import GRAMMAR, table
+from rulesrun.dsl.syntax.parse_table import GRAMMAR, parse_table
 from rulesrun.dsl.syntax.parser import parse, read_document
-from rulesrun.dsl.syntax.tree_builder import symbols_of
+from rulesrun.dsl.syntax.tree_builder import grammar_symbols
 from support.trees import shape
 
 
@@ -28,7 +28,7 @@ def test_every_bundled_tree_is_the_one_that_lark_builds(lark):
     for path in bundled.games().values():
         document = read_document(path.read_text(encoding="utf-8"), path.name)
         parser = lark.parse_interactive()
-        for symbol, token in symbols_of(document.lines):
+        for symbol, token in grammar_symbols(document.lines):
             parser.feed_token(Token(symbol, token.text if token else ""))
         assert tuple(map(lark_shape, parser.feed_eof().children)) == shape(document.declarations)
 
@@ -63,7 +63,9 @@ turn:
 """
 
 
-@pytest.mark.parametrize("word", sorted(word for word in table().symbols if word.isalpha() and word not in RESERVED))
+@pytest.mark.parametrize(
+    "word", sorted(word for word in parse_table().symbols if word.isalpha() and word not in RESERVED)
+)
 def test_a_keyword_that_is_not_reserved_is_a_good_name(word):
     word = word.upper()
     names = [node for each in parse(USES.format(word)) for node in each.walk() if node.text == word]
@@ -102,16 +104,16 @@ def test_names_in_any_script(name):
 
 @pytest.mark.parametrize("damage", [b"", b"junk", b"0" * 64 + b"\n[]", None])
 def test_a_damaged_or_unwritable_cache_costs_only_time(damage, tmp_path, monkeypatch):
-    good = table()
-    monkeypatch.setattr("rulesrun.dsl.syntax.parse_table._make", lambda grammar: good)
+    good = parse_table()
+    monkeypatch.setattr("rulesrun.dsl.syntax.parse_table._build_table", lambda grammar: good)
     monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / name)
     if damage is None:
         (tmp_path / "rulesrun").write_text("a file where the folder should be")
     else:
-        table.__wrapped__()
+        parse_table.__wrapped__()
         (cached,) = (tmp_path / "rulesrun").iterdir()
         cached.write_bytes(damage)
-    assert table.__wrapped__() == good
+    assert parse_table.__wrapped__() == good
     if damage is not None:
-        monkeypatch.setattr("rulesrun.dsl.syntax.parse_table._make", None)
-        assert table.__wrapped__() == good
+        monkeypatch.setattr("rulesrun.dsl.syntax.parse_table._build_table", None)
+        assert parse_table.__wrapped__() == good

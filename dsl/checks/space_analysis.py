@@ -1,37 +1,42 @@
-"""Works out, without playing, which spaces a description can match. When in doubt it can match any."""
+"""Abstract interpretation of values and descriptions over sets of spaces (a may/must analysis).
+
+Takes an IR expression, and bounds the spaces that it matches in any state of the game: `must` is a subset of the true
+set, and `may` a superset. An expression that is not understood may match every space.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple, assert_never
 
 from .. import ir
-from .findings import compared, settled
+from .constant_folding import constant_truth, evaluate_comparison
 
 Spaces = frozenset[int]
-NONE: Spaces = frozenset()
+NO_SPACES: Spaces = frozenset()
 
 
-class Match(NamedTuple):
+class SpaceBounds(NamedTuple):
     """The spaces that can match at some time, and those among them that always do."""
 
     may: Spaces
-    must: Spaces = NONE
+    must: Spaces = NO_SPACES
 
 
-class Places:
-    """`standing` says where each kind of piece or card can be, and `named` what each name in a script can hold.
+class SpaceAnalysis:
+    """Evaluates expressions to bounds on their spaces.
 
-    A search adds all that it passes over to `passed`. Call `forget` after adding to the first two.
+    `possible_spaces` says where each kind of piece or card can be (None: anywhere), and `local_spaces` what each local
+    can hold; call `clear_cache` after changing either. Each walk adds its spaces to `passed_over`.
     """
 
     def __init__(self, rules: ir.Rules) -> None:
         self.rules = rules
         self.all = frozenset(range(len(rules.board.spaces)))
-        self.standing: dict[ir.Type, Spaces] | None = None
-        self.named: dict[int, Spaces] = {}
+        self.possible_spaces: dict[ir.Type, Spaces] | None = None
+        self.local_spaces: dict[int, Spaces] = {}
         self.never_negative: set[int] = set()
-        self.passed: set[int] = set()
+        self.passed_over: set[int] = set()
         self._routes = {route.name: route for route in rules.routes}
-        self._defined: dict[int, Match] = {}
+        self._defined: dict[int, SpaceBounds] = {}
         self._links: dict[frozenset[tuple[str, bool]], dict[int, set[int]]] = {}
         self._walks: dict[tuple[frozenset[tuple[str, bool]], Spaces], Spaces] = {}
         self._marked: dict[int, set[int]] = {}
@@ -39,23 +44,23 @@ class Places:
             for mark in space.marks:
                 self._marked.setdefault(mark, set()).add(number)
 
-    def forget(self) -> None:
-        """Drop what was worked out about the author's own words."""
+    def clear_cache(self) -> None:
+        """Drop the cached results for the game's definitions."""
         self._defined.clear()
 
     def of_value(self, value: ir.Value) -> Spaces:
         """The spaces that a value can be; for a piece or a card, those that it can be on."""
         if value.type.sort != "space":
-            return self._where(value.type)
+            return self._spaces_of_kind(value.type)
         match value:
             case ir.Constant():
                 return frozenset({value.value})
             case ir.Local():
-                return self.named.get(value.id, self.all)
+                return self.local_spaces.get(value.id, self.all)
             case ir.Summary():
                 return self.of_things(value.things).may
             case ir.Attribute(name="space"):
-                return self._where(value.of.type)
+                return self._spaces_of_kind(value.of.type)
             case ir.Operation(operator="if"):
                 return self.of_value(value.operands[1]) | self.of_value(value.operands[2])
             case (
@@ -66,92 +71,98 @@ class Places:
             case _:
                 assert_never(value)
 
-    def of_things(self, things: ir.Things) -> Match:
+    def of_things(self, things: ir.Things) -> SpaceBounds:
         """The spaces that a description matches; for pieces or cards, those that they can be on."""
         if things.type.sort != "space":
-            return Match(self._where(things.type))
+            return SpaceBounds(self._spaces_of_kind(things.type))
         match things:
             case ir.Every():
-                return Match(self.all, self.all)
+                return SpaceBounds(self.all, self.all)
             case ir.Listed():
                 must = frozenset(each.value for each in things.values if isinstance(each, ir.Constant))
-                return Match(must.union(*(self.of_value(each) for each in things.values)), must)
+                return SpaceBounds(must.union(*(self.of_value(each) for each in things.values)), must)
             case ir.Where():
-                inner, test = self.of_things(things.things), self.passing(things.condition, things.each)
-                return Match(inner.may & test.may, inner.must & test.must)
+                inner, test = self.of_things(things.things), self.satisfying(things.condition, things.each)
+                return SpaceBounds(inner.may & test.may, inner.must & test.must)
             case ir.Best() | ir.Places():
-                return Match(self.of_things(things.things).may)
+                return SpaceBounds(self.of_things(things.things).may)
             case ir.AnyOf():
                 each = [self.of_things(choice) for choice in things.choices]
-                return Match(NONE.union(*(one.may for one in each)), NONE.union(*(one.must for one in each)))
+                return SpaceBounds(
+                    NO_SPACES.union(*(one.may for one in each)), NO_SPACES.union(*(one.must for one in each))
+                )
             case ir.Reach():
                 both = things.exactly is not None and not self._is_never_negative(things.exactly)
                 walked = self._walk(self.of_things(things.origin).may, things.heading, both)
-                return Match(walked & self.of_things(things.first).may if things.first else walked)
+                return SpaceBounds(walked & self.of_things(things.first).may if things.first else walked)
             case ir.Between():
-                return Match(self._walk(self.of_things(things.origin).may, things.heading, False))
+                return SpaceBounds(self._walk(self.of_things(things.origin).may, things.heading, False))
             case ir.DefinedThings() if inner_things := self.rules.definitions[things.definition].things:
-                return self._definition(things.definition, lambda: self.of_things(inner_things))
+                return self._cached_definition(things.definition, lambda: self.of_things(inner_things))
             case ir.Numbers() | ir.Piles() | ir.DefinedThings():
-                return Match(self.all)
+                return SpaceBounds(self.all)
             case _:
                 assert_never(things)
 
-    def passing(self, test: ir.Value | None, space: ir.Local) -> Match:
+    def satisfying(self, test: ir.Value | None, space: ir.Local) -> SpaceBounds:
         """The spaces for which a test holds, when `space` is each in turn."""
-        truth = settled(test)
+        truth = constant_truth(test)
         if truth is not None:
-            return Match(self.all, self.all) if truth else Match(NONE)
+            return SpaceBounds(self.all, self.all) if truth else SpaceBounds(NO_SPACES)
 
         def is_it(value: ir.Value | None) -> bool:
             return isinstance(value, ir.Local) and value.id == space.id and space.type.sort == "space"
 
         match test:
             case ir.Operation(operator="not"):
-                inner = self.passing(test.operands[0], space)
-                return Match(self.all - inner.must, self.all - inner.may)
+                inner = self.satisfying(test.operands[0], space)
+                return SpaceBounds(self.all - inner.must, self.all - inner.may)
             case ir.Operation(operator="and", operands=(first, second)):
-                left, right = self.passing(first, space), self.passing(second, space)
-                return Match(left.may & right.may, left.must & right.must)
+                left, right = self.satisfying(first, space), self.satisfying(second, space)
+                return SpaceBounds(left.may & right.may, left.must & right.must)
             case ir.Operation(operator="or", operands=(first, second)):
-                left, right = self.passing(first, space), self.passing(second, space)
-                return Match(left.may | right.may, left.must | right.must)
+                left, right = self.satisfying(first, space), self.satisfying(second, space)
+                return SpaceBounds(left.may | right.may, left.must | right.must)
             case ir.Operation(operator="is", operands=(first, second)) if is_it(first) or is_it(second):
                 other = second if is_it(first) else first
-                return Match(self.of_value(other), self.of_value(other) if isinstance(other, ir.Constant) else NONE)
+                return SpaceBounds(
+                    self.of_value(other), self.of_value(other) if isinstance(other, ir.Constant) else NO_SPACES
+                )
             case ir.Operation(operands=(ir.Attribute(name="number") as fact, ir.Constant(name="") as number)) if is_it(
                 fact.of
             ):
                 spaces = enumerate(self.rules.board.spaces)
-                fits = frozenset(n for n, each in spaces if compared(test.operator, each.number or 0, number.value))
-                return Match(fits, fits)
+                fits = frozenset(
+                    n for n, each in spaces if evaluate_comparison(test.operator, each.number or 0, number.value)
+                )
+                return SpaceBounds(fits, fits)
             case ir.Marked(word=ir.Constant(name="") as word) if is_it(test.thing):
                 marked = frozenset(self._marked.get(word.value, ()))
-                return Match(marked, marked)
+                return SpaceBounds(marked, marked)
             case ir.Among() if is_it(test.thing):
                 return self.of_things(test.things)
             case ir.Defined() if is_it(test.argument):
                 meaning = self.rules.definitions[test.definition]
                 if it := meaning.parameter:
-                    return self._definition(test.definition, lambda: self.passing(meaning.value, it))
-                return Match(self.all)
+                    return self._cached_definition(test.definition, lambda: self.satisfying(meaning.value, it))
+                return SpaceBounds(self.all)
             case (
                 ir.Constant() | ir.Local() | ir.You() | ir.Operation() | ir.Count() | ir.Attribute() | ir.PileOf()
                 | ir.SpaceAt() | ir.Quality() | ir.Marked() | ir.Lies() | ir.Among() | ir.Summary() | ir.Total()
                 | ir.Distance() | ir.Line() | ir.Defined() | None
             ):  # fmt: skip
-                return Match(self.all)
+                return SpaceBounds(self.all)
             case _:
                 assert_never(test)
 
-    def _where(self, kind: ir.Type) -> Spaces:
-        if self.standing is None or kind.sort not in ("piece", "card"):
+    def _spaces_of_kind(self, kind: ir.Type) -> Spaces:
+        if self.possible_spaces is None or kind.sort not in ("piece", "card"):
             return self.all
-        return self.standing.get(kind, NONE)
+        return self.possible_spaces.get(kind, NO_SPACES)
 
-    def _definition(self, number: int, work_out: Callable[[], Match]) -> Match:
+    def _cached_definition(self, number: int, compute: Callable[[], SpaceBounds]) -> SpaceBounds:
         if number not in self._defined:
-            self._defined[number] = work_out()
+            self._defined[number] = compute()
         return self._defined[number]
 
     def _is_never_negative(self, value: ir.Value) -> bool:
@@ -182,9 +193,9 @@ class Places:
                 for link in (link for seat in set(self._routes[name].ways) for way in seat for link in way):
                     links.setdefault(link[against], set()).add(link[not against])
         if (ways, origin) not in self._walks:
-            links, seen, edge = self._links[ways], set(origin), set(origin)
-            while edge := {far for near in edge for far in links.get(near, ())} - seen:
-                seen |= edge
+            links, seen, frontier = self._links[ways], set(origin), set(origin)
+            while frontier := {far for near in frontier for far in links.get(near, ())} - seen:
+                seen |= frontier
             self._walks[ways, origin] = frozenset(seen)
-            self.passed |= seen
+            self.passed_over |= seen
         return self._walks[ways, origin]

@@ -1,0 +1,117 @@
+"""The expression half of the taint analysis: which secrets a value depends on, and which seat knows each."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from typing import Literal, NamedTuple, TypeAlias, assert_never, cast
+
+from .. import ir
+from ..diagnostics import Span
+from .visibility import EVERYBODY, NOBODY, Knowledge, Seat, Seats, Visibility
+
+
+class Secret(NamedTuple):
+    """Where a secret is read. `through` is the local or definition that carries it from there, and its span."""
+
+    at: Span
+    sort: Literal["card", "counter", "choice"]
+    name: str
+    through: tuple[str, Span] | None = None
+
+
+# For each seat, the first secret read that only it knows. The key None is for secrets that no seat is sure to know.
+Secrets = dict[Seat | None, Secret]
+
+_Expression: TypeAlias = "ir.Value | ir.Things | ir.Heading"
+
+
+class SecretReads:
+    """Finds the secrets in expressions. `locals` holds those that have flowed into each local, by its id."""
+
+    def __init__(self, rules: ir.Rules) -> None:
+        self.rules = rules
+        self.visibility = Visibility(rules)
+        self.counters = {each.name: each for each in rules.counters}
+        self.locals: dict[int, Secrets] = {}
+        self._defined: dict[Hashable, Secrets] = {}
+
+    def of(self, node: _Expression | None, knowledge: Knowledge, kept: Seats = NOBODY) -> Secrets:
+        """The secrets in a value or description. A description's caller will use only matches that `kept` know."""
+        found: Secrets = {}
+        for secrets in self._secrets_of_parts(node, knowledge, kept) if node else ():
+            found = secrets | found
+        return found
+
+    def _secrets_of_parts(self, node: _Expression, knowledge: Knowledge, kept: Seats) -> Iterator[Secrets]:
+        visibility = self.visibility
+        match node:
+            case ir.Local():
+                yield _carried_by(self.locals.get(node.id, {}), node.name, node.at)
+            case ir.Operation(operator="and" | "or"):
+                # Neither side matters unless the other lets it, so each may assume the other's facts.
+                truth = node.operator == "and"
+                for side, other in (node.operands, node.operands[::-1]):
+                    yield self.of(side, knowledge.with_facts(visibility.facts_if(other, truth, knowledge)))
+            case ir.Operation(operator="if", operands=(test, then, otherwise)):
+                yield self.of(test, knowledge)
+                yield self.of(then, knowledge.with_facts(visibility.facts_if(test, True, knowledge)))
+                yield self.of(otherwise, knowledge.with_facts(visibility.facts_if(test, False, knowledge)))
+            case ir.Where():
+                tested = visibility.facts_if(node.condition, True, knowledge).get(node.each.id, NOBODY)
+                yield self.of(node.things, knowledge, kept | tested)
+                yield self.of(
+                    node.condition,
+                    knowledge.with_facts({node.each.id: kept | visibility.of_things(node.things, knowledge)}),
+                )
+            case ir.Best() | ir.Total():
+                yield self.of(node.things, knowledge)
+                yield self.of(
+                    node.amount, knowledge.with_facts({node.each.id: visibility.of_things(node.things, knowledge)})
+                )
+            case ir.AnyOf():
+                yield from (self.of(choice, knowledge, kept) for choice in node.choices)
+            case ir.Among():
+                yield self.of(node.thing, knowledge)
+                yield self.of(node.things, knowledge, visibility.of_value(node.thing, knowledge))
+            case ir.Defined() | ir.DefinedThings():
+                yield self.of(node.argument, knowledge)
+                meaning, inside = self.rules.definitions[node.definition], visibility.inside_definition(node, knowledge)
+                key = node.definition, knowledge.you, kept, *inside.facts.values()
+                if key not in self._defined:
+                    self._defined[key] = self.of(meaning.value or meaning.things, inside, kept)
+                yield _carried_by(self._defined[key], meaning.name, node.at)
+            case ir.Marked(thing=card) | ir.Attribute(name="face" | "number" | "owner", of=card):
+                by_pile = isinstance(node, ir.Attribute) and node.name == "owner"
+                if card.type.sort == "card" and (not by_pile or card.type.of in visibility.player_coloured):
+                    yield _secret_known_to(
+                        visibility.of_value(card, knowledge), Secret(node.at, "card", card.type.of), knowledge
+                    )
+                yield from self._of_operands(node, knowledge)
+            case ir.Count() if (seen_by := self.counters[node.counter].seen_by) != "all":
+                seats = visibility.of_value(node.holder, knowledge) if node.holder and seen_by == "owner" else NOBODY
+                yield _secret_known_to(seats, Secret(node.at, "counter", node.counter), knowledge)
+                yield from self._of_operands(node, knowledge)
+            case (
+                ir.Constant() | ir.You() | ir.Operation() | ir.Count() | ir.Attribute() | ir.PileOf() | ir.SpaceAt()
+                | ir.Quality() | ir.Lies() | ir.Summary() | ir.Distance() | ir.Line() | ir.Every() | ir.Listed()
+                | ir.Numbers() | ir.Piles() | ir.Places() | ir.Reach() | ir.Between() | ir.Heading()
+            ):  # fmt: skip
+                yield from self._of_operands(node, knowledge)
+            case _:
+                assert_never(node)
+
+    def _of_operands(self, node: _Expression, knowledge: Knowledge) -> Iterator[Secrets]:
+        for field in node.__dict__.values():
+            for inner in field if type(field) is tuple else (field,):
+                if isinstance(inner, ir.Node):
+                    yield self.of(cast("_Expression", inner), knowledge)
+
+
+def _secret_known_to(seats: Seats, secret: Secret, knowledge: Knowledge) -> Secrets:
+    if seats >= EVERYBODY:
+        return {}
+    return {knowledge.you if knowledge.you in seats else min(seats, key=repr, default=None): secret}
+
+
+def _carried_by(secrets: Secrets, name: str, at: Span) -> Secrets:
+    return {seat: secret._replace(through=(name, at)) for seat, secret in secrets.items()}
