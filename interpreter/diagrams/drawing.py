@@ -1,4 +1,4 @@
-"""`draw`: works out what a picture is to show, and has it made."""
+"""`draw`: checks the arguments, obtains the position or the landings to show, and chooses the page."""
 
 from __future__ import annotations
 
@@ -18,14 +18,14 @@ from ..runtime.state import State
 from ..runtime.view import View
 from .output.picture import Picture, format_of
 from .pages import board_page, turn_page, wheels_page
-from .paint.position import Scene
-from .positions import Position, position_after, position_in
+from .paint.position import VisiblePosition
+from .position_from_view import CaptionedPosition, position_after, position_in_view
 
 What = Literal["board", "wheels", "turn"]
 
 
 class Conflict(ValueError):
-    """What was asked for cannot be one picture. The message has the names of `draw`'s arguments in backticks."""
+    """The arguments of `draw` are invalid or contradict each other. The message names them in backticks."""
 
 
 def draw(
@@ -53,37 +53,50 @@ def draw(
     check_games(game)
     named = listed_bots(bots)
     given = {"turn": turn is not None, "seat": seat is not None, "blank": blank, "heat": heat}
-    _check(subject, what, [name for name, is_given in given.items() if is_given], turn, games, bool(named))
+    _check_arguments(subject, what, [name for name, is_given in given.items() if is_given], turn, games, bool(named))
     if path is not None:
         format_of(path)
-    base = _base(game) if changes else None
+    base = _base_rules(game) if changes else None
 
     if what == "turn":
-        picture = turn_page(game.rules, base=base, titled=title)
+        picture = turn_page(game.rules, base=base, show_title=title)
     elif heat:
-        from .heat_map import landings  # It loads the compiler.
+        from .landing_counts import count_landings  # Imported here because the compiler is slow to load.
 
-        means, how = landings(game, games, seed, named, progress)
-        picture = board_page(for_all(game), Scene(), how, landings=means, base=base, titled=title, explained=legend)
+        means, how = count_landings(game, games, seed, named, progress)
+        picture = board_page(
+            rules_with_all_routes(game),
+            VisiblePosition(),
+            how,
+            landings=means,
+            base=base,
+            show_title=title,
+            show_legend=legend,
+        )
     else:
         is_start = subject is game and turn is None and seat is None
-        scene, when = (
-            Position(Scene(), "")
+        position, when = (
+            CaptionedPosition(VisiblePosition(), "")
             if blank or (is_start and what == "wheels")
-            else _position(subject, turn, seat, seed, named)
+            else _position_to_draw(subject, turn, seat, seed, named)
         )
         if is_start:
-            scene, when = replace(scene, holdings=() if game.rules.board.spaces else scene.holdings, wheels={}), ""
+            position, when = (
+                replace(position, holdings=() if game.rules.board.spaces else position.holdings, wheels={}),
+                "",
+            )
         if what == "wheels":
-            picture = wheels_page(game.rules, scene, when, base=base, titled=title)
+            picture = wheels_page(game.rules, position, when, base=base, show_title=title)
         else:
-            picture = board_page(for_all(game), scene, when, base=base, titled=title, explained=legend)
+            picture = board_page(
+                rules_with_all_routes(game), position, when, base=base, show_title=title, show_legend=legend
+            )
     if path is not None:
         picture.save(path)
     return picture
 
 
-def _check(
+def _check_arguments(
     subject: Game | State | View, what: str, given: list[str], turn: int | None, games: int | None, bots: bool
 ) -> None:
     if what not in get_args(What):
@@ -103,7 +116,7 @@ def _check(
         raise Conflict("`bots` play only for `turn` or `heat`")
 
 
-def _base(game: Game) -> ir.Rules:
+def _base_rules(game: Game) -> ir.Rules:
     source = game.source.base
     if source is None:
         message = "this is not a variant, so it has no changes to show"
@@ -111,23 +124,25 @@ def _base(game: Game) -> ir.Rules:
     # The variant may be for a number of players that its base does not allow.
     base = game.base if game.players in source.rules().player_counts else Game(source)
     assert base
-    return for_all(base)
+    return rules_with_all_routes(base)
 
 
-def _position(subject: Game | State | View, turn: int | None, seat: int | None, seed: int, bots: list[Bot]) -> Position:
+def _position_to_draw(
+    subject: Game | State | View, turn: int | None, seat: int | None, seed: int, bots: list[Bot]
+) -> CaptionedPosition:
     if isinstance(subject, Game):
         game = subject
-        scene, when = position_after(game, turn or 0, seat, seed, bots)
+        position, when = position_after(game, turn or 0, seat, seed, bots)
         when += f" Seed {seed}."
     else:
         view = subject.view(seat) if isinstance(subject, State) else subject
         game, seat = view.game, view.seat
-        scene, when = position_in(view)
-    return Position(scene, f"{when} As {game.words.player(seat - 1)} sees it." if seat else when)
+        position, when = position_in_view(view)
+    return CaptionedPosition(position, f"{when} As {game.words.player(seat - 1)} sees it." if seat else when)
 
 
-def for_all(game: Game) -> ir.Rules:
-    """The rules with the routes of empty seats too, since a board does not change with who sits at it."""
+def rules_with_all_routes(game: Game) -> ir.Rules:
+    """The rules with the routes of unoccupied seats added, so that the board is the same for any player count."""
     rules, most = game.rules, max(game.rules.player_counts)
     if most > rules.players and any(not route.built_in for route in rules.routes):
         with suppress(RulesError):

@@ -1,4 +1,4 @@
-"""Puts whole pictures together: a heading, the board or the charts, and what explains them."""
+"""Composes whole pictures: a heading, the board or the charts, and the legend."""
 
 import math
 from collections.abc import Sequence
@@ -7,65 +7,73 @@ from dataclasses import replace
 from rulesrun.dsl import ir
 
 from .layout.geometry import lay_out
-from .output.figure import Figure, flowed, paragraph, stacked
-from .output.palette import CHANGED, FAINT
+from .output.canvas import Canvas, flow, paragraph, stack
+from .output.palette import CHANGED, MUTED_INK
 from .output.picture import DrawnSpace, Picture
-from .paint.arrows import space_id
-from .paint.board import Overlay, board_figure, pitch_of
+from .paint.board import Overlay, choose_pitch, paint_board
 from .paint.captions import MARGIN
-from .paint.changes import Changes, changes_of
-from .paint.legend import heat_scale, legend
-from .paint.off_board import cards_figure, table_figure
-from .paint.position import Scene
+from .paint.legend import paint_heat_scale, paint_legend
+from .paint.link_routing import space_id
+from .paint.off_board import paint_card_inventory, paint_holdings
+from .paint.position import VisiblePosition
 from .paint.styles import Looks
-from .paint.turn_chart import turn_figure
-from .paint.wheels import wheel_figures
+from .paint.turn_chart import paint_turn
+from .paint.wheels import paint_wheels
+from .variant_changes import VariantChanges, diff_variant
 
-_ROOM = 720
-_TALL = 900
-_EDGE = 22
+_PAGE_WIDTH = 720
+_PAGE_HEIGHT = 900
+_PAGE_MARGIN = 22
 _GAP = 16
 
 
 def board_page(
     rules: ir.Rules,
-    scene: Scene,
+    position: VisiblePosition,
     note: str = "",
     *,
     landings: Sequence[float] = (),
     base: ir.Rules | None = None,
-    titled: bool = True,
-    explained: bool = True,
+    show_title: bool = True,
+    show_legend: bool = True,
 ) -> Picture:
     """The board with what lies on it, or with the mean landings on each space. A game with no board shows the rest."""
-    looks = Looks(rules)
-    changes = changes_of(rules, base) if base else None
-    head = _heading(rules, note) if titled else Figure()
-    below = [_listed(changes, base), table_figure(looks, scene.holdings, _ROOM)]
+    styles = Looks(rules)
+    changes = diff_variant(rules, base) if base else None
+    head = _heading(rules, note) if show_title else Canvas()
+    below = [_change_list(changes, base), paint_holdings(styles, position.holdings, _PAGE_WIDTH)]
     if not rules.board.spaces:
-        wheels = flowed(wheel_figures(looks, _ROOM, scene.wheels, changes.parts if changes else ()), _ROOM, 36, 20)
-        turn = turn_figure(rules, _ROOM, base) if explained and not note else Figure()
-        cards = cards_figure(looks, scene.holdings, _ROOM)
-        return _page(rules, stacked([head, *below, cards, flowed([wheels, turn], _ROOM + 60, 36, 22)], 22))
+        wheels = flow(
+            paint_wheels(styles, _PAGE_WIDTH, position.wheels, changes.declarations if changes else ()),
+            _PAGE_WIDTH,
+            36,
+            20,
+        )
+        turn = paint_turn(rules, _PAGE_WIDTH, base) if show_legend and not note else Canvas()
+        cards = paint_card_inventory(styles, position.holdings, _PAGE_WIDTH)
+        return _page(rules, stack([head, *below, cards, flow([wheels, turn], _PAGE_WIDTH + 60, 36, 22)], 22))
 
     layout = lay_out(rules)
-    pitch = pitch_of(layout, _ROOM)
+    pitch = choose_pitch(layout, _PAGE_WIDTH)
     overlay = replace(changes.overlay if changes else Overlay(), heat=landings)
-    board = board_figure(looks, layout, pitch, scene, overlay)
-    scale = heat_scale(max(landings), _ROOM) if landings else Figure()
-    foot = stacked(
-        [scale, *below, legend(looks, layout, scene, _ROOM, plain=bool(landings))] if explained else [scale], _GAP
+    board = paint_board(styles, layout, pitch, position, overlay)
+    scale = paint_heat_scale(max(landings), _PAGE_WIDTH) if landings else Canvas()
+    foot = stack(
+        [scale, *below, paint_legend(styles, layout, position, _PAGE_WIDTH, plain=bool(landings))]
+        if show_legend
+        else [scale],
+        _GAP,
     )
 
     # A large board is shrunk to fit a page, so the words around it grow to stay legible.
-    zoom = max(1, board.width / _ROOM, board.height / _TALL)
-    width = _ROOM * zoom if head.items or foot.items else board.width
+    zoom = max(1, board.width / _PAGE_WIDTH, board.height / _PAGE_HEIGHT)
+    width = _PAGE_WIDTH * zoom if head.items or foot.items else board.width
     left, top = (width - board.width) / 2, head.height * zoom
-    whole = Figure(width)
+    whole = Canvas(width)
     whole.put(head, 0, 0, zoom)
     whole.put(board, left, top)
     whole.put(foot, 0, whole.height, zoom)
-    edge = _EDGE * zoom if head.items or foot.items else 0
+    edge = _PAGE_MARGIN * zoom if head.items or foot.items else 0
     x, y = edge + left + MARGIN, edge + top + MARGIN
     spaces = (
         DrawnSpace(
@@ -75,44 +83,51 @@ def board_page(
         )
         for n, (space, spot) in enumerate(zip(rules.board.spaces, layout.spots, strict=True))
     )
-    return Picture(rules.title, _framed(whole, edge), tuple(spaces))
+    return Picture(rules.title, _add_margin(whole, edge), tuple(spaces))
 
 
 def wheels_page(
-    rules: ir.Rules, scene: Scene, note: str = "", *, base: ir.Rules | None = None, titled: bool = True
+    rules: ir.Rules, position: VisiblePosition, note: str = "", *, base: ir.Rules | None = None, show_title: bool = True
 ) -> Picture:
-    changes = changes_of(rules, base) if base else None
-    wheels = flowed(wheel_figures(Looks(rules), _ROOM, scene.wheels, changes.parts if changes else ()), _ROOM, 30, 24)
-    body = wheels if wheels.items else paragraph("This game has no dice, spinners or wheels.", 13, _ROOM)
-    return _page(rules, stacked([_heading(rules, note) if titled else Figure(), body, _listed(changes, base)], 22))
+    changes = diff_variant(rules, base) if base else None
+    wheels = flow(
+        paint_wheels(Looks(rules), _PAGE_WIDTH, position.wheels, changes.declarations if changes else ()),
+        _PAGE_WIDTH,
+        30,
+        24,
+    )
+    body = wheels if wheels.items else paragraph("This game has no dice, spinners or wheels.", 13, _PAGE_WIDTH)
+    return _page(
+        rules, stack([_heading(rules, note) if show_title else Canvas(), body, _change_list(changes, base)], 22)
+    )
 
 
-def turn_page(rules: ir.Rules, note: str = "", *, base: ir.Rules | None = None, titled: bool = True) -> Picture:
-    changes = changes_of(rules, base) if base else None
-    head = _heading(rules, note) if titled else Figure()
-    return _page(rules, stacked([head, turn_figure(rules, _ROOM, base), _listed(changes, base)], 22))
+def turn_page(rules: ir.Rules, note: str = "", *, base: ir.Rules | None = None, show_title: bool = True) -> Picture:
+    changes = diff_variant(rules, base) if base else None
+    head = _heading(rules, note) if show_title else Canvas()
+    return _page(rules, stack([head, paint_turn(rules, _PAGE_WIDTH, base), _change_list(changes, base)], 22))
 
 
-def _heading(rules: ir.Rules, note: str) -> Figure:
-    title = paragraph(rules.title, 24, _ROOM, bold=True, most=3)
-    return stacked([title, paragraph(note or rules.about, 13, _ROOM, FAINT, most=4)], 2)
+def _heading(rules: ir.Rules, note: str) -> Canvas:
+    title = paragraph(rules.title, 24, _PAGE_WIDTH, bold=True, max_lines=3)
+    return stack([title, paragraph(note or rules.about, 13, _PAGE_WIDTH, MUTED_INK, max_lines=4)], 2)
 
 
-def _listed(changes: Changes | None, base: ir.Rules | None) -> Figure:
+def _change_list(changes: VariantChanges | None, base: ir.Rules | None) -> Canvas:
     if not changes or not base:
-        return Figure()
-    heading = paragraph(f"Changes from {base.title}", 13, _ROOM, CHANGED, bold=True, most=2)
+        return Canvas()
+    heading = paragraph(f"Changes from {base.title}", 13, _PAGE_WIDTH, CHANGED, bold=True, max_lines=2)
     sentences = changes.sentences or ("None that affect play.",)
-    lines = [paragraph(sentence, 11.5, _ROOM, most=5) for sentence in sentences]
-    return stacked([heading, *lines], 4)
+    lines = [paragraph(sentence, 11.5, _PAGE_WIDTH, max_lines=5) for sentence in sentences]
+    return stack([heading, *lines], 4)
 
 
-def _page(rules: ir.Rules, body: Figure) -> Picture:
-    return Picture(rules.title, _framed(body, _EDGE))
+def _page(rules: ir.Rules, body: Canvas) -> Picture:
+    return Picture(rules.title, _add_margin(body, _PAGE_MARGIN))
 
 
-def _framed(body: Figure, edge: float) -> Figure:
+def _add_margin(body: Canvas, edge: float) -> Canvas:
     # Older Graphviz rounds half of each side to whole points, which would shift the picture.
-    page = Figure(2 * math.ceil(body.width / 2 + edge), 2 * math.ceil(body.height / 2 + edge))
+    page = Canvas(2 * math.ceil(body.width / 2 + edge), 2 * math.ceil(body.height / 2 + edge))
     page.put(body, edge, edge)
     return page

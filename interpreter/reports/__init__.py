@@ -1,7 +1,11 @@
-"""Answers a designer's questions in plain words: compares games, sweeps settings and writes reports."""
+"""Answers a designer's questions in plain words: compares games, sweeps settings and writes reports.
+
+`statistics` produces estimates, `prose` words them, `charts` plots them and `html` assembles the page. Each imports
+only those before it.
+"""
 
 from .comparing import compare
-from .reporting import report
+from .game_report import report
 from .sweeping import sweep
 
 __all__ = ["compare", "report", "sweep"]

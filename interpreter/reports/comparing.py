@@ -1,4 +1,4 @@
-"""`compare`: games side by side, and what differs."""
+"""`compare`: measures several games side by side, and says how each differs from the first."""
 
 from __future__ import annotations
 
@@ -17,16 +17,16 @@ from ..runtime.random_streams import seed_or_new
 from ..simulation.batches import Progress, Workers
 from ..simulation.jobs import Job
 from ..simulation.lineup import Bots
-from .prose.methods import method_of, setting_flags
-from .prose.sentences import difference
-from .statistics.figures import Method, Side, Value
-from .statistics.measuring import RECORDS, USUAL, measure
-from .statistics.sample_size import Effort
+from .prose.differences import describe_difference
+from .prose.methods import comparison_method, setting_flags
+from .statistics.figures import Method, OptionValue, Side
+from .statistics.measurement import DEFAULT_BUDGET, WATCH_RECORDS, measure_games
+from .statistics.sample_size import SampleBudget
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """The base is the first of `sides`, and the figures of the others hold their changes from it."""
+    """The base is the first of `sides`. The estimates of the others hold their differences from it."""
 
     verdict: str
     method: Method
@@ -56,19 +56,19 @@ def compare(
     games as `precision` (1 point) needs and `seconds` (10) allow.
     """
     check_games(base, *others)
-    effort, seed = Effort.asked(games, precision, seconds, USUAL), seed_or_new(seed)
+    budget, seed = SampleBudget.from_arguments(games, precision, seconds, DEFAULT_BUDGET), seed_or_new(seed)
     compared = [base, *others] if others else [base_of(base), base]
-    work = [Job(game, seed, bots, rotate, watch=RECORDS) for game in compared]
+    work = [Job(game, seed, bots, rotate, watch=WATCH_RECORDS) for game in compared]
     with Workers(jobs, cluster) as workers:
-        measured = measure(work, names_of(compared), effort, workers, progress)
+        measured = measure_games(work, distinct_names(compared), budget, workers, progress)
     first, *rest = measured.sides
-    verdict = "\n".join(f"{side.name}: " * (len(rest) > 1) + difference(first, side) for side in rest)
+    verdict = "\n".join(f"{side.name}: " * (len(rest) > 1) + describe_difference(first, side) for side in rest)
 
     given = [base, *others]
     players = base.players if all(game.players == base.players for game in given) else None
     options = {name: value for game in given for name, value in game.asked.items()}
     words = ["compare", *map(file_of, given), *setting_flags(work[0], players, options), *["--rotate"] * rotate]
-    return Comparison(verdict, method_of(work[0], measured.plan, effort, words), measured.sides)
+    return Comparison(verdict, comparison_method(work[0], measured.sample_size, budget, words), measured.sides)
 
 
 def base_of(variant: Game) -> Game:
@@ -81,13 +81,13 @@ def base_of(variant: Game) -> Game:
     return Game(source, players, options_for(source, variant.asked))
 
 
-def options_for(source: Source, asked: Mapping[str, Value]) -> dict[str, Value]:
-    """Those of some options that a file has."""
+def options_for(source: Source, asked: Mapping[str, OptionValue]) -> dict[str, OptionValue]:
+    """The options in `asked` that a rule file declares."""
     known = {option.name.casefold() for option in source.rules().options} if asked else set()
     return {name: value for name, value in asked.items() if name.casefold() in known}
 
 
-def names_of(games: Sequence[Game]) -> list[str]:
+def distinct_names(games: Sequence[Game]) -> list[str]:
     """Short names that tell games apart: those of their files, numbered where they are alike."""
     stems = [game.title if game.source.file == "<text>" else PurePath(game.source.file).stem for game in games]
     return [f"{stem} ({place})" if stems.count(stem) > 1 else stem for place, stem in enumerate(stems, 1)]

@@ -15,14 +15,14 @@ from ..runtime.random_streams import seed_or_new
 from ..simulation.batches import Progress, Workers
 from ..simulation.jobs import Job
 from ..simulation.lineup import Bots
-from .prose import targets
-from .prose.methods import method_of, setting_flags
-from .prose.targets import Target
-from .prose.trends import trends
-from .statistics.figures import Method, Side, Value
-from .statistics.measuring import RECORDS, USUAL, measure
-from .statistics.sample_size import Effort
-from .statistics.sweep_settings import PLAYERS, base_among, settings_of, written
+from .prose.methods import comparison_method, setting_flags
+from .prose.targets import describe_target
+from .prose.trends import describe_trends
+from .statistics.figures import Method, OptionValue, Side
+from .statistics.measurement import DEFAULT_BUDGET, WATCH_RECORDS, measure_games
+from .statistics.sample_size import SampleBudget
+from .statistics.sweep_settings import PLAYERS, choose_base, expand_settings, format_vary
+from .statistics.targets import Target, check_target, find_closest
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Sweep:
 
     verdict: str
     method: Method
-    vary: Mapping[str, tuple[Value, ...]]
+    vary: Mapping[str, tuple[OptionValue, ...]]
     base: str
     sides: tuple[Side, ...]
     target: Target | None
@@ -42,9 +42,9 @@ class Sweep:
 
     def chart(self, format: str = "svg") -> bytes:
         """The figures against the setting, as a file in svg, png or pdf."""
-        from .html.sweep_chart import sweep_chart
+        from .charts.sweep_chart import plot_sweep  # Imported here because Matplotlib is slow to load.
 
-        return sweep_chart(self.sides, self.vary, self.target, self.method, format)
+        return plot_sweep(self.sides, self.vary, self.target, self.method, format)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the chart in the format that the file's name ends with."""
@@ -55,7 +55,7 @@ class Sweep:
 
 def sweep(
     game: Game,
-    vary: Mapping[str, Iterable[Value] | None],
+    vary: Mapping[str, Iterable[OptionValue] | None],
     *,
     target: Mapping[str, float] | None = None,
     games: int | None = None,
@@ -73,23 +73,23 @@ def sweep(
     The base is the first of the settings most like the game's own. `target={"turns": 30}` finds the closest.
     """
     check_games(game)
-    effort, seed = Effort.asked(games, precision, seconds, USUAL), seed_or_new(seed)
-    aim = targets.aim_of(target) if target else None
-    varied, settings = settings_of(game, vary, progress)
-    base = base_among(settings, game, varied)
+    budget, seed = SampleBudget.from_arguments(games, precision, seconds, DEFAULT_BUDGET), seed_or_new(seed)
+    aim = check_target(target) if target else None
+    varied, settings = expand_settings(game, vary, progress)
+    base = choose_base(settings, game, varied)
     names = sorted(settings, key=lambda name: name != base)
-    work = [Job(settings[name], seed, bots, rotate, watch=RECORDS) for name in names]
+    work = [Job(settings[name], seed, bots, rotate, watch=WATCH_RECORDS) for name in names]
     with Workers(jobs, cluster) as workers:
-        measured = measure(work, names, effort, workers, progress)
+        measured = measure_games(work, names, budget, workers, progress)
     by_name = dict(zip(names, measured.sides, strict=True))
     sides = tuple(by_name[name] for name in settings)
 
-    words = ["sweep", file_of(game), *(word for name in varied for word in ("--vary", written(name, varied[name])))]
+    words = ["sweep", file_of(game), *(word for name in varied for word in ("--vary", format_vary(name, varied[name])))]
     folded = {name.casefold() for name in varied}
     fixed = {name: value for name, value in game.asked.items() if name.casefold() not in folded}
     words += setting_flags(work[0], None if PLAYERS in varied else game.players, fixed) + ["--rotate"] * rotate
     words += ["--target", f"{aim[0]}={aim[1]:.12g}"] if aim else []
-    method = method_of(work[0], measured.plan, effort, words)
-    nearest = aim and targets.closest(sides, *aim, method.games)
-    verdict = [*([targets.said(nearest, sides)] if nearest else []), trends(sides)]
+    method = comparison_method(work[0], measured.sample_size, budget, words)
+    nearest = aim and find_closest(sides, *aim, method.games)
+    verdict = [*([describe_target(nearest, sides)] if nearest else []), describe_trends(sides)]
     return Sweep("\n".join(verdict), method, varied, base, sides, nearest)

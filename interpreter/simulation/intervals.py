@@ -1,17 +1,20 @@
-"""95% intervals for shares and means, and percentiles of counted values."""
+"""95% confidence intervals for proportions and means, Student's t quantile, and percentiles of a histogram."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from fractions import Fraction
 from math import sqrt
+from statistics import NormalDist
 
 Z = 1.959963984540054
 Interval = tuple[float, float]
 
+_LARGE_SAMPLE = 1000
+
 
 def share_interval(count: int, total: int) -> Interval:
-    """Wilson's score interval, which stays honest near 0 and 1."""
+    """Wilson's score interval for a proportion. Unlike the normal approximation, it stays accurate near 0 and 1."""
     if not total:
         return 0.0, 1.0
     half = Z * sqrt(count * (total - count) / total + Z * Z / 4)
@@ -25,16 +28,16 @@ def deviation(count: int, total: int, squares: int) -> float | None:
 
 
 def mean_interval(count: int, total: int, squares: int) -> Interval | None:
-    """Student's interval for a mean; None with fewer than two values."""
+    """Student's t interval for a mean, from the sums of the values and their squares; None with fewer than two."""
     spread = deviation(count, total, squares)
     if spread is None:
         return None
-    half = _student(count - 1) * spread / sqrt(count)
+    half = student_quantile(0.975, count) * spread / sqrt(count)
     return total / count - half, total / count + half
 
 
 def percentile(counts: Mapping[int, int], percent: int) -> int:
-    """The least value that at least so many in a hundred do not exceed."""
+    """The nearest-rank percentile of a histogram, which maps each value to its count."""
     needed = percent * sum(counts.values())
     for value in sorted(counts):
         needed -= 100 * counts[value]
@@ -43,9 +46,15 @@ def percentile(counts: Mapping[int, int], percent: int) -> int:
     raise ValueError("nothing was counted")
 
 
-def _student(freedom: int) -> float:
-    if freedom >= 100:  # Two terms of Fisher's series are right to five places, and spare the import of scipy.
-        return Z + (Z**3 + Z) / (4 * freedom) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)
-    from scipy.special import stdtrit
+def student_quantile(level: float, count: int) -> float:
+    """The quantile of Student's t distribution for a mean of `count` values (`count - 1` degrees of freedom).
 
-    return float(stdtrit(freedom, 0.975))
+    A large sample takes the first term of Fisher's expansion about the normal quantile. That spares the import of
+    scipy, and its relative error is under 3e-6 at the level 0.975 and under 1e-4 up to the level 1 - 1e-7.
+    """
+    if count < _LARGE_SAMPLE:
+        from scipy.special import stdtrit  # Imported here to save start-up time.
+
+        return float(stdtrit(max(count - 1, 1), level))
+    z = NormalDist().inv_cdf(level)
+    return z + (z**3 + z) / (4 * count)

@@ -1,4 +1,4 @@
-"""Sorts a board's links into track, which gives the board its shape, and jumps, which cut across it."""
+"""Classifies a board's links as track, which gives the board its shape, or as jumps, which cut across it."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -19,31 +19,31 @@ class Link:
     is_jump: bool = False
 
 
-class Islands:
-    """Which spaces are joined, directly or through others."""
+class DisjointSets:
+    """Union-find with path compression, for the connected components of the spaces."""
 
     def __init__(self, count: int, pairs: Iterable[Pair] = ()) -> None:
-        self._leaders = list(range(count))
+        self._parents = list(range(count))
         for pair in pairs:
-            self.join(*pair)
+            self.union(*pair)
 
-    def of(self, space: int) -> int:
-        while self._leaders[space] != space:
-            self._leaders[space] = space = self._leaders[self._leaders[space]]
+    def find(self, space: int) -> int:
+        while self._parents[space] != space:
+            self._parents[space] = space = self._parents[self._parents[space]]
         return space
 
-    def join(self, one: int, other: int) -> None:
-        self._leaders[self.of(one)] = self.of(other)
+    def union(self, one: int, other: int) -> None:
+        self._parents[self.find(one)] = self.find(other)
 
 
-def links_of(rules: ir.Rules) -> tuple[Link, ...]:
-    """Every link that the file declares. Those of the compass are left out, since a grid shows them by itself."""
+def classify_links(rules: ir.Rules) -> tuple[Link, ...]:
+    """Every link that the file declares. Built-in compass routes are left out, since a grid already shows them."""
     board = rules.board
     paths = [list(pairwise(spaces_of(area))) for area in board.areas if area.shape == "path"]
     steps = {pair for path in paths for a, b in path for pair in ((a, b), (b, a))}
     ends = {(path[0][0], path[-1][1]) for path in paths if path}
-    compass = {pair for route in rules.routes if route.built_in for pair in _pairs(route, set())}
-    routes = _declared(rules)
+    compass = {pair for route in rules.routes if route.built_in for pair in _route_pairs(route, set())}
+    routes = _declared_routes(rules)
     main = {name: pairs for name, pairs in routes.items() if 2 * len(steps.intersection(pairs)) >= len(pairs)}
 
     track: dict[Pair, list[str]] = {}
@@ -55,8 +55,8 @@ def links_of(rules: ir.Rules) -> tuple[Link, ...]:
             track.update({pair: [] for pair in path})
     leads_on, led_to = {a for a, _ in track}, {b for _, b in track}
 
-    islands = Islands(len(board.spaces), [*track, *compass])
-    rings = rings_of(rules, {pair for pairs in routes.values() for pair in pairs})
+    components = DisjointSets(len(board.spaces), [*track, *compass])
+    rings = find_rings(rules, {pair for pairs in routes.values() for pair in pairs})
     ring_of = {space: number for number, ring in enumerate(rings) for space in ring}
     jumps = []
     for name, pairs in (main | routes).items():
@@ -66,17 +66,17 @@ def links_of(rules: ir.Rules) -> tuple[Link, ...]:
                 continue
             carries_on = name in main and (a not in leads_on or b not in led_to or (min(a, b), max(a, b)) in ends)
             is_spoke = a in ring_of and b in ring_of and ring_of[a] != ring_of[b]
-            if a != b and (carries_on or is_spoke or (a, b) in compass or islands.of(a) != islands.of(b)):
+            if a != b and (carries_on or is_spoke or (a, b) in compass or components.find(a) != components.find(b)):
                 track.setdefault((a, b), []).append(name)
                 added.append((a, b))
             else:
                 jumps.append(Link(a, b, (name,), is_jump=True))
         for pair in added:
-            islands.join(*pair)
+            components.union(*pair)
     return (*(Link(a, b, tuple(names)) for (a, b), names in sorted(track.items())), *jumps)
 
 
-def rings_of(rules: ir.Rules, pairs: Collection[Pair]) -> list[list[int]]:
+def find_rings(rules: ir.Rules, pairs: Collection[Pair]) -> list[list[int]]:
     """The spaces of each path whose ends are linked."""
     paths = (spaces_of(area) for area in rules.board.areas if area.shape == "path")
     return [path for path in paths if len(path) > 2 and ((path[-1], path[0]) in pairs or (path[0], path[-1]) in pairs)]
@@ -86,17 +86,19 @@ def spaces_of(area: ir.Area) -> list[int]:
     return [cell for cell in area.cells if cell is not None]
 
 
-def _declared(rules: ir.Rules) -> dict[str, list[Pair]]:
+def _declared_routes(rules: ir.Rules) -> dict[str, list[Pair]]:
     """The links of each of the author's routes, the longest route first."""
-    borrowed = {way for route in rules.routes if route.built_in and route.joins == "space" for way in _ways(route)}
+    borrowed = {
+        way for route in rules.routes if route.built_in and route.joins == "space" for way in _distinct_ways(route)
+    }
     borrowed |= {tuple(sorted((b, a) for a, b in way)) for way in borrowed}
-    routes = {route.name: _pairs(route, borrowed) for route in rules.routes if not route.built_in}
+    routes = {route.name: _route_pairs(route, borrowed) for route in rules.routes if not route.built_in}
     return {name: pairs for name, pairs in sorted(routes.items(), key=lambda each: -len(each[1])) if pairs}
 
 
-def _ways(route: ir.Route) -> set[ir.Way]:
+def _distinct_ways(route: ir.Route) -> set[ir.Way]:
     return {tuple(sorted(way)) for way in {way for ways in route.ways for way in ways}}
 
 
-def _pairs(route: ir.Route, borrowed: set[ir.Way]) -> list[Pair]:
-    return sorted({pair for way in _ways(route) - borrowed for pair in way}) if route.joins == "space" else []
+def _route_pairs(route: ir.Route, borrowed: set[ir.Way]) -> list[Pair]:
+    return sorted({pair for way in _distinct_ways(route) - borrowed for pair in way}) if route.joins == "space" else []

@@ -1,4 +1,4 @@
-"""A patch of page on which spaces are set down, never closer than one unit."""
+"""Collision-free placement of spaces, using a spatial hash: no two centres end up closer than one unit."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -8,11 +8,11 @@ from .links import Pair
 
 Point = tuple[float, float]
 
-_TOO_CLOSE = 0.98
+_MIN_DISTANCE = 0.98
 
 
-class Floor:
-    """Where some spaces stand, and the points through which the links between them curve."""
+class Placement:
+    """The centres of some spaces, and the points that the curved links between them pass through."""
 
     def __init__(self, points: Mapping[int, Point] | None = None) -> None:
         self.points: dict[int, Point] = {}
@@ -21,13 +21,13 @@ class Floor:
         for space, point in (points or {}).items():
             self.put(space, point)
 
-    def put(self, space: int, wish: Point) -> None:
-        """Stand a space on the free spot nearest to the one wished for."""
-        x, y = self.points[space] = next(point for point in _around(wish) if self.is_free(point))
+    def put(self, space: int, wanted_point: Point) -> None:
+        """Place a space at a point or, if that is taken, at the nearest free point a whole number of units away."""
+        x, y = self.points[space] = next(point for point in _candidates_around(wanted_point) if self.is_free(point))
         self._cells.setdefault((math.floor(x), math.floor(y)), []).append(space)
 
     def is_free(self, point: Point) -> bool:
-        return not any(self.near(point, _TOO_CLOSE))
+        return not any(self.near(point, _MIN_DISTANCE))
 
     def near(self, point: Point, reach: float) -> Iterator[tuple[int, float]]:
         """The spaces within reach of a point, each with its distance."""
@@ -39,7 +39,8 @@ class Floor:
                         yield space, distance
 
 
-def _around(point: Point) -> Iterator[Point]:
+def _candidates_around(point: Point) -> Iterator[Point]:
+    """The point itself, then the lattice points on ever larger squares around it."""
     yield point
     for reach in count(1):
         sides = range(-reach, reach + 1)

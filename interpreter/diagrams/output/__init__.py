@@ -1,1 +1,1 @@
-"""Figures made of shapes and text, and the DOT, SVG, PNG and PDF that they become."""
+"""The canvas of shapes and text, and its conversion to DOT, SVG, PNG and PDF. Nothing here knows about games."""

@@ -1,32 +1,31 @@
-"""Writes a figure as DOT with every position pinned, so that any Graphviz draws it alike."""
+"""Writes a canvas as DOT with every position pinned, so that every version of Graphviz draws it alike."""
 
 import math
 
 import graphviz
 
-from ..layout.placement import Point
-from .figure import Figure, Shape, Stroke, Text
+from .canvas import Canvas, Point, Primitive, Stroke, Text
 from .palette import PAPER
-from .text import printable
+from .text_metrics import printable
 
 # Typefaces with the same widths. Graphviz reads a weight from the end of the list.
 FONT = "Arial,Liberation Sans,Helvetica,sans-serif"
-BOLD = f"{FONT} Bold"
+BOLD_FONT = f"{FONT} Bold"
 
-_INCH = 72
-_ARROW = 10  # The length of Graphviz's arrowhead.
-_FORMS = {"circle": "ellipse", "square": "box", "rounded": "box"}
-
-
-def dot_of(figure: Figure) -> str:
-    return _Writer(figure).source()
+_POINTS_PER_INCH = 72
+_ARROWHEAD_LENGTH = 10  # The length of Graphviz's arrowhead.
+_GRAPHVIZ_SHAPES = {"circle": "ellipse", "square": "box", "rounded": "box"}
 
 
-class _Writer:
+def to_dot(canvas: Canvas) -> str:
+    return _DotWriter(canvas).source()
+
+
+class _DotWriter:
     """Graphviz paints each node in turn, followed by the edges that leave it and any nodes that they lead to."""
 
-    def __init__(self, figure: Figure) -> None:
-        self.figure = figure
+    def __init__(self, canvas: Canvas) -> None:
+        self.canvas = canvas
         self.graph = graphviz.Digraph("picture")
         self.graph.attr(layout="nop2", pad="0", bgcolor=PAPER, splines="line")
         self.graph.attr("node", shape="plaintext", label="", fixedsize="true", margin="0", fontname=FONT)
@@ -34,11 +33,11 @@ class _Writer:
         self.count = 0
 
     def source(self) -> str:
-        figure = self.figure
-        self.node((figure.width / 2, figure.height / 2), figure.width, figure.height)  # The page.
-        linked = {end for item in figure.items if isinstance(item, Stroke) for end in item.ends or ()}
+        canvas = self.canvas
+        self.node((canvas.width / 2, canvas.height / 2), canvas.width, canvas.height)  # The page.
+        linked = {end for item in canvas.items if isinstance(item, Stroke) for end in item.ends or ()}
         anchor = ""
-        for item in figure.items:
+        for item in canvas.items:
             if isinstance(item, Stroke):
                 anchor = anchor or self.node((5, 5), 1, 1)
                 self.stroke(item, item.ends or (anchor, anchor))
@@ -48,7 +47,7 @@ class _Writer:
                 self.text(item)
                 continue
             if item.id in linked:
-                self.paint_first([each.id for each in figure.items if isinstance(each, Shape) and each.id])
+                self.paint_first([each.id for each in canvas.items if isinstance(each, Primitive) and each.id])
                 linked.clear()
             self.shape(item)
         return str(self.graph.source)
@@ -62,12 +61,18 @@ class _Writer:
     def node(self, at: Point, width: float, height: float, name: str = "", **more: str) -> str:
         self.count += 1
         name = name or f"n{self.count}"
-        self.graph.node(name, pos=self.point(at), width=f"{width / _INCH:.4f}", height=f"{height / _INCH:.4f}", **more)
+        self.graph.node(
+            name,
+            pos=self.point(at),
+            width=f"{width / _POINTS_PER_INCH:.4f}",
+            height=f"{height / _POINTS_PER_INCH:.4f}",
+            **more,
+        )
         return name
 
-    def shape(self, shape: Shape) -> None:
+    def shape(self, shape: Primitive) -> None:
         more = {
-            "shape": _FORMS.get(shape.form, shape.form),
+            "shape": _GRAPHVIZ_SHAPES.get(shape.form, shape.form),
             "color": shape.line or "none",
             "penwidth": f"{shape.pen:.2f}",
         }
@@ -88,15 +93,15 @@ class _Writer:
         if shape.form == "hexagon":
             more["orientation"] = "30"
         if shape.id:
-            more |= {"id": shape.id, "tooltip": _plain(shape.tooltip)}
+            more |= {"id": shape.id, "tooltip": _escape(shape.tooltip)}
         self.node((shape.x, shape.y), shape.width, shape.height, shape.id, style=",".join(styles), **more)
 
     def text(self, text: Text) -> None:
         # Text that is set left starts at the side of its node. Nodes are as wide as the page allows, so text fits.
-        room = self.figure.width - text.x - 1
+        room = self.canvas.width - text.x - 1
         x, width = (text.x + room / 2, room) if text.align == "left" else (text.x, 2 * min(text.x - 1, room))
-        label = graphviz.nohtml(_plain(text.text) + ("\\l" if text.align == "left" else ""))
-        bold = {"fontname": BOLD} if text.bold else {}
+        label = graphviz.nohtml(_escape(text.text) + ("\\l" if text.align == "left" else ""))
+        bold = {"fontname": BOLD_FONT} if text.bold else {}
         at, size = (x, text.y + 0.04 * text.size), f"{text.size:.1f}"
         self.node(at, width, 1.6 * text.size, label=label, fontsize=size, fontcolor=text.colour, **bold)
 
@@ -105,16 +110,19 @@ class _Writer:
         more = {"id": stroke.id} if stroke.id else {}
         if stroke.tip:
             way = f"e,{self.point(stroke.tip)} {way}"
-            more |= {"arrowhead": "normal", "arrowsize": f"{math.dist(stroke.points[-1], stroke.tip) / _ARROW:.2f}"}
+            more |= {
+                "arrowhead": "normal",
+                "arrowsize": f"{math.dist(stroke.points[-1], stroke.tip) / _ARROWHEAD_LENGTH:.2f}",
+            }
         if stroke.dashed:
             more["style"] = "dashed"
         self.graph.edge(*ends, pos=way, color=stroke.colour, penwidth=f"{stroke.pen:.2f}", **more)
 
     def point(self, at: Point) -> str:
-        return f"{at[0]:.2f},{self.figure.height - at[1]:.2f}"
+        return f"{at[0]:.2f},{self.canvas.height - at[1]:.2f}"
 
 
-def _plain(text: str) -> str:
+def _escape(text: str) -> str:
     """Text that Graphviz will not read as an escape, an entity or HTML."""
     plain: str = graphviz.escape(printable(text).replace("&", "&amp;"))
     return plain

@@ -1,4 +1,4 @@
-"""A finished picture, and the files that it can become."""
+"""`Picture`: a finished canvas, and its export as SVG, PNG, PDF or DOT."""
 
 import html
 import math
@@ -8,17 +8,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from .dot import BOLD, FONT, dot_of
-from .figure import Figure
+from .canvas import Canvas
+from .dot import BOLD_FONT, FONT, to_dot
 from .render import render
-from .text import printable
+from .text_metrics import printable
 
 FORMATS = ("svg", "png", "pdf", "dot")
 
 _DPI = 144
-_MOST_PIXELS = 24_000_000
-_LONGEST_SIDE = 30_000  # In pixels; Cairo stops a little above it.
-_PAPER = "size=7.7,10.4"  # Inches that both A4 and Letter can print.
+_MAX_PIXELS = 24_000_000
+_MAX_SIDE = 30_000  # In pixels; Cairo stops a little above it.
+_PDF_SIZE = "size=7.7,10.4"  # Inches that both A4 and Letter can print.
 
 
 @dataclass(frozen=True)
@@ -37,31 +37,31 @@ class Picture:
     """`spaces` is in the order of the board's spaces, and empty if no board is shown."""
 
     title: str
-    _figure: Figure = field(repr=False)
+    _canvas: Canvas = field(repr=False)
     spaces: tuple[DrawnSpace, ...] = field(default=(), repr=False)
 
     @cached_property
     def dot(self) -> str:
         """The Graphviz source, with every position pinned."""
-        return dot_of(self._figure)
+        return to_dot(self._canvas)
 
     @cached_property
     def svg(self) -> str:
         """One `svg` element with no prologue, so that it can also stand inside a page of HTML."""
-        return _tidied(render(self.dot, "svg").decode(), self.title)
+        return _clean_svg(render(self.dot, "svg").decode(), self.title)
 
     def to_bytes(self, format: str) -> bytes:
         """The picture as a file in svg, png, pdf or dot."""
-        width, height = self._figure.width / 72, self._figure.height / 72
+        width, height = self._canvas.width / 72, self._canvas.height / 72
         match format:
             case "svg":
                 return self.svg.encode()
             case "dot":
                 return self.dot.encode()
             case "pdf":
-                return render(self.dot, "pdf", (_PAPER,))
+                return render(self.dot, "pdf", (_PDF_SIZE,))
             case "png":
-                dpi = min(_DPI, math.sqrt(_MOST_PIXELS / width / height), _LONGEST_SIDE / max(width, height))
+                dpi = min(_DPI, math.sqrt(_MAX_PIXELS / width / height), _MAX_SIDE / max(width, height))
                 return render(self.dot, "png", (f"dpi={dpi:.2f}",))
             case _:
                 raise ValueError(f"a picture can be svg, png, pdf or dot, not {format!r}")
@@ -83,7 +83,7 @@ def format_of(path: str | os.PathLike[str]) -> str:
     return ending
 
 
-def _tidied(svg: str, title: str) -> str:
+def _clean_svg(svg: str, title: str) -> str:
     """Without Graphviz's own ids and tooltips, which would clash when a page holds several pictures.
 
     Graphviz escapes the brackets in text, so these patterns meet only its markup.
@@ -95,7 +95,9 @@ def _tidied(svg: str, title: str) -> str:
     )
     svg = re.sub(r'<g id="(?:node|edge)\d+" class="\w+">\n(.*?)</g>\n', r"\1", svg, flags=re.DOTALL)
     svg = re.sub(r'<g id="(\w+)-([\d-]+)" class="\w+">', r'<g id="\1-\2" class="\1">', svg)
-    svg = re.sub(r'(<text [^>]*?)font-family="([^"]*)"', lambda m: m[1] + 'font-weight="bold"' * (m[2] == BOLD), svg)
+    svg = re.sub(
+        r'(<text [^>]*?)font-family="([^"]*)"', lambda m: m[1] + 'font-weight="bold"' * (m[2] == BOLD_FONT), svg
+    )
     svg = re.sub(r'(<\w+ [^>]*)stroke="transparent"', r'\1stroke="none"', svg)
     svg = svg.replace('<g id="graph0" class="graph"', f'<g font-family="{FONT}" stroke-linejoin="round"', 1)
     return svg.replace("<svg ", f'<svg role="img" aria-label="{html.escape(printable(title))}" ', 1)

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 
 # The wheel's Graphviz runs in a process of its own, since fontconfig writes its warnings straight to standard error.
-_WHEEL = """
+_PYGRAPHVIZ_SCRIPT = """
 import importlib.util, os, sys, tempfile
 if sys.platform == "linux" and not os.path.exists(os.environ.get("FONTCONFIG_FILE", "/etc/fonts/fonts.conf")):
     # A machine with no fonts would draw no text: borrow those that come with matplotlib.
@@ -45,4 +45,4 @@ def _commands(form: str, settings: tuple[str, ...]) -> Iterator[list[str]]:
     if dot := shutil.which("dot"):
         yield [dot, f"-T{form}", *(f"-G{setting}" for setting in settings)]
     # -P keeps a pygraphviz.py in the user's folder from being run.
-    yield [sys.executable, "-P", "-c", _WHEEL, form, *settings]
+    yield [sys.executable, "-P", "-c", _PYGRAPHVIZ_SCRIPT, form, *settings]

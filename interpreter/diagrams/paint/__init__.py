@@ -1,1 +1,1 @@
-"""Paints the parts of a game as figures."""
+"""Paints each part of a game on a canvas."""

@@ -4,25 +4,25 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ..layout.geometry import Layout, Spot
+from ..layout.geometry import Layout, PlacedSpace
 from ..layout.links import Link, spaces_of
 from ..output import palette
-from ..output.figure import Figure, Item, Shape, Text, disc
-from ..output.palette import BLANK, CHANGED, EDGE, PAPER
-from ..output.text import width_of
-from .arrows import Arrows, route_colours, space_id
-from .captions import MARGIN, captions, is_captioned
-from .position import Scene
-from .spaces import Tag, contents, heated, is_crowded
-from .styles import Look, Looks
+from ..output.canvas import Canvas, CanvasItem, Primitive, Text, disc
+from ..output.palette import CHANGED, OUTLINE, PAPER, PLAIN_SPACE
+from ..output.text_metrics import text_width
+from .captions import MARGIN, is_captioned, paint_captions
+from .link_routing import LinkRouter, route_colours, space_id
+from .position import VisiblePosition
+from .spaces import SpaceNumber, is_crowded, paint_contents, paint_landings
+from .styles import Looks, SpaceStyle
 
-_PITCHES = (50, 110)  # Below the least, text in a space is not legible, so the page grows instead.
-_TALLEST = 780
+_PITCH_RANGE = (50, 110)  # Below the least, text in a space is not legible, so the page grows instead.
+_MAX_HEIGHT = 780
 
 
 @dataclass(frozen=True)
 class Overlay:
-    """What is shown on top of the board: a figure for each space, or what a variant changed."""
+    """What is shown on top of the board: a heat value for each space, or what a variant changed."""
 
     heat: Sequence[float] = ()
     spaces: frozenset[int] = frozenset()
@@ -30,82 +30,90 @@ class Overlay:
     removed: Sequence[Link] = ()
 
 
-def pitch_of(layout: Layout, room: float) -> float:
+def choose_pitch(layout: Layout, max_width: float) -> float:
     """How many points a unit of the layout takes."""
-    return max(_PITCHES[0], min(_PITCHES[1], (room - 2 * MARGIN) / layout.width, _TALLEST / layout.height))
+    return max(
+        _PITCH_RANGE[0], min(_PITCH_RANGE[1], (max_width - 2 * MARGIN) / layout.width, _MAX_HEIGHT / layout.height)
+    )
 
 
-def board_figure(looks: Looks, layout: Layout, pitch: float, scene: Scene, overlay: Overlay) -> Figure:
-    arrows = Arrows(layout, pitch)
+def paint_board(styles: Looks, layout: Layout, pitch: float, position: VisiblePosition, overlay: Overlay) -> Canvas:
+    router = LinkRouter(layout, pitch)
     spots = [replace(spot, x=spot.x * pitch, y=spot.y * pitch, radius=spot.radius * pitch) for spot in layout.spots]
-    styles = _styles(looks, layout, overlay)
-    board = Figure(layout.width * pitch, layout.height * pitch, [*arrows.roads()])
-    for space, (spot, look) in enumerate(zip(spots, styles, strict=True)):
-        board.add(replace(outline(spot, look), id=space_id(space), tooltip=_tooltip(looks, space)))
-    board.add(*_links(looks, arrows, overlay))
+    space_styles = _space_styles(styles, layout, overlay)
+    board = Canvas(layout.width * pitch, layout.height * pitch, [*router.roads()])
+    for space, (spot, style) in enumerate(zip(spots, space_styles, strict=True)):
+        board.add(replace(space_outline(spot, style), id=space_id(space), tooltip=_tooltip(styles, space)))
+    board.add(*_paint_links(styles, router, overlay))
     for space in sorted(overlay.spaces):
-        rim = outline(spots[space], Look(()))
+        rim = space_outline(spots[space], SpaceStyle(()))
         board.add(replace(rim, line=PAPER, pen=pitch / 9), replace(rim, line=CHANGED, pen=pitch / 14))
 
-    tags, crossed = _tags(looks), arrows.crossed() - {*scene.cards, *scene.pieces, *scene.counts}
-    for space, (spot, look, tag) in enumerate(zip(spots, styles, tags, strict=True)):
+    tags, crossed = (
+        _space_numbers(styles),
+        router.crossed_spaces() - {*position.cards, *position.pieces, *position.counts},
+    )
+    for space, (spot, style, tag) in enumerate(zip(spots, space_styles, tags, strict=True)):
         items = (
-            heated(spot, look, tag.text, overlay.heat[space])
+            paint_landings(spot, style, tag.text, overlay.heat[space])
             if overlay.heat
-            else contents(looks, scene, space, spot, look, tag)
+            else paint_contents(styles, position, space, spot, style, tag)
         )
         for item in items:
             # Words stay clear of the arcs that pass under them.
-            if isinstance(item, Text) and space in crossed and len(look.fills) == 1:
-                width = min(width_of(item.text, item.size, item.bold) + 7, 1.6 * spot.radius)
-                board.add(Shape("circle", item.x, item.y, width, item.size * 1.2, look.fills))
+            if isinstance(item, Text) and space in crossed and len(style.fills) == 1:
+                width = min(text_width(item.text, item.size, item.bold) + 7, 1.6 * spot.radius)
+                board.add(Primitive("circle", item.x, item.y, width, item.size * 1.2, style.fills))
             board.add(item)
-    pushed_out = {space: styles[space].label for space, pieces in scene.pieces.items() if is_crowded(pieces)}
-    board.add(*captions(looks, arrows, pushed_out))
-    framed = Figure(board.width + 2 * MARGIN, board.height + 2 * MARGIN)
+    pushed_out = {space: space_styles[space].label for space, pieces in position.pieces.items() if is_crowded(pieces)}
+    board.add(*paint_captions(styles, router, pushed_out))
+    framed = Canvas(board.width + 2 * MARGIN, board.height + 2 * MARGIN)
     framed.put(board, MARGIN, MARGIN)
     return framed
 
 
-def _styles(looks: Looks, layout: Layout, overlay: Overlay) -> list[Look]:
-    styles = [looks.of_space(space) for space in range(len(layout.spots))]
+def _space_styles(styles: Looks, layout: Layout, overlay: Overlay) -> list[SpaceStyle]:
+    space_styles = [styles.of_space(space) for space in range(len(layout.spots))]
     if overlay.heat:
         hottest = max(overlay.heat) or 1
-        return [replace(look, fills=(palette.heat(overlay.heat[n] / hottest),)) for n, look in enumerate(styles)]
-    colours = route_colours(looks, layout.links)
+        return [
+            replace(style, fills=(palette.heat_colour(overlay.heat[n] / hottest),))
+            for n, style in enumerate(space_styles)
+        ]
+    colours = route_colours(styles, layout.links)
     for link in layout.links:
-        if link.is_jump and styles[link.start].fills == (BLANK,):
-            styles[link.start] = replace(styles[link.start], fills=(palette.tint(colours[link.routes[0]]),))
-    return styles
+        if link.is_jump and space_styles[link.start].fills == (PLAIN_SPACE,):
+            space_styles[link.start] = replace(space_styles[link.start], fills=(palette.tint(colours[link.routes[0]]),))
+    return space_styles
 
 
-def _links(looks: Looks, arrows: Arrows, overlay: Overlay) -> Iterator[Item]:
-    colours = route_colours(looks, arrows.layout.links)
+def _paint_links(styles: Looks, router: LinkRouter, overlay: Overlay) -> Iterator[CanvasItem]:
+    colours = route_colours(styles, router.layout.links)
     if overlay.added or overlay.removed:
         colours = {route: palette.mixed(colour, PAPER, 0.5) for route, colour in colours.items()}
-    for link in arrows.layout.links:
-        colour = CHANGED if link in overlay.added else colours[link.routes[0]] if link.is_jump else EDGE
-        yield (arrow := arrows.arrow(link, colour))
+    for link in router.layout.links:
+        colour = CHANGED if link in overlay.added else colours[link.routes[0]] if link.is_jump else OUTLINE
+        yield (arrow := router.arrow(link, colour))
         if link.is_jump:
             yield disc(*arrow.points[0], 1.5 * arrow.pen, colour)
-    yield from (arrows.arrow(link, CHANGED, dashed=True) for link in overlay.removed)
+    yield from (router.arrow(link, CHANGED, dashed=True) for link in overlay.removed)
 
 
-def outline(spot: Spot, look: Look) -> Shape:
+def space_outline(spot: PlacedSpace, style: SpaceStyle) -> Primitive:
     height = 2 * spot.radius * (2 / math.sqrt(3) if spot.outline == "hexagon" else 1)
-    return Shape(spot.outline, spot.x, spot.y, 2 * spot.radius, height, look.fills, EDGE, 1.1)
+    return Primitive(spot.outline, spot.x, spot.y, 2 * spot.radius, height, style.fills, OUTLINE, 1.1)
 
 
-def _tooltip(looks: Looks, space: int) -> str:
-    marks = ", ".join(looks.marks_of(space))
-    return looks.rules.board.spaces[space].name + f": {marks}" * bool(marks)
+def _tooltip(styles: Looks, space: int) -> str:
+    marks = ", ".join(styles.marks_of(space))
+    return styles.rules.board.spaces[space].name + f": {marks}" * bool(marks)
 
 
-def _tags(looks: Looks) -> list[Tag]:
-    board = looks.rules.board
-    tags = [Tag() if space.number is None else Tag(str(space.number), True) for space in board.spaces]
+def _space_numbers(styles: Looks) -> list[SpaceNumber]:
+    board = styles.rules.board
+    tags = [SpaceNumber() if space.number is None else SpaceNumber(str(space.number), True) for space in board.spaces]
     for area in board.areas:
-        if not area.columns and len(area.cells) > 1 and looks.label(area.name) and is_captioned(looks, area):
+        if not area.columns and len(area.cells) > 1 and styles.label(area.name) and is_captioned(styles, area):
             for index, space in enumerate(spaces_of(area), area.first):
-                tags[space] = tags[space] if tags[space].is_number else Tag(str(index))
+                tags[space] = tags[space] if tags[space].is_number else SpaceNumber(str(index))
     return tags

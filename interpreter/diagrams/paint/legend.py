@@ -1,4 +1,4 @@
-"""The legend: every mark with the rules that it sets off, the jumps, the pieces and the cards."""
+"""The legend: every mark with the rules that it triggers, the jumps, the pieces and the cards."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -6,176 +6,212 @@ from itertools import islice
 from rulesrun.dsl import ir
 
 from ...runtime.labels import many, spoken
-from ..layout.geometry import Layout, Spot
+from ..layout.geometry import Layout, PlacedSpace
 from ..output import palette
-from ..output.figure import Figure, Item, Shape, Stroke, Text, disc, flowed, in_columns, paragraph, stacked, straight
-from ..output.palette import EDGE, FAINT, ink_on
-from . import tokens
-from .arrows import route_colours
-from .board import outline
-from .position import Card, Scene, Token
-from .source_quotes import Quotes, reached
-from .spaces import figure_of
-from .styles import Look, Looks
-from .symbols import symbol
+from ..output.canvas import (
+    Canvas,
+    CanvasItem,
+    Primitive,
+    Stroke,
+    Text,
+    balance_columns,
+    disc,
+    flow,
+    paragraph,
+    polyline,
+    stack,
+)
+from ..output.palette import MUTED_INK, OUTLINE, ink_on
+from .board import space_outline
+from .link_routing import route_colours
+from .position import Token, VisibleCard, VisiblePosition
+from .source_quotes import SourceQuoter, reachable_nodes
+from .spaces import format_landings
+from .styles import Looks, SpaceStyle
+from .symbols import paint_symbol
+from .tokens import paint_card, paint_piece
 
 _INDENT = 34
-_BETWEEN_COLUMNS = 24
-_MOST_NAMES = 48
+_COLUMN_GAP = 24
+_MAX_PIECES = 48
 
-Entry = tuple[list[Item], str, list[str]]  # A swatch, a name, and what there is to say about it.
-
-
-def legend(looks: Looks, layout: Layout, scene: Scene, room: float, plain: bool = False) -> Figure:
-    """Names with nothing to explain share rows, and the rest stand in columns. `plain` leaves the colours out."""
-    quotes = Quotes(looks.rules)
-    entries = [*_marks(looks, layout, quotes, plain), *_jumps(looks, layout, quotes), *_things(looks, scene)]
-    entries += [] if plain else _other_rules(looks, layout, quotes)
-    column = (room - _BETWEEN_COLUMNS) / 2
-    short = flowed((entry(each, column) for each in entries if not each[2]), room, 18, 4)
-    long = in_columns([entry(each, column) for each in entries if each[2]], 2, column + _BETWEEN_COLUMNS, 9)
-    pieces = [] if plain else [entry(each, column) for each in islice(_pieces(looks), _MOST_NAMES)]
-    rows = flowed([short, flowed(pieces, room, 18, 4)], room, 18, 4)
-    return stacked([rows, long], 12)
+LegendEntry = tuple[list[CanvasItem], str, list[str]]  # A swatch, a name, and what there is to say about it.
 
 
-def entry(content: Entry, room: float) -> Figure:
+def paint_legend(
+    styles: Looks, layout: Layout, position: VisiblePosition, max_width: float, plain: bool = False
+) -> Canvas:
+    """Entries without notes share rows, and the rest stand in columns. `plain` leaves the colours out."""
+    quoter = SourceQuoter(styles.rules)
+    entries = [
+        *_mark_entries(styles, layout, quoter, plain),
+        *_jump_entries(styles, layout, quoter),
+        *_counter_and_card_entries(styles, position),
+    ]
+    entries += [] if plain else _other_rule_entries(styles, layout, quoter)
+    column = (max_width - _COLUMN_GAP) / 2
+    short = flow((_paint_entry(each, column) for each in entries if not each[2]), max_width, 18, 4)
+    long = balance_columns([_paint_entry(each, column) for each in entries if each[2]], 2, column + _COLUMN_GAP, 9)
+    pieces = [] if plain else [_paint_entry(each, column) for each in islice(_piece_entries(styles), _MAX_PIECES)]
+    rows = flow([short, flow(pieces, max_width, 18, 4)], max_width, 18, 4)
+    return stack([rows, long], 12)
+
+
+def _paint_entry(content: LegendEntry, max_width: float) -> Canvas:
     swatch, name, notes = content
-    figure = Figure(26, 26, list(swatch))
-    words = [paragraph(name, 12.5, room - _INDENT, bold=True, most=2)]
-    words += (paragraph(note, 11.5, room - _INDENT, most=5) for note in notes)
-    figure.put(stacked(words, 1), _INDENT, 0 if notes else 5)
-    return figure
+    canvas = Canvas(26, 26, list(swatch))
+    words = [paragraph(name, 12.5, max_width - _INDENT, bold=True, max_lines=2)]
+    words += (paragraph(note, 11.5, max_width - _INDENT, max_lines=5) for note in notes)
+    canvas.put(stack(words, 1), _INDENT, 0 if notes else 5)
+    return canvas
 
 
-def heat_scale(hottest: float, room: float) -> Figure:
-    width, steps = min(room - 40, 420), 60
-    scale = Figure(width + 40, 36)
+def paint_heat_scale(hottest: float, max_width: float) -> Canvas:
+    width, steps = min(max_width - 40, 420), 60
+    scale = Canvas(width + 40, 36)
     for step in range(steps):
-        fill = palette.heat(step / (steps - 1))
-        scale.add(Shape("square", 20 + (step + 0.5) * width / steps, 8, width / steps, 16, (fill,), fill, 0.5))
-    scale.add(Shape("square", 20 + width / 2, 8, width, 16, (), EDGE, 0.8))
-    scale.add(*(Text(figure_of(hottest * quarter / 4), 20 + width * quarter / 4, 27, 11) for quarter in range(5)))
-    return stacked([paragraph("Landings in a game", 12.5, room, bold=True), scale], 4)
+        fill = palette.heat_colour(step / (steps - 1))
+        scale.add(Primitive("square", 20 + (step + 0.5) * width / steps, 8, width / steps, 16, (fill,), fill, 0.5))
+    scale.add(Primitive("square", 20 + width / 2, 8, width, 16, (), OUTLINE, 0.8))
+    scale.add(*(Text(format_landings(hottest * quarter / 4), 20 + width * quarter / 4, 27, 11) for quarter in range(5)))
+    return stack([paragraph("Landings in a game", 12.5, max_width, bold=True), scale], 4)
 
 
-def _swatch(look: Look, spot: Spot, plain: bool) -> list[Item]:
-    look = Look((palette.PAPER,), look.symbols) if plain else look
-    glyph = symbol("".join(look.symbols[:1]), 13, 13, 6.5, ink_on(look.fills[0]))
-    return [outline(Spot(13, 13, 11.5 if spot.outline == "hexagon" else 12, spot.outline), look), *glyph]
+def _swatch(style: SpaceStyle, spot: PlacedSpace, plain: bool) -> list[CanvasItem]:
+    style = SpaceStyle((palette.PAPER,), style.symbols) if plain else style
+    glyph = paint_symbol("".join(style.symbols[:1]), 13, 13, 6.5, ink_on(style.fills[0]))
+    return [space_outline(PlacedSpace(13, 13, 11.5 if spot.outline == "hexagon" else 12, spot.outline), style), *glyph]
 
 
-def _effect(rule: ir.Rule, quotes: Quotes, named: str) -> str:
+def _describe_rule(rule: ir.Rule, quoter: SourceQuoter, named: str) -> str:
     name = spoken(rule.name)
-    head = quotes.line(rule.at)
+    head = quoter.line(rule.at)
     guard = f"if {head.partition(' if ')[2]}: " if rule.guard and " if " in head else ""
-    return f"{f'Rule {name}: ' * (name.casefold() != named.casefold())}{guard}{quotes.told(rule.body)}"
+    return f"{f'Rule {name}: ' * (name.casefold() != named.casefold())}{guard}{quoter.script_text(rule.body)}"
 
 
-def _marks(looks: Looks, layout: Layout, quotes: Quotes, plain: bool) -> Iterator[Entry]:
-    rules = looks.rules
-    for mark in looks.marks:
-        look = looks.of_marks([mark])
-        marked = [index for index in range(len(layout.spots)) if mark in looks.marks_of(index)]
+def _mark_entries(styles: Looks, layout: Layout, quoter: SourceQuoter, plain: bool) -> Iterator[LegendEntry]:
+    rules = styles.rules
+    for mark in styles.marks:
+        style = styles.of_marks([mark])
+        marked = [index for index in range(len(layout.spots)) if mark in styles.marks_of(index)]
         leaving = [link for link in layout.links if link.is_jump and [link.start] == marked]
-        jumps = [f"{looks.label(link.routes[0])} to {_name(rules, link.end)}" for link in leaving]
-        name = looks.label(mark) or spoken(mark)
-        effects = [_effect(rule, quotes, name) for rule in rules.rules if mark in looks.triggers[rule.name]]
-        is_covered = all(looks.of_space(space).fills != look.fills for space in marked) and not looks.is_colour(mark)
-        if look.symbols or not plain:
+        jumps = [f"{styles.label(link.routes[0])} to {_space_name(rules, link.end)}" for link in leaving]
+        name = styles.label(mark) or spoken(mark)
+        effects = [_describe_rule(rule, quoter, name) for rule in rules.rules if mark in styles.triggers[rule.name]]
+        is_covered = all(styles.of_space(space).fills != style.fills for space in marked) and not styles.is_colour(mark)
+        if style.symbols or not plain:
             yield (
-                _swatch(look, layout.spots[marked[0]], plain or is_covered),
+                _swatch(style, layout.spots[marked[0]], plain or is_covered),
                 name,
-                _notes(looks, mark) + effects + jumps,
+                _notes(styles, mark) + effects + jumps,
             )
     groups: dict[tuple[int, ...], list[ir.Rule]] = {}
     for rule in rules.rules:
-        groups.setdefault(tuple(each for each in looks.triggers[rule.name] if isinstance(each, int)), []).append(rule)
+        groups.setdefault(tuple(each for each in styles.triggers[rule.name] if isinstance(each, int)), []).append(rule)
     for hint in rules.drawing.hints:
         if hint.aspect == "note" and isinstance(hint.target, int):
             groups.setdefault((hint.target,), [])
-    for spaces, set_off in groups.items():
+    for spaces, triggered in groups.items():
         if spaces:
-            name = ", ".join(_name(rules, space) for space in spaces)
-            notes = _notes(looks, spaces[0]) * (len(spaces) == 1) + [_effect(rule, quotes, name) for rule in set_off]
-            yield _swatch(looks.of_space(spaces[0]), layout.spots[spaces[0]], plain), name, notes
+            name = ", ".join(_space_name(rules, space) for space in spaces)
+            notes = _notes(styles, spaces[0]) * (len(spaces) == 1) + [
+                _describe_rule(rule, quoter, name) for rule in triggered
+            ]
+            yield _swatch(styles.of_space(spaces[0]), layout.spots[spaces[0]], plain), name, notes
 
 
-def _name(rules: ir.Rules, space: int) -> str:
+def _space_name(rules: ir.Rules, space: int) -> str:
     """A space's number if that is enough to find it by."""
     number = rules.board.spaces[space].number
     is_enough = number is not None and sum(other.number == number for other in rules.board.spaces) == 1
     return f"space {number}" if is_enough else spoken(rules.board.spaces[space].name)
 
 
-def _uses(rules: ir.Rules, rule: ir.Rule, route: str) -> bool:
+def _follows_route(rules: ir.Rules, rule: ir.Rule, route: str) -> bool:
     """Whether a landing rule follows a route, perhaps by way of the author's own words."""
-    nodes = reached(rules, [rule] if rule.event == "landing" else [])
+    nodes = reachable_nodes(rules, [rule] if rule.event == "landing" else [])
     return any(isinstance(node, ir.Direction) and node.route == route for node in nodes)
 
 
-def _notes(looks: Looks, target: int | str) -> list[str]:
-    return [note] if (note := looks.hint("note", target)) else []
+def _notes(styles: Looks, target: int | str) -> list[str]:
+    return [note] if (note := styles.hint("note", target)) else []
 
 
-def _jumps(looks: Looks, layout: Layout, quotes: Quotes) -> Iterator[Entry]:
-    for route, colour in route_colours(looks, layout.links).items():
-        name = looks.label(route) or spoken(route)
-        effects = [_effect(rule, quotes, name) for rule in looks.rules.rules if _uses(looks.rules, rule, route)]
-        yield [Stroke(straight([(1, 13), (16, 13)]), colour, 2.8, (25, 13))], name, _notes(looks, route) + effects
+def _jump_entries(styles: Looks, layout: Layout, quoter: SourceQuoter) -> Iterator[LegendEntry]:
+    for route, colour in route_colours(styles, layout.links).items():
+        name = styles.label(route) or spoken(route)
+        effects = [
+            _describe_rule(rule, quoter, name)
+            for rule in styles.rules.rules
+            if _follows_route(styles.rules, rule, route)
+        ]
+        yield [Stroke(polyline([(1, 13), (16, 13)]), colour, 2.8, (25, 13))], name, _notes(styles, route) + effects
 
 
-def _other_rules(looks: Looks, layout: Layout, quotes: Quotes) -> Iterator[Entry]:
-    """Landings that no one mark, space or jump stands for."""
-    jumps = route_colours(looks, layout.links)
-    for rule in looks.rules.rules:
-        shown = [each for each in looks.triggers[rule.name] if isinstance(each, int) or each in looks.marks]
-        if rule.event == "landing" and not shown and not any(_uses(looks.rules, rule, route) for route in jumps):
-            head = quotes.line(rule.at)
+def _other_rule_entries(styles: Looks, layout: Layout, quoter: SourceQuoter) -> Iterator[LegendEntry]:
+    """Landing rules that belong to no one mark, space or jump, and the procedures that landing rules call."""
+    jumps = route_colours(styles, layout.links)
+    for rule in styles.rules.rules:
+        shown = [each for each in styles.triggers[rule.name] if isinstance(each, int) or each in styles.marks]
+        if (
+            rule.event == "landing"
+            and not shown
+            and not any(_follows_route(styles.rules, rule, route) for route in jumps)
+        ):
+            head = quoter.line(rule.at)
             when = head[head.casefold().find(" when ") + 1 :]
             yield (
-                [Text("§", 13, 9, 15, FAINT, True)],
+                [Text("§", 13, 9, 15, MUTED_INK, True)],
                 spoken(rule.name),
                 [
-                    f"{when}: {quotes.told(rule.body)}",
-                    *(f"({each})" for each in quotes.meanings(filter(None, [rule.condition]))),
+                    f"{when}: {quoter.script_text(rule.body)}",
+                    *(f"({each})" for each in quoter.definitions_used(filter(None, [rule.condition]))),
                 ],
             )
-    landings = [rule for rule in looks.rules.rules if rule.event == "landing"]
+    landings = [rule for rule in styles.rules.rules if rule.event == "landing"]
     called = {node.procedure for rule in landings for node in rule.walk() if isinstance(node, ir.Do)}
-    for procedure in looks.rules.procedures:
+    for procedure in styles.rules.procedures:
         if procedure.name in called:
-            yield [Text("§", 13, 9, 15, FAINT, True)], quotes.line(procedure.at), [quotes.told(procedure.body)]
+            yield (
+                [Text("§", 13, 9, 15, MUTED_INK, True)],
+                quoter.line(procedure.at),
+                [quoter.script_text(procedure.body)],
+            )
 
 
-def _pieces(looks: Looks) -> Iterator[Entry]:
-    rules = looks.rules
+def _piece_entries(styles: Looks) -> Iterator[LegendEntry]:
+    rules = styles.rules
     for kind in rules.pieces:
         for seat in range(1, rules.players + 1) if kind.per_player else [0]:
             for name in [rules.words[word] for word in kind.names] or [""]:
-                owner = f"{looks.seat_name(seat)}'s " if seat else ""
+                owner = f"{styles.seat_name(seat)}'s " if seat else ""
                 words = owner + spoken(name or kind.name) + f" ×{kind.copies}" * (kind.copies > 1)
-                yield tokens.piece(looks, Token(seat, kind.name, name), 13, 13, 10.5), words, []
+                yield paint_piece(styles, Token(seat, kind.name, name), 13, 13, 10.5), words, []
 
 
-def _things(looks: Looks, scene: Scene) -> Iterator[Entry]:
-    rules = looks.rules
+def _counter_and_card_entries(styles: Looks, position: VisiblePosition) -> Iterator[LegendEntry]:
+    rules = styles.rules
     counters = [spoken(counter.name) for counter in rules.counters if counter.per == ir.SPACE]
-    if any(scene.counts.values()):
+    if any(position.counts.values()):
         yield (
-            [disc(13, 13, 11, palette.PAPER, EDGE), Text("#", 13, 13, 13, bold=True)],
+            [disc(13, 13, 11, palette.PAPER, OUTLINE), Text("#", 13, 13, 13, bold=True)],
             f"{', '.join(counters)} on the space",
             [],
         )
-    lying = {card for each in scene.cards.values() for card in each}
+    lying = {card for each in position.cards.values() for card in each}
     for kind in rules.cards:
-        if Card(kind.name, None) in lying:
+        if VisibleCard(kind.name, None) in lying:
             faces = [f"{spoken(rules.words[f.word])}{f' ×{f.copies}' * (f.copies > 1)}" for f in kind.faces if f.copies]
             about = f"{many(sum(face.copies for face in kind.faces), spoken(kind.name))}: {', '.join(faces)}"
-            yield tokens.card(looks, Card(kind.name, None), 13, 13, 24, 24), f"facedown {spoken(kind.name)}", [about]
+            yield (
+                paint_card(styles, VisibleCard(kind.name, None), 13, 13, 24, 24),
+                f"facedown {spoken(kind.name)}",
+                [about],
+            )
         if any(card.kind == kind.name and card.face and not card.faceup for card in lying):
             yield (
-                tokens.card(looks, Card(kind.name, ""), 13, 13, 22, 22),
+                paint_card(styles, VisibleCard(kind.name, ""), 13, 13, 22, 22),
                 f"facedown {spoken(kind.name)}, seen earlier",
                 [],
             )

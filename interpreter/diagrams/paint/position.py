@@ -18,7 +18,7 @@ class Token:
 
 
 @dataclass(frozen=True)
-class Card:
+class VisibleCard:
     """`face` is None when it cannot be seen. A card that lies facedown may still be known."""
 
     kind: str
@@ -32,15 +32,15 @@ class Holding:
 
     seat: int
     notes: Sequence[str] = ()
-    piles: Sequence[tuple[str, Sequence[Card]]] = ()
+    piles: Sequence[tuple[str, Sequence[VisibleCard]]] = ()
 
 
 @dataclass(frozen=True)
-class Scene:
-    """Pieces, cards and counters by space; `wheels` has the place of the picture that each shows."""
+class VisiblePosition:
+    """Pieces, cards and counters by space. `wheels` has the index of the picture that each wheel shows."""
 
     pieces: Mapping[int, Sequence[Token]] = field(default_factory=dict)
-    cards: Mapping[int, Sequence[Card]] = field(default_factory=dict)
+    cards: Mapping[int, Sequence[VisibleCard]] = field(default_factory=dict)
     counts: Mapping[int, Sequence[str]] = field(default_factory=dict)
     holdings: Sequence[Holding] = ()
     wheels: Mapping[str, int] = field(default_factory=dict)

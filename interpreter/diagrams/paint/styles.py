@@ -8,12 +8,12 @@ from rulesrun.dsl import ir
 from rulesrun.dsl.ir.drawing import COLOURS, SYMBOLS, Aspect
 
 from ...runtime.labels import spoken
-from ..output.palette import BLANK, PAPER, mixed, strong, tint
+from ..output.palette import PAPER, PLAIN_SPACE, mixed, strong, tint
 
 
 @dataclass(frozen=True)
-class Look:
-    """How a space looks, or a mark by itself. Several fills share the space."""
+class SpaceStyle:
+    """The fills, symbols and label of a space, or of a mark by itself. Several fills divide the space."""
 
     fills: tuple[str, ...]
     symbols: tuple[str, ...] = ()
@@ -21,6 +21,8 @@ class Look:
 
 
 class Looks:
+    """The colours, symbols and labels of one game. `triggers` has the marks and spaces that trigger each rule."""
+
     def __init__(self, rules: ir.Rules) -> None:
         self.rules = rules
         self._hints = {(hint.aspect, hint.target): hint.value for hint in rules.drawing.hints}
@@ -28,24 +30,24 @@ class Looks:
         counts = Counter(mark for space in rules.board.spaces for mark in space.marks)
         self.marks = [rules.words[mark] for mark in dict.fromkeys((*rules.board.marks, *counts)) if mark in counts]
         common = {rules.words[mark] for mark, count in counts.items() if count > max(6, len(rules.board.spaces) / 2)}
-        self._has_homes = any(mark in self.seats for mark in self.marks)
-        self._grounds = [mark for mark in self.marks if mark in common or mark.casefold() == "plain"]
-        self.triggers = {rule.name: list(dict.fromkeys(_triggers(rules, rule))) for rule in rules.rules}
+        self._has_seat_marks = any(mark in self.seats for mark in self.marks)
+        self._background_marks = [mark for mark in self.marks if mark in common or mark.casefold() == "plain"]
+        self.triggers = {rule.name: list(dict.fromkeys(_landing_triggers(rules, rule))) for rule in rules.rules}
 
         # A space that a rule names is as special as one with a mark.
         named = dict.fromkeys(tuple(n for n in each if isinstance(n, int)) for each in self.triggers.values())
-        special = [mark for mark in self.marks if not self.is_colour(mark) and mark not in self._grounds]
+        special = [mark for mark in self.marks if not self.is_colour(mark) and mark not in self._background_marks]
         groups: list[tuple[int | str, ...]] = [*((mark,) for mark in special), *filter(None, named)]
         taken = {value for (aspect, _), value in self._hints.items() if aspect == "symbol"}
         free = iter(name for name in SYMBOLS if name not in taken)
         self._special: dict[int | str, tuple[str, str]] = {}
         for index, group in enumerate(groups):
-            if not all(self._is_marked_out(each, special) for each in group):
+            if not all(self._has_special_mark(each, special) for each in group):
                 chosen = self.hint("symbol", group[0])
                 glyph = next(free, None) or str(group[0])[:2] if chosen is None else chosen
                 self._special |= {each: (glyph, tint(strong(index))) for each in group if each not in self._special}
 
-    def _is_marked_out(self, target: int | str, special: list[str]) -> bool:
+    def _has_special_mark(self, target: int | str, special: list[str]) -> bool:
         return isinstance(target, int) and any(mark in special for mark in self.marks_of(target))
 
     def hint(self, aspect: Aspect, target: int | str) -> str | None:
@@ -73,29 +75,33 @@ class Looks:
     def marks_of(self, space: int) -> list[str]:
         return [self.rules.words[mark] for mark in self.rules.board.spaces[space].marks]
 
-    def of_marks(self, marks: list[str]) -> Look:
+    def of_marks(self, marks: list[str]) -> SpaceStyle:
         colours = [mark for mark in marks if self.is_colour(mark)]
         special = [mark for mark in marks if mark in self._special]
         # A seat's spaces are paler than its pieces, which must stand out on them.
-        fills = [mixed(self.colour(mark) or BLANK, PAPER, 0.4 if self._has_homes else 0) for mark in colours]
+        fills = [mixed(self.colour(mark) or PLAIN_SPACE, PAPER, 0.4 if self._has_seat_marks else 0) for mark in colours]
         fills = fills or [self.colour(mark) or self._special[mark][1] for mark in special]
         fills = fills or [colour for mark in marks if (colour := self.colour(mark))]
         glyphs = (self._special[mark][0] if mark in special else self.hint("symbol", mark) for mark in marks)
-        said = special or [mark for mark in marks if (self._has_homes and mark in colours) or self.hint("label", mark)]
-        return Look(tuple(fills or [BLANK]), tuple(filter(None, glyphs)), " ".join(map(self.label, said)).strip())
+        said = special or [
+            mark for mark in marks if (self._has_seat_marks and mark in colours) or self.hint("label", mark)
+        ]
+        return SpaceStyle(
+            tuple(fills or [PLAIN_SPACE]), tuple(filter(None, glyphs)), " ".join(map(self.label, said)).strip()
+        )
 
-    def of_space(self, space: int) -> Look:
-        look = self.of_marks(self.marks_of(space))
+    def of_space(self, space: int) -> SpaceStyle:
+        style = self.of_marks(self.marks_of(space))
         colour, glyph, label = (self.hint(aspect, space) for aspect in ("colour", "symbol", "label"))
         if space in self._special:
             glyph = self._special[space][0] if glyph is None else glyph
-            colour = colour or (self._special[space][1] if look.fills == (BLANK,) else None)
-        symbols = look.symbols if glyph is None else (glyph,) * bool(glyph)
-        return Look((colour,) if colour else look.fills, symbols, look.label if label is None else label)
+            colour = colour or (self._special[space][1] if style.fills == (PLAIN_SPACE,) else None)
+        symbols = style.symbols if glyph is None else (glyph,) * bool(glyph)
+        return SpaceStyle((colour,) if colour else style.fills, symbols, style.label if label is None else label)
 
 
-def _triggers(rules: ir.Rules, rule: ir.Rule) -> Iterator[int | str]:
-    """The marks and the spaces that a rule asks for where a piece lands."""
+def _landing_triggers(rules: ir.Rules, rule: ir.Rule) -> Iterator[int | str]:
+    """The marks and spaces that a landing rule's condition names. Other kinds of expression name none."""
     waiting: list[ir.Value | ir.Things | None] = [rule.guard, rule.condition] if rule.event == "landing" else []
     while waiting:
         match waiting.pop():

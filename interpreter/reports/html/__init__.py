@@ -1,1 +1,1 @@
-"""The report's page and its charts."""
+"""The report as one self-contained page of HTML."""

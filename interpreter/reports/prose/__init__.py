@@ -1,1 +1,1 @@
-"""Puts measured figures into sentences and table rows."""
+"""Words the estimates as sentences and table rows."""

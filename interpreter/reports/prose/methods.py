@@ -5,16 +5,18 @@ from __future__ import annotations
 import shlex
 from collections.abc import Iterable, Mapping
 
-from ...runtime.command_line import flags
+from ...runtime.command_line import file_of, flags
 from ...runtime.labels import listed, many
 from ...simulation.jobs import Job
 from ...simulation.lineup import name_of
-from ..statistics.figures import Method, Value
-from ..statistics.sample_size import FEWEST, Effort, Plan
+from ..statistics.figures import Method, OptionValue
+from ..statistics.game_profiler import ProfiledGames
+from ..statistics.sample_size import MIN_GAMES, SampleBudget, SampleSize
+from ..statistics.skill import SEARCH_BOT
 
 
-def setting_flags(job: Job, players: int | None, options: Mapping[str, Value]) -> list[str]:
-    """Random play goes without saying."""
+def setting_flags(job: Job, players: int | None, options: Mapping[str, OptionValue]) -> list[str]:
+    """The flags for the players, options and bots. Random bots are the default, so they are left out."""
     bots = bot_names(job)
     return flags(players, options, [] if set(bots) == {"random"} else bots)
 
@@ -23,33 +25,50 @@ def bot_names(job: Job) -> list[str]:
     return [name_of(bot) for bot in job.bots]
 
 
-def play_of(job: Job) -> str:
+def describe_play(job: Job) -> str:
     """`random play`, `play by loyal and random`."""
     names = list(dict.fromkeys(bot_names(job)))
     moved = ", moved one seat on in each game" * job.rotate
     return "random play" if names == ["random"] else f"play by {listed(names)}{moved}"
 
 
-def why_so_many(chosen: Plan, effort: Effort) -> str:
-    """To follow a number of games, with its own colon."""
-    match chosen.chosen_by:
+def explain_sample_size(sample: SampleSize, budget: SampleBudget) -> str:
+    """A clause, starting with a colon, to follow the number of games; empty if the user fixed that number."""
+    match sample.chosen_by:
         case "games":
             return ""
         case "precision":
-            points = f"{effort.precision:g} point{'s' * (effort.precision != 1)}"
-            return f": enough to put shares within about {points} and length within {effort.precision / 2:g}%"
+            points = f"{budget.precision:g} point{'s' * (budget.precision != 1)}"
+            return f": enough to put shares within about {points} and length within {budget.precision / 2:g}%"
         case "seconds":
-            if chosen.games < 2 * FEWEST:
-                return f": very few, as these games are slow for a limit of {many(effort.seconds, 'second')}"
-            return f": as many as fit in about {many(effort.seconds, 'second')}"
+            if sample.games < 2 * MIN_GAMES:
+                return f": very few, as these games are slow for a limit of {many(budget.seconds, 'second')}"
+            return f": as many as fit in about {many(budget.seconds, 'second')}"
 
 
-def method_of(job: Job, chosen: Plan | None, effort: Effort, words: Iterable[str]) -> Method:
+def comparison_method(job: Job, sample: SampleSize | None, budget: SampleBudget, words: Iterable[str]) -> Method:
     """`words` are those of the command, up to the seed and the number of games."""
     bots = tuple(bot_names(job))
-    if chosen is None:
-        text = f"Exact figures for {play_of(job)}, found by solving every position."
+    if sample is None:
+        text = f"Exact figures for {describe_play(job)}, found by solving every position."
         return Method(True, 0, job.seed, bots, None, text, shlex.join(["rulesrun", *words]))
-    text = f"{chosen.games:,} games of each on the same dice, with {play_of(job)}{why_so_many(chosen, effort)}."
-    command = shlex.join(["rulesrun", *words, "--games", str(chosen.games), "--seed", str(job.seed)])
-    return Method(False, chosen.games, job.seed, bots, chosen.chosen_by, text, command)
+    why = explain_sample_size(sample, budget)
+    text = f"{sample.games:,} games of each on the same dice, with {describe_play(job)}{why}."
+    command = shlex.join(["rulesrun", *words, "--games", str(sample.games), "--seed", str(job.seed)])
+    return Method(False, sample.games, job.seed, bots, sample.chosen_by, text, command)
+
+
+def report_method(profiled: ProfiledGames, searched: int) -> Method:
+    job, sample = profiled.job, profiled.sample_size
+    why = explain_sample_size(sample, profiled.budget)
+    text = f"{sample.games:,} games for each number of players, with {describe_play(job)}{why}."
+    if profiled.search_sample_size:
+        why = explain_sample_size(profiled.search_sample_size, profiled.search_budget)
+        text += f" The bot that looks ahead is {SEARCH_BOT}, and it played {searched:,} games{why}."
+    if profiled.exact:
+        whose = f"For {many(job.game.players, 'player')}"
+        text += f" {whose}, win shares, mean length and the use of rules are exact, found by solving every position."
+    words = [file_of(job.game), *setting_flags(job, job.game.players, job.game.asked), "--games", str(sample.games)]
+    words += ["--search-games", str(searched)] * any(profile.skills for profile in profiled.profiles)
+    command = shlex.join(["rulesrun", "report", *words, "--seed", str(job.seed)])
+    return Method(profiled.exact, sample.games, job.seed, tuple(bot_names(job)), sample.chosen_by, text, command)

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ...runtime.labels import spoken
-from ..statistics.figures import Contender, Figure, Side
-from .numbers import percent, places_for
+from ..statistics.figures import Contender, Estimate, Side
+from .numbers import decimal_places, format_percent
 
 Unit = Literal["share", "points", "number"]
 
@@ -19,38 +19,41 @@ class Row(NamedTuple):
     subject: int | str | None
     label: str
     unit: Unit
-    figures: Sequence[Figure | None]
+    figures: Sequence[Estimate | None]
 
     @property
     def is_idle(self) -> bool:
-        """Whether it is a way of ending that none of the games has."""
+        """Whether the row is a kind of ending that none of the games has."""
         return self.measure in ("draws", "losses", "unfinished") and not any(f and f.value for f in self.figures)
 
     def value(self, place: int) -> str:
-        figure = self.figures[place]
-        if figure is None:
+        estimate = self.figures[place]
+        if estimate is None:
             return "–"
-        return percent(figure.value, self._places) if self.unit == "share" else self._number(figure.value)
+        return format_percent(estimate.value, self._places) if self.unit == "share" else self._number(estimate.value)
 
     def margin(self, place: int) -> str:
         """Half the figure's interval, or nothing if it is exact."""
-        figure = self.figures[place]
-        half = max(abs(end - figure.value) for end in figure.interval) if figure else 0
+        estimate = self.figures[place]
+        half = max(abs(end - estimate.value) for end in estimate.interval) if estimate else 0
         return f"±{max(half * self.scale, 10**-self._places):,.{self._places}f}" if half else ""
 
     def change(self, place: int) -> str:
         """The difference from the base, in points if it is one of shares."""
-        figure = self.figures[place]
-        if not (figure and figure.change):
+        estimate = self.figures[place]
+        if not (estimate and estimate.change):
             return ""
-        value, half = figure.change.value * self.scale, (figure.change.bound - abs(figure.change.value)) * self.scale
-        places = max(self._places, places_for(value, 1) if figure.change.found else 0)
+        value, half = (
+            estimate.change.value * self.scale,
+            (estimate.change.bound - abs(estimate.change.value)) * self.scale,
+        )
+        places = max(self._places, decimal_places(value, 1) if estimate.change.found else 0)
         text = f"{value:+,.{places}f}" if round(value, places) else "0"
         return f"{text} ±{max(half, 10**-places):,.{places}f}" if half else text
 
     def is_found(self, place: int) -> bool:
-        figure = self.figures[place]
-        return bool(figure and figure.change and figure.change.found)
+        estimate = self.figures[place]
+        return bool(estimate and estimate.change and estimate.change.found)
 
     @property
     def scale(self) -> int:
@@ -58,12 +61,12 @@ class Row(NamedTuple):
 
     @property
     def _places(self) -> int:
-        figures = [figure for figure in self.figures if figure]
+        figures = [estimate for estimate in self.figures if estimate]
         widest = max(((f.interval[1] - f.interval[0]) / 2 for f in figures), default=0) * self.scale
         if self.unit != "number":
             return 1 if widest >= 0.1 else 2
-        largest = max((abs(figure.value) for figure in figures), default=0)
-        return min(max(places_for(widest, 1), 1) if widest else 3, max(places_for(largest, 4), 2), 6)
+        largest = max((abs(estimate.value) for estimate in figures), default=0)
+        return min(max(decimal_places(widest, 1), 1) if widest else 3, max(decimal_places(largest, 4), 2), 6)
 
     def _number(self, value: float) -> str:
         return f"{value * self.scale:{'+' * (self.unit == 'points')}z,.{self._places}f}"
@@ -73,22 +76,22 @@ def outcomes(sides: Sequence[Side]) -> Iterator[Row]:
     """Length, who wins and how else games end."""
     yield Row("turns", None, "Turns", "number", [side.turns for side in sides])
     if any(side.edge for side in sides):
-        yield from _contenders([side.seats for side in sides], "")
+        yield from _contender_rows([side.seats for side in sides], "")
         yield Row("edge", None, "First seat's edge", "points", [side.edge for side in sides])
     else:
         yield Row("win_share", 1, "Won", "share", [side.seats[0].win_share for side in sides])
-        yield from (row for row in _contenders([side.seats for side in sides], "") if row.measure == "payoff")
-    yield from _contenders([side.bots for side in sides], "bot_")
+        yield from (row for row in _contender_rows([side.seats for side in sides], "") if row.measure == "payoff")
+    yield from _contender_rows([side.bots for side in sides], "bot_")
     yield Row("draws", None, "Drawn", "share", [side.draws for side in sides])
     yield Row("losses", None, "Lost by all", "share", [side.losses for side in sides])
     yield Row("unfinished", None, "Unfinished", "share", [side.unfinished for side in sides])
 
 
 def summary(sides: Sequence[Side], wanted: str | None = None) -> Iterator[Row]:
-    """The outcomes that tell most, of the first seat and bot only, with the measure `wanted` come what may."""
-    together = not any(side.edge for side in sides)
+    """The main outcome rows, for the first seat and bot only. The measure `wanted` is always included."""
+    cooperative = not any(side.edge for side in sides)
     for row in outcomes(sides):
-        is_dull = row.is_idle or (together and row.measure == "losses")
+        is_dull = row.is_idle or (cooperative and row.measure == "losses")
         is_dull |= row.measure == "win_share" and all(f and f.value > 1 - 1e-9 for f in row.figures)
         if row.subject in (None, 1) and (row.measure == wanted or not is_dull):
             yield row
@@ -101,7 +104,7 @@ def firings(sides: Sequence[Side]) -> Iterator[Row]:
         yield Row("rule", name, spoken(name), "number", [each.get(name) for each in rates])
 
 
-def _contenders(tables: Sequence[Sequence[Contender]], prefix: str) -> Iterator[Row]:
+def _contender_rows(tables: Sequence[Sequence[Contender]], prefix: str) -> Iterator[Row]:
     largest = max(tables, key=len)
     names = [spoken(each.name) if prefix else f"Seat {place}" for place, each in enumerate(largest, 1)]
     names = [f"{name} {place}" if names.count(name) > 1 else name for place, name in enumerate(names, 1)]

@@ -1,4 +1,4 @@
-"""Figures from the solver, for games small enough to solve in a moment."""
+"""Exact values from the solver, for games small enough to solve quickly."""
 
 from __future__ import annotations
 
@@ -7,19 +7,21 @@ from dataclasses import replace
 from rulesrun.dsl.diagnostics import RulesError
 
 from ...simulation.jobs import Job
-from .figures import Change, Figure
-from .measures import Measure
-from .paired_runs import Reading, comparable
+from .figures import Difference, Estimate
+from .paired_runs import Estimates, is_comparable
+from .sample_matrix import Measure
 
-# For one game, and for all of a sweep. They are counts and not times, so that a question is always answered one way.
-POSITIONS, ALL_POSITIONS = 200_000, 4_000_000
-_HEADROOM = 30  # Games that are this many times as long as the mean are too rare to matter.
-_ROUNDING = 1e-8
+# The most positions to solve for one game, and for a whole sweep. Counts, unlike times, keep the answer deterministic.
+MAX_POSITIONS, MAX_TOTAL_POSITIONS = 200_000, 4_000_000
+_TURN_LIMIT_HEADROOM = 30  # Games that are this many times as long as the mean are too rare to matter.
+_TOLERANCE = 1e-8
 
 
-def solved(job: Job, limit: int = POSITIONS) -> Reading | None:
-    """None unless solving is quick and gives what playing would: the solver knows nothing of the limit of turns."""
-    from ...solver import solve
+def exact_estimates(job: Job, limit: int = MAX_POSITIONS) -> Estimates | None:
+    """None unless solving is quick and agrees with simulation. The solver ignores the turn limit, so that must be far
+    off.
+    """
+    from ...solver import solve  # Imported here to save start-up time when games are only played.
 
     game, names = job.game, [bot for bot in job.bots if isinstance(bot, str)]
     if job.rotate or len(names) < game.players:
@@ -29,7 +31,7 @@ def solved(job: Job, limit: int = POSITIONS) -> Reading | None:
     except RulesError:  # Too large, or bots that only playing can judge. Playing also reports any fault in the rules.
         return None
     turns = solution.turns.mean
-    if solution.endless or turns is None or turns * _HEADROOM > game.program.turn_limit:
+    if solution.endless or turns is None or turns * _TURN_LIMIT_HEADROOM > game.program.turn_limit:
         return None
     shares = [seat.win_share for seat in solution.seats]
     values = {
@@ -43,17 +45,17 @@ def solved(job: Job, limit: int = POSITIONS) -> Reading | None:
     }
     if game.players > 1:
         values[Measure("edge")] = shares[0] - sum(shares[1:]) / (game.players - 1)
-    return {measure: Figure(float(value), (float(value), float(value))) for measure, value in values.items()}
+    return {measure: Estimate(float(value), (float(value), float(value))) for measure, value in values.items()}
 
 
-def against(reading: Reading, players: int, base: Reading, base_players: int) -> Reading:
-    """Exact figures with their changes from a base's."""
+def with_exact_differences(estimates: Estimates, players: int, base: Estimates, base_players: int) -> Estimates:
+    """Exact values, each with its difference from the base's."""
 
-    def change(measure: Measure) -> Change | None:
-        if measure not in base or not comparable(measure, players, base_players):
+    def change(measure: Measure) -> Difference | None:
+        if measure not in base or not is_comparable(measure, players, base_players):
             return None
-        value = reading[measure].value - base[measure].value
-        found = abs(value) > _ROUNDING * max(1, abs(base[measure].value))
-        return Change(value, (value, value), True) if found else Change(0.0, (0.0, 0.0), False)
+        value = estimates[measure].value - base[measure].value
+        found = abs(value) > _TOLERANCE * max(1, abs(base[measure].value))
+        return Difference(value, (value, value), True) if found else Difference(0.0, (0.0, 0.0), False)
 
-    return {measure: replace(figure, change=change(measure)) for measure, figure in reading.items()}
+    return {measure: replace(estimate, change=change(measure)) for measure, estimate in estimates.items()}

@@ -1,4 +1,4 @@
-"""The figures that `compare`, `sweep` and `report` give for a game, and how they were obtained."""
+"""The result types of `compare`, `sweep` and `report`. Their field names are the keys of `--json`."""
 
 from __future__ import annotations
 
@@ -9,12 +9,15 @@ from typing import Literal
 from ...simulation.intervals import Interval
 from ...simulation.results import Stalled
 
-Value = bool | int | str
+OptionValue = bool | int | str
 
 
 @dataclass(frozen=True)
-class Change:
-    """A figure less that of the base. The intervals of all changes in one answer hold together, at 95%."""
+class Difference:
+    """An estimate less that of the base. The intervals of all differences in one answer hold simultaneously at 95%.
+
+    `found` says that the difference is statistically significant.
+    """
 
     value: float
     interval: Interval
@@ -22,32 +25,32 @@ class Change:
 
     @property
     def bound(self) -> float:
-        """The most that the difference can be, either way."""
+        """The largest absolute difference that the interval allows."""
         return max(map(abs, self.interval))
 
 
 @dataclass(frozen=True)
-class Figure:
-    """A share or a mean with its own 95% interval, whose ends are both the value if that is exact."""
+class Estimate:
+    """A share or a mean with its own 95% confidence interval. For an exact value, both ends equal the value."""
 
     value: float
     interval: Interval
-    change: Change | None = None
+    change: Difference | None = None
 
 
 @dataclass(frozen=True)
 class Contender:
-    """A seat or a bot. It has a payoff only in a game that keeps score."""
+    """A seat, a bot or a named piece. It has a payoff only in a game that keeps score."""
 
     name: str
-    win_share: Figure
-    payoff: Figure | None
+    win_share: Estimate
+    payoff: Estimate | None
 
 
 @dataclass(frozen=True)
 class RuleRate:
     name: str
-    per_game: Figure
+    per_game: Estimate
 
 
 @dataclass(frozen=True)
@@ -62,14 +65,14 @@ class Side:
     name: str
     title: str
     players: int
-    options: Mapping[str, Value]
+    options: Mapping[str, OptionValue]
     seats: tuple[Contender, ...]
     bots: tuple[Contender, ...]
-    edge: Figure | None
-    draws: Figure
-    losses: Figure
-    unfinished: Figure
-    turns: Figure | None
+    edge: Estimate | None
+    draws: Estimate
+    losses: Estimate
+    unfinished: Estimate
+    turns: Estimate | None
     rules: tuple[RuleRate, ...]
     stalls: tuple[Stalled, ...]
 

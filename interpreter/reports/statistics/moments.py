@@ -1,120 +1,109 @@
-"""Sums over games played on the same dice, from which come means, paired differences and their intervals."""
+"""Ratio estimators and their paired differences, with standard errors by the delta method.
+
+Sample matrices of a game and of its base go in, row for row from the same seeds. Only sums of products of their columns
+are kept, so memory is constant. Estimates and differences come out, with confidence intervals.
+"""
 
 from __future__ import annotations
 
 from itertools import combinations_with_replacement
-from math import sqrt
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
 from ...simulation.intervals import share_interval
-from .figures import Change, Figure
-from .measures import ALL, FINISHED, MEANS, RIVALS, SHARES, Floats, Measure, Table
+from .figures import Difference, Estimate
+from .sample_matrix import ALL, FINISHED, MEAN_KINDS, RIVALS, SHARE_KINDS, FloatArray, Measure, SampleMatrix
+from .significance import margin_of_error
 
 
-class Estimate(NamedTuple):
-    """A ratio of two sums. Each game's row times `weights` is what that game adds to its error."""
+class _Ratio(NamedTuple):
+    """A ratio of two column sums. A game's row times `weights` is its contribution to the linearised error."""
 
     value: float
     games: int
-    weights: Floats
-
-
-def critical(tests: int, count: int) -> float:
-    """How many standard errors make so many intervals, each from `count` games, hold together at 95% (Bonferroni)."""
-    level = 1 - 0.025 / max(tests, 1)
-    if count < 1000:
-        from scipy.special import stdtrit
-
-        return float(stdtrit(max(count - 1, 1), level))
-    z = NormalDist().inv_cdf(level)
-    return z + (z**3 + z) / (4 * count)
-
-
-def margin(variance: float, count: int, tests: int) -> float:
-    """Half an interval. As in Wilson's, a few games are added to the spread, for what is too rare to have been seen."""
-    z = critical(tests, count)
-    return z * sqrt(variance * count / max(count - 1, 1) + (z / count) ** 2)
+    weights: FloatArray
 
 
 class Moments:
-    """Sums of products of the columns of a game's table and its base's, side by side. Their size never grows.
+    """Second moments of the columns of a game's sample matrix and its base's, side by side.
 
-    Only the pairs that meet in a figure or a change are summed: a full matrix product would cost more than the games.
+    Only the pairs of columns that some estimate needs are summed: the full product would cost more than the games.
     """
 
-    def __init__(self, table: Table, base: Table | None) -> None:
-        self.table, self.base = table, base
-        width = table.width + (base.width if base else 0)
+    def __init__(self, matrix: SampleMatrix, base: SampleMatrix | None) -> None:
+        self.matrix, self.base = matrix, base
+        width = matrix.width + (base.width if base else 0)
         self._sums = np.zeros((width, width))
         pairs: set[tuple[int, int]] = set()
-        for measure in table.columns:
-            places = [*_places(table, 0, measure), *(_places(base, table.width, measure) if base else ())]
+        for measure in matrix.columns:
+            places = [
+                *_ratio_columns(matrix, 0, measure),
+                *(_ratio_columns(base, matrix.width, measure) if base else ()),
+            ]
             pairs.update(combinations_with_replacement(sorted({ALL, *places}), 2))
         self._pairs = sorted(pairs)
 
-    def add(self, rows: Floats, base_rows: Floats) -> None:
+    def add(self, rows: FloatArray, base_rows: FloatArray) -> None:
         columns = [*rows.T, *base_rows.T]
         for one, other in self._pairs:
             self._sums[one, other] += np.einsum("i,i", columns[one], columns[other])
             self._sums[other, one] = self._sums[one, other]
 
-    def figure(self, measure: Measure) -> Figure | None:
-        found = self._estimate(self.table, 0, measure)
+    def estimate(self, measure: Measure) -> Estimate | None:
+        found = self._ratio(self.matrix, 0, measure)
         if found is None:
             return None
-        if measure.what in SHARES:
-            return Figure(found.value, share_interval(round(found.value * found.games), found.games))
-        half = margin(self._variance(found), found.games, 1)
+        if measure.kind in SHARE_KINDS:
+            return Estimate(found.value, share_interval(round(found.value * found.games), found.games))
+        half = margin_of_error(self._variance(found), found.games, 1)
         low, high = found.value - half, found.value + half
-        if measure.what == "edge":
+        if measure.kind == "edge":
             low, high = max(low, -1.0), min(high, 1.0)
-        return Figure(found.value, (max(low, 0.0) if measure.what in ("rule", "turns") else low, high))
+        return Estimate(found.value, (max(low, 0.0) if measure.kind in ("rule", "turns") else low, high))
 
-    def change(self, measure: Measure, tests: int) -> Change | None:
-        """The difference from the base, as one of so many in an answer."""
+    def change(self, measure: Measure, tests: int) -> Difference | None:
+        """The paired difference from the base, corrected for `tests` simultaneous comparisons."""
         found = self._difference(measure)
         if found is None:
             return None
-        half = margin(self._variance(found), found.games, tests)
-        most = 1.0 if measure.what in SHARES else 2.0 if measure.what == "edge" else np.inf
+        half = margin_of_error(self._variance(found), found.games, tests)
+        most = 1.0 if measure.kind in SHARE_KINDS else 2.0 if measure.kind == "edge" else np.inf
         interval = max(found.value - half, -most), min(found.value + half, most)
-        return Change(found.value, interval, abs(found.value) > half)
+        return Difference(found.value, interval, abs(found.value) > half)
 
-    def outlook(self, measure: Measure) -> tuple[float, float, float]:
-        """A figure, its squared standard error and that of its change; 0 where there is none."""
-        own, change = self._estimate(self.table, 0, measure), self._difference(measure)
+    def value_and_variances(self, measure: Measure) -> tuple[float, float, float]:
+        """An estimate, its squared standard error, and that of its difference from the base; 0 where missing."""
+        own, change = self._ratio(self.matrix, 0, measure), self._difference(measure)
         return own.value if own else 0, self._variance(own) if own else 0, self._variance(change) if change else 0
 
-    def _estimate(self, table: Table, start: int, measure: Measure) -> Estimate | None:
-        if measure not in table.columns:
+    def _ratio(self, matrix: SampleMatrix, start: int, measure: Measure) -> _Ratio | None:
+        if measure not in matrix.columns:
             return None
-        is_mean = measure.what in MEANS
-        column, over = _places(table, start, measure)
+        is_mean = measure.kind in MEAN_KINDS
+        column, over = _ratio_columns(matrix, start, measure)
         sums = self._sums[ALL]
         if is_mean and sums[over] < 2:
             return None
         ratio, weights = sums[column] / sums[over], np.zeros(len(sums))
         weights[column], weights[over] = 1 / sums[over], -ratio / sums[over]
-        return Estimate(float(ratio + table.origin(measure)), int(sums[over if is_mean else ALL]), weights)
+        return _Ratio(float(ratio + matrix.origin(measure)), int(sums[over if is_mean else ALL]), weights)
 
-    def _difference(self, measure: Measure) -> Estimate | None:
-        own = self._estimate(self.table, 0, measure)
-        base = self.base and self._estimate(self.base, self.table.width, measure)
+    def _difference(self, measure: Measure) -> _Ratio | None:
+        own = self._ratio(self.matrix, 0, measure)
+        base = self.base and self._ratio(self.base, self.matrix.width, measure)
         if not (own and base):
             return None
-        return Estimate(own.value - base.value, min(own.games, base.games), own.weights - base.weights)
+        return _Ratio(own.value - base.value, min(own.games, base.games), own.weights - base.weights)
 
-    def _variance(self, estimate: Estimate) -> float:
+    def _variance(self, estimate: _Ratio) -> float:
         (used,) = estimate.weights.nonzero()
         return max(float(estimate.weights[used] @ self._sums[np.ix_(used, used)] @ estimate.weights[used]), 0.0)
 
 
-def _places(table: Table, start: int, measure: Measure) -> tuple[int, ...]:
-    """A measure's column and its divisor's, in a table that starts at some column; none if it is not there."""
-    if measure not in table.columns:
+def _ratio_columns(matrix: SampleMatrix, start: int, measure: Measure) -> tuple[int, ...]:
+    """The columns of a measure's numerator and denominator, offset by `start`; empty if the matrix lacks it."""
+    if measure not in matrix.columns:
         return ()
-    over = FINISHED if measure.what in MEANS else RIVALS if measure.what == "edge" else ALL
-    return start + table.columns[measure], start + over
+    over = FINISHED if measure.kind in MEAN_KINDS else RIVALS if measure.kind == "edge" else ALL
+    return start + matrix.columns[measure], start + over

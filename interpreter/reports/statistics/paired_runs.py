@@ -1,4 +1,7 @@
-"""Plays several games on the same dice, and sets each against one of them."""
+"""Paired simulation with common random numbers: game n of every job uses the same random streams.
+
+Pairing reduces the variance of the difference between each job and the first.
+"""
 
 from __future__ import annotations
 
@@ -8,88 +11,92 @@ from dataclasses import replace
 from ...runtime.tallies import Tally
 from ...simulation.batches import Progress, Workers
 from ...simulation.jobs import Job
-from .figures import Figure
-from .measures import Measure, Table
+from .figures import Estimate
 from .moments import Moments
+from .sample_matrix import Measure, SampleMatrix
 
-Reading = dict[Measure, Figure]
-_CELLS = 1 << 21  # Of one table, so that memory does not grow with the number of games.
-_FEWEST_LIGHT = 200
-_OF_SEATS = ("win", "payoff", "bot_win", "bot_payoff")
-
-
-def comparable(measure: Measure, players: int, base_players: int) -> bool:
-    """Seats at tables of different sizes cannot be paired, but the first stands for all if they play on one side."""
-    return players == base_players or measure.what not in _OF_SEATS or measure == Measure("win", 0)
+Estimates = dict[Measure, Estimate]
+_MAX_ENTRIES = 1 << 21  # The most entries in one sample matrix, so that memory does not grow with the number of games.
+_MIN_REDUCED_GAMES = 200
+_PER_SEAT_KINDS = ("win", "payoff", "bot_win", "bot_payoff")
 
 
-class Meter:
+def is_comparable(measure: Measure, players: int, base_players: int) -> bool:
+    """Seats cannot be paired across player counts, except the first, which stands for all in a cooperative game."""
+    return players == base_players or measure.kind not in _PER_SEAT_KINDS or measure == Measure("win", 0)
+
+
+class ProgressCounter:
     """Counts the games of several runs towards one total."""
 
     def __init__(self, progress: Progress | None, wanted: int) -> None:
         self._progress, self._wanted, self._done = progress, wanted, 0
 
-    def part(self, games: int) -> Callable[[int, int], None] | None:
-        """What to tell the progress of the next run, of so many games."""
+    def next_run(self, games: int) -> Callable[[int, int], None] | None:
+        """The progress callback for the next run, which has `games` games."""
         progress, before = self._progress, self._done
         self._done += games
         return progress and (lambda done, _: progress(before + done, self._wanted))
 
 
-class Trial:
-    """Jobs that watch records. The first is the base of the others. Each `play` goes on where the last one stopped.
+class PairedRuns:
+    """Accumulates the results of jobs that keep records. The first is the base. Each `play` continues from the last.
 
-    A `light` trial plays a tenth of the games that it is asked for, so that slow bots do not hold up the others.
+    If `reduced`, it plays a tenth of the games requested, so that slow bots do not hold up the other runs.
     """
 
-    def __init__(self, jobs: Sequence[Job], light: bool = False, first: int = 1) -> None:
-        self.jobs, self.light, self._first, self.games, self.seconds = jobs, light, first, 0, 0.0
-        tables = [Table(job) for job in jobs]
-        self.moments = [Moments(table, tables[0] if place else None) for place, table in enumerate(tables)]
+    def __init__(self, jobs: Sequence[Job], reduced: bool = False, first: int = 1) -> None:
+        self.jobs, self.reduced, self._first, self.games, self.seconds = jobs, reduced, first, 0, 0.0
+        matrices = [SampleMatrix(job) for job in jobs]
+        self.moments = [Moments(matrix, matrices[0] if index else None) for index, matrix in enumerate(matrices)]
         self.tallies = [Tally() for _ in jobs]
         self.compared = [
-            [each for each in table.columns if place and each in tables[0].columns and self._comparable(each, job)]
-            for place, (job, table) in enumerate(zip(jobs, tables, strict=True))
+            [
+                each
+                for each in matrix.columns
+                if index and each in matrices[0].columns and self._is_comparable(each, job)
+            ]
+            for index, (job, matrix) in enumerate(zip(jobs, matrices, strict=True))
         ]
         self.tests = sum(map(len, self.compared))
 
-    def share(self, asked: int) -> int:
-        """How many games each job plays: if light, whole laps of the table, and outside a pilot not too few."""
-        lap, tenth = self.jobs[0].game.players, max(asked // 10, _FEWEST_LIGHT if self._first == 1 else 1)
-        return -(-tenth // lap) * lap if self.light else asked
+    def games_for(self, asked: int) -> int:
+        """The games that each job plays. If reduced, a multiple of the player count, with a minimum outside a pilot."""
+        lap, tenth = self.jobs[0].game.players, max(asked // 10, _MIN_REDUCED_GAMES if self._first == 1 else 1)
+        return -(-tenth // lap) * lap if self.reduced else asked
 
-    def play(self, workers: Workers, asked: int, meter: Meter) -> None:
-        games = self.share(asked)
-        step = max(1, _CELLS // max(moments.table.width for moments in self.moments))
+    def play(self, workers: Workers, asked: int, counter: ProgressCounter) -> None:
+        games = self.games_for(asked)
+        step = max(1, _MAX_ENTRIES // max(moments.matrix.width for moments in self.moments))
         for done in range(0, games, step):
             first, count = self._first + self.games, min(step, games - done)
-            for place, (job, moments) in enumerate(zip(self.jobs, self.moments, strict=True)):
-                run = workers.play(job, count, first, meter.part(count))
-                rows = moments.table.rows(run.tally.records(job.game.players), first)
-                if not place:
+            for index, (job, moments) in enumerate(zip(self.jobs, self.moments, strict=True)):
+                run = workers.play(job, count, first, counter.next_run(count))
+                rows = moments.matrix.rows(run.tally.records(job.game.players), first)
+                if not index:
                     base_rows = rows
                 moments.add(rows, base_rows)
-                self.tallies[place] += replace(run.tally, pages=[])
+                self.tallies[index] += replace(run.tally, pages=[])
                 self.seconds += run.seconds
             self.games += count
 
-    def reading(self, place: int) -> Reading:
-        """The figures of one of the jobs."""
-        moments, compared = self.moments[place], set(self.compared[place])
+    def estimates(self, index: int) -> Estimates:
+        """The estimates for the job at an index."""
+        moments, compared = self.moments[index], set(self.compared[index])
         return {
-            measure: replace(figure, change=moments.change(measure, self.tests) if measure in compared else None)
-            for measure in moments.table.columns
-            if (figure := moments.figure(measure))
+            measure: replace(estimate, change=moments.change(measure, self.tests) if measure in compared else None)
+            for measure in moments.matrix.columns
+            if (estimate := moments.estimate(measure))
         }
 
-    def _comparable(self, measure: Measure, job: Job) -> bool:
-        return comparable(measure, job.game.players, self.jobs[0].game.players)
+    def _is_comparable(self, measure: Measure, job: Job) -> bool:
+        return is_comparable(measure, job.game.players, self.jobs[0].game.players)
 
 
-def play_all(workers: Workers, trials: Sequence[Trial], games: int, progress: Progress | None) -> float:
-    """Gives the seconds of play that it took."""
-    meter = Meter(progress, sum(trial.share(games) * len(trial.jobs) for trial in trials))
-    before = sum(trial.seconds for trial in trials)
-    for trial in trials:
-        trial.play(workers, games, meter)
-    return sum(trial.seconds for trial in trials) - before
+def play_all(workers: Workers, all_runs: Sequence[PairedRuns], games: int, progress: Progress | None) -> float:
+    """Play all the runs, and return the seconds that the games took."""
+    counter = ProgressCounter(progress, sum(runs.games_for(games) * len(runs.jobs) for runs in all_runs))
+    before = sum(runs.seconds for runs in all_runs)
+    for runs in all_runs:
+        runs.play(workers, games, counter)
+    return sum(runs.seconds for runs in all_runs) - before

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import hypot
 from statistics import fmean
 
 from ...runtime.game import Game
 from ...simulation.jobs import Job
-from .figures import Change, Figure, Side
-from .measuring import RECORDS
-from .moments import critical
+from .figures import Estimate, Side
+from .measurement import WATCH_RECORDS
+from .significance import unpaired_difference
 
-SEARCH = "search:200"  # A light search, since many quick games tell more than a few thorough ones.
+SEARCH_BOT = "search:200"  # A light search, since many quick games tell more than a few thorough ones.
 
 
 @dataclass(frozen=True)
@@ -25,46 +24,39 @@ class Skill:
 
     bot: str
     games: int
-    win_share: Figure
-    payoff: Figure | None
-    turns: Figure | None
-    unfinished: Figure
+    win_share: Estimate
+    payoff: Estimate | None
+    turns: Estimate | None
+    unfinished: Estimate
 
 
-def duel(game: Game, seed: int, bot: str, together: bool) -> Job:
-    if together:
-        return Job(game, seed, bot, watch=RECORDS)
-    return Job(game, seed, [bot, *["random"] * (game.players - 1)], rotate=True, watch=RECORDS)
+def skill_job(game: Game, seed: int, bot: str, cooperative: bool) -> Job:
+    """The job that measures a bot: rotated among random players or, in a cooperative game, in every seat."""
+    if cooperative:
+        return Job(game, seed, bot, watch=WATCH_RECORDS)
+    return Job(game, seed, [bot, *["random"] * (game.players - 1)], rotate=True, watch=WATCH_RECORDS)
 
 
-def at_random(side: Side, games: int) -> Skill:
+def random_baseline(side: Side, games: int) -> Skill:
     """What a random player gets, in each seat in turn."""
     payoffs = [seat.payoff for seat in side.seats if seat.payoff]
-    wins = _mean([seat.win_share for seat in side.seats])
-    return Skill("random", games, wins, _mean(payoffs) if payoffs else None, side.turns, side.unfinished)
+    wins = _mean_estimate([seat.win_share for seat in side.seats])
+    return Skill("random", games, wins, _mean_estimate(payoffs) if payoffs else None, side.turns, side.unfinished)
 
 
-def skill_of(side: Side, bot: str, games: int, random: Skill, tests: int) -> Skill:
-    """`side` is how a `duel` went."""
+def skill_over_random(side: Side, bot: str, games: int, random: Skill, tests: int) -> Skill:
+    """A bot's results with their differences from random play. `side` summarises its `skill_job`."""
     own = (side.bots or side.seats)[0]
 
-    def against(figure: Figure, base: Figure) -> Figure:
-        return replace(figure, change=unpaired(figure, base, games, tests))
+    def against(estimate: Estimate, base: Estimate) -> Estimate:
+        return replace(estimate, change=unpaired_difference(estimate, base, games, tests))
 
     payoff = own.payoff and random.payoff and against(own.payoff, random.payoff)
     turns = side.turns and random.turns and against(side.turns, random.turns)
     return Skill(bot, games, against(own.win_share, random.win_share), payoff, turns or side.turns, side.unfinished)
 
 
-def unpaired(figure: Figure, base: Figure, games: int, tests: int) -> Change:
-    """A difference from two figures' own intervals, by Newcombe's method, as one of so many."""
-    value, stretch = figure.value - base.value, critical(tests, games) / critical(1, games)
-    low = value - stretch * hypot(figure.value - figure.interval[0], base.interval[1] - base.value)
-    high = value + stretch * hypot(figure.interval[1] - figure.value, base.value - base.interval[0])
-    return Change(value, (low, high), low > 0 or high < 0)
-
-
-def _mean(figures: Sequence[Figure]) -> Figure:
-    """The mean of the ends holds however the seats' fortunes are linked."""
-    low, high = (fmean(figure.interval[end] for figure in figures) for end in (0, 1))
-    return Figure(fmean(figure.value for figure in figures), (low, high))
+def _mean_estimate(figures: Sequence[Estimate]) -> Estimate:
+    """The mean of some estimates. Averaging the ends of their intervals is conservative under any correlation."""
+    low, high = (fmean(estimate.interval[end] for estimate in figures) for end in (0, 1))
+    return Estimate(fmean(estimate.value for estimate in figures), (low, high))

@@ -12,39 +12,39 @@ from rulesrun.dsl.diagnostics import RulesError, whole
 from ...runtime.command_line import spelt
 from ...runtime.game import Game
 from ...simulation.batches import Progress
-from .figures import Side, Value
-from .sample_size import BadRequest
+from ..errors import BadRequest
+from .figures import OptionValue, Side
 
 PLAYERS = "players"
-MOST_SETTINGS = 400
+MAX_SETTINGS = 400
 
 
-def settings_of(
-    game: Game, vary: Mapping[str, Iterable[Value] | None], progress: Progress | None
-) -> tuple[dict[str, tuple[Value, ...]], dict[str, Game]]:
+def expand_settings(
+    game: Game, vary: Mapping[str, Iterable[OptionValue] | None], progress: Progress | None
+) -> tuple[dict[str, tuple[OptionValue, ...]], dict[str, Game]]:
     """The values of each thing varied, spelt as the file has them, and the game of each setting by its name."""
     if not isinstance(vary, Mapping):
         raise TypeError(f'`vary` takes names with their values, as in {{"goal": range(1, 6)}}, not {vary!r}')
     if not 1 <= len(vary) <= 2:
         raise BadRequest(f"`vary` takes one or two things, not {len(vary)}")
-    asked = {_declared(game, name): values for name, values in vary.items()}
+    asked = {_declared_name(game, name): values for name, values in vary.items()}
     if len(asked) < len(vary):
         raise BadRequest(f"`vary` names {next(iter(asked))} twice")
-    lists = [_values(game, name, values) for name, values in asked.items()]
-    if math.prod(map(len, lists)) > MOST_SETTINGS:
-        raise BadRequest(f"`vary` gives more than {MOST_SETTINGS} settings; take fewer values, or larger steps")
+    lists = [_values_to_try(game, name, values) for name, values in asked.items()]
+    if math.prod(map(len, lists)) > MAX_SETTINGS:
+        raise BadRequest(f"`vary` gives more than {MAX_SETTINGS} settings; take fewer values, or larger steps")
     games: list[Game] = []
     for values in product(*lists):
-        games.append(_changed(game, dict(zip(asked, values, strict=True))))
+        games.append(_game_with(game, dict(zip(asked, values, strict=True))))
         if progress:
             progress(len(games), math.prod(map(len, lists)))
-    settings = {_named({name: value_in(each, name) for name in asked}): each for each in games}
+    settings = {_setting_name({name: value_in(each, name) for name in asked}): each for each in games}
     if len(settings) < 2:
         raise BadRequest(f"`vary` gives only {next(iter(settings))}, and a sweep needs two settings or more")
     return {name: tuple(dict.fromkeys(value_in(each, name) for each in games)) for name in asked}, settings
 
 
-def base_among(settings: Mapping[str, Game], game: Game, varied: Iterable[str]) -> str:
+def choose_base(settings: Mapping[str, Game], game: Game, varied: Iterable[str]) -> str:
     """The first setting that is most like the game's own, but not for one player if others have seats to compare."""
 
     def unlikeness(name: str) -> tuple[bool, int]:
@@ -54,12 +54,12 @@ def base_among(settings: Mapping[str, Game], game: Game, varied: Iterable[str]) 
     return min(settings, key=unlikeness)
 
 
-def value_in(setting: Game | Side, name: str) -> Value:
+def value_in(setting: Game | Side, name: str) -> OptionValue:
     return setting.players if name == PLAYERS else setting.options[name]
 
 
-def written(name: str, values: Sequence[Value]) -> str:
-    """As `--vary` takes them."""
+def format_vary(name: str, values: Sequence[OptionValue]) -> str:
+    """A name and its values in the syntax of `--vary`."""
     numbers = [value for value in values if type(value) is int]
     if len(numbers) > 2 and (step := numbers[1] - numbers[0]) > 0:  # noqa: SIM102
         if numbers == [numbers[0] + step * place for place in range(len(numbers))]:
@@ -67,7 +67,7 @@ def written(name: str, values: Sequence[Value]) -> str:
     return f"{name}={','.join(map(spelt, values))}"
 
 
-def _declared(game: Game, name: str) -> str:
+def _declared_name(game: Game, name: str) -> str:
     names = [PLAYERS, *game.options]
     if declared := next((each for each in names if each.casefold() == name.casefold()), None):
         return declared
@@ -75,16 +75,16 @@ def _declared(game: Game, name: str) -> str:
     raise game.error(whole(game.source.file), f"this game has no option called `{name}`", hint)
 
 
-def _values(game: Game, name: str, values: Iterable[Value] | None) -> list[Value]:
+def _values_to_try(game: Game, name: str, values: Iterable[OptionValue] | None) -> list[OptionValue]:
     if isinstance(values, str | int):
         values = [values]
-    listed = list(islice(_allowed(game, name) if values is None else values, MOST_SETTINGS + 1))
+    listed = list(islice(_allowed_values(game, name) if values is None else values, MAX_SETTINGS + 1))
     if not listed:
         raise BadRequest(f"`vary` gives no values for {name}")
     return listed
 
 
-def _allowed(game: Game, name: str) -> Iterable[Value]:
+def _allowed_values(game: Game, name: str) -> Iterable[OptionValue]:
     if name == PLAYERS:
         return game.rules.player_counts
     option = next(each for each in game.rules.options if each.name == name)
@@ -97,16 +97,16 @@ def _allowed(game: Game, name: str) -> Iterable[Value]:
     return option.words
 
 
-def _changed(game: Game, setting: Mapping[str, Value]) -> Game:
+def _game_with(game: Game, setting: Mapping[str, OptionValue]) -> Game:
     players = setting.get(PLAYERS, game.players)
     if type(players) is not int:
         raise BadRequest(f"`vary` needs whole numbers for players, not {players!r}")
     try:
         return game.changed(players, {name: value for name, value in setting.items() if name != PLAYERS})
     except RulesError as fault:
-        told = (replace(each, message=f"with {_named(setting)}: {each.message}") for each in fault.diagnostics)
+        told = (replace(each, message=f"with {_setting_name(setting)}: {each.message}") for each in fault.diagnostics)
         raise RulesError(told, fault.sources) from None
 
 
-def _named(setting: Mapping[str, Value]) -> str:
+def _setting_name(setting: Mapping[str, OptionValue]) -> str:
     return " ".join(f"{name}={spelt(value)}" for name, value in setting.items())

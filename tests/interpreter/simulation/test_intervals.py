@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from rulesrun.interpreter.simulation.intervals import mean_interval, percentile, share_interval
+from rulesrun.interpreter.simulation.intervals import mean_interval, percentile, share_interval, student_quantile
 
 
 @pytest.mark.parametrize(("count", "total"), [(0, 10), (3, 10), (10, 10), (5560, 10_000)])
@@ -17,6 +17,12 @@ def test_means_get_students_interval(size):
     values = np.random.default_rng(size).integers(-5, 40, size)
     expected = stats.ttest_1samp(values, 0).confidence_interval()
     assert mean_interval(size, int(values.sum()), int(values @ values)) == pytest.approx(expected, rel=1e-6)
+
+
+@pytest.mark.parametrize("count", [2, 30, 999, 1000, 5000, 10**9])
+@pytest.mark.parametrize(("level", "error"), [(0.975, 3e-6), (1 - 0.025 / 20, 1e-5), (1 - 1e-7, 1e-4)])
+def test_students_quantile_is_as_accurate_as_it_says(level, error, count):
+    assert student_quantile(level, count) == pytest.approx(stats.t.ppf(level, count - 1), rel=error)
 
 
 def test_one_value_has_no_interval():

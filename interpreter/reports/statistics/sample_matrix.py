@@ -1,4 +1,4 @@
-"""What is measured in each game, as a table of whole numbers."""
+"""The measures taken of each game played, and the sample matrix that holds them."""
 
 from __future__ import annotations
 
@@ -10,54 +10,56 @@ from numpy.typing import NDArray
 from ...runtime.tallies import Records
 from ...simulation.jobs import Job
 
-Floats = NDArray[np.float64]
-What = Literal["win", "bot_win", "draws", "losses", "unfinished", "edge", "turns", "payoff", "bot_payoff", "rule"]
-SHARES = ("win", "bot_win", "draws", "losses", "unfinished")
-MEANS = ("turns", "payoff", "bot_payoff")
-ALL, FINISHED, RIVALS = range(3)  # The first columns of a table, by whose sums the others' are divided.
+FloatArray = NDArray[np.float64]
+MeasureKind = Literal[
+    "win", "bot_win", "draws", "losses", "unfinished", "edge", "turns", "payoff", "bot_payoff", "rule"
+]
+SHARE_KINDS = ("win", "bot_win", "draws", "losses", "unfinished")
+MEAN_KINDS = ("turns", "payoff", "bot_payoff")
+ALL, FINISHED, RIVALS = range(3)  # The first columns, whose sums are the denominators of the estimates.
 
 
 class Measure(NamedTuple):
-    """Something measured in each game, and the seat, place in the list of bots, or rule that it is of."""
+    """Something measured in each game. `subject` is the seat, the index in the list of bots, or the rule's name."""
 
-    what: What
-    of: int | str = 0
+    kind: MeasureKind
+    subject: int | str = 0
 
 
-class Table:
-    """Turns a job's records into whole numbers: a row for each game, and a column for each measure."""
+class SampleMatrix:
+    """Converts a job's records to a matrix of whole numbers, with a row for each game and a column for each measure."""
 
     def __init__(self, job: Job) -> None:
         self._job, self._origins = job, dict[Measure, int]()
         program, seats = job.game.program, range(job.game.players)
         self._events = [program.events[number] for number in job.watch.columns(program)]
-        per_seat: list[What] = ["win", "payoff"] if program.payoffs else ["win"]
+        per_seat: list[MeasureKind] = ["win", "payoff"] if program.payoffs else ["win"]
         if job.rotate:
             per_seat += ["bot_win", "bot_payoff"] if program.payoffs else ["bot_win"]
-        whole: list[What] = ["draws", "losses", "unfinished", "turns"]
-        measures = [Measure(what, seat) for what in per_seat for seat in seats] + [Measure(what) for what in whole]
+        whole: list[MeasureKind] = ["draws", "losses", "unfinished", "turns"]
+        measures = [Measure(kind, seat) for kind in per_seat for seat in seats] + [Measure(kind) for kind in whole]
         measures += [Measure("edge")] * (len(seats) > 1) + [Measure("rule", rule.name) for rule in job.game.rules.rules]
         self.columns = {measure: column for column, measure in enumerate(measures, RIVALS + 1)}
         self.width = len(measures) + RIVALS + 1
 
     def origin(self, measure: Measure) -> int:
-        """What has been taken off each value, so that a small spread of large payoffs is not rounded away."""
+        """The shift subtracted from each value, so that the variance of large payoffs does not suffer cancellation."""
         return self._origins.get(measure, 0)
 
-    def rows(self, records: Records, first: int) -> Floats:
-        """The games numbered from `first`."""
+    def rows(self, records: Records, first: int) -> FloatArray:
+        """The matrix for some records, whose games are numbered from `first`."""
         finished, wins, players = ~records.unfinished, records.wins, records.players
         games = np.arange(len(finished))
         rows = np.empty((len(games), self.width), order="F")
         rows[:, ALL], rows[:, FINISHED], rows[:, RIVALS] = 1, finished, players - 1
         for measure, column in self.columns.items():
-            seat = measure.of if isinstance(measure.of, int) else 0
-            match measure.what:
+            seat = measure.subject if isinstance(measure.subject, int) else 0
+            match measure.kind:
                 case "win" | "payoff":
-                    values = (wins if measure.what == "win" else records.payoffs)[:, seat]
+                    values = (wins if measure.kind == "win" else records.payoffs)[:, seat]
                 case "bot_win" | "bot_payoff":
                     seats = (seat + first - 1 + games) % players
-                    values = (wins if measure.what == "bot_win" else records.payoffs)[games, seats]
+                    values = (wins if measure.kind == "bot_win" else records.payoffs)[games, seats]
                 case "draws":
                     values = records.drawn
                 case "losses":
@@ -69,9 +71,9 @@ class Table:
                 case "turns":
                     values = records.turns
                 case "rule":
-                    own = [event.kind == "rule" and event.name == measure.of for event in self._events]
+                    own = [event.kind == "rule" and event.name == measure.subject for event in self._events]
                     values = records.events[:, own].sum(axis=1)
-            if measure.what in MEANS:
+            if measure.kind in MEAN_KINDS:
                 if finished.any():
                     self._origins.setdefault(measure, int(values[finished.argmax()]))
                 values = (values - self.origin(measure)) * finished

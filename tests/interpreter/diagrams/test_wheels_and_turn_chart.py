@@ -8,8 +8,8 @@ import pytest
 
 import rulesrun
 from rulesrun import draw
-from rulesrun.interpreter.diagrams.output.figure import Shape
-from rulesrun.interpreter.diagrams.paint.turn_chart import turn_figure
+from rulesrun.interpreter.diagrams.output.canvas import Primitive
+from rulesrun.interpreter.diagrams.paint.turn_chart import paint_turn
 from support.games import BUNDLED, game_of
 from support.pictures import SVG, Read
 
@@ -63,7 +63,7 @@ def test_the_chart_has_every_line_of_the_turn_and_no_boxes_overlap(path):
             r"^(otherwise )?if |^otherwise$|^turn$|^do nothing$", "", line.partition("#")[0].strip().removesuffix(":")
         )
         assert said.replace("_", " ") in words
-    boxes = [item for item in turn_figure(game.rules, 720).items if isinstance(item, Shape)]
+    boxes = [item for item in paint_turn(game.rules, 720).items if isinstance(item, Primitive)]
     for a, b in combinations(boxes, 2):
         assert 2 * abs(a.x - b.x) >= a.width + b.width or 2 * abs(a.y - b.y) >= a.height + b.height
 

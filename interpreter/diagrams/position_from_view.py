@@ -1,4 +1,4 @@
-"""Plays a game up to the end of a turn, and turns what a seat sees into a scene."""
+"""Converts a seat's view into a `VisiblePosition`, and plays a seeded game up to a given turn to obtain one."""
 
 from __future__ import annotations
 
@@ -16,55 +16,55 @@ from ..runtime.random_streams import Streams
 from ..runtime.state import replayed
 from ..runtime.turn_limit import CutShort
 from ..runtime.view import Piece, View
-from .paint.position import Card, Holding, Scene, Token
+from .paint.position import Holding, Token, VisibleCard, VisiblePosition
 
 
-class Position(NamedTuple):
-    """A scene, and a sentence that says when it is."""
+class CaptionedPosition(NamedTuple):
+    """A position, and a sentence that says at what point of the game it stands."""
 
-    scene: Scene
+    scene: VisiblePosition
     when: str
 
 
-def position_after(game: Game, turns: int, seat: int | None, seed: int, bots: Sequence[Bot]) -> Position:
+def position_after(game: Game, turns: int, seat: int | None, seed: int, bots: Sequence[Bot]) -> CaptionedPosition:
     """The game that `rulesrun run` tells for this seed, after so many turns, or at its end if that comes first."""
     states = play_states(game, seat_bots(game, bots or [default_bot(game) if turns else "random"]), Streams(seed, 1))
     state = next(each for each in states if each.turns > turns or each.is_over)
     if state.turns <= turns:
-        return Position(scene_of(state.view(seat)), ending(state))
+        return CaptionedPosition(visible_position(state.view(seat)), ending(state))
     cut = Game(CutShort(game.source, game.rules, turns))
     when = f"After turn {turns:,}." if turns else "After setup."
-    return Position(scene_of(replayed(cut, state.history).view(seat)), when)
+    return CaptionedPosition(visible_position(replayed(cut, state.history).view(seat)), when)
 
 
-def position_in(view: View) -> Position:
+def position_in_view(view: View) -> CaptionedPosition:
     words = view.game.words
     if view.is_over:
         winners = " and ".join(words.player(seat - 1) for seat in view.winners)
         when = f"The game is over after {many(view.turns, 'turn')}{f', won by {winners}' * bool(winners)}."
     else:
         when = f"Turn {view.turns:,}: {words.player(view.turn - 1)} to play." if view.turns else "During setup."
-    return Position(scene_of(view), when)
+    return CaptionedPosition(visible_position(view), when)
 
 
-def _tag(piece: Piece) -> str:
+def _counter_text(piece: Piece) -> str:
     """A yes-or-no counter shows as its name, or not at all; another as its value, named if there are several."""
-    said = []
+    parts = []
     for name, value in piece.counters:
         if value not in ("no", "nobody"):
             shown = "?" if value is None else str(value)
-            said.append(name if value == "yes" else f"{name} {shown}" if len(piece.counters) > 1 else shown)
-    return spoken(", ".join(said))
+            parts.append(name if value == "yes" else f"{name} {shown}" if len(piece.counters) > 1 else shown)
+    return spoken(", ".join(parts))
 
 
-def scene_of(view: View) -> Scene:
+def visible_position(view: View) -> VisiblePosition:
     game, rules = view.game, view.game.rules
     pieces: dict[int, list[Token]] = defaultdict(list)
-    cards: dict[int, list[Card]] = defaultdict(list)
+    cards: dict[int, list[VisibleCard]] = defaultdict(list)
     counts: dict[int, list[str]] = defaultdict(list)
     notes: dict[int, list[str]] = defaultdict(list)
     seats = range(1, rules.players + 1)
-    piles: dict[tuple[int, str], list[Card]] = {
+    piles: dict[tuple[int, str], list[VisibleCard]] = {
         (seat, pile.name): [] for pile in rules.piles for seat in (seats if pile.per_player else [0])
     }
 
@@ -73,11 +73,13 @@ def scene_of(view: View) -> Scene:
         if piece.space is None:
             spare[piece.owner or 0, spoken(piece.name or piece.kind)] += piece.copies
         else:
-            pieces[piece.space] += [Token(piece.owner or 0, piece.kind, piece.name or "", _tag(piece))] * piece.copies
+            pieces[piece.space] += [
+                Token(piece.owner or 0, piece.kind, piece.name or "", _counter_text(piece))
+            ] * piece.copies
     for card in view.cards:
         pile = (card.owner or 0, card.pile or f"spare {plural(card.kind)}")
         (piles.setdefault(pile, []) if card.space is None else cards[card.space]).append(
-            Card(card.kind, card.face, card.in_sight or card.space is None)
+            VisibleCard(card.kind, card.face, card.in_sight or card.space is None)
         )
 
     holders = {counter.name: counter.per for counter in rules.counters}
@@ -110,4 +112,4 @@ def scene_of(view: View) -> Scene:
         )
         for seat in (*seats, 0)
     ]
-    return Scene(dict(pieces), dict(cards), dict(counts), holdings, wheels)
+    return VisiblePosition(dict(pieces), dict(cards), dict(counts), holdings, wheels)

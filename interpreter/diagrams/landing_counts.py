@@ -12,10 +12,10 @@ from ..runtime.tallies import Watch
 from ..simulation.batches import Workers
 from ..simulation.jobs import Job
 
-GAMES, THOUGHTFUL_GAMES = 10_000, 100
+DEFAULT_GAMES, DEFAULT_GAMES_WITH_SLOW_BOTS = 10_000, 100
 
 
-def landings(
+def count_landings(
     game: Game, games: int | None, seed: int, bots: Sequence[Bot], progress: Callable[[int, int], None] | None
 ) -> tuple[list[float], str]:
     """The mean landings in a game on each space, and a sentence on how they were counted."""
@@ -27,7 +27,7 @@ def landings(
     job = Job(game, seed, bots, watch=Watch(events=frozenset(), landings=True))
     with Workers() as workers:
         tally = workers.play(
-            job, games or (THOUGHTFUL_GAMES if job.strategies is None else GAMES), progress=progress
+            job, games or (DEFAULT_GAMES_WITH_SLOW_BOTS if job.strategies is None else DEFAULT_GAMES), progress=progress
         ).tally
     unfinished = f" ({tally.unfinished:,} unfinished)" * bool(tally.unfinished)
     played = f"{many(tally.games, 'game')}{unfinished} for {many(game.players, 'player')}"

@@ -1,4 +1,4 @@
-"""The look that all charts share, and the files that they become."""
+"""The Matplotlib style that all charts share, and their export as SVG, PNG or PDF."""
 
 from __future__ import annotations
 
@@ -9,21 +9,21 @@ from contextlib import contextmanager
 from typing import Any
 
 import matplotlib.style
-from matplotlib.figure import Figure as Sheet
+from matplotlib.figure import Figure
 
 from ...diagrams.output import palette
-from ...diagrams.output.text import printable, shortened
+from ...diagrams.output.text_metrics import printable, truncate
 
 FORMATS = ("svg", "png", "pdf")
-MAIN, BASE = palette.STRONG[0], "#b4b1a8"
+MAIN_COLOUR, BASE_COLOUR = palette.CATEGORICAL[0], "#b4b1a8"
 _STYLE: dict[Any, Any] = {
     "font.size": 10,
     "text.parse_math": False,  # A name with dollar signs is not a formula.
     "text.color": palette.INK,
     "svg.fonttype": "none",
     "svg.hashsalt": "rulesrun",
-    "axes.edgecolor": palette.RULE,
-    "axes.labelcolor": palette.FAINT,
+    "axes.edgecolor": palette.BORDER,
+    "axes.labelcolor": palette.MUTED_INK,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
@@ -32,34 +32,34 @@ _STYLE: dict[Any, Any] = {
     "axes.titlesize": 10.5,
     "axes.titleweight": "bold",
     "grid.color": "#ebe9e2",
-    "xtick.color": palette.RULE,
-    "ytick.color": palette.RULE,
+    "xtick.color": palette.BORDER,
+    "ytick.color": palette.BORDER,
     "xtick.labelcolor": palette.INK,
     "ytick.labelcolor": palette.INK,
     "legend.frameon": False,
 }
-_UNDATED: dict[str, dict[str, Any]] = {
+_REPRODUCIBLE_METADATA: dict[str, dict[str, Any]] = {
     "svg": dict.fromkeys(["Creator", "Date", "Format", "Type"]),
     "pdf": {"CreationDate": None},
 }
 
 
 @contextmanager
-def sheet(width: float, height: float) -> Iterator[Sheet]:
+def new_figure(width: float, height: float) -> Iterator[Figure]:
     """A figure of so many inches, to be drawn and saved inside the `with`, whatever the user's own Matplotlib style."""
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # In SVG it is the reader's fonts that count.
-        yield Sheet((width, height), layout="constrained")
+        yield Figure((width, height), layout="constrained")
 
 
-def saved(figure: Sheet, format: str) -> bytes:
+def export_figure(figure: Figure, format: str) -> bytes:
     if format not in FORMATS:
         raise ValueError(f"a chart can be svg, png or pdf, not {format!r}")
     stream = io.BytesIO()
-    figure.savefig(stream, format=format, dpi=144, metadata=_UNDATED.get(format))
+    figure.savefig(stream, format=format, dpi=144, metadata=_REPRODUCIBLE_METADATA.get(format))
     return stream.getvalue()
 
 
-def label(text: str, room: float = 110) -> str:
-    """A user's words, cut to fit so many points."""
-    return shortened(printable(text), 10, room)
+def fit_label(text: str, max_width: float = 110) -> str:
+    """A user's text, made printable and truncated to a width in points."""
+    return truncate(printable(text), 10, max_width)

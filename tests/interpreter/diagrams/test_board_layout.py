@@ -158,6 +158,6 @@ def test_any_board_has_a_place_for_every_space_and_link(board):
     assert {(link.start, link.end) for link in layout.links if link.routes} == declared
 
 
-def test_the_geometry_needs_no_graphviz():
-    code = "import sys, rulesrun.interpreter.diagrams.geometry; print('graphviz' in sys.modules)"
+def test_the_layout_needs_no_graphviz():
+    code = f"import sys, {lay_out.__module__}; print('graphviz' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

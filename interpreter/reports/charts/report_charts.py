@@ -10,68 +10,74 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ...diagrams.output import palette
 from ...simulation.results import Lengths
-from ..prose.numbers import percent
-from ..statistics.figures import Figure
-from .plotting import BASE, MAIN, label, saved, sheet
+from ..prose.numbers import format_percent
+from ..statistics.figures import Estimate
+from .style import BASE_COLOUR, MAIN_COLOUR, export_figure, fit_label, new_figure
 
 _WIDTH, _BINS = 4.2, 40
 
 
-class Bar(NamedTuple):
+class ShareBar(NamedTuple):
     name: str
-    share: Figure
-    base: Figure | None = None
+    share: Estimate
+    base: Estimate | None = None
 
 
-def share_bars(bars: Sequence[Bar], even: float | None = None, top: float | None = None) -> str:
+def plot_shares(bars: Sequence[ShareBar], even: float | None = None, top: float | None = None) -> str:
     """A bar for each share, with the base game's under it in grey, and a dashed line at what would be even."""
     paired = any(bar.base for bar in bars)
     pitch = 0.44 if paired else 0.29
-    with sheet(_WIDTH, pitch * len(bars) + 0.1 + 0.2 * (even is not None)) as figure:
+    with new_figure(_WIDTH, pitch * len(bars) + 0.1 + 0.2 * (even is not None)) as figure:
         axes = figure.add_subplot()
         top = top or max(each.interval[1] for bar in bars for each in (bar.share, bar.base) if each) or 1
         for row, bar in enumerate(bars):
-            layers = [(bar.share, row - 0.17, 0.46, MAIN), (bar.base, row + 0.25, 0.28, BASE)]
-            for share, y, height, colour in layers if paired else [(bar.share, row, 0.68, MAIN)]:
+            layers = [(bar.share, row - 0.17, 0.46, MAIN_COLOUR), (bar.base, row + 0.25, 0.28, BASE_COLOUR)]
+            for share, y, height, colour in layers if paired else [(bar.share, row, 0.68, MAIN_COLOUR)]:
                 if share is None:
                     continue
                 axes.barh(y, share.value, height, color=colour)
                 if share.interval[1] - share.interval[0] > top / 50:
                     axes.plot(share.interval, [y, y], color=palette.INK, linewidth=1, marker="|", markersize=4)
-                size, ink = (10, palette.INK) if colour == MAIN else (8.5, palette.FAINT)
+                size, ink = (10, palette.INK) if colour == MAIN_COLOUR else (8.5, palette.MUTED_INK)
                 axes.text(
-                    top * 1.23, y, percent(share.value, 1), ha="right", va="center_baseline", size=size, color=ink
+                    top * 1.23,
+                    y,
+                    format_percent(share.value, 1),
+                    ha="right",
+                    va="center_baseline",
+                    size=size,
+                    color=ink,
                 )
         axes.set(xlim=(0, top * 1.23), ylim=(len(bars) - 0.5, -0.5), xticks=[])
         if even is not None:
             axes.axvline(even, color=palette.INK, linewidth=0.9, linestyle=(0, (3, 2)))
-            axes.set_xticks([even], ["even share"], size=8.5, color=palette.FAINT)
-        axes.set_yticks(range(len(bars)), [label(bar.name) for bar in bars])
+            axes.set_xticks([even], ["even share"], size=8.5, color=palette.MUTED_INK)
+        axes.set_yticks(range(len(bars)), [fit_label(bar.name) for bar in bars])
         axes.tick_params(length=0)
         axes.spines["bottom"].set_visible(False)
-        return saved(figure, "svg").decode()
+        return export_figure(figure, "svg").decode()
 
 
-def length_spread(lengths: Lengths, base: Lengths | None) -> str:
+def plot_lengths(lengths: Lengths, base: Lengths | None) -> str:
     """The longest hundredth is left off, so that a thin tail does not squeeze the rest."""
     shown = [each for each in (lengths, base) if each and each.histogram]
     low, high = min(each.histogram[0][0] for each in shown), max(each.percentiles[99] for each in shown)
     step = (high - low) // _BINS + 1
     step += step % 2 * (step > 1)  # Where the winner is always the last to move, odd and even lengths differ.
     edges = np.arange(low, high + step + 1, step) - 0.5
-    with sheet(_WIDTH, 2.3) as figure:
+    with new_figure(_WIDTH, 2.3) as figure:
         axes = figure.add_subplot()
         for each in reversed(shown):
             turns, games = np.array(each.histogram, float).T
             shares = np.histogram(turns, edges, weights=games)[0] / games.sum()
             if each is lengths:
-                axes.bar(edges[:-1] + step / 2, shares, step * 0.8, color=MAIN, zorder=2)
+                axes.bar(edges[:-1] + step / 2, shares, step * 0.8, color=MAIN_COLOUR, zorder=2)
             else:
-                axes.stairs(shares, edges, fill=True, color=BASE, alpha=0.6, zorder=1)
-                axes.stairs(shares, edges, color=palette.FAINT, linewidth=0.8, zorder=3)
+                axes.stairs(shares, edges, fill=True, color=BASE_COLOUR, alpha=0.6, zorder=1)
+                axes.stairs(shares, edges, color=palette.MUTED_INK, linewidth=0.8, zorder=3)
         axes.set(xlabel="Turns in a game", ylabel="Share of games", xlim=(edges[0] - step, edges[-1] + step))
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
         axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
         axes.grid(axis="y")
-        return saved(figure, "svg").decode()
+        return export_figure(figure, "svg").decode()

@@ -1,4 +1,4 @@
-"""All that a report finds out about one game."""
+"""The profile of a game: everything that a report measures. The field names are the keys of `--json`."""
 
 from __future__ import annotations
 
@@ -11,33 +11,33 @@ from ...runtime.labels import spoken
 from ...runtime.tallies import Tally
 from ...simulation.intervals import share_interval
 from ...simulation.results import Lengths
-from .figures import Change, Contender, Figure, Side
+from .figures import Contender, Difference, Estimate, Side
 from .skill import Skill
 
 
 @dataclass(frozen=True)
-class Seating:
+class SeatBalance:
     """The seats at one number of players. `gap` is from the best win share to the worst, unless all play together."""
 
     players: int
     exact: bool
     seats: tuple[Contender, ...]
-    gap: Change | None
-    unfinished: Figure
+    gap: Difference | None
+    unfinished: Estimate
 
 
 @dataclass(frozen=True)
-class Practised:
+class StrategyPlay:
     """How the game goes when everybody follows the file's first strategy, which is nearer to how people play."""
 
     bot: str
     games: int
-    seating: Seating
-    turns: Figure | None
+    seating: SeatBalance
+    turns: Estimate | None
 
 
 @dataclass(frozen=True)
-class Portrait:
+class GameProfile:
     """`side` and some `seatings` may be exact; the rest is counted in games played.
 
     `decisions` and `choices` (those with more than one option) are means a game, as are `landings` on each space.
@@ -46,9 +46,9 @@ class Portrait:
     """
 
     side: Side
-    seatings: tuple[Seating, ...]
+    seatings: tuple[SeatBalance, ...]
     lengths: Lengths
-    practised: Practised | None
+    practised: StrategyPlay | None
     has_luck: bool
     skills: tuple[Skill, ...]
     decisions: float
@@ -57,13 +57,13 @@ class Portrait:
     landings: Mapping[str, float] = field(repr=False)
 
 
-def landings_of(game: Game, tally: Tally) -> dict[str, float]:
+def mean_landings(game: Game, tally: Tally) -> dict[str, float]:
     """Empty if nothing ever lands on a space."""
     means = {space.name: tally.landings[n] / tally.games for n, space in enumerate(game.rules.board.spaces)}
     return means if any(means.values()) else {}
 
 
-def pieces_of(game: Game, tally: Tally) -> tuple[Contender, ...]:
+def winning_pieces(game: Game, tally: Tally) -> tuple[Contender, ...]:
     """The pieces of each kind that has several names and ever lands last in a won game, the most successful first."""
     wins: Counter[str] = Counter()
     for (kind, code), count in sorted(tally.finishers.items()):
@@ -71,6 +71,6 @@ def pieces_of(game: Game, tally: Tally) -> tuple[Contender, ...]:
         if len(names) > 1 and name is not None:
             wins.update({game.rules.words[word]: count * (word == name) for word in names})
     return tuple(
-        Contender(spoken(name), Figure(count / tally.games, share_interval(count, tally.games)), None)
+        Contender(spoken(name), Estimate(count / tally.games, share_interval(count, tally.games)), None)
         for name, count in wins.most_common()
     )

@@ -1,0 +1,1 @@
+"""Matplotlib charts for reports and sweeps."""

@@ -1,0 +1,116 @@
+"""`report`: profiles one game for fairness, length and skill, and writes the findings as a page."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from ..json_data import as_printed
+from ..runtime.argument_checks import check_games
+from ..runtime.game import Game
+from ..runtime.random_streams import seed_or_new
+from ..simulation.batches import Progress, Workers
+from ..simulation.lineup import Bots
+from .comparing import base_of, distinct_names
+from .errors import BadRequest
+from .prose import findings
+from .prose.findings import Finding
+from .prose.methods import report_method
+from .prose.skill_finding import skill_finding
+from .prose.variant_differences import describe_variant
+from .statistics.figures import Method
+from .statistics.game_profile import GameProfile
+from .statistics.game_profiler import ProfiledGames, profile_games
+from .statistics.sample_size import SampleBudget
+
+REPORT_BUDGET = SampleBudget(None, precision=0.25, seconds=10)
+
+
+@dataclass(frozen=True)
+class Report:
+    """`verdict` is the main `findings` in a line, or how a variant differs. `game` has differences from `base`."""
+
+    verdict: str
+    method: Method
+    search_games: int
+    findings: tuple[Finding, ...]
+    game: GameProfile
+    base: GameProfile | None
+    _games: tuple[Game, ...] = field(repr=False, compare=False)
+
+    @cached_property
+    def html(self) -> str:
+        """One page, which needs no network."""
+        from .html.page import render_page  # Imported here because Matplotlib and Graphviz are slow to load.
+
+        return render_page(self.verdict, self.method, self.findings, self.game, self.base, self._games)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        _checked_html_path(path).write_bytes(self.html.encode())
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return as_printed({name: value for name, value in asdict(self).items() if not name.startswith("_")})
+
+
+def report(
+    game: Game,
+    path: str | os.PathLike[str] | None = None,
+    *,
+    games: int | None = None,
+    search_games: int | None = None,
+    precision: float | None = None,
+    seconds: float | None = None,
+    seed: int | None = None,
+    bots: Bots = None,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    progress: Progress | None = None,
+) -> Report:
+    """Is a game fair, how long is it, and is it luck or skill? A variant is set against its base.
+
+    It plays as many games as `precision` (0.25 points) needs and `seconds` (10) allow, unless `games` is given, and
+    `search_games` for the slower `search` bot; 0 leaves that out. With a path, the page is also saved.
+    """
+    check_games(game)
+    page = None if path is None else _checked_html_path(path)
+    budget, seed = SampleBudget.from_arguments(games, precision, seconds, REPORT_BUDGET), seed_or_new(seed)
+    if search_games is not None and (search_games < 0 or search_games == 1 or search_games != int(search_games)):
+        raise BadRequest(f"`search_games` must be 0, or a whole number from 2 up, not {search_games}")
+    subjects = (game,) if game.source.base is None else (base_of(game), game)
+    with Workers(jobs, cluster) as workers:
+        named = dict(zip(distinct_names(subjects), subjects, strict=True))
+        profiled = profile_games(named, seed, bots, budget, search_games and int(search_games), workers, progress)
+    profile, base = profiled.profiles[-1], profiled.profiles[0] if len(subjects) > 1 else None
+    all_findings = tuple(filter(None, _all_findings(profile, base, profiled)))
+    answers = " ".join(f"{each.answer}." for each in all_findings if each.topic in ("seats", "length", "skill"))
+    verdict = all_findings[0].detail if base else answers
+    searched = profiled.search_sample_size.games if profiled.search_sample_size else 0
+    result = Report(verdict, report_method(profiled, searched), searched, all_findings, profile, base, subjects)
+    if page:
+        result.save(page)
+    return result
+
+
+def _checked_html_path(path: str | os.PathLike[str]) -> Path:
+    """Refuse any other extension, so that a mistyped path cannot overwrite a rule file."""
+    if Path(path).suffix.lower() not in (".html", ".htm"):
+        raise ValueError(f"the name of a report must end in .html or .htm, and {os.fspath(path)!r} does not")
+    return Path(path)
+
+
+def _all_findings(profile: GameProfile, base: GameProfile | None, profiled: ProfiledGames) -> Iterator[Finding | None]:
+    games = profiled.sample_size.games
+    if base:
+        yield Finding("change", f"Compared with {base.side.title}", describe_variant(base, profile, games))
+    yield findings.seats_finding(profile)
+    yield findings.length_finding(profile)
+    yield skill_finding(profile)
+    yield findings.choices_finding(profile)
+    yield findings.pieces_finding(profile, games)
+    yield findings.rules_finding(profile, 0 if profiled.exact else games)
+    yield findings.stalls_finding(profile, 0 if profiled.exact else games)

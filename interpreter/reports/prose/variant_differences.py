@@ -1,0 +1,54 @@
+"""Says how a variant differs from its base in what only a report measures: pieces, skill and play by a strategy."""
+
+from __future__ import annotations
+
+from ...runtime.labels import capitalised
+from ..statistics.game_profile import GameProfile
+from ..statistics.significance import unpaired_difference
+from .differences import describe_difference, describe_share_change, significant_change
+from .findings import describe_strategy_play
+from .numbers import format_pair
+from .skill_finding import describe_bot
+
+
+def describe_variant(base: GameProfile, variant: GameProfile, games: int) -> str:
+    """The verdict on a variant, of which `games` games were played."""
+    more = []
+    if base.side.players == variant.side.players:
+        more = [
+            _piece_difference(base, variant, games),
+            _skill_difference(base, variant),
+            _strategy_difference(base, variant),
+        ]
+    return describe_difference(base.side, variant.side, [sentence for sentence in more if sentence])
+
+
+def _piece_difference(base: GameProfile, variant: GameProfile, games: int) -> str:
+    before = {piece.name: piece.win_share for piece in base.pieces}
+    pairs = [(piece.name, before[piece.name], piece.win_share) for piece in variant.pieces if piece.name in before]
+    moved = [(name, old, new) for name, old, new in pairs if unpaired_difference(new, old, games, len(pairs)).found]
+    if not moved:
+        return ""
+    name, old, new = max(moved, key=lambda each: abs(each[2].value - each[1].value))
+    return f"{describe_share_change(f'{capitalised(name)} makes the winning move', old, new)}."
+
+
+def _skill_difference(base: GameProfile, variant: GameProfile) -> str:
+    before = {skill.bot: skill for skill in base.skills[1:]}
+    pairs = [(before[skill.bot], skill) for skill in variant.skills[1:] if skill.bot in before]
+    for old, new in pairs:
+        if unpaired_difference(new.win_share, old.win_share, new.games, len(pairs)).found:
+            wins = f"{describe_bot(new.bot)} {'beats players who guess' if variant.side.edge else 'wins'}"
+            return f"{capitalised(describe_share_change(wins, old.win_share, new.win_share))}."
+    return ""
+
+
+def _strategy_difference(base: GameProfile, variant: GameProfile) -> str:
+    """A change in length under random play may vanish once players have a plan, or show only then."""
+    old, new = base.practised, variant.practised
+    if not (old and new and old.bot == new.bot and old.turns and new.turns):
+        return ""
+    who = describe_strategy_play(new, variant.side.players)
+    if unpaired_difference(new.turns, old.turns, new.games, 2).found:
+        return "{}, games go from {} to {} turns.".format(who, *format_pair(old.turns.value, new.turns.value))
+    return f"{who}, no change in length was found." if significant_change(variant.side.turns) else ""
