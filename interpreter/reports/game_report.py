@@ -18,7 +18,7 @@ from ..simulation.lineup import Bots
 from .comparing import base_of, distinct_names
 from .errors import BadRequest
 from .prose import findings
-from .prose.findings import Finding
+from .prose.findings import ReportFinding
 from .prose.methods import report_method
 from .prose.skill_finding import skill_finding
 from .prose.variant_differences import describe_variant
@@ -37,7 +37,7 @@ class Report:
     verdict: str
     method: Method
     search_games: int
-    findings: tuple[Finding, ...]
+    findings: tuple[ReportFinding, ...]
     game: GameProfile
     base: GameProfile | None
     _games: tuple[Game, ...] = field(repr=False, compare=False)
@@ -103,10 +103,12 @@ def _checked_html_path(path: str | os.PathLike[str]) -> Path:
     return Path(path)
 
 
-def _all_findings(profile: GameProfile, base: GameProfile | None, profiled: ProfiledGames) -> Iterator[Finding | None]:
+def _all_findings(
+    profile: GameProfile, base: GameProfile | None, profiled: ProfiledGames
+) -> Iterator[ReportFinding | None]:
     games = profiled.sample_size.games
     if base:
-        yield Finding("change", f"Compared with {base.side.title}", describe_variant(base, profile, games))
+        yield ReportFinding("change", f"Compared with {base.side.title}", describe_variant(base, profile, games))
     yield findings.seats_finding(profile)
     yield findings.length_finding(profile)
     yield skill_finding(profile)

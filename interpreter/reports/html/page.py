@@ -14,7 +14,14 @@ from ...runtime.command_line import spelt
 from ...runtime.game import Game
 from ...runtime.labels import capitalised, many, spoken
 from ..prose import numbers, rows
-from ..prose.findings import Finding, choices_finding, fairness_finding, length_finding, pieces_finding, stalls_finding
+from ..prose.findings import (
+    ReportFinding,
+    choices_finding,
+    fairness_finding,
+    length_finding,
+    pieces_finding,
+    stalls_finding,
+)
 from ..prose.skill_finding import describe_bot, skill_finding
 from ..statistics.figures import Method
 from ..statistics.game_profile import GameProfile
@@ -24,7 +31,7 @@ from .pictures import ReportPictures
 def render_page(
     verdict: str,
     method: Method,
-    findings: Sequence[Finding],
+    findings: Sequence[ReportFinding],
     profile: GameProfile,
     base: GameProfile | None,
     games: Sequence[Game],

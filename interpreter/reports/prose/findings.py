@@ -28,7 +28,7 @@ _MAX_NAMED = 4
 
 
 @dataclass(frozen=True)
-class Finding:
+class ReportFinding:
     """`answer` is a few words. `warning` marks what a designer should look into."""
 
     topic: Topic
@@ -37,34 +37,38 @@ class Finding:
     warning: bool = False
 
 
-def fairness_finding(seating: SeatBalance) -> Finding:
+def fairness_finding(seating: SeatBalance) -> ReportFinding:
     shares, gap = [seat.win_share.value for seat in seating.seats], seating.gap
     if not any(shares) and seating.seats[0].payoff:
-        return Finding("seats", "Played for points", "Nobody wins outright.")
+        return ReportFinding("seats", "Played for points", "Nobody wins outright.")
     if not any(shares):
-        return Finding("seats", "Nobody wins", "No game was won." if not seating.exact else "No game is won.", True)
+        return ReportFinding(
+            "seats", "Nobody wins", "No game was won." if not seating.exact else "No game is won.", True
+        )
     if gap is None:
         who = "There is no rival" if seating.players == 1 else "All win or lose together"
         if shares[0] > 1 - 1e-9:
-            return Finding("seats", "Always won", f"{who}, and every game {'is' if seating.exact else 'was'} won.")
-        return Finding("seats", f"Won {format_percent(shares[0])} of the time", f"{who}.")
+            return ReportFinding(
+                "seats", "Always won", f"{who}, and every game {'is' if seating.exact else 'was'} won."
+            )
+        return ReportFinding("seats", f"Won {format_percent(shares[0])} of the time", f"{who}.")
     if not gap.found:
         if seating.exact:
-            return Finding("seats", "Fair", f"Every seat wins {format_percent(shares[0], 1)} of games.")
+            return ReportFinding("seats", "Fair", f"Every seat wins {format_percent(shares[0], 1)} of games.")
         detail = f"No seat was found to win more than another: any gap is {format_share_bound(gap.bound)}."
         doubtful = "Fair, as far as can be told" if gap.bound < _UNFAIR_GAP else "Too few games to judge the seats"
-        return Finding("seats", "Fair" if gap.bound < _FAIR_GAP else doubtful, detail)
+        return ReportFinding("seats", "Fair" if gap.bound < _FAIR_GAP else doubtful, detail)
     best, worst = shares.index(max(shares)), shares.index(min(shares))
     least, most = format_share_pair(shares[worst], shares[best])
     detail = f"{capitalised(describe_seat(best))} wins {most} of games, and {describe_seat(worst)} {least}"
     if gap.value < SLIGHT_GAP:
-        return Finding("seats", "Almost fair", f"{detail}: a real gap, but too small to notice.")
-    return Finding(
+        return ReportFinding("seats", "Almost fair", f"{detail}: a real gap, but too small to notice.")
+    return ReportFinding(
         "seats", "Not fair" if gap.value >= _UNFAIR_GAP else "A little unfair", f"{detail}.", gap.value >= _UNFAIR_GAP
     )
 
 
-def seats_finding(profile: GameProfile) -> Finding:
+def seats_finding(profile: GameProfile) -> ReportFinding:
     """Fairness at the requested player count, with a note on any other count that is clearly less fair."""
     own = next(each for each in profile.seatings if each.players == profile.side.players)
     finding, side = fairness_finding(own), profile.side
@@ -87,15 +91,15 @@ def seats_finding(profile: GameProfile) -> Finding:
         more.append(_fairness_when(describe_strategy_play(practised, side.players), practised.seating))
         if own.gap and own.gap.bound < _FAIR_GAP:
             answer += " when players guess"
-    return Finding("seats", answer, " ".join([finding.detail, *more]), finding.warning)
+    return ReportFinding("seats", answer, " ".join([finding.detail, *more]), finding.warning)
 
 
-def length_finding(profile: GameProfile) -> Finding:
+def length_finding(profile: GameProfile) -> ReportFinding:
     side, lengths = profile.side, profile.lengths
     if not (side.turns and lengths.percentiles):
-        return Finding("length", "Length unknown", "Too few games finished to say how long one takes.", True)
+        return ReportFinding("length", "Length unknown", "Too few games finished to say how long one takes.", True)
     if lengths.min == lengths.max:
-        return Finding("length", many(lengths.percentiles[50], "turn"), "Every finished game was just that long.")
+        return ReportFinding("length", many(lengths.percentiles[50], "turn"), "Every finished game was just that long.")
     each = f"Each player has about {format_amount(side.turns.value / side.players, 'turn')}. " * (side.players > 1)
     low, high = lengths.percentiles[5], lengths.percentiles[95]
     span = f"from {low:,} to {many(high, 'turn')}" if low < high else many(low, "turn")
@@ -108,23 +112,23 @@ def length_finding(profile: GameProfile) -> Finding:
         if high_ratio < 1 / _NOTABLE_RATIO or low_ratio > _NOTABLE_RATIO:
             answer += f" by guessing, {format_number(practised.turns.value)} with a plan"
             detail = f"By guessing, {usual}. The plan is the “{spoken(practised.bot)}” strategy."
-    return Finding("length", answer, detail)
+    return ReportFinding("length", answer, detail)
 
 
-def choices_finding(profile: GameProfile) -> Finding:
+def choices_finding(profile: GameProfile) -> ReportFinding:
     if not profile.choices:
         why = "Every move is forced" if profile.decisions else "Nobody is ever asked to decide anything"
-        return Finding("choices", "No choices", f"{why}.")
+        return ReportFinding("choices", "No choices", f"{why}.")
     share, each = profile.choices / profile.decisions, profile.choices / profile.side.players
     answer = f"About {format_amount(each, 'real choice')} a player"
     if share == 1:
-        return Finding("choices", answer, "Every decision in a game has more than one option.")
+        return ReportFinding("choices", answer, "Every decision in a game has more than one option.")
     decisions = format_amount(profile.decisions, "decision")
     total = f"Of {decisions} in a game, {format_percent(share)} have more than one option."
-    return Finding("choices", answer, f"{total} The rest are forced moves.")
+    return ReportFinding("choices", answer, f"{total} The rest are forced moves.")
 
 
-def pieces_finding(profile: GameProfile, games: int) -> Finding | None:
+def pieces_finding(profile: GameProfile, games: int) -> ReportFinding | None:
     if len(profile.pieces) < 2:
         return None
     shares = [piece.win_share.value for piece in profile.pieces]
@@ -132,17 +136,17 @@ def pieces_finding(profile: GameProfile, games: int) -> Finding | None:
     gap = share_range(shares, games, tests)
     if not gap.found:
         detail = f"None was found to make the winning move more often: any gap is {format_share_bound(gap.bound)}."
-        return Finding("pieces", "No piece stands out", detail)
+        return ReportFinding("pieces", "No piece stands out", detail)
     least, most = format_share_pair(shares[-1], shares[0])
     detail = f"{capitalised(best.name)} makes the winning move in {most} of games, and {worst.name} in {least}"
     if gap.value < SLIGHT_SHARE:
-        return Finding("pieces", "The pieces are almost even", f"{detail}: a real gap, but too small to notice.")
+        return ReportFinding("pieces", "The pieces are almost even", f"{detail}: a real gap, but too small to notice.")
     is_alone = share_difference(shares[0], shares[1], games, tests).found
     answer = f"{capitalised(best.name)} wins most often" if is_alone else "Some pieces win more often"
-    return Finding("pieces", answer, f"{detail}.", True)
+    return ReportFinding("pieces", answer, f"{detail}.", True)
 
 
-def rules_finding(profile: GameProfile, games: int) -> Finding | None:
+def rules_finding(profile: GameProfile, games: int) -> ReportFinding | None:
     """How often the rules fire. `games` is 0 if the rates are exact."""
     rates = {f"“{spoken(rule.name)}”": rule.per_game.value for rule in profile.side.rules}
     if not rates:
@@ -152,29 +156,31 @@ def rules_finding(profile: GameProfile, games: int) -> Finding | None:
     if not idle and not rare:
         least = min(rates, key=rates.__getitem__)
         subject = f"The least used, {least}," if len(rates) > 1 else f"The only one, {least},"
-        return Finding("rules", "Every rule gets used", f"{subject} fires {format_rate(rates[least])}.")
+        return ReportFinding("rules", "Every rule gets used", f"{subject} fires {format_rate(rates[least])}.")
     never = f"never fired in {many(games, 'game')}" if games else f"never fire{'s' * (len(idle) == 1)}"
     detail = "; ".join(
         [*([f"{_list_first_few(idle)} {never}"] if idle else []), *([_list_first_few(rare)] if rare else [])]
     )
     how = "never" if idle else "seldom"
     count = len(idle or rare)
-    return Finding("rules", f"{'One rule is' if count == 1 else f'{count} rules are'} {how} used", f"{detail}.", True)
+    return ReportFinding(
+        "rules", f"{'One rule is' if count == 1 else f'{count} rules are'} {how} used", f"{detail}.", True
+    )
 
 
-def stalls_finding(profile: GameProfile, games: int) -> Finding:
+def stalls_finding(profile: GameProfile, games: int) -> ReportFinding:
     """Whether every game ends. `games` is 0 if the game was solved."""
     if share := profile.side.unfinished.value:
         detail = f"{format_percent(share)} of games were given up unfinished. They count as neither won nor drawn."
-        return Finding("stalls", "Some games never end" if share < 1 else "No game ended", detail, True)
+        return ReportFinding("stalls", "Some games never end" if share < 1 else "No game ended", detail, True)
     if profile.practised and (share := profile.practised.seating.unfinished.value):
         when = describe_strategy_play(profile.practised, profile.side.players)
         detail = f"{when}, {format_percent(share)} of games never finished."
-        return Finding("stalls", "Some games never end", detail, True)
+        return ReportFinding("stalls", "Some games never end", detail, True)
     if stuck := [each.players for each in profile.seatings if each.unfinished.value]:
         detail = f"With {_join_with_or(stuck)} playing, some were given up unfinished."
-        return Finding("stalls", "Some games never end", detail, True)
-    return Finding(
+        return ReportFinding("stalls", "Some games never end", detail, True)
+    return ReportFinding(
         "stalls", "Every game ends", f"All {games:,} games finished." if games else "No position is a dead end."
     )
 

@@ -6,7 +6,7 @@ from ...runtime.labels import capitalised, spoken
 from ..statistics.game_profile import GameProfile
 from ..statistics.skill import SEARCH_BOT, Skill
 from .differences import significant_change
-from .findings import Finding
+from .findings import ReportFinding
 from .numbers import format_pair, format_percent, format_share_bound, format_share_pair
 
 # How much of the way from a random player's share to always winning the best bot gets.
@@ -17,23 +17,27 @@ def describe_bot(bot: str) -> str:
     return {"random": "random play", SEARCH_BOT: "a bot that looks ahead"}.get(bot, f"the “{spoken(bot)}” strategy")
 
 
-def skill_finding(profile: GameProfile) -> Finding:
+def skill_finding(profile: GameProfile) -> ReportFinding:
     if not profile.skills:
         if profile.choices:
-            return Finding("skill", "Almost all luck", "There is very seldom anything to choose.")
+            return ReportFinding("skill", "Almost all luck", "There is very seldom anything to choose.")
         if profile.has_luck:
-            return Finding("skill", "All luck", "There is nothing to choose, so a beginner does as well as anybody.")
-        return Finding("skill", "Neither luck nor skill", "There is nothing to choose, and nothing is left to chance.")
+            return ReportFinding(
+                "skill", "All luck", "There is nothing to choose, so a beginner does as well as anybody."
+            )
+        return ReportFinding(
+            "skill", "Neither luck nor skill", "There is nothing to choose, and nothing is left to chance."
+        )
     random, *bots = profile.skills
     certain = " Nothing is left to chance in the rules." * (not profile.has_luck)
     if not bots:
-        return Finding(
+        return ReportFinding(
             "skill", "Skill was not measured", f"The file has no strategy, and search did not play.{certain}"
         )
     answer, detail = (
         _gain_in_wins(profile, random, bots) or _gain_in_score_or_speed(profile, random, bots) or _no_gain(bots)
     )
-    return Finding("skill", answer if profile.has_luck else "No luck in the rules", detail)
+    return ReportFinding("skill", answer if profile.has_luck else "No luck in the rules", detail)
 
 
 def _gain_in_wins(profile: GameProfile, random: Skill, bots: list[Skill]) -> tuple[str, str] | None:
