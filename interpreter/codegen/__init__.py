@@ -1,7 +1,14 @@
-"""The native engine: a core program becomes LLVM's text, then machine code.
+"""The native back end: a core program becomes LLVM IR, as text, and then machine code.
 
-From the bottom up: `values`, `reals`, `code` and `jit` know only LLVM; `sets`, `wide`, `vectors` and `luck` add bit
-sets, vectors and random numbers; `memory` holds positions; `expressions`, `walks`, `options` and `flow` translate the
-core, with `lanes`, `leaps`, `strides`, `census` and `preferences` to spare them loops; and `kernels` make of all that
-the functions that Python calls.
+The modules, from the bottom up:
+
+- `jit`, `values`, `builder` and `floats` know only LLVM.
+- `bit_sets`, `wide_bit_sets`, `vectors` and `rng` add bitboards, SIMD vectors and random streams.
+- `memory` holds the state vector.
+- `expressions` compiles the core's expressions, helped by `vectorise` and `walks`.
+- `control_flow` and `worklist` compile its basic blocks.
+- `legal_actions`, `action_counting` and `preferences` compile its stops.
+- `kernels` are the functions that Python calls, and `engine` runs the playout kernel.
+
+Rewrites from core to core are not here, but in `lowering.passes`.
 """

@@ -1,4 +1,4 @@
-"""LLVM's text to machine code that Python can call, for this processor or a plainer one."""
+"""JIT compilation through llvmlite: LLVM IR text goes in, and machine code that Python can call comes out."""
 
 from __future__ import annotations
 
@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 _LOCK = threading.Lock()  # LLVM's target machines and pass managers are not to be used by two threads at once.
-_MICROCODED_DEPOSIT = ("bdver4", "znver1", "znver2")  # These have pdep, at hundreds of cycles.
-# Constants are folded and repeats dropped as the text is written, so these do as well as -O2 in a third of its time.
+_SLOW_PDEP = ("bdver4", "znver1", "znver2")  # These have pdep, at hundreds of cycles.
+# Constant folding and CSE happen as the text is written, so these do as well as -O2 in a third of its time.
 _PASSES = (
     "sroa", "sccp", "simplify_cfg", "instruction_combine", "jump_threading", "loop_rotate", "simplify_cfg", "sroa",
     "instruction_combine", "dead_store_elimination", "aggressive_dce", "simplify_cfg",
@@ -24,7 +24,7 @@ _PASSES = (
 
 @dataclass(frozen=True)
 class Target:
-    """A processor of this machine's architecture. `Target()` has nothing beyond what all of them have."""
+    """A processor of this machine's architecture. `Target()` is the baseline, with no optional features."""
 
     cpu: str = ""
     features: str = ""
@@ -38,13 +38,13 @@ class Target:
             return Target()
 
     @property
-    def deposits(self) -> bool:
-        """Whether it has quick instructions to scatter and gather bits."""
-        return "+bmi2" in self.features.split(",") and self.cpu not in _MICROCODED_DEPOSIT
+    def has_pdep(self) -> bool:
+        """Whether it has BMI2's `pdep`, and runs it fast."""
+        return "+bmi2" in self.features.split(",") and self.cpu not in _SLOW_PDEP
 
     @property
-    def permutes(self) -> bool:
-        """Whether it can look up each byte of a vector in a small table."""
+    def has_pshufb(self) -> bool:
+        """Whether it has AVX2's `vpshufb`, which looks up each byte of a vector in a small table."""
         return "+avx2" in self.features.split(",")
 
     @property

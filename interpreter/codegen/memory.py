@@ -1,4 +1,4 @@
-"""Where a game is kept: packed positions in memory, and the cells that running code works in."""
+"""The state vector in machine code: packed as bytes between calls, and as separate fields while a kernel runs."""
 
 from __future__ import annotations
 
@@ -7,22 +7,22 @@ from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 
 from ..core.expressions import Field
 from ..core.program import Program
-from .builder import WORD, Cell, Code
+from .builder import WORD, FunctionBuilder, IntType
 from .values import Operand, Value
-from .vectors import MOST_LANES, lanes_for
+from .vectors import MAX_LANES, lanes_for
 
-BLOCK = Cell(4, signed=True)
+BLOCK = IntType(4, signed=True)
 
 
-def cell_of(field: Field) -> Cell:
-    """The smallest cell for a field's values. Dead locals are 0, whatever their bounds."""
+def cell_of(field: Field) -> IntType:
+    """The smallest type for a field's cells. It includes 0, which a dead local holds whatever its bounds."""
     if field.width:
-        return Cell.holding(0, (1 << field.width) - 1)
-    return Cell.holding(min(0, field.low, *field.initial), max(0, field.high, *field.initial))
+        return IntType.smallest(0, (1 << field.width) - 1)
+    return IntType.smallest(min(0, field.low, *field.initial), max(0, field.high, *field.initial))
 
 
 class Packing:
-    """A position as `size` bytes, a multiple of 8: its block, then its fields. Equal positions have equal bytes."""
+    """A state vector as `size` bytes, a multiple of 8: its block, then its fields. Equal states have equal bytes."""
 
     def __init__(self, program: Program) -> None:
         self.program = program
@@ -32,115 +32,115 @@ class Packing:
             self.offsets[field] = self.used
             self.used += cell_of(field).size * len(field.initial)
         self.size = -(-self.used // 8) * 8
-        self._cells = [BLOCK, *(cell for field in program.fields for cell in [cell_of(field)] * len(field.initial))]
+        self._dtypes = [BLOCK, *(dtype for field in program.fields for dtype in [cell_of(field)] * len(field.initial))]
 
     def pack(self, position: tuple[int, ...]) -> bytes:
-        """From the reference interpreter's form."""
-        parts = [cell.pack([value]) for cell, value in zip(self._cells, position, strict=True)]
+        """The bytes of one of the reference interpreter's state vectors."""
+        parts = [dtype.pack([value]) for dtype, value in zip(self._dtypes, position, strict=True)]
         return b"".join(parts).ljust(self.size, b"\0")
 
     def unpack(self, data: bytes) -> tuple[int, ...]:
-        """To the reference interpreter's form."""
+        """The reference interpreter's state vector for some bytes."""
         position, start = [], 0
-        for cell in self._cells:
-            position.append(int.from_bytes(data[start : start + cell.size], sys.byteorder, signed=cell.signed))
-            start += cell.size
+        for dtype in self._dtypes:
+            position.append(int.from_bytes(data[start : start + dtype.size], sys.byteorder, signed=dtype.signed))
+            start += dtype.size
         return tuple(position)
 
 
-class Cells:
-    """The fields of the game that a function is playing, each by itself so that LLVM can keep it in registers.
+class FieldMemory:
+    """The fields of the game that a function is playing, allocated separately so that LLVM can keep them in registers.
 
-    What is loaded or stored is remembered in `Code.facts` until the field's next store. So a loop that stores
-    must begin with `forget`.
+    Loads and stores are remembered in the CSE cache under the field's version, which each store changes. So a loop that
+    stores must begin with `invalidate`.
     """
 
-    def __init__(self, code: Code, program: Program) -> None:
-        self.code, self.program = code, program
+    def __init__(self, builder: FunctionBuilder, program: Program) -> None:
+        self.builder, self.program = builder, program
         self.packing = Packing(program)
         self.versions: dict[Field, int] = {}
-        self._stores = 0
-        self._places: dict[Field, tuple[Value, Cell]] = {}
+        self._last_version = 0
+        self._locations: dict[Field, tuple[Value, IntType]] = {}
 
     def load(self, field: Field, index: Operand = 0) -> Value:
         key = self._key(field, index)
-        if key not in self.code.facts:
-            place, cell = self.place(field)
-            self.code.facts[key] = self.code.load(place, index, cell)
-        value: Value = self.code.facts[key]
+        if key not in self.builder.cse_cache:
+            address, dtype = self.location(field)
+            self.builder.cse_cache[key] = self.builder.load(address, index, dtype)
+        value: Value = self.builder.cse_cache[key]
         return value
 
     def store(self, field: Field, index: Operand, value: Value) -> None:
-        place, cell = self.place(field)
-        self.code.store(place, index, value, cell)
-        self.forget([field])
-        if cell.size <= 16:
+        address, dtype = self.location(field)
+        self.builder.store(address, index, value, dtype)
+        self.invalidate([field])
+        if dtype.size <= 16:
             self.assume(field, index, value)
 
     def assume(self, field: Field, index: Operand, value: Value) -> None:
-        """Note what a cell is known to hold here."""
-        self.code.facts[self._key(field, index)] = value
+        """Record the value that a cell is known to hold at this line."""
+        self.builder.cse_cache[self._key(field, index)] = value
 
-    def known(self, field: Field) -> int | None:
-        """The number in a one-cell field, if it is the same whenever the code gets here."""
-        value: Value | None = self.code.facts.get(self._key(field, 0))
+    def known_constant(self, field: Field) -> int | None:
+        """The number in a one-cell field, if it is a compile-time constant at this line."""
+        value: Value | None = self.builder.cse_cache.get(self._key(field, 0))
         return None if value is None else value.signed
 
-    def forget(self, fields: Iterable[Field] | None = None) -> None:
-        """Stop relying on what is known of some fields, or of all."""
-        self.versions.update(dict.fromkeys(self._places if fields is None else fields, self.new_version()))
+    def invalidate(self, fields: Iterable[Field] | None = None) -> None:
+        """Drop the cached values of some fields, or of all."""
+        self.versions.update(dict.fromkeys(self._locations if fields is None else fields, self.new_version()))
 
     def new_version(self) -> int:
-        """A number for `versions` under which nothing is known."""
-        self._stores += 1
-        return self._stores
+        """An unused number for `versions`."""
+        self._last_version += 1
+        return self._last_version
 
     def reset(self, cells: Mapping[Field, Sequence[int]] | None = None) -> None:
-        """Give every field of the position its initial value, or some fields these."""
+        """Store the initial value of every field of the state vector, or else the values given."""
         for field, values in (cells or {field: field.initial for field in self.program.fields}).items():
-            place, cell = self.place(field)
-            if len(values) == 1 and cell.size <= 16:
-                self.store(field, 0, self.code.constant(values[0], max(64, 8 * cell.size)))
+            address, dtype = self.location(field)
+            if len(values) == 1 and dtype.size <= 16:
+                self.store(field, 0, self.builder.constant(values[0], max(64, 8 * dtype.size)))
             elif values:
-                self.code.copy(place, self.code.table(cell.pack(values)), cell.size * len(values))
-                self.forget([field])
+                self.builder.copy(address, self.builder.table(dtype.pack(values)), dtype.size * len(values))
+                self.invalidate([field])
 
-    def read(self, position: Value) -> Value:
-        """Take on the packed position at an address, and give its block."""
+    def unpack_from(self, position: Value) -> Value:
+        """Load every field from the packed state at an address, and return its block."""
         for field, offset in self.packing.offsets.items():
-            source, cell = self.code.address(position, offset, 1), cell_of(field)
+            source, dtype = self.builder.address(position, offset, 1), cell_of(field)
             if len(field.initial) == 1:
-                self.store(field, 0, self.code.load(source, 0, cell))
+                self.store(field, 0, self.builder.load(source, 0, dtype))
             else:
-                self.code.copy(self.place(field)[0], source, cell.size * len(field.initial))
-                self.forget([field])
-        return self.code.load(position, 0, BLOCK)
+                self.builder.copy(self.location(field)[0], source, dtype.size * len(field.initial))
+                self.invalidate([field])
+        return self.builder.load(position, 0, BLOCK)
 
-    def write(self, position: Value, block: Operand, live: Collection[Field] = ()) -> None:
-        """Pack the position at an address, with only the `live` locals."""
-        code = self.code
-        code.store(position, self.packing.size // 8 - 1, 0)
-        code.store(position, 0, block, BLOCK)
+    def pack_into(self, position: Value, block: Operand, live: Collection[Field] = ()) -> None:
+        """Pack the state at an address. Locals that are not `live` are written as 0."""
+        builder = self.builder
+        builder.store(position, self.packing.size // 8 - 1, 0)
+        builder.store(position, 0, block, BLOCK)
         for field, offset in self.packing.offsets.items():
-            target, cell = code.address(position, offset, 1), cell_of(field)
+            target, dtype = builder.address(position, offset, 1), cell_of(field)
             if field in self.program.locals and field not in live:
-                code.copy(target, code.table(bytes(cell.size)), cell.size)
+                builder.copy(target, builder.table(bytes(dtype.size)), dtype.size)
             elif len(field.initial) == 1:
-                code.store(target, 0, self.load(field), cell)
+                builder.store(target, 0, self.load(field), dtype)
             else:
-                code.copy(target, self.place(field)[0], cell.size * len(field.initial))
+                builder.copy(target, self.location(field)[0], dtype.size * len(field.initial))
 
     def _key(self, field: Field, index: Operand) -> Hashable:
         return field, self.versions.get(field, 0), str(index) if isinstance(index, int) else index.ref
 
-    def place(self, field: Field) -> tuple[Value, Cell]:
-        """Where a field's cells lie. Vectors may be loaded from any of them, so there is room to spare after."""
-        if field not in self._places:
-            cell = cell_of(field)
-            if len(field.initial) == 1 and cell.size <= 16:
-                cell = cell if cell.size == 16 else WORD
-                self._places[field] = self.code.local(f"i{8 * cell.size}"), cell
+    def location(self, field: Field) -> tuple[Value, IntType]:
+        """The address and type of a field's cells. Arrays are padded, so a vector can be loaded from any cell."""
+        if field not in self._locations:
+            dtype = cell_of(field)
+            if len(field.initial) == 1 and dtype.size <= 16:
+                dtype = dtype if dtype.size == 16 else WORD
+                self._locations[field] = self.builder.alloca(f"i{8 * dtype.size}"), dtype
             else:
-                spare = 0 if field.width else min(lanes_for(len(field.initial)) + 8, MOST_LANES) * cell.size
-                self._places[field] = self.code.room(cell.size * len(field.initial), spare), cell
-        return self._places[field]
+                spare = 0 if field.width else min(lanes_for(len(field.initial)) + 8, MAX_LANES) * dtype.size
+                self._locations[field] = self.builder.alloc(dtype.size * len(field.initial), spare), dtype
+        return self._locations[field]

@@ -1,4 +1,4 @@
-"""The random numbers of `core.streams`, draw for draw."""
+"""The random streams of `runtime.random_streams` in machine code. The two must agree draw for draw."""
 
 from __future__ import annotations
 
@@ -7,47 +7,47 @@ from numpy.typing import NDArray
 
 from ..core.program import Program
 from ..runtime.random_streams import DRAW_STRIDE, DRAW_TWIST, GAME_STRIDE, MIXERS, seat_source, source_key
-from .builder import Code
+from .builder import FunctionBuilder
 from .values import Operand, Value
 
 
 def source_keys(program: Program, seed: int) -> NDArray[np.uint64]:
-    """What `Luck.start` needs of a seed: a key for each seat, then for each source of chance."""
+    """What `GameRNG.start` needs of a seed: a key for each seat, then for each source of chance."""
     names = [*map(seat_source, range(program.players)), *program.sources]
     return np.array([source_key(seed, name) for name in names], np.uint64)
 
 
-class Luck:
-    """The streams of one game."""
+class GameRNG:
+    """The random streams of one game: one for each seat, and one for each source of chance."""
 
-    def __init__(self, code: Code, program: Program) -> None:
-        self._code, self._players = code, program.players
-        self._seats = code.room(8 * program.players)
-        self._sources = [code.room(8) for _ in program.sources]
+    def __init__(self, builder: FunctionBuilder, program: Program) -> None:
+        self._builder, self._players = builder, program.players
+        self._seats = builder.alloc(8 * program.players)
+        self._sources = [builder.alloc(8) for _ in program.sources]
 
     def start(self, keys: Value, game: Value) -> None:
-        """Begin the streams of a game, given the address of `source_keys`."""
-        code = self._code
-        places = [code.address(self._seats, seat) for seat in range(self._players)] + self._sources
-        for number, place in enumerate(places):
-            point = code.load(keys, number) + game * GAME_STRIDE
-            point = (point ^ point >> 30) * MIXERS[0]
-            point = (point ^ point >> 27) * MIXERS[1]
-            code.store(place, 0, point ^ point >> 31)
+        """Seed the streams for a game's number, given the address of `source_keys`."""
+        builder = self._builder
+        addresses = [builder.address(self._seats, seat) for seat in range(self._players)] + self._sources
+        for number, address in enumerate(addresses):
+            state = builder.load(keys, number) + game * GAME_STRIDE
+            state = (state ^ state >> 30) * MIXERS[0]
+            state = (state ^ state >> 27) * MIXERS[1]
+            builder.store(address, 0, state ^ state >> 31)
 
     def for_seat(self, seat: Value, bound: Operand) -> Value:
         """The next draw of a seat's bot, from 0 to `bound` - 1."""
-        return below(self._code, self._code.address(self._seats, seat), bound)
+        return draw_below(self._builder, self._builder.address(self._seats, seat), bound)
 
     def for_source(self, source: int, bound: Operand) -> Value:
         """The next draw of one of `Program.sources`."""
-        return below(self._code, self._sources[source], bound)
+        return draw_below(self._builder, self._sources[source], bound)
 
 
-def below(code: Code, stream: Value, bound: Operand) -> Value:
-    """The next draw, from 0 to `bound` - 1, of the stream whose one word lies at an address."""
-    point = code.load(stream) + DRAW_STRIDE
-    code.store(stream, 0, point)
-    product = point.to(128) * (point ^ DRAW_TWIST).to(128)
-    drawn = (product >> 64).to(64) ^ product.to(64)
-    return (drawn.to(128) * code.value(bound).to(128) >> 64).to(64)
+def draw_below(builder: FunctionBuilder, stream: Value, bound: Operand) -> Value:
+    """The next draw, from 0 to `bound` - 1, of the stream whose 64-bit state is at an address."""
+    state = builder.load(stream) + DRAW_STRIDE
+    builder.store(stream, 0, state)
+    product = state.cast(128) * (state ^ DRAW_TWIST).cast(128)
+    drawn = (product >> 64).cast(64) ^ product.cast(64)
+    return (drawn.cast(128) * builder.value(bound).cast(128) >> 64).cast(64)

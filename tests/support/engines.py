@@ -1,4 +1,4 @@
-"""Holds the native engine to the reference interpreter."""
+"""Differential tests of the native engine against the reference interpreter."""
 
 from functools import partial
 from typing import get_args
@@ -12,7 +12,7 @@ from rulesrun.interpreter.runtime.machine import Machine
 from rulesrun.interpreter.runtime.random_streams import Streams
 from rulesrun.interpreter.runtime.tallies import GameFaulted, Watch
 from rulesrun.interpreter.simulation.reference_runs import ReferenceEngine, strategists
-from support.stepping import Stepper
+from support.step_kernel import Stepper
 
 EVERYTHING = Watch(frozenset(get_args(EventKind)), True, True, True, True, True)
 

@@ -1,6 +1,8 @@
-"""The functions that Python calls, each written for one purpose.
+"""The compiled functions that Python calls, each written for one purpose.
 
-`playouts` (with `opening`) is for `analysis`; `searching` (with `tree`) and `following` are for `bots`; `exploring`
-(with `numbering`), `components` and `valuing` are for `solver`. Those that play a game subclass `flow.Flow`, to say
-what happens at stops, at events and at the end.
+- Simulation: `playouts`.
+- Bots: `ismcts` with `search_tree`, and `belief_update`.
+- The solver: `enumeration` with `hash_table`, `strong_components` and `value_iteration`.
+
+Those that play a game subclass `GameKernel`.
 """

@@ -1,4 +1,8 @@
-"""The kernel behind the `search` bot: playouts that follow the tree as far as it goes, and then play on blindly."""
+"""Information-set Monte Carlo tree search (ISMCTS; Cowling, Powley and Whitehouse, 2012), for the `search` bot.
+
+Each playout starts from one determinization, selects by UCB1 while it is inside the tree, rolls out to the end of
+the game, and backpropagates the payoffs. The statistics are in `search_tree`.
+"""
 
 from __future__ import annotations
 
@@ -9,24 +13,24 @@ from ...core.expressions import Field
 from ...core.layout import CardStore
 from ...core.program import Group, Program, Stop, action_count
 from ..builder import Module, Variable
-from ..control_flow import Flow
-from ..options import Options, Tried
-from ..rng import below
+from ..control_flow import GameKernel
+from ..legal_actions import LegalActions, TriedActions
+from ..rng import draw_below
 from ..values import POINTER, Value
 from . import search_tree
 from .search_tree import Tree
 
-HORIZON = 20_000  # A playout is given up after so many stops and turns, as an unfinished game.
-WHIMS = 16  # One guided choice in so many is random, so that a strategy's blind spots and standoffs are not the bot's.
+MAX_PLAYOUT_LENGTH = 20_000  # In stops and turns. A longer playout counts as an unfinished game.
+RANDOM_ONE_IN = 16  # Epsilon-greedy rollouts, so that the bot inherits no strategy's blind spots and standoffs.
 
 
-class Searching(Flow):
-    """Writes `search(workspace, limits, tree, worlds, kinds, first, count, seed, turns)`.
+class Searching(GameKernel):
+    """Writes `search(workspace, limits, tree, particles, particle_count, first, count, seed, turns)`.
 
-    It makes `count` playouts from number `first`, and gives their length in stops and turns. A playout's number says
-    which of the `kinds` packed positions in `worlds` it starts from, and with the seed, what luck it has. Beyond the
-    tree, all seats follow the strategy `guide`, or play at random. `masks` and `stores` are as for `tree.situation`,
-    and `in_sight` gives a stop's public locals.
+    It makes `count` playouts from number `first`, and returns their total length in stops and turns. A playout's number
+    says which packed position in `particles` it starts from and, with the seed, what its random streams are. In
+    rollouts all seats follow the strategy `guide`, or play at random. `masks` and `stores` are as for
+    `search_tree.information_set_key`, and `public_locals` gives the locals that every seat can see at a stop.
     """
 
     def __init__(
@@ -35,111 +39,122 @@ class Searching(Flow):
         program: Program,
         masks: bytes,
         stores: Sequence[CardStore],
-        in_sight: Callable[[Stop], Collection[Field]],
+        public_locals: Callable[[Stop], Collection[Field]],
         guide: int | None,
     ) -> None:
-        code = module.entry("search", POINTER, POINTER, POINTER, 64, 64, 64, 64, 64)
-        limits, self.tree, worlds, kinds, first, count, seed, turns = code.parameters
-        super().__init__(code, program, limits, resumable=True)
-        packing, self.in_sight = self.cells.packing, in_sight
-        self.situation = partial(search_tree.situation, packing=packing, masks=masks, stores=stores)
-        self.position, self.actions = code.reserve(packing.size), code.reserve(8 * action_count(program.decisions))
-        self.payoffs, self.dice, self.whim = code.reserve(8 * program.players), code.room(8), code.room(8)
-        self.played, self.spent = Variable(code, first), Variable(code, 0)
-        self.seed = Variable(code)
-        self.clock, self.growing = Variable(code), Variable(code, bits=1)
+        builder = module.add_entry("search", POINTER, POINTER, POINTER, 64, 64, 64, 64, 64)
+        limits, self.tree, particles, particle_count, first, count, seed, turns = builder.parameters
+        super().__init__(builder, program, limits, resumable=True)
+        packing, self.public_locals = self.cells.packing, public_locals
+        self.information_set_key = partial(search_tree.information_set_key, packing=packing, masks=masks, stores=stores)
+        self.position, self.actions = (
+            builder.alloc_workspace(packing.size),
+            builder.alloc_workspace(8 * action_count(program.decisions)),
+        )
+        self.payoffs, self.chance_rng, self.choice_rng = (
+            builder.alloc_workspace(8 * program.players),
+            builder.alloc(8),
+            builder.alloc(8),
+        )
+        self.played, self.spent = Variable(builder, first), Variable(builder, 0)
+        self.seed = Variable(builder)
+        self.clock, self.growing = Variable(builder), Variable(builder, bits=1)
         self.guide = guide
-        self.tried = Tried(code, program) if guide is not None and Tried.matters(program, guide) else None
-        self.again = code.name()
-        code.jump(self.again)
-        code.place(self.again)
-        with code.when(self.played.get().equals(first + count), rare=True):
-            code.give(self.spent.get())
+        self.tried = (
+            TriedActions(builder, program) if guide is not None and TriedActions.is_needed(program, guide) else None
+        )
+        self.loop_header = builder.new_name()
+        builder.jump(self.loop_header)
+        builder.start_block(self.loop_header)
+        with builder.if_then(self.played.get().equals(first + count), rare=True):
+            builder.ret(self.spent.get())
         self.turns.set(turns)
         self.steps.set(0)
         self.clock.set(0)
         self.growing.set(1)
-        code.store(self.tree, Tree.LENGTH, 0)
-        self.seed.set(search_tree.stirred(seed + self.played.get() * search_tree.STIR))
-        self.at_turn()
-        self.resume(self.cells.read(code.address(worlds, self.played.get() % kinds, packing.size)))
+        builder.store(self.tree, Tree.LENGTH, 0)
+        self.seed.set(search_tree.mix(seed + self.played.get() * search_tree.STIR))
+        self.on_turn()
+        self.resume(
+            self.cells.unpack_from(builder.address(particles, self.played.get() % particle_count, packing.size))
+        )
         self.finish()
 
-    def at_turn(self) -> None:
-        """Luck starts afresh, so that playouts of one number have the same dice in each turn, whatever led there."""
-        luck = self.seed.get() + self.turns.get() * search_tree.STIR
-        self.code.store(self.dice, 0, luck)
-        self.code.store(self.whim, 0, ~luck)
+    def on_turn(self) -> None:
+        """Reseed for common random numbers: playouts of one number have the same dice each turn, whatever led there."""
+        rng_state = self.seed.get() + self.turns.get() * search_tree.STIR
+        self.builder.store(self.chance_rng, 0, rng_state)
+        self.builder.store(self.choice_rng, 0, ~rng_state)
         if self.tried:
             self.tried.clear()
         self.clock.set(self.clock.get() + 1)
-        self.code.increase(self.tree, Tree.NOW)
+        self.builder.increment(self.tree, Tree.EPOCH)
 
-    def at_stop(self, number: int, stop: Stop) -> None:
-        code, options = self.code, Options(self, stop, partial(self._taking, stop))
-        code.leave_if(self.clock.get() > HORIZON, self.shared("void", self._void), rare=True)
+    def on_stop(self, number: int, stop: Stop) -> None:
+        builder, legal = self.builder, LegalActions(self, stop, partial(self._on_take, stop))
+        builder.jump_if(self.clock.get() > MAX_PLAYOUT_LENGTH, self.shared_block("void", self._abandon), rare=True)
         self.clock.set(self.clock.get() + 1)
         if stop.source is not None:
-            code.increase(self.tree, Tree.NOW)
-            options.draw(partial(below, code, self.dice), weighted=True)
+            builder.increment(self.tree, Tree.EPOCH)
+            legal.draw(partial(draw_below, builder, self.chance_rng), weighted=True)
             return
         guided = self.guide is not None and bool(stop.groups and stop.groups[0].scores[self.guide])
-        chosen, at_random = Variable(code, -1), partial(below, code, self.whim)
-        with code.when(self.growing.get()):
-            chosen.set(self._select(number, options, guided))
+        chosen, at_random = Variable(builder, -1), partial(draw_below, builder, self.choice_rng)
+        with builder.if_then(self.growing.get()):
+            chosen.set(self._select(number, legal, guided))
         nth = chosen.get()
         if self.guide is not None and guided:
-            with code.when(nth < 0), code.when(at_random(WHIMS).truth()):
-                options.prefer(self.guide, at_random, self.tried)
-        options.draw(lambda count: code.either(nth < 0, lambda: at_random(count), lambda: nth), weighted=False)
+            with builder.if_then(nth < 0), builder.if_then(at_random(RANDOM_ONE_IN).as_bool()):
+                legal.prefer(self.guide, at_random, self.tried)
+        legal.draw(lambda count: builder.if_else(nth < 0, lambda: at_random(count), lambda: nth), weighted=False)
 
-    def at_end(self, stall: int | None) -> None:
-        code, cells, program = self.code, self.cells, self.program
+    def on_end(self, stall: int | None) -> None:
+        builder, cells, program = self.builder, self.cells, self.program
         if stall is not None:
-            code.jump(self.shared("void", self._void))
+            builder.jump(self.shared_block("void", self._abandon))
             return
         winners, drawn = cells.load(program.winners), cells.load(program.drawn)
         for seat in range(program.players):
-            won = code.select(drawn, 0, (winners >> seat & 1) * 2 - 1)
-            code.store(self.payoffs, seat, cells.load(program.payoffs, seat) if program.payoffs else won)
-        self._learn()
+            won = builder.select(drawn, 0, (winners >> seat & 1) * 2 - 1)
+            builder.store(self.payoffs, seat, cells.load(program.payoffs, seat) if program.payoffs else won)
+        self._backpropagate()
 
-    def at_fault(self, fault: int) -> None:
-        """A fault in a game that is only imagined is not reported: it may be in a world that cannot be."""
-        self.code.jump(self.shared("void", self._void))
+    def on_fault(self, fault: int) -> None:
+        """A fault in a playout is not reported, since its determinization may be an impossible one."""
+        self.builder.jump(self.shared_block("void", self._abandon))
 
-    def _taking(self, stop: Stop, group: Group) -> None:
+    def _on_take(self, stop: Stop, group: Group) -> None:
         if self.tried and stop.source is None:
             self.tried.add(self.emit.number(group.action))
 
-    def _select(self, number: int, options: Options, guided: bool) -> Value:
-        code, count, seat = self.code, Variable(self.code, 0), self.emit.number(options.stop.seat)
+    def _select(self, number: int, legal: LegalActions, guided: bool) -> Value:
+        builder, count, seat = self.builder, Variable(self.builder, 0), self.emit.number(legal.stop.seat)
 
         def note(group: Group) -> None:
-            code.store(self.actions, count.get(), self.emit.number(group.action))
+            builder.store(self.actions, count.get(), self.emit.number(group.action))
             count.set(count.get() + 1)
 
-        options.each(note)
-        self.cells.write(self.position, number, self.in_sight(options.stop))
-        self._wind()
-        key = code.outlined("situation", self.situation, self.position, seat)
-        nth = code.outlined(
-            "select", search_tree.select, self.tree, key, seat, self.actions, count.get(), code.constant(guided)
+        legal.for_each(note)
+        self.cells.pack_into(self.position, number, self.public_locals(legal.stop))
+        self._store_clock()
+        key = builder.call_outlined("situation", self.information_set_key, self.position, seat)
+        nth = builder.call_outlined(
+            "select", search_tree.select, self.tree, key, seat, self.actions, count.get(), builder.constant(guided)
         )
-        self.growing.set(code.load(self.tree, Tree.GROWING).truth())
+        self.growing.set(builder.load(self.tree, Tree.GROWING).as_bool())
         return nth
 
-    def _void(self) -> None:
+    def _abandon(self) -> None:
         for seat in range(self.program.players):
-            self.code.store(self.payoffs, seat, 0)
-        self._learn()
+            self.builder.store(self.payoffs, seat, 0)
+        self._backpropagate()
 
-    def _learn(self) -> None:
-        self._wind()
-        self.code.outlined("learn", search_tree.learn, self.tree, self.payoffs)
+    def _backpropagate(self) -> None:
+        self._store_clock()
+        self.builder.call_outlined("learn", search_tree.backpropagate, self.tree, self.payoffs)
         self.spent.set(self.spent.get() + self.clock.get())
         self.played.set(self.played.get() + 1)
-        self.code.jump(self.again)
+        self.builder.jump(self.loop_header)
 
-    def _wind(self) -> None:
-        self.code.store(self.tree, Tree.CLOCK, self.clock.get())
+    def _store_clock(self) -> None:
+        self.builder.store(self.tree, Tree.CLOCK, self.clock.get())

@@ -1,4 +1,4 @@
-"""The kernel behind `simulate`: whole games one after another, with their luck and their tallies."""
+"""The Monte Carlo playout kernel behind `simulate`: it plays whole games one after another, and counts the results."""
 
 from __future__ import annotations
 
@@ -8,21 +8,21 @@ from functools import partial
 from ...core.program import Emit, Group, Program, Stop
 from ...lowering.passes import fold_setup
 from ...runtime.tallies import TRAIL_STRIDE, Records, Watch, bot_at
-from ..builder import Cell, Module, Variable
-from ..control_flow import Flow
-from ..options import Options, Tried
-from ..rng import Luck
+from ..builder import IntType, Module, Variable
+from ..control_flow import GameKernel
+from ..legal_actions import LegalActions, TriedActions
+from ..rng import GameRNG
 from ..values import POINTER, Value
 
-LENGTHS = 4096  # Games of this many turns or more are listed, not counted in place.
-LONG = Cell(16, signed=True)
+LENGTH_BINS = 4096  # Games of this many turns or more are listed, not counted in place.
+INT128 = IntType(16, signed=True)
 
 
-class Sheet:
-    """Where each count lies in the words that the kernel adds to.
+class CountLayout:
+    """The offset of each count in the array that the kernel adds to.
 
-    A phase is a way to seat the bots. Its row has the count of draws, of losses and of finished games, then for each
-    seat its wins, and the sum and the sum of squares of its payoffs in two words each.
+    A phase is one rotation of the bots around the seats. Its row has the counts of draws, losses and finished games,
+    then for each seat its wins, and the sum and the sum of squares of its payoffs in two words each.
     """
 
     DRAWS, LOSSES, FINISHED, SEATS = range(4)
@@ -31,170 +31,178 @@ class Sheet:
     def __init__(self, program: Program, phases: int, spaces: int) -> None:
         self.size = 0
         self.row = self.SEATS + self.SEAT * program.players
-        self.game, self.long_games, self.finishers, self.decisions, self.choices = (self.take(1) for _ in range(5))
-        self.phases = self.take(phases * self.row)
-        self.lengths = self.take(LENGTHS)
-        self.events = self.take(len(program.events))
-        self.landings = self.take(spaces)
+        self.game, self.long_games, self.finishers, self.decisions, self.choices = (self.allocate(1) for _ in range(5))
+        self.phases = self.allocate(phases * self.row)
+        self.lengths = self.allocate(LENGTH_BINS)
+        self.events = self.allocate(len(program.events))
+        self.landings = self.allocate(spaces)
         self.stalls = self.size  # For each stall, a count and the first game. Their number is known only later.
 
-    def take(self, words: int) -> int:
+    def allocate(self, words: int) -> int:
         self.size += words
         return self.size - words
 
 
-class Playouts(Flow):
-    """Writes `play(workspace, limits, keys, first, count, sheet, long_games, finishers, records)`.
+class PlayoutKernel(GameKernel):
+    """Writes `play(workspace, limits, keys, first, count, counts, long_games, finishers, records)`.
 
-    `strategies` has one for each bot, or None for random play. On a fault, `Sheet.game` has the game's number.
+    `strategies` has one for each bot, or None for random play. On a fault, `counts[layout.game]` is the game's number.
     """
 
     def __init__(
         self, module: Module, program: Program, strategies: Sequence[int | None], rotate: bool, watch: Watch,
-        by_seat: bool,
+        per_seat: bool,
     ) -> None:  # fmt: skip
-        code = module.entry("play", POINTER, POINTER, 64, 64, POINTER, POINTER, POINTER, POINTER)
-        limits, keys, first, count, self.counts, self.long_games, self.finishers, records = code.parameters
-        super().__init__(code, program, limits, by_seat=by_seat)
+        builder = module.add_entry("play", POINTER, POINTER, 64, 64, POINTER, POINTER, POINTER, POINTER)
+        limits, keys, first, count, self.counts, self.long_games, self.finishers, records = builder.parameters
+        super().__init__(builder, program, limits, per_seat=per_seat)
         self.watch, self.phases = watch, program.players if rotate else 1
         self.columns = {event: column for column, event in enumerate(watch.columns(program))}
         self.width = Records.PAYOFFS + program.players + len(self.columns)
-        lands = [s for b in program.blocks for s in b.statements if isinstance(s, Emit) and self._lands(s)]
-        self.sheet = Sheet(program, self.phases, max((each.details[2].value.high + 1 for each in lands), default=0))
+        lands = [s for b in program.blocks for s in b.statements if isinstance(s, Emit) and self._is_landing(s)]
+        self.layout = CountLayout(
+            program, self.phases, max((each.details[2].value.high + 1 for each in lands), default=0)
+        )
         self.seating = [
             strategies[bot_at(seat, phase + 1, program.players, rotate)]
             for phase in range(self.phases)
             for seat in range(program.players)
         ]
-        self.luck = Luck(code, program)
-        wanted = any(each is not None and Tried.matters(program, each) for each in set(strategies))
-        self.tried = Tried(code, program) if wanted else None
-        self.game, self.phase, self.last = Variable(code, first), Variable(code), Variable(code)
-        self.record = Variable(code, records, POINTER)
-        self.again = code.name()
-        code.jump(self.again)
-        code.place(self.again)
-        self._begin(keys, first + count)
+        self.rng = GameRNG(builder, program)
+        wanted = any(each is not None and TriedActions.is_needed(program, each) for each in set(strategies))
+        self.tried = TriedActions(builder, program) if wanted else None
+        self.game, self.phase, self.last_landing = Variable(builder, first), Variable(builder), Variable(builder)
+        self.record = Variable(builder, records, POINTER)
+        self.loop_header = builder.new_name()
+        builder.jump(self.loop_header)
+        builder.start_block(self.loop_header)
+        self._start_game(keys, first + count)
         self.finish()
 
-    def _begin(self, keys: Value, end: Value) -> None:
-        code, game = self.code, self.game.get()
+    def _start_game(self, keys: Value, end: Value) -> None:
+        builder, game = self.builder, self.game.get()
         lands = [number for number, event in enumerate(self.program.events) if event.kind == "land"]
         setup = fold_setup(self.program, {*self.columns, *lands})
-        with code.when(game.equals(end), rare=True):
-            code.give(0)
+        with builder.if_then(game.equals(end), rare=True):
+            builder.ret(0)
         self.phase.set((game - 1) % self.phases)
-        self.luck.start(keys, game)
+        self.rng.start(keys, game)
         self.turns.set(0)
         self.steps.set(setup.steps)
-        self.last.set(-1)
-        self.at_turn()
+        self.last_landing.set(-1)
+        self.on_turn()
         self.cells.reset(setup.cells)
         self.goto(setup.block)
 
-    def at_turn(self) -> None:
+    def on_turn(self) -> None:
         if self.tried:
             self.tried.clear()
 
-    def at_fault(self, fault: int) -> None:
-        self.code.store(self.counts, self.sheet.game, self.game.get())
-        super().at_fault(fault)
+    def on_fault(self, fault: int) -> None:
+        self.builder.store(self.counts, self.layout.game, self.game.get())
+        super().on_fault(fault)
 
-    def at_event(self, emit: Emit) -> None:
-        code = self.code
-        if emit.event in self.columns:
-            code.increase(self.counts, self.sheet.events + emit.event)
+    def on_event(self, statement: Emit) -> None:
+        builder = self.builder
+        if statement.event in self.columns:
+            builder.increment(self.counts, self.layout.events + statement.event)
             if self.watch.records:
-                code.increase(self.record.get(), Records.PAYOFFS + self.program.players + self.columns[emit.event])
-        if self.watch.finishers and self._lands(emit):
-            self.last.set(self.emit(emit.details[1].value) * len(self.program.events) + emit.event)
-        if self.watch.landings and self._lands(emit):
-            space = self.emit.number(emit.details[2].value)
-            with code.when(space > -1):
-                code.increase(self.counts, space + self.sheet.landings)
+                builder.increment(
+                    self.record.get(), Records.PAYOFFS + self.program.players + self.columns[statement.event]
+                )
+        if self.watch.finishers and self._is_landing(statement):
+            self.last_landing.set(self.emit(statement.details[1].value) * len(self.program.events) + statement.event)
+        if self.watch.landings and self._is_landing(statement):
+            space = self.emit.number(statement.details[2].value)
+            with builder.if_then(space > -1):
+                builder.increment(self.counts, space + self.layout.landings)
 
-    def at_stop(self, number: int, stop: Stop) -> None:
-        code, taking = self.code, partial(self._taking, stop)
+    def on_stop(self, number: int, stop: Stop) -> None:
+        builder, on_take = self.builder, partial(self._on_take, stop)
         if stop.source is not None:
-            Options(self, stop, taking).draw(partial(self.luck.for_source, stop.source), weighted=True)
+            LegalActions(self, stop, on_take).draw(partial(self.rng.for_source, stop.source), weighted=True)
             return
-        seat, options = self.emit.number(stop.seat), Options(self, stop, taking, self._decided)
-        # A strategy with nothing to say here plays at random.
-        ways = [s if s is not None and stop.groups and stop.groups[0].scores[s] else -1 for s in self.seating]
-        way = code.look_up(ways, self.phase.get() * self.program.players + seat if self.phases > 1 else seat)
-        labels = {each: code.name() for each in (sorted(set(ways)) if way.signed is None else [way.signed])}
-        code.switch(way, labels)
+        seat, legal = self.emit.number(stop.seat), LegalActions(self, stop, on_take, self._count_decision)
+        # A strategy with no scores at this stop plays at random.
+        policies = [s if s is not None and stop.groups and stop.groups[0].scores[s] else -1 for s in self.seating]
+        policy = builder.look_up(policies, self.phase.get() * self.program.players + seat if self.phases > 1 else seat)
+        labels = {
+            each: builder.new_name() for each in (sorted(set(policies)) if policy.signed is None else [policy.signed])
+        }
+        builder.switch(policy, labels)
         for strategy, label in labels.items():
-            code.place(label)
-            with code.scope():
+            builder.start_block(label)
+            with builder.cse_scope():
                 if strategy < 0:
-                    options.draw(partial(self.luck.for_seat, seat), weighted=False)
+                    legal.draw(partial(self.rng.for_seat, seat), weighted=False)
                 else:
-                    options.prefer(strategy, partial(self.luck.for_seat, seat), self.tried)
+                    legal.prefer(strategy, partial(self.rng.for_seat, seat), self.tried)
 
-    def at_end(self, stall: int | None) -> None:
-        code, game = self.code, self.game.get()
-        self._note(Records.TURNS, self.turns.get())
+    def on_end(self, stall: int | None) -> None:
+        builder, game = self.builder, self.game.get()
+        self._record_value(Records.TURNS, self.turns.get())
         if stall is None:
-            self._finished()
+            self._count_result()
         else:
-            place = self.sheet.stalls + 2 * stall
-            with code.when(code.load(self.counts, place).equals(0)):
-                code.store(self.counts, place + 1, game)
-            code.increase(self.counts, place)
-            self._note(Records.UNFINISHED, code.constant(1))
+            place = self.layout.stalls + 2 * stall
+            with builder.if_then(builder.load(self.counts, place).equals(0)):
+                builder.store(self.counts, place + 1, game)
+            builder.increment(self.counts, place)
+            self._record_value(Records.UNFINISHED, builder.constant(1))
         if self.watch.records:
-            self.record.set(code.address(self.record.get(), self.width))
+            self.record.set(builder.address(self.record.get(), self.width))
         self.game.set(game + 1)
-        code.jump(self.again)
+        builder.jump(self.loop_header)
 
-    def _finished(self) -> None:
-        code, program, sheet = self.code, self.program, self.sheet
+    def _count_result(self) -> None:
+        builder, program, layout = self.builder, self.program, self.layout
         winners, drawn = self.cells.load(program.winners), self.cells.load(program.drawn)
-        row = code.address(self.counts, self.phase.get() * sheet.row + sheet.phases)
-        code.increase(row, Sheet.DRAWS, drawn)
-        code.increase(row, Sheet.LOSSES, (winners | drawn).equals(0))
-        code.increase(row, Sheet.FINISHED)
-        self._note(Records.WINNERS, winners)
-        self._note(Records.DRAWN, drawn)
+        row = builder.address(self.counts, self.phase.get() * layout.row + layout.phases)
+        builder.increment(row, CountLayout.DRAWS, drawn)
+        builder.increment(row, CountLayout.LOSSES, (winners | drawn).equals(0))
+        builder.increment(row, CountLayout.FINISHED)
+        self._record_value(Records.WINNERS, winners)
+        self._record_value(Records.DRAWN, drawn)
         for seat in range(program.players):
-            won, place = winners >> seat & 1, Sheet.SEATS + Sheet.SEAT * seat
-            code.increase(row, place + Sheet.WINS, won)
+            won, place = winners >> seat & 1, CountLayout.SEATS + CountLayout.SEAT * seat
+            builder.increment(row, place + CountLayout.WINS, won)
             if program.payoffs is None:
-                payoff = code.select(drawn, 0, won * 2 - 1)
+                payoff = builder.select(drawn, 0, won * 2 - 1)
             else:
                 payoff = self.cells.load(program.payoffs, seat)
-                long = payoff.to(128, signed=True)
-                code.increase(code.address(row, place + Sheet.SUM), 0, long, LONG)
-                code.increase(code.address(row, place + Sheet.SQUARES), 0, long * long, LONG)
-            self._note(Records.PAYOFFS + seat, payoff)
+                wide = payoff.cast(128, signed=True)
+                builder.increment(builder.address(row, place + CountLayout.SUM), 0, wide, INT128)
+                builder.increment(builder.address(row, place + CountLayout.SQUARES), 0, wide * wide, INT128)
+            self._record_value(Records.PAYOFFS + seat, payoff)
         turns = self.turns.get()
-        with code.when(~(turns < LENGTHS), rare=True):
-            self._list(self.long_games, sheet.long_games, turns)
-        code.increase(self.counts, code.select(turns < LENGTHS, turns, 0) + sheet.lengths, turns < LENGTHS)
+        with builder.if_then(~(turns < LENGTH_BINS), rare=True):
+            self._append(self.long_games, layout.long_games, turns)
+        builder.increment(
+            self.counts, builder.select(turns < LENGTH_BINS, turns, 0) + layout.lengths, turns < LENGTH_BINS
+        )
         if self.watch.finishers:
-            with code.when(winners.truth() & (self.last.get() > -1)):
-                self._list(self.finishers, sheet.finishers, self.last.get())
+            with builder.if_then(winners.as_bool() & (self.last_landing.get() > -1)):
+                self._append(self.finishers, layout.finishers, self.last_landing.get())
 
-    def _lands(self, emit: Emit) -> bool:
-        return self.program.events[emit.event].kind == "land"
+    def _is_landing(self, statement: Emit) -> bool:
+        return self.program.events[statement.event].kind == "land"
 
-    def _taking(self, stop: Stop, group: Group) -> None:
+    def _on_take(self, stop: Stop, group: Group) -> None:
         if self.tried and stop.source is None:
             self.tried.add(self.emit.number(group.action))
         if self.watch.trails:
-            trail = self.code.load(self.record.get(), Records.TRAIL)
-            self._note(Records.TRAIL, trail * TRAIL_STRIDE + self.emit(group.action) + 1)
+            trail = self.builder.load(self.record.get(), Records.TRAIL)
+            self._record_value(Records.TRAIL, trail * TRAIL_STRIDE + self.emit(group.action) + 1)
 
-    def _decided(self, options: Value) -> None:
+    def _count_decision(self, count: Value) -> None:
         if self.watch.decisions:
-            self.code.increase(self.counts, self.sheet.decisions)
-            self.code.increase(self.counts, self.sheet.choices, options > 1)
+            self.builder.increment(self.counts, self.layout.decisions)
+            self.builder.increment(self.counts, self.layout.choices, count > 1)
 
-    def _note(self, column: int, value: Value) -> None:
+    def _record_value(self, column: int, value: Value) -> None:
         if self.watch.records:
-            self.code.store(self.record.get(), column, value)
+            self.builder.store(self.record.get(), column, value)
 
-    def _list(self, items: Value, length: int, value: Value) -> None:
-        self.code.store(items, self.code.load(self.counts, length), value)
-        self.code.increase(self.counts, length)
+    def _append(self, items: Value, length: int, value: Value) -> None:
+        self.builder.store(items, self.builder.load(self.counts, length), value)
+        self.builder.increment(self.counts, length)

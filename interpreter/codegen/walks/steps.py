@@ -1,4 +1,4 @@
-"""One step along links from every member of a set, and what can be known of the links beforehand."""
+"""One step along links from every member of a bitboard, by shifts and masks or else by adjacency tables."""
 
 from __future__ import annotations
 
@@ -8,105 +8,111 @@ from itertools import accumulate
 from ...core import evaluate
 from ...core.expressions import Links, members
 from ...lowering.passes.loop_fusion import has_fork
-from ..bit_sets import Sets
+from ..bit_sets import BitSetOps
 from ..builder import Variable
 from ..values import Value
-from ..wide_bit_sets import WideSets
+from ..wide_bit_sets import WideBitSetOps
 
-SHIFTS, WIDE_SHIFTS = 12, 4  # Links of more different lengths than this are followed one thing at a time.
-COMPOSED = 32
+MAX_SHIFTS, MAX_WIDE_SHIFTS = 12, 4  # Links of more different lengths than this are followed one thing at a time.
+MAX_COMPOSED_LINKS = 32
 
 
-class Way:
-    """One of some links, chosen by a number."""
+class LinkSet:
+    """The links that a walk follows: one of `links`, chosen at run time by `which`."""
 
-    def __init__(self, sets: Sets, links: tuple[Links, ...], which: Value) -> None:
+    def __init__(self, sets: BitSetOps, links: tuple[Links, ...], which: Value) -> None:
         if which.const is not None or all(each == links[0] for each in links):
-            links, which = (links[which.const or 0],), sets.code.constant(0)
-        self.sets, self.code, self.links, self.which = sets, sets.code, links, which
+            links, which = (links[which.const or 0],), sets.builder.constant(0)
+        self.sets, self.builder, self.links, self.which = sets, sets.builder, links, which
         self.lengths = sorted({length for each in links for length in each.shifts})
 
     @property
-    def shift(self) -> int | None:
-        """How far every link goes in the numbering, if that is all there is to know."""
+    def sole_shift(self) -> int | None:
+        """The difference between the end and the start of a link, if it is the same for all."""
         return self.lengths[0] if len(self.lengths) == len(self.links) == 1 else None
 
     @property
-    def rises(self) -> bool:
+    def ascends(self) -> bool:
         return min(self.lengths, default=1) > 0
 
     @property
-    def falls(self) -> bool:
+    def descends(self) -> bool:
         return max(self.lengths, default=0) < 0
 
     @cached_property
-    def forks(self) -> bool:
+    def has_fork(self) -> bool:
         return has_fork(self.links)
 
     @cached_property
     def longest(self) -> int | None:
-        """The most links that any walk has; None if one can go round."""
+        """The number of links in the longest walk; None if there is a cycle."""
         lengths = [_longest(links) for links in self.links]
         return None if None in lengths else max(length or 0 for length in lengths)
 
-    def composed(self, through: int, least: int, most: int) -> Way | None:
-        """Whole walks as single links, if they come to only a few shifts."""
-        if max(least, most) > COMPOSED or (most > 2 and len(self.lengths) > 2):
+    def compose(self, through: int, least: int, most: int) -> LinkSet | None:
+        """Whole walks as single links, if those need only a few shifts."""
+        if max(least, most) > MAX_COMPOSED_LINKS or (most > 2 and len(self.lengths) > 2):
             return None
-        way = Way(self.sets, tuple(composed(links, through, least, most) for links in self.links), self.which)
-        return way if way.is_shifted else None
+        link_set = LinkSet(
+            self.sets, tuple(compose_links(links, through, least, most) for links in self.links), self.which
+        )
+        return link_set if link_set.uses_shifts else None
 
     @property
-    def is_shifted(self) -> bool:
-        return len(self.lengths) <= (WIDE_SHIFTS if isinstance(self.sets, WideSets) else SHIFTS)
+    def uses_shifts(self) -> bool:
+        return len(self.lengths) <= (MAX_WIDE_SHIFTS if isinstance(self.sets, WideBitSetOps) else MAX_SHIFTS)
 
-    def onward(self, bits: Value) -> Value:
-        """The things one link on from any of a set."""
+    def step(self, bits: Value) -> Value:
+        """The things that are one link from any member of a set."""
         sets = self.sets
-        if not self.is_shifted:
-            return self._listed(sets, bits) if isinstance(sets, WideSets) else self._looked_up(bits)
+        if not self.uses_shifts:
+            return (
+                self._step_by_adjacency_list(sets, bits)
+                if isinstance(sets, WideBitSetOps)
+                else self._step_by_table(bits)
+            )
         found = sets.constant(0)
         for length in self.lengths:
             ends = [links.shifts.get(length, 0) << max(length, 0) >> max(-length, 0) for links in self.links]
-            found = sets.union(found, sets.common(sets.shifted(bits, length), sets.look_up(ends, self.which)))
+            found = sets.union(found, sets.intersection(sets.shift(bits, length), sets.look_up(ends, self.which)))
         return found
 
-    def _looked_up(self, bits: Value) -> Value:
+    def _step_by_table(self, bits: Value) -> Value:
         sets, table = self.sets, [ends for links in self.links for ends in links.onward]
-        total = Variable(self.code, 0, sets.bits)
-        with sets.each(bits) as member:
+        total = Variable(self.builder, 0, sets.bits)
+        with sets.for_each(bits) as member:
             total.set(total.get() | sets.look_up(table, self.which * sets.width + member))
         return total.get()
 
-    def _listed(self, sets: WideSets, bits: Value) -> Value:
-        code = self.code
+    def _step_by_adjacency_list(self, sets: WideBitSetOps, bits: Value) -> Value:
+        builder = self.builder
         ends = [members(each) for links in self.links for each in links.onward]
         starts, flat = [0, *accumulate(map(len, ends))], [end for each in ends for end in each]
         found = sets.variable(sets.constant(0))
-        with sets.each(bits) as member:
+        with sets.for_each(bits) as member:
             row = self.which * sets.width + member
-            start = code.look_up(starts, row)
-            with code.counting(code.look_up(starts, row + 1) - start) as nth:
-                sets.include(found.get(), code.look_up(flat, start + nth))
+            start = builder.look_up(starts, row)
+            with builder.for_range(builder.look_up(starts, row + 1) - start) as nth:
+                sets.insert(found.get(), builder.look_up(flat, start + nth))
         return found.get()
 
 
 @lru_cache(maxsize=256)
-def composed(links: Links, through: int, least: int, most: int) -> Links:
-    """Whole walks as single links."""
+def compose_links(links: Links, through: int, least: int, most: int) -> Links:
+    """A link from the start to the end of each walk of `least` to `most` links that passes only over `through`."""
     ends = [evaluate.spread(links, 1 << start, through, least, most) for start in range(links.size)]
     return Links(links.size, tuple((start, end) for start, bits in enumerate(ends) for end in members(bits)))
 
 
 @lru_cache(maxsize=256)
 def _longest(links: Links) -> int | None:
-    """By Kahn's method: a thing's turn comes when all that lead to it have had theirs."""
-    waiting, depth = [bits.bit_count() for bits in links.reverse.onward], [0] * links.size
-    ready = [thing for thing in range(links.size) if not waiting[thing]]
+    """The length of the longest path, by Kahn's topological sort; None if there is a cycle."""
+    in_degree, depth = [bits.bit_count() for bits in links.reverse.onward], [0] * links.size
+    ready = [thing for thing in range(links.size) if not in_degree[thing]]
     for thing in ready:
         for end in members(links.onward[thing]):
             depth[end] = max(depth[end], depth[thing] + 1)
-            waiting[end] -= 1
-            if not waiting[end]:
+            in_degree[end] -= 1
+            if not in_degree[end]:
                 ready.append(end)
     return max(depth) if len(ready) == links.size else None

@@ -1,4 +1,4 @@
-"""The engines agree on random core programs, at every kind of set width and on the plainest processor."""
+"""The engines agree on random core programs, at every kind of set width and on the baseline processor."""
 
 import random
 
@@ -6,13 +6,13 @@ import pytest
 
 from rulesrun.interpreter.codegen.jit import Target
 from support.engines import assert_same_playouts, assert_same_positions
-from support.programs import Writer
+from support.random_programs import ProgramGenerator
 
 WIDTHS = [5, 9, 30, 42, 64, 65, 121, 128, 129, 200]
 
 
 def check(seed):
-    program = Writer(random.Random(seed), WIDTHS[seed % len(WIDTHS)], faults=seed % 3 == 0).program()
+    program = ProgramGenerator(random.Random(seed), WIDTHS[seed % len(WIDTHS)], faults=seed % 3 == 0).program()
     target = Target() if seed % 7 < 2 else None
     assert_same_positions(program, target=target)
     assert_same_playouts(program, target=target)

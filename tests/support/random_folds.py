@@ -1,4 +1,4 @@
-"""Random folds of the plain kinds that the native engine works out for all members at once."""
+"""Random folds of the kinds that the native engine vectorises."""
 
 from rulesrun.dsl.diagnostics import Span
 from rulesrun.interpreter.core import algebra as al
@@ -9,37 +9,37 @@ from rulesrun.interpreter.core.flags import flags_and, flags_minus, flags_or, sh
 LIMIT = 1 << 24
 
 
-class Plain:
-    """Writes one fold over the fields of a `programs.Writer`."""
+class FoldGenerator:
+    """Generates one fold over the fields of a `ProgramGenerator`."""
 
-    def __init__(self, writer):
-        self.writer, self.random, self.width = writer, writer.random, writer.width
+    def __init__(self, generator):
+        self.generator, self.random, self.width = generator, generator.random, generator.width
         self.member = al.var(0, self.width - 1)
 
     def gathered(self):
         number = self.random.choice([self.member, self.member, self.number(2)])
         term = sets.only_if(self.truth(2), sets.bit(number, self.width))
-        return self._fold(sets.union, self.writer.set(0), al.var(width=self.width), term)
+        return self._fold(sets.union, self.generator.set(0), al.var(width=self.width), term)
 
     def total(self):
-        term, start = self.number(3), self.writer.within(0, -9, 9)
+        term, start = self.number(3), self.generator.within(0, -9, 9)
         most = 9 + self.width * max(-term.low, term.high)
         return self._fold(self.random.choice([al.add, al.minimum, al.maximum]), start, al.var(-most, most), term)
 
     def _fold(self, join, start, total, term):
-        return sets.loop(self.writer.set(0), start, self.member, total, join(total, term))
+        return sets.loop(self.generator.set(0), start, self.member, total, join(total, term))
 
     def truth(self, depth):
         return self.random.choice([
             lambda: al.less(self.number(depth), self.number(depth)),
             lambda: al.negate(al.equal(self.number(depth), self.number(0))),
-            lambda: sets.has(self.writer.set(0), self.number(depth)),
+            lambda: sets.has(self.generator.set(0), self.number(depth)),
             lambda: self._holds_one(depth),
         ])()  # fmt: skip
 
     def _holds_one(self, depth):
         """Whether the thing at some place passes a test, as in `there is a known tile on it`."""
-        inner, total = Plain(self.writer), al.var(width=self.width)
+        inner, total = FoldGenerator(self.generator), al.var(width=self.width)
         step = sets.union(total, sets.only_if(inner.truth(0) if depth else al.YES, sets.bit(inner.member, self.width)))
         one = sets.bit(self.number(depth), self.width)
         return al.op(
@@ -47,11 +47,13 @@ class Plain:
         )
 
     def number(self, depth):
-        random, writer, deeper = self.random, self.writer, depth - 1
-        array = random.choice(writer.arrays)
+        random, generator, deeper = self.random, self.generator, depth - 1
+        array = random.choice(generator.arrays)
         if depth <= 0:
-            shifted = al.add(writer.within(0, 0, 2), self.member)
-            return random.choice([self.member, writer.number(0), al.load(array, self.member), al.load(array, shifted)])
+            shifted = al.add(generator.within(0, 0, 2), self.member)
+            return random.choice(
+                [self.member, generator.number(0), al.load(array, self.member), al.load(array, shifted)]
+            )
         arithmetic = random.choice([al.add, al.sub, al.mul, al.minimum, al.maximum])
         flags = random.choice([flags_or, flags_and, flags_minus, shift_up, shift_down])
         divide = random.choice([al.div, al.mod])
@@ -66,6 +68,6 @@ class Plain:
             lambda: al.share(self.number(deeper), lambda shared: arithmetic(shared, shared)),
             lambda: self.truth(deeper),
         ])()  # fmt: skip
-        if writer.faults and random.random() < 0.05:
+        if generator.faults and random.random() < 0.05:
             value = al.checked(value, -150, 60_000, Fault(Span("folds", random.randint(1, 2), 1, 2, 2), "too much", ""))
         return al.clamp(value, -LIMIT, LIMIT)

@@ -20,7 +20,7 @@ from rulesrun.interpreter.core.program import (
     Store,
     Tick,
 )  # fmt: skip
-from support.folds import Plain
+from support.random_folds import FoldGenerator
 
 BIG = 2**31 - 1
 
@@ -29,7 +29,7 @@ def line(number):
     return Span("random", number, 1, number, 2)
 
 
-class Writer:
+class ProgramGenerator:
     """Makes one program over sets of one width, with a `random.Random`."""
 
     def __init__(self, random, width, faults=False):
@@ -117,7 +117,7 @@ class Writer:
             lambda: self._sum(deeper),
             lambda: al.derive(Distance(*self._way(), self.set(deeper), self.set(0), self.set(0), high=self.width)),
             self._fixed_distance,
-            Plain(self).total,
+            FoldGenerator(self).total,
         ])()  # fmt: skip
         if self.faults and random.random() < 0.02:
             return al.checked(value, -BIG, 1 << 20, Fault(line(random.randint(1, 99)), "too much", "less"))
@@ -156,7 +156,7 @@ class Writer:
             lambda: al.let(name, self.set(deeper), self._bound([name], lambda: self.set(deeper))),
             lambda: sets.gather(self.few(), width, lambda member: self._bound([member], lambda: self.set(deeper))),
             *[lambda: self.spread(deeper)] * 4,
-            *[Plain(self).gathered] * 2,
+            *[FoldGenerator(self).gathered] * 2,
         ])()  # fmt: skip
 
     def spread(self, depth, origin=None):
