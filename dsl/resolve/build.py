@@ -1,4 +1,4 @@
-"""Short ways to make the IR's commonest nodes."""
+"""Constructors for the IR's commonest expression nodes."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from .. import ir
 from ..diagnostics import Span
 from ..ir.values import Operator
 
-Fact = Literal["number", "row", "column", "face", "name", "picture", "owner", "space", "piece", "player"]
+AttributeName = Literal["number", "row", "column", "face", "name", "picture", "owner", "space", "piece", "player"]
 
 
 def number(value: int, at: Span) -> ir.Constant:
@@ -28,12 +28,12 @@ def you(at: Span) -> ir.You:
     return ir.You(at=at, type=ir.PLAYER)
 
 
-def test(operator: Operator, at: Span, *operands: ir.Value) -> ir.Operation:
+def boolean(operator: Operator, at: Span, *operands: ir.Value) -> ir.Operation:
     return ir.Operation(at=at, type=ir.TRUTH, operator=operator, operands=operands)
 
 
-def negated(value: ir.Value, at: Span) -> ir.Operation:
-    return test("not", at, value)
+def negate(value: ir.Value, at: Span) -> ir.Operation:
+    return boolean("not", at, value)
 
 
 def all_of(tests: Sequence[ir.Value], at: Span) -> ir.Value:
@@ -41,10 +41,10 @@ def all_of(tests: Sequence[ir.Value], at: Span) -> ir.Value:
     if len(tests) < 2:
         return tests[0] if tests else truth(True, at)
     half = (len(tests) + 1) // 2
-    return test("and", at, all_of(tests[:half], at), all_of(tests[half:], at))
+    return boolean("and", at, all_of(tests[:half], at), all_of(tests[half:], at))
 
 
-def fact(name: Fact, of: ir.Value, type: ir.Type, at: Span) -> ir.Attribute:
+def attribute(name: AttributeName, of: ir.Value, type: ir.Type, at: Span) -> ir.Attribute:
     return ir.Attribute(at=at, type=type, name=name, of=of)
 
 
@@ -52,13 +52,13 @@ def marked(thing: ir.Value, word: ir.Value, at: Span) -> ir.Marked:
     return ir.Marked(at=at, type=ir.TRUTH, thing=thing, word=word)
 
 
-def just(value: ir.Value) -> ir.Listed:
+def singleton(value: ir.Value) -> ir.Listed:
     return ir.Listed(at=value.at, type=value.type, values=(value,))
 
 
 def among(thing: ir.Value, things: ir.Things, at: Span) -> ir.Value:
     if isinstance(things, ir.Listed) and len(things.values) == 1 and isinstance(things.values[0], ir.You | ir.Local):
-        return test("is", at, thing, things.values[0])
+        return boolean("is", at, thing, things.values[0])
     return ir.Among(at=at, type=ir.TRUTH, thing=thing, things=things)
 
 
@@ -78,7 +78,7 @@ def count(things: ir.Things, at: Span) -> ir.Summary:
     return ir.Summary(at=at, type=ir.NUMBER, how="count", things=things)
 
 
-def only(things: ir.Things, at: Span) -> ir.Value:
+def single(things: ir.Things, at: Span) -> ir.Value:
     if isinstance(things, ir.Listed) and len(things.values) == 1:
         return things.values[0]
     return ir.Summary(at=at, type=things.type, how="one", things=things)

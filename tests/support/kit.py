@@ -1,4 +1,4 @@
-"""A box with one of everything, for trying a few lines of rules at a time."""
+"""A game with one of each kind of component, for testing a few lines of rules at a time."""
 
 from textwrap import dedent, indent
 

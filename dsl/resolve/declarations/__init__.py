@@ -1,0 +1,1 @@
+"""Resolves top-level declarations: settings, components, the board, definitions, rules, strategies and examples."""

@@ -1,0 +1,168 @@
+"""Declares the components: kinds, pieces, cards, piles, counters, dice, spinners and wheels."""
+
+from ... import ir, limits
+from ...syntax.tree import Syntax
+from ..errors import ErrorKind, ResolveError, make_error, with_article
+from ..expressions.constants import evaluate_constant, resolve_amount
+from ..expressions.subexpressions import resolve_value
+from ..names import name_key, singular
+from ..scope import Context, Scope
+from ..syntax_queries import first_of_kind
+from .item_lists import declare_words, expand_items
+
+
+def declare_kind(node: Syntax, context: Context) -> None:
+    name, words = node.child("name"), declare_words(node.child("names"), context)
+    context.symbols.kinds[name_key(name)] = ir.Kind(at=node.at, name=name.text, words=words)
+
+
+def declare_pieces(node: Syntax, context: Context) -> None:
+    name = node.child("name")
+    copies, per_player = resolve_amount(node.optional("copies"), context), _is_per_player(node.optional("per"), context)
+    names = declare_words(node.optional("names"), context)
+    if max(copies, 1) * (len(names) or 1) * (context.symbols.players if per_player else 1) > limits.PIECES:
+        raise make_error(node.at, ErrorKind.TOO_MANY, limit=limits.PIECES, what="pieces of this kind")
+    context.symbols.pieces[name_key(name)] = ir.Pieces(
+        at=node.at, name=name.text, names=names, copies=copies, per_player=per_player
+    )
+
+
+def _is_per_player(per: Syntax | None, context: Context) -> bool:
+    if per and name_key(per.child("name")) != "player":
+        raise context.diagnostics.unknown_name(
+            per.child("name"), "owner", ["player"], "write `per player`, or leave it out"
+        )
+    return per is not None
+
+
+def declare_cards(node: Syntax, context: Context) -> None:
+    symbols = context.symbols
+    faces: dict[tuple[frozenset[int], int | None], ir.Face] = {}
+    items = expand_items(node.child("items"), context)
+    if sum(item.copies for item in items) > limits.CARDS:
+        raise make_error(node.at, ErrorKind.TOO_MANY, limit=limits.CARDS, what="cards of this kind")
+    for item in items:
+        marks = tuple(dict.fromkeys(symbols.intern_word(term) for term in item.terms if isinstance(term, str)))
+        numbers = [term for term in item.terms if isinstance(term, int)]
+        if len(numbers) > 1:
+            raise make_error(item.at, ErrorKind.TWO_NUMBERS, what="face")
+        number = numbers[0] if numbers else None
+        if same := faces.get((frozenset(marks), number)):
+            face = same.model_copy(update={"copies": same.copies + item.copies})
+        else:
+            word = symbols.intern_word(" ".join([*symbols.spellings(marks), *map(str, numbers)]))
+            face = ir.Face(at=item.at, word=word, marks=marks, number=number, copies=item.copies)
+        faces[frozenset(marks), number] = face
+    name = node.child("name")
+    symbols.cards[name_key(name)] = ir.Cards(at=node.at, name=name.text, faces=tuple(faces.values()))
+
+
+def declare_pile(node: Syntax, context: Context) -> None:
+    symbols = context.symbols
+    name, of, traits = node.child("name"), node.optional("of"), node.child("traits").children("traits")
+    kind = singular(name_key(of), symbols.cards) if of else next(iter(symbols.cards), None)
+    if kind is None:
+        if of:
+            raise context.diagnostics.unknown_name(of, "kind of card", symbols.cards, f"declare `cards {of.text}: …`")
+        if context.diagnostics.failed_names:
+            raise ResolveError
+        raise make_error(
+            node.at, ErrorKind.MISSING, what="cards", example="a line such as `cards card: 1 to 10` for this pile"
+        )
+    per_player = _is_per_player(node.optional("per"), context)
+    symbols.piles[name_key(name)] = ir.Pile(
+        at=node.at,
+        name=name.text,
+        cards=symbols.cards[kind].name,
+        per_player=per_player,
+        ordered=first_of_kind(traits, "ordered") is not None,
+        seen_by=_resolve_audience(traits, name, per_player, context),
+    )
+
+
+def _resolve_audience(traits: list[Syntax], name: Syntax, owned: bool, context: Context) -> ir.Audience:
+    audiences: dict[str, ir.Audience] = {"everybody": "all", "owner": "owner", "nobody": "nobody"}
+    clauses = [each for each in traits if each.kind == "seen"]
+    if not clauses:
+        return "all"
+    if len(clauses) > 1:
+        raise make_error(clauses[1].at, ErrorKind.REPEATED, name="seen by")
+    who = clauses[0].child("name")
+    if name_key(who) not in audiences:
+        raise context.diagnostics.unknown_name(who, "audience", audiences, "write `everybody`, `its owner` or `nobody`")
+    if name_key(who) == "owner" and not owned:
+        raise make_error(clauses[0].at, ErrorKind.NO_OWNER, name=name.text)
+    return audiences[name_key(who)]
+
+
+def declare_counter(node: Syntax, context: Context) -> None:
+    name, traits = node.child("name"), node.child("traits").children("traits")
+    clause = node.optional("per")
+    per, owned = _resolve_counter_holder(clause.child("name"), context) if clause else (None, False)
+    start = resolve_value(node.child("start"), Scope(context, "constant"))
+    if start.type not in (ir.NUMBER, ir.TRUTH, ir.WORD, ir.PLAYER):
+        raise make_error(start.at, ErrorKind.COUNTER_TYPE, found=with_article(start.type))
+    if ordered := first_of_kind(traits, "ordered"):
+        raise make_error(ordered.at, ErrorKind.STRAY_RELATION, relation="in order", example="pile deck, in order")
+    seen_by = _resolve_audience(traits, name, owned, context)
+    context.symbols.counters[name_key(name)] = ir.Counter(
+        at=node.at,
+        name=name.text,
+        type=start.type,
+        initial=evaluate_constant(start, context.symbols),
+        per=per,
+        seen_by=seen_by,
+    )
+
+
+def _resolve_counter_holder(name: Syntax, context: Context) -> tuple[ir.Type, bool]:
+    """The type of thing that has a counter, and whether such things have owners."""
+    symbols = context.symbols
+    if kind := symbols.pieces.get(name_key(name)):
+        return ir.Type(sort="piece", of=kind.name), kind.per_player
+    if name_key(name) not in ("player", "space"):
+        advice = "write `per player`, `per space`, or a kind of piece"
+        raise context.diagnostics.unknown_name(name, "holder of counters", ["player", "space", *symbols.pieces], advice)
+    return (ir.PLAYER, True) if name_key(name) == "player" else (ir.SPACE, bool(symbols.seat_colours))
+
+
+def declare_spinner(node: Syntax, context: Context) -> None:
+    columns, listed = _resolve_outcomes(node, context)
+    outcomes: dict[tuple[int, ...], ir.Outcome] = {}
+    for outcome in listed:
+        same = outcomes.get(outcome.values)
+        outcomes[outcome.values] = same.model_copy(update={"weight": same.weight + outcome.weight}) if same else outcome
+    if sum(outcome.weight for outcome in listed) > limits.LARGEST_NUMBER:
+        raise make_error(node.at, ErrorKind.TOO_MANY, limit=limits.LARGEST_NUMBER, what="shares in all")
+    context.symbols.spinners[name_key(node.child("name"))] = ir.Spinner(
+        at=node.at,
+        name=node.child("name").text,
+        shape="die" if node.kind == "die" else "spinner",
+        columns=columns,
+        outcomes=tuple(outcomes.values()),
+    )
+
+
+def declare_wheel(node: Syntax, context: Context) -> None:
+    columns, listed = _resolve_outcomes(node, context)
+    if sum(outcome.weight for outcome in listed) > limits.OUTCOMES:
+        raise make_error(node.at, ErrorKind.TOO_MANY, limit=limits.OUTCOMES, what="pictures on this wheel")
+    pictures = tuple(ir.Outcome(at=each.at, values=each.values) for each in listed for _ in range(each.weight))
+    name = node.child("name")
+    context.symbols.wheels[name_key(name)] = ir.Wheel(at=node.at, name=name.text, columns=columns, pictures=pictures)
+
+
+def _resolve_outcomes(node: Syntax, context: Context) -> tuple[tuple[ir.Type, ...], list[ir.Outcome]]:
+    items = expand_items(node.child("items"), context)
+    shapes = [tuple(ir.WORD if isinstance(term, str) else ir.NUMBER for term in item.terms) for item in items]
+    outcomes = []
+    for item, shape in zip(items, shapes, strict=True):
+        if shape != shapes[0]:
+            usual, odd = (" and ".join(map(with_article, each)) for each in (shapes[0], shape))
+            raise make_error(item.at, ErrorKind.UNEVEN, name=node.child("name").text, first=usual, other=odd)
+        values = tuple(context.symbols.intern_word(term) if isinstance(term, str) else term for term in item.terms)
+        if item.copies:
+            outcomes.append(ir.Outcome(at=item.at, values=values, weight=item.copies))
+    if not outcomes:
+        raise make_error(node.at, ErrorKind.NO_OUTCOMES, name=node.child("name").text)
+    return shapes[0], outcomes

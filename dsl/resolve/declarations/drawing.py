@@ -1,0 +1,246 @@
+"""Resolves a `drawing` block.
+
+A hint that is badly written is an error. One about something that the game does not have is a warning at most: a
+variant or an option may have removed it, and the merged rules in a saved game no longer tell that from a typo.
+"""
+
+import math
+import operator
+import re
+from collections.abc import Callable, Iterable
+from itertools import accumulate, pairwise
+
+from ... import ir
+from ...diagnostics import Diagnostic, RulesError, error
+from ...ir.drawing import COLOURS, SHAPES, SYMBOLS, Aspect, Hint, Position, Unused
+from ...syntax.tree import Syntax
+from ...wording import closest, listed, quoted
+from ..syntax_queries import indices_of, lone_name, unwrap_chain
+
+Point = tuple[float, float]
+
+_EXAMPLES = {
+    "colour": "colour apple: red",
+    "label": 'label track.0: "Start"',
+    "note": 'note goose: "Go as far again."',
+    "symbol": "symbol apple: heart",
+    "shape": "shape track: square",
+    "width": "width: 10",
+    "position": "position track: (1, 1), (1, 8), (5, 8)",
+}
+_ARITHMETIC: dict[str, Callable[[int, int], int]] = {
+    "plus": operator.add,
+    "less": operator.sub,
+    "times": operator.mul,
+    "over": operator.floordiv,
+    "mod": operator.mod,
+}
+_MAX_COORDINATE = 1000
+_DRAWING_BLOCKS_AND_COMMENTS = re.compile(r"^(\w+ +)?drawing\b.*(\n([ \t#].*)?$)*|#.*", re.MULTILINE | re.IGNORECASE)
+
+
+def resolve_drawing(block: Syntax | None, rules: ir.Rules) -> ir.Drawing:
+    """The hints of a `drawing` block, for rules that are otherwise resolved."""
+    if block is None:
+        return ir.Drawing()
+    reader = _HintReader(rules)
+    errors: list[Diagnostic] = []
+    for line in block.children("hints"):
+        try:
+            reader.read(line)
+        except RulesError as failure:
+            errors += failure.diagnostics
+    if errors:
+        raise RulesError(errors, {source.file: source.text for source in rules.sources})
+    positions = tuple(Position(space=space, row=at[0], column=at[1]) for space, at in sorted(reader.placed.items()))
+    return ir.Drawing(hints=tuple(reader.hints), positions=positions, width=reader.width, unused=tuple(reader.unused))
+
+
+class _HintReader:
+    def __init__(self, rules: ir.Rules) -> None:
+        self.rules = rules
+        self.hints: list[Hint] = []
+        self.placed: dict[int, Point] = {}
+        self.unused: list[Unused] = []
+        self.width = 0
+        self.areas = {area.name.casefold(): area for area in rules.board.areas}
+        routes = [route.name for route in rules.routes if not route.built_in]
+        kinds = [kind.name for kind in rules.pieces] + [kind.name for kind in rules.cards]
+        self.names = {name.casefold(): name for name in (*routes, *kinds, *rules.words)}
+        self.may_vary = bool(rules.options) or len(rules.sources) > 1 or len(rules.player_counts) > 1
+
+    def read(self, line: Syntax) -> None:
+        word, subjects, given = line.child("name"), line.optional("spots"), line.child("values")
+        what = word.text.casefold().replace("color", "colour")
+        if what not in _EXAMPLES:
+            raise _unknown_word_error(word, f"no hint is called `{word.text}`", _EXAMPLES)
+        example = f"write, for example, `{_EXAMPLES[what]}`"
+        if subjects is None and what != "width":
+            raise error(word.at, f"`{what}` does not say what it is for", example)
+        values = given.children("values")
+        fitting = {"position": ("point",), "width": ("NUMBER",)}.get(what, ("NAME", "STRING"))
+        for place, value in enumerate(values):
+            if value.kind not in fitting or (place and what != "position"):
+                raise error(value.at, f"`{what}` cannot use this", example)
+        targets = subjects.children("spots") if subjects else []
+        if what == "position":
+            spaces = self.spaces_of(targets)
+            self.place(line, spaces, _interpolate([_parse_point(value) for value in values], len(spaces)))
+        elif what == "width":
+            self.read_width(line, targets, values[0])
+        else:
+            aspect, setting = _parse_appearance(what, values[0])
+            for target in targets:
+                name = self.lookup_name(target) if aspect != "shape" else None
+                if aspect == "label" and (area := self.areas.get(target.text.casefold())):
+                    name = name or area.name
+                found: list[int | str] = [name] if name else [*self.spaces_of([target])]
+                self.hints += (Hint(at=target.at, aspect=aspect, target=each, value=setting) for each in found)
+
+    def read_width(self, line: Syntax, targets: list[Syntax], value: Syntax) -> None:
+        width = _parse_coordinate(value)
+        if width < 2:
+            raise error(value.at, "a row needs at least 2 spaces", "write, for example, `width: 10`")
+        if not targets:
+            self.width = width
+        spaces = self.spaces_of(targets)
+        rows = math.ceil(len(spaces) / width)
+        steps = (divmod(place, width) for place in range(len(spaces)))
+        self.place(line, spaces, [(rows - row, width - along if row % 2 else along + 1) for row, along in steps])
+
+    def place(self, line: Syntax, spaces: list[int], points: list[Point]) -> None:
+        self.placed.update(zip(spaces, points, strict=True))
+        first: dict[Point, int] = {}
+        for space, point in list(self.placed.items()):
+            if first.setdefault(point, space) != space:
+                del self.placed[space]
+                one, other = (self.rules.board.spaces[each].name for each in (first[point], space))
+                if not any(each.at == line.at for each in self.unused):
+                    message = f"`{one}` and `{other}` would both stand at ({point[0]:g}, {point[1]:g})"
+                    self.unused.append(Unused(at=line.at, message=message, hint="give each space its own position"))
+
+    def lookup_name(self, target: Syntax) -> str | None:
+        text = target.text.casefold() if target.kind == "NAME" else ""
+        if text in self.names or text in self.areas:
+            return self.names.get(text)
+        return self.names.get(text.removesuffix("s")) or self.names.get(text.removesuffix("es"))
+
+    def spaces_of(self, targets: list[Syntax]) -> list[int]:
+        return list(dict.fromkeys(space for target in targets for space in self.spaces(target)))
+
+    def spaces(self, target: Syntax) -> list[int]:
+        board = self.rules.board
+        head = target.child("name") if target.kind in ("spot", "slice") else target
+        indices = indices_of(target)
+        area = self.areas.get(head.text.casefold())
+        if target.kind == "NUMBER":
+            found = [index for index, space in enumerate(board.spaces) if space.number == int(target.text)]
+        elif area:
+            found = [cell for cell in self.cells(area, target, indices) if cell is not None]
+        elif not indices and (name := self.lookup_name(target)):
+            found = [n for n, space in enumerate(board.spaces) if name in (self.rules.words[m] for m in space.marks)]
+        else:
+            self.warn_unknown(head, [*self.areas] if indices else [*self.names.values(), *self.areas])
+            return []
+        if not found and not self.may_vary:
+            self.unused.append(Unused(at=target.at, message="this hint matches no space", hint="mend or remove it"))
+        return found
+
+    def cells(self, area: ir.Area, target: Syntax, indices: list[Syntax]) -> Iterable[int | None]:
+        numbers = [self.evaluate(index) for index in indices]
+        if not numbers:
+            return area.cells
+        is_grid = area.shape in ("grid", "hex")
+        if is_grid and target.kind == "spot" and len(numbers) == 2:
+            row, column = numbers
+            inside = row >= 1 and 1 <= column <= area.columns
+            return area.cells[(row - 1) * area.columns + column - 1 :][:1] if inside else ()
+        if is_grid or (target.kind == "spot" and len(numbers) > 1):
+            example = f"{area.name}.(1, 2)" if is_grid else f"{area.name}.{area.first}"
+            raise error(target.at, f"this does not name a space of `{area.name}`", f"write, for example, `{example}`")
+        low, high = (max(0, end - area.first) for end in (min(numbers), max(numbers) + 1))
+        return area.cells[low:high][:: 1 if numbers[0] <= numbers[-1] else -1]
+
+    def evaluate(self, node: Syntax) -> int:
+        node = lone_name(node) or unwrap_chain(node)
+        options = {option.name.casefold(): option.value for option in self.rules.options}
+        if node.kind == "NUMBER":
+            return int(node.text)
+        if node.kind == "NAME" and type(value := options.get(node.text.casefold())) is int:
+            return value
+        if node.kind == "bracket":
+            return self.evaluate(node.child("value"))
+        if node.kind == "negative":
+            return -self.evaluate(node.child("operand"))
+        if node.kind in _ARITHMETIC:
+            left, right = self.evaluate(node.child("left")), self.evaluate(node.child("right"))
+            if right or node.kind not in ("over", "mod"):
+                return _ARITHMETIC[node.kind](left, right)
+        raise error(node.at, "a hint cannot work this out", "use whole numbers, options that are numbers, and + - * /")
+
+    def warn_unknown(self, word: Syntax, known: list[str]) -> None:
+        if len(self.rules.sources) > 1:
+            elsewhere = " ".join(_DRAWING_BLOCKS_AND_COMMENTS.sub("", source.text) for source in self.rules.sources)
+            if word.text.casefold() in re.findall(r"\w+", elsewhere.casefold()):
+                return  # The base has it, and the variant removed it.
+        meant = closest(word.text, known)
+        hint = f"did you mean `{meant}`?" if meant else "name a mark, a space, a path, a route, a piece or a card"
+        self.unused.append(Unused(at=word.at, message=f"nothing that can be drawn is called `{word.text}`", hint=hint))
+
+
+def _parse_appearance(what: str, value: Syntax) -> tuple[Aspect, str]:
+    word = value.text.casefold()
+    if what == "label":
+        return "label", value.text
+    if what == "note":
+        return "note", value.text
+    if what == "colour":
+        if re.fullmatch(r"#([0-9a-f]{3}){1,2}", word):
+            return "colour", word if len(word) == 7 else "#" + "".join(digit * 2 for digit in word[1:])
+        if word not in COLOURS:
+            raise _unknown_word_error(value, f"`{value.text}` is not a colour", COLOURS, ', or write one as "#3f7fd0"')
+        return "colour", COLOURS[word]
+    if what == "shape":
+        if word not in SHAPES:
+            raise _unknown_word_error(value, f"a space cannot be a `{value.text}`", SHAPES)
+        return "shape", word
+    if word not in SYMBOLS and (value.kind == "NAME" or len(value.text) > 8):
+        raise _unknown_word_error(
+            value, f"no symbol is called `{value.text}`", SYMBOLS, ", or put a character in quotes"
+        )
+    return "symbol", word if word in SYMBOLS else value.text
+
+
+def _interpolate(corners: list[Point], count: int) -> list[Point]:
+    """A point for each space: those given if there is one each, else evenly spaced along the line through them."""
+    if len(corners) == count or count < 2:
+        return corners[:count]
+    legs = [(a, b) for a, b in pairwise(corners) if a != b]
+    if not legs:
+        return [(corners[0][0], corners[0][1] + step) for step in range(count)]
+    ends = [0.0, *accumulate(math.dist(a, b) for a, b in legs)]
+    points, leg = [], 0
+    for step in range(count):
+        along = ends[-1] * step / (count - 1)
+        while leg < len(legs) - 1 and along > ends[leg + 1]:
+            leg += 1
+        (a, b), share = legs[leg], (along - ends[leg]) / (ends[leg + 1] - ends[leg])
+        points.append((round(a[0] + (b[0] - a[0]) * share, 3), round(a[1] + (b[1] - a[1]) * share, 3)))
+    return points
+
+
+def _parse_point(node: Syntax) -> Point:
+    return _parse_coordinate(node.child("x")), _parse_coordinate(node.child("y"))
+
+
+def _parse_coordinate(node: Syntax) -> int:
+    size = int((node.child("number") if node.kind == "minus" else node).text)
+    if size > _MAX_COORDINATE:
+        raise error(node.at, "this is off the page", f"keep it within {_MAX_COORDINATE}")
+    return -size if node.kind == "minus" else size
+
+
+def _unknown_word_error(word: Syntax, message: str, known: Iterable[str], besides: str = "") -> RulesError:
+    meant = closest(word.text, known)
+    choices = listed(quoted(known), most=12)
+    return error(word.at, message, f"did you mean `{meant}`?" if meant else f"use {choices}{besides}")

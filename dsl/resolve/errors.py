@@ -1,0 +1,131 @@
+"""Every error that the resolver reports, as templates for a message and a hint, and helpers for wording them."""
+
+from collections.abc import Iterable
+from enum import Enum, unique
+
+from .. import ir
+from ..diagnostics import Diagnostic, Span
+from ..wording import closest, listed, quoted
+from .names import fold
+
+
+@unique
+class ErrorKind(Enum):
+    # The file as a whole
+    MISSING = "the file has no `{what}`", "add {example}"
+    TWICE = "{what} is declared twice", "the first is on line {line}; remove or rename one of them"
+    REPEATED = "`{name}` is listed twice", "remove one of them"
+    UNKNOWN = "no {what} is called `{name}`", "{advice}"
+    TOO_MANY = "there are more than {limit:,} {what}", "use fewer: that is the most that a game can have"
+    TOO_DEEP = "this lies more than {limit} blocks, choices and definitions deep", "say it in shorter steps"
+    TOO_LONG = "with its words and procedures written out, this passes the limit of {limit:,} parts", "use them less"
+    CIRCULAR = "`{name}` leads back to itself", "say it without `{name}`; a script can loop with `repeat`"
+
+    # Players and options
+    PLAYER_COUNT = "this game is not for {count} players", "it is for {allowed}"
+    NO_PLAYERS = "a game needs a player", "write `players 1` or more"
+    PLAYERS_OVERLAP = "two `players` lines cover {count} players", "give each count one line"
+    FEW_COLOURS = "{count} players need {count} colours", "list a colour for each seat, or none at all"
+    BACKWARDS = "{low} to {high} runs backwards", "put the smaller number first"
+    OPTION_VALUE = "option `{name}` cannot be `{value}`", "it takes {allowed}"
+    OPTION_RANGE = "what follows `from` does not suit option `{name}`", "{advice}"
+
+    # Components
+    NUMBER_RANGE = "this number is out of range", "numbers run from -2,147,483,648 to 2,147,483,647"
+    DIVIDED_BY_ZERO = "this divides by 0", "check the options that it uses"
+    NOT_FIXED = "this is not known before the game starts", "use numbers, options and `the count of players`"
+    TOO_SMALL = "this comes to {value}", "it must be {least} or more"
+    TWO_NUMBERS = "one {what} has two numbers", "give it marks, and at most one number"
+    NO_OUTCOMES = "`{name}` has nothing to show", "list at least one outcome"
+    UNEVEN = "the outcomes of `{name}` differ in their parts", "the first has {first}, so all must; one has {other}"
+    NO_COLOURS = "the players have no colours", "list them, as in `players 2: red, blue`"
+    NO_OWNER = "`{name}` has no owner to see it", "add `per player`, or write `seen by nobody`"
+    COUNTER_TYPE = "a counter cannot hold {found}", "start it at a number, `yes`, `no`, a word or `nobody`"
+
+    # The board
+    NO_SPACES = "`{name}` has no spaces", "give it at least one"
+    RAGGED = "this row has {count} cells, and the first has {first}", "fill it out with `_` for each gap"
+    NO_LEGEND = "the legend does not say what `{letter}` stands for", "under `legend:`, add `| {letter} some_mark`"
+    LEGEND_ROW = "a row of the legend is one character, then its marks", "write it like `| h forest+hat`"
+    OFF_BOARD = "`{name}` has no such space", "its spaces run from `{first}` to `{last}`"
+    INDICES = "a space of `{name}` is not named this way", "write it like `{example}`"
+    NUMBERED = "{count} the number {number}", "name the space by its path, as in `lane.3`"
+    GRID_STRETCH = "a grid has no order for a route to follow", "use a direction such as `north`, or single spaces"
+    ROUTE_STRETCH = "`{name}` is a route, so it cannot be linked", "list it by itself, between commas"
+    SEAT_ROUTE = "`{name}` joins seats, not spaces", "keep routes round the table apart from those on the board"
+    NO_LINK = "`{name}` has no link from `{start}` to `{end}`", "check both ends, and which way it runs"
+    NO_MARK = "`{space}` is not marked `{name}`", "leave that space, or that mark, out"
+
+    # Values and descriptions
+    WRONG_TYPE = "this is {found}, where {wanted} is needed", "{advice}"
+    NO_NOUN = "`{name}` is not a noun", "say what it describes, as in `{example}`"
+    NO_ADJECTIVE = "{thing} cannot be `{name}`", "{advice}"
+    NO_ATTRIBUTE = "{thing} has no `{name}`", "{advice}"
+    WHOSE = "`{name}` does not say whose", "write `{example}`"
+    NO_IT = "there is nothing here for `it` to mean", "name the thing, as in `the space`"
+    NO_REFERENT = "nothing says which {noun} is `the {noun}`", "first `choose` or `find` one, or name it with `as`"
+    NO_OTHER = "there is no {noun} here for this one to be other than", "first `choose` or `find` one"
+    SEVERAL = "this is several things, where one is needed", "`choose` one first, use `for each`, or add brackets"
+    UNLIKE = "{left} is never {right}", "compare things of one sort"
+    UNOWNED = "{thing} belongs to nobody", "only spaces, cards, and pieces or piles `per player` have owners"
+    CANNOT_LIE = "{thing} cannot be in {place}", "pieces stand on spaces, and cards lie there or in their own piles"
+    STRAY_RELATION = "`{relation}` does not belong here", "write it as in `{example}`"
+    STRAY_WORD = "`{name}` is not understood here", "{advice}"
+    INCOMPLETE = "`{name}` needs more to be said", "write it as in `{example}`"
+    NUMBER_OF = "`the number of` is the number printed on one thing", "to count things, write `the count of`"
+    NOT_A_COUNT = "`{name}` here would be the number printed on them, not how many", "write it as in `{example}`"
+    HALF_A_TEST = "this is only half a test", "say each test in full, as in `pips is 1 or pips is 2`"
+    ITSELF = "this compares the {noun} with its own {name}", "`it` is the {noun} here: call the other thing `the …`"
+    WHICH_KIND = "this word could name several kinds of piece", "say the kind, as in `the {name} {noun}`"
+    STRAY_ALIAS = "`{name}` could never be used", "`as` names what is chosen or found, or the whole test of an `if`"
+    ONLY_IN = "`{name}` has a meaning only in {where}", "keep it in a counter if the rules need it"
+
+    # Scripts
+    NOT_SETTABLE = "this cannot be changed", "only a counter, or a name made by `let`, can"
+    PART_COUNT = "`{name}` shows {count} at a time", "give a name for each, with commas between them"
+    WHICH_WHEEL = "the wheels differ in their parts, so this must name one", "use the wheel's own name"
+    ARGUMENTS = "`{name}` takes {count}", "write `do {example}`"
+    OUTSIDE = "there is no {what} here to {verb}", "{advice}"
+    NOT_A_STATEMENT = "`is {name}` does not change anything", "to change a counter, write `set … to {name}`"
+    NOT_ORDERED = "`{name}` has no top or bottom", "declare it `in order`"
+
+    # Strategies and examples
+    NO_DECISION = "this fits no decision in `{script}`", "{advice}"
+    LATE_GIVEN = "`given` comes too late", "an example has one `given`, as its first line"
+
+
+class ResolveError(Exception):
+    """Abandons one declaration or statement. It has no diagnostic when it only follows from an earlier error."""
+
+    def __init__(self, diagnostic: Diagnostic | None = None, kind: ErrorKind | None = None) -> None:
+        super().__init__(diagnostic)
+        self.diagnostic = diagnostic
+        self.kind = kind
+
+
+def make_error(at: Span, kind: ErrorKind, **fields: object) -> ResolveError:
+    message, hint = kind.value
+    return ResolveError(Diagnostic("error", at, message.format(**fields), hint.format(**fields)), kind)
+
+
+def suggest(name: str, known: Iterable[str], fallback: str) -> str:
+    """A hint that offers the known name closest to a mistyped one, or else `fallback`."""
+    guess = closest(name, (each for each in known if fold(each) != fold(name)))
+    return f"did you mean `{guess}`?" if guess else fallback
+
+
+def with_article(what: ir.Type | str) -> str:
+    """A type or noun with its indefinite article: `a space`, `an apple`."""
+    if isinstance(what, ir.Type):
+        if what.sort in ("truth", "pile"):
+            return "a yes or no" if what.sort == "truth" else "a pile"
+        what = what.of or what.sort
+    return f"{'an' if what[0].lower() in 'aeio' else 'a'} {what}"
+
+
+def pluralize(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def quoted_list(names: Iterable[object], joint: str = "or") -> str:
+    return listed(quoted(map(str, names)), joint, most=12)

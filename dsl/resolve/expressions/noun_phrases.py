@@ -1,0 +1,108 @@
+"""Decides what a noun phrase is: a name, a reference back, a possessive, an aggregate or a description."""
+
+from __future__ import annotations
+
+from ... import ir
+from ...syntax.tree import Syntax
+from ..description import Description, as_description
+from ..errors import ErrorKind, make_error
+from ..names import fold, name_key
+from ..noun_phrase import NounPhrase
+from ..scope import Scope
+from ..syntax_queries import first_of_kind
+from .adjectives import is_adjective
+from .aggregates import resolve_aggregate
+from .attributes import is_attribute
+from .modifiers import apply_modifiers, describe_noun_phrase
+from .nouns import is_noun, type_of_noun, unknown_name_error, use_definition
+from .possessives import resolve_attribute_of, resolve_possessive
+from .subexpressions import resolve_value, suppress_if_cascading
+
+
+def resolve_noun_phrase(phrase: NounPhrase, scope: Scope, nouns_first: bool = False) -> ir.Value | Description:
+    head, words = phrase.head, phrase.words
+    if not words:
+        inner = scope.context.resolve_expression(head, scope, nouns_first=nouns_first)
+        return inner if phrase.is_head_only else apply_modifiers(as_description(inner), [], phrase, scope)
+    if head.kind in ("your", "its", "owned"):
+        return resolve_possessive(phrase, scope)
+    if head.kind in ("bare", "the"):
+        if phrase.is_head_only and (found := _resolve_reference(phrase, scope, nouns_first)):
+            return found
+        if measure := resolve_aggregate(phrase, scope):
+            return measure
+    of = first_of_kind(phrase.relations, "of")
+    if of and is_attribute(words[-1], scope.symbols) and phrase.relations[0].kind != "span":
+        return resolve_attribute_of(phrase, of, scope)
+    if head.kind == "bare" and len(words) == 1 and not is_noun(words[0], scope.symbols):
+        found = _lookup_value(words[0], scope)
+        if found is None and is_adjective(words[0], scope):
+            raise make_error(phrase.at, ErrorKind.INCOMPLETE, name=words[0].text, example=f"it is {words[0].text}")
+        if found is None:
+            raise unknown_name_error(words[0], scope)
+        return apply_modifiers(as_description(found), [], phrase, scope)
+    description = describe_noun_phrase(phrase, scope)
+    if head.kind == "the" and phrase.is_head_only and len(words) == 1 and _is_ambiguous(description, scope):
+        raise suppress_if_cascading(make_error(phrase.at, ErrorKind.NO_REFERENT, noun=words[0].text), scope)
+    return description
+
+
+def _resolve_reference(phrase: NounPhrase, scope: Scope, nouns_first: bool) -> ir.Value | None:
+    *before, name = phrase.words
+    if phrase.head.kind == "the":
+        noun = name_key(name)
+        type = type_of_noun(name, scope.symbols, plurals=False)
+        if found := scope.lookup_referent(noun, frozenset(map(name_key, before)), type):
+            return found.model_copy(update={"at": phrase.at})
+    if before:
+        return None
+    if nouns_first and name_key(name) not in scope.names and is_noun(name, scope.symbols):
+        return None
+    return _lookup_value(name, scope, words=phrase.head.kind == "bare" or not is_noun(name, scope.symbols))
+
+
+def _lookup_value(name: Syntax, scope: Scope, words: bool = True) -> ir.Value | None:
+    """The value that a single name stands for."""
+    symbols, text, at = scope.symbols, name_key(name), name.at
+    if text in scope.names:
+        return scope.names[text].model_copy(update={"at": at})
+    if option := symbols.option_value(text, at):
+        return option
+    if (
+        scope.section == "constant"
+        and text in symbols.nouns
+        and symbols.nouns[text].node.child("meaning").kind != "any_of"
+    ):
+        return resolve_value(symbols.nouns[text].node.child("meaning"), scope)
+    only_declared = text in symbols.declared and text not in symbols.word_ids and not is_noun(name, symbols)
+    if scope.section == "constant" and only_declared and not scope.diagnostics.has_failed(name):
+        raise make_error(at, ErrorKind.NOT_FIXED)
+    if (counter := symbols.counters.get(text)) and not counter.per:
+        return ir.Count(at=at, type=counter.type, counter=counter.name)
+    if (pile := symbols.piles.get(text)) and not pile.per_player:
+        return ir.PileOf(at=at, type=ir.Type(sort="pile", of=pile.cards), pile=pile.name)
+    if text in symbols.wheels:
+        return ir.Constant(at=at, type=ir.WHEEL, value=list(symbols.wheels).index(text))
+    if text in symbols.nouns:
+        found = use_definition(symbols.nouns[text], None, at, scope.context)
+        return None if isinstance(found, Description) else found
+    if words and text in symbols.word_ids and text not in symbols.areas:
+        return ir.Constant(at=at, type=ir.WORD, value=symbols.word_ids[text])
+    if text == "nobody":
+        return ir.Constant(at=at, type=ir.PLAYER, value=symbols.players)
+    return None
+
+
+def _is_ambiguous(description: Description, scope: Scope) -> bool:
+    """Whether `the space`, with nothing to refer back to, certainly matches more than one thing."""
+    symbols, type = scope.symbols, description.type
+    if description.several or description.tests or not isinstance(description.base, ir.Every | ir.Piles):
+        return False
+    if isinstance(description.base, ir.Piles) and not symbols.piles[fold(description.base.pile)].per_player:
+        return False
+    if type.sort == "piece":
+        kind = symbols.pieces[fold(type.of)]
+        return len(kind.names) > 1 or kind.copies > 1 or (kind.per_player and symbols.player_counts[-1] > 1)
+    if type.sort == "card":
+        return sum(face.copies for face in symbols.cards[fold(type.of)].faces) > 1
+    return len(symbols.spaces) > 1 if type == ir.SPACE else symbols.player_counts[-1] > 1 and not symbols.can_drop_out

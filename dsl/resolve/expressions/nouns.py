@@ -1,0 +1,210 @@
+"""Nouns: the things that each stands for before any modifier narrows them, and the errors for unknown names."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ... import ir
+from ...diagnostics import Span
+from ...syntax.tree import Syntax
+from .. import build
+from ..areas import spaces_of
+from ..description import Description, as_description, describe_all
+from ..errors import ErrorKind, ResolveError, make_error, quoted_list, with_article
+from ..names import name_key, singular
+from ..scope import Context, Scope
+from ..symbols import Deferred, SymbolTable
+
+_BUILT_IN_TYPES = {"space": ir.SPACE, "player": ir.PLAYER, "number": ir.NUMBER, "wheel": ir.WHEEL}
+# English function words that parse as names. Without these hints the error would point at the next word.
+_STRAY_WORD_HINTS = {
+    **dict.fromkeys(("each", "all"), "write `every`"),
+    **{word: f"a noun is missing before it, as in `a 5 card {word} …`" for word in ("in", "on")},
+    **dict.fromkeys(("into", "onto"), "`move` things `to` a place, on a line of its own"),
+    **dict.fromkeys(("odd", "even"), "write it like `pips mod 2 is 0`"),
+    "back": "leave it out, or write `from X going backward`",
+    "after": "write `the next player from X going clockwise`",
+    "board": "write `on a space`",
+}
+
+
+class _NounTable:
+    """A view of all the tables that hold nouns, as one container for `singular`."""
+
+    def __init__(self, symbols: SymbolTable) -> None:
+        self.tables = (
+            symbols.pieces,
+            symbols.cards,
+            symbols.piles,
+            symbols.kinds,
+            symbols.areas,
+            symbols.nouns,
+            _built_in_nouns(symbols),
+        )
+
+    def __contains__(self, name: object) -> bool:
+        return any(name in table for table in self.tables)
+
+
+def _built_in_nouns(symbols: SymbolTable) -> list[str]:
+    """With one kind of piece or card in the game, `piece` or `card` is a noun for it."""
+    general = ["piece"] * (len(symbols.pieces) == 1) + ["card"] * (len(symbols.cards) == 1)
+    return [*_BUILT_IN_TYPES, "opponent", *general]
+
+
+def noun_key(name: Syntax, symbols: SymbolTable) -> str | None:
+    return singular(name_key(name), _NounTable(symbols))
+
+
+def is_noun(name: Syntax, symbols: SymbolTable) -> bool:
+    return noun_key(name, symbols) is not None
+
+
+def reject_stray_word(name: Syntax, scope: Scope) -> None:
+    symbols, text = scope.symbols, name_key(name)
+    if text not in _STRAY_WORD_HINTS or any(text == each for _, each in symbols.adjectives):
+        return
+    if not any(
+        text in names
+        for names in (
+            symbols.declared,
+            symbols.word_ids,
+            scope.names,
+            scope.maybe_bound,
+            scope.diagnostics.failed_names,
+        )
+    ):
+        raise make_error(name.at, ErrorKind.STRAY_WORD, name=name.text, advice=_STRAY_WORD_HINTS[text])
+
+
+def type_of_noun(name: Syntax, symbols: SymbolTable, plurals: bool = True) -> ir.Type | None:
+    """The type that a noun names as a whole, such as `pawn` or `space`; None for any other name."""
+    noun = noun_key(name, symbols)
+    if noun is None or (noun != name_key(name) and not plurals):
+        return None
+    if noun in symbols.piles or noun in symbols.kinds or noun in symbols.areas or noun in symbols.nouns:
+        return None
+    if noun in symbols.pieces or (noun == "piece" and noun not in symbols.cards):
+        return ir.Type(sort="piece", of=(symbols.pieces.get(noun) or next(iter(symbols.pieces.values()))).name)
+    if noun in symbols.cards or noun == "card":
+        return ir.Type(sort="card", of=(symbols.cards.get(noun) or next(iter(symbols.cards.values()))).name)
+    return _BUILT_IN_TYPES.get(noun)
+
+
+def parameter_type(name: Syntax, context: Context) -> ir.Type:
+    """The type of the thing in `a pawn is home if …` or `to shove(a wheel)`."""
+    if name_key(name) in ("word", "truth") and not is_noun(name, context.symbols):
+        return ir.WORD if name_key(name) == "word" else ir.TRUTH
+    return type_of_noun(name, context.symbols) or resolve_noun(name, Scope(context, "definition")).type
+
+
+def resolve_noun(name: Syntax, scope: Scope) -> Description:
+    symbols, at = scope.symbols, name.at
+    noun = noun_key(name, symbols)
+    if noun is None:
+        raise _unknown_noun_error(name, scope)
+    if noun in symbols.nouns:
+        if scope.section == "constant":
+            raise make_error(at, ErrorKind.NOT_FIXED)
+        found = replace(
+            as_description(use_definition(symbols.nouns[noun], None, at, scope.context)),
+            noun=symbols.nouns[noun].name.text,
+        )
+    elif pile := symbols.piles.get(noun):
+        type = ir.Type(sort="pile", of=pile.cards)
+        shared = build.singleton(ir.PileOf(at=at, type=type, pile=pile.name))
+        found = Description(at, ir.Piles(at=at, type=type, pile=pile.name) if pile.per_player else shared, pile.name)
+    elif kind := symbols.kinds.get(noun):
+        found = Description(at, build.constants(kind.words, ir.WORD, at), kind.name)
+    elif area := symbols.areas.get(noun):
+        found = Description(at, build.constants(spaces_of(area), ir.SPACE, at), "space")
+    elif general := type_of_noun(name, symbols):
+        found = describe_all(general, at)
+        if general == ir.WHEEL:
+            found = replace(found, base=build.constants(range(len(symbols.wheels)), general, at))
+    else:
+        found = describe_opponents(build.you(at), name)
+    return replace(found, several=noun != name_key(name))
+
+
+def describe_opponents(player: ir.Value, name: Syntax) -> Description:
+    others = replace(describe_all(ir.PLAYER, name.at), noun="opponent", several=name_key(name) != "opponent")
+    return others.such_that(lambda each: build.negate(build.boolean("is", name.at, each, player), name.at))
+
+
+def _all_nouns(symbols: SymbolTable) -> list[str]:
+    return [name for table in _NounTable(symbols).tables for name in table]
+
+
+def _unknown_noun_error(name: Syntax, scope: Scope) -> ResolveError:
+    symbols, text = scope.symbols, name_key(name)
+    if singular(text, scope.maybe_bound) or scope.diagnostics.has_failed(name):
+        return ResolveError()
+    if whose := _missing_holder_error(name, symbols):
+        return whose
+    if scope.section == "constant" and singular(text, symbols.declared):
+        return make_error(name.at, ErrorKind.NOT_FIXED)
+    if text in symbols.word_ids or any(text == adjective for _, adjective in symbols.adjectives):
+        faces = (
+            kind.name
+            for kind in symbols.cards.values()
+            for face in kind.faces
+            if symbols.word_ids.get(text) in face.marks
+        )
+        return make_error(
+            name.at, ErrorKind.NO_NOUN, name=name.text, example=f"{with_article(name.text)} {next(faces, 'space')}"
+        )
+    for general, kinds in (("piece", symbols.pieces), ("card", symbols.cards)):
+        if kinds and singular(text, [general]):
+            advice = f"say which kind: {quoted_list(each.name for each in kinds.values())}"
+            return scope.diagnostics.unknown_name(
+                name, "noun", [], advice + "; a space with any piece is `occupied`" * (general == "piece")
+            )
+    known = [*_all_nouns(symbols), *(each.noun for each in scope.referents)]
+    return scope.diagnostics.unknown_name(
+        name, "noun", known, "use `space`, `player`, a component, or a noun of your own"
+    )
+
+
+def _missing_holder_error(name: Syntax, symbols: SymbolTable) -> ResolveError | None:
+    counter = symbols.counters.get(name_key(name))
+    holders = (
+        [counter.per]
+        if counter and counter.per
+        else [type for type, each in symbols.attributes if each == name_key(name)]
+    )
+    if not holders:
+        return None
+    owner = "your" if holders[0] == ir.PLAYER else f"the {holders[0].of or holders[0].sort}'s"
+    return make_error(name.at, ErrorKind.WHOSE, name=name.text, example=f"{owner} {name.text}")
+
+
+def unknown_name_error(name: Syntax, scope: Scope) -> ResolveError:
+    symbols = scope.symbols
+    if name_key(name) in scope.maybe_bound:
+        return ResolveError()
+    reject_stray_word(name, scope)
+    if spinner := symbols.spinners.get(name_key(name)):
+        verb = "roll" if spinner.shape == "die" else "spin"
+        return make_error(name.at, ErrorKind.INCOMPLETE, name=name.text, example=f"{verb} {name.text} as result")
+    known = [
+        *scope.names,
+        *(each.text for each in symbols.declared.values()),
+        *symbols.words,
+        *_all_nouns(symbols),
+        "nobody",
+    ]
+    advice = "declare it, or make it first with `let` or `as`"
+    return _missing_holder_error(name, symbols) or scope.diagnostics.unknown_name(name, "value or thing", known, advice)
+
+
+def use_definition(
+    deferred: Deferred[int], argument: ir.Value | None, at: Span, context: Context
+) -> ir.Value | Description:
+    index = context.force(deferred, at)
+    definition = context.symbols.definitions[index]
+    if definition.things:
+        things = ir.DefinedThings(at=at, type=definition.things.type, definition=index, argument=argument)
+        return Description(at, things, definition.name)
+    assert definition.value
+    return ir.Defined(at=at, type=definition.value.type, definition=index, argument=argument)

@@ -1,0 +1,80 @@
+"""Possessives (`your …`, `its …`, `X's …`, `the … of X`): an attribute of X, or things that a player owns."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ... import ir
+from ...syntax.tree import Syntax
+from .. import build
+from ..description import Description, as_description
+from ..errors import ErrorKind, make_error, with_article
+from ..names import name_key
+from ..noun_phrase import NounPhrase
+from ..scope import Scope
+from ..symbols import SymbolTable
+from .adjectives import is_ownable
+from .attributes import has_attribute, lookup_attribute, no_attribute_error
+from .coercions import as_value, dereference_word
+from .modifiers import apply_modifiers
+from .nouns import describe_opponents, is_noun, noun_key, resolve_noun
+from .relations import owner_predicate
+from .subexpressions import resolve_it
+
+
+def resolve_possessive(phrase: NounPhrase, scope: Scope) -> ir.Value | Description:
+    head = phrase.head
+    if head.kind == "owned":
+        return _resolve_member(scope.context.resolve_expression(head.child("owner"), scope), phrase, scope)
+    return _resolve_member(build.you(head.at) if head.kind == "your" else resolve_it(head, scope), phrase, scope)
+
+
+def resolve_attribute_of(phrase: NounPhrase, of: Syntax, scope: Scope) -> ir.Value | Description:
+    """`the number of the top card in deck`, and `a target of the pawn where …`."""
+    if phrase.head.kind not in ("the", "bare") or len(phrase.words) > 1 or phrase.filters:
+        return _resolve_member(scope.context.resolve_expression(of.child("object"), scope), phrase.without(of), scope)
+    holder = scope.context.resolve_expression(phrase.object_of(of), scope)
+    if name_key(phrase.words[0]) == "number" and isinstance(holder, Description) and holder.several:
+        raise make_error(phrase.at, ErrorKind.NUMBER_OF)
+    return _resolve_member(holder, replace(phrase, relations=[]), scope)
+
+
+def _resolve_member(holder: ir.Value | Description, phrase: NounPhrase, scope: Scope) -> ir.Value | Description:
+    symbols = scope.symbols
+    *before, name = phrase.words
+    if holder.type == ir.WORD:
+        word = as_value(holder, scope)
+        holder = dereference_word(word, scope, ir.PLAYER if _word_names_player(word, name, symbols) else None)
+    pile = symbols.piles.get(name_key(name))
+    several_piles = pile and isinstance(holder, Description)
+    if has_attribute(holder.type, name, symbols) and not several_piles and not (before and name_key(name) == "space"):
+        found = lookup_attribute(as_value(holder, scope), name, scope)
+        assert found is not None
+        if isinstance(found, Description) or before or not phrase.is_head_only:
+            return apply_modifiers(as_description(found), before, phrase, scope)
+        return found.model_copy(update={"at": phrase.at})
+    if holder.type != ir.PLAYER or not is_noun(name, symbols):
+        raise no_attribute_error(holder.type, name, scope)
+    if noun_key(name, symbols) == "opponent" and name_key(name) not in symbols.declared:
+        return apply_modifiers(describe_opponents(as_value(holder, scope), name), before, phrase, scope)
+    things = resolve_noun(name, scope)
+    if (pile and not pile.per_player) or not is_ownable(things.type, scope):
+        raise make_error(
+            phrase.head.at, ErrorKind.UNOWNED, thing=f"`{things.noun}`" if pile else with_article(things.type)
+        )
+    owners = as_description(holder)
+    things = things.such_that(owner_predicate(owners, things.type, phrase.head.at, scope))
+    return apply_modifiers(replace(things, several=things.several or owners.several), before, phrase, scope)
+
+
+def _word_names_player(word: ir.Value, name: Syntax, symbols: SymbolTable) -> bool:
+    """Whether the word in `red's …` stands for a player, and not for a piece or a space."""
+    if isinstance(word, ir.Constant):
+        return word.value in symbols.colours
+    possible = symbols.possible_words.get(word.id) if isinstance(word, ir.Local) else None
+    if possible is not None:
+        return bool(possible & symbols.colours.keys()) and not any(
+            possible & set(kind.names) for kind in symbols.pieces.values()
+        )
+    named = [ir.Type(sort="piece", of=kind.name) for kind in symbols.pieces.values() if kind.names]
+    return not any(has_attribute(type, name, symbols) for type in named)

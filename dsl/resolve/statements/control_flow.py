@@ -1,0 +1,213 @@
+"""Indented blocks, and the statements that direct control: conditionals, loops, choices and calls.
+
+The statements after a `choose` or `pick` become its body. After an error, resolution resumes at the next statement.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Literal
+
+from ... import ir
+from ...syntax.tree import Syntax
+from .. import build
+from ..budget import BUDGET_ERRORS
+from ..description import Description, as_description
+from ..errors import ErrorKind, ResolveError, make_error, pluralize, with_article
+from ..expressions.coercions import as_cards, type_error
+from ..expressions.conditions import describe_existential
+from ..expressions.dispatch import resolve_expression
+from ..expressions.noun_phrases import resolve_noun_phrase
+from ..expressions.subexpressions import resolve_value
+from ..names import fold, name_key
+from ..noun_phrase import NounPhrase
+from ..scope import Decision, Scope
+from ..syntax_queries import all_children, children_of
+from .bindings import BINDING_RESOLVERS, bind_description
+from .effects import EFFECT_RESOLVERS
+
+
+def resolve_block(node: Syntax | None, scope: Scope) -> ir.Script:
+    return _resolve_statements(children_of(node, "statements"), scope)
+
+
+def _resolve_statements(nodes: list[Syntax], scope: Scope) -> ir.Script:
+    script: list[ir.Statement] = []
+    for index, node in enumerate(nodes):
+        try:
+            with scope.budget.nested(node.at):
+                if node.kind in ("choose", "pick"):
+                    return (*script, _resolve_choose(node, nodes[index + 1 :], scope))
+                if node.kind in BINDING_RESOLVERS:
+                    statement, scope = BINDING_RESOLVERS[node.kind](node, scope)
+                    script.append(statement)
+                else:
+                    script += _resolve_statement(node, scope)
+        except ResolveError as error:
+            scope.diagnostics.report(error)
+            scope.diagnostics.failed_scripts.add(scope.script)
+            if error.kind in BUDGET_ERRORS:
+                break
+            scope = _recover(node, scope)
+    return tuple(script)
+
+
+def _recover(node: Syntax, scope: Scope) -> Scope:
+    """Checks the blocks under a statement that has an error, and returns the scope of the lines after it."""
+    inner = replace(scope.after_error(node), in_loop=scope.in_loop or node.kind in ("repeat", "for_each"))
+    for each in all_children(node):
+        if each.kind == "if":
+            _resolve_statements([each], scope)
+        elif each.kind in ("block", "otherwise", "action"):
+            resolve_block(each if each.kind == "block" else each.child("body"), inner)
+    binds = node.kind in ("choose", "pick", *BINDING_RESOLVERS)
+    return scope.after_error(node) if binds else scope
+
+
+def _resolve_statement(node: Syntax, scope: Scope) -> ir.Script:
+    at = node.at
+    match node.kind:
+        case "if":
+            return (_resolve_if(node, scope),)
+        case "repeat":
+            count = node.optional("times")
+            times = resolve_value(count, scope, ir.NUMBER) if count else None
+            body = resolve_block(node.child("body"), replace(scope, in_loop=True))
+            return (ir.Repeat(at=at, times=times, body=body),)
+        case "for_each":
+            found = _as_candidates(resolve_expression(node.child("description"), scope, nouns_first=True), scope)
+            things, (each, inner) = found.to_things(scope.symbols), bind_description(found, scope)
+            body = resolve_block(node.child("body"), replace(inner, in_loop=True))
+            return (ir.ForEach(at=at, each=each, things=things, body=body),)
+        case "acting":
+            player = resolve_value(node.child("player"), scope, ir.PLAYER)
+            body = resolve_block(node.child("body"), scope)
+            return (ir.Acting(at=at, player=player, secret=node.optional("secret") is not None, body=body),)
+        case "choose_one":
+            return (_resolve_choose_one(node, scope),)
+        case "do":
+            return _resolve_call(node, scope)
+        case "stop" | "end":
+            return (ir.Leave(at=at, what=_leave_target(node, scope)),)
+    return (EFFECT_RESOLVERS[node.kind](node, scope),)
+
+
+def _as_candidates(meaning: ir.Value | Description, scope: Scope) -> Description:
+    """The things that `choose`, `pick` or `for each` ranges over. One pile stands for its cards."""
+    if isinstance(meaning, Description):
+        return meaning
+    if meaning.type.sort == "pile":
+        return as_cards(meaning, scope)
+    if meaning.type.sort in ("number", "truth", "word"):
+        raise type_error(meaning.at, meaning.type, "a description")
+    return as_description(meaning)
+
+
+def _resolve_if(node: Syntax, scope: Scope) -> ir.If:
+    test, rest = node.child("condition"), node.optional("otherwise")
+    if test.kind == "there_is" and test.child("quantity").kind != "none":
+        condition, then = _resolve_if_there_is(test, node.child("body"), scope)
+    else:
+        condition = resolve_value(test, scope, ir.TRUTH)
+        then = resolve_block(node.child("body"), scope)
+    otherwise = _resolve_statements([rest], scope) if rest and rest.kind == "if" else resolve_block(rest, scope)
+    return ir.If(at=node.at, condition=condition, then=then, otherwise=otherwise)
+
+
+def _resolve_if_there_is(test: Syntax, body: Syntax, scope: Scope) -> tuple[ir.Value, ir.Script]:
+    symbols, found = scope.symbols, describe_existential(test, scope)
+    condition = build.exists(found.to_things(symbols), test.at)
+    if found.alias:
+        local, inner = bind_description(found, scope)
+    else:
+        local = found.new_local(symbols)
+        inner = scope.with_weak_referent(found.referent(local))
+    decisions = scope.context.decisions
+    start = len(decisions)
+    then = resolve_block(body, inner)
+    if any(isinstance(each, ir.Local) and each.id == local.id for statement in then for each in statement.walk()):
+        binding = ir.Let(at=test.at, local=local, value=build.single(found.to_things(symbols), test.at))
+        return condition, (binding, *then)
+    # Several may match, which is an error in play only where the block needs one.
+    decisions[start:] = [replace(each, scope=each.scope.without_local(local)) for each in decisions[start:]]
+    return condition, then
+
+
+def _resolve_otherwise(node: Syntax, scope: Scope) -> ir.Script | None:
+    clause = node.optional("otherwise")
+    return resolve_block(clause.child("body"), scope) if clause else None
+
+
+def _resolve_choose(node: Syntax, rest: list[Syntax], scope: Scope) -> ir.Choose:
+    inner, at_random = scope, node.kind == "pick"
+    operands, referents = [], []
+    for line in [node.child("drawn")] if at_random else node.children("choices"):
+        with scope.budget.nested(line.at):
+            found = _as_candidates(resolve_noun_phrase(NounPhrase.from_syntax(line), inner, nouns_first=True), inner)
+        things = found.to_things(scope.symbols)
+        local, inner = bind_description(found, inner)
+        operands.append(ir.Operand(at=line.at, local=local, things=things))
+        referents.append(inner.referents[-1])
+    decision = Decision(len(scope.context.decisions), inner, at_random, operands=tuple(referents))
+    scope.context.decisions.append(decision)
+    otherwise = _resolve_otherwise(node, scope)
+    offer = ir.Offer(at=node.at, operands=tuple(operands), body=_resolve_statements(rest, inner))
+    return ir.Choose(at=node.at, id=decision.id, at_random=at_random, offers=(offer,), otherwise=otherwise)
+
+
+def _resolve_choose_one(node: Syntax, scope: Scope) -> ir.Choose:
+    lines = node.children("actions")
+    labels = tuple(line.child("label").text for line in lines)
+    seen: set[str] = set()
+    for name in (line.child("label") for line in lines):
+        if fold(name.text) in seen:
+            raise make_error(name.at, ErrorKind.REPEATED, name=name.text)
+        if not name.text.strip():
+            raise make_error(name.at, ErrorKind.INCOMPLETE, name='""', example='"hold":')
+        seen.add(fold(name.text))
+    guards = [line.optional("condition") for line in lines]
+    tests = [resolve_value(guard, scope, ir.TRUTH) if guard else None for guard in guards]
+    decision = Decision(len(scope.context.decisions), scope, labels=labels)
+    scope.context.decisions.append(decision)
+    offers = tuple(
+        ir.Offer(at=line.at, label=label, condition=test, body=resolve_block(line.child("body"), scope))
+        for line, label, test in zip(lines, labels, tests, strict=True)
+    )
+    return ir.Choose(at=node.at, id=decision.id, offers=offers, otherwise=_resolve_otherwise(node, scope))
+
+
+def _leave_target(node: Syntax, scope: Scope) -> Literal["loop", "script", "turn"]:
+    if node.kind == "stop":
+        if not scope.in_loop:
+            advice = "it must stand under `repeat` or `for each`"
+            raise make_error(node.at, ErrorKind.OUTSIDE, what="loop", verb="stop", advice=advice)
+        return "loop"
+    name = node.child("name")
+    if name_key(name) == "turn" and scope.section != "setup":
+        return "turn"
+    if name_key(name) == scope.section:
+        return "script"
+    if name_key(name) == "game":
+        raise make_error(
+            node.at, ErrorKind.INCOMPLETE, name="end the game", example="you win`, `nobody wins` or `the game is drawn"
+        )
+    raise make_error(name.at, ErrorKind.OUTSIDE, what=name.text, verb="end", advice=f"write `end the {scope.section}`")
+
+
+def _resolve_call(node: Syntax, scope: Scope) -> ir.Script:
+    symbols, name, given = scope.symbols, node.child("name"), node.children("arguments")
+    deferred = symbols.procedures.get(name_key(name))
+    if deferred is None:
+        if name_key(name) == "nothing" and not given:
+            return ()
+        raise scope.diagnostics.unknown_name(
+            name, "procedure", [*symbols.procedures, "nothing"], f"declare it with `to {name.text}:`"
+        )
+    called = scope.context.force(deferred, name.at)
+    if len(given) != len(called.parameters):
+        wanted = ", ".join(with_article(each.type) for each in called.parameters)
+        example = f"{called.name}({wanted})" if wanted else called.name
+        count = pluralize(len(called.parameters), "value")
+        raise make_error(node.at, ErrorKind.ARGUMENTS, name=called.name, count=count, example=example)
+    arguments = tuple(resolve_value(each, scope, to.type) for each, to in zip(given, called.parameters, strict=True))
+    return (ir.Do(at=node.at, procedure=called.name, arguments=arguments),)

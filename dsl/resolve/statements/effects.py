@@ -1,0 +1,248 @@
+"""Statements that change the game: counters, pieces, cards, the order of play and the result."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Literal
+
+from ... import ir
+from ...syntax.tree import Syntax
+from .. import build
+from ..description import Description, as_description
+from ..errors import ErrorKind, make_error, with_article
+from ..expressions.adjectives import is_ownable
+from ..expressions.attributes import lookup_attribute, no_attribute_error
+from ..expressions.coercions import as_cards, as_movable, as_players, as_spaces, as_value, type_error
+from ..expressions.conditions import is_the_game
+from ..expressions.dispatch import resolve_expression
+from ..expressions.noun_phrases import resolve_noun_phrase
+from ..expressions.subexpressions import resolve_description, resolve_value
+from ..names import fold, name_key
+from ..noun_phrase import NounPhrase
+from ..scope import Scope
+from ..syntax_queries import first_of_kind, lone_name, unwrap_chain, words_of
+
+
+def _for_each_match(
+    found: Description, node: Syntax, scope: Scope, make: Callable[[ir.Value], ir.Statement]
+) -> ir.Statement:
+    """The statement that `make` builds for one thing, or a `ForEach` of it if the description is plural."""
+    if not found.several:
+        return make(as_value(found, scope))
+    things, each = found.to_things(scope.symbols), found.new_local(scope.symbols)
+    return ir.ForEach(at=node.at, each=each, things=things, body=(make(each),))
+
+
+def _resolve_change(node: Syntax, scope: Scope) -> ir.Statement:
+    operations: dict[str, Literal["set", "add", "subtract"]] = {"set": "set", "add": "add", "subtract": "subtract"}
+    target, amount = node.child("target"), node.child("value" if node.kind == "set" else "amount")
+
+    def change(counter: ir.Value | Description, inner: Scope) -> ir.Statement:
+        if not isinstance(counter, ir.Count | ir.Local) or (
+            isinstance(counter, ir.Local) and counter.id not in scope.settable
+        ):
+            raise make_error(target.at, ErrorKind.NOT_SETTABLE)
+        if node.kind != "set" and counter.type != ir.NUMBER:
+            raise type_error(target.at, counter.type, ir.NUMBER)
+        value = resolve_value(amount, inner, counter.type)
+        return ir.Change(at=node.at, how=operations[node.kind], target=counter, value=value)
+
+    if target.kind != "owned" or target.child("owner").kind not in ("every", "bracket") or len(words_of(target)) > 1:
+        return change(resolve_expression(target, scope), scope)
+
+    def change_its(holder: ir.Value) -> ir.Statement:
+        name = words_of(target)[0]
+        counter = lookup_attribute(holder, name, scope)
+        if counter is None:
+            raise no_attribute_error(holder.type, name, scope)
+        return change(counter, replace(scope, it=holder) if holders.several else scope)
+
+    holders = resolve_description(target.child("owner"), scope)
+    return _for_each_match(holders, node, scope, change_its)
+
+
+def _mentions_it(node: Syntax) -> bool:
+    return any(each.kind in ("it", "its") for each in node.walk())
+
+
+def _destination_scope(thing: ir.Value, subject: Syntax, rest: Syntax, scope: Scope) -> Scope:
+    """In `move the pawn to its owner's yard`, `its` is the thing moved, unless `it` is plainly something else."""
+    return scope if _mentions_it(subject) or unwrap_chain(rest).kind == "it" else replace(scope, it=thing)
+
+
+def _describe_movable(node: Syntax, scope: Scope) -> Description:
+    return as_movable(resolve_expression(node, scope, nouns_first=True), scope)
+
+
+def _describe_cards(node: Syntax, scope: Scope) -> Description:
+    return as_cards(resolve_expression(node, scope, nouns_first=True), scope)
+
+
+def _describe_players(node: Syntax, scope: Scope) -> Description:
+    name = lone_name(node)
+    if name and name_key(name) == "everybody" and name_key(name) not in scope.symbols.declared | scope.names:
+        return Description(node.at, ir.Every(at=node.at, type=ir.PLAYER), "player", several=True)
+    return as_players(resolve_expression(node, scope), scope)
+
+
+def _check_pile(cards: ir.Type, pile: ir.Type, node: Syntax) -> None:
+    if cards != ir.Type(sort="card", of=pile.of):
+        raise make_error(
+            node.at, ErrorKind.CANNOT_LIE, thing=with_article(cards), place=f"a pile that holds {with_article(pile.of)}"
+        )
+
+
+def _resolve_move(node: Syntax, scope: Scope) -> ir.Statement:
+    where, under = node.child("destination").child("place"), node.child("destination").kind == "under"
+
+    def move(thing: ir.Value) -> ir.Statement:
+        inner = _destination_scope(thing, node.child("thing"), where, scope)
+        meaning = resolve_expression(where, inner)
+        if meaning.type.sort == "pile":
+            _check_pile(thing.type, meaning.type, where)
+        elif under:
+            raise type_error(where.at, meaning.type, "a pile")
+        to = as_value(meaning, inner, None if meaning.type.sort == "pile" else ir.SPACE)
+        if under and isinstance(to, ir.PileOf) and not scope.symbols.piles[fold(to.pile)].ordered:
+            raise make_error(where.at, ErrorKind.NOT_ORDERED, name=to.pile)
+        return ir.Move(at=node.at, thing=thing, to=to, landing=node.optional("quietly") is None, under=under)
+
+    return _for_each_match(_describe_movable(node.child("thing"), scope), node, scope, move)
+
+
+def _resolve_take(node: Syntax, scope: Scope) -> ir.Statement:
+    for_good = node.child("destination").kind == "out_of_play"
+    found = _describe_movable(node.child("thing"), scope)
+    return _for_each_match(found, node, scope, lambda thing: ir.Take(at=node.at, thing=thing, for_good=for_good))
+
+
+def _resolve_give(node: Syntax, scope: Scope) -> ir.Statement:
+    found = _describe_movable(node.child("thing"), scope)
+    if found.type.sort == "card":
+        advice = "move a card to a player's pile, as in `move it to your hand`"
+        raise make_error(
+            found.at, ErrorKind.WRONG_TYPE, found=with_article(found.type), wanted="a piece", advice=advice
+        )
+    if not is_ownable(found.type, scope):
+        raise make_error(found.at, ErrorKind.UNOWNED, thing=with_article(found.type))
+
+    def give(piece: ir.Value) -> ir.Statement:
+        inner = _destination_scope(piece, node.child("thing"), node.child("player"), scope)
+        return ir.Give(at=node.at, piece=piece, to=resolve_value(node.child("player"), inner, ir.PLAYER))
+
+    return _for_each_match(found, node, scope, give)
+
+
+def _resolve_swap(node: Syntax, scope: Scope) -> ir.Statement:
+    one = as_value(_describe_movable(node.child("first"), scope), scope)
+    return ir.Swap(at=node.at, first=one, second=resolve_value(node.child("second"), scope, one.type))
+
+
+def _resolve_shuffle(node: Syntax, scope: Scope) -> ir.Statement:
+    return ir.Shuffle(at=node.at, cards=_describe_cards(node.child("thing"), scope).to_things(scope.symbols))
+
+
+def _resolve_deal(node: Syntax, scope: Scope) -> ir.Statement:
+    symbols, phrase, each = scope.symbols, NounPhrase.from_syntax(node.child("thing")), None
+    span = first_of_kind(phrase.relations[:1], "span")
+    if among := node.optional("among"):
+        cards, places = _describe_cards(node.child("thing"), scope), resolve_description(among, scope)
+    elif span:
+        one_card = phrase.head.kind == "a" and len(phrase.words) == 1 and _describe_cards(phrase.head, scope)
+        each = build.number(1, phrase.head.at) if one_card else resolve_value(phrase.head, scope, ir.NUMBER)
+        cards = _describe_cards(span.child("low"), scope)
+        places = as_description(
+            resolve_noun_phrase(replace(phrase.without(span), head=span.child("high")), scope, nouns_first=True)
+        )
+    else:
+        example = "deal every card among every hand` or `deal 5 from deck to every hand"
+        raise make_error(node.at, ErrorKind.INCOMPLETE, name="deal", example=example)
+    if places.type.sort == "pile":
+        _check_pile(cards.type, places.type, node)
+        onto = places.to_things(symbols)
+    elif places.type == ir.PLAYER:
+        advice = "deal to their piles, as in `every hand`"
+        raise make_error(places.at, ErrorKind.WRONG_TYPE, found="a player", wanted="a pile or a space", advice=advice)
+    else:
+        onto = as_spaces(places, scope)
+    return ir.Deal(at=node.at, cards=cards.to_things(symbols), places=onto, each=each)
+
+
+def _resolve_show(node: Syntax, scope: Scope) -> ir.Statement:
+    cards = _describe_cards(node.child("thing"), scope).to_things(scope.symbols)
+    audience = node.optional("audience")
+    to = _describe_players(audience, scope).to_things(scope.symbols) if audience else None
+    return ir.Show(at=node.at, cards=cards, to=to)
+
+
+def _resolve_flip(node: Syntax, scope: Scope) -> ir.Statement:
+    faceup = node.child("side").kind == "faceup"
+    cards = _describe_cards(node.child("thing"), scope)
+    return _for_each_match(cards, node, scope, lambda card: ir.Flip(at=node.at, card=card, faceup=faceup))
+
+
+def _resolve_say(node: Syntax, scope: Scope) -> ir.Statement:
+    return ir.Say(at=node.at, parts=resolve_text_and_values(node, scope))
+
+
+def resolve_text_and_values(node: Syntax, scope: Scope) -> tuple[str | ir.Value, ...]:
+    return tuple(
+        each.text if each.kind == "STRING" else resolve_value(each, scope) for each in node.children("sayings")
+    )
+
+
+def _resolve_turn_order(node: Syntax, scope: Scope) -> ir.Statement:
+    if node.kind == "reverse":
+        return ir.Order(at=node.at, what="reverse")
+    players = _describe_players(node.child("thing" if node.kind == "becomes" else "player"), scope)
+    if node.kind == "plays_next":
+        return ir.Order(at=node.at, what="next", player=as_value(players, scope))
+    what: Literal["miss", "out"] = "miss" if node.kind == "misses" else "out"
+    return _for_each_match(players, node, scope, lambda player: ir.Order(at=node.at, what=what, player=player))
+
+
+def _resolve_scores(node: Syntax, scope: Scope) -> ir.Statement:
+    def score(player: ir.Value) -> ir.Statement:
+        inner = scope if node.child("player").kind == "you" else replace(scope, it=player)
+        return ir.Score(at=node.at, player=player, amount=resolve_value(node.child("amount"), inner, ir.NUMBER))
+
+    return _for_each_match(_describe_players(node.child("player"), scope), node, scope, score)
+
+
+def _resolve_wins(node: Syntax, scope: Scope) -> ir.Statement:
+    return ir.Finish(at=node.at, winners=_describe_players(node.child("player"), scope).to_things(scope.symbols))
+
+
+def _resolve_becomes(node: Syntax, scope: Scope) -> ir.Statement:
+    name = node.child("name")
+    if is_the_game(node.child("thing"), scope):
+        if name_key(name) != "drawn":
+            example = "you win`, `nobody wins` or `the game is drawn"
+            raise make_error(node.at, ErrorKind.INCOMPLETE, name=f"the game is {name.text}", example=example)
+        return ir.Finish(at=node.at, winners=None)
+    if name_key(name) != "out":
+        raise make_error(node.at, ErrorKind.NOT_A_STATEMENT, name=name.text)
+    return _resolve_turn_order(node, scope)
+
+
+EFFECT_RESOLVERS: dict[str, Callable[[Syntax, Scope], ir.Statement]] = {
+    "set": _resolve_change,
+    "add": _resolve_change,
+    "subtract": _resolve_change,
+    "move": _resolve_move,
+    "take": _resolve_take,
+    "give": _resolve_give,
+    "swap": _resolve_swap,
+    "shuffle": _resolve_shuffle,
+    "deal": _resolve_deal,
+    "show": _resolve_show,
+    "flip": _resolve_flip,
+    "say": _resolve_say,
+    "reverse": _resolve_turn_order,
+    "plays_next": _resolve_turn_order,
+    "misses": _resolve_turn_order,
+    "scores": _resolve_scores,
+    "wins": _resolve_wins,
+    "becomes": _resolve_becomes,
+}

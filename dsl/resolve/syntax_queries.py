@@ -1,0 +1,59 @@
+"""Queries on syntax nodes that span several kinds of node."""
+
+from collections.abc import Iterator
+
+from ..syntax.tree import Syntax
+
+_KINDS_WITH_WORDS = ("bare", "a", "the", "every", "your", "its", "owned", "another", "none")
+
+
+def children_of(node: Syntax | None, name: str) -> list[Syntax]:
+    """The repeated children of a node that may itself be absent."""
+    return node.children(name) if node else []
+
+
+def all_children(node: Syntax) -> list[Syntax]:
+    return [child for _, child in node.named_children()]
+
+
+def filters_of(node: Syntax) -> list[Syntax]:
+    """The `as`, `where` and `with the most` clauses of a description, in that order."""
+    return [child for name, child in node.named_children() if name in ("alias", "where", "best")]
+
+
+def indices_of(node: Syntax) -> list[Syntax]:
+    """The indices in `grid.(4, 5)`, or the two ends of `ring.(11 to 40)`; none for a plain name or number."""
+    if node.kind == "slice":
+        return [node.child("low"), node.child("high")]
+    return node.children("indices") if node.kind == "spot" else []
+
+
+def first_of_kind(nodes: list[Syntax], kind: str) -> Syntax | None:
+    return next((each for each in nodes if each.kind == kind), None)
+
+
+def words_of(node: Syntax) -> list[Syntax]:
+    """The names in a short phrase such as `a due space` or `the pawn's target`; none in any other phrase."""
+    return node.child("words").children("words") if node.kind in _KINDS_WITH_WORDS else []
+
+
+def unwrap_chain(node: Syntax) -> Syntax:
+    """The head of a `chain` node that has no relations; any other node as it is."""
+    return node.child("head") if node.kind == "chain" and not node.child("relations").children("relations") else node
+
+
+def lone_name(node: Syntax) -> Syntax | None:
+    """The name, if the expression is nothing but one name."""
+    node = unwrap_chain(node)
+    if node.kind == "bare" and len(words_of(node)) == 1:
+        return words_of(node)[0]
+    return node if node.kind == "NAME" else None
+
+
+def statements_in(node: Syntax) -> Iterator[Syntax]:
+    """Every statement of a declaration, at any depth."""
+    for each in all_children(node):
+        if node.kind == "block":
+            yield each
+        if node.kind == "block" or each.kind in ("block", "if", "otherwise", "action", "given"):
+            yield from statements_in(each)
