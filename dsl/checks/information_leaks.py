@@ -24,6 +24,12 @@ class _Context(NamedTuple):
     in_secret: bool
     control_secrets: Secrets
 
+    def with_facts(self, facts: Facts) -> "_Context":
+        return self._replace(knowledge=self.knowledge.with_facts(facts))
+
+    def controlled_by(self, secrets: Secrets) -> "_Context":
+        return self._replace(control_secrets=self.control_secrets | secrets)
+
 
 def find_information_leaks(rules: ir.Rules) -> Iterator[Diagnostic]:
     """An error for each `prefer` that depends on something its seat may not know."""
@@ -76,10 +82,8 @@ class _TaintAnalysis:
             self._visit_script(rules.setup, start)
             self._visit_script(rules.turn, start)
             for rule in rules.rules:
-                self._visit_script(
-                    (*rule.found, *rule.body),
-                    _with_facts(start, self.visibility.facts_if(rule.guard, True, start.knowledge)),
-                )
+                facts = self.visibility.facts_if(rule.guard, True, start.knowledge)
+                self._visit_script((*rule.found, *rule.body), start.with_facts(facts))
             for each in rules.procedures:
                 context = start._replace(in_secret=each.name in self.called_in_secret)
                 for local in each.parameters:
@@ -87,12 +91,8 @@ class _TaintAnalysis:
                 self._visit_script(each.body, context)
 
     def knowledge_at(self, preference: ir.Preference) -> list[Knowledge]:
-        knowledge_at_offers = self.knowledge_at_offers.get(preference.choice, [])
-        return (
-            knowledge_at_offers
-            if preference.offer is None
-            else knowledge_at_offers[preference.offer : preference.offer + 1]
-        )
+        offers = self.knowledge_at_offers.get(preference.choice, [])
+        return offers if preference.offer is None else offers[preference.offer : preference.offer + 1]
 
     def _progress(self) -> object:
         return (
@@ -110,7 +110,7 @@ class _TaintAnalysis:
         self._taint(local, secrets)
         if local.type.sort != "card":
             self.not_cards.add(local.id)
-        return context if local.id in self.reassigned or not seats else _with_facts(context, {local.id: seats})
+        return context if local.id in self.reassigned or not seats else context.with_facts({local.id: seats})
 
     def _secrets_of_choice(self, local: ir.Local, context: _Context) -> Secrets:
         """What is chosen or rolled is seen by all, unless that happens in secret."""
@@ -148,46 +148,33 @@ class _TaintAnalysis:
             case ir.Roll() | ir.Dial():
                 for local in statement.locals:
                     context = self._bind(local, self._secrets_of_choice(local, context), NOBODY, context)
-            case ir.If():
-                inner = context._replace(
-                    control_secrets=context.control_secrets | reads.of(statement.condition, knowledge)
-                )
-                self._visit_script(
-                    statement.then, _with_facts(inner, visibility.facts_if(statement.condition, True, knowledge))
-                )
-                self._visit_script(
-                    statement.otherwise, _with_facts(inner, visibility.facts_if(statement.condition, False, knowledge))
-                )
+            case ir.If(condition=condition):
+                inner = context.controlled_by(reads.of(condition, knowledge))
+                for script, truth in ((statement.then, True), (statement.otherwise, False)):
+                    self._visit_script(script, inner.with_facts(visibility.facts_if(condition, truth, knowledge)))
             case ir.Repeat():
-                self._visit_script(
-                    statement.body,
-                    context._replace(control_secrets=context.control_secrets | reads.of(statement.times, knowledge)),
-                )
+                self._visit_script(statement.body, context.controlled_by(reads.of(statement.times, knowledge)))
             case ir.ForEach(things=things):
                 secrets = reads.of(things, knowledge)
                 inner = self._bind(statement.each, secrets, visibility.of_things(things, knowledge), context)
-                self._visit_script(statement.body, inner._replace(control_secrets=context.control_secrets | secrets))
+                self._visit_script(statement.body, inner.controlled_by(secrets))
             case ir.Acting():
-                you = value_key(statement.player, knowledge.you)
-                self._visit_script(
-                    statement.body,
-                    _Context(
-                        Knowledge(you, knowledge.facts), statement.secret or context.in_secret, context.control_secrets
-                    ),
-                )
+                acting = Knowledge(value_key(statement.player, knowledge.you), knowledge.facts)
+                in_secret = statement.secret or context.in_secret
+                self._visit_script(statement.body, _Context(acting, in_secret, context.control_secrets))
             case ir.Choose():
                 self._visit_choose(statement, context)
             case ir.Do():
                 self._visit_call(statement, context)
             case ir.Show(cards=ir.Listed(values=cards)):
                 seats = visibility.of_things(statement.to, knowledge) if statement.to else EVERYBODY
-                return _with_facts(
-                    context, {value_key(card, knowledge.you): seats for card in cards if isinstance(card, ir.Local)}
+                return context.with_facts(
+                    {value_key(card, knowledge.you): seats for card in cards if isinstance(card, ir.Local)}
                 )
             case ir.Flip(card=ir.Local() as card, faceup=True):
-                return _with_facts(context, {card.id: EVERYBODY})
+                return context.with_facts({card.id: EVERYBODY})
             case ir.Move(thing=ir.Local() as card) if statement.to.type.sort == "pile":
-                return _with_facts(context, {card.id: visibility.of_value(statement.to, knowledge)})
+                return context.with_facts({card.id: visibility.of_value(statement.to, knowledge)})
             case (
                 ir.Change() | ir.Leave() | ir.Move() | ir.Take() | ir.Give() | ir.Swap() | ir.Shuffle() | ir.Deal()
                 | ir.Show() | ir.Flip() | ir.Order() | ir.Score() | ir.Finish() | ir.Say()
@@ -202,12 +189,9 @@ class _TaintAnalysis:
         for offer in choice.offers:
             inner = context
             if context.in_secret and len(choice.offers) > 1:
-                inner = context._replace(
-                    control_secrets=context.control_secrets
-                    | {context.knowledge.you: Secret(offer.at, "choice", offer.label)}
-                )
+                inner = context.controlled_by({context.knowledge.you: Secret(offer.at, "choice", offer.label)})
             for operand in offer.operands:
-                # The list of options is shown to the chooser, so it is no secret, whatever went into it.
+                # The list of legal actions is shown to the chooser, so it is no secret, whatever went into it.
                 secrets = self.reads.of(operand.things, inner.knowledge) if choice.at_random else {}
                 seats = self.visibility.of_things(operand.things, inner.knowledge)
                 inner = self._bind(
@@ -227,7 +211,3 @@ class _TaintAnalysis:
             seats = self.visibility.of_value(argument, context.knowledge)
             seats = EVERYBODY | {_YOU} if seats >= EVERYBODY else frozenset({_YOU}) if you in seats else NOBODY
             self.parameter_seats[local.id] = self.parameter_seats.get(local.id, seats) & seats
-
-
-def _with_facts(context: _Context, facts: Facts) -> _Context:
-    return context._replace(knowledge=context.knowledge.with_facts(facts))

@@ -59,15 +59,12 @@ class SecretReads:
             case ir.Where():
                 tested = visibility.facts_if(node.condition, True, knowledge).get(node.each.id, NOBODY)
                 yield self.of(node.things, knowledge, kept | tested)
-                yield self.of(
-                    node.condition,
-                    knowledge.with_facts({node.each.id: kept | visibility.of_things(node.things, knowledge)}),
-                )
+                seats = kept | visibility.of_things(node.things, knowledge)
+                yield self.of(node.condition, knowledge.with_facts({node.each.id: seats}))
             case ir.Best() | ir.Total():
                 yield self.of(node.things, knowledge)
-                yield self.of(
-                    node.amount, knowledge.with_facts({node.each.id: visibility.of_things(node.things, knowledge)})
-                )
+                seats = visibility.of_things(node.things, knowledge)
+                yield self.of(node.amount, knowledge.with_facts({node.each.id: seats}))
             case ir.AnyOf():
                 yield from (self.of(choice, knowledge, kept) for choice in node.choices)
             case ir.Among():
@@ -83,9 +80,8 @@ class SecretReads:
             case ir.Marked(thing=card) | ir.Attribute(name="face" | "number" | "owner", of=card):
                 by_pile = isinstance(node, ir.Attribute) and node.name == "owner"
                 if card.type.sort == "card" and (not by_pile or card.type.of in visibility.player_coloured):
-                    yield _secret_known_to(
-                        visibility.of_value(card, knowledge), Secret(node.at, "card", card.type.of), knowledge
-                    )
+                    seats = visibility.of_value(card, knowledge)
+                    yield _secret_known_to(seats, Secret(node.at, "card", card.type.of), knowledge)
                 yield from self._of_operands(node, knowledge)
             case ir.Count() if (seen_by := self.counters[node.counter].seen_by) != "all":
                 seats = visibility.of_value(node.holder, knowledge) if node.holder and seen_by == "owner" else NOBODY
