@@ -10,7 +10,7 @@ from statistics import NormalDist
 Z = 1.959963984540054
 Interval = tuple[float, float]
 
-_LARGE_SAMPLE = 1000
+_LARGE_SAMPLE = 100
 
 
 def share_interval(count: int, total: int) -> Interval:
@@ -49,12 +49,13 @@ def percentile(counts: Mapping[int, int], percent: int) -> int:
 def student_quantile(level: float, count: int) -> float:
     """The quantile of Student's t distribution for a mean of `count` values (`count - 1` degrees of freedom).
 
-    A large sample takes the first term of Fisher's expansion about the normal quantile. That spares the import of
-    scipy, and its relative error is under 3e-6 at the level 0.975 and under 1e-4 up to the level 1 - 1e-7.
+    A large sample takes three terms of Fisher's expansion about the normal quantile. That spares the import of
+    scipy, and its relative error is under 1e-8 at the level 0.975 and under 1e-5 up to the level 1 - 1e-7.
     """
     if count < _LARGE_SAMPLE:
         from scipy.special import stdtrit  # Imported here to save start-up time.
 
         return float(stdtrit(max(count - 1, 1), level))
-    z = NormalDist().inv_cdf(level)
-    return z + (z**3 + z) / (4 * count)
+    z, freedom = NormalDist().inv_cdf(level), count - 1
+    terms = (z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96, (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384
+    return z + terms[0] / freedom + terms[1] / freedom**2 + terms[2] / freedom**3

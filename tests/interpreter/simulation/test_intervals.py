@@ -19,8 +19,8 @@ def test_means_get_students_interval(size):
     assert mean_interval(size, int(values.sum()), int(values @ values)) == pytest.approx(expected, rel=1e-6)
 
 
-@pytest.mark.parametrize("count", [2, 30, 999, 1000, 5000, 10**9])
-@pytest.mark.parametrize(("level", "error"), [(0.975, 3e-6), (1 - 0.025 / 20, 1e-5), (1 - 1e-7, 1e-4)])
+@pytest.mark.parametrize("count", [2, 30, 99, 100, 5000, 10**9])
+@pytest.mark.parametrize(("level", "error"), [(0.975, 1e-8), (1 - 0.025 / 20, 1e-6), (1 - 1e-7, 1e-5)])
 def test_students_quantile_is_as_accurate_as_it_says(level, error, count):
     assert student_quantile(level, count) == pytest.approx(stats.t.ppf(level, count - 1), rel=error)
 
