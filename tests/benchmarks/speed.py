@@ -137,6 +137,8 @@ def every_game():
         contenders |= {"strategy": ours(game, bots=game.strategies[0])} if game.strategies else {}
         best = race(contenders, rounds=2, seconds=0.1)
         rates = [rounded(best[each]) if each in best else "" for each in ("random", "strategy", "reference")]
+        if name in RACES and RACES[name][0] == game.players:
+            rates[0] = "above"  # The first table has it.
         yield [name, f"{compiling(name):.2f} s", *rates]
     yield ["the slowest variant", f"{max(map(compiling, variants)):.2f} s", "", "", ""]
 
