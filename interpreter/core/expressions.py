@@ -15,13 +15,18 @@ from rulesrun.dsl.diagnostics import Span
 
 @dataclass(eq=False, slots=True)
 class Field:
-    """A run of cells, each a set of `width` bits or (`width` 0) a number from `low` to `high`."""
+    """An array of cells, each a set of `width` bits or (`width` 0) a number from `low` to `high`.
+
+    A `clamped` field stays within its bounds by an invariant that interval analysis cannot see, such as that pieces
+    are conserved. The lowering clamps what it stores there. That changes no value, and lets the verifier prove them.
+    """
 
     name: str
     initial: tuple[int, ...]
     width: int = 0
     low: int = 0
     high: int = 0
+    clamped: bool = False
 
 
 @dataclass(frozen=True)

@@ -100,7 +100,7 @@ class Layout:
         self.seat = self.number("seat", [0], 0, players - 1)
         self.upcoming = self.number("upcoming", [players], 0, players) if "next" in orders else None
         self.backwards = self.number("backwards", [0], 0, 1) if "reverse" in orders else None
-        self.owed = self.number("owed", [0] * players, 0, LARGEST) if "miss" in orders else None
+        self.owed = self.number("owed", [0] * players, 0, LARGEST, clamped=True) if "miss" in orders else None
         self.out = self.set("out", [0], players) if "out" in orders else None
         self.ended = self.number("ended", [0], 0, 1)
         self.drawn = self.number("drawn", [0], 0, 1)
@@ -121,9 +121,9 @@ class Layout:
         """Whether the rules have anything that could be hidden from a seat."""
         return bool(self.cards) or any(each.seen_by != "all" for each in self.rules.counters) or self.acts_in_secret
 
-    def number(self, name: str, initial: Iterable[int], low: int, high: int) -> Field:
+    def number(self, name: str, initial: Iterable[int], low: int, high: int, clamped: bool = False) -> Field:
         """A new field of numbers in the block."""
-        self.fields.append(Field(name, tuple(initial) or (low,), 0, low, high))
+        self.fields.append(Field(name, tuple(initial) or (low,), 0, low, high, clamped))
         return self.fields[-1]
 
     def set(self, name: str, initial: Iterable[int], width: int) -> Field:
@@ -216,7 +216,7 @@ class Layout:
             return PieceStore(kind, identities, places, None, None, perishable, given)
         most = kind.copies * (self.players if given else 1)
         spread = ([0] * self.spare + [kind.copies, 0]) * len(identities)
-        counts = self.number(f"{kind.name} counts", spread, 0, max(most, 1))
+        counts = self.number(f"{kind.name} counts", spread, 0, max(most, 1), clamped=True)
         spaces = self.set(f"{kind.name} spaces", [0] * len(identities), self.board_width)
         return PieceStore(kind, identities, None, counts, spaces, perishable, given)
 
@@ -233,9 +233,9 @@ class Layout:
         return CardStore(
             kind,
             size,
-            self.number(f"{name} faces", faces, 0, max(len(kind.faces) - 1, 0)),
-            self.number(f"{name} places", [self.spare] * size, 0, self.gone + len(self.piles)),
-            self.number(f"{name} heights", range(size), 0, max(size - 1, 0)),
+            self.number(f"{name} faces", faces, 0, max(len(kind.faces) - 1, 0), clamped=True),
+            self.number(f"{name} places", [self.spare] * size, 0, self.gone + len(self.piles), clamped=True),
+            self.number(f"{name} heights", range(size), 0, max(size - 1, 0), clamped=True),
             self.number(f"{name} seen", [everybody] * size, 0, everybody),
             self.number(f"{name} faceup", [0] * size, 0, 1),
             # A kind with no card still has cells for one, which is out of play.

@@ -57,9 +57,12 @@ class Detail:
 
 @dataclass(frozen=True, slots=True)
 class Store:
+    """Writes one cell. `at` is the statement of the rules that it comes from, if any; only the printer reads it."""
+
     field: Field
     index: Expr
     value: Expr
+    at: Span | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,9 +145,12 @@ class Jump:
 
 @dataclass(frozen=True, slots=True)
 class Branch:
+    """A conditional jump. `at` is as in `Store`."""
+
     test: Expr
     then: int
     otherwise: int
+    at: Span | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,10 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from rulesrun.dsl.diagnostics import Span
+
 from ..core.algebra import NO, clamp, is_zero, load, num
 from ..core.expressions import Const, Expr, Field, Let, Load
 from ..core.program import Block, Branch, Exit, Jump, Statement, Store
 from ..core.sets import any_in, bit, first, minus, single
+
+
+def clamp_to_field(value: Expr, field: Field) -> Expr:
+    return clamp(value, field.low, field.high)
 
 
 class Builder:
@@ -17,6 +23,7 @@ class Builder:
     def __init__(self) -> None:
         self.blocks = [Block()]
         self.current = 0
+        self.at: Span | None = None  # The statement or rule being lowered.
         self.locals: list[Field] = []
         self.steady: set[Field] = set()  # Fields that keep their value for as long as any name for them is in scope.
         self.hinges_on: frozenset[Field] = frozenset()  # What the conditions around this point read.
@@ -33,6 +40,8 @@ class Builder:
         """End this block, and go on writing in `then`, or else in a block that nothing reaches."""
         if isinstance(exit, Branch) and isinstance(exit.test, Const):
             exit = Jump(exit.then if exit.test.value else exit.otherwise)
+        elif isinstance(exit, Branch):
+            exit = Branch(exit.test, exit.then, exit.otherwise, self.at)
         self.blocks[self.current].exit = exit
         self.current = self.label() if then is None else then
 
@@ -46,18 +55,28 @@ class Builder:
 
     def store(self, field: Field, value: Expr, index: Expr = NO) -> None:
         self.derived_from[field] = self.derived_from.get(field, frozenset()) | value.reads | self.hinges_on
-        self.add(Store(field, clamp(index, 0, len(field.initial) - 1), value))
+        value = clamp_to_field(value, field) if field.clamped else value
+        self.add(Store(field, clamp(index, 0, len(field.initial) - 1), value, self.at))
 
-    def local(self, name: str, low: int = 0, high: int = 0, width: int = 0, steady: bool = False) -> Field:
-        field = Field(name, (0,), width, low, high)
+    @contextmanager
+    def located_at(self, at: Span) -> Iterator[None]:
+        """Mark the stores and branches written inside as coming from one place in the rules."""
+        outer, self.at = self.at, at
+        yield
+        self.at = outer
+
+    def local(
+        self, name: str, low: int = 0, high: int = 0, width: int = 0, steady: bool = False, clamped: bool = False
+    ) -> Field:
+        field = Field(name, (0,), width, low, high, clamped)
         self.locals.append(field)
         if steady:
             self.steady.add(field)
         return field
 
-    def variable(self, name: str, value: Expr, low: int = 0, high: int = 0) -> Field:
+    def variable(self, name: str, value: Expr, low: int = 0, high: int = 0, clamped: bool = False) -> Field:
         """A local that starts as `value` and may change, within these bounds if it is a number."""
-        field = self.local(name, low, high, value.width)
+        field = self.local(name, low, high, value.width, clamped=clamped)
         self.store(field, value)
         return field
 

@@ -39,7 +39,7 @@ def shuffle(cards: Cards, which: Expr) -> None:
     scope, code, store, layout = cards.scope, cards.code, cards.store, cards.layout
     name, faces = f"shuffle {store.kind.name}", max(store.hidden, 1)
     bag = next((field for field in layout.fields if field.name == name), None)
-    bag = bag or layout.number(name, [0] * faces, 0, store.radix)
+    bag = bag or layout.number(name, [0] * faces, 0, store.radix, clamped=True)
     scope.game.secrets.add(bag)
     which, stocked = code.hold(which), code.variable("stocked", none(faces))
     with code.each(which) as card:
@@ -74,7 +74,8 @@ def deal(cards: Cards, which: Expr, places: Expr, type: ir.Type, each: Expr | No
     code, store, layout = cards.code, cards.store, cards.layout
     left, places = code.variable("undealt", which), code.hold(places)
     most = YES if type.sort == "space" else num(store.radix)
-    rounds = code.variable("rounds", most if each is None else maximum(minimum(each, most), NO), 0, store.radix)
+    wanted = most if each is None else maximum(minimum(each, most), NO)
+    rounds = code.variable("rounds", wanted, 0, store.radix, clamped=True)
     with code.repeat(less(NO, load(rounds))) as done:
         code.store(rounds, sub(load(rounds), YES))
         with code.each(places) as place:
@@ -120,7 +121,7 @@ def tidy(scope: Scope, kind: str, untidy: Field) -> None:
 
 def _insert(scope: Scope, keys: Field, count: Expr, key: Expr) -> None:
     code = scope.code
-    gap = code.variable("gap", count, 0, len(keys.initial) - 1)
+    gap = code.variable("gap", count, 0, len(keys.initial) - 1, clamped=True)
     before = sub(load(gap), YES)
     with code.repeat(both(less(NO, load(gap)), less(key, load(keys, before)))):
         code.store(keys, load(keys, before), load(gap))

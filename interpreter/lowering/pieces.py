@@ -119,7 +119,7 @@ def each_piece(scope: Scope, store: PieceStore, parts: list[Part], done: int) ->
     code.leave_if(equal(any_of(any_in(load(left)) for left in lefts), NO), done)
     digits = [_digits(scope, part, left, counts.high.bit_length()) for part, left in zip(parts, lefts, strict=True)]
     piece = code.local("piece", 0, len(counts.initial) - 1)
-    copies = code.local("copies", 0, (1 << counts.high.bit_length()) - 1)
+    copies = code.local("copies", 0, (1 << counts.high.bit_length()) - 1, clamped=True)
     top, found = code.label(), code.label()
     code.enter(top)
     for part, left, planes in zip(parts, lefts, digits, strict=True):

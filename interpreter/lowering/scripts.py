@@ -32,7 +32,8 @@ def run(scope: Scope, script: ir.Script) -> None:
         scope.game.spend(statement.at, 10)
         if scope.game.trace:
             scope.emit("line", statement.at, seen_by=NO)
-        scope = _statement(scope, statement) or scope
+        with scope.code.located_at(statement.at):
+            scope = _statement(scope, statement) or scope
 
 
 def _statement(scope: Scope, node: ir.Statement) -> Scope | None:
@@ -124,7 +125,7 @@ def _if(scope: Scope, node: ir.If) -> None:
 def _rounds(scope: Scope, node: ir.Repeat | ir.ForEach, done: int) -> Iterator[Scope]:
     code = scope.code
     if isinstance(node, ir.Repeat):
-        left = code.variable("times", value(scope, node.times), SMALLEST, LARGEST) if node.times else None
+        left = code.variable("times", value(scope, node.times), SMALLEST, LARGEST, clamped=True) if node.times else None
         with code.repeat(less(NO, load(left)) if left else YES):
             if left:
                 code.store(left, sub(load(left), YES))

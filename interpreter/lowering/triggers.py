@@ -21,18 +21,19 @@ def fire(scope: Scope, rules: list[ir.Rule], run: Run) -> None:
     code, matched = scope.code, []
     for rule in rules:
         inner = replace(scope, named=tuple(each for each in (rule.piece, rule.space) if each), script=rule.name)
-        test = descriptions.value(inner, rule.condition) if rule.condition else YES
-        matches, reads = code.hold(test), test.reads
-        for let in rule.found:
-            found = descriptions.value(inner, let.value)
-            inner = bind(inner, let.local, cond(matches, found, num(found.low)))
-        if rule.guard:
-            test = descriptions.value(inner, rule.guard)
-            matches, reads = code.hold(both(matches, test)), reads | test.reads
+        with code.located_at(rule.at):
+            test = descriptions.value(inner, rule.condition) if rule.condition else YES
+            matches, reads = code.hold(test), test.reads
+            for let in rule.found:
+                found = descriptions.value(inner, let.value)
+                inner = bind(inner, let.local, cond(matches, found, num(found.low)))
+            if rule.guard:
+                test = descriptions.value(inner, rule.guard)
+                matches, reads = code.hold(both(matches, test)), reads | test.reads
         matched.append((rule, inner, matches, NO if reads & scope.game.secrets else None))
     for rule, inner, matches, seen_by in matched:
         if not is_zero(matches):
-            with code.when(matches):
+            with code.located_at(rule.at), code.when(matches):
                 end = code.label()
                 inner.emit("rule", rule.at, name=rule.name, seen_by=seen_by)
                 run(replace(inner, script_end=end), rule.body)
@@ -77,7 +78,7 @@ def land(scope: Scope, at: Span, type: ir.Type, identity: Expr, space: Expr, run
 def depth(game: Lowering) -> Field:
     """How many landings are waiting on the one whose rules are running."""
     found = next((field for field in game.layout.fields if field.name == "chain depth"), None)
-    return found or game.layout.number("chain depth", [0], 0, CHAIN_LIMIT)
+    return found or game.layout.number("chain depth", [0], 0, CHAIN_LIMIT, clamped=True)
 
 
 def _enter_again(scope: Scope, at: Span, chain: Chain, values: tuple[Expr, ...]) -> None:
