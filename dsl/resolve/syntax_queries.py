@@ -13,7 +13,7 @@ def children_of(node: Syntax | None, name: str) -> list[Syntax]:
 
 
 def all_children(node: Syntax) -> list[Syntax]:
-    return [child for _, child in node.named_children()]
+    return [child for child in node.parts if child]
 
 
 def filters_of(node: Syntax) -> list[Syntax]:
