@@ -88,10 +88,8 @@ class NativeEngine:
             if self.program.payoffs is None:
                 tally.payoffs[seat_and_bot], tally.squares[seat_and_bot] = 2 * wins - decided, decided
             else:
-                tally.payoffs[seat_and_bot], tally.squares[seat_and_bot] = (
-                    _int128(words[CountLayout.SUM :]),
-                    _int128(words[CountLayout.SQUARES :]),
-                )
+                tally.payoffs[seat_and_bot] = _int128(words[CountLayout.SUM :])
+                tally.squares[seat_and_bot] = _int128(words[CountLayout.SQUARES :])
 
 
 def _int128(words: NDArray[np.int64]) -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
@@ -35,17 +35,17 @@ class TriedActions:
     """The actions taken in this turn, as a generation stamp for each action number. It needs a zeroed workspace."""
 
     def __init__(self, builder: FunctionBuilder, program: Program) -> None:
-        self._builder, self._stamps, self._generation = (
-            builder,
-            builder.alloc_workspace(8 * action_count(program.decisions)),
-            builder.alloc_workspace(8),
-        )
+        self._builder = builder
+        self._stamps = builder.alloc_workspace(8 * action_count(program.decisions))
+        self._generation = builder.alloc_workspace(8)
 
     @staticmethod
-    def is_needed(program: Program, strategy: int) -> bool:
-        """Whether any score of a strategy asks which actions have been tried."""
+    def is_needed(program: Program, strategies: Iterable[int | None]) -> bool:
+        """Whether any score of these strategies (None: random play) asks which actions have been tried."""
         stops = [block.exit for block in program.blocks if isinstance(block.exit, Stop) and block.exit.source is None]
-        pending: list[Expr] = [score for stop in stops for group in stop.groups for score in group.scores[strategy]]
+        groups = [group for stop in stops for group in stop.groups]
+        used = {each for each in strategies if each is not None}
+        pending: list[Expr] = [score for each in used for group in groups for score in group.scores[each]]
         seen: set[int] = set()
         while pending and not isinstance(pending[-1], Untried):
             fresh = [part for part in parts(pending.pop()) if id(part) not in seen]

@@ -63,12 +63,10 @@ class Following(GameKernel):
     def on_stop(self, number: int, stop: Stop) -> None:
         """A particle is first loaded with `nth` at -1, to count its legal actions, and then again for each one."""
         builder, leaving = self.builder, self.leaving.get()
-        legal, count, total, shared = (
-            LegalActions(self, stop),
-            Variable(builder, 0),
-            Variable(builder, 0),
-            Variable(builder, 0),
-        )
+        legal = LegalActions(self, stop)
+        count = Variable(builder, 0)
+        total = Variable(builder, 0)
+        shared = Variable(builder, 0)
 
         def visit(group: Group) -> None:
             weight, action = self.emit.number(group.weight), self.emit.number(group.action)
@@ -147,7 +145,7 @@ class Following(GameKernel):
             builder.store(self.fits, particle, builder.select(fit > best, fit, best))
             builder.jump(self._next_label())
 
-        return self.shared_block("missed", write)
+        return self.shared_block("mismatch", write)
 
     def _next_label(self) -> str:
         def write() -> None:
@@ -158,7 +156,7 @@ class Following(GameKernel):
                     each.set(value)
             self.builder.jump(self.loop_header)
 
-        return self.shared_block("onward", write)
+        return self.shared_block("next", write)
 
 
 def _expect(builder: FunctionBuilder, reader: Value, tape: Value, value: Value) -> None:

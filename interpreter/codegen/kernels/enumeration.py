@@ -65,7 +65,7 @@ class Exploring(GameKernel):
         super().__init__(builder, program, limits, resumable=True)
         self.strategies, self.rules = strategies, rules
         self.observers = range(program.players if watched else 0)
-        is_needed = any(each is not None and TriedActions.is_needed(program, each) for each in set(strategies))
+        is_needed = TriedActions.is_needed(program, strategies)
         self.tried = _TriedBits(builder, -(-action_count(program.decisions) // 64) * 8) if is_needed else None
         size = self.cells.packing.size + (self.tried.size if self.tried else 0)
         self.positions = HashTable(builder, size, *rest[:3])
@@ -73,10 +73,8 @@ class Exploring(GameKernel):
         self.waiting, self.opened, self.movers, self.starts, self.targets, self.move_labels = rest[6:]
         self.counters = [Variable(builder, builder.load(self.progress, word)) for word in range(TOTAL + 1)]
         self.left, self.batched, self.moved = Variable(builder, most), Variable(builder, 0), Variable(builder, bits=1)
-        self.batch_keys, self.batch_hashes = (
-            builder.alloc_workspace(BATCH_SIZE * size),
-            builder.alloc_workspace(BATCH_SIZE * 8),
-        )
+        self.batch_keys = builder.alloc_workspace(BATCH_SIZE * size)
+        self.batch_hashes = builder.alloc_workspace(BATCH_SIZE * 8)
         self.move_label = builder.alloc_workspace(self.labels.size)
         builder.jump(self.shared_block("next", self._next))
         self.finish()
@@ -178,7 +176,7 @@ class Exploring(GameKernel):
     def _arrive(self, block: int, stop: Stop | None) -> None:
         key = self.builder.address(self.batch_keys, self.batched.get(), self.positions.size)
         self.cells.pack_into(key, block, stop.live if stop else ())
-        self.builder.jump(self.shared_block("hold", self._add_to_batch))
+        self.builder.jump(self.shared_block("batch", self._add_to_batch))
 
     def _add_to_batch(self) -> None:
         builder, counters, batched = self.builder, self.counters, self.batched.get()
@@ -205,10 +203,8 @@ class Exploring(GameKernel):
             counters[WAITING].set(counters[WAITING].get() + 1)
 
         with builder.for_range(self.batched.get()) as batched:
-            key, hash = (
-                builder.address(self.batch_keys, batched, self.positions.size),
-                builder.load(self.batch_hashes, batched),
-            )
+            key = builder.address(self.batch_keys, batched, self.positions.size)
+            hash = builder.load(self.batch_hashes, batched)
             target = self.positions.intern(key, hash, counters[POSITIONS], push)
             builder.store(self.targets, counters[MOVES].get() + batched, target, INDEX_TYPE)
         counters[MOVES].set(counters[MOVES].get() + self.batched.get())

@@ -47,22 +47,16 @@ class Searching(GameKernel):
         super().__init__(builder, program, limits, resumable=True)
         packing, self.public_locals = self.cells.packing, public_locals
         self.information_set_key = partial(search_tree.information_set_key, packing=packing, masks=masks, stores=stores)
-        self.position, self.actions = (
-            builder.alloc_workspace(packing.size),
-            builder.alloc_workspace(8 * action_count(program.decisions)),
-        )
-        self.payoffs, self.chance_rng, self.choice_rng = (
-            builder.alloc_workspace(8 * program.players),
-            builder.alloc(8),
-            builder.alloc(8),
-        )
+        self.position = builder.alloc_workspace(packing.size)
+        self.actions = builder.alloc_workspace(8 * action_count(program.decisions))
+        self.payoffs = builder.alloc_workspace(8 * program.players)
+        self.chance_rng = builder.alloc(8)
+        self.choice_rng = builder.alloc(8)
         self.played, self.spent = Variable(builder, first), Variable(builder, 0)
         self.seed = Variable(builder)
         self.clock, self.growing = Variable(builder), Variable(builder, bits=1)
         self.guide = guide
-        self.tried = (
-            TriedActions(builder, program) if guide is not None and TriedActions.is_needed(program, guide) else None
-        )
+        self.tried = TriedActions(builder, program) if TriedActions.is_needed(program, [guide]) else None
         self.loop_header = builder.new_name()
         builder.jump(self.loop_header)
         builder.start_block(self.loop_header)
@@ -92,7 +86,7 @@ class Searching(GameKernel):
 
     def on_stop(self, number: int, stop: Stop) -> None:
         builder, legal = self.builder, LegalActions(self, stop, partial(self._on_take, stop))
-        builder.jump_if(self.clock.get() > MAX_PLAYOUT_LENGTH, self.shared_block("void", self._abandon), rare=True)
+        builder.jump_if(self.clock.get() > MAX_PLAYOUT_LENGTH, self.shared_block("abandon", self._abandon), rare=True)
         self.clock.set(self.clock.get() + 1)
         if stop.source is not None:
             builder.increment(self.tree, Tree.EPOCH)
@@ -111,7 +105,7 @@ class Searching(GameKernel):
     def on_end(self, stall: int | None) -> None:
         builder, cells, program = self.builder, self.cells, self.program
         if stall is not None:
-            builder.jump(self.shared_block("void", self._abandon))
+            builder.jump(self.shared_block("abandon", self._abandon))
             return
         winners, drawn = cells.load(program.winners), cells.load(program.drawn)
         for seat in range(program.players):
@@ -121,7 +115,7 @@ class Searching(GameKernel):
 
     def on_fault(self, fault: int) -> None:
         """A fault in a playout is not reported, since its determinization may be an impossible one."""
-        self.builder.jump(self.shared_block("void", self._abandon))
+        self.builder.jump(self.shared_block("abandon", self._abandon))
 
     def _on_take(self, stop: Stop, group: Group) -> None:
         if self.tried and stop.source is None:
@@ -137,7 +131,7 @@ class Searching(GameKernel):
         legal.for_each(note)
         self.cells.pack_into(self.position, number, self.public_locals(legal.stop))
         self._store_clock()
-        key = builder.call_outlined("situation", self.information_set_key, self.position, seat)
+        key = builder.call_outlined("information_set_key", self.information_set_key, self.position, seat)
         nth = builder.call_outlined(
             "select", search_tree.select, self.tree, key, seat, self.actions, count.get(), builder.constant(guided)
         )
@@ -151,7 +145,7 @@ class Searching(GameKernel):
 
     def _backpropagate(self) -> None:
         self._store_clock()
-        self.builder.call_outlined("learn", search_tree.backpropagate, self.tree, self.payoffs)
+        self.builder.call_outlined("backpropagate", search_tree.backpropagate, self.tree, self.payoffs)
         self.spent.set(self.spent.get() + self.clock.get())
         self.played.set(self.played.get() + 1)
         self.builder.jump(self.loop_header)

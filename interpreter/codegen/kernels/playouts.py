@@ -69,8 +69,7 @@ class PlayoutKernel(GameKernel):
             for seat in range(program.players)
         ]
         self.rng = GameRNG(builder, program)
-        wanted = any(each is not None and TriedActions.is_needed(program, each) for each in set(strategies))
-        self.tried = TriedActions(builder, program) if wanted else None
+        self.tried = TriedActions(builder, program) if TriedActions.is_needed(program, strategies) else None
         self.game, self.phase, self.last_landing = Variable(builder, first), Variable(builder), Variable(builder)
         self.record = Variable(builder, records, POINTER)
         self.loop_header = builder.new_name()

@@ -111,11 +111,9 @@ def write_sweeps(
     """
     progress, count = head[:2]
     bounds, starts, targets = (IndexArray(builder, each) for each in head[2:])
-    component, sweeps, work = (
-        Variable(builder, builder.load(progress, 0)),
-        Variable(builder, builder.load(progress, 1)),
-        Variable(builder, 0),
-    )
+    component = Variable(builder, builder.load(progress, 0))
+    sweeps = Variable(builder, builder.load(progress, 1))
+    work = Variable(builder, 0)
 
     def return_if(test: Value, result: int) -> None:
         with builder.if_then(test, rare=True):

@@ -80,11 +80,9 @@ def _kogge_stone_fill(link_set: LinkSet, shift: int, frontier: Value, through: V
 def _flood_fill(link_set: LinkSet, end: Value, current: Value, through: Value, steps: Value | None) -> Value:
     """`end`, and the ends of walks from `current` of at most `steps` links (None: any number)."""
     sets, builder = link_set.sets, link_set.builder
-    ends, frontier, passable = (
-        sets.variable(end),
-        sets.variable(current),
-        sets.variable(sets.difference(through, current)),
-    )
+    ends = sets.variable(end)
+    frontier = sets.variable(current)
+    passable = sets.variable(sets.difference(through, current))
     left = Variable(builder, steps)
     with builder.loop() as done:
         builder.jump_if(~sets.any(frontier.get()), done)
