@@ -1,4 +1,4 @@
-"""Each pass keeps the game the same, and does the job that it is named for."""
+"""Each pass keeps the game the same and the program valid, and does the job that it is named for."""
 
 from dataclasses import replace
 from itertools import accumulate
@@ -10,6 +10,7 @@ from rulesrun.interpreter.core import algebra as al
 from rulesrun.interpreter.core.evaluate import Faulted
 from rulesrun.interpreter.core.expressions import Field
 from rulesrun.interpreter.core.program import Block, Branch, Jump, Over, Stop, Store
+from rulesrun.interpreter.core.verifier import verify
 from rulesrun.interpreter.lowering import lower_without_passes
 from rulesrun.interpreter.lowering.passes import PASSES, fold_setup, fuse_levels
 from rulesrun.interpreter.lowering.passes.dead_store_elimination import eliminate_dead_stores
@@ -19,7 +20,12 @@ from rulesrun.interpreter.runtime.machine import Machine
 from rulesrun.interpreter.runtime.random_streams import Streams
 from support.games import BUNDLED, ROOT, game_of
 
-LANGUAGE = sorted((ROOT / "tests" / "language").rglob("*.rules"))
+LANGUAGE = [
+    pytest.param(path, marks=pytest.mark.slow) if path.stem == "endless" else path
+    for path in sorted((ROOT / "tests" / "language").rglob("*.rules"))
+]
+QUICK = {"forest", "pig", "ludo", "breakthrough"}
+GAMES = [path if path.stem in QUICK else pytest.param(path, marks=pytest.mark.slow) for path in BUNDLED]
 
 
 def transcript(program, fields, moves=40):
@@ -47,7 +53,7 @@ def stops(program):
     return [block.exit for block in program.blocks if isinstance(block.exit, Stop)]
 
 
-@pytest.mark.parametrize("path", BUNDLED + LANGUAGE, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", GAMES + LANGUAGE, ids=lambda path: path.stem)
 def test_each_pass_keeps_the_game_the_same(path):
     first = lower_without_passes(rulesrun.load(path).rules).program
     fields = game_fields(first)
@@ -55,6 +61,7 @@ def test_each_pass_keeps_the_game_the_same(path):
     # All are made before any is played, which shows up a pass that changes its input.
     programs = list(accumulate(PASSES, lambda program, rewrite: rewrite(program), initial=first))
     for name, program in zip(["no pass", *(each.__name__ for each in PASSES)], programs, strict=True):
+        verify(program)
         assert transcript(program, fields) == expected, name
 
 
@@ -96,6 +103,7 @@ def test_fusing_levels_keeps_the_game_the_same():
     ]
     fused = replace(program, blocks=tuple(blocks))
     levels = [sum(len(group.levels) for stop in stops(each) for group in stop.groups) for each in (program, fused)]
+    verify(fused)
     assert levels[1] < levels[0]
     assert transcript(fused, program.fields, 400) == transcript(program, program.fields, 400)
 
@@ -107,7 +115,7 @@ def test_setup_is_folded_up_to_the_first_roll():
     assert (folded.cells[game.layout.counters["n"]], folded.steps) == ((60,), 30)
 
 
-@pytest.mark.parametrize("path", BUNDLED, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", GAMES, ids=lambda path: path.stem)
 def test_a_game_started_from_its_folded_setup_is_the_same(path):
     program = rulesrun.load(path).program
     folded = fold_setup(program, range(len(program.events)))
