@@ -36,7 +36,7 @@ def test_language_tests(path):
 
 @pytest.mark.parametrize("name", ["breakthrough", "ludo"])
 def test_a_processor_without_bit_instructions(name):
-    assert not Target().deposits
+    assert not Target().has_pdep
     assert_same_playouts(rulesrun.load(name).program, target=Target())
 
 
