@@ -56,7 +56,7 @@ def command(
             solution = solve(game, play, bots=bots, limit=limit or LIMIT, progress=shown)
     except Unsolvable as refusal:
         instead = estimate(bots or ["search" if play.casefold() == "best" else play])
-        raise refusal.advising("--limit", f"estimate with: {instead}") from None
+        raise refusal.with_remedies("--limit", f"estimate with: {instead}") from None
     except KeyboardInterrupt:
         click.echo("Stopped before there was an answer.", err=True)
         raise SystemExit(common.INTERRUPTED) from None

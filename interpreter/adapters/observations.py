@@ -16,53 +16,55 @@ from ..runtime.view import counter_viewers, known_cards, sees
 Vector = NDArray[np.float32]
 
 
-class Observer:
+class ObservationEncoder:
     """`parts` names each stretch of the vector, and `low` and `high` bound every number in it."""
 
     def __init__(self, game: Game) -> None:
         self.game, layout = game, game.layout
         self.parts: dict[str, slice] = {}
         self._bounds: list[tuple[int, int]] = []
-        self._copied: list[tuple[int, int]] = []  # Public numbers: a place in the vector, and the cell that it shows.
-        self._chosen: list[tuple[int, int]] = []  # Public choices: the start of a one-hot stretch, and its cell.
-        self._private: list[tuple[int, int, int]] = []  # A place, a cell, and the seats that see it.
-        self._part("seat", game.players)
-        self._part("deciding", game.players)
-        self._part("out", game.players if layout.out else 0)
-        self._one_hot("turn", layout.seat)
+        self._public_cells: list[
+            tuple[int, int]
+        ] = []  # Public numbers: a place in the vector, and the cell that it shows.
+        self._one_hot_cells: list[tuple[int, int]] = []  # Public choices: the start of a one-hot stretch, and its cell.
+        self._private_cells: list[tuple[int, int, int]] = []  # A place, a cell, and the seats that see it.
+        self._add_part("seat", game.players)
+        self._add_part("deciding", game.players)
+        self._add_part("out", game.players if layout.out else 0)
+        self._add_one_hot("turn", layout.seat)
         for field in (layout.upcoming, *layout.wheels):
             if field:
-                self._one_hot(f"wheel {field.name}" if field in layout.wheels else "plays next", field)
+                self._add_one_hot(f"wheel {field.name}" if field in layout.wheels else "plays next", field)
         for field in (layout.backwards, layout.owed, layout.payoffs):
             if field:
-                self._copy(field.name, field)
+                self._add_numbers(field.name, field)
         for kind, store in layout.pieces.items():
             if store.places:
-                self._one_hot(f"pieces {kind}", store.places)
+                self._add_one_hot(f"pieces {kind}", store.places)
             elif store.counts:
-                self._copy(f"pieces {kind}", store.counts)
+                self._add_numbers(f"pieces {kind}", store.counts)
         for counter in game.rules.counters:
-            self._counter(counter, layout.counters[counter.name])
-        self._cards = [(store, self._card_places(store)) for store in layout.cards.values()]
+            self._add_counter(counter, layout.counters[counter.name])
+        self._cards = [(store, self._add_cards(store)) for store in layout.cards.values()]
         stops = game.machine.stops.values()
         lines = dict.fromkeys(stop.at for stop in stops if stop.source is None)
-        self._decisions = {at: place for place, at in enumerate(lines, self._part("decision", len(lines)))}
+        self._decisions = {at: place for place, at in enumerate(lines, self._add_part("decision", len(lines)))}
         names = {name.id: name for stop in stops if stop.source is None for name, _ in stop.names}
         self._names = {
-            id: self._part(f"name {name.name} {id}", 1, *layout.bounds(name.type)) for id, name in names.items()
+            id: self._add_part(f"name {name.name} {id}", 1, *layout.bounds(name.type)) for id, name in names.items()
         }
         self.low, self.high = (np.array(each, np.float32) for each in zip(*self._bounds, strict=True))
         self.low = np.minimum(self.low, 0)  # A secret reads as 0.
-        self._into = np.array([place for place, _ in self._copied], np.intp)
-        self._from = [cell for _, cell in self._copied]
+        self._public_indices = np.array([place for place, _ in self._public_cells], np.intp)
+        self._public_sources = [cell for _, cell in self._public_cells]
 
     def observe(self, state: State, seat: int | None) -> Vector:
         """What a seat, counted from 1, sees; with no seat, what all do."""
         game, cells, vector = self.game, state.play.cells, np.zeros(len(self.low), np.float32)
-        vector[self._into] = [cells[cell] for cell in self._from]
-        for start, cell in self._chosen:
+        vector[self._public_indices] = [cells[cell] for cell in self._public_sources]
+        for start, cell in self._one_hot_cells:
             vector[start + cells[cell]] = 1
-        for place, cell, viewers in self._private:
+        for place, cell, viewers in self._private_cells:
             vector[place] = cells[cell] if sees(viewers, seat, game.players) else 0
         for store, starts in self._cards:
             for place, height, face, faceup in known_cards(state, store, seat):
@@ -80,7 +82,7 @@ class Observer:
                     vector[self._names[name.id]] = value
         return vector
 
-    def _part(self, name: str, size: int, low: int = 0, high: int = 1) -> int:
+    def _add_part(self, name: str, size: int, low: int = 0, high: int = 1) -> int:
         start = len(self._bounds)
         self._bounds += [(low, max(high, low + 1))] * size
         self.parts[name] = slice(start, start + size)
@@ -90,25 +92,27 @@ class Observer:
         start = self.game.machine.evaluator.place(field)
         return range(start, start + len(field.initial))
 
-    def _copy(self, name: str, field: Field) -> None:
-        self._copied += enumerate(self._cells(field), self._part(name, len(field.initial), field.low, field.high))
+    def _add_numbers(self, name: str, field: Field) -> None:
+        self._public_cells += enumerate(
+            self._cells(field), self._add_part(name, len(field.initial), field.low, field.high)
+        )
 
-    def _one_hot(self, name: str, field: Field) -> None:
+    def _add_one_hot(self, name: str, field: Field) -> None:
         size = field.high + 1
-        start = self._part(name, size * len(field.initial))
-        self._chosen += [(start + size * n, cell) for n, cell in enumerate(self._cells(field))]
+        start = self._add_part(name, size * len(field.initial))
+        self._one_hot_cells += [(start + size * n, cell) for n, cell in enumerate(self._cells(field))]
 
-    def _counter(self, counter: ir.Counter, field: Field) -> None:
+    def _add_counter(self, counter: ir.Counter, field: Field) -> None:
         if counter.seen_by == "all":
-            return self._copy(f"counter {counter.name}", field)
-        start = self._part(f"counter {counter.name}", len(field.initial), field.low, field.high)
+            return self._add_numbers(f"counter {counter.name}", field)
+        start = self._add_part(f"counter {counter.name}", len(field.initial), field.low, field.high)
         for holder, cell in enumerate(self._cells(field)):
-            self._private.append((start + holder, cell, counter_viewers(self.game, counter, holder)))
+            self._private_cells.append((start + holder, cell, counter_viewers(self.game, counter, holder)))
 
-    def _card_places(self, store: CardStore) -> dict[tuple[int, int], int]:
+    def _add_cards(self, store: CardStore) -> dict[tuple[int, int], int]:
         """For each place and height: a count for each face, one of unseen cards, and one of those that are faceup."""
         spots = dict.fromkeys((place, height) for place, height, _ in self.game.layout.card_spots(store.kind.name))
         spots[self.game.layout.gone, 0] = None
         size = store.hidden + 2
-        start = self._part(f"cards {store.kind.name}", size * len(spots), 0, store.radix)
+        start = self._add_part(f"cards {store.kind.name}", size * len(spots), 0, store.radix)
         return {spot: start + size * n for n, spot in enumerate(spots)}

@@ -12,13 +12,13 @@ from ..core.program import action_count
 from ..narration.position import describe
 from ..runtime.game import Game
 from ..runtime.state import State, replayed
-from .observations import Observer
-from .outline import outline
+from .game_bounds import game_bounds
+from .observations import ObservationEncoder
 
 
 def registered(game: Game) -> Any:
     """The game, which `pyspiel.load_game` can from now on give again by its short name."""
-    facts, kinds = outline(game), pyspiel.GameType
+    bounds, kinds = game_bounds(game), pyspiel.GameType
     digest = blake2b(repr((game.source.text, game.players, game.options)).encode(), digest_size=6).hexdigest()
     outcomes = action_count(game.program.outcomes)
     game_type = kinds(
@@ -27,9 +27,9 @@ def registered(game: Game) -> Any:
         dynamics=kinds.Dynamics.SEQUENTIAL,
         chance_mode=kinds.ChanceMode.EXPLICIT_STOCHASTIC if outcomes else kinds.ChanceMode.DETERMINISTIC,
         information=kinds.Information.IMPERFECT_INFORMATION
-        if facts.has_secrets
+        if bounds.has_secrets
         else kinds.Information.PERFECT_INFORMATION,
-        utility=kinds.Utility.ZERO_SUM if facts.zero_sum else kinds.Utility.GENERAL_SUM,
+        utility=kinds.Utility.ZERO_SUM if bounds.zero_sum else kinds.Utility.GENERAL_SUM,
         reward_model=kinds.RewardModel.TERMINAL,
         max_num_players=game.players,
         min_num_players=game.players,
@@ -42,24 +42,26 @@ def registered(game: Game) -> Any:
         num_distinct_actions=max(game.action_count, 1),
         max_chance_outcomes=outcomes,
         num_players=game.players,
-        min_utility=facts.lowest,
-        max_utility=facts.highest,
-        utility_sum=0.0 if facts.zero_sum else None,
-        max_game_length=facts.longest,
+        min_utility=bounds.min_payoff,
+        max_utility=bounds.max_payoff,
+        utility_sum=0.0 if bounds.zero_sum else None,
+        max_game_length=bounds.max_decisions,
     )
     # OpenSpiel keeps what is registered until after Python has shut down, which only a class survives.
-    made = type("Game", (SpielGame,), {"rules": game, "facts": (game_type, info), "observer": Observer(game)})
-    pyspiel.register_game(game_type, made)
-    return made()
+    game_class = type(
+        "Game", (SpielGame,), {"rules": game, "type_and_info": (game_type, info), "encoder": ObservationEncoder(game)}
+    )
+    pyspiel.register_game(game_type, game_class)
+    return game_class()
 
 
 class SpielGame(pyspiel.Game):  # type: ignore[misc]
     rules: Game
-    facts: tuple[Any, Any]
-    observer: Observer
+    type_and_info: tuple[Any, Any]
+    encoder: ObservationEncoder
 
     def __init__(self, params: dict[str, Any] | None = None) -> None:
-        super().__init__(*self.facts, params or {})
+        super().__init__(*self.type_and_info, params or {})
 
     def new_initial_state(self) -> SpielState:
         return SpielState(self)
@@ -69,7 +71,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             iig_obs_type, params = None, params or iig_obs_type
         if params:
             raise ValueError(f"observers take no parameters, but got {params}")
-        return SpielObserver(self.observer, iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False))
+        return SpielObserver(self.encoder, iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False))
 
     def __reduce__(self) -> tuple[Any, tuple[Game]]:
         return registered, (self.rules,)
@@ -93,7 +95,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
     def __init__(self, game: SpielGame) -> None:
         super().__init__(game)
-        self._held, self._left = _Held(game.rules.start()), game.max_game_length()
+        self._held, self._decisions_left = _Held(game.rules.start()), game.max_game_length()
 
     @property
     def state(self) -> State:
@@ -104,7 +106,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return self._held.state
 
     def is_terminal(self) -> bool:
-        return self.state.is_over or (not self._left and not self.state.is_chance)
+        return self.state.is_over or (not self._decisions_left and not self.state.is_chance)
 
     def current_player(self) -> Any:
         if self.is_terminal():
@@ -120,7 +122,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
     def _apply_action(self, action: int) -> None:
         state = self.state
-        self._held, self._left = _Held(state.after(action)), self._left - (not state.is_chance)
+        self._held, self._decisions_left = _Held(state.after(action)), self._decisions_left - (not state.is_chance)
 
     def _action_to_string(self, player: int, action: int) -> str:
         return self.state.game.words.action(action, chance=player == pyspiel.PlayerId.CHANCE)
@@ -135,20 +137,20 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 class SpielObserver:
     """With perfect recall there is a string, of all that a seat has seen and done, but no tensor: it has no end."""
 
-    def __init__(self, observer: Observer, kind: Any) -> None:
+    def __init__(self, encoder: ObservationEncoder, kind: Any) -> None:
         if not kind.public_info or kind.private_info == pyspiel.PrivateInfoType.ALL_PLAYERS:
             raise ValueError("an observer sees what is public, with or without one player's secrets")
-        self._observer, self._recall = observer, kind.perfect_recall
-        self._private = kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
-        self.tensor = None if self._recall else np.zeros(len(observer.low), np.float32)
+        self._encoder, self._recall = encoder, kind.perfect_recall
+        self._private_cells = kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
+        self.tensor = None if self._recall else np.zeros(len(encoder.low), np.float32)
         self.dict = {} if self.tensor is None else {"observation": self.tensor}
 
     def set_from(self, state: SpielState, player: int) -> None:
         if self.tensor is not None:
-            self.tensor[:] = self._observer.observe(state.state, player + 1 if self._private else None)
+            self.tensor[:] = self._encoder.observe(state.state, player + 1 if self._private_cells else None)
 
     def string_from(self, state: SpielState, player: int) -> str:
-        view = state.state.view(player + 1 if self._private else None)
+        view = state.state.view(player + 1 if self._private_cells else None)
         lines = [f"Seat {view.seat}" if view.seat else "Everybody", *describe(view)]
         if self._recall:
             lines += [f"deciding {view.deciding}, took {view.taken}", f"saw {[tuple(each) for each in view.sights]}"]

@@ -13,7 +13,7 @@ from ..narration.position import describe
 from ..runtime.game import Game
 from ..runtime.random_streams import Streams
 from ..runtime.state import State
-from .observations import Observer
+from .observations import ObservationEncoder
 
 
 class Environment(AECEnv):  # type: ignore[misc]
@@ -31,15 +31,15 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.game, self.render_mode = game, render_mode
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents, 1)}
-        self._observer, self._actions = Observer(game), max(game.action_count, 1)
-        self.observation_parts = self._observer.parts
+        self._encoder, self._actions = ObservationEncoder(game), max(game.action_count, 1)
+        self.observation_parts = self._encoder.parts
         self.action_spaces = {agent: spaces.Discrete(self._actions) for agent in self.possible_agents}
         self.observation_spaces = {agent: self._observation_space() for agent in self.possible_agents}
         self._streams = Streams(secrets.randbits(62), 0)
         self._state: State | None = None
 
     def _observation_space(self) -> spaces.Dict:
-        table = spaces.Box(self._observer.low, self._observer.high, dtype=np.float32)
+        table = spaces.Box(self._encoder.low, self._encoder.high, dtype=np.float32)
         return spaces.Dict({"observation": table, "action_mask": spaces.Box(0, 1, (self._actions,), np.int8)})
 
     def observation_space(self, agent: str) -> spaces.Dict:
@@ -60,16 +60,16 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.infos: dict[str, dict[str, object]] = {agent: {} for agent in self.agents}
         self._skip_agent_selection = None
         self.agent_selection = self.agents[0]
-        self._arrive(self.game.start())
+        self._advance_past_chance(self.game.start())
 
     def observe(self, agent: str) -> dict[str, Any]:
-        state, mask = self._current(), np.zeros(self._actions, np.int8)
+        state, mask = self._require_state(), np.zeros(self._actions, np.int8)
         if agent == self.agent_selection and not self._is_done(agent):
             mask[[option.action for option in state.play.options] or 0] = 1
-        return {"observation": self._observer.observe(state, self._seats[agent]), "action_mask": mask}
+        return {"observation": self._encoder.observe(state, self._seats[agent]), "action_mask": mask}
 
     def step(self, action: int | None) -> None:
-        state = self._current()
+        state = self._require_state()
         if not self.agents:
             raise ValueError("the game is over: call reset()")
         if self._is_done(self.agent_selection):
@@ -78,7 +78,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         if action is None or (state.is_over and action != 0):
             raise ValueError(f"{action!r} is not one of the actions in the mask")
         if not state.is_over:
-            state = self._arrive(state.stepped(action, None))
+            state = self._advance_past_chance(state.stepped(action, None))
         if state.is_over:
             self.rewards = dict(zip(self.agents, state.payoffs, strict=True))
             (self.truncations if state.unfinished else self.terminations).update(dict.fromkeys(self.agents, True))
@@ -86,7 +86,7 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def render(self) -> str | None:
         """What everybody can see."""
-        return "\n".join(describe(self._current().view())) if self.render_mode else None
+        return "\n".join(describe(self._require_state().view())) if self.render_mode else None
 
     def close(self) -> None:
         """There is nothing to release."""
@@ -94,12 +94,12 @@ class Environment(AECEnv):  # type: ignore[misc]
     def _is_done(self, agent: str) -> bool:
         return self.terminations.get(agent, True) or self.truncations[agent]
 
-    def _current(self) -> State:
+    def _require_state(self) -> State:
         if self._state is None:
             raise ValueError("call reset() first")
         return self._state
 
-    def _arrive(self, state: State) -> State:
+    def _advance_past_chance(self, state: State) -> State:
         while state.is_chance:
             state = state.stepped(state.drawn(self._streams), None)
         if seat := state.seat:

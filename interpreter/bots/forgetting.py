@@ -9,57 +9,58 @@ import numpy as np
 from ..codegen.memory import Packing
 from ..runtime.random_streams import Streams, seat_source, source_key
 from ..runtime.view import View
-from .belief.lazy_shuffles import MOST_POOLS
-from .belief.particle_filter import Belief, believe, sampled
-from .belief.particles import Worlds, stirred
-from .decision import at_random, luck_of, this_turn
+from .belief.history import actions_this_turn
+from .belief.lazy_shuffles import MAX_POOLS
+from .belief.particle_filter import Belief, sample_determinizations, update_belief
+from .belief.particles import Particles, mix_hash
+from .rng import decision_rng, random_action
 
 
-class Memory:
+class FallibleMemory:
     """What one bot recalls. Each time that it is shown a card, it has the chance `forget` not to take it in."""
 
     def __init__(self, forget: float) -> None:
         self.forget = forget
         self._latest: Belief | None = None
 
-    def belief(self, view: View) -> Belief:
-        belief = self._latest = believe(view, self._latest)
+    def update(self, view: View) -> Belief:
+        belief = self._latest = update_belief(view, self._latest)
         return belief
 
-    def recalled(self, belief: Belief, game: int) -> Worlds:
+    def recall(self, belief: Belief, game: int) -> Particles:
         """The worlds of a belief, with each forgotten card among the unseen ones again. `game` is its number."""
         if not self.forget:
-            return belief.worlds
-        shape, rows, me = belief.worlds.shape, belief.worlds.rows.copy(), 1 << belief.seat - 1
-        for deck in shape.decks:
+            return belief.particles
+        schema, rows, me = belief.particles.schema, belief.particles.rows.copy(), 1 << belief.seat - 1
+        for deck in schema.decks:
             store = deck.store
             face, place, faceup, seen, showings = (
-                shape.cells(rows, each) for each in (store.face, store.place, store.faceup, store.seen, deck.showings)
+                schema.cells(rows, each) for each in (store.face, store.place, store.faceup, store.seen, deck.showings)
             )
             # A card's luck is the same at every decision, so what is forgotten stays so until it is shown again.
             key = np.uint64(source_key(game, f"{seat_source(belief.seat - 1)} {store.kind.name}"))
-            shuffles = shape.cells(rows, deck.shuffles).astype(np.uint64) << np.uint64(32)
-            luck = stirred(np.arange(store.size, dtype=np.uint64) * np.uint64(store.hidden) + face + shuffles + key)
-            away = (faceup == 0) & (shape.viewers[place] & me == 0) & (place != shape.game.layout.gone)
-            lost = away & (showings > 0) & ((luck >> np.uint64(11)) / 2**53 < self.forget ** showings.astype(float))
-            seen[lost & shape.seen(rows, deck)] ^= me
-            shape.cells(rows, deck.pool)[~shape.seen(rows, deck) & lost.any(axis=1)[:, None]] = MOST_POOLS
-        return replace(belief.worlds, rows=rows)
+            shuffles = schema.cells(rows, deck.shuffles).astype(np.uint64) << np.uint64(32)
+            noise = mix_hash(np.arange(store.size, dtype=np.uint64) * np.uint64(store.hidden) + face + shuffles + key)
+            away = (faceup == 0) & (schema.viewers[place] & me == 0) & (place != schema.game.layout.gone)
+            lost = away & (showings > 0) & ((noise >> np.uint64(11)) / 2**53 < self.forget ** showings.astype(float))
+            seen[lost & schema.seen(rows, deck)] ^= me
+            schema.cells(rows, deck.pool)[~schema.seen(rows, deck) & lost.any(axis=1)[:, None]] = MAX_POOLS
+        return replace(belief.particles, rows=rows)
 
 
-class Forgetful:
+class ForgetfulBot:
     """One of the file's strategies, played in a world as the bot recalls it."""
 
     def __init__(self, strategy: int, forget: float) -> None:
-        self._strategy, self._memory = strategy, Memory(forget)
+        self._strategy, self._memory = strategy, FallibleMemory(forget)
 
     def __call__(self, view: View, streams: Streams) -> int:
-        game, luck = view.game, luck_of(view, streams)
-        worlds = sampled(view, self._memory.recalled(self._memory.belief(view), streams.game), 1, luck)
-        if not len(worlds):
-            return at_random(view, luck)
-        play = game.machine.resume(Packing(game.program).unpack(worlds.rows[0].tobytes()))
-        play.tried = frozenset(this_turn(view))
+        game, rng = view.game, decision_rng(view, streams)
+        particles = sample_determinizations(view, self._memory.recall(self._memory.update(view), streams.game), 1, rng)
+        if not len(particles):
+            return random_action(view, rng)
+        play = game.machine.resume(Packing(game.program).unpack(particles.rows[0].tobytes()))
+        play.tried = frozenset(actions_this_turn(view))
         with game.faults_located():
             best = game.machine.preferred(play, self._strategy)
-        return best[int(luck.random() * len(best))].action
+        return best[int(rng.random() * len(best))].action

@@ -6,62 +6,69 @@ from collections import Counter
 
 from ..runtime.random_streams import Streams
 from ..runtime.view import View
-from .belief.particle_filter import Belief, sampled
-from .belief.particles import Luck, Shape
-from .decision import at_random, luck_of, this_turn
-from .forgetting import Memory
-from .playouts import Trials, guide_of
+from .belief.history import actions_this_turn
+from .belief.particle_filter import Belief, sample_determinizations
+from .belief.particles import ParticleSchema
+from .forgetting import FallibleMemory
+from .playouts import PlayoutRunner, playout_strategy
+from .rng import Rng, decision_rng, random_action
 
 # Unless told otherwise, it makes so many playouts, or as many as fit in so many plain stops and turns.
-PLAYOUTS, STOPS = 5000, 4_000_000
-WORLDS = 1024
-LONGEST_TURN = 200  # After so many decisions in one turn it plays at random, which ends the turn if anything does.
+DEFAULT_PLAYOUTS, DEFAULT_STOP_BUDGET = 5000, 4_000_000
+MAX_DETERMINIZATIONS = 1024
+MAX_DECISIONS_PER_TURN = (
+    200  # After so many decisions in one turn it plays at random, which ends the turn if anything does.
+)
 
 
-class Search:
+class IsmctsBot:
     """A function of a view, one draw from its seat's stream and, if it forgets, the number of the game."""
 
     def __init__(self, playouts: int | None, forget: float) -> None:
-        self._playouts, self._memory = playouts, Memory(forget)
+        self._playouts, self._memory = playouts, FallibleMemory(forget)
 
     def __call__(self, view: View, streams: Streams) -> int:
-        luck, steps = luck_of(view, streams), len(this_turn(view))
-        if len(view.actions) == 1 or steps >= LONGEST_TURN:
-            return at_random(view, luck)
-        belief, playouts = self._memory.belief(view), self._playouts or PLAYOUTS
-        worlds = sampled(view, self._memory.recalled(belief, streams.game), min(playouts, WORLDS), luck)
-        if not len(worlds):
-            return at_random(view, luck)
-        actions = _onward(view, belief, steps)
-        trials = Trials(view, worlds, actions, playouts, luck)
+        rng, steps = decision_rng(view, streams), len(actions_this_turn(view))
+        if len(view.actions) == 1 or steps >= MAX_DECISIONS_PER_TURN:
+            return random_action(view, rng)
+        belief, playouts = self._memory.update(view), self._playouts or DEFAULT_PLAYOUTS
+        particles = sample_determinizations(
+            view, self._memory.recall(belief, streams.game), min(playouts, MAX_DETERMINIZATIONS), rng
+        )
+        if not len(particles):
+            return random_action(view, rng)
+        actions = _least_repeated_actions(view, belief, steps)
+        runner = PlayoutRunner(view, particles, actions, playouts, rng)
         if self._playouts is None:
-            playouts = min(playouts, int(STOPS / _cost(worlds.shape) / trials.length))
-        return actions[_best(trials, len(actions), playouts, luck)]
+            playouts = min(playouts, int(DEFAULT_STOP_BUDGET / _stop_cost(particles.schema) / runner.mean_length))
+        return actions[_sequential_halving(runner, len(actions), playouts, rng)]
 
 
-def _cost(shape: Shape) -> float:
+def _stop_cost(schema: ParticleSchema) -> float:
     """Roughly how many plain stops one of this game's costs: a strategy has to think, and cards have to be sorted."""
-    cards = sum(shape.game.layout.cards[kind].size for kind in shape.tracking.untidy.values())
-    return 1 + 12 * (guide_of(shape.game) is not None) + (cards / 12) ** 2
+    cards = sum(schema.game.layout.cards[kind].size for kind in schema.lazy.unsorted_flags.values())
+    return 1 + 12 * (playout_strategy(schema.game) is not None) + (cards / 12) ** 2
 
 
-def _onward(view: View, belief: Belief, steps: int) -> list[int]:
+def _least_repeated_actions(view: View, belief: Belief, steps: int) -> list[int]:
     """The actions that lead out of a rut: from one position, it repeats none within a turn, and none twice over."""
-    mark, turn = belief.mark, max(0, len(belief.rut) - steps)
-    ever, lately = (Counter(action for at, action in belief.rut[start:] if at == mark) for start in (0, turn))
-    wear = {action: (lately[action], ever[action] // 2) for action in view.actions}
-    least = min(wear.values())
-    return [action for action in view.actions if wear[action] == least]
+    fingerprint, turn = belief.fingerprint, max(0, len(belief.chanceless_history) - steps)
+    ever, lately = (
+        Counter(action for at, action in belief.chanceless_history[start:] if at == fingerprint) for start in (0, turn)
+    )
+    repeats = {action: (lately[action], ever[action] // 2) for action in view.actions}
+    least = min(repeats.values())
+    return [action for action in view.actions if repeats[action] == least]
 
 
-def _best(trials: Trials, actions: int, playouts: int, luck: Luck) -> int:
+def _sequential_halving(runner: PlayoutRunner, actions: int, playouts: int, rng: Rng) -> int:
     """Sequential halving: each round shares its playouts evenly, and drops the worse half of the actions."""
-    left: list[int] = luck.random(actions).argsort().tolist()
+    left: list[int] = rng.random(actions).argsort().tolist()
     rounds, first = (actions - 1).bit_length(), 0
     while len(left) > 1:
         count = max(1, playouts // rounds // len(left))
         for nth in left:
-            trials.play(nth, first, count)
+            runner.play(nth, first, count)
         first += count
-        left = sorted(left, key=trials.total, reverse=True)[: (len(left) + 1) // 2]
+        left = sorted(left, key=runner.total_reward, reverse=True)[: (len(left) + 1) // 2]
     return left[0]

@@ -1,4 +1,4 @@
-"""The `perfect` bot, which plays as `solve` finds best."""
+"""The `perfect_player` bot, which plays as `solve` finds best."""
 
 from __future__ import annotations
 
@@ -9,19 +9,20 @@ from ..runtime.game import Game
 from ..runtime.random_streams import Streams
 from ..runtime.state import State
 from ..solver import LIMIT, Unsolvable
-from ..solver.policy import SOLVED, best_play
-from ..solver.progress import Stages, within_means
+from ..solver.errors import resource_errors_as_unsolvable
+from ..solver.policy import POLICY_CACHE, solve_best_play
+from ..solver.progress import ProgressReporter
 
-_SOLVING = threading.Lock()
+_SOLVE_LOCK = threading.Lock()
 
 
-def perfect(game: Game) -> Callable[[State, Streams], int]:
+def perfect_player(game: Game) -> Callable[[State, Streams], int]:
     """A player for any seat. The game is solved the first time, unless `solve` has found its best play already."""
-    with _SOLVING:
+    with _SOLVE_LOCK:
         try:
-            with within_means(game):
-                policy = SOLVED.get(game) or best_play(game, LIMIT, Stages())[0]
+            with resource_errors_as_unsolvable(game):
+                policy = POLICY_CACHE.get(game) or solve_best_play(game, LIMIT, ProgressReporter())[0]
         except Unsolvable as refusal:
-            raise refusal.hinting("seat `search` in place of `perfect`") from None
+            raise refusal.with_hint("seat `search` in place of `perfect`") from None
     # Only a game without secrets has best play, so the state holds nothing that the seat does not know.
     return lambda state, streams: state.play.options[policy.choice(state.key)].action

@@ -8,7 +8,6 @@ from functools import lru_cache
 import numpy as np
 
 from ..codegen.builder import Module
-from ..codegen.control_flow import limits_of
 from ..codegen.jit import Compiled
 from ..codegen.kernels.ismcts import Searching
 from ..codegen.kernels.search_tree import ENTRY, SHARE, TOTAL, Tree
@@ -16,80 +15,89 @@ from ..codegen.memory import Packing, cell_of
 from ..core.expressions import Field
 from ..core.program import Stop
 from ..runtime.game import Game
+from ..runtime.limits import limits_of
 from ..runtime.view import View, counter_viewers
-from .belief.particles import Luck, Numbers, Worlds
-from .belief.update import follower
+from .belief.particles import Numbers, Particles
+from .belief.update import compile_update_kernel
+from .rng import Rng
 
-CURIOSITY = 0.5  # UCB1's constant, for rewards that span 1.
-BATCH = 1000  # Ctrl-C is heard between batches.
-PILOTS = 32
-PATIENCE, MOST_PATIENCE = 4, SHARE // 2  # A result counts half if it takes so many mean playouts, or so many stops.
+EXPLORATION = 0.5  # UCB1's constant, for rewards that span 1.
+PLAYOUTS_PER_CALL = 1000  # Ctrl-C is heard between batches.
+PILOT_PLAYOUTS = 32
+HALF_REWARD_PLAYOUTS, MAX_HALF_REWARD_STOPS = (
+    4,
+    SHARE // 2,
+)  # A result counts half if it takes so many mean playouts, or so many stops.
 
 
-class Trials:
-    """Room for `most` playouts and three more an action. `length` is a playout's mean count of stops and turns."""
+class PlayoutRunner:
+    """Room for `max_playouts` playouts and three more an action. `mean_length` is a playout's mean count of stops and turns."""
 
-    def __init__(self, view: View, worlds: Worlds, actions: Sequence[int], most: int, luck: Luck) -> None:
+    def __init__(self, view: View, particles: Particles, actions: Sequence[int], max_playouts: int, rng: Rng) -> None:
         game = view.game
-        self._compiled, size = searcher(game)
-        self._actions, self._turns, self._seed = actions, view.turns, int(luck.random() * 2**53)
-        self._worlds = np.ascontiguousarray(worlds.rows[:, :size])
+        self._compiled, size = compile_search_kernel(game)
+        self._actions, self._turns, self._seed = actions, view.turns, int(rng.random() * 2**53)
+        self._particles = np.ascontiguousarray(particles.rows[:, :size])
         self._workspace, self._limits = self._compiled.workspace(), limits_of(game.program)
         # A playout adds one entry at most, so the table is never more than half full.
-        entries = 1 << (2 * (most + 3 * len(actions) + PILOTS)).bit_length()
+        entries = 1 << (2 * (max_playouts + 3 * len(actions) + PILOT_PLAYOUTS)).bit_length()
         self._table, self._root = np.zeros((entries, ENTRY), np.int64), np.zeros((len(actions), ENTRY), np.int64)
-        self._factors, tree = _factors(1 << most.bit_length()), np.zeros(Tree.SIZE, np.int64)
-        tree[: Tree.ROOT] = [each.ctypes.data for each in (self._table, *self._factors)]
-        tree[[Tree.MASK, Tree.MOST_VISITS, Tree.LUCK]] = entries - 1, most, ~self._seed
+        self._ucb_factors, tree = _ucb_factors(1 << max_playouts.bit_length()), np.zeros(Tree.SIZE, np.int64)
+        tree[: Tree.ROOT] = [each.ctypes.data for each in (self._table, *self._ucb_factors)]
+        tree[[Tree.MASK, Tree.MOST_VISITS, Tree.LUCK]] = entries - 1, max_playouts, ~self._seed
         tree[Tree.PATIENCE], self._tree = 1, tree
-        self.length = sum(self.play(n % len(actions), n, 1) for n in range(PILOTS)) / PILOTS
+        self.mean_length = sum(self.play(n % len(actions), n, 1) for n in range(PILOT_PLAYOUTS)) / PILOT_PLAYOUTS
         self._table[:], self._root[:], tree[[Tree.LOW, Tree.HIGH]] = 0, 0, (1 << 60, -1 << 60)
         # Haste is worth little beside points.
-        patience = MOST_PATIENCE if game.program.payoffs else int(self.length * PATIENCE)
-        tree[Tree.PATIENCE] = min(patience, MOST_PATIENCE)
+        half_reward_stops = (
+            MAX_HALF_REWARD_STOPS if game.program.payoffs else int(self.mean_length * HALF_REWARD_PLAYOUTS)
+        )
+        tree[Tree.PATIENCE] = min(half_reward_stops, MAX_HALF_REWARD_STOPS)
 
     def play(self, nth: int, first: int, count: int) -> int:
         """Try an action in some playouts. Those with one number have the same world and dice for every action."""
         self._tree[Tree.ROOT], self._tree[Tree.ACTION] = self._root[nth].ctypes.data, self._actions[nth]
-        shared = self._workspace, self._limits, self._tree, self._worlds, len(self._worlds)
+        shared = self._workspace, self._limits, self._tree, self._particles, len(self._particles)
         return sum(
-            self._compiled.call("search", *shared, start, min(BATCH, first + count - start), self._seed, self._turns)
-            for start in range(first, first + count, BATCH)
+            self._compiled.call(
+                "search", *shared, start, min(PLAYOUTS_PER_CALL, first + count - start), self._seed, self._turns
+            )
+            for start in range(first, first + count, PLAYOUTS_PER_CALL)
         )
 
-    def total(self, nth: int) -> int:
+    def total_reward(self, nth: int) -> int:
         """The sum of an action's rewards."""
         return int(self._root[nth, TOTAL])
 
 
-def guide_of(game: Game) -> int | None:
+def playout_strategy(game: Game) -> int | None:
     """The strategy that playouts follow. Without luck one would play much the same game every time, and tell little."""
     return 0 if game.strategies and game.program.sources else None
 
 
 @lru_cache(maxsize=8)
-def searcher(game: Game) -> tuple[Compiled, int]:
+def compile_search_kernel(game: Game) -> tuple[Compiled, int]:
     """The machine code that searches a game, and the size of its packed positions."""
-    shape, module, layout = follower(game)[0], Module(), game.layout
+    schema, module, layout = compile_update_kernel(game)[0], Module(), game.layout
     size = Packing(game.program).size
-    masks = np.tile(shape.mask(shape.card_fields)[:size], (game.players, 1))
+    masks = np.tile(schema.mask(schema.card_fields)[:size], (game.players, 1))
     for counter in game.rules.counters:
         field = layout.counters[counter.name]
-        start, width = shape.packing.offsets[field], cell_of(field).size
+        start, width = schema.packing.offsets[field], cell_of(field).size
         for cell in range(len(field.initial)):
             blind = [not counter_viewers(game, counter, cell) >> seat & 1 for seat in range(game.players)]
             masks[blind, start + cell * width : start + (cell + 1) * width] = 0
     has_secrets = not masks.all() or layout.acts_in_secret
 
-    def in_sight(stop: Stop) -> frozenset[Field]:
+    def public_locals(stop: Stop) -> frozenset[Field]:
         return stop.live & {field for _, value in stop.names for field in value.reads} if has_secrets else stop.live
 
-    stores = [deck.store for deck in shape.decks]
-    Searching(module, game.program, masks.tobytes(), stores, in_sight, guide_of(game))
+    stores = [deck.store for deck in schema.decks]
+    Searching(module, game.program, masks.tobytes(), stores, public_locals, playout_strategy(game))
     return module.compiled(), size
 
 
 @lru_cache(maxsize=4)
-def _factors(most: int) -> tuple[Numbers, Numbers]:
-    visits = np.arange(most + 1).clip(1)
-    return (SHARE / np.sqrt(visits)).astype(np.int64), (SHARE * CURIOSITY * np.sqrt(np.log(visits))).astype(np.int64)
+def _ucb_factors(max_playouts: int) -> tuple[Numbers, Numbers]:
+    visits = np.arange(max_playouts + 1).clip(1)
+    return (SHARE / np.sqrt(visits)).astype(np.int64), (SHARE * EXPLORATION * np.sqrt(np.log(visits))).astype(np.int64)

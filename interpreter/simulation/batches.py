@@ -12,13 +12,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
 from ..runtime.tallies import GameFaulted, Tally
-from .executors import Crew, Processes, Threads
+from .executors import BatchExecutor, ProcessExecutor, ThreadExecutor
 from .jobs import Batch, Job
 
 if TYPE_CHECKING:
     from .cluster import Cluster
 
-LARGEST_BATCH = 1 << 20
+MAX_BATCH = 1 << 20
 Progress = Callable[[int, int], None]  # Told the games played and the games wanted, several times a second.
 
 
@@ -38,7 +38,7 @@ class Interrupted(KeyboardInterrupt):
         self.run = run
 
 
-def cores() -> int:
+def core_count() -> int:
     """How many processors this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -54,7 +54,7 @@ class Workers:
         if cluster is not None:
             from . import cluster as clusters
 
-            self._cluster = clusters.Cluster(cluster, jobs or cores())
+            self._cluster = clusters.Cluster(cluster, jobs or core_count())
 
     def __enter__(self) -> Self:
         return self
@@ -67,10 +67,10 @@ class Workers:
         """Play so many games from number `first`. The earliest of them to fault is raised as a `RulesError`."""
         tally, began = Tally(), None
         try:
-            with closing(self._crew(job, games)) as crew:
-                began, dealer = time.perf_counter(), _Dealer(crew, first, games)
+            with closing(self._make_executor(job, games)) as executor:
+                began, scheduler = time.perf_counter(), _BatchScheduler(executor, first, games)
                 while tally.games < games:
-                    for batch in dealer.collect():
+                    for batch in scheduler.collect():
                         tally += batch
                     if progress:
                         progress(tally.games, games)
@@ -80,41 +80,41 @@ class Workers:
         except KeyboardInterrupt:
             raise Interrupted(Run(tally, 0.0 if began is None else time.perf_counter() - began)) from None
 
-    def _crew(self, job: Job, games: int) -> Crew:
+    def _make_executor(self, job: Job, games: int) -> BatchExecutor:
         if self._cluster:
-            return self._cluster.crew(job)
-        size = max(1, min(games, self.jobs or cores()))
+            return self._cluster.executor(job)
+        size = max(1, min(games, self.jobs or core_count()))
         if job.is_native:
-            return Threads(job, size)
-        return Processes(job, size) if size > 1 and (self.jobs or job.forks) else Threads(job, 1)
+            return ThreadExecutor(job, size)
+        return ProcessExecutor(job, size) if size > 1 and (self.jobs or job.forks) else ThreadExecutor(job, 1)
 
 
-class _Dealer:
-    """Keeps a crew busy with batches that take about its `pace`, and hands back their tallies in order."""
+class _BatchScheduler:
+    """Keeps a crew busy with batches that take about its `batch_seconds`, and hands back their tallies in order."""
 
-    def __init__(self, crew: Crew, first: int, games: int) -> None:
-        self._crew, self._next, self._end, self._games = crew, first, first + games, games
+    def __init__(self, executor: BatchExecutor, first: int, games: int) -> None:
+        self._executor, self._next, self._end, self._games = executor, first, first + games, games
         self._size = 1
-        self._dealt: deque[Future[Batch]] = deque()
+        self._submitted: deque[Future[Batch]] = deque()
 
     def collect(self) -> list[Tally]:
-        crew = self._crew
-        running = [each for each in self._dealt if not each.done()]
-        while self._next < self._end and len(running) < 2 * crew.size and len(self._dealt) < 16 * crew.size:
+        executor = self._executor
+        running = [each for each in self._submitted if not each.done()]
+        while self._next < self._end and len(running) < 2 * executor.size and len(self._submitted) < 16 * executor.size:
             # Batches shrink towards the end, so that all finish at about the same time.
             left = self._end - self._next
-            share = max(1, left // (2 * crew.size), min(self._size, self._games // crew.size) // 8)
+            share = max(1, left // (2 * executor.size), min(self._size, self._games // executor.size) // 8)
             count = min(self._size, left, share)
-            running.append(crew.submit(self._next, count))
-            self._dealt.append(running[-1])
+            running.append(executor.submit(self._next, count))
+            self._submitted.append(running[-1])
             self._next += count
-        if self._dealt[0] in running:
+        if self._submitted[0] in running:
             wait(running, 0.1, FIRST_COMPLETED)
         tallies = []
-        while self._dealt and self._dealt[0].done():
-            tally, seconds = crew.result(self._dealt.popleft())
-            fitting = int(tally.games * crew.pace / max(seconds, 1e-6))
-            self._size = max(1, min(fitting, 32 * tally.games, LARGEST_BATCH))
+        while self._submitted and self._submitted[0].done():
+            tally, seconds = executor.result(self._submitted.popleft())
+            fitting = int(tally.games * executor.batch_seconds / max(seconds, 1e-6))
+            self._size = max(1, min(fitting, 32 * tally.games, MAX_BATCH))
             tallies.append(tally)
-        crew.tend()
+        executor.check_health()
         return tallies

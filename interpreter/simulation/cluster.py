@@ -15,12 +15,13 @@ from typing import Any
 from rulesrun.dsl.diagnostics import RulesError, error, whole
 
 from ..extras import need
+from ..runtime.limits import limits_of
 from . import local_cluster
-from .executors import Crew, in_background
+from .executors import BatchExecutor, run_in_daemon_thread
 from .jobs import Batch, Job
 
-PATIENCE = 10.0  # Seconds to wait for a scheduler, or for it to have a worker.
-_OPENING = Lock()
+TIMEOUT = 10.0  # Seconds to wait for a scheduler, or for it to have a worker.
+_LOAD_LOCK = Lock()
 
 
 class Cluster:
@@ -37,68 +38,68 @@ class Cluster:
             if address == "local" and not (address := local_cluster.start(size, stack)):
                 raise self.error("a local scheduler would not start", "run `dask scheduler` to see why")
             # Dask hangs if Ctrl-C interrupts this call, so another thread makes it.
-            connect = partial(self.dask.Client, address, timeout=PATIENCE / 2, set_as_default=False)
+            connect = partial(self.dask.Client, address, timeout=TIMEOUT / 2, set_as_default=False)
             try:
-                self.client = in_background(connect).result()
+                self.client = run_in_daemon_thread(connect).result()
             except (OSError, ValueError, AssertionError, RuntimeError, TypeError):
                 raise self.error("no Dask scheduler answers at this address", hint) from None
             stack.callback(self.client.close)
             if self.address == "local":
                 with suppress(TimeoutError):  # Play with those that have come.
-                    self.client.wait_for_workers(size, timeout=6 * PATIENCE)
+                    self.client.wait_for_workers(size, timeout=6 * TIMEOUT)
             self.close = stack.pop_all().close
 
-    def crew(self, job: Job) -> Crew:
-        return _Remote(self, job)
+    def executor(self, job: Job) -> BatchExecutor:
+        return _DaskExecutor(self, job)
 
     def error(self, message: str, hint: str) -> RulesError:
         return error(whole(self.address), message, hint)
 
 
-class _Remote(Crew):
-    pace = 0.3
+class _DaskExecutor(BatchExecutor):
+    batch_seconds = 0.3
 
     def __init__(self, cluster: Cluster, job: Job) -> None:
         self._cluster, self._client = cluster, cluster.client
         self._job = import_module("cloudpickle").dumps(job)
-        self._looked, self._staffed, self.size = 0.0, time.monotonic(), 0
-        self.tend()
+        self._last_checked, self._last_had_workers, self.size = 0.0, time.monotonic(), 0
+        self.check_health()
         while not self.size:
             time.sleep(0.1)
-            self.tend()
+            self.check_health()
         self._check_versions()
         self._client.run(_prepare, self._job, on_error="ignore")
         self._pool = self._client.get_executor(pure=False)
 
     def submit(self, first: int, count: int) -> Future[Batch]:
         try:
-            batch: Future[Batch] = self._pool.submit(_play, self._job, first, count)
+            batch: Future[Batch] = self._pool.submit(_play_batch, self._job, first, count)
         except Exception:
             if self._client.status == "running":
                 raise
-            raise self._lost() from None
+            raise self._connection_error() from None
         return batch
 
     def result(self, batch: Future[Batch]) -> Batch:
         try:
             return batch.result()
         except (CancelledError, OSError):
-            raise self._lost() from None
+            raise self._connection_error() from None
         except self._cluster.dask.KilledWorker:
             raise self._cluster.error("one batch outlived several workers", "see why in the workers' logs") from None
 
-    def tend(self) -> None:
+    def check_health(self) -> None:
         now = time.monotonic()
-        if self.size and now - self._looked < 1:
+        if self.size and now - self._last_checked < 1:
             return
-        self._looked = now
+        self._last_checked = now
         try:
             threads = sum(self._client.nthreads().values())
         except Exception:  # Dask raises several kinds, by how far the connection has gone.
-            raise self._lost() from None
+            raise self._connection_error() from None
         if threads:
-            self.size, self._staffed = threads, now
-        elif now - self._staffed > PATIENCE:
+            self.size, self._last_had_workers = threads, now
+        elif now - self._last_had_workers > TIMEOUT:
             raise self._cluster.error(
                 "the scheduler has no workers", f"start some: dask worker {self._cluster.address}"
             )
@@ -114,23 +115,23 @@ class _Remote(Crew):
                 has = f"rulesrun {theirs}" if isinstance(theirs, str) else "no rulesrun"
                 raise self._cluster.error(f"the worker at {worker} has {has}", f"install rulesrun {mine} there")
 
-    def _lost(self) -> RulesError:
+    def _connection_error(self) -> RulesError:
         return self._cluster.error("the connection to the scheduler was lost", "start it again, and run this again")
 
 
 @lru_cache(maxsize=8)
-def _opened(sent: bytes) -> Job:
-    job: Job = pickle.loads(sent)
+def _load_job(pickled: bytes) -> Job:
+    job: Job = pickle.loads(pickled)
     job.prepare()
     return job
 
 
-def _prepare(sent: bytes) -> None:
-    with _OPENING:
-        _opened(sent)
+def _prepare(pickled: bytes) -> None:
+    with _LOAD_LOCK:
+        _load_job(pickled)
 
 
-def _play(sent: bytes, first: int, count: int) -> Batch:
-    _prepare(sent)
-    job = _opened(sent)
-    return job.play(first, count, job.limits())
+def _play_batch(pickled: bytes, first: int, count: int) -> Batch:
+    _prepare(pickled)
+    job = _load_job(pickled)
+    return job.play(first, count, limits_of(job.game.program))

@@ -21,30 +21,31 @@ from numpy.typing import NDArray
 
 from rulesrun.dsl.diagnostics import error, whole
 
+from ..runtime.limits import limits_of
 from .jobs import Batch, Job
 
 T = TypeVar("T")
 
 
-def in_background(work: Callable[[], T]) -> Future[T]:
+def run_in_daemon_thread(work: Callable[[], T]) -> Future[T]:
     """Do something in a thread that, unlike an executor's, is not waited for when the program ends."""
     outcome: Future[T] = Future()
-    Thread(target=_settle, args=(outcome, work), daemon=True).start()
+    Thread(target=_resolve_future, args=(outcome, work), daemon=True).start()
     return outcome
 
 
-def _settle(outcome: Future[T], work: Callable[[], T]) -> None:
+def _resolve_future(outcome: Future[T], work: Callable[[], T]) -> None:
     try:
         outcome.set_result(work())
     except BaseException as raised:
         outcome.set_exception(raised)
 
 
-class Crew(ABC):
-    """`size` players of one job, best given batches of `pace` seconds. They are ready when it has been made."""
+class BatchExecutor(ABC):
+    """`size` players of one job, best given batches of `batch_seconds` seconds. They are ready when it has been made."""
 
     size: int
-    pace = 0.1
+    batch_seconds = 0.1
 
     @abstractmethod
     def submit(self, first: int, count: int) -> Future[Batch]: ...
@@ -56,17 +57,17 @@ class Crew(ABC):
     def result(self, batch: Future[Batch]) -> Batch:
         return batch.result()
 
-    def tend(self) -> None:  # noqa: B027
+    def check_health(self) -> None:  # noqa: B027
         """Called now and then, to raise an error if the work can never end."""
 
 
-class Threads(Crew):
+class ThreadExecutor(BatchExecutor):
     def __init__(self, job: Job, size: int) -> None:
-        self.size, self._job, self._limits = size, job, job.limits()
+        self.size, self._job, self._limits = size, job, limits_of(job.game.program)
         job.prepare()
         self._waiting: SimpleQueue[tuple[Future[Batch], int, int] | None] = SimpleQueue()
         for _ in range(size):
-            in_background(self._work)
+            run_in_daemon_thread(self._work)
 
     def submit(self, first: int, count: int) -> Future[Batch]:
         batch: Future[Batch] = Future()
@@ -81,28 +82,28 @@ class Threads(Crew):
     def _work(self) -> None:
         while (order := self._waiting.get()) and self._limits.any():
             batch, first, count = order
-            _settle(batch, partial(self._job.play, first, count, self._limits))
+            _resolve_future(batch, partial(self._job.play, first, count, self._limits))
 
 
-class Processes(Crew):
+class ProcessExecutor(BatchExecutor):
     def __init__(self, job: Job, size: int) -> None:
         from concurrent.futures import ProcessPoolExecutor
 
         # A fork needs no `if __name__ == "__main__"` in the user's script, and inherits what has been compiled.
         context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-        self.size, self._limits = size, context.RawArray("q", job.limits().tolist())
+        self.size, self._limits = size, context.RawArray("q", limits_of(job.game.program).tolist())
         self._file = job.game.source.file
         job.prepare()
-        self._pool = ProcessPoolExecutor(size, context, initializer=_enlist, initargs=(job, self._limits))
+        self._pool = ProcessPoolExecutor(size, context, initializer=_init_worker, initargs=(job, self._limits))
         for ready in [self.submit(1, 0) for _ in range(size)]:
             self.result(ready)
 
     def submit(self, first: int, count: int) -> Future[Batch]:
-        with self._deaths_explained():
-            return self._pool.submit(_play, first, count)
+        with self._report_killed_workers():
+            return self._pool.submit(_play_batch, first, count)
 
     def result(self, batch: Future[Batch]) -> Batch:
-        with self._deaths_explained():
+        with self._report_killed_workers():
             return batch.result()
 
     def close(self) -> None:
@@ -110,7 +111,7 @@ class Processes(Crew):
         self._pool.shutdown(cancel_futures=True)
 
     @contextmanager
-    def _deaths_explained(self) -> Iterator[None]:
+    def _report_killed_workers(self) -> Iterator[None]:
         try:
             yield
         except BrokenExecutor:
@@ -118,17 +119,17 @@ class Processes(Crew):
             raise error(whole(self._file), "a process that was playing these rules was killed", hint) from None
 
 
-_enlisted: tuple[Job, NDArray[np.int64]]
+_worker_job: tuple[Job, NDArray[np.int64]]
 
 
-def _enlist(job: Job, limits: Any) -> None:
-    global _enlisted
+def _init_worker(job: Job, limits: Any) -> None:
+    global _worker_job
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    _enlisted = job, np.frombuffer(limits, np.int64)
-    Thread(target=_leave_when_unwanted, args=(limits,), daemon=True).start()
+    _worker_job = job, np.frombuffer(limits, np.int64)
+    Thread(target=_exit_when_abandoned, args=(limits,), daemon=True).start()
 
 
-def _leave_when_unwanted(limits: Any) -> None:
+def _exit_when_abandoned(limits: Any) -> None:
     """End this process if its parent is killed, or if a bot thinks on after the games were cut short."""
     parent = multiprocessing.parent_process()
     while parent and parent.is_alive() and limits[1]:
@@ -137,6 +138,6 @@ def _leave_when_unwanted(limits: Any) -> None:
     os._exit(1)
 
 
-def _play(first: int, count: int) -> Batch:
-    job, limits = _enlisted
+def _play_batch(first: int, count: int) -> Batch:
+    job, limits = _worker_job
     return job.play(first, count, limits)

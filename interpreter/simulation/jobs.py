@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 
 from rulesrun.dsl.diagnostics import RulesError
 
-from ..core.program import STEP_LIMIT
+from ..runtime.bot_specs import Bots, name_of
 from ..runtime.command_line import command_line
 from ..runtime.game import Game
 from ..runtime.tallies import GameFaulted, Tally, Watch, bot_at
-from .lineup import Bots, lineup, name_of, strategies_of, table_for
+from .lineup import chooser_factory, lineup, strategies_of
 from .reference_runs import ReferenceEngine
 
 EngineName = Literal["native", "reference"]
@@ -60,7 +60,7 @@ class Job:
         self.engine, self.watch = engine, watch or Watch()
         self.strategies = strategies_of(game, self.bots)
         self._engine: Engine | None = None
-        self._python = Lock()
+        self._bot_lock = Lock()
 
     def __reduce__(self) -> tuple[Callable[..., Job], tuple[object, ...]]:
         return Job, (self.game, self.seed, self.bots, self.rotate, self.engine, self.watch)
@@ -78,21 +78,19 @@ class Job:
     def prepare(self) -> Engine:
         """Compile, or seat the bots, unless that has been done."""
         if self._engine is None and self.is_native:
-            self._engine = _compiled(self.game, self.strategies or (), self.rotate, self.watch)
+            self._engine = _native_engine(self.game, self.strategies or (), self.rotate, self.watch)
         elif self._engine is None:
-            self._engine = ReferenceEngine(self.game.machine, table_for(self.game, self.bots), self.rotate, self.watch)
+            self._engine = ReferenceEngine(
+                self.game.machine, chooser_factory(self.game, self.bots), self.rotate, self.watch
+            )
         return self._engine
-
-    def limits(self) -> NDArray[np.int64]:
-        """An array for `play`. Fill it with zeros to cut every game short."""
-        return np.array([self.game.program.turn_limit, STEP_LIMIT], np.int64)
 
     def play(self, first: int, count: int, limits: NDArray[np.int64] | None = None) -> Batch:
         """Play so many games from number `first`, in this thread."""
         engine, began = self.prepare(), time.perf_counter()
         if self.is_native:
             return Batch(engine.play(self.seed, first, count, limits), time.perf_counter() - began)
-        with self._python:  # A cluster's worker has several threads, and a bot plays one game at a time.
+        with self._bot_lock:  # A cluster's worker has several threads, and a bot plays one game at a time.
             return Batch(engine.play(self.seed, first, count, limits), time.perf_counter() - began)
 
     def replay(self, number: int) -> str:
@@ -111,7 +109,7 @@ class Job:
 
 
 @lru_cache(maxsize=8)
-def _compiled(game: Game, strategies: tuple[int | None, ...], rotate: bool, watch: Watch) -> Engine:
+def _native_engine(game: Game, strategies: tuple[int | None, ...], rotate: bool, watch: Watch) -> Engine:
     from ..codegen.engine import NativeEngine
 
     return NativeEngine(game.program, strategies, rotate, watch)

@@ -4,40 +4,39 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..bots.seating import Bot, listed_bots, name_of, play_states, seat_bots, warm_up
-from ..runtime.bot_specs import recipe
+from ..bots.seating import play_states, seat_bots, warm_up
+from ..runtime import bot_specs
+from ..runtime.bot_specs import Bot as Bot  # MOVED
+from ..runtime.bot_specs import Bots as Bots  # MOVED
+from ..runtime.bot_specs import name_of as name_of  # MOVED
 from ..runtime.game import Game
 from ..runtime.machine import Option, Play
 from ..runtime.random_streams import Streams
-from .reference_runs import Chooser, Table, strategists
-
-__all__ = ["Bot", "Bots", "lineup", "name_of", "strategies_of", "table_for"]
-
-Bots = Bot | Sequence[Bot] | None
+from .reference_runs import Chooser, ChooserFactory, strategists
 
 
-def lineup(game: Game, bots: Bots) -> tuple[Bot, ...]:
+def lineup(game: Game, bots: bot_specs.Bots) -> tuple[bot_specs.Bot, ...]:
     """A bot for each seat, from a list, from names with commas between, or from one for all. None is random play."""
-    listed = listed_bots(bots) or ["random"]
-    named = [str(recipe(game, bot)) if isinstance(bot, str) else bot for bot in listed]
+    listed = bot_specs.listed_bots(bots) or ["random"]
+    named = [str(bot_specs.parse_bot(game, bot)) if isinstance(bot, str) else bot for bot in listed]
     seat_bots(game, named)  # It refuses what cannot be seated.
     return tuple(named[seat % len(named)] for seat in range(game.players))
 
 
-def strategies_of(game: Game, bots: Sequence[Bot]) -> tuple[int | None, ...] | None:
+def strategies_of(game: Game, bots: Sequence[bot_specs.Bot]) -> tuple[int | None, ...] | None:
     """Each bot as a strategy of the core (None: random play); None if one of them thinks in Python."""
     if any(bot not in (*game.strategies, "random") for bot in bots):
         return None
     return tuple(game.strategies.index(bot) if bot in game.strategies else None for bot in bots)
 
 
-def table_for(game: Game, bots: Sequence[Bot]) -> Table:
+def chooser_factory(game: Game, bots: Sequence[bot_specs.Bot]) -> ChooserFactory:
     """How Python plays these bots. Those that think are seated afresh for each game."""
     if (strategies := strategies_of(game, bots)) is not None:
         return strategists(game.machine, strategies)
     warm_up(game, bots)
 
-    def table(streams: Streams, order: Sequence[int]) -> Chooser:
+    def make_chooser(streams: Streams, order: Sequence[int]) -> Chooser:
         states = play_states(game, seat_bots(game, [bots[place] for place in order]), streams)
         next(states)
 
@@ -47,4 +46,4 @@ def table_for(game: Game, bots: Sequence[Bot]) -> Table:
 
         return choose
 
-    return table
+    return make_chooser

@@ -30,15 +30,15 @@ def start(workers: int, stack: ExitStack) -> str:
         stack.callback(process.kill)
         return process
 
-    def tell(process: subprocess.Popen[bytes], line: bytes) -> None:
+    def send_line(process: subprocess.Popen[bytes], line: bytes) -> None:
         assert process.stdin
         process.stdin.write(line)
 
     scheduler, *others = [launch() for _ in range(1 + workers)]
-    tell(scheduler, b"\n")
+    send_line(scheduler, b"\n")
     address = scheduler.stdout.readline() if scheduler.stdout else b""
     for worker in others if address else ():
-        tell(worker, address)
+        send_line(worker, address)
     return address.decode().strip()
 
 
@@ -46,14 +46,14 @@ async def _serve() -> None:
     """Be a worker for the address on the first line of input, or else the scheduler, until the input closes."""
     dask, loopback = import_module("distributed"), {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     address = sys.stdin.readline().strip()
-    Thread(target=_leave_with_parent, daemon=True).start()
+    Thread(target=_exit_with_parent, daemon=True).start()
     server = await (dask.Worker(address, nthreads=1, **loopback) if address else dask.Scheduler(port=0, **loopback))
     os.write(sys.stdout.fileno(), f"{server.address}\n".encode())
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Nobody reads on, so a bot that prints would fill the pipe.
     await server.finished()
 
 
-def _leave_with_parent() -> None:
+def _exit_with_parent() -> None:
     sys.stdin.read()
     os._exit(0)
 

@@ -16,23 +16,25 @@ from ..runtime.random_streams import MASK, Streams
 from ..runtime.tallies import TRAIL_STRIDE, GameFaulted, Tally, Watch, bot_at
 
 Chooser = Callable[[Play], Option]  # Gives the option to take at each stop of one game, chance's included.
-Table = Callable[[Streams, Sequence[int]], Chooser]  # Seats a game, given each seat's place in the list of bots.
+ChooserFactory = Callable[
+    [Streams, Sequence[int]], Chooser
+]  # Seats a game, given each seat's place in the list of bots.
 
 
-def strategists(machine: Machine, strategies: Sequence[int | None]) -> Table:
+def strategists(machine: Machine, strategies: Sequence[int | None]) -> ChooserFactory:
     """A table of the file's own strategies, where None is random play."""
 
-    def table(streams: Streams, bots: Sequence[int]) -> Chooser:
+    def make_chooser(streams: Streams, bots: Sequence[int]) -> Chooser:
         return lambda play: machine.draw(play, streams, strategies[bots[machine.seat(play)]])
 
-    return table
+    return make_chooser
 
 
-class _CutShort(Exception):
+class _Cancelled(Exception):
     pass
 
 
-class _Log(list[Happening]):
+class _EventCounter(list[Happening]):
     """Counts the events of a game, and keeps none: one that offers no choice runs to its end in a single call."""
 
     def __init__(self, events: Sequence[Event], limits: NDArray[np.int64] | None) -> None:
@@ -43,7 +45,7 @@ class _Log(list[Happening]):
 
     def append(self, happening: Happening) -> None:
         if self._limits is not None and not self._limits[1]:
-            raise _CutShort
+            raise _Cancelled
         self.counts[happening.event] += 1
         if (event := self._events[happening.event]).kind == "land":
             self.last_landed = event.types[1].of, happening.details[1][0]
@@ -53,8 +55,10 @@ class _Log(list[Happening]):
 class ReferenceEngine:
     """Plays as `native.engine.NativeEngine` does, with any bots that Python can seat."""
 
-    def __init__(self, machine: Machine, table: Table, rotate: bool = False, watch: Watch | None = None) -> None:
-        self.machine, self.program, self.table = machine, machine.program, table
+    def __init__(
+        self, machine: Machine, make_chooser: ChooserFactory, rotate: bool = False, watch: Watch | None = None
+    ) -> None:
+        self.machine, self.program, self.make_chooser = machine, machine.program, make_chooser
         self.rotate, self.watch = rotate, watch or Watch()
         self._columns = self.watch.columns(self.program)
 
@@ -63,8 +67,8 @@ class ReferenceEngine:
         tally, rows = Tally(games=count), []
         for game in range(first, first + count):
             try:
-                row = self._game(tally, Streams(seed, game), _Log(self.program.events, limits))
-            except _CutShort:
+                row = self._play_game(tally, Streams(seed, game), _EventCounter(self.program.events, limits))
+            except _Cancelled:
                 break
             except Faulted as faulted:
                 raise GameFaulted(game, faulted.fault) from None
@@ -73,11 +77,11 @@ class ReferenceEngine:
         tally.pages = [np.array(rows, np.int64)] if rows else []
         return tally
 
-    def _game(self, tally: Tally, streams: Streams, log: _Log) -> list[int]:
+    def _play_game(self, tally: Tally, streams: Streams, log: _EventCounter) -> list[int]:
         machine, watch, players = self.machine, self.watch, self.program.players
         bots = [bot_at(seat, streams.game, players, self.rotate) for seat in range(players)]
         play, events, trail = machine.start(log), log.counts, 0
-        choose = self.table(streams, bots)
+        choose = self.make_chooser(streams, bots)
         while play.options:
             if watch.decisions and machine.stops[play.cells[0]].source is None:
                 tally.decisions += 1
@@ -86,7 +90,7 @@ class ReferenceEngine:
             trail = (trail * TRAIL_STRIDE + option.action + 1) & MASK if watch.trails else 0
             machine.take(play, option)
         tally.events.update({event: events[event] for event in self._columns if event in events})
-        winners, drawn, payoffs = self._ending(tally, play, bots, streams.game)
+        winners, drawn, payoffs = self._tally_ending(tally, play, bots, streams.game)
         if watch.landings:
             tally.landings.update(log.landings)
         if watch.finishers and winners and log.last_landed:
@@ -94,7 +98,7 @@ class ReferenceEngine:
         row = [play.turns, winners, drawn, play.stall is not None, trail - (trail >> 63 << 64), *payoffs]
         return row + [events[event] for event in self._columns]
 
-    def _ending(self, tally: Tally, play: Play, bots: Sequence[int], game: int) -> tuple[int, int, list[int]]:
+    def _tally_ending(self, tally: Tally, play: Play, bots: Sequence[int], game: int) -> tuple[int, int, list[int]]:
         program, seats = self.program, range(self.program.players)
         if play.stall:
             tally.stalls[play.stall] += 1

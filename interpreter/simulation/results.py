@@ -8,13 +8,13 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from ..json_data import as_printed
+from ..runtime.bot_specs import name_of
 from ..runtime.tallies import Seated, Tally
 from .batches import Run
 from .intervals import Interval, deviation, mean_interval, percentile, share_interval
 from .jobs import Job
-from .lineup import name_of
 
-PERCENTS = (5, 25, 50, 75, 95, 99)
+PERCENTILES = (5, 25, 50, 75, 95, 99)
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Lengths:
 
 
 @dataclass(frozen=True)
-class Firing:
+class RuleCount:
     """How often a rule fired."""
 
     name: str
@@ -54,7 +54,7 @@ class Firing:
 
 
 @dataclass(frozen=True)
-class Skip:
+class SkipCount:
     """How often the choice on a line had no option."""
 
     file: str
@@ -94,8 +94,8 @@ class Simulation:
     losses: float
     losses_interval: Interval
     turns: Lengths
-    rules: tuple[Firing, ...]
-    skips: tuple[Skip, ...]
+    rules: tuple[RuleCount, ...]
+    skips: tuple[SkipCount, ...]
     unfinished: int
     stalls: tuple[Stalled, ...]
     seconds: float = field(compare=False)
@@ -129,16 +129,16 @@ def summarise(job: Job, run: Run) -> Simulation:
         tally.losses / games,
         share_interval(tally.losses, tally.games),
         _lengths(tally.lengths),
-        tuple(Firing(r.name, r.at.file, r.at.line, fired[r.name], fired[r.name] / games) for r in rules.rules),
-        tuple(Skip(*place, count, count / games) for place, count in sorted(skipped.items())),
+        tuple(RuleCount(r.name, r.at.file, r.at.line, fired[r.name], fired[r.name] / games) for r in rules.rules),
+        tuple(SkipCount(*place, count, count / games) for place, count in sorted(skipped.items())),
         tally.unfinished,
         _stalls(job, tally),
         run.seconds,
     )
 
 
-def _standing(name: str, tally: Tally, sittings: list[Seated]) -> Standing:
-    wins, total, squares = (sum(of[each] for each in sittings) for of in (tally.wins, tally.payoffs, tally.squares))
+def _standing(name: str, tally: Tally, placements: list[Seated]) -> Standing:
+    wins, total, squares = (sum(of[each] for each in placements) for of in (tally.wins, tally.payoffs, tally.squares))
     finished = tally.games - tally.unfinished
     share, payoff = wins / max(tally.games, 1), total / finished if finished else None
     return Standing(
@@ -156,7 +156,7 @@ def _lengths(counts: Mapping[int, int]) -> Lengths:
         deviation(games, total, squares),
         min(counts),
         max(counts),
-        {percent: percentile(counts, percent) for percent in PERCENTS},
+        {percent: percentile(counts, percent) for percent in PERCENTILES},
         tuple(sorted(counts.items())),
     )
 

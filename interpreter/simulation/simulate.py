@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from ..runtime.argument_checks import check_games
+from ..runtime.bot_specs import Bots
 from ..runtime.game import Game
 from ..runtime.random_streams import seed_or_new
 from .batches import Interrupted, Progress, Workers
 from .jobs import EngineName, Job
-from .lineup import Bots
 from .results import Simulation, summarise
 
-GAMES, THOUGHTFUL_GAMES = 100_000, 100
+DEFAULT_GAMES, DEFAULT_PYTHON_BOT_GAMES = 100_000, 100
 MOST_GAMES = 10**15
 
 
@@ -42,7 +42,7 @@ def simulate(
     check_games(game)
     job = Job(game, seed_or_new(seed), bots, rotate, engine)
     if games is None:
-        games = GAMES if job.strategies is not None else THOUGHTFUL_GAMES
+        games = DEFAULT_GAMES if job.strategies is not None else DEFAULT_PYTHON_BOT_GAMES
     if not hasattr(games, "__float__") or not 1 <= games <= MOST_GAMES or games % 1:
         raise ValueError(f"games must be a whole number from 1 to {MOST_GAMES:,}, not {games!r}")
     with Workers(jobs, cluster) as workers:

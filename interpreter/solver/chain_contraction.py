@@ -5,44 +5,52 @@ from __future__ import annotations
 import numpy as np
 from scipy.sparse import csr_array
 
-from .kernels import Flags, Floats, Tick, matrix_of
-from .markov_chain import Chain
+from .kernels import Flags, Floats, OnProgress, edge_matrix
+from .markov_chain import MarkovChain
 
-WORTHWHILE = 0.4  # The share of nodes that must go.
+MIN_CONTRACTED_SHARE = 0.4  # The share of nodes that must go.
 
 
-def chain_of(chances: csr_array, tick: Tick) -> Chain | Shortened:
+def build_chain(chances: csr_array, on_progress: OnProgress) -> MarkovChain | ContractedChain:
     """The chain with these chances, shortened for as long as that pays."""
     degrees = np.diff(chances.indptr)
-    passing = (np.bincount(chances.indices, minlength=len(degrees)) == 1) & (degrees > 0)
-    passing[chances.indices[np.repeat(passing, degrees)]] = False  # No two that go together may be neighbours.
-    return Shortened(chances, passing, tick) if passing.mean() > WORTHWHILE else Chain(chances, tick)
+    contracted = (np.bincount(chances.indices, minlength=len(degrees)) == 1) & (degrees > 0)
+    contracted[chances.indices[np.repeat(contracted, degrees)]] = False  # No two that go together may be neighbours.
+    return (
+        ContractedChain(chances, contracted, on_progress)
+        if contracted.mean() > MIN_CONTRACTED_SHARE
+        else MarkovChain(chances, on_progress)
+    )
 
 
-class Shortened:
-    """Gives what `Chain` would, from a chain in which each move to a `passing` node is joined to the moves after it."""
+class ContractedChain:
+    """Gives what `MarkovChain` would, from a chain in which each move to a `contracted` node is joined to the moves after it."""
 
-    def __init__(self, chances: csr_array, passing: Flags, tick: Tick) -> None:
-        self._passing, self._kept = passing, ~passing
+    def __init__(self, chances: csr_array, contracted: Flags, on_progress: OnProgress) -> None:
+        self._contracted, self._kept = contracted, ~contracted
         rows = chances[self._kept]
-        self._inward, self._outward = rows[:, passing], chances[passing][:, self._kept]
+        self._inward, self._outward = rows[:, contracted], chances[contracted][:, self._kept]
         joined = rows[:, self._kept] + self._inward @ self._outward
         del rows
-        scale = len(passing) / joined.shape[0]
-        self._rest = chain_of(matrix_of(joined.data, joined.indices, joined.indptr), lambda n: tick(round(n * scale)))
-        self._free = ~self._rest.trapped
-        self.trapped: Flags = self._merged(self._rest.trapped, self._inward.T @ self._rest.trapped > 0)
+        scale = len(contracted) / joined.shape[0]
+        self._rest = build_chain(
+            edge_matrix(joined.data, joined.indices, joined.indptr), lambda n: on_progress(round(n * scale))
+        )
+        self._free = ~self._rest.in_closed_class
+        self.in_closed_class: Flags = self._interleave(
+            self._rest.in_closed_class, self._inward.T @ self._rest.in_closed_class > 0
+        )
 
-    def totals(self, gains: Floats) -> Floats:
-        passed = gains[self._passing]
-        kept = self._rest.totals(gains[self._kept] + self._inward @ passed * self._free)
-        return self._merged(kept, passed + self._outward @ kept * ~self.trapped[self._passing])
+    def expected_totals(self, gains: Floats) -> Floats:
+        passed = gains[self._contracted]
+        kept = self._rest.expected_totals(gains[self._kept] + self._inward @ passed * self._free)
+        return self._interleave(kept, passed + self._outward @ kept * ~self.in_closed_class[self._contracted])
 
-    def visits(self) -> Floats:
-        kept = self._rest.visits()
-        return self._merged(kept, self._inward.T @ (kept * self._free))
+    def expected_visits(self) -> Floats:
+        kept = self._rest.expected_visits()
+        return self._interleave(kept, self._inward.T @ (kept * self._free))
 
-    def _merged(self, kept: np.ndarray, passed: np.ndarray) -> np.ndarray:
+    def _interleave(self, kept: np.ndarray, passed: np.ndarray) -> np.ndarray:
         values = np.empty(len(self._kept), kept.dtype)
-        values[self._kept], values[self._passing] = kept, passed
+        values[self._kept], values[self._contracted] = kept, passed
         return values

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Self
 
@@ -13,25 +15,36 @@ from ..runtime.game import Game
 class Unsolvable(RulesError):
     """There is no exact answer to be had. `simulate` can still give an estimate."""
 
-    ways: tuple[str, ...] = ()  # What else might be done. `{limit}` stands for the caller's name for the limit.
+    remedies: tuple[str, ...] = ()  # What else might be done. `{limit}` stands for the caller's name for the limit.
 
     @classmethod
-    def of(cls, game: Game, message: str, *ways: str, at: Span | None = None, bot: str = "") -> Self:
+    def of(cls, game: Game, message: str, *remedies: str, at: Span | None = None, bot: str = "") -> Self:
         estimate = f"estimate with `simulate` and the `{bot}` bot" if bot else "estimate with `simulate`"
         located = game.error(at or whole(game.source.file), message, "")
-        refusal = cls(located.diagnostics, located.sources)
-        refusal.ways = ways
-        return refusal.advising("`limit`", estimate)
+        error = cls(located.diagnostics, located.sources)
+        error.remedies = remedies
+        return error.with_remedies("`limit`", estimate)
 
-    def advising(self, limit: str, last: str) -> Self:
+    def with_remedies(self, limit: str, last: str) -> Self:
         """The same refusal, with a hint that lists its ways in the caller's name for the limit, and then one more."""
-        return self.hinting(", or ".join([*(way.format(limit=limit) for way in self.ways), last]))
+        return self.with_hint(", or ".join([*(remedy.format(limit=limit) for remedy in self.remedies), last]))
 
-    def hinting(self, hint: str) -> Self:
-        refusal = type(self)([replace(each, hint=hint) for each in self.diagnostics], self.sources)
-        refusal.ways = self.ways
-        return refusal
+    def with_hint(self, hint: str) -> Self:
+        error = type(self)([replace(each, hint=hint) for each in self.diagnostics], self.sources)
+        error.remedies = self.remedies
+        return error
 
 
 class TooLarge(Unsolvable):
     """The game has more positions than the limit, or than memory can hold."""
+
+
+@contextmanager
+def resource_errors_as_unsolvable(game: Game) -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise TooLarge.of(game, "this game is too large to solve: memory ran out") from None
+    except FloatingPointError:
+        message = "this game goes round too many positions for too long to be solved accurately"
+        raise Unsolvable.of(game, message) from None

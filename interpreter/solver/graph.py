@@ -14,27 +14,27 @@ from ..codegen.kernels.enumeration import FIRINGS, OUT_OF, TURNS, WEIGHT
 from ..codegen.memory import Packing, cell_of
 from ..core.expressions import Field
 from ..core.program import OVER, Program
-from .kernels import Flags, Floats, Indices, matrix_of
-from .memory_budget import Table
+from .kernels import Flags, Floats, Indices, edge_matrix
+from .key_table import KeyTable
 
 
 @dataclass(frozen=True)
-class Graph:
+class StateGraph:
     """Node 0 stands before the game, and has one move, to its first position.
 
-    By node: `numbers` has its row in `table`, `movers` is as `native.kernels.exploring` says, and its moves are those
-    from one entry of `starts` to the next. By move: `targets`, and `labels`, which are rows of `legend`.
+    By node: `table_rows` has its row in `table`, `movers` is as `native.kernels.exploring` says, and its moves are those
+    from one entry of `starts` to the next. By move: `targets`, and `labels`, which are rows of `label_table`.
     """
 
     program: Program
     rules: tuple[str, ...]
-    table: Table
-    numbers: Indices
+    table: KeyTable
+    table_rows: Indices
     movers: NDArray[np.int8]
     starts: Indices
     targets: Indices
     labels: Indices
-    legend: NDArray[np.int64]
+    label_table: NDArray[np.int64]
 
     @property
     def nodes(self) -> int:
@@ -50,27 +50,27 @@ class Graph:
         return np.flatnonzero(self.movers == OVER)
 
     @property
-    def choosing(self) -> Flags:
+    def has_choice(self) -> Flags:
         """Whether a seat has more than one option at each node."""
         return np.logical_and(self.movers >= 0, self.degrees > 1)
 
     @property
     def label_chances(self) -> Floats:
-        return np.asarray(self.legend[:, WEIGHT] / self.legend[:, OUT_OF])
+        return np.asarray(self.label_table[:, WEIGHT] / self.label_table[:, OUT_OF])
 
     @property
     def label_turns(self) -> Floats:
-        return self.legend[:, TURNS].astype(float)
+        return self.label_table[:, TURNS].astype(float)
 
     @property
     def label_firings(self) -> NDArray[np.int64]:
         """A column for each of `rules`."""
-        return self.legend[:, FIRINGS : FIRINGS + len(self.rules)]
+        return self.label_table[:, FIRINGS : FIRINGS + len(self.rules)]
 
     @property
     def label_sights(self) -> NDArray[np.int64]:
         """A column for each seat, if they were watched: a hash of what it saw, or 0 for nothing."""
-        return self.legend[:, FIRINGS + len(self.rules) :]
+        return self.label_table[:, FIRINGS + len(self.rules) :]
 
     def by_move(self, values: NDArray[Any]) -> NDArray[Any]:
         """For each move, something of the node that it leaves."""
@@ -80,31 +80,31 @@ class Graph:
         """The chance of each move. A seat that has only one left takes it."""
         chances = self.label_chances[self.labels]
         chances[self.starts[:-1][self.degrees == 1]] = 1
-        return matrix_of(chances, self.targets, self.starts)
+        return edge_matrix(chances, self.targets, self.starts)
 
-    def keeping(self, moves: Flags) -> Graph:
+    def filter_moves(self, moves: Flags) -> StateGraph:
         before = np.zeros(len(moves) + 1, np.int32)
         np.cumsum(moves, out=before[1:])
         return replace(self, starts=before[self.starts], targets=self.targets[moves], labels=self.labels[moves])
 
-    def taken(self, choices: Indices) -> Flags:
+    def chosen_moves(self, choices: Indices) -> Flags:
         """The moves left when each node takes its option of this place, or (-1) keeps them all."""
         moves = self.by_move(choices < 0)
         moves[(self.starts[:-1] + choices)[choices >= 0]] = True
         return moves
 
-    def at_ends(self, field: Field) -> NDArray[np.int64]:
+    def field_at_ends(self, field: Field) -> NDArray[np.int64]:
         """A row for each of `ends`, with the cells of a field."""
         cell, start = cell_of(field), Packing(self.program).offsets[field]
-        data = self.table.keys[self.numbers[self.ends], start : start + cell.size * len(field.initial)]
+        data = self.table.keys[self.table_rows[self.ends], start : start + cell.size * len(field.initial)]
         return data.view(f"{'i' if cell.signed else 'u'}{cell.size}").astype(np.int64)
 
     def wins(self) -> NDArray[np.int64]:
         """A row for each of `ends`, with 1 for each seat that has won."""
-        return self.at_ends(self.program.winners) >> np.arange(self.program.players) & 1
+        return self.field_at_ends(self.program.winners) >> np.arange(self.program.players) & 1
 
     def payoffs(self) -> NDArray[np.int64]:
         """A row for each of `ends`, with a column for each seat."""
         if self.program.payoffs:
-            return self.at_ends(self.program.payoffs)
-        return (2 * self.wins() - 1) * (1 - self.at_ends(self.program.drawn))
+            return self.field_at_ends(self.program.payoffs)
+        return (2 * self.wins() - 1) * (1 - self.field_at_ends(self.program.drawn))

@@ -7,45 +7,52 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_array
 
-from .kernels import Flags, Floats, Ordered, Tick
+from .kernels import Flags, Floats, OnProgress
+from .strong_components import SccOrder
 
 
-class Chain:
+class MarkovChain:
     """A matrix whose rows are chances that add up to 1, or are empty.
 
-    `trapped` has the nodes of closed classes, which play never leaves. Here play stops on entering one.
+    `in_closed_class` has the nodes of closed classes, which play never leaves. Here play stops on entering one.
     """
 
-    def __init__(self, chances: csr_array, tick: Tick) -> None:
-        self._ordered, self._tick = Ordered.of(chances), tick
-        matrix, bounds = self._ordered.matrix, self._ordered.bounds
+    def __init__(self, chances: csr_array, on_progress: OnProgress) -> None:
+        self._sccs, self._on_progress = SccOrder.of(chances), on_progress
+        matrix, bounds = self._sccs.matrix, self._sccs.bounds
         firsts, degrees = matrix.indptr[bounds], np.diff(matrix.indptr)
         closed = np.diff(firsts) > 0
         closed[closed] = np.minimum.reduceat(matrix.indices, firsts[:-1][closed]) >= bounds[:-1][closed]
-        trapped = np.repeat(closed, np.diff(bounds))
-        if trapped.any():
-            matrix.data[np.repeat(trapped, degrees)] = 0
-        self.trapped: Flags = self._ordered.restored(trapped)
+        in_closed_class = np.repeat(closed, np.diff(bounds))
+        if in_closed_class.any():
+            matrix.data[np.repeat(in_closed_class, degrees)] = 0
+        self.in_closed_class: Flags = self._sccs.to_original_order(in_closed_class)
 
-    def totals(self, gains: Floats) -> Floats:
+    def expected_totals(self, gains: Floats) -> Floats:
         """For play from each node, the mean sum of the gains of the nodes that it comes to, that one included."""
-        return self._solve(self._ordered, gains)
+        return self._solve(self._sccs, gains)
 
-    def visits(self) -> Floats:
+    def expected_visits(self) -> Floats:
         """How often play from node 0 comes to each node, on average."""
-        start = np.zeros(len(self.trapped))
+        start = np.zeros(len(self.in_closed_class))
         start[0] = 1
-        return self._solve(self._ordered.reversed(), start)
+        return self._solve(self._sccs.reversed(), start)
 
-    def _solve(self, system: Ordered, given: Floats) -> Floats:
-        given, values, matrix = given[system.order], np.zeros(len(given)), system.matrix
-        for nodes in system.sweep("settle", [matrix.data, given, values], self._tick):
+    def _solve(self, system: SccOrder, rhs: Floats) -> Floats:
+        rhs, values, matrix = rhs[system.order], np.zeros(len(rhs)), system.matrix
+        for nodes in system.sweep("settle", [matrix.data, rhs, values], self._on_progress):
             from .elimination import eliminate
 
-            forward = system is not self._ordered
-            own = slice(len(given) - nodes.stop, len(given) - nodes.start) if forward else nodes
-            leaks = self._ordered.matrix[own, : own.start].sum(axis=1)
-            fed = given[nodes] + matrix[nodes, : nodes.start] @ values[: nodes.start]
-            waiting = partial(self._tick, nodes.start)
-            values[nodes] = eliminate(matrix[nodes, nodes], leaks[::-1] if forward else leaks, fed, forward, waiting)
-        return system.restored(values)
+            transposed = system is not self._sccs
+            own = slice(len(rhs) - nodes.stop, len(rhs) - nodes.start) if transposed else nodes
+            exit_chances = self._sccs.matrix[own, : own.start].sum(axis=1)
+            component_rhs = rhs[nodes] + matrix[nodes, : nodes.start] @ values[: nodes.start]
+            waiting = partial(self._on_progress, nodes.start)
+            values[nodes] = eliminate(
+                matrix[nodes, nodes],
+                exit_chances[::-1] if transposed else exit_chances,
+                component_rhs,
+                transposed,
+                waiting,
+            )
+        return system.to_original_order(values)

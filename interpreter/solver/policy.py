@@ -12,31 +12,31 @@ from ..codegen.kernels.hash_table import write_find
 from ..codegen.memory import Packing
 from ..runtime.game import Game
 from . import precheck
-from .enumeration import survey
+from .enumeration import enumerate_states
 from .errors import TooLarge
-from .graph import Graph
-from .hidden_information import may_have_secrets, refuse_secrets
-from .kernels import Indices, compiled
-from .memory_budget import Table
-from .objectives import AimName, aim_of
-from .policy_iteration import best_choices
-from .progress import Stages
+from .graph import StateGraph
+from .hidden_information import check_perfect_information, may_have_secrets
+from .kernels import Indices, compile_kernel
+from .key_table import KeyTable
+from .objectives import ObjectiveName, infer_objective
+from .policy_iteration import optimal_choices
+from .progress import ProgressReporter
 
-SOLVED: WeakKeyDictionary[Game, Policy] = WeakKeyDictionary()
+POLICY_CACHE: WeakKeyDictionary[Game, Policy] = WeakKeyDictionary()
 
 
 class Policy:
     """The option that best play takes in every position, by its place among the options."""
 
-    def __init__(self, table: Table, choices: Indices, packing: Packing, aim: AimName) -> None:
+    def __init__(self, table: KeyTable, choices: Indices, packing: Packing, aim: ObjectiveName) -> None:
         self._table, self._choices, self._packing, self.aim = table, choices, packing, aim
-        self._finder = compiled(partial(write_find, size=packing.size))
+        self._lookup = compile_kernel(partial(write_find, size=packing.size))
 
     def choices(self, keys: NDArray[np.uint8]) -> Indices:
         """For rows that each begin with a packed position of this game; -1 where no seat decides."""
         numbers, keys = np.empty(len(keys), np.int64), np.ascontiguousarray(keys)
         arguments = *self._table.arguments, keys, keys.shape[1], len(keys), numbers
-        self._finder.call("find", self._finder.workspace(), *arguments)
+        self._lookup.call("find", self._lookup.workspace(), *arguments)
         return np.where(numbers < 0, np.int32(-1), self._choices[numbers])
 
     def choice(self, position: tuple[int, ...]) -> int:
@@ -46,21 +46,21 @@ class Policy:
         return int(place)
 
 
-def best_play(game: Game, limit: int, stages: Stages) -> tuple[Policy, Graph]:
+def solve_best_play(game: Game, limit: int, reporter: ProgressReporter) -> tuple[Policy, StateGraph]:
     """The policy, and the graph of all positions in which only its moves are left to the seats."""
-    precheck.refuse_rivals(game)
-    watched = may_have_secrets(game)
+    precheck.check_at_most_two_sides(game)
+    record_sights = may_have_secrets(game)
     try:
-        graph = survey(game, [None] * game.players, limit, stages.finding(limit), watched)
+        graph = enumerate_states(game, [None] * game.players, limit, reporter.finding(limit), record_sights)
     except TooLarge:
-        if watched:
-            precheck.refuse_hidden(game)
+        if record_sights:
+            precheck.check_nothing_hidden(game)
         raise
-    tick = stages.solving(graph.nodes - 1)
-    refuse_secrets(game, graph, partial(tick, 0))
-    aim = aim_of(game, graph.payoffs(), np.unique(graph.movers[graph.choosing]).tolist())
-    choices = best_choices(graph, aim, tick) if graph.choosing.any() else np.where(graph.movers < 0, -1, 0)
+    on_progress = reporter.solving(graph.nodes - 1)
+    check_perfect_information(game, graph, partial(on_progress, 0))
+    aim = infer_objective(game, graph.payoffs(), np.unique(graph.movers[graph.has_choice]).tolist())
+    choices = optimal_choices(graph, aim, on_progress) if graph.has_choice.any() else np.where(graph.movers < 0, -1, 0)
     numbered = np.empty(graph.nodes, np.int32)
-    numbered[graph.numbers] = choices
-    SOLVED[game] = policy = Policy(graph.table, numbered, Packing(game.program), aim.name)
-    return policy, graph.keeping(graph.taken(choices))
+    numbered[graph.table_rows] = choices
+    POLICY_CACHE[game] = policy = Policy(graph.table, numbered, Packing(game.program), aim.name)
+    return policy, graph.filter_moves(graph.chosen_moves(choices))

@@ -2,39 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from ..runtime.game import Game
-from .errors import TooLarge, Unsolvable
-from .kernels import Tick
+from .kernels import OnProgress
 
 Stage = Literal["finding", "solving"]
 Progress = Callable[[Stage, int, int], None]
 
 
 @dataclass(frozen=True)
-class Stages:
+class ProgressReporter:
     progress: Progress | None = None
 
-    def finding(self, limit: int) -> Tick:
-        return self._teller("finding", limit)
+    def finding(self, limit: int) -> OnProgress:
+        return self._callback("finding", limit)
 
-    def solving(self, states: int) -> Tick:
-        return self._teller("solving", states)
+    def solving(self, states: int) -> OnProgress:
+        return self._callback("solving", states)
 
-    def _teller(self, stage: Stage, most: int) -> Tick:
+    def _callback(self, stage: Stage, most: int) -> OnProgress:
         return lambda done: self.progress(stage, min(done, most), most) if self.progress else None
-
-
-@contextmanager
-def within_means(game: Game) -> Iterator[None]:
-    try:
-        yield
-    except MemoryError:
-        raise TooLarge.of(game, "this game is too large to solve: memory ran out") from None
-    except FloatingPointError:
-        message = "this game goes round too many positions for too long to be solved accurately"
-        raise Unsolvable.of(game, message) from None

@@ -10,16 +10,16 @@ import numpy as np
 from ..codegen.kernels.enumeration import STALLED
 from ..json_data import as_printed
 from ..runtime.game import Game
-from .chain_contraction import chain_of
-from .graph import Graph
-from .kernels import Tick
-from .objectives import AimName
+from .chain_contraction import build_chain
+from .graph import StateGraph
+from .kernels import OnProgress
+from .objectives import ObjectiveName
 
-LEAK = 1e-9  # How far from 1 the chances of all that can happen may add up.
+PROBABILITY_TOLERANCE = 1e-9  # How far from 1 the chances of all that can happen may add up.
 
 
 @dataclass(frozen=True)
-class Prospect:
+class SeatOutcome:
     """A seat's chance of winning, and its mean payoff in games that end."""
 
     name: str
@@ -29,14 +29,14 @@ class Prospect:
 
 
 @dataclass(frozen=True)
-class Length:
+class MeanLength:
     """The turns of games that end."""
 
     mean: float | None
 
 
 @dataclass(frozen=True)
-class Rate:
+class RuleRate:
     """How often a rule fires, on average, in games that end."""
 
     name: str
@@ -55,39 +55,43 @@ class Solution:
 
     title: str
     states: int
-    aim: AimName | None
-    seats: tuple[Prospect, ...]
+    aim: ObjectiveName | None
+    seats: tuple[SeatOutcome, ...]
     draws: float
     losses: float
     endless: float
-    turns: Length
-    rules: tuple[Rate, ...]
+    turns: MeanLength
+    rules: tuple[RuleRate, ...]
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
         return as_printed(asdict(self))
 
 
-def summarise(game: Game, graph: Graph, bots: tuple[str, ...], aim: AimName | None, tick: Tick) -> Solution:
+def summarise(
+    game: Game, graph: StateGraph, bots: tuple[str, ...], aim: ObjectiveName | None, on_progress: OnProgress
+) -> Solution:
     """The results of leaving all the moves of a graph to chance."""
-    chain = chain_of(graph.chances(), tick)
-    visits = chain.visits()
-    ends, lost = visits[graph.ends], float(visits[chain.trapped | (graph.movers == STALLED)].sum())
+    chain = build_chain(graph.chances(), on_progress)
+    visits = chain.expected_visits()
+    ends, endless = visits[graph.ends], float(visits[chain.in_closed_class | (graph.movers == STALLED)].sum())
     finished = float(ends.sum())
-    if abs(finished + lost - 1) > LEAK:
+    if abs(finished + endless - 1) > PROBABILITY_TOLERANCE:
         raise FloatingPointError
-    prospects = chain.totals(np.isin(np.arange(graph.nodes), graph.ends).astype(float)) if lost else None
+    finish_chances = (
+        chain.expected_totals(np.isin(np.arange(graph.nodes), graph.ends).astype(float)) if endless else None
+    )
     del chain
     flows = graph.chances().data
     flows *= graph.by_move(visits)
-    if prospects is not None:
-        flows *= prospects[graph.targets]
-    by_label = np.bincount(graph.labels, flows, len(graph.legend)) / (finished or 1)
+    if finish_chances is not None:
+        flows *= finish_chances[graph.targets]
+    by_label = np.bincount(graph.labels, flows, len(graph.label_table)) / (finished or 1)
 
     def chance(flags: np.ndarray) -> float:
-        return min(float(ends[flags].sum()) / (finished + lost), 1.0)
+        return min(float(ends[flags].sum()) / (finished + endless), 1.0)
 
-    rules, wins, drawn = game.rules, graph.wins() > 0, graph.at_ends(game.program.drawn)[:, 0] > 0
+    rules, wins, drawn = game.rules, graph.wins() > 0, graph.field_at_ends(game.program.drawn)[:, 0] > 0
     names = game.words.seat_names
     payoffs = [float((ends * column).sum()) / finished if finished else None for column in graph.payoffs().T]
     fired = dict(zip(graph.rules, (by_label @ graph.label_firings).tolist(), strict=True))
@@ -95,10 +99,10 @@ def summarise(game: Game, graph: Graph, bots: tuple[str, ...], aim: AimName | No
         game.title,
         graph.nodes - 1,
         aim,
-        tuple(Prospect(names[seat], bot, chance(wins[:, seat]), payoffs[seat]) for seat, bot in enumerate(bots)),
+        tuple(SeatOutcome(names[seat], bot, chance(wins[:, seat]), payoffs[seat]) for seat, bot in enumerate(bots)),
         chance(drawn),
         chance(~drawn & ~wins.any(axis=1)),
-        lost / (finished + lost),
-        Length(float(by_label @ graph.label_turns) if finished else None),
-        tuple(Rate(rule.name, rule.at.file, rule.at.line, fired[rule.name]) for rule in rules.rules),
+        endless / (finished + endless),
+        MeanLength(float(by_label @ graph.label_turns) if finished else None),
+        tuple(RuleRate(rule.name, rule.at.file, rule.at.line, fired[rule.name]) for rule in rules.rules),
     )

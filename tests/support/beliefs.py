@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 import rulesrun
-from rulesrun.interpreter.bots.belief.particle_filter import believe, sampled
+from rulesrun.interpreter.bots.belief.particle_filter import update_belief, sample_determinizations
 from rulesrun.interpreter.codegen.memory import Packing
 from rulesrun.interpreter.runtime.state import State, Trail
 from support.games import ROOT, states
@@ -26,10 +26,12 @@ def decisions(game, seat, seed=1, strategy=None):
     return (state for state in states(game, seed, strategy=strategy) if state.seat == seat)
 
 
-def imagined(view, count, worlds=None):
+def imagined(view, count, particles=None):
     """Worlds drawn from a seat's belief, or from these, as states without a past."""
     game, packing = view.game, Packing(view.game.program)
-    drawn = sampled(view, believe(view).worlds if worlds is None else worlds, count, np.random.default_rng(1))
+    drawn = sample_determinizations(
+        view, update_belief(view).particles if particles is None else particles, count, np.random.default_rng(1)
+    )
     plays = [game.machine.resume(packing.unpack(row.tobytes())) for row in drawn.rows]
     return [State(game, play, Trail(None, None, None, ())) for play in plays]
 
@@ -42,10 +44,10 @@ def assert_fits(game, seat, seed, most=25):
     belief, checked = None, 0
     for state in islice(decisions(game, seat, seed), most):
         view = state.view(seat)
-        belief = believe(view, belief)
-        worlds = imagined(view, 6, belief.worlds)
-        assert worlds, f"lost track in turn {view.turns}"
-        for world in worlds:
+        belief = update_belief(view, belief)
+        particles = imagined(view, 6, belief.particles)
+        assert particles, f"lost track in turn {view.turns}"
+        for world in particles:
             assert present(world.view(seat)) == present(view)
             assert sorted(c.face for c in world.unveiled().cards) == sorted(c.face for c in state.unveiled().cards)
         checked += 1

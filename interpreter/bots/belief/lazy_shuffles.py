@@ -16,11 +16,11 @@ from ...core.layout import CardStore
 from ...core.program import Block, Branch, Emit, Group, Jump, Statement, Stop, Store
 from ...runtime.game import Game
 
-MOST_POOLS, MOST_SHOWINGS = 60_000, 255
+MAX_POOLS, MAX_SHOWINGS = 60_000, 255
 
 
 @dataclass(frozen=True)
-class Deck:
+class TrackedDeck:
     """One kind of card, with what is noted of it.
 
     Cards with one `pool` number have been shuffled together and not seen since, so any of them may have the face of
@@ -35,42 +35,50 @@ class Deck:
     showings: Field
 
     @classmethod
-    def of(cls, store: CardStore) -> Deck:
+    def of(cls, store: CardStore) -> TrackedDeck:
         def field(name: str, cells: int, high: int) -> Field:
             return Field(f"{store.kind.name} {name}", (0,) * cells, 0, 0, high)
 
-        pool, showings = field("pool", store.radix, MOST_POOLS), field("showings", store.radix, MOST_SHOWINGS)
-        return cls(store, pool, field("shuffles", 1, MOST_POOLS), field("joining", 1, store.radix), showings)
+        pool, showings = field("pool", store.radix, MAX_POOLS), field("showings", store.radix, MAX_SHOWINGS)
+        return cls(store, pool, field("shuffles", 1, MAX_POOLS), field("joining", 1, store.radix), showings)
 
     @property
-    def notes(self) -> tuple[Field, ...]:
+    def tracking_fields(self) -> tuple[Field, ...]:
         return self.pool, self.shuffles, self.joining, self.showings
 
 
-class Tracking:
+class LazyShuffleProgram:
     """`program` has the game's fields first, so a packed world begins with a packed position of the game."""
 
     def __init__(self, game: Game) -> None:
         self._events, self._sources = game.program.events, game.program.sources
         self.me = Field("me", (0,), 0, 0, game.players - 1)
         self.cursor = Field("cursor", (0,), 0, 0, (1 << 31) - 1)
-        self._kept = Field("kept", (0,), 0, 0, (1 << game.players) - 1)
-        self.decks = [Deck.of(store) for store in game.layout.cards.values() if store.size]
+        self._saved_viewers = Field("kept", (0,), 0, 0, (1 << game.players) - 1)
+        self.decks = [TrackedDeck.of(store) for store in game.layout.cards.values() if store.size]
         named = {field.name: field for field in game.layout.fields}
-        self._bags = {named.get(f"shuffle {kind}") for kind in game.layout.cards}
-        self.untidy = {named[name]: kind for kind in game.layout.cards if (name := f"{kind} untidy") in named}
-        self.shuffling: set[int] = set()  # The blocks that end in a stop of a shuffle.
+        self._shuffle_fields = {named.get(f"shuffle {kind}") for kind in game.layout.cards}
+        self.unsorted_flags = {named[name]: kind for kind in game.layout.cards if (name := f"{kind} untidy") in named}
+        self.shuffle_blocks: set[int] = set()  # The blocks that end in a stop of a shuffle.
         blocks = game.program.blocks
         self.program = replace(
             game.program,
-            fields=(*game.program.fields, self.me, self.cursor, *(each for deck in self.decks for each in deck.notes)),
-            scratch=(*game.program.scratch, self._kept),
-            blocks=tuple(self._block(number, blocks) for number in range(len(blocks))),
+            fields=(
+                *game.program.fields,
+                self.me,
+                self.cursor,
+                *(each for deck in self.decks for each in deck.tracking_fields),
+            ),
+            scratch=(*game.program.scratch, self._saved_viewers),
+            blocks=tuple(self._rewrite_block(number, blocks) for number in range(len(blocks))),
         )
 
-    def _block(self, number: int, blocks: tuple[Block, ...]) -> Block:
-        statements, exit = [new for old in blocks[number].statements for new in self._noted(old)], blocks[number].exit
-        if isinstance(exit, Branch) and isinstance(exit.test, Load) and exit.test.field in self.untidy:
+    def _rewrite_block(self, number: int, blocks: tuple[Block, ...]) -> Block:
+        statements, exit = (
+            [new for old in blocks[number].statements for new in self._rewrite_statement(old)],
+            blocks[number].exit,
+        )
+        if isinstance(exit, Branch) and isinstance(exit.test, Load) and exit.test.field in self.unsorted_flags:
             return Block(statements, Jump(exit.otherwise))
         for deck in self.decks:
             name = f"shuffle {deck.store.kind.name}"
@@ -79,28 +87,28 @@ class Tracking:
                 stores = (each for each in blocks[group.then].statements if isinstance(each, Store))
                 card = next(each.index for each in stores if each.field is deck.store.face)
                 binds = tuple((field, load(deck.store.face, card)) for field, _ in group.binds)
-                self.shuffling.add(number)
+                self.shuffle_blocks.add(number)
                 statements += [Store(deck.joining, NO, add(card, YES)), Store(deck.showings, card, NO)]
                 return Block(statements, replace(exit, groups=(Group(YES, (), NO, YES, binds, group.then),)))
         return Block(statements, exit)
 
-    def _noted(self, statement: Statement) -> Iterator[Statement]:
+    def _rewrite_statement(self, statement: Statement) -> Iterator[Statement]:
         for deck in self.decks:
             if isinstance(statement, Store) and statement.field is deck.store.seen:
-                yield from self._seeing(deck, statement.index, statement.value)
+                yield from self._track_showing(deck, statement.index, statement.value)
                 return
             event = self._events[statement.event] if isinstance(statement, Emit) else None
             if event and (event.kind, event.name) == ("shuffle", deck.store.kind.name):
-                yield Store(deck.shuffles, NO, add(mod(load(deck.shuffles), num(MOST_POOLS)), YES))
-        if not (isinstance(statement, Store) and statement.field in self._bags):
+                yield Store(deck.shuffles, NO, add(mod(load(deck.shuffles), num(MAX_POOLS)), YES))
+        if not (isinstance(statement, Store) and statement.field in self._shuffle_fields):
             yield statement
 
-    def _seeing(self, deck: Deck, card: Expr, seats: Expr) -> Iterator[Statement]:
+    def _track_showing(self, deck: TrackedDeck, card: Expr, seats: Expr) -> Iterator[Statement]:
         """It is a showing if the seat would have seen the card afterwards even though it had not before."""
         seen, me = deck.store.seen, load(self.me)
-        yield Store(self._kept, NO, seats)
+        yield Store(self._saved_viewers, NO, seats)
         yield Store(seen, card, flags_minus(load(seen, card), shift_up(YES, me)))
         shown = flagged(seats, me)
-        yield Store(deck.showings, card, minimum(add(load(deck.showings, card), shown), num(MOST_SHOWINGS)))
+        yield Store(deck.showings, card, minimum(add(load(deck.showings, card), shown), num(MAX_SHOWINGS)))
         yield Store(deck.pool, card, cond(shown, NO, load(deck.pool, card)))
-        yield Store(seen, card, load(self._kept))
+        yield Store(seen, card, load(self._saved_viewers))

@@ -15,36 +15,38 @@ from ...codegen.memory import BLOCK, Packing, cell_of
 from ...core.expressions import Field
 from ...core.program import Stop
 from ...runtime.game import Game
-from .lazy_shuffles import Deck, Tracking
+from ..rng import Rng
+from .lazy_shuffles import LazyShuffleProgram, TrackedDeck
 
 Rows = NDArray[np.uint8]
 Numbers = NDArray[Any]
-Luck = np.random.Generator  # Only `random` is used, whose draws no version of numpy changes.
 
 
-class Shape:
+class ParticleSchema:
     """Where each field lies in the rows of one game's worlds."""
 
     def __init__(self, game: Game) -> None:
-        self.game, self.tracking = game, Tracking(game)
-        self.decks, self.packing = self.tracking.decks, Packing(self.tracking.program)
+        self.game, self.lazy = game, LazyShuffleProgram(game)
+        self.decks, self.packing = self.lazy.decks, Packing(self.lazy.program)
         stores = [deck.store for deck in self.decks]
         cards = [each for s in stores for each in (s.face, s.place, s.height, s.seen, s.faceup, s.holds, s.on) if each]
-        self.card_fields = [*cards, *self.tracking.untidy]
-        self._plain = self.mask([*self.card_fields, *(each for deck in self.decks for each in deck.notes)])
-        self.pointing = np.array([self._points(block.exit) for block in game.program.blocks])
+        self.card_fields = [*cards, *self.lazy.unsorted_flags]
+        self._non_card_mask = self.mask(
+            [*self.card_fields, *(each for deck in self.decks for each in deck.tracking_fields)]
+        )
+        self.has_card_local = np.array([self._may_hold_card(block.exit) for block in game.program.blocks])
         # By block, with two more at the end for START and OVER.
-        self.shuffling = np.array([n in self.tracking.shuffling for n in range(len(game.program.blocks) + 2)])
+        self.shuffle_blocks = np.array([n in self.lazy.shuffle_blocks for n in range(len(game.program.blocks) + 2)])
         places = range(game.layout.stride + len(game.layout.piles))
         self.viewers = np.array([game.layout.viewers(place) for place in places])
 
-    def first(self, seat: int) -> Worlds:
+    def initial_particles(self, seat: int) -> Particles:
         """The one world before the game has begun, for a seat counted from 0."""
-        fields = self.tracking.program.fields
+        fields = self.lazy.program.fields
         packed = self.packing.pack((START, *(value for field in fields for value in field.initial)))
         rows = np.frombuffer(packed, np.uint8).reshape(1, -1).copy()
-        self.cells(rows, self.tracking.me)[:] = seat
-        return Worlds(self, rows, np.ones(1))
+        self.cells(rows, self.lazy.me)[:] = seat
+        return Particles(self, rows, np.ones(1))
 
     def cells(self, rows: Rows, field: Field) -> Numbers:
         """A field of numbers in some rows, as an array that can be written to."""
@@ -54,9 +56,9 @@ class Shape:
     def blocks(self, rows: Rows) -> Numbers:
         return rows[:, : BLOCK.size].view(np.int32)[:, 0]
 
-    def seen(self, rows: Rows, deck: Deck) -> NDArray[np.bool_]:
+    def seen(self, rows: Rows, deck: TrackedDeck) -> NDArray[np.bool_]:
         """Which cards the seat has seen where they lie."""
-        return (self.cells(rows, deck.store.seen) >> self.cells(rows, self.tracking.me) & 1).astype(bool)
+        return (self.cells(rows, deck.store.seen) >> self.cells(rows, self.lazy.me) & 1).astype(bool)
 
     def mask(self, fields: list[Field]) -> Rows:
         """A row with all its bits set but those of some fields."""
@@ -65,68 +67,68 @@ class Shape:
             mask[self.packing.offsets[field] :][: cell_of(field).size * len(field.initial)] = 0
         return mask
 
-    def keys(self, rows: Rows) -> NDArray[np.uint64]:
+    def hashes(self, rows: Rows) -> NDArray[np.uint64]:
         """A hash of each row that leaves out what rivals remember, and which face each card of a pool has."""
-        words = (rows & self._plain).view(np.uint64)
-        keys: NDArray[np.uint64] = stirred(words + _salts(words.shape[1])).sum(axis=1)
+        words = (rows & self._non_card_mask).view(np.uint64)
+        keys: NDArray[np.uint64] = mix_hash(words + _salts(words.shape[1])).sum(axis=1)
         for kind, deck in enumerate(self.decks):
             store, pool = deck.store, self.cells(rows, deck.pool).astype(np.uint64)
             # While a name stands for a card, it matters which card lies where.
-            code = self.pointing[self.blocks(rows), None] * _salts(store.size) + np.uint64(kind)
+            code = self.has_card_local[self.blocks(rows), None] * _salts(store.size) + np.uint64(kind)
             face = np.where(pool, pool + np.uint64(store.hidden), self.cells(rows, store.face))
             place, height, faceup = (self.cells(rows, each) for each in (store.place, store.height, store.faceup))
             for part in (face, place, height, faceup * 2 + self.seen(rows, deck)):
                 code = code * np.uint64(STIR) + part
-            keys += stirred(code).sum(axis=1)
+            keys += mix_hash(code).sum(axis=1)
         return keys
 
-    def _points(self, exit: object) -> bool:
+    def _may_hold_card(self, exit: object) -> bool:
         """Whether a stop has a local that could be a card, or a set of them."""
         live = exit.live if isinstance(exit, Stop) else ()
         return any(deck.store.radix in (each.width, each.high + 1) for each in live for deck in self.decks)
 
 
 @dataclass(frozen=True)
-class Worlds:
+class Particles:
     """Never changed once it is part of a belief."""
 
-    shape: Shape
+    schema: ParticleSchema
     rows: Rows
     weights: NDArray[np.float64]
 
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, which: Numbers) -> Worlds:
-        return Worlds(self.shape, self.rows[which], self.weights[which])
+    def __getitem__(self, which: Numbers) -> Particles:
+        return Particles(self.schema, self.rows[which], self.weights[which])
 
-    def __add__(self, other: Worlds) -> Worlds:
-        return Worlds(self.shape, np.vstack([self.rows, other.rows]), np.hstack([self.weights, other.weights]))
+    def __add__(self, other: Particles) -> Particles:
+        return Particles(self.schema, np.vstack([self.rows, other.rows]), np.hstack([self.weights, other.weights]))
 
     @property
-    def is_pooled(self) -> bool:
+    def has_pools(self) -> bool:
         """Whether any of them stands for several deals."""
-        return any(self.shape.cells(self.rows, deck.pool).any() for deck in self.shape.decks)
+        return any(self.schema.cells(self.rows, deck.pool).any() for deck in self.schema.decks)
 
-    def merged(self) -> Worlds:
+    def merge_duplicates(self) -> Particles:
         """The first of each lot that are alike, with the weight of them all."""
         if len(self) < 2:
             return self
-        _, firsts, lots = np.unique(self.shape.keys(self.rows), return_index=True, return_inverse=True)
+        _, firsts, groups = np.unique(self.schema.hashes(self.rows), return_index=True, return_inverse=True)
         order = firsts.argsort()
-        return Worlds(self.shape, self.rows[firsts[order]], np.bincount(lots, self.weights)[order].astype(float))
+        return Particles(self.schema, self.rows[firsts[order]], np.bincount(groups, self.weights)[order].astype(float))
 
-    def drawn(self, count: int, luck: Luck) -> Worlds:
+    def resample(self, count: int, rng: Rng) -> Particles:
         """So many, in no order, each as often as its weight says, give or take one."""
         shares = self.weights.cumsum()
-        which = shares[:-1].searchsorted((np.arange(count) + luck.random()) * shares[-1] / count, "right")
-        return replace(self[which[luck.random(count).argsort()]], weights=np.full(count, shares[-1] / count))
+        which = shares[:-1].searchsorted((np.arange(count) + rng.random()) * shares[-1] / count, "right")
+        return replace(self[which[rng.random(count).argsort()]], weights=np.full(count, shares[-1] / count))
 
-    def thinned(self, most: int, luck: Luck) -> Worlds:
-        return self if len(self) <= most else self.drawn(most, luck).merged()
+    def downsample(self, most: int, rng: Rng) -> Particles:
+        return self if len(self) <= most else self.resample(most, rng).merge_duplicates()
 
 
-def stirred(words: NDArray[np.uint64]) -> NDArray[np.uint64]:
+def mix_hash(words: NDArray[np.uint64]) -> NDArray[np.uint64]:
     for shift in (32, 29):
         words = (words ^ words >> np.uint64(shift)) * np.uint64(STIR)
     return words ^ words >> np.uint64(32)
@@ -134,4 +136,4 @@ def stirred(words: NDArray[np.uint64]) -> NDArray[np.uint64]:
 
 @cache
 def _salts(count: int) -> NDArray[np.uint64]:
-    return stirred(np.arange(1, count + 1, dtype=np.uint64))
+    return mix_hash(np.arange(1, count + 1, dtype=np.uint64))

@@ -10,38 +10,38 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...codegen.builder import Module
-from ...codegen.control_flow import limits_of
 from ...codegen.jit import Compiled
 from ...codegen.kernels.belief_update import ARRIVED, END, FAR, HIDDEN, NONE, NOTE, PARENT, TOTAL, WEIGHT, Following
 from ...runtime.game import Game
+from ...runtime.limits import limits_of
 from ...runtime.view import Sight
-from . import shuffled_cards
-from .particles import Numbers, Rows, Shape, Worlds
+from . import card_pools
+from .particles import Numbers, Particles, ParticleSchema, Rows
 
-MOST_CHILDREN, ROOM = 1 << 16, 1 << 26  # How many worlds one step may make, and how many bytes of them.
+MAX_CHILDREN, MAX_CHILD_BYTES = 1 << 16, 1 << 26  # How many worlds one step may make, and how many bytes of them.
 
 
-class Step(NamedTuple):
+class UpdateResult(NamedTuple):
     """The worlds that fit, at their next stops; which of them wait for the seat; and how near each parent came."""
 
-    worlds: Worlds
+    particles: Particles
     arrived: NDArray[np.bool_]
     fits: Numbers
 
 
 @lru_cache(maxsize=8)
-def follower(game: Game) -> tuple[Shape, Compiled]:
+def compile_update_kernel(game: Game) -> tuple[ParticleSchema, Compiled]:
     """The shape of a game's worlds, and the machine code that moves them on."""
-    shape, module = Shape(game), Module()
-    Following(module, shape.tracking.program, shape.tracking.me, shape.tracking.cursor)
-    return shape, module.compiled()
+    schema, module = ParticleSchema(game), Module()
+    Following(module, schema.lazy.program, schema.lazy.me, schema.lazy.cursor)
+    return schema, module.compiled()
 
 
-class Witness:
+class BeliefUpdater:
     """`tape` has a word for each event and each detail of some sights. `offered` are the actions that followed."""
 
     def __init__(self, game: Game, sights: Sequence[Sight] = (), offered: Sequence[int] = ()) -> None:
-        self.shape, self._compiled = follower(game)
+        self.schema, self._compiled = compile_update_kernel(game)
         words = [HIDDEN if word is None else word for event, details in sights for word in (event, *details)]
         self.tape = np.array([*words, END], np.int64)
         self._game, self._sights, self._count = game, sights, len(offered)
@@ -49,30 +49,30 @@ class Witness:
         self._offered[list(offered)] = 1
         self._workspace, self._limits = self._compiled.workspace(), limits_of(game.program)
 
-    def card_at(self, place: int) -> str | None:
+    def card_kind_at(self, place: int) -> str | None:
         """The kind of card that a word of the tape tells of."""
         types = [each for sight in self._sights for each in (None, *self._game.program.events[sight.event].types)]
         return next((each.of for each in types[place : place + 1] if each and each.sort == "card"), None)
 
-    def step(self, worlds: Worlds, action: int) -> Step:
+    def step(self, particles: Particles, action: int) -> UpdateResult:
         """Take an action in each world, or ANY. Where that would make too many, only some worlds go on."""
-        fits, size = np.full(len(worlds), -FAR, np.int64), self.shape.packing.size
-        for room in (2 * len(worlds) + 256, 2 * len(worlds) + min(ROOM // size, MOST_CHILDREN)):
-            rows, notes = np.empty((room, size), np.uint8), np.empty((room, NOTE), np.int64)
-            if (made := self._follow(worlds.rows, action, rows, notes, fits)) < room:
+        fits, size = np.full(len(particles), -FAR, np.int64), self.schema.packing.size
+        for capacity in (2 * len(particles) + 256, 2 * len(particles) + min(MAX_CHILD_BYTES // size, MAX_CHILDREN)):
+            rows, notes = np.empty((capacity, size), np.uint8), np.empty((capacity, NOTE), np.int64)
+            if (made := self._call_kernel(particles.rows, action, rows, notes, fits)) < capacity:
                 break
         rows, notes = rows[:made], notes[:made]
-        shuffled_cards.join(self.shape, rows)
-        weights = worlds.weights[notes[:, PARENT]] * notes[:, WEIGHT] / notes[:, TOTAL]
-        return Step(Worlds(self.shape, rows, weights), notes[:, ARRIVED] > 0, fits)
+        card_pools.join_pools(self.schema, rows)
+        weights = particles.weights[notes[:, PARENT]] * notes[:, WEIGHT] / notes[:, TOTAL]
+        return UpdateResult(Particles(self.schema, rows, weights), notes[:, ARRIVED] > 0, fits)
 
-    def check(self, worlds: Worlds) -> Step:
+    def filter_by_actions(self, particles: Particles) -> UpdateResult:
         """Keep the worlds in which the seat has just the actions that it is offered."""
-        fits = np.full(len(worlds), -FAR, np.int64)
-        self._follow(worlds.rows, NONE, worlds.rows[:0], fits[:0], fits)
-        fitting = worlds[fits == self._count]
-        return Step(fitting, np.ones(len(fitting), bool), fits - self._count)
+        fits = np.full(len(particles), -FAR, np.int64)
+        self._call_kernel(particles.rows, NONE, particles.rows[:0], fits[:0], fits)
+        fitting = particles[fits == self._count]
+        return UpdateResult(fitting, np.ones(len(fitting), bool), fits - self._count)
 
-    def _follow(self, rows: Rows, action: int, children: Rows, notes: Numbers, fits: Numbers) -> int:
+    def _call_kernel(self, rows: Rows, action: int, children: Rows, notes: Numbers, fits: Numbers) -> int:
         arguments = rows, len(rows), self.tape, action, self._offered, children, notes, len(children), fits
         return self._compiled.call("follow", self._workspace, self._limits, *arguments)

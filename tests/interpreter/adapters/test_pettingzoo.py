@@ -5,7 +5,7 @@ import pytest
 from pettingzoo.test import api_test, seed_test
 
 import rulesrun
-from rulesrun.interpreter.adapters.observations import Observer
+from rulesrun.interpreter.adapters.observations import ObservationEncoder
 from support.games import BUNDLED, game_of, take
 
 
@@ -66,7 +66,7 @@ def test_an_action_outside_the_mask_is_refused():
 
 def test_an_observation_holds_the_seats_own_card_and_not_the_others():
     game = rulesrun.load("kuhn")
-    observer, seen = Observer(game), {}
+    observer, seen = ObservationEncoder(game), {}
     for first in game.start().actions():
         for second in (state := game.start().after(first)).actions():
             dealt = state.after(second)
@@ -79,7 +79,7 @@ def test_an_observation_holds_the_seats_own_card_and_not_the_others():
 
 def test_an_observation_holds_the_turn_total_in_pig():
     game = rulesrun.load("pig")
-    observer = Observer(game)
+    observer = ObservationEncoder(game)
     (pot,) = (part for name, part in observer.parts.items() if name.startswith("name pot"))
     assert observer.observe(take(game.start(), "4", "roll", "5"), 1)[pot] == [9]
 

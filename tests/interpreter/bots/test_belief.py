@@ -5,7 +5,7 @@ from itertools import islice, permutations
 import numpy as np
 import pytest
 
-from rulesrun.interpreter.bots.belief.particle_filter import believe
+from rulesrun.interpreter.bots.belief.particle_filter import update_belief
 from rulesrun.interpreter.runtime.state import replayed
 from support.beliefs import assert_fits, decisions, imagined, named, posterior, secrets_of, shares
 from support.games import game_of
@@ -132,9 +132,9 @@ def test_decks_that_are_shuffled_apart_stay_apart():
             the player wins
     """)
     state = next(decisions(game, 1))
-    worlds = imagined(state.view(1), 20)
-    assert len({secrets_of(world) for world in worlds}) == 20
-    for world in worlds:
+    particles = imagined(state.view(1), 20)
+    assert len({secrets_of(world) for world in particles}) == 20
+    for world in particles:
         assert {(c.owner, c.face) for c in world.unveiled().cards} == {
             (c.owner, c.face) for c in state.unveiled().cards
         }
@@ -171,13 +171,13 @@ def test_a_belief_is_the_same_however_it_was_come_by():
     views = [state.view(2) for state in islice(decisions(named("cheat", 3), 2), 12)]
     carried = None
     for view in views:
-        carried = believe(view, carried)
-    elsewhere = believe(next(decisions(named("cheat", 3), 2, seed=2)).view(2))
+        carried = update_belief(view, carried)
+    elsewhere = update_belief(next(decisions(named("cheat", 3), 2, seed=2)).view(2))
     for belief, view in [
         (carried, views[-1]),
-        (believe(views[5], carried), views[5]),
-        (believe(views[5], elsewhere), views[5]),
+        (update_belief(views[5], carried), views[5]),
+        (update_belief(views[5], elsewhere), views[5]),
     ]:
-        afresh = believe(view)
-        assert np.array_equal(belief.worlds.rows, afresh.worlds.rows)
-        assert np.array_equal(belief.worlds.weights, afresh.worlds.weights)
+        afresh = update_belief(view)
+        assert np.array_equal(belief.particles.rows, afresh.particles.rows)
+        assert np.array_equal(belief.particles.weights, afresh.particles.weights)

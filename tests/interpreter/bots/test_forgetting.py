@@ -5,15 +5,15 @@ from itertools import pairwise
 import pytest
 
 import rulesrun
-from rulesrun.interpreter.bots.forgetting import Memory
+from rulesrun.interpreter.bots.forgetting import FallibleMemory
 from support.beliefs import decisions, imagined, named
 from support.games import game_of
 
 
 def recalled(view, forget, number=1):
     """The spaces whose cards the bot knows."""
-    memory = Memory(forget)
-    (world,) = imagined(view, 1, memory.recalled(memory.belief(view), number))
+    memory = FallibleMemory(forget)
+    (world,) = imagined(view, 1, memory.recall(memory.update(view), number))
     known = {card for card in world.view(view.seat).cards if card.face}
     assert known <= set(view.cards)
     return {card.space for card in known}

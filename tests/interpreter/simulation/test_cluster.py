@@ -92,7 +92,7 @@ def test_a_cluster_gives_the_same_results_though_a_worker_dies(dask, tmp_path):
 
 
 def test_a_scheduler_without_workers_is_reported(dask, monkeypatch):
-    monkeypatch.setattr(cluster, "PATIENCE", 2.0)
+    monkeypatch.setattr(cluster, "TIMEOUT", 2.0)
     with pytest.raises(rulesrun.RulesError, match="no workers") as raised:
         rulesrun.simulate(game_of(RAFFLE), cluster=dask.address)
     assert f"dask worker {dask.address}" in raised.value.diagnostics[0].hint
@@ -108,7 +108,7 @@ def test_a_worker_of_another_version_is_refused(dask, tmp_path, monkeypatch):
 
 
 def test_an_unreachable_scheduler_is_reported(monkeypatch):
-    monkeypatch.setattr(cluster, "PATIENCE", 0.6)
+    monkeypatch.setattr(cluster, "TIMEOUT", 0.6)
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))  # Held and never listened on, so nothing else can answer there.
         address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"

@@ -39,7 +39,7 @@ def test_wide_positions_are_refused_by_their_memory():
 
 
 def test_no_limit_takes_more_than_half_of_the_machine(monkeypatch):
-    monkeypatch.setattr(enumeration, "machine_bytes", lambda: 40 * 10**6)
+    monkeypatch.setattr(enumeration, "physical_memory", lambda: 40 * 10**6)
     with pytest.raises(TooLarge, match="need 20 MB, all that this machine can spare") as refusal:
         rulesrun.solve(rulesrun.load("connect_four"), limit=10**15)
     assert "limit" not in refusal.value.diagnostics[0].hint
@@ -49,7 +49,7 @@ def test_running_out_of_memory_is_a_refusal(monkeypatch):
     def none_left(*arguments):
         raise MemoryError
 
-    monkeypatch.setattr(enumeration, "widened", none_left)
+    monkeypatch.setattr(enumeration, "grow_array", none_left)
     with pytest.raises(TooLarge, match="memory ran out"):
         rulesrun.solve(rulesrun.load("kuhn"))
 

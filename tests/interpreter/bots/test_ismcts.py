@@ -10,7 +10,7 @@ from itertools import islice
 import pytest
 
 import rulesrun
-from rulesrun.interpreter.bots.belief.particle_filter import believe
+from rulesrun.interpreter.bots.belief.particle_filter import update_belief
 from rulesrun.interpreter.bots.seating import play_states, seat_bots
 from rulesrun.interpreter.runtime.random_streams import Streams
 from rulesrun.interpreter.runtime.state import replayed
@@ -33,13 +33,13 @@ def ending(game, bots, number=1):
 
 def twins(state, tries=150):
     """Other positions that the deciding seat cannot tell from this one, found by changing the history."""
-    luck, view = random.Random(1), state.view(state.seat)
+    rng, view = random.Random(1), state.view(state.seat)
     for _ in range(tries):
         history = state.history
-        one, other = luck.randrange(len(history)), luck.randrange(len(history))
+        one, other = rng.randrange(len(history)), rng.randrange(len(history))
         history[one], history[other] = history[other], history[one]
-        if luck.random() < 0.5:
-            history = [*state.history[:-1], state.history[-1] + luck.choice([-2, -1, 1, 2])]
+        if rng.random() < 0.5:
+            history = [*state.history[:-1], state.history[-1] + rng.choice([-2, -1, 1, 2])]
         with suppress(ValueError):
             twin = replayed(state.game, history)
             if twin.key != state.key and twin.view(state.seat) == view:
@@ -233,7 +233,7 @@ def test_it_plays_on_when_it_has_lost_track():
                     say "It was", one, two, three
     """)
     end = ending(game, ["search:10", "random"])
-    assert not believe(list(decisions(game, 1))[1].view(1)).worlds
+    assert not update_belief(list(decisions(game, 1))[1].view(1)).particles
     assert end.turns == 4
 
 
@@ -243,7 +243,9 @@ def test_it_finds_its_way_through_the_forest():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("path", [*BUNDLED, *sorted(ROOT.glob("tests/language/games/*.rules"))], ids=lambda p: p.stem)
+@pytest.mark.parametrize(
+    "path", [*BUNDLED, *sorted(ROOT.glob("tests/language/games/*.rules"))], ids=lambda p: p.stem
+)
 def test_it_plays_every_game_to_the_end(path):
     game = rulesrun.load(path)
     assert not ending(game, ["search:30", *["random"] * (game.players - 1)]).unfinished

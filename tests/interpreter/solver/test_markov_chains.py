@@ -200,7 +200,7 @@ def test_the_gamblers_ruin(purse, goal, mood):
 
 
 def test_a_slow_chain_too_tangled_to_eliminate(monkeypatch):
-    monkeypatch.setattr(elimination, "DENSE", 10)
+    monkeypatch.setattr(elimination, "MAX_DENSE_NODES", 10)
     solution = rulesrun.solve(game_of(DRUNKARD.format(purse=30, goal=100, mood=MOODS)))
     assert figures(solution) == pytest.approx([0.3, 2100], rel=1e-10)
 

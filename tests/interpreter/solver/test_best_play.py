@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import rulesrun
-from rulesrun.interpreter.bots.perfect import perfect
+from rulesrun.interpreter.bots.perfect import perfect_player
 from rulesrun.interpreter.runtime.random_streams import Streams
 from rulesrun.interpreter.solver import TooLarge, Unsolvable
 from support.games import game_of
@@ -46,7 +46,7 @@ def plans(rooms, seat):
 
 
 def perfect_plans(game):
-    player, found, waiting, seen = perfect(game), {1: {}, 2: {}}, [game.start()], set()
+    player, found, waiting, seen = perfect_player(game), {1: {}, 2: {}}, [game.start()], set()
     for state in waiting:
         if state.key not in seen:
             seen.add(state.key)
@@ -125,7 +125,7 @@ def test_a_winner_takes_the_short_way_inside_a_turn():
                     you win
     """
     game = game_of(text)
-    state, player = game.start(), perfect(game)
+    state, player = game.start(), perfect_player(game)
     for _ in range(4):
         state = state.after(player(state, Streams(1, 1)))
     assert state.winners == [1]
@@ -233,7 +233,7 @@ def test_level_rivals_would_rather_both_win_than_both_lose():
 @pytest.mark.parametrize(("bots", "seat"), [("perfect,random", 1), ("random,perfect", 2)])
 def test_perfect_never_loses_at_tic_tac_toe_and_takes_a_win_at_once(bots, seat):
     game = rulesrun.load("tic_tac_toe")
-    player = perfect(game)
+    player = perfect_player(game)
 
     def chance_of_winning(state):
         assert state.winners in ([], [seat])
@@ -268,7 +268,7 @@ def test_a_strategy_called_perfect_is_not_taken_for_best_play():
 
 def test_perfect_is_refused_with_a_bot_to_use_instead():
     with pytest.raises(Unsolvable, match=r"secrets.*seat `search`"):
-        perfect(rulesrun.load("kuhn"))
+        perfect_player(rulesrun.load("kuhn"))
 
 
 def test_a_game_too_large_without_secrets_is_only_too_large():

@@ -1,0 +1,19 @@
+"""What a thinking bot reads off its view at a decision, and the luck that it has for it."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..runtime.random_streams import Streams, seat_source
+from ..runtime.view import View
+
+Rng = np.random.Generator  # Only `random` is used, whose draws no version of numpy changes.
+
+
+def decision_rng(view: View, streams: Streams) -> Rng:
+    """All the luck of one decision, from one draw of the seat's stream."""
+    return np.random.default_rng(streams.below(seat_source((view.seat or 0) - 1), 1 << 63))
+
+
+def random_action(view: View, rng: Rng) -> int:
+    return view.actions[int(rng.random() * len(view.actions))]

@@ -1,0 +1,66 @@
+"""x"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from ..codegen.kernels.strong_components import DONE, STUCK
+from .kernels import Indices, OnProgress, call_kernel, edge_matrix, inverse_permutation
+
+
+@dataclass(frozen=True)
+class SccOrder:
+    """A graph renumbered so that each strongly connected component comes after all that it leads to.
+
+    `order` has the old number of each node, and `bounds` the first node of each component and then the count of nodes.
+    """
+
+    matrix: csr_array
+    order: Indices
+    bounds: Indices
+
+    @classmethod
+    def of(cls, matrix: csr_array) -> SccOrder:
+        nodes = matrix.shape[0]
+        order, bounds = np.empty(nodes, np.int32), np.empty(nodes + 1, np.int32)
+        count = call_kernel(
+            "components", nodes, matrix.indptr, matrix.indices, order, bounds, *np.zeros((5, nodes), np.int32)
+        )
+        rows = matrix[order]
+        return cls(
+            edge_matrix(rows.data, inverse_permutation(order)[rows.indices], rows.indptr),
+            order,
+            bounds[: count + 1].copy(),
+        )
+
+    def reversed(self) -> SccOrder:
+        """The same, with every edge turned round."""
+        last, old = np.int32(len(self.order) - 1), self.matrix
+        flipped = edge_matrix(
+            old.data[::-1].copy(), last - old.indices[::-1], old.indptr[-1] - old.indptr[::-1]
+        ).tocsc()
+        transposed = edge_matrix(flipped.data, flipped.indices, flipped.indptr)
+        return SccOrder(transposed, self.order[::-1], last + 1 - self.bounds[::-1])
+
+    def to_original_order(self, values: NDArray[Any]) -> NDArray[Any]:
+        """Something of each node, by its old number."""
+        old = np.empty_like(values)
+        old[self.order] = values
+        return old
+
+    def sweep(self, kernel: str, arrays: list[NDArray[Any]], on_progress: OnProgress) -> Iterator[slice]:
+        """Run a kernel over the components. Yields the nodes of each that it could not settle, before going on."""
+        cursor, bounds = np.zeros(2, np.int64), self.bounds
+        head = cursor, len(bounds) - 1, bounds, self.matrix.indptr, self.matrix.indices
+        while (result := call_kernel(kernel, *head, *arrays)) != DONE:
+            on_progress(int(bounds[cursor[0]]))
+            if result == STUCK:
+                yield slice(int(bounds[cursor[0]]), int(bounds[cursor[0] + 1]))
+                cursor[:] = cursor[0] + 1, 0
+        on_progress(len(self.order))
