@@ -1,4 +1,4 @@
-"""Games in the shapes that other libraries expect. Each library is an extra, and is imported only when asked for."""
+"""Adapters to PettingZoo and OpenSpiel. Each library is an optional extra, so it is imported only on use."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The facts that OpenSpiel wants of a game before it is played."""
+"""The bounds and properties that OpenSpiel must be told before a game is played."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class GameBounds:
 
 
 def game_bounds(game: Game) -> GameBounds:
-    """Exact for a game so small that its whole tree can be walked; else what the rules show without playing."""
+    """Exact if the whole game tree is small enough to walk; otherwise conservative, from the rules alone."""
     rules, nodes, secrets = game.rules, game.layout.nodes, game.layout.has_secrets
     if ends := _enumerate_endings(game):
         payoffs = [payoff for each, _ in ends for payoff in each]
@@ -43,6 +43,7 @@ def _is_single_winner(winners: ir.Things) -> bool:
 
 
 def _enumerate_endings(game: Game) -> list[tuple[list[int], int]] | None:
+    """The payoffs and the count of decisions at each leaf of the game tree; None if the tree is too large."""
     waiting, ends = [(game.start(), 0)], []
     for _ in range(MAX_TREE_NODES):
         state, decisions = waiting.pop()

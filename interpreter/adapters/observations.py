@@ -1,4 +1,4 @@
-"""What a seat sees of the table, as a vector of numbers with a fixed size."""
+"""Encodes what a seat can see as an observation vector of fixed size."""
 
 from __future__ import annotations
 
@@ -17,17 +17,15 @@ Vector = NDArray[np.float32]
 
 
 class ObservationEncoder:
-    """`parts` names each stretch of the vector, and `low` and `high` bound every number in it."""
+    """`parts` names each slice of the vector, and `low` and `high` bound every number in it."""
 
     def __init__(self, game: Game) -> None:
         self.game, layout = game, game.layout
         self.parts: dict[str, slice] = {}
         self._bounds: list[tuple[int, int]] = []
-        self._public_cells: list[
-            tuple[int, int]
-        ] = []  # Public numbers: a place in the vector, and the cell that it shows.
-        self._one_hot_cells: list[tuple[int, int]] = []  # Public choices: the start of a one-hot stretch, and its cell.
-        self._private_cells: list[tuple[int, int, int]] = []  # A place, a cell, and the seats that see it.
+        self._public_cells: list[tuple[int, int]] = []  # An index in the vector, and the cell copied there.
+        self._one_hot_cells: list[tuple[int, int]] = []  # The start of a one-hot slice, and its cell.
+        self._private_cells: list[tuple[int, int, int]] = []  # An index, a cell, and the seats that see it.
         self._add_part("seat", game.players)
         self._add_part("deciding", game.players)
         self._add_part("out", game.players if layout.out else 0)
@@ -59,7 +57,7 @@ class ObservationEncoder:
         self._public_sources = [cell for _, cell in self._public_cells]
 
     def observe(self, state: State, seat: int | None) -> Vector:
-        """What a seat, counted from 1, sees; with no seat, what all do."""
+        """The observation of a seat, counted from 1. With no seat, only what is public."""
         game, cells, vector = self.game, state.play.cells, np.zeros(len(self.low), np.float32)
         vector[self._public_indices] = [cells[cell] for cell in self._public_sources]
         for start, cell in self._one_hot_cells:

@@ -17,7 +17,7 @@ from .observations import ObservationEncoder
 
 
 def registered(game: Game) -> Any:
-    """The game, which `pyspiel.load_game` can from now on give again by its short name."""
+    """Registers the game with OpenSpiel under its short name, and returns it. Users' pickles name this function."""
     bounds, kinds = game_bounds(game), pyspiel.GameType
     digest = blake2b(repr((game.source.text, game.players, game.options)).encode(), digest_size=6).hexdigest()
     outcomes = action_count(game.program.outcomes)
@@ -78,7 +78,10 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
 
 
 class _Held:
-    """A state that is copied for free, and that is pickled as just its actions, since the game goes beside it."""
+    """Holds a state so that a deep copy shares it, and a pickle has only its actions.
+
+    Users' pickles name this class.
+    """
 
     def __init__(self, state: State | list[int]) -> None:
         self.state = state
@@ -91,7 +94,7 @@ class _Held:
 
 
 class SpielState(pyspiel.State):  # type: ignore[misc]
-    """Players count from 0 here. A game that reaches OpenSpiel's limit on decisions ends with nothing for anybody."""
+    """Players count from 0 here. A game that reaches OpenSpiel's limit on decisions ends with payoffs of 0."""
 
     def __init__(self, game: SpielGame) -> None:
         super().__init__(game)
@@ -99,7 +102,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
     @property
     def state(self) -> State:
-        """The rulesrun state, secrets and all."""
+        """The rulesrun state, hidden information included."""
         if not isinstance(self._held.state, State):
             self._held = _Held(replayed(self.get_game().rules, self._held.state))
         assert isinstance(self._held.state, State)
@@ -135,7 +138,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
 
 class SpielObserver:
-    """With perfect recall there is a string, of all that a seat has seen and done, but no tensor: it has no end."""
+    """With perfect recall it gives a string of all that a seat has seen and done, but no tensor, as that is unbounded."""
 
     def __init__(self, encoder: ObservationEncoder, kind: Any) -> None:
         if not kind.public_info or kind.private_info == pyspiel.PrivateInfoType.ALL_PLAYERS:

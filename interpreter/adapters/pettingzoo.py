@@ -1,4 +1,4 @@
-"""A game as a PettingZoo AEC environment. Chance is played inside it, from the keyed streams."""
+"""A game as a PettingZoo AEC environment. Chance events are drawn inside it, from seeded random streams."""
 
 from __future__ import annotations
 

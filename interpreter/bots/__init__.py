@@ -1,1 +1,1 @@
-"""The players that are not people."""
+"""Computer players. `seating` makes one from a name; the others implement `search`, `perfect` and forgetting."""

@@ -1,4 +1,8 @@
-"""Bots that forget cards they were shown, as a child does."""
+"""Imperfect recall: bots that forget cards they were shown, as a child does.
+
+The exact belief is computed first. Forgotten cards are then put back in one pool with the unseen ones, so that
+determinization redeals them.
+"""
 
 from __future__ import annotations
 
@@ -17,7 +21,7 @@ from .rng import decision_rng, random_action
 
 
 class FallibleMemory:
-    """What one bot recalls. Each time that it is shown a card, it has the chance `forget` not to take it in."""
+    """One bot's belief. Each time that the bot is shown a card, it fails to take it in with probability `forget`."""
 
     def __init__(self, forget: float) -> None:
         self.forget = forget
@@ -28,7 +32,7 @@ class FallibleMemory:
         return belief
 
     def recall(self, belief: Belief, game: int) -> Particles:
-        """The worlds of a belief, with each forgotten card among the unseen ones again. `game` is its number."""
+        """The belief's particles, with each forgotten card pooled with the unseen ones. `game` is the game's number."""
         if not self.forget:
             return belief.particles
         schema, rows, me = belief.particles.schema, belief.particles.rows.copy(), 1 << belief.seat - 1
@@ -37,7 +41,7 @@ class FallibleMemory:
             face, place, faceup, seen, showings = (
                 schema.cells(rows, each) for each in (store.face, store.place, store.faceup, store.seen, deck.showings)
             )
-            # A card's luck is the same at every decision, so what is forgotten stays so until it is shown again.
+            # A card gets the same draw at every decision, so it stays forgotten until it is shown again.
             key = np.uint64(source_key(game, f"{seat_source(belief.seat - 1)} {store.kind.name}"))
             shuffles = schema.cells(rows, deck.shuffles).astype(np.uint64) << np.uint64(32)
             noise = mix_hash(np.arange(store.size, dtype=np.uint64) * np.uint64(store.hidden) + face + shuffles + key)
@@ -49,7 +53,7 @@ class FallibleMemory:
 
 
 class ForgetfulBot:
-    """One of the file's strategies, played in a world as the bot recalls it."""
+    """Plays one of the file's strategies in a single determinization of what it recalls."""
 
     def __init__(self, strategy: int, forget: float) -> None:
         self._strategy, self._memory = strategy, FallibleMemory(forget)

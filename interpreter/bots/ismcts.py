@@ -1,4 +1,9 @@
-"""The `search` bot: Monte Carlo tree search over worlds drawn from its seat's belief."""
+"""The `search` bot: information set Monte Carlo tree search (ISMCTS; Cowling, Powley and Whitehouse, 2012).
+
+In: a seat's view. Out: one of its legal actions. Each playout starts from a determinization drawn from the seat's
+belief. Sequential halving (Karnin, Koren and Somekh, 2013) divides the playouts among the root's actions, and UCB1
+chooses below the root. The bot never reads the true state.
+"""
 
 from __future__ import annotations
 
@@ -13,16 +18,14 @@ from .forgetting import FallibleMemory
 from .playouts import PlayoutRunner, playout_strategy
 from .rng import Rng, decision_rng, random_action
 
-# Unless told otherwise, it makes so many playouts, or as many as fit in so many plain stops and turns.
+# By default it makes this many playouts, or fewer if they would exceed this many plain stops and turns.
 DEFAULT_PLAYOUTS, DEFAULT_STOP_BUDGET = 5000, 4_000_000
 MAX_DETERMINIZATIONS = 1024
-MAX_DECISIONS_PER_TURN = (
-    200  # After so many decisions in one turn it plays at random, which ends the turn if anything does.
-)
+MAX_DECISIONS_PER_TURN = 200  # After this many it plays at random, which ends the turn if anything can.
 
 
 class IsmctsBot:
-    """A function of a view, one draw from its seat's stream and, if it forgets, the number of the game."""
+    """Its choice depends only on the view, one draw from the seat's stream and, if it forgets, the game's number."""
 
     def __init__(self, playouts: int | None, forget: float) -> None:
         self._playouts, self._memory = playouts, FallibleMemory(forget)
@@ -45,13 +48,16 @@ class IsmctsBot:
 
 
 def _stop_cost(schema: ParticleSchema) -> float:
-    """Roughly how many plain stops one of this game's costs: a strategy has to think, and cards have to be sorted."""
+    """The rough cost of one of this game's stops, in plain stops. Following a strategy and sorting cards add to it."""
     cards = sum(schema.game.layout.cards[kind].size for kind in schema.lazy.unsorted_flags.values())
     return 1 + 12 * (playout_strategy(schema.game) is not None) + (cards / 12) ** 2
 
 
 def _least_repeated_actions(view: View, belief: Belief, steps: int) -> list[int]:
-    """The actions that lead out of a rut: from one position, it repeats none within a turn, and none twice over."""
+    """The actions least often taken from this same belief, so that the bot does not cycle.
+
+    Any repeat within the turn counts against an action; across turns, only every second one does.
+    """
     fingerprint, turn = belief.fingerprint, max(0, len(belief.chanceless_history) - steps)
     ever, lately = (
         Counter(action for at, action in belief.chanceless_history[start:] if at == fingerprint) for start in (0, turn)
@@ -62,7 +68,7 @@ def _least_repeated_actions(view: View, belief: Belief, steps: int) -> list[int]
 
 
 def _sequential_halving(runner: PlayoutRunner, actions: int, playouts: int, rng: Rng) -> int:
-    """Sequential halving: each round shares its playouts evenly, and drops the worse half of the actions."""
+    """The index of the best action. Each round shares its playouts evenly, and drops the worse half of the actions."""
     left: list[int] = rng.random(actions).argsort().tolist()
     rounds, first = (actions - 1).bit_length(), 0
     while len(left) > 1:

@@ -1,4 +1,4 @@
-"""The `perfect_player` bot, which plays as `solve` finds best."""
+"""The `perfect` bot, which follows the solver's optimal policy."""
 
 from __future__ import annotations
 

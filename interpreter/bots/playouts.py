@@ -1,4 +1,4 @@
-"""Tries the actions of one decision by playouts in machine code, which share one tree."""
+"""Runs the ISMCTS playouts of one decision in machine code. They share one tree, kept as a transposition table."""
 
 from __future__ import annotations
 
@@ -22,16 +22,19 @@ from .belief.update import compile_update_kernel
 from .rng import Rng
 
 EXPLORATION = 0.5  # UCB1's constant, for rewards that span 1.
-PLAYOUTS_PER_CALL = 1000  # Ctrl-C is heard between batches.
+PLAYOUTS_PER_CALL = 1000  # Ctrl-C is handled between calls.
 PILOT_PLAYOUTS = 32
 HALF_REWARD_PLAYOUTS, MAX_HALF_REWARD_STOPS = (
     4,
     SHARE // 2,
-)  # A result counts half if it takes so many mean playouts, or so many stops.
+)  # Rewards are discounted by time: to half after this many mean playout lengths, or at most this many stops.
 
 
 class PlayoutRunner:
-    """Room for `max_playouts` playouts and three more an action. `mean_length` is a playout's mean count of stops and turns."""
+    """The tree of one decision, with room for `max_playouts` and three more for each action.
+
+    `mean_length` is the mean count of stops and turns in a playout, measured by a few pilot playouts.
+    """
 
     def __init__(self, view: View, particles: Particles, actions: Sequence[int], max_playouts: int, rng: Rng) -> None:
         game = view.game
@@ -48,14 +51,17 @@ class PlayoutRunner:
         tree[Tree.PATIENCE], self._tree = 1, tree
         self.mean_length = sum(self.play(n % len(actions), n, 1) for n in range(PILOT_PLAYOUTS)) / PILOT_PLAYOUTS
         self._table[:], self._root[:], tree[[Tree.LOW, Tree.HIGH]] = 0, 0, (1 << 60, -1 << 60)
-        # Haste is worth little beside points.
+        # In a game with scores, ending sooner should count for little beside points.
         half_reward_stops = (
             MAX_HALF_REWARD_STOPS if game.program.payoffs else int(self.mean_length * HALF_REWARD_PLAYOUTS)
         )
         tree[Tree.PATIENCE] = min(half_reward_stops, MAX_HALF_REWARD_STOPS)
 
     def play(self, nth: int, first: int, count: int) -> int:
-        """Try an action in some playouts. Those with one number have the same world and dice for every action."""
+        """Run `count` playouts of the `nth` action, numbered from `first`, and return their total length.
+
+        Playouts with the same number use the same determinization and dice for every action (common random numbers).
+        """
         self._tree[Tree.ROOT], self._tree[Tree.ACTION] = self._root[nth].ctypes.data, self._actions[nth]
         shared = self._workspace, self._limits, self._tree, self._particles, len(self._particles)
         return sum(
@@ -71,13 +77,16 @@ class PlayoutRunner:
 
 
 def playout_strategy(game: Game) -> int | None:
-    """The strategy that playouts follow. Without luck one would play much the same game every time, and tell little."""
+    """The strategy that playouts follow, or None for random play.
+
+    In a game without chance, a strategy would play much the same game every time.
+    """
     return 0 if game.strategies and game.program.sources else None
 
 
 @lru_cache(maxsize=8)
 def compile_search_kernel(game: Game) -> tuple[Compiled, int]:
-    """The machine code that searches a game, and the size of its packed positions."""
+    """The search kernel for a game, and the size of its packed positions."""
     schema, module, layout = compile_update_kernel(game)[0], Module(), game.layout
     size = Packing(game.program).size
     masks = np.tile(schema.mask(schema.card_fields)[:size], (game.players, 1))
@@ -99,5 +108,6 @@ def compile_search_kernel(game: Game) -> tuple[Compiled, int]:
 
 @lru_cache(maxsize=4)
 def _ucb_factors(max_playouts: int) -> tuple[Numbers, Numbers]:
+    """The two factors of UCB1's exploration term, in fixed point, by count of visits."""
     visits = np.arange(max_playouts + 1).clip(1)
     return (SHARE / np.sqrt(visits)).astype(np.int64), (SHARE * EXPLORATION * np.sqrt(np.log(visits))).astype(np.int64)

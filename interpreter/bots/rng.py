@@ -1,4 +1,4 @@
-"""What a thinking bot reads off its view at a decision, and the luck that it has for it."""
+"""The random number generator that a bot uses within one decision."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ Rng = np.random.Generator  # Only `random` is used, whose draws no version of nu
 
 
 def decision_rng(view: View, streams: Streams) -> Rng:
-    """All the luck of one decision, from one draw of the seat's stream."""
+    """A generator for one decision, seeded by a single draw from the seat's random stream."""
     return np.random.default_rng(streams.below(seat_source((view.seat or 0) - 1), 1 << 63))
 
 

@@ -1,4 +1,7 @@
-"""Puts bots in seats, and has them play a game."""
+"""Makes a player for each seat from bots' names or functions, and plays a game between them.
+
+Each kind of bot is imported only when it is seated, because numpy, scipy and llvmlite are slow to load.
+"""
 
 from __future__ import annotations
 
@@ -22,7 +25,7 @@ Player = Callable[[State, Streams], int]
 
 
 def default_bot(game: Game) -> str:
-    """The bot that makes a game worth watching."""
+    """The bot for seats that name none: the file's first strategy, or else `search`."""
     return game.strategies[0] if game.strategies else "search"
 
 
@@ -67,11 +70,12 @@ def _make_player(game: Game, bot: bot_specs.Bot, others: Sequence[str]) -> Playe
 
 
 def _call_with_view(bot: Callable[[View, Streams], int], state: State, streams: Streams) -> int:
-    """The state goes no further than this."""
+    """Passes a bot only its seat's view, so that it cannot read the secrets in the state."""
     return bot(state.view(state.seat), streams)
 
 
 def _call_user_bot(bot: Callable[[View], int], view: View, streams: Streams) -> int:
+    """Calls a user's function, and checks that it returned a legal action."""
     action: object = bot(view)
     if isinstance(action, Integral) and not isinstance(action, bool) and int(action) in view.actions:
         return int(action)

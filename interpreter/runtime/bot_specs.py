@@ -1,4 +1,7 @@
-"""Reads a bot's name and settings, such as `search:500:forget=0.3`."""
+"""Parses the `bots` argument: lists of bots, and specifications such as `search:500:forget=0.3`.
+
+It only validates and describes bots, so the solver can use it. `bots.seating` makes players of them.
+"""
 
 from __future__ import annotations
 
@@ -21,7 +24,7 @@ Bots = Bot | Sequence[Bot] | None  # The `bots` argument of the public functions
 
 
 class BotSpec(NamedTuple):
-    """`name` is spelt as the file spells it. `strategy` is the index of one of the file's own."""
+    """A parsed bot. `name` is spelt as the rule file spells it, and `strategy` indexes the file's strategies."""
 
     name: str
     strategy: int | None
@@ -35,7 +38,7 @@ class BotSpec(NamedTuple):
 
 
 def parse_bot(game: Game, text: str, others: Sequence[str] = ()) -> BotSpec:
-    """Raises RulesError if the text names no bot. Its hint also lists `others`, which the caller seats itself."""
+    """Raises RulesError if the text names no bot. The hint also lists `others`, names that the caller handles."""
 
     def error(message: str, hint: str) -> RulesError:
         return game.error(whole(game.source.file), message, hint)
@@ -74,7 +77,7 @@ def name_of(bot: Bot) -> str:
 
 
 def listed_bots(bots: Bot | Sequence[Bot] | None) -> list[Bot]:
-    """The bots in a list, in names with commas between, or given alone."""
+    """Normalises a `bots` argument: a list, comma-separated names, a single bot, or None for an empty list."""
     if isinstance(bots, str):
         return [name.strip() for name in bots.split(",")]
     return [bots] if callable(bots) else list(bots or ())

@@ -1,1 +1,1 @@
-"""Answers about a game, from many plays of it or from all of them."""
+"""Monte Carlo simulation: plays many games in batches, on threads, processes or Dask, and summarises them."""

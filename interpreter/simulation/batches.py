@@ -1,4 +1,8 @@
-"""Shares out a run of games, in batches of game numbers, among threads, processes or a cluster."""
+"""Splits a run of games into batches of consecutive game numbers, and schedules them on an executor.
+
+A game's random streams depend only on the seed and its number, and tallies are added in order. So the result does not
+depend on the executor or on the batch sizes, which adapt to the measured speed.
+"""
 
 from __future__ import annotations
 
@@ -19,7 +23,7 @@ if TYPE_CHECKING:
     from .cluster import Cluster
 
 MAX_BATCH = 1 << 20
-Progress = Callable[[int, int], None]  # Told the games played and the games wanted, several times a second.
+Progress = Callable[[int, int], None]  # Called several times a second with the games played and the games wanted.
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,7 @@ class Run:
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C stopped a run. `run` holds its games from the first up to where none is missing."""
+    """Ctrl-C stopped a run. `run` holds the games before the first one that was not finished."""
 
     def __init__(self, run: Run) -> None:
         super().__init__()
@@ -52,7 +56,7 @@ class Workers:
         self.jobs = jobs
         self._cluster: Cluster | None = None
         if cluster is not None:
-            from . import cluster as clusters
+            from . import cluster as clusters  # Only here, since it imports asyncio, which is slow to load.
 
             self._cluster = clusters.Cluster(cluster, jobs or core_count())
 
@@ -76,7 +80,7 @@ class Workers:
                         progress(tally.games, games)
                 return Run(tally, time.perf_counter() - began)
         except GameFaulted as faulted:
-            raise job.explain(faulted) from None
+            raise job.fault_to_error(faulted) from None
         except KeyboardInterrupt:
             raise Interrupted(Run(tally, 0.0 if began is None else time.perf_counter() - began)) from None
 
@@ -86,11 +90,11 @@ class Workers:
         size = max(1, min(games, self.jobs or core_count()))
         if job.is_native:
             return ThreadExecutor(job, size)
-        return ProcessExecutor(job, size) if size > 1 and (self.jobs or job.forks) else ThreadExecutor(job, 1)
+        return ProcessExecutor(job, size) if size > 1 and (self.jobs or job.can_fork) else ThreadExecutor(job, 1)
 
 
 class _BatchScheduler:
-    """Keeps a crew busy with batches that take about its `batch_seconds`, and hands back their tallies in order."""
+    """Keeps an executor busy with batches of about its `batch_seconds`, and returns their tallies in order."""
 
     def __init__(self, executor: BatchExecutor, first: int, games: int) -> None:
         self._executor, self._next, self._end, self._games = executor, first, first + games, games

@@ -1,4 +1,4 @@
-"""Batches on Dask distributed. Workers are sent the rules themselves, and Dask plays a lost batch again."""
+"""The executor for Dask distributed. Workers are sent the rules themselves, and Dask replays a lost batch."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ class Cluster:
                 raise self.error("no Dask scheduler answers at this address", hint) from None
             stack.callback(self.client.close)
             if self.address == "local":
-                with suppress(TimeoutError):  # Play with those that have come.
+                with suppress(TimeoutError):  # Go on with the workers that have started.
                     self.client.wait_for_workers(size, timeout=6 * TIMEOUT)
             self.close = stack.pop_all().close
 

@@ -1,4 +1,4 @@
-"""Those who play a job's batches on this machine: threads for machine code, processes for Python."""
+"""Executors that play a job's batches on this machine: threads for machine code, processes for Python."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ T = TypeVar("T")
 
 
 def run_in_daemon_thread(work: Callable[[], T]) -> Future[T]:
-    """Do something in a thread that, unlike an executor's, is not waited for when the program ends."""
+    """Unlike a `ThreadPoolExecutor`'s, this thread is not waited for when the program ends."""
     outcome: Future[T] = Future()
     Thread(target=_resolve_future, args=(outcome, work), daemon=True).start()
     return outcome
@@ -42,7 +42,10 @@ def _resolve_future(outcome: Future[T], work: Callable[[], T]) -> None:
 
 
 class BatchExecutor(ABC):
-    """`size` players of one job, best given batches of `batch_seconds` seconds. They are ready when it has been made."""
+    """Plays batches of one job on `size` workers, which are ready once it is constructed.
+
+    It works best with batches that take about `batch_seconds`.
+    """
 
     size: int
     batch_seconds = 0.1
@@ -52,13 +55,13 @@ class BatchExecutor(ABC):
 
     @abstractmethod
     def close(self) -> None:
-        """Drop whatever is still being played."""
+        """Cancel the batches that are still being played."""
 
     def result(self, batch: Future[Batch]) -> Batch:
         return batch.result()
 
     def check_health(self) -> None:  # noqa: B027
-        """Called now and then, to raise an error if the work can never end."""
+        """Called periodically. Raises an error if the work can never finish."""
 
 
 class ThreadExecutor(BatchExecutor):
@@ -87,7 +90,7 @@ class ThreadExecutor(BatchExecutor):
 
 class ProcessExecutor(BatchExecutor):
     def __init__(self, job: Job, size: int) -> None:
-        from concurrent.futures import ProcessPoolExecutor
+        from concurrent.futures import ProcessPoolExecutor  # Slow to import, and native runs do not need it.
 
         # A fork needs no `if __name__ == "__main__"` in the user's script, and inherits what has been compiled.
         context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
@@ -130,7 +133,7 @@ def _init_worker(job: Job, limits: Any) -> None:
 
 
 def _exit_when_abandoned(limits: Any) -> None:
-    """End this process if its parent is killed, or if a bot thinks on after the games were cut short."""
+    """End this process if its parent is killed, or if a bot is still thinking after the run was cancelled."""
     parent = multiprocessing.parent_process()
     while parent and parent.is_alive() and limits[1]:
         parent.join(0.1)

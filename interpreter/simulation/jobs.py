@@ -1,4 +1,4 @@
-"""A job is all that decides how the games of a run go, whichever of them are played and wherever."""
+"""A job: everything that determines the games of a run, whichever of them are played and wherever."""
 
 from __future__ import annotations
 
@@ -34,14 +34,14 @@ class Batch(NamedTuple):
 
 
 class PlayError(RulesError):
-    """The rules failed during play, in the game numbered `game`, which the command `replay` tells."""
+    """The rules failed during play, in the game numbered `game`. The command `replay` retells it."""
 
     game: int
     replay: str
 
 
 class Job:
-    """A game, its luck, its bots and what to count. Pickled, it holds the rules and none of the compiled code."""
+    """A game, a seed, the bots and what to count. Pickled, it holds the rules and none of the compiled code."""
 
     def __init__(
         self,
@@ -54,7 +54,7 @@ class Job:
     ) -> None:
         if engine not in get_args(EngineName):
             raise ValueError(f"engine must be 'native' or 'reference', not {engine!r}")
-        if not hasattr(seed, "__index__"):  # Luck is keyed by the seed as written, so 1.0 would not be 1.
+        if not hasattr(seed, "__index__"):  # Random streams are keyed by the seed as written, so 1.0 would not be 1.
             raise ValueError(f"seed must be a whole number, not {seed!r}")
         self.game, self.seed, self.bots, self.rotate = game, int(seed), lineup(game, bots), rotate
         self.engine, self.watch = engine, watch or Watch()
@@ -71,12 +71,12 @@ class Job:
         return self.engine == "native" and self.strategies is not None
 
     @property
-    def forks(self) -> bool:
-        """Whether to use several processes unasked. A user's own bot would find its changes made to a copy."""
+    def can_fork(self) -> bool:
+        """Whether to use several processes by default. Not with a user's bot, whose side effects would be lost."""
         return sys.platform == "linux" and all(isinstance(bot, str) for bot in self.bots)
 
     def prepare(self) -> Engine:
-        """Compile, or seat the bots, unless that has been done."""
+        """The job's engine. The first call compiles the game or seats the bots."""
         if self._engine is None and self.is_native:
             self._engine = _native_engine(self.game, self.strategies or (), self.rotate, self.watch)
         elif self._engine is None:
@@ -86,30 +86,30 @@ class Job:
         return self._engine
 
     def play(self, first: int, count: int, limits: NDArray[np.int64] | None = None) -> Batch:
-        """Play so many games from number `first`, in this thread."""
+        """Play `count` games from number `first`, in this thread. Filling `limits` with zeros cancels them."""
         engine, began = self.prepare(), time.perf_counter()
         if self.is_native:
             return Batch(engine.play(self.seed, first, count, limits), time.perf_counter() - began)
         with self._bot_lock:  # A cluster's worker has several threads, and a bot plays one game at a time.
             return Batch(engine.play(self.seed, first, count, limits), time.perf_counter() - began)
 
-    def replay(self, number: int) -> str:
-        """The command that tells one of these games."""
+    def replay_command(self, number: int) -> str:
+        """The command that retells one of these games."""
         seats = range(self.game.players)
         seated = [name_of(self.bots[bot_at(seat, number, len(seats), self.rotate)]) for seat in seats]
         return command_line("run", self.game, seated, "--seed", self.seed, "--game", number)
 
-    def explain(self, faulted: GameFaulted) -> PlayError:
-        """A fault as an error that says where, and in which game."""
+    def fault_to_error(self, faulted: GameFaulted) -> PlayError:
+        """The error for a fault in play, with its line and the game's number."""
         fault = faulted.fault
         told = self.game.error(fault.at, f"{fault.message} (in game {faulted.game} of seed {self.seed})", fault.hint)
         error = PlayError(told.diagnostics, told.sources)
-        error.game, error.replay = faulted.game, self.replay(faulted.game)
+        error.game, error.replay = faulted.game, self.replay_command(faulted.game)
         return error
 
 
 @lru_cache(maxsize=8)
 def _native_engine(game: Game, strategies: tuple[int | None, ...], rotate: bool, watch: Watch) -> Engine:
-    from ..codegen.engine import NativeEngine
+    from ..codegen.engine import NativeEngine  # Only here, so that reference runs do not load llvmlite.
 
     return NativeEngine(game.program, strategies, rotate, watch)

@@ -1,4 +1,4 @@
-"""Who plays in a run of games. Any bot that `bots.seating` knows can; the file's own also run as machine code."""
+"""The bots of a run, one for each seat. Random play and the file's strategies can run natively; others need Python."""
 
 from __future__ import annotations
 
@@ -19,19 +19,19 @@ def lineup(game: Game, bots: bot_specs.Bots) -> tuple[bot_specs.Bot, ...]:
     """A bot for each seat, from a list, from names with commas between, or from one for all. None is random play."""
     listed = bot_specs.listed_bots(bots) or ["random"]
     named = [str(bot_specs.parse_bot(game, bot)) if isinstance(bot, str) else bot for bot in listed]
-    seat_bots(game, named)  # It refuses what cannot be seated.
+    seat_bots(game, named)  # Raises now for a bot that cannot be seated.
     return tuple(named[seat % len(named)] for seat in range(game.players))
 
 
 def strategies_of(game: Game, bots: Sequence[bot_specs.Bot]) -> tuple[int | None, ...] | None:
-    """Each bot as a strategy of the core (None: random play); None if one of them thinks in Python."""
+    """Each bot's strategy index, or None for random play. None for the whole if any bot needs Python."""
     if any(bot not in (*game.strategies, "random") for bot in bots):
         return None
     return tuple(game.strategies.index(bot) if bot in game.strategies else None for bot in bots)
 
 
 def chooser_factory(game: Game, bots: Sequence[bot_specs.Bot]) -> ChooserFactory:
-    """How Python plays these bots. Those that think are seated afresh for each game."""
+    """How the reference engine plays these bots. Bots that keep state are made afresh for each game."""
     if (strategies := strategies_of(game, bots)) is not None:
         return strategists(game.machine, strategies)
     warm_up(game, bots)

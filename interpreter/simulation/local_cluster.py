@@ -1,4 +1,4 @@
-"""A Dask scheduler and workers on this machine, each this module run as a program.
+"""Starts a Dask scheduler and workers on this machine. Each is a subprocess that runs this module.
 
 Dask's own LocalCluster would import the user's script again, share the terminal's Ctrl-C, and take seconds to stop.
 """
@@ -49,7 +49,7 @@ async def _serve() -> None:
     Thread(target=_exit_with_parent, daemon=True).start()
     server = await (dask.Worker(address, nthreads=1, **loopback) if address else dask.Scheduler(port=0, **loopback))
     os.write(sys.stdout.fileno(), f"{server.address}\n".encode())
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Nobody reads on, so a bot that prints would fill the pipe.
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Nothing more is read, so a bot that prints would fill the pipe.
     await server.finished()
 
 

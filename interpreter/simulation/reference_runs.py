@@ -1,28 +1,29 @@
-"""Runs of games in the reference interpreter, tallied just as the native engine does."""
+"""Runs of games in the reference interpreter. Their tallies must equal those of the native engine."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..core.evaluate import Faulted
 from ..core.expressions import Field
-from ..core.program import Event
+from ..runtime.event_sites import classify_sites
+from ..runtime.events import PieceLanded, decode_event
 from ..runtime.machine import Happening, Machine, Option, Play
 from ..runtime.random_streams import MASK, Streams
 from ..runtime.tallies import TRAIL_STRIDE, GameFaulted, Tally, Watch, bot_at
 
-Chooser = Callable[[Play], Option]  # Gives the option to take at each stop of one game, chance's included.
+Chooser = Callable[[Play], Option]  # Gives the action to take at each stop of one game, chance's included.
 ChooserFactory = Callable[
     [Streams, Sequence[int]], Chooser
-]  # Seats a game, given each seat's place in the list of bots.
+]  # Makes the chooser for one game, given each seat's index in the list of bots.
 
 
 def strategists(machine: Machine, strategies: Sequence[int | None]) -> ChooserFactory:
-    """A table of the file's own strategies, where None is random play."""
+    """Choosers that follow the file's strategies, where None is random play."""
 
     def make_chooser(streams: Streams, bots: Sequence[int]) -> Chooser:
         return lambda play: machine.draw(play, streams, strategies[bots[machine.seat(play)]])
@@ -35,10 +36,13 @@ class _Cancelled(Exception):
 
 
 class _EventCounter(list[Happening]):
-    """Counts the events of a game, and keeps none: one that offers no choice runs to its end in a single call."""
+    """An event log that counts events without keeping them, and checks for cancellation at each.
 
-    def __init__(self, events: Sequence[Event], limits: NDArray[np.int64] | None) -> None:
-        self._events, self._limits = events, limits
+    A game that offers no choice runs to its end in a single call of the machine, so there is no other place to check.
+    """
+
+    def __init__(self, landing_sites: Mapping[int, PieceLanded], limits: NDArray[np.int64] | None) -> None:
+        self._landing_sites, self._limits = landing_sites, limits
         self.counts: Counter[int] = Counter()
         self.landings: Counter[int] = Counter()
         self.last_landed: tuple[str, int] | None = None
@@ -47,13 +51,16 @@ class _EventCounter(list[Happening]):
         if self._limits is not None and not self._limits[1]:
             raise _Cancelled
         self.counts[happening.event] += 1
-        if (event := self._events[happening.event]).kind == "land":
-            self.last_landed = event.types[1].of, happening.details[1][0]
-            self.landings[happening.details[2][0]] += 1
+        if happening.event in self._landing_sites:
+            site = self._landing_sites[happening.event].site
+            landing = decode_event(site, [value for value, _, _ in happening.details])
+            assert isinstance(landing, PieceLanded)
+            self.last_landed = landing.kind, landing.piece
+            self.landings[landing.to] += 1
 
 
 class ReferenceEngine:
-    """Plays as `native.engine.NativeEngine` does, with any bots that Python can seat."""
+    """Plays as `codegen.engine.NativeEngine` does, and also with bots that need Python."""
 
     def __init__(
         self, machine: Machine, make_chooser: ChooserFactory, rotate: bool = False, watch: Watch | None = None
@@ -61,13 +68,15 @@ class ReferenceEngine:
         self.machine, self.program, self.make_chooser = machine, machine.program, make_chooser
         self.rotate, self.watch = rotate, watch or Watch()
         self._columns = self.watch.columns(self.program)
+        sites = classify_sites(self.program) if self.watch.landings or self.watch.finishers else []
+        self._landing_sites = {index: event for index, event in enumerate(sites) if isinstance(event, PieceLanded)}
 
     def play(self, seed: int, first: int, count: int, limits: NDArray[np.int64] | None = None) -> Tally:
-        """Play `count` games from number `first`. Zeros in `limits` cut them short, and leave the tally worthless."""
+        """Play `count` games from number `first`. Zeros in `limits` cancel them, and make the tally invalid."""
         tally, rows = Tally(games=count), []
         for game in range(first, first + count):
             try:
-                row = self._play_game(tally, Streams(seed, game), _EventCounter(self.program.events, limits))
+                row = self._play_game(tally, Streams(seed, game), _EventCounter(self._landing_sites, limits))
             except _Cancelled:
                 break
             except Faulted as faulted:

@@ -1,4 +1,4 @@
-"""What a run of games shows: its tally as shares, means and intervals."""
+"""The result of `simulate`: a run's tally as shares, means and confidence intervals."""
 
 from __future__ import annotations
 
@@ -9,6 +9,8 @@ from typing import Any, Literal
 
 from ..json_data import as_printed
 from ..runtime.bot_specs import name_of
+from ..runtime.event_sites import classify_sites
+from ..runtime.events import ChoiceSkipped, RuleFired
 from ..runtime.tallies import Seated, Tally
 from .batches import Run
 from .intervals import Interval, deviation, mean_interval, percentile, share_interval
@@ -55,7 +57,7 @@ class RuleCount:
 
 @dataclass(frozen=True)
 class SkipCount:
-    """How often the choice on a line had no option."""
+    """How often the choice on a line had no legal action."""
 
     file: str
     line: int
@@ -65,7 +67,10 @@ class SkipCount:
 
 @dataclass(frozen=True)
 class Stalled:
-    """The games given up for one limit while one line was running, with the first and how to see it."""
+    """The games that hit one limit at one line.
+
+    `game` is the first of them, and `replay` the command that retells it.
+    """
 
     limit: Literal["turns", "steps", "chain"]
     file: str
@@ -108,15 +113,16 @@ class Simulation:
 def summarise(job: Job, run: Run) -> Simulation:
     """The results of a run of a job."""
     rules, tally, games = job.game.rules, run.tally, max(run.tally.games, 1)
-    places, events = range(rules.players), [(job.game.program.events[n], count) for n, count in tally.events.items()]
+    places, events = range(rules.players), classify_sites(job.game.program)
     names = job.game.words.seat_names
     fired: Counter[str] = Counter()
     skipped: Counter[tuple[str, int]] = Counter()
-    for event, count in events:
-        if event.kind == "rule":
-            fired[event.name] += count
-        elif event.kind == "skip":
-            skipped[event.at.file, event.at.line] += count
+    for index, count in tally.events.items():
+        match events[index]:
+            case RuleFired(rule=rule):
+                fired[rule] += count
+            case ChoiceSkipped(site=site):
+                skipped[site.at.file, site.at.line] += count
     return Simulation(
         rules.title,
         job.seed,
@@ -167,4 +173,4 @@ def _stalls(job: Job, tally: Tally) -> tuple[Stalled, ...]:
         key = stall.limit, stall.at.file, stall.at.line
         count, first = found.get(key, (0, game))
         found[key] = count + tally.stalls[stall], first
-    return tuple(Stalled(*key, count, first, job.replay(first)) for key, (count, first) in found.items())
+    return tuple(Stalled(*key, count, first, job.replay_command(first)) for key, (count, first) in found.items())

@@ -1,4 +1,4 @@
-"""Plays many games and says how they went."""
+"""`simulate`: plays many games and summarises them."""
 
 from __future__ import annotations
 

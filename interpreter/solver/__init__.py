@@ -1,7 +1,8 @@
-"""Exact answers, from every position that a game can reach.
+"""Exact solving over the whole state space of a game.
 
-`enumerate_states` finds the positions as a `graph`. `chains` solves it when all play is left to chance, and `best` when seats
-play to win; `aims` and `secrets` say whether that is defined. `solving` puts them together.
+`enumeration` finds every reachable position as a `graph.StateGraph`. `markov_chain` solves it when every move is left
+to chance, and `policy_iteration` when seats play to win. `objectives` and `hidden_information` decide whether best play
+is defined. `driver` runs these steps.
 """
 
 from .driver import LIMIT, solve

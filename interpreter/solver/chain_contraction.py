@@ -1,4 +1,8 @@
-"""Shortens a chain by the positions that only one move leads to, such as those between the two dice of a throw."""
+"""Markov chain contraction: removes the nodes that have exactly one incoming move before the chain is solved.
+
+Such nodes are common, for example between the two dice of a throw. A `ContractedChain` takes the same transition matrix
+as a `MarkovChain` and must give the same answers, for all of the original nodes.
+"""
 
 from __future__ import annotations
 
@@ -8,14 +12,15 @@ from scipy.sparse import csr_array
 from .kernels import Flags, Floats, OnProgress, edge_matrix
 from .markov_chain import MarkovChain
 
-MIN_CONTRACTED_SHARE = 0.4  # The share of nodes that must go.
+MIN_CONTRACTED_SHARE = 0.4  # Contracting pays only if it removes more than this share of the nodes.
 
 
 def build_chain(chances: csr_array, on_progress: OnProgress) -> MarkovChain | ContractedChain:
-    """The chain with these chances, shortened for as long as that pays."""
+    """The Markov chain with this transition matrix, contracted repeatedly for as long as that pays."""
     degrees = np.diff(chances.indptr)
     contracted = (np.bincount(chances.indices, minlength=len(degrees)) == 1) & (degrees > 0)
-    contracted[chances.indices[np.repeat(contracted, degrees)]] = False  # No two that go together may be neighbours.
+    # Nodes that are removed together must not be neighbours.
+    contracted[chances.indices[np.repeat(contracted, degrees)]] = False
     return (
         ContractedChain(chances, contracted, on_progress)
         if contracted.mean() > MIN_CONTRACTED_SHARE
@@ -24,7 +29,7 @@ def build_chain(chances: csr_array, on_progress: OnProgress) -> MarkovChain | Co
 
 
 class ContractedChain:
-    """Gives what `MarkovChain` would, from a chain in which each move to a `contracted` node is joined to the moves after it."""
+    """Acts as a `MarkovChain`, by solving a smaller one whose moves bypass the `contracted` nodes."""
 
     def __init__(self, chances: csr_array, contracted: Flags, on_progress: OnProgress) -> None:
         self._contracted, self._kept = contracted, ~contracted

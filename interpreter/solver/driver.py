@@ -1,4 +1,4 @@
-"""Solves a game for one way of playing it."""
+"""`solve`: parses how the seats play, enumerates the positions, finds best play if asked, and summarises."""
 
 from __future__ import annotations
 

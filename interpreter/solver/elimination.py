@@ -1,7 +1,11 @@
-"""Solves a component of a chain that play leaves too seldom for sweeps to settle.
+"""GTH state elimination (Grassmann, Taksar and Heyman, 1985), for components in which iteration converges too slowly.
 
-Nodes are eliminated as Grassmann, Taksar and Heyman do: the chance of leaving a node is always a sum of chances, never
-1 less the chance of staying. Nothing is subtracted, so a way out of one in 10 ** 100 keeps all its digits.
+In: the transition matrix of one strongly connected component, each node's chance of leaving it, and a right-hand side.
+Out: the solution of the linear system. Sparse elimination comes first; what remains is solved as a dense matrix if it
+is small, and otherwise by a Krylov method.
+
+The chance of leaving a node is always computed as a sum of chances, never as 1 minus the chance of staying. Nothing is
+subtracted, so an exit of one in 10 ** 100 keeps all its digits.
 """
 
 from __future__ import annotations
@@ -18,15 +22,15 @@ from .kernels import Flags, Floats
 ALWAYS_DENSE_NODES, MAX_DENSE_NODES = (
     200,
     2500,
-)  # Nodes for which a full matrix is always quicker, and for which it is still quick.
-PANEL_NODES = 128  # Nodes of a full matrix that are eliminated together.
+)  # The sizes at which a dense matrix is always quicker, and still quick.
+PANEL_NODES = 128  # Nodes of a dense matrix that are eliminated together.
 MAX_FILL_IN = 4_000_000  # The entries that elimination may add.
 MAX_REFINEMENTS, MAX_RESTARTS, TOLERANCE = 8, 1000, 1e-11
 
 
 @dataclass(frozen=True)
 class _LinearSystem:
-    """`leaving * x = given + matrix @ x`. A node's chances are a row of the matrix, or `transposed` a column."""
+    """`leaving * x = rhs + matrix @ x`. A node's transitions are a row of the matrix, or a column if `transposed`."""
 
     matrix: csr_array
     exit_chances: Floats
@@ -69,7 +73,7 @@ def _drop_self_loops(matrix: csr_array) -> csr_array:
 
 
 def _select_pivots(matrix: csr_array, fill_budget: int) -> Flags | None:
-    """Nodes, no two of them neighbours, whose elimination adds few entries; None if it no longer pays."""
+    """An independent set of nodes whose elimination causes little fill-in; None if that no longer pays."""
     nodes = matrix.shape[0]
     if nodes <= ALWAYS_DENSE_NODES or (nodes <= MAX_DENSE_NODES and matrix.nnz > nodes * nodes // 20):
         return None
@@ -82,7 +86,7 @@ def _select_pivots(matrix: csr_array, fill_budget: int) -> Flags | None:
 
 
 def _eliminate_nodes(system: _LinearSystem, eliminated: Flags) -> tuple[_LinearSystem, Callable[[Floats], Floats], int]:
-    """A smaller system, the way from its answer to this one's, and the entries kept for that."""
+    """The reduced system, the back-substitution from its solution to this one's, and the entries which that keeps."""
     kept, share = ~eliminated, 1 / system.leaving()[eliminated]
     rows, outward = system.matrix[kept], system.matrix[eliminated][:, kept]
     inward, rhs = rows[:, eliminated], system.rhs[eliminated]
@@ -104,6 +108,7 @@ def _eliminate_nodes(system: _LinearSystem, eliminated: Flags) -> tuple[_LinearS
 
 
 def _solve_dense(system: _LinearSystem) -> Floats:
+    """Blocked GTH factorisation, then forward and back substitution."""
     nodes = len(system.rhs)
     moves = np.column_stack([(system.matrix.T if system.transposed else system.matrix).toarray(), system.exit_chances])
     leaving = np.empty(nodes)
@@ -127,7 +132,7 @@ def _solve_dense(system: _LinearSystem) -> Floats:
 
 
 def _solve_iteratively(system: _LinearSystem, on_progress: Callable[[], None]) -> Floats:
-    """Krylov's method, again and again on what is left over, which is worked out with extra digits."""
+    """GCROT(m, k) with iterative refinement, whose residuals are computed in extended precision."""
     leaving, exact = system.leaving(np.longdouble), system.matrix.astype(np.longdouble)
     operator = diags_array(leaving.astype(float)) - system.matrix
     values = np.zeros(len(leaving), np.longdouble)

@@ -1,4 +1,8 @@
-"""Finds a game's graph in machine code, a batch of moves at a time, or refuses when it grows too large."""
+"""State-space enumeration: a native search finds every reachable position and move, a batch of moves at a time.
+
+In: a game and each seat's strategy. Out: a `StateGraph`. The size is checked after every batch, and `TooLarge` is
+raised before the position limit or the memory budget is overrun by more than a batch.
+"""
 
 from __future__ import annotations
 
@@ -21,9 +25,9 @@ from .kernels import inverse_permutation
 from .key_table import KeyTable
 from .memory_budget import grow_array, physical_memory
 
-# The most that solving needs at once for a position besides its own bytes, and for a move.
+# Peak bytes while solving: for a position, besides its packed form, and for a move.
 NODE_BYTES, MOVE_BYTES = 110, 48
-ALLOWED_BYTES_PER_STATE, MIN_BYTES = 400, 50 * 10**6  # Memory for each position of the limit, and for any limit.
+ALLOWED_BYTES_PER_STATE, MIN_BYTES = 400, 50 * 10**6  # The memory budget: per position of the limit, and at least.
 MAX_BYTES = MOVE_BYTES << 30  # Moves are numbered in 32 bits.
 FIRST_BATCH, MAX_BATCH, BATCH_BYTES = 1 << 10, 1 << 17, 1 << 24
 
@@ -35,9 +39,12 @@ def enumerate_states(
     on_progress: Callable[[int], None],
     record_sights: bool = False,
 ) -> StateGraph:
-    """Every position that seats with these strategies (None: any move) can reach. `record_sights` notes what each sees."""
+    """The graph of all positions reachable under these strategies, where None allows every legal action.
+
+    With `record_sights`, each move is also labelled with what every seat observed.
+    """
     enumerator = _Enumerator(game, strategies, limit, record_sights)
-    # A single move can run to the limit of turns, so Ctrl-C has to be heard by a thread that is not making it.
+    # One move can run to the turn limit, so the kernel runs in a second thread while this one takes Ctrl-C.
     with ThreadPoolExecutor(1) as pool:
         try:
             more = True
@@ -53,6 +60,8 @@ def enumerate_states(
 
 
 class _Enumerator:
+    """The compiled enumeration kernel, and the growing arrays that it fills."""
+
     def __init__(self, game: Game, strategies: Sequence[int | None], limit: int, record_sights: bool) -> None:
         self.game, self.limit, self.limits = game, limit, limits_of(game.program)
         self.rules = tuple(dict.fromkeys(rule.name for rule in game.rules.rules))
@@ -74,7 +83,7 @@ class _Enumerator:
         return int(self.counters[POSITIONS]) - 1
 
     def advance(self) -> bool:
-        """Make one batch of moves, and say whether there are more."""
+        """Expand one batch of moves. Returns whether any are left."""
         counts, budget = self.counters[[POSITIONS, MOVES, LABELS]].tolist(), min(self.allowed, self.available)
         largest = max(min(MAX_BATCH, BATCH_BYTES // max(self.costs)), 1)
         batch = min(counts[1] + FIRST_BATCH, largest)

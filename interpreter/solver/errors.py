@@ -1,4 +1,4 @@
-"""The errors for games whose rules are sound, but which cannot be solved."""
+"""The errors for valid games that cannot be solved exactly."""
 
 from __future__ import annotations
 
@@ -13,9 +13,9 @@ from ..runtime.game import Game
 
 
 class Unsolvable(RulesError):
-    """There is no exact answer to be had. `simulate` can still give an estimate."""
+    """There is no exact answer. `simulate` can still give an estimate."""
 
-    remedies: tuple[str, ...] = ()  # What else might be done. `{limit}` stands for the caller's name for the limit.
+    remedies: tuple[str, ...] = ()  # Suggestions for the hint. `{limit}` stands for the caller's name for the limit.
 
     @classmethod
     def of(cls, game: Game, message: str, *remedies: str, at: Span | None = None, bot: str = "") -> Self:
@@ -26,7 +26,7 @@ class Unsolvable(RulesError):
         return error.with_remedies("`limit`", estimate)
 
     def with_remedies(self, limit: str, last: str) -> Self:
-        """The same refusal, with a hint that lists its ways in the caller's name for the limit, and then one more."""
+        """A copy whose hint lists the remedies and then `last`. `limit` is the caller's name for the position limit."""
         return self.with_hint(", or ".join([*(remedy.format(limit=limit) for remedy in self.remedies), last]))
 
     def with_hint(self, hint: str) -> Self:
@@ -41,6 +41,7 @@ class TooLarge(Unsolvable):
 
 @contextmanager
 def resource_errors_as_unsolvable(game: Game) -> Iterator[None]:
+    """Turns running out of memory, or of floating-point precision, into an error that the user can act on."""
     try:
         yield
     except MemoryError:

@@ -1,4 +1,4 @@
-"""A game as a graph: a node for each position, and an edge for each move."""
+"""The state graph of a game in compressed sparse row form: a node for each position, and an edge for each move."""
 
 from __future__ import annotations
 
@@ -20,10 +20,11 @@ from .key_table import KeyTable
 
 @dataclass(frozen=True)
 class StateGraph:
-    """Node 0 stands before the game, and has one move, to its first position.
+    """Node 0 is a virtual start, whose only move leads to the first position.
 
-    By node: `table_rows` has its row in `table`, `movers` is as `native.kernels.exploring` says, and its moves are those
-    from one entry of `starts` to the next. By move: `targets`, and `labels`, which are rows of `label_table`.
+    By node: `table_rows` has the row of its packed position in `table`; `movers` has the deciding seat, or one of the
+    negative codes of `codegen.kernels.enumeration`; and its moves run from its entry in `starts` to the next. By move:
+    `targets` has the node that it leads to, and `labels` its row in `label_table`.
     """
 
     program: Program
@@ -51,7 +52,7 @@ class StateGraph:
 
     @property
     def has_choice(self) -> Flags:
-        """Whether a seat has more than one option at each node."""
+        """For each node, whether a seat has more than one legal action there."""
         return np.logical_and(self.movers >= 0, self.degrees > 1)
 
     @property
@@ -64,31 +65,32 @@ class StateGraph:
 
     @property
     def label_firings(self) -> NDArray[np.int64]:
-        """A column for each of `rules`."""
+        """For each label, how often each of `rules` fired."""
         return self.label_table[:, FIRINGS : FIRINGS + len(self.rules)]
 
     @property
     def label_sights(self) -> NDArray[np.int64]:
-        """A column for each seat, if they were watched: a hash of what it saw, or 0 for nothing."""
+        """For each label and seat, a hash of what the seat saw, or 0 for nothing. No columns unless recorded."""
         return self.label_table[:, FIRINGS + len(self.rules) :]
 
     def by_move(self, values: NDArray[Any]) -> NDArray[Any]:
-        """For each move, something of the node that it leaves."""
+        """Repeats each node's value for every move that leaves the node."""
         return np.repeat(values, self.degrees)
 
     def chances(self) -> csr_array:
-        """The chance of each move. A seat that has only one left takes it."""
+        """The transition matrix. A node with only one move left takes it for certain."""
         chances = self.label_chances[self.labels]
         chances[self.starts[:-1][self.degrees == 1]] = 1
         return edge_matrix(chances, self.targets, self.starts)
 
     def filter_moves(self, moves: Flags) -> StateGraph:
+        """The same nodes with only the flagged moves."""
         before = np.zeros(len(moves) + 1, np.int32)
         np.cumsum(moves, out=before[1:])
         return replace(self, starts=before[self.starts], targets=self.targets[moves], labels=self.labels[moves])
 
     def chosen_moves(self, choices: Indices) -> Flags:
-        """The moves left when each node takes its option of this place, or (-1) keeps them all."""
+        """Flags the move that each node chooses by index, or all of its moves where the index is -1."""
         moves = self.by_move(choices < 0)
         moves[(self.starts[:-1] + choices)[choices >= 0]] = True
         return moves

@@ -1,4 +1,9 @@
-"""Whether a seat ever has to choose without knowing the whole position."""
+"""The perfect-information test: does a seat ever choose without knowing the whole position?
+
+In: a state graph whose moves are labelled with each seat's observations. Nodes that a seat cannot distinguish are
+merged by congruence closure, which over-approximates its information sets. The test fails if two nodes at which the
+seat has a choice end up in one class.
+"""
 
 from __future__ import annotations
 
@@ -42,12 +47,12 @@ def check_perfect_information(game: Game, graph: StateGraph, on_progress: Callab
 def _find_ambiguous_node(
     graph: StateGraph, seat: int, deciding: np.ndarray, on_progress: Callable[[], None]
 ) -> int | None:
-    """One of some nodes that the seat may take for another of them.
+    """One of the `deciding` nodes that the seat may confuse with another of them, if there is any.
 
-    Nodes are merged into classes that it may confuse: the two ends of a move that it does not see, and the targets of
-    moves out of one class that look alike.
+    Two rules merge classes of nodes until nothing changes: the two ends of a move that the seat does not see, and the
+    targets of moves that leave one class with the same observation.
     """
-    from scipy.sparse.csgraph import connected_components
+    from scipy.sparse.csgraph import connected_components  # Seldom needed, and slow to import.
 
     hashes, kinds = np.unique(graph.label_sights[:, seat], return_inverse=True)
     sights, classes = kinds.astype(np.int32)[graph.labels], np.arange(graph.nodes, dtype=np.int32)
@@ -72,7 +77,7 @@ def _find_ambiguous_node(
 
 
 def _pairs_to_merge(observations: np.ndarray, targets: Indices) -> tuple[Indices, Indices]:
-    """Enough pairs of different targets to link all that have one look."""
+    """Enough pairs of distinct targets to connect all those that share an observation."""
     order = np.argsort(observations, kind="stable")
     observations, targets = observations[order], targets[order]
     pairs = (observations[1:] == observations[:-1]) & (targets[1:] != targets[:-1])

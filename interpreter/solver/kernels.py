@@ -1,4 +1,4 @@
-"""The machine code that is the same for every game, and the way to call it."""
+"""The solver's native kernels that do not depend on the game, each compiled on first use, and their array types."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from ..codegen.kernels.value_iteration import write_guess, write_improve, write_
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int32]
 Flags = NDArray[np.bool_]
-OnProgress = Callable[[int], None]  # Told often how many positions the pass under way has settled.
+OnProgress = Callable[[int], None]  # Called often with the count of positions that the current pass has finished.
 
 _KERNEL_WRITERS = {
     "regrow": write_regrow,
@@ -53,7 +53,7 @@ def edge_matrix(entries: NDArray[Any], targets: Indices, starts: Indices) -> csr
 
 
 def inverse_permutation(order: Indices) -> Indices:
-    """The place of each number in an order."""
+    """The index at which each number occurs in `order`."""
     places = np.empty_like(order)
     places[order] = np.arange(len(order), dtype=np.int32)
     return places

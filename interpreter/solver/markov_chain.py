@@ -1,4 +1,8 @@
-"""Solves a Markov chain, one strongly connected component after another."""
+"""Absorbing Markov chains: expected totals and expected visits, solved one strongly connected component at a time.
+
+In: a transition matrix. Out: a number for each node. Each component is solved by Gauss-Seidel sweeps in machine code,
+or by `elimination` if those do not converge.
+"""
 
 from __future__ import annotations
 
@@ -12,9 +16,9 @@ from .strong_components import SccOrder
 
 
 class MarkovChain:
-    """A matrix whose rows are chances that add up to 1, or are empty.
+    """Each row of the transition matrix adds up to 1, or is empty where the game ends.
 
-    `in_closed_class` has the nodes of closed classes, which play never leaves. Here play stops on entering one.
+    `in_closed_class` flags the nodes of closed classes, which play never leaves. They are treated as absorbing.
     """
 
     def __init__(self, chances: csr_array, on_progress: OnProgress) -> None:
@@ -29,11 +33,11 @@ class MarkovChain:
         self.in_closed_class: Flags = self._sccs.to_original_order(in_closed_class)
 
     def expected_totals(self, gains: Floats) -> Floats:
-        """For play from each node, the mean sum of the gains of the nodes that it comes to, that one included."""
+        """For play from each node, the expected sum of the gains of the nodes visited, that one included."""
         return self._solve(self._sccs, gains)
 
     def expected_visits(self) -> Floats:
-        """How often play from node 0 comes to each node, on average."""
+        """The expected number of visits to each node, in play from node 0."""
         start = np.zeros(len(self.in_closed_class))
         start[0] = 1
         return self._solve(self._sccs.reversed(), start)
@@ -41,7 +45,7 @@ class MarkovChain:
     def _solve(self, system: SccOrder, rhs: Floats) -> Floats:
         rhs, values, matrix = rhs[system.order], np.zeros(len(rhs)), system.matrix
         for nodes in system.sweep("settle", [matrix.data, rhs, values], self._on_progress):
-            from .elimination import eliminate
+            from .elimination import eliminate  # Seldom needed, and scipy.sparse.linalg is slow to import.
 
             transposed = system is not self._sccs
             own = slice(len(rhs) - nodes.stop, len(rhs) - nodes.start) if transposed else nodes

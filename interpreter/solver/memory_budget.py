@@ -1,4 +1,4 @@
-"""Memory for a search that does not know how much it will need."""
+"""How much memory the enumeration may use, and how its arrays grow towards that budget."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ CGROUP_LIMIT_FILES = "/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.
 
 
 def physical_memory() -> int | None:
-    """The memory of this machine or container. A system that does not say raises MemoryError when it runs out."""
+    """The bytes of memory in this machine or container, or None if the system does not say."""
     sizes = []
     with suppress(AttributeError, ValueError, OSError):
         sizes.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
@@ -26,7 +26,10 @@ def physical_memory() -> int | None:
 
 
 def grow_array(array: NDArray[Any], rows: int, max_rows: int) -> NDArray[Any]:
-    """The array, or a copy with at least so many rows. Sizes are parts of `max_rows`, so the last copy is a small one."""
+    """The array, or a copy with at least `rows` rows.
+
+    Sizes are `max_rows` divided by a power of the growth factor, so the last copy is of a small array.
+    """
     if len(array) >= rows:
         return array
     size = max(max_rows, rows)

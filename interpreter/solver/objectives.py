@@ -1,4 +1,4 @@
-"""What each seat plays for, judged from the payoffs at a game's ends."""
+"""Infers what best play optimises from the payoffs at a game's ends: one side's payoff, or its lead over another."""
 
 from __future__ import annotations
 
@@ -18,10 +18,10 @@ ObjectiveName = Literal["payoff", "lead"]
 
 @dataclass(frozen=True)
 class Objective:
-    """`signs` is 1 for each seat that wants the worth high, and -1 for each that wants it low.
+    """A zero-sum objective. `signs` is 1 for each seat that maximises the value, and -1 for each that minimises it.
 
-    `values` has a number from -1 to 1 for each end; a game that never ends is worth 0. `tiebreak_values`, all above 0, are
-    what the ends are worth to everybody where play is level.
+    `values` has a number from -1 to 1 for each end, and a game that never ends has value 0. `tiebreak_values`, all
+    above 0, are what every seat maximises in positions whose value is 0.
     """
 
     name: ObjectiveName
@@ -31,7 +31,10 @@ class Objective:
 
 
 def infer_objective(game: Game, payoffs: NDArray[np.int64], deciders: Collection[int]) -> Objective:
-    """Seats that get the same payoff at every end (a row each) are one side. `deciders` ever have a real choice."""
+    """`payoffs` has a row for each end, and `deciders` are the seats that ever have a choice.
+
+    Seats with the same payoff at every end form one side. Raises `Unsolvable` for three or more rival sides.
+    """
     seats = range(game.players)
     sides = [next(other for other in seats if (payoffs[:, other] == payoffs[:, seat]).all()) for seat in seats]
     deciding = sorted({sides[seat] for seat in deciders}) or [0]

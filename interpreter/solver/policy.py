@@ -1,4 +1,4 @@
-"""Best play as a table from positions to options, worked out once for each game."""
+"""The optimal policy of a game, as a table from positions to actions. It is computed once for each game."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ POLICY_CACHE: WeakKeyDictionary[Game, Policy] = WeakKeyDictionary()
 
 
 class Policy:
-    """The option that best play takes in every position, by its place among the options."""
+    """For every position, the index among its legal actions of the one that best play takes."""
 
     def __init__(self, table: KeyTable, choices: Indices, packing: Packing, aim: ObjectiveName) -> None:
         self._table, self._choices, self._packing, self.aim = table, choices, packing, aim
@@ -47,7 +47,7 @@ class Policy:
 
 
 def solve_best_play(game: Game, limit: int, reporter: ProgressReporter) -> tuple[Policy, StateGraph]:
-    """The policy, and the graph of all positions in which only its moves are left to the seats."""
+    """The optimal policy, and the state graph with the seats' moves restricted to that policy."""
     precheck.check_at_most_two_sides(game)
     record_sights = may_have_secrets(game)
     try:

@@ -1,7 +1,10 @@
-"""Finds best play in a graph: value iteration guesses it, and policy iteration with exact values puts that right.
+"""Policy iteration for two-sided stochastic games (Hoffman and Karp, 1966), started from value iteration.
 
-Value iteration alone will not do. It crawls where chance is slow, and where play can go round for ever it can settle on
-values that no way of playing gets.
+In: a state graph and an objective. Out: an optimal action for each decision node. Among actions of equal value, the
+side that is ahead ends the game soonest and the other delays it.
+
+Each policy is evaluated exactly, as a Markov chain. Value iteration alone converges slowly where chance is slow, and in
+a game with cycles it can settle on values that no policy achieves.
 """
 
 from __future__ import annotations
@@ -10,6 +13,7 @@ from hashlib import blake2b
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from ..codegen.kernels.value_iteration import GAIN, HASTE
 from .chain_contraction import build_chain
@@ -18,15 +22,15 @@ from .kernels import Floats, Indices, OnProgress, call_kernel, edge_matrix
 from .objectives import Objective
 from .strong_components import SccOrder
 
-MAX_IDLE_ROUNDS = 200  # Rounds in which no worth moves, after which only rounding can be at work.
+MAX_IDLE_ROUNDS = 200  # After this many rounds without a change in value, only rounding changes the policy.
 
 
 def optimal_choices(graph: StateGraph, objective: Objective, on_progress: OnProgress) -> Indices:
-    """For each node, the place among its options of the one that its seat takes; -1 where no seat decides."""
+    """For each node, the index of the best of its moves; -1 where no seat decides."""
     deciding = graph.movers >= 0
     signs = np.where(deciding, objective.signs[np.maximum(graph.movers, 0)], 0).astype(np.int8)
     choices, values = _iterate_policy(graph, signs, objective.values, on_progress)
-    # Where play is level any move that keeps it so is as good, and all sides look for an end together.
+    # Where the value is 0, every move that keeps it so is optimal. Among those, all sides aim to end the game.
     is_even = deciding & (np.abs(values) <= GAIN)
     kept = graph.chosen_moves(choices) | graph.by_move(is_even) & (np.abs(values) <= GAIN)[graph.targets]
     rest = graph.filter_moves(kept)
@@ -40,7 +44,7 @@ def optimal_choices(graph: StateGraph, objective: Objective, on_progress: OnProg
 def _iterate_policy(
     graph: StateGraph, signs: NDArray[np.int8], ends: Floats, on_progress: OnProgress
 ) -> tuple[Indices, Floats]:
-    """Hoffman and Karp's way: one side improves its play only when the other has a best reply to it."""
+    """The choices and the values. One side improves its policy only once the other plays a best response to it."""
     end_values = np.zeros(graph.nodes)
     end_values[graph.ends] = ends
     choices = _initial_policy(graph, signs, end_values, on_progress)
@@ -64,17 +68,21 @@ def _iterate_policy(
 
 
 def _initial_policy(graph: StateGraph, signs: NDArray[np.int8], end_values: Floats, on_progress: OnProgress) -> Indices:
+    """A starting policy from a few sweeps of value iteration."""
     ordered = SccOrder.of(edge_matrix(graph.labels, graph.targets, graph.starts))
     firsts, order = ordered.matrix.indptr[:-1], ordered.order
     moves = firsts.copy()
     arrays = [ordered.matrix.data, graph.label_chances, graph.label_turns, signs[order], end_values[order]]
     for _ in ordered.sweep("guess", [*arrays, np.zeros(graph.nodes), moves], on_progress):
-        pass  # A rough guess is good enough.
+        pass  # A component that has not converged still gives a usable start.
     return np.where(signs != 0, ordered.to_original_order(moves - firsts), -1).astype(np.int32)
 
 
 def _delays(played: StateGraph, signs: NDArray[np.int8], values: Floats, on_progress: OnProgress) -> Floats:
-    """As `native.kernels.valuing` defines them. They are 0 where play is level, so nothing past such a node counts."""
+    """Each node's expected final value times the turns left, which breaks ties between moves of equal value.
+
+    A delay is 0 where the value is, so nothing past such a node counts. See `codegen.kernels.value_iteration`.
+    """
     uneven = np.abs(values) > GAIN
     going = played.filter_moves(played.by_move(uneven))
     chances = going.chances()
@@ -85,7 +93,10 @@ def _delays(played: StateGraph, signs: NDArray[np.int8], values: Floats, on_prog
 
 
 def _break_endless_turns(graph: StateGraph, played: StateGraph, choices: Indices) -> bool:
-    """Change any choices that would keep a turn from ending, and say if there were some. No improvement makes more."""
+    """Change the choices that would keep a turn from ending. Returns whether there were any.
+
+    Policy improvement never introduces new ones.
+    """
     exits = _turn_exits(graph)
     stuck = (choices >= 0) & (exits >= 0) & (_turn_exits(played) < 0)
     choices[stuck] = exits[stuck]
@@ -93,9 +104,8 @@ def _break_endless_turns(graph: StateGraph, played: StateGraph, choices: Indices
 
 
 def _turn_exits(graph: StateGraph) -> Indices:
-    """For each node, the place of an option on a shortest way to the end of the turn; -1 if there is no way."""
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import breadth_first_order
+    """For each node, the index of a move on a shortest path to the end of the turn; -1 if there is none."""
+    from scipy.sparse.csgraph import breadth_first_order  # Seldom needed, and slow to import.
 
     out, sources = graph.nodes, graph.by_move(np.arange(graph.nodes, dtype=np.int32))
     leaves = (graph.label_turns > 0)[graph.labels] | (graph.degrees == 0)[graph.targets]

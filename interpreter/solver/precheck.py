@@ -1,4 +1,4 @@
-"""A few random games, which can show that best play is not defined for a game too large to go through."""
+"""Checks on a few random games, which can show that best play is undefined without enumerating a large game."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ SAMPLE_GAMES, MAX_STATES, MAX_VIEWS = 30, 10_000, 100
 
 
 def check_at_most_two_sides(game: Game) -> None:
-    """Raise if these games alone show three sides."""
+    """Raises `Unsolvable` if the sampled games already show three rival sides."""
     states = list(_sample_states(game)) if game.players > 2 else []
     ends = [state.payoffs for state in states if state.is_over and not state.unfinished]
     deciders = {state.seat - 1 for state in states if state.seat and len(state.actions()) > 1}
@@ -26,7 +26,10 @@ def check_at_most_two_sides(game: Game) -> None:
 
 
 def check_nothing_hidden(game: Game) -> None:
-    """Raise if a seat chooses with something hidden from it. A last resort, as it might have worked that out."""
+    """Raises `Unsolvable` if a seat chooses while something is hidden from it.
+
+    The seat might be able to deduce what is hidden, so this is used only when the game is too large for the exact test.
+    """
     choosing = (state for state in _sample_states(game) if state.seat and len(state.actions()) > 1)
     for state in islice(choosing, MAX_VIEWS):
         if state.stop and _hides_something(state.view(state.seat)):
@@ -34,7 +37,7 @@ def check_nothing_hidden(game: Game) -> None:
 
 
 def _hides_something(view: View) -> bool:
-    """What lies in one unordered pile is no secret, if every other card can be seen."""
+    """The contents of one unordered pile do not count as hidden if every other card of the kind is visible."""
     unordered = {pile.name for pile in view.game.rules.piles if not pile.ordered}
     hidden = {(card.kind, card.pile, card.owner) for card in view.cards if card.face is None}
     placed = len(hidden) > len({kind for kind, _, _ in hidden}) or any(pile not in unordered for _, pile, _ in hidden)

@@ -1,4 +1,4 @@
-"""How far solving has got, and the errors for running out of memory or digits on the way."""
+"""Reports the progress of the solver's two stages to the caller's callback."""
 
 from __future__ import annotations
 

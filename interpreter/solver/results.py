@@ -1,4 +1,4 @@
-"""What a solved game shows, read from how often play comes to each position."""
+"""The result of `solve`, computed from the expected number of visits to each position."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from .graph import StateGraph
 from .kernels import OnProgress
 from .objectives import ObjectiveName
 
-PROBABILITY_TOLERANCE = 1e-9  # How far from 1 the chances of all that can happen may add up.
+PROBABILITY_TOLERANCE = 1e-9  # How far from 1 the probabilities of all outcomes may add up.
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class SeatOutcome:
 
 @dataclass(frozen=True)
 class MeanLength:
-    """The turns of games that end."""
+    """The mean number of turns, in games that end."""
 
     mean: float | None
 
@@ -71,7 +71,7 @@ class Solution:
 def summarise(
     game: Game, graph: StateGraph, bots: tuple[str, ...], aim: ObjectiveName | None, on_progress: OnProgress
 ) -> Solution:
-    """The results of leaving all the moves of a graph to chance."""
+    """The solution of the Markov chain in which every move of the graph is taken by chance."""
     chain = build_chain(graph.chances(), on_progress)
     visits = chain.expected_visits()
     ends, endless = visits[graph.ends], float(visits[chain.in_closed_class | (graph.movers == STALLED)].sum())

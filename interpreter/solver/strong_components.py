@@ -1,4 +1,8 @@
-"""x"""
+"""Strongly connected components (SCCs) of a sparse graph, in reverse topological order.
+
+In: a square sparse matrix. Out: the same graph renumbered so that every edge stays in its component or leads to an
+earlier one. A sweep can then solve one component at a time, knowing the values of all its successors.
+"""
 
 from __future__ import annotations
 
@@ -16,9 +20,10 @@ from .kernels import Indices, OnProgress, call_kernel, edge_matrix, inverse_perm
 
 @dataclass(frozen=True)
 class SccOrder:
-    """A graph renumbered so that each strongly connected component comes after all that it leads to.
+    """A graph renumbered so that each component comes after all those that it leads to.
 
-    `order` has the old number of each node, and `bounds` the first node of each component and then the count of nodes.
+    `order` has the original number of each node. `bounds` has the first node of each component, and then the count of
+    nodes.
     """
 
     matrix: csr_array
@@ -40,7 +45,7 @@ class SccOrder:
         )
 
     def reversed(self) -> SccOrder:
-        """The same, with every edge turned round."""
+        """The transposed graph, with its components in the opposite order."""
         last, old = np.int32(len(self.order) - 1), self.matrix
         flipped = edge_matrix(
             old.data[::-1].copy(), last - old.indices[::-1], old.indptr[-1] - old.indptr[::-1]
@@ -49,13 +54,13 @@ class SccOrder:
         return SccOrder(transposed, self.order[::-1], last + 1 - self.bounds[::-1])
 
     def to_original_order(self, values: NDArray[Any]) -> NDArray[Any]:
-        """Something of each node, by its old number."""
+        """Values by node, rearranged to the original numbering."""
         old = np.empty_like(values)
         old[self.order] = values
         return old
 
     def sweep(self, kernel: str, arrays: list[NDArray[Any]], on_progress: OnProgress) -> Iterator[slice]:
-        """Run a kernel over the components. Yields the nodes of each that it could not settle, before going on."""
+        """Run a kernel over the components. Yields the nodes of each one that did not converge, before going on."""
         cursor, bounds = np.zeros(2, np.int64), self.bounds
         head = cursor, len(bounds) - 1, bounds, self.matrix.indptr, self.matrix.indices
         while (result := call_kernel(kernel, *head, *arrays)) != DONE:

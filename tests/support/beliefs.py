@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 import rulesrun
-from rulesrun.interpreter.bots.belief.particle_filter import update_belief, sample_determinizations
+from rulesrun.interpreter.bots.belief.particle_filter import sample_determinizations, update_belief
 from rulesrun.interpreter.codegen.memory import Packing
 from rulesrun.interpreter.runtime.state import State, Trail
 from support.games import ROOT, states

@@ -1,1 +1,1 @@
-"""What a seat believes about the things hidden from it, kept as a particle filter."""
+"""A seat's belief about hidden information, kept as a particle filter. `particle_filter` is the entry point."""

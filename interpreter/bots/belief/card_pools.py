@@ -1,4 +1,4 @@
-"""Pools of cards that were shuffled and not seen since: dealing them again, and listing their deals when few."""
+"""Pools of cards that were shuffled together and not seen since: joining, redealing and enumerating them."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ Deal = tuple[list[int], int]  # A face for each card, and in how many ways that 
 
 
 def join_pools(schema: ParticleSchema, rows: Rows) -> None:
-    """Put each card that a shuffle has come to in that shuffle's pool, with all that it could be mistaken for."""
+    """Add each card that a shuffle has reached to that shuffle's pool, together with the rest of its former pool."""
     for deck in schema.decks:
         joining, pool = schema.cells(rows, deck.joining)[:, 0], schema.cells(rows, deck.pool)
         if len(which := joining.nonzero()[0]):
@@ -38,7 +38,7 @@ def redeal(schema: ParticleSchema, rows: Rows, rng: Rng) -> None:
 
 
 def expand_pools(particles: Particles) -> Particles:
-    """A world for each deal of a kind's pools, if they are few. From then on all that is seen is weighed exactly."""
+    """Replace each particle by one for every deal of its pools, if those are few. Weights are exact from then on."""
     schema = particles.schema
     for deck in schema.decks:
         if not schema.cells(particles.rows, deck.pool).any():
@@ -61,7 +61,7 @@ def expand_pools(particles: Particles) -> Particles:
 
 
 def _enumerate_deals(schema: ParticleSchema, row: Rows, deck: TrackedDeck, most: int) -> list[Deal]:
-    """Every deal of one world's pools; none if there are more than `most`."""
+    """Every deal of one particle's pools; none if there are more than `most`."""
     store = deck.store
     faces, *spots = (schema.cells(row, f)[0].tolist() for f in (store.face, deck.pool, store.place, store.height))
     pools: dict[int, dict[tuple[int, int], list[int]]] = defaultdict(lambda: defaultdict(list))
@@ -86,7 +86,7 @@ def _enumerate_deals(schema: ParticleSchema, row: Rows, deck: TrackedDeck, most:
 
 
 def _partitions(stock: Counter[int], sizes: Sequence[int]) -> Iterator[Deal]:
-    """Each way to share some faces out among hands of these sizes, in which order does not matter."""
+    """Each way to divide a multiset of faces among unordered hands of these sizes."""
     if len(stock) < 2:
         yield list(stock.elements()), 1
         return

@@ -1,19 +1,56 @@
-"""x"""
+"""Questions about the events that a seat has observed: where it decided, and whether chance took part."""
 
 from __future__ import annotations
 
-from itertools import takewhile
+from collections.abc import Iterator, Sequence
+from typing import assert_never
 
+from ...runtime import events
+from ...runtime.events import Event, decode_events
+from ...runtime.game import Game
 from ...runtime.view import Sight, View
 
 
-def is_own_choice(view: View, sight: Sight) -> bool:
-    """Each of a seat's actions shows as one such sight, before all that comes of it."""
-    return view.game.program.events[sight.event].kind == "choose" and sight.details[0] == (view.seat or 0) - 1
+def decision_offsets(view: View, start: int) -> Iterator[int]:
+    """How many events the seat had seen at each of its decisions from `start` on, the current one included."""
+    for offset, event in enumerate(decode_events(view.game.program, view.sights[start:]), start):
+        if _is_own_choice(view, event):
+            yield offset
+    yield len(view.sights)
 
 
 def actions_this_turn(view: View) -> tuple[int, ...]:
     """The actions that the seat has taken since the turn began."""
-    events = view.game.program.events
-    sights = takewhile(lambda sight: events[sight.event].kind != "turn", reversed(view.sights))
-    return view.taken[len(view.taken) - sum(is_own_choice(view, sight) for sight in sights) :]
+    count = 0
+    for event in decode_events(view.game.program, reversed(view.sights)):
+        if isinstance(event, events.TurnStarted):
+            break
+        count += _is_own_choice(view, event)
+    return view.taken[len(view.taken) - count :]
+
+
+def includes_chance(game: Game, sights: Sequence[Sight]) -> bool:
+    return any(map(_is_chance, decode_events(game.program, sights)))
+
+
+def _is_own_choice(view: View, event: Event) -> bool:
+    """Each of a seat's actions is logged as exactly one such event, before any of its effects."""
+    return isinstance(event, events.Chose) and event.actor == (view.seat or 0) - 1
+
+
+def _is_chance(event: Event) -> bool:
+    """Whether the event is itself a random draw, and not just the effect of one."""
+    match event:
+        case events.Rolled() | events.PickedAtRandom() | events.Shuffled():
+            return True
+        case (
+            events.TurnStarted() | events.TurnMissed() | events.Dialled() | events.Chose() | events.PieceLanded()
+            | events.PiecePlaced() | events.PieceGiven() | events.Swapped() | events.CardMoved() | events.CardShown()
+            | events.CardShuffledIntoSight() | events.CardFlipped() | events.CounterChanged() | events.NextPlayerSet()
+            | events.MissedTurnOwed() | events.PlayerEliminated() | events.OrderReversed() | events.Scored()
+            | events.Said() | events.RuleFired() | events.ChoiceSkipped() | events.StatementStarted()
+            | events.SkipExplained()
+        ):  # fmt: skip
+            return False
+        case _:
+            assert_never(event)

@@ -1,7 +1,8 @@
-"""The game as a belief plays it, in which a shuffle leaves the cards as they lie and only notes that they are mixed.
+"""Lazy shuffling: rewrites a core program so that a shuffle moves no card, and only marks the cards as one pool.
 
-So one world stands for all the deals that a seat cannot tell apart. Cards are not sorted between turns, so that what
-is noted of each stays with it.
+In: a game. Out: its program with extra fields that track the pools. One particle then stands for every deal that the
+seat cannot tell apart. The rewritten program does not sort cards between turns, so a card keeps its index, and with it
+its tracking cells.
 """
 
 from __future__ import annotations
@@ -14,6 +15,8 @@ from ...core.expressions import Expr, Field, Load
 from ...core.flags import flagged, flags_minus, shift_up
 from ...core.layout import CardStore
 from ...core.program import Block, Branch, Emit, Group, Jump, Statement, Stop, Store
+from ...runtime.event_sites import classify_sites
+from ...runtime.events import Shuffled
 from ...runtime.game import Game
 
 MAX_POOLS, MAX_SHOWINGS = 60_000, 255
@@ -21,11 +24,11 @@ MAX_POOLS, MAX_SHOWINGS = 60_000, 255
 
 @dataclass(frozen=True)
 class TrackedDeck:
-    """One kind of card, with what is noted of it.
+    """One kind of card, with the fields that track it.
 
-    Cards with one `pool` number have been shuffled together and not seen since, so any of them may have the face of
-    any other; 0 is no pool. `shuffles` numbers the latest shuffle, and `joining` is 1 more than the card that it has
-    come to. `showings` counts how often the seat has been shown each card since it was shuffled.
+    Cards with the same `pool` number were shuffled together and have not been seen since, so their faces are
+    interchangeable; 0 means no pool. `shuffles` numbers the latest shuffle, and `joining` is 1 more than the index of
+    the card that it has reached. `showings` counts how often the seat has been shown each card since it was shuffled.
     """
 
     store: CardStore
@@ -48,10 +51,10 @@ class TrackedDeck:
 
 
 class LazyShuffleProgram:
-    """`program` has the game's fields first, so a packed world begins with a packed position of the game."""
+    """`program` has the game's own fields first, so a packed particle begins with a packed position of the game."""
 
     def __init__(self, game: Game) -> None:
-        self._events, self._sources = game.program.events, game.program.sources
+        self._events, self._sources = classify_sites(game.program), game.program.sources
         self.me = Field("me", (0,), 0, 0, game.players - 1)
         self.cursor = Field("cursor", (0,), 0, 0, (1 << 31) - 1)
         self._saved_viewers = Field("kept", (0,), 0, 0, (1 << game.players) - 1)
@@ -98,13 +101,16 @@ class LazyShuffleProgram:
                 yield from self._track_showing(deck, statement.index, statement.value)
                 return
             event = self._events[statement.event] if isinstance(statement, Emit) else None
-            if event and (event.kind, event.name) == ("shuffle", deck.store.kind.name):
+            if isinstance(event, Shuffled) and event.kind == deck.store.kind.name:
                 yield Store(deck.shuffles, NO, add(mod(load(deck.shuffles), num(MAX_POOLS)), YES))
         if not (isinstance(statement, Store) and statement.field in self._shuffle_fields):
             yield statement
 
     def _track_showing(self, deck: TrackedDeck, card: Expr, seats: Expr) -> Iterator[Statement]:
-        """It is a showing if the seat would have seen the card afterwards even though it had not before."""
+        """Replaces a store to a card's viewers.
+
+        It counts as a showing if it would add the seat, had the seat not been one.
+        """
         seen, me = deck.store.seen, load(self.me)
         yield Store(self._saved_viewers, NO, seats)
         yield Store(seen, card, flags_minus(load(seen, card), shift_up(YES, me)))

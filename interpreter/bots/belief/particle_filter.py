@@ -1,8 +1,13 @@
-"""A seat's belief: the worlds that fit all it has seen, carried forward from each of its decisions to the next."""
+"""Particle filter over hidden state (sequential importance resampling), and determinization from it.
+
+In: a seat's view, and nothing else of the true state. Out: weighted particles, each a whole position that is consistent
+with all that the seat has observed. Rivals are assumed to choose uniformly at random. The filter's RNG is seeded from
+the observations, so a belief depends on the view alone, whether it was updated step by step or computed from the start.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -14,26 +19,24 @@ from ...runtime.game import Game
 from ...runtime.view import Sight, View
 from ..rng import Rng
 from . import card_pools
-from .history import is_own_choice
+from .history import decision_offsets, includes_chance
 from .particles import Particles
 from .repair import repair_particles
 from .update import BeliefUpdater, UpdateResult, compile_update_kernel
 
 MAX_PARTICLES = 4096
-DEALS_PER_STEP = 256  # Worlds with pools are dealt so many times in all, before each step.
-EFFORT_FACTORS = (1, 16)  # How many times those two figures are used at the first try, and if that finds no world.
-NEGLIGIBLE_WEIGHT = (
-    1e-6  # Worlds that are still under way are dropped when they weigh this little beside those that arrived.
-)
-MAX_UNOBSERVED_STEPS = 2000  # The most steps in a row that a world may take with nothing to be seen.
+DEALS_PER_STEP = 256  # Particles with pools are redealt this many times in all before each step.
+EFFORT_FACTORS = (1, 16)  # Multipliers of those two limits: at the first try, and if no particle survives that.
+NEGLIGIBLE_WEIGHT = 1e-6  # Particles still on their way are dropped once their share of the weight is this small.
+MAX_UNOBSERVED_STEPS = 2000  # How many steps beyond the observed events a particle may take.
 
 
 @dataclass(frozen=True)
 class Belief:
-    """What a seat believes at one decision, after these `sights` and its own actions `taken`.
+    """A seat's belief at one decision, after it observed `sights` and took the actions `taken`.
 
-    It is the same however it was come by. There are no `particles` if the seat has lost track of the game. `chanceless_history` has
-    each of its decisions since it last saw luck: the `fingerprint` of the belief there, and the action.
+    `particles` is empty if the filter has lost track of the game. `chanceless_history` lists the seat's decisions since
+    it last saw a chance event, each as the belief's `fingerprint` there and the action taken.
     """
 
     seat: int
@@ -44,7 +47,7 @@ class Belief:
 
     @property
     def fingerprint(self) -> int:
-        """The same for beliefs in the same worlds."""
+        """A hash that is equal for beliefs with the same particles."""
         return int(self.particles.schema.hashes(self.particles.rows).sum())
 
     def is_prefix_of(self, view: View) -> bool:
@@ -53,11 +56,11 @@ class Belief:
 
 
 def update_belief(view: View, earlier: Belief | None = None) -> Belief:
-    """The belief of a seat that has to decide. An `earlier` one from the same game only saves time."""
+    """The belief of the seat that has to decide. Passing an `earlier` one from the same game only saves time."""
     game, seat = view.game, view.seat
     assert seat is not None and seat == view.deciding
     belief = earlier if earlier and earlier.particles.schema.game is game and earlier.is_prefix_of(view) else None
-    ends = list(_decision_offsets(view, len(belief.sights) if belief else 0))
+    ends = list(decision_offsets(view, len(belief.sights) if belief else 0))
     if belief is None:
         particles = _advance_to_decision(
             game, compile_update_kernel(game)[0].initial_particles(seat - 1), ANY, view.sights[: ends[0]], 0
@@ -65,15 +68,14 @@ def update_belief(view: View, earlier: Belief | None = None) -> Belief:
         belief = Belief(seat, view.sights[: ends[0]], (), particles)
     for end in ends[1:]:
         action, sights = view.taken[len(belief.taken)], view.sights[len(belief.sights) : end]
-        saw_chance = any(game.program.events[each.event].kind in ("roll", "pick", "shuffle") for each in sights)
-        history = () if saw_chance else (*belief.chanceless_history, (belief.fingerprint, action))
+        history = () if includes_chance(game, sights) else (*belief.chanceless_history, (belief.fingerprint, action))
         particles = _advance_to_decision(game, belief.particles, action, sights, end)
         belief = Belief(seat, view.sights[:end], (*belief.taken, action), particles, history)
     return belief
 
 
 def sample_determinizations(view: View, particles: Particles, count: int, rng: Rng) -> Particles:
-    """Up to so many whole worlds, drawn by their weights, that offer the seat just the actions that it has."""
+    """Up to `count` fully dealt particles, drawn by weight, in which the seat has exactly its real legal actions."""
     if len(particles) < 2 and not particles.has_pools:
         return particles
     updater = BeliefUpdater(view.game, offered=view.actions)
@@ -89,18 +91,10 @@ def sample_determinizations(view: View, particles: Particles, count: int, rng: R
     ).particles
 
 
-def _decision_offsets(view: View, start: int) -> Iterator[int]:
-    """How many sights the seat had had at each of its decisions, this one included."""
-    for number, sight in enumerate(view.sights[start:], start):
-        if is_own_choice(view, sight):
-            yield number
-    yield len(view.sights)
-
-
 def _advance_to_decision(
     game: Game, particles: Particles, action: int, sights: Sequence[Sight], number: int
 ) -> Particles:
-    """The worlds at the seat's next decision. The luck is fixed, so that they depend on what was seen alone."""
+    """The particles at the seat's next decision, with normalised weights. `number` seeds the RNG."""
     updater, found = BeliefUpdater(game, sights), particles
     for effort in EFFORT_FACTORS if len(particles) else ():
         if len(found := _run_filter(updater, particles, action, effort, np.random.default_rng(number))):
@@ -110,6 +104,7 @@ def _advance_to_decision(
 
 
 def _run_filter(updater: BeliefUpdater, particles: Particles, action: int, effort: int, rng: Rng) -> Particles:
+    """Step and resample until nearly all the weight has arrived at the seat's next decision."""
     arrived = particles[np.arange(0)]
     for _ in range(len(updater.tape) + MAX_UNOBSERVED_STEPS):
         step = _step(updater, particles, action, DEALS_PER_STEP * effort, not len(arrived), rng)
@@ -129,7 +124,7 @@ def _run_filter(updater: BeliefUpdater, particles: Particles, action: int, effor
 def _step(
     updater: BeliefUpdater, particles: Particles, action: int, deals: int, needed: bool, rng: Rng
 ) -> UpdateResult:
-    """Take the worlds one stop on. If some are `needed` and none fits, one is mended."""
+    """Advance the particles by one stop. If none survives and some are `needed`, try to repair them."""
     schema, test = particles.schema, partial(updater.step, action=action)
     if _is_shuffling(particles).all():
         step, cursor = test(particles), schema.cells(particles.rows, schema.lazy.cursor)[0]

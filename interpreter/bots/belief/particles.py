@@ -1,4 +1,4 @@
-"""Worlds: packed positions that a seat thinks possible, as the rows of an array, each with a weight."""
+"""Weighted sets of particles, stored as an array with a packed position in each row, and their resampling."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ Numbers = NDArray[Any]
 
 
 class ParticleSchema:
-    """Where each field lies in the rows of one game's worlds."""
+    """The byte layout of one game's particles, with array views of their fields."""
 
     def __init__(self, game: Game) -> None:
         self.game, self.lazy = game, LazyShuffleProgram(game)
@@ -41,7 +41,7 @@ class ParticleSchema:
         self.viewers = np.array([game.layout.viewers(place) for place in places])
 
     def initial_particles(self, seat: int) -> Particles:
-        """The one world before the game has begun, for a seat counted from 0."""
+        """The single particle before the game begins, for a seat counted from 0."""
         fields = self.lazy.program.fields
         packed = self.packing.pack((START, *(value for field in fields for value in field.initial)))
         rows = np.frombuffer(packed, np.uint8).reshape(1, -1).copy()
@@ -49,7 +49,7 @@ class ParticleSchema:
         return Particles(self, rows, np.ones(1))
 
     def cells(self, rows: Rows, field: Field) -> Numbers:
-        """A field of numbers in some rows, as an array that can be written to."""
+        """A writable view of a numeric field in each row."""
         cell, start = cell_of(field), self.packing.offsets[field]
         return rows[:, start : start + cell.size * len(field.initial)].view(f"{'ui'[cell.signed]}{cell.size}")
 
@@ -68,12 +68,12 @@ class ParticleSchema:
         return mask
 
     def hashes(self, rows: Rows) -> NDArray[np.uint64]:
-        """A hash of each row that leaves out what rivals remember, and which face each card of a pool has."""
+        """A hash of each row that ignores what rivals have seen, and the order of the faces within a pool."""
         words = (rows & self._non_card_mask).view(np.uint64)
         keys: NDArray[np.uint64] = mix_hash(words + _salts(words.shape[1])).sum(axis=1)
         for kind, deck in enumerate(self.decks):
             store, pool = deck.store, self.cells(rows, deck.pool).astype(np.uint64)
-            # While a name stands for a card, it matters which card lies where.
+            # While a local may refer to a card by its index, the indices matter too.
             code = self.has_card_local[self.blocks(rows), None] * _salts(store.size) + np.uint64(kind)
             face = np.where(pool, pool + np.uint64(store.hidden), self.cells(rows, store.face))
             place, height, faceup = (self.cells(rows, each) for each in (store.place, store.height, store.faceup))
@@ -90,7 +90,7 @@ class ParticleSchema:
 
 @dataclass(frozen=True)
 class Particles:
-    """Never changed once it is part of a belief."""
+    """Rows with their weights. They must not be modified once they are part of a belief."""
 
     schema: ParticleSchema
     rows: Rows
@@ -107,11 +107,11 @@ class Particles:
 
     @property
     def has_pools(self) -> bool:
-        """Whether any of them stands for several deals."""
+        """Whether any particle stands for several deals."""
         return any(self.schema.cells(self.rows, deck.pool).any() for deck in self.schema.decks)
 
     def merge_duplicates(self) -> Particles:
-        """The first of each lot that are alike, with the weight of them all."""
+        """The first of each group of equivalent particles, with the group's total weight."""
         if len(self) < 2:
             return self
         _, firsts, groups = np.unique(self.schema.hashes(self.rows), return_index=True, return_inverse=True)
@@ -119,7 +119,7 @@ class Particles:
         return Particles(self.schema, self.rows[firsts[order]], np.bincount(groups, self.weights)[order].astype(float))
 
     def resample(self, count: int, rng: Rng) -> Particles:
-        """So many, in no order, each as often as its weight says, give or take one."""
+        """Systematic resampling: `count` particles of equal weight, in random order."""
         shares = self.weights.cumsum()
         which = shares[:-1].searchsorted((np.arange(count) + rng.random()) * shares[-1] / count, "right")
         return replace(self[which[rng.random(count).argsort()]], weights=np.full(count, shares[-1] / count))

@@ -1,4 +1,8 @@
-"""When no world fits what was seen: changes what the seat cannot see in the nearest of them, until one does."""
+"""Particle repair (reinvigoration) by stochastic hill climbing, for when no particle fits the observations.
+
+In: the failed particles, and a score of how nearly each one fitted. Out: particles that fit, or None. Only what the
+seat cannot see is changed: the faces of unseen cards, and secret counters.
+"""
 
 from __future__ import annotations
 
@@ -12,17 +16,17 @@ from ..rng import Rng
 from .particles import Numbers, Particles, Rows
 from .update import BeliefUpdater, UpdateResult
 
-CANDIDATES = 256  # Several changes may be needed before any headway shows, so many worlds wander at once.
+CANDIDATES = 256  # The score may improve only after several changes, so many candidates are mutated at once.
 WIDEN_AFTER, GIVE_UP_AFTER = (
     8,
     60,
-)  # After so many rounds with no headway, it meddles with all that is unseen; and it gives up.
+)  # Rounds without improvement before all that is unseen may change, and before giving up.
 
 
 def repair_particles(
     updater: BeliefUpdater, particles: Particles, fits: Numbers, test: Callable[[Particles], UpdateResult], rng: Rng
 ) -> UpdateResult | None:
-    """What `test` makes of the nearest worlds that pass it, found by climbing; None if there seem to be none."""
+    """Mutate the best-fitting particles until some pass `test`, and return its result; None if none is found."""
     schema, fit, stuck = particles.schema, int(fits.max()), 0
     nearest = particles.rows[fits == fit]
     while stuck < GIVE_UP_AFTER:
@@ -41,7 +45,7 @@ def repair_particles(
 
 
 def _swap_cards(updater: BeliefUpdater, before: Rows, place: int, is_widened: bool, rng: Rng) -> Iterator[Rows]:
-    """Copies of some rows in which two unseen cards have traded faces, mostly to bring the face that was wanted."""
+    """Copies of the rows with the faces of two unseen cards swapped, usually to bring in the face that was observed."""
     schema, each = updater.schema, np.arange(len(before))
     for deck in schema.decks:
         rows, store = before.copy(), deck.store
@@ -58,7 +62,7 @@ def _swap_cards(updater: BeliefUpdater, before: Rows, place: int, is_widened: bo
 
 
 def _perturb_counters(particles: Particles, before: Rows, wanted: int, gap: int, rng: Rng) -> Iterator[Rows]:
-    """Copies of some rows in which a secret counter is as in another world, or what was seen, or nearer to that."""
+    """Copies of the rows with one secret counter changed: to the observed value, towards it, or to another particle's."""
     schema, game, each = particles.schema, particles.schema.game, np.arange(len(before))
     me = int(schema.cells(before, schema.lazy.me)[0, 0])
     for counter in game.rules.counters:

@@ -1,4 +1,8 @@
-"""Holds worlds up against what a seat saw between two of its decisions."""
+"""Particle-filter update: advances each particle by one stop, and drops those that contradict the observed events.
+
+In: particles, and the events that a seat observed between two of its decisions. Out: every successor that logs the same
+events, weighted by its probability. The work is done by `codegen.kernels.belief_update`.
+"""
 
 from __future__ import annotations
 
@@ -18,11 +22,11 @@ from ...runtime.view import Sight
 from . import card_pools
 from .particles import Numbers, Particles, ParticleSchema, Rows
 
-MAX_CHILDREN, MAX_CHILD_BYTES = 1 << 16, 1 << 26  # How many worlds one step may make, and how many bytes of them.
+MAX_CHILDREN, MAX_CHILD_BYTES = 1 << 16, 1 << 26  # Limits on the particles that one step makes.
 
 
 class UpdateResult(NamedTuple):
-    """The worlds that fit, at their next stops; which of them wait for the seat; and how near each parent came."""
+    """The surviving `particles`, which of them have `arrived` at the seat's decision, and how well each parent `fits`."""
 
     particles: Particles
     arrived: NDArray[np.bool_]
@@ -31,14 +35,17 @@ class UpdateResult(NamedTuple):
 
 @lru_cache(maxsize=8)
 def compile_update_kernel(game: Game) -> tuple[ParticleSchema, Compiled]:
-    """The shape of a game's worlds, and the machine code that moves them on."""
+    """The schema of a game's particles, and the kernel that advances them."""
     schema, module = ParticleSchema(game), Module()
     Following(module, schema.lazy.program, schema.lazy.me, schema.lazy.cursor)
     return schema, module.compiled()
 
 
 class BeliefUpdater:
-    """`tape` has a word for each event and each detail of some sights. `offered` are the actions that followed."""
+    """Tests particles against observed `sights`, and against the legal actions then `offered` to the seat.
+
+    `tape` is the sights as the kernel reads them: a word for each event's site, then one for each of its details.
+    """
 
     def __init__(self, game: Game, sights: Sequence[Sight] = (), offered: Sequence[int] = ()) -> None:
         self.schema, self._compiled = compile_update_kernel(game)
@@ -50,12 +57,12 @@ class BeliefUpdater:
         self._workspace, self._limits = self._compiled.workspace(), limits_of(game.program)
 
     def card_kind_at(self, place: int) -> str | None:
-        """The kind of card that a word of the tape tells of."""
+        """The kind of card that a word of the tape describes, if it describes one."""
         types = [each for sight in self._sights for each in (None, *self._game.program.events[sight.event].types)]
         return next((each.of for each in types[place : place + 1] if each and each.sort == "card"), None)
 
     def step(self, particles: Particles, action: int) -> UpdateResult:
-        """Take an action in each world, or ANY. Where that would make too many, only some worlds go on."""
+        """Take an action, or ANY for every one, in each particle. Successors beyond the limit are dropped."""
         fits, size = np.full(len(particles), -FAR, np.int64), self.schema.packing.size
         for capacity in (2 * len(particles) + 256, 2 * len(particles) + min(MAX_CHILD_BYTES // size, MAX_CHILDREN)):
             rows, notes = np.empty((capacity, size), np.uint8), np.empty((capacity, NOTE), np.int64)
@@ -67,7 +74,7 @@ class BeliefUpdater:
         return UpdateResult(Particles(self.schema, rows, weights), notes[:, ARRIVED] > 0, fits)
 
     def filter_by_actions(self, particles: Particles) -> UpdateResult:
-        """Keep the worlds in which the seat has just the actions that it is offered."""
+        """Keep the particles in which the seat's legal actions are exactly those offered."""
         fits = np.full(len(particles), -FAR, np.int64)
         self._call_kernel(particles.rows, NONE, particles.rows[:0], fits[:0], fits)
         fitting = particles[fits == self._count]
