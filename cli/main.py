@@ -15,7 +15,7 @@ import click
 from rulesrun.dsl.diagnostics import RulesError
 from rulesrun.interpreter.extras import MissingExtra
 
-from .commands.common import INTERRUPTED
+from .commands.exit_status import INTERRUPTED
 from .output.messages import harmless, report
 
 COMMANDS = (
@@ -24,8 +24,8 @@ COMMANDS = (
 )  # fmt: skip
 
 
-class Commands(click.Group):
-    """Imports only the command that is asked for, and takes any other first word for a file to run."""
+class LazyCommandGroup(click.Group):
+    """Imports only the command that is asked for, and treats any other first word as a file to run."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -58,7 +58,7 @@ class Commands(click.Group):
 def _refuse_misspelt_command(ctx: click.Context, word: str) -> None:
     near = get_close_matches(word, COMMANDS, 1, 0.75) if word.isalpha() else []
     if near:
-        from rulesrun.dsl.rulefile import RuleFile
+        from rulesrun.dsl.rulefile import RuleFile  # Slow to import, and `--help` does not need it.
 
         try:
             RuleFile.open(word)
@@ -67,7 +67,7 @@ def _refuse_misspelt_command(ctx: click.Context, word: str) -> None:
                 ctx.fail(f"there is no command or file called `{word}`; did you mean `rulesrun {near[0]}`?")
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(cls=LazyCommandGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="rulesrun", message="rulesrun %(version)s")
 def rulesrun() -> None:
     """Play, draw and analyse a board game from its rules.

@@ -7,21 +7,23 @@ from typing import TYPE_CHECKING, Unpack
 
 import click
 
-from . import common
-from .verdict_options import Effort, effort_options, working
+from ..output.json_output import echo_json
+from .analysis_options import AnalysisOptions, analysis_options, analysis_progress
+from .common import check_format, csv_option, json_option, players_option, rotate_option, set_option
+from .parameter_types import FILE
 
 if TYPE_CHECKING:
     from rulesrun.interpreter.runtime.game import Game
 
 
 @click.command("compare")
-@click.argument("files", type=common.FILE, nargs=-1, required=True, metavar="BASE OTHER...")
-@common.players_option
-@common.set_option
-@common.rotate_option
-@effort_options(precision=1, seconds=10)
-@common.json_option
-@common.csv_option
+@click.argument("files", type=FILE, nargs=-1, required=True, metavar="BASE OTHER...")
+@players_option
+@set_option
+@rotate_option
+@analysis_options(precision=1, seconds=10)
+@json_option
+@csv_option
 def command(
     files: tuple[str, ...],
     players: int | None,
@@ -29,7 +31,7 @@ def command(
     rotate: bool,
     as_json: bool,
     as_csv: bool,
-    **effort: Unpack[Effort],
+    **analysis: Unpack[AnalysisOptions],
 ) -> None:
     """Say how games differ: in length, in who wins, and in which rules fire.
 
@@ -41,16 +43,16 @@ def command(
       rulesrun compare forest_no_camping
       rulesrun compare snow_white snow_white_short snow_white_head_start --players 3
     """
-    common.check_format(as_json, as_csv)
+    check_format(as_json, as_csv)
     from rulesrun.interpreter.reports import compare
 
-    with working() as shown:
-        result = compare(*_load(files, players, options), rotate=rotate, progress=shown, **effort)
+    with analysis_progress() as on_progress:
+        result = compare(*_load_games(files, players, options), rotate=rotate, progress=on_progress, **analysis)
     if as_json:
-        common.echo_json(result.to_dict())
+        echo_json(result.to_dict())
         return
     from ..output import comparison_table
-    from ..output.spreadsheet import to_csv
+    from ..output.csv_output import to_csv
 
     if as_csv:
         click.echo(
@@ -58,11 +60,13 @@ def command(
         )
         return
     legend = "* marks a real difference" + ("." if result.method.exact else "; all the ± hold together, at 95%.")
-    comparison_table.show(result.verdict, comparison_table.by_column(result.sides), result.sides, result.method, legend)
+    comparison_table.print_comparison(
+        result.verdict, comparison_table.side_by_side_table(result.sides), result.sides, result.method, legend
+    )
 
 
-def _load(files: Sequence[str], players: int | None, options: dict[str, str]) -> list[Game]:
-    """For the fewest players that all allow, if there is such a number, and each with those options that it has."""
+def _load_games(files: Sequence[str], players: int | None, options: dict[str, str]) -> list[Game]:
+    """Loads each game with the options that it declares, and by default for the fewest players that all allow."""
     from rulesrun.dsl.rulefile import RuleFile
     from rulesrun.interpreter.reports.comparing import options_for
     from rulesrun.interpreter.runtime.game import Game

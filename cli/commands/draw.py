@@ -10,28 +10,30 @@ import click
 
 from rulesrun.dsl.diagnostics import Diagnostic, error, whole
 
-from ..output.files import check_output, output_option, write_output
+from ..output.files import check_output, write_output
 from ..output.messages import harmless, report
 from ..output.progress import progress
-from . import common
+from .common import bots_option, file_argument, output_option, players_option, set_option
+from .loading import check_seat, load
+from .parameter_types import GameCount
 
 if TYPE_CHECKING:
     from rulesrun.interpreter.diagrams.drawing import What
 
 
 @click.command("draw")
-@common.file_argument
+@file_argument
 @output_option("An .svg, .png, .pdf or .dot file. [default: a new SVG named after the game]")
 @click.option("--what", type=click.Choice(["board", "wheels", "turn"]), default="board", help="[default: board]")
 @click.option("--blank", is_flag=True, help="Leave out the pieces and cards, to print and play on.")
 @click.option("--turn", type=click.IntRange(0), metavar="K", help="The position after turn K of a game between bots.")
 @click.option("--seat", type=int, metavar="N", help="Show what this seat knows. [default: what all know]")
 @click.option("--heat", is_flag=True, help="Show how often each space is landed on.")
-@click.option("--games", type=common.Count(), metavar="N", help="Games to play for --heat. [default: 10,000]")
+@click.option("--games", type=GameCount(), metavar="N", help="Games to play for --heat. [default: 10,000]")
 @click.option("--changes", is_flag=True, help="Highlight what a variant changes in its base.")
-@common.players_option
-@common.set_option
-@common.bots_option
+@players_option
+@set_option
+@bots_option
 @click.option("--seed", type=int, default=1, metavar="N", help="The same seed gives the same luck. [default: 1]")
 def command(
     file: str,
@@ -63,8 +65,8 @@ def command(
         form = format_of(output) if output else "svg"
     except ValueError as fault:
         raise click.BadParameter(str(fault), param_hint="'-o'") from None
-    game = common.load(file, players, options)
-    common.check_seat(game, seat)
+    game = load(file, players, options)
+    check_seat(game, seat)
     check_output(output, game)
     if unused := game.rules.drawing.unused:
         sources = {source.file: source.text for source in game.rules.sources}

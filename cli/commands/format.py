@@ -11,11 +11,11 @@ from rulesrun.dsl.syntax import files
 from rulesrun.dsl.syntax.formatter import format_text
 
 from ..output.messages import harmless, report
-from .common import NamedPath
+from .parameter_types import NonEmptyPath
 
 
 @click.command("format")
-@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=NamedPath(allow_dash=True, readable=False))
+@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=NonEmptyPath(allow_dash=True, readable=False))
 @click.option("--check", is_flag=True, help="Change nothing, and exit with 1 if a file would change.")
 def command(paths: tuple[Path, ...], check: bool) -> None:
     """Give rule files the canonical layout, in UTF-8.
@@ -46,19 +46,19 @@ def _format(path: Path, check: bool) -> bool:
     piped = str(path) == "-"
     file = "<stdin>" if piped else str(path)
     saved = files.take(sys.stdin.buffer, file) if piped else files.read_bytes(path, file)
-    tidy = format_text(files.decode(saved, file), file).encode()
+    formatted = format_text(files.decode(saved, file), file).encode()
     if piped and not check:
-        click.echo(tidy, nl=False)
-    elif tidy != saved:
+        click.echo(formatted, nl=False)
+    elif formatted != saved:
         if not check:
-            _save(path, tidy)
+            _save(path, formatted)
         click.echo(harmless(f"{'Would format' if check else 'Formatted'} {file}"))
-    return tidy != saved
+    return formatted != saved
 
 
 def _save(path: Path, data: bytes) -> None:
     hint = "check that you may write to it and to its folder"
-    # Replacing a file asks only its folder, so a file that was made read-only has to be asked here.
+    # Replacing a file needs permission only on its folder, so check the file's own here.
     if not (path.is_file() and os.access(path, os.W_OK)):
         raise error(whole(str(path)), "this file is read-only", hint)
     try:

@@ -8,11 +8,12 @@ import click
 from rulesrun.dsl import bundled
 from rulesrun.dsl.rulefile import RuleFile
 
-from . import common
+from ..output.json_output import echo_json
+from .common import json_option
 
 
 @click.command("games")
-@common.json_option
+@json_option
 def command(as_json: bool) -> None:
     """List the bundled games, each with its variants.
 
@@ -24,7 +25,7 @@ def command(as_json: bool) -> None:
     """
     games = [_describe(name, RuleFile.open(path)) for name, path in bundled.games().items()]
     if as_json:
-        common.echo_json({"games": games})
+        echo_json({"games": games})
         return
     rows = [("Name", "Players", "Game")]
     for game in sorted(games, key=lambda game: (game["base"] or game["name"], bool(game["base"]))):
@@ -38,11 +39,11 @@ def command(as_json: bool) -> None:
 
 
 def _describe(name: str, file: RuleFile) -> dict[str, Any]:
-    said = {part.sort: part.line.tokens[1].text for part in file.parts if part.sort in ("title", "about")}
+    texts = {part.sort: part.line.tokens[1].text for part in file.parts if part.sort in ("title", "about")}
     return {
         "name": name,
-        "title": said["title"],
-        "about": said.get("about", ""),
+        "title": texts["title"],
+        "about": texts.get("about", ""),
         "players": file.player_counts,
         "base": Path(file.base.file).stem if file.base else None,
         "file": file.file,

@@ -13,13 +13,13 @@ from rulesrun.dsl.syntax.files import plain
 from rulesrun.dsl.variant_template import starter
 
 from ..output.messages import harmless
-from . import common
+from .parameter_types import FILE, NonEmptyPath
 
 
 @click.command("new")
-@click.argument("path", type=common.NamedPath(readable=False))
+@click.argument("path", type=NonEmptyPath(readable=False))
 @click.option(
-    "--from", "game", metavar="GAME", type=common.FILE, required=True, help="The base: a rule file, or a bundled game."
+    "--from", "game", metavar="GAME", type=FILE, required=True, help="The base: a rule file, or a bundled game."
 )
 def command(path: Path, game: str) -> None:
     """Start a variant of a game in a new file.
@@ -32,7 +32,7 @@ def command(path: Path, game: str) -> None:
     """
     base = RuleFile.open(game)
     title = next((part.line.tokens[1].text for part in base.parts if part.sort == "title"), "A game")
-    named = _name_from(path, Path(base.file))
+    named = _base_reference(path, Path(base.file))
     if named == path.name and not path.exists():
         message = "a file of this name would hide the game that it is a variant of"
         raise error(whole(str(path)), message, f"call it `my_{path.stem}.rules`")
@@ -48,7 +48,7 @@ def command(path: Path, game: str) -> None:
     click.echo(harmless(f"Wrote {path}. Edit it, then try: rulesrun compare {shlex.join([game, str(path)])}"))
 
 
-def _name_from(variant: Path, base: Path) -> str:
+def _base_reference(variant: Path, base: Path) -> str:
     """How a variant names its base, so that it still finds it when the two are moved together."""
     shadows = (variant.parent / base.stem).is_file() or (variant.parent / base.name).exists()
     if base == bundled.find(base.stem) and not shadows:

@@ -8,17 +8,19 @@ from typing import TYPE_CHECKING
 import click
 
 from ..web.options import address_of, web_options
-from . import common
+from .common import bots_option, players_option, set_option
+from .loading import load
+from .parameter_types import FILE
 
 if TYPE_CHECKING:
     from ..output.saving import SaveFile
 
 
 @click.command("play")
-@click.argument("file", type=common.FILE, required=False)
-@common.players_option
-@common.set_option
-@common.bots_option
+@click.argument("file", type=FILE, required=False)
+@players_option
+@set_option
+@bots_option
 @click.option("--seed", type=int, metavar="N", help="The same seed gives the same luck. [default: a new one]")
 @click.option("--resume", metavar="PATH", help="Go on with a saved game.")
 @click.option("--save", metavar="PATH", help="Where to keep the game. [default: a new file in your data folder]")
@@ -49,49 +51,49 @@ def command(
     if resume is not None:
         if players is not None or options or seed is not None:
             raise click.UsageError("a saved game keeps its own --players, --set and --seed: leave them out")
-        kept = _resumed(resume, file, bots, save)
+        save_file = _resume_game(resume, file, bots, save)
     elif file is not None:
-        kept = _begun(file, players, options, bots, seed, save)
+        save_file = _start_game(file, players, options, bots, seed, save)
     else:
         raise click.UsageError("name a game, as in `rulesrun play forest`, or go on with one with --resume")
-    kept.table.seat_bots()  # A bot that cannot play should say so before anybody sits down.
+    save_file.session.seat_bots()  # Report a bot that cannot play before the game starts.
     if save is not None:
-        kept.save()
+        save_file.save()
     if address:
         from ..web.server import game_server
 
-        game_server(kept, file, address).host(kept.table.game.title)
+        game_server(save_file, file, address).serve_until_stopped(save_file.session.game.title)
     else:
-        from ..terminal.game_loop import Sitting
+        from ..terminal.game_loop import TerminalGame
 
-        Sitting(kept).play()
+        TerminalGame(save_file).play()
 
 
-def _begun(
+def _start_game(
     file: str, players: int | None, options: dict[str, str], bots: tuple[str, ...], seed: int | None, save: str | None
 ) -> SaveFile:
     from rulesrun.interpreter.bots.seating import default_bot
     from rulesrun.interpreter.session.session import HUMAN, Table, fresh_seed
 
-    from ..output.saving import SaveFile, check_free
+    from ..output.saving import SaveFile, check_can_save_to
 
     if save is not None:
-        check_free(save)
-    game = common.load(file, len(bots) if players is None and len(bots) > 1 else players, options)
+        check_can_save_to(save)
+    game = load(file, len(bots) if players is None and len(bots) > 1 else players, options)
     seats = bots or [HUMAN, *[default_bot(game)] * (game.players - 1)]
     return SaveFile(Table(game, seats, fresh_seed() if seed is None else seed), save)
 
 
-def _resumed(path: str, file: str | None, bots: tuple[str, ...], save: str | None) -> SaveFile:
+def _resume_game(path: str, file: str | None, bots: tuple[str, ...], save: str | None) -> SaveFile:
     from rulesrun.dsl.diagnostics import RulesError
     from rulesrun.dsl.rulefile import RuleFile
 
     from ..output.messages import harmless
-    from ..output.saving import SaveFile, check_free, open_table
+    from ..output.saving import SaveFile, check_can_save_to, open_session
 
-    table = open_table(path, bots)
+    session = open_session(path, bots)
     try:
-        is_same = file is None or RuleFile.open(file).text == table.game.source.text
+        is_same = file is None or RuleFile.open(file).text == session.game.source.text
     except RulesError:
         is_same = False
     if not is_same:
@@ -99,6 +101,6 @@ def _resumed(path: str, file: str | None, bots: tuple[str, ...], save: str | Non
             harmless(f"The game goes on under the rules that were saved with it, not those of {file}."), err=True
         )
     if save is None or os.path.realpath(save) == os.path.realpath(path):
-        return SaveFile.resumed(table, path)
-    check_free(save)
-    return SaveFile(table, save)
+        return SaveFile.from_existing(session, path)
+    check_can_save_to(save)
+    return SaveFile(session, save)

@@ -9,18 +9,20 @@ import click
 
 from rulesrun.dsl.diagnostics import error, whole
 
-from ..output.files import check_output, check_suffix, output_option, write_output
+from ..output.files import check_output, write_output
+from ..output.json_output import echo_json
 from ..output.messages import harmless
-from . import common
-from .verdict_options import Effort, effort_options, working
+from .analysis_options import AnalysisOptions, analysis_options, analysis_progress
+from .common import check_suffix, file_argument, output_option, players_option, set_option
+from .loading import load
 
 
 @click.command("report")
-@common.file_argument
+@file_argument
 @output_option("An .html file. [default: a new one named after the game]")
-@common.players_option
-@common.set_option
-@effort_options(precision=0.25, seconds=10)
+@players_option
+@set_option
+@analysis_options(precision=0.25, seconds=10)
 @click.option(
     "--search-games", type=int, metavar="N", help="Games for the search bot; 0 for none. [default: as needed]"
 )
@@ -32,7 +34,7 @@ def command(
     options: dict[str, str],
     search_games: int | None,
     as_json: bool,
-    **effort: Unpack[Effort],
+    **analysis: Unpack[AnalysisOptions],
 ) -> None:
     """Write one page on a game: is it fair, how long is it, and is it luck or skill?
 
@@ -46,12 +48,12 @@ def command(
     from rulesrun.interpreter.diagrams.output.render import GraphvizError
     from rulesrun.interpreter.reports import report
 
-    game = common.load(file, players, options)
+    game = load(file, players, options)
     check_output(output, game)
-    with working() as shown:
-        result = report(game, search_games=search_games, progress=shown, **effort)
+    with analysis_progress() as on_progress:
+        result = report(game, search_games=search_games, progress=on_progress, **analysis)
     if as_json:
-        common.echo_json(result.to_dict())
+        echo_json(result.to_dict())
     else:
         for finding in result.findings:
             click.echo(harmless(f"{finding.answer}. {finding.detail}"))

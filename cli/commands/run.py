@@ -8,25 +8,28 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ..output.json_output import echo_json
 from ..output.messages import harmless
-from . import common
+from .common import bots_option, file_argument, json_option, players_option, seed_option, set_option
+from .loading import check_seat, load
 
 if TYPE_CHECKING:
     from rulesrun.interpreter.runtime.state import State
 
-_PATIENCE = 8  # Seconds of computing after which silence would look like a hang.
+MAX_GAME_NUMBER = 2**62
+_SLOW_NOTICE_SECONDS = 8  # Seconds of computing after which silence would look like a hang.
 
 
 @click.command("run")
-@common.file_argument
-@common.players_option
-@common.set_option
-@common.bots_option
-@common.seed_option
+@file_argument
+@players_option
+@set_option
+@bots_option
+@seed_option
 @click.option(
     "--game",
     "number",
-    type=click.IntRange(1, common.LARGEST_GAME_NUMBER),
+    type=click.IntRange(1, MAX_GAME_NUMBER),
     metavar="K",
     help="Retell game K of a simulation with this seed. As there, play is then random unless --bots is given.",
 )
@@ -34,7 +37,7 @@ _PATIENCE = 8  # Seconds of computing after which silence would look like a hang
 @click.option("--seat", type=int, metavar="N", help="Tell only what this seat saw.")
 @click.option("--trace", is_flag=True, help="Show which line did what, and why a choice had no option.")
 @click.option("--save", metavar="PATH", help="Save the game, for `rulesrun replay`.")
-@common.json_option
+@json_option
 def command(
     file: str,
     players: int | None,
@@ -66,20 +69,20 @@ def command(
     if number and not bots:
         bots = ("random",)
     number = number or 1
-    game = common.load(file, players, options, trace)
-    common.check_seat(game, seat)
+    game = load(file, players, options, trace)
+    check_seat(game, seat)
     if rotate:
         from rulesrun.interpreter.runtime.tallies import bot_at
 
         bots = tuple(bots[bot_at(place, number, len(bots), rotate)] for place in range(len(bots)))
     seated = seat_bots(game, bots or [default_bot(game)])
-    again = command_line("run", game, bots, "--seed", seed, *(["--game", str(number)] if number > 1 else []))
+    repeat_command = command_line("run", game, bots, "--seed", seed, *(["--game", str(number)] if number > 1 else []))
     if save is not None:
-        from ..output.saving import check_free
+        from ..output.saving import check_can_save_to
 
-        check_free(save)
+        check_can_save_to(save)
     state = game.start()
-    slow_from = time.process_time() + _PATIENCE
+    slow_from = time.process_time() + _SLOW_NOTICE_SECONDS
     try:
         for state in play_states(game, seated, Streams(seed, number)):
             if time.process_time() > slow_from and bots != ("random",):
@@ -89,33 +92,21 @@ def command(
     except RulesError:
         # What led up to a fault is the best clue to it.
         if not as_json:
-            _tell(state, seat, trace, again)
+            _print_game(state, seat, trace, repeat_command)
         raise
     if save is not None:
         from ..output.saving import save_played
 
         save_played(state, bots or [default_bot(game)], seed, number, save)
     if as_json:
-        common.echo_json({"seed": seed, "game": number, **result(state, seat)})
+        from ..output.story import outcome_json
+
+        echo_json({"seed": seed, "game": number, **outcome_json(state, seat)})
     else:
-        _tell(state, seat, trace, again)
+        _print_game(state, seat, trace, repeat_command)
 
 
-def result(state: State, seat: int | None) -> dict[str, object]:
-    """How a game stands, for --json."""
-    from ..output.story import story_of
-
-    return {
-        "turns": state.turns,
-        "winners": state.winners,
-        "payoffs": state.payoffs,
-        "drawn": state.is_drawn,
-        "unfinished": state.unfinished is not None,
-        "story": [str(turn) for turn in story_of(state, seat)],
-    }
-
-
-def _tell(state: State, seat: int | None, traced: bool, again: str) -> None:
+def _print_game(state: State, seat: int | None, traced: bool, repeat_command: str) -> None:
     from rulesrun.interpreter.narration.story import ending
     from rulesrun.interpreter.narration.trace import trace
 
@@ -128,4 +119,4 @@ def _tell(state: State, seat: int | None, traced: bool, again: str) -> None:
             click.echo("\n" + harmless(ending(state)))
     else:
         print_story(state, seat)
-    click.echo(harmless(f"To see this game again: {again}"))
+    click.echo(harmless(f"To see this game again: {repeat_command}"))

@@ -6,37 +6,53 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
+from ..output.json_output import echo_json
 from ..output.messages import harmless, report
 from ..output.progress import progress
-from . import common
+from .common import (
+    bots_option,
+    check_format,
+    cluster_option,
+    csv_option,
+    file_argument,
+    jobs_option,
+    json_option,
+    players_option,
+    rotate_option,
+    seed_option,
+    set_option,
+)
+from .exit_status import INTERRUPTED
+from .loading import load
+from .parameter_types import GameCount
 
 if TYPE_CHECKING:
     from rulesrun.interpreter.simulation.results import Simulation
 
 
 @click.command("simulate")
-@common.file_argument
+@file_argument
 @click.option(
     "--games",
-    type=common.Count(),
+    type=GameCount(),
     metavar="N",
     help="How many to play. [default: 100,000, or 100 with bots that think]",
 )
-@common.players_option
-@common.set_option
-@common.bots_option
-@common.rotate_option
-@common.seed_option
-@common.jobs_option
+@players_option
+@set_option
+@bots_option
+@rotate_option
+@seed_option
+@jobs_option
 @click.option(
     "--engine",
     type=click.Choice(["native", "reference"]),
     default="native",
     help="Machine code, or the slow interpreter that defines the language. [default: native]",
 )
-@common.cluster_option
-@common.json_option
-@common.csv_option
+@cluster_option
+@json_option
+@csv_option
 def command(
     file: str,
     games: int | None,
@@ -59,17 +75,17 @@ def command(
     Example:
       rulesrun simulate snow_white --players 3 --games 1000000
     """
-    common.check_format(as_json, as_csv)
+    check_format(as_json, as_csv)
     from rulesrun.interpreter.simulation.jobs import PlayError
     from rulesrun.interpreter.simulation.simulate import SimulationInterrupted, simulate
 
-    game, stopped = common.load(file, players, options), False
+    game, stopped = load(file, players, options), False
 
     try:
-        with progress() as shown:
+        with progress() as on_progress:
             result = simulate(
                 game, games, seed=seed, bots=bots, rotate=rotate, jobs=jobs, engine=engine, cluster=cluster,
-                progress=shown,
+                progress=on_progress,
             )  # fmt: skip
     except SimulationInterrupted as interrupted:
         result, stopped = interrupted.result, True
@@ -80,18 +96,18 @@ def command(
         raise SystemExit(1) from None
     _print(result, as_json, as_csv)
     if stopped:
-        raise SystemExit(common.INTERRUPTED)
+        raise SystemExit(INTERRUPTED)
 
 
 def _print(result: Simulation, as_json: bool, as_csv: bool) -> None:
     if as_json:
-        common.echo_json(result.to_dict())
+        echo_json(result.to_dict())
         return
-    from ..output.sections import print_sections
-    from ..output.simulation_table import rows, sections
-    from ..output.spreadsheet import to_csv
+    from ..output.csv_output import to_csv
+    from ..output.simulation_table import csv_rows, sections
+    from ..output.tables import print_sections
 
     if as_csv:
-        click.echo(to_csv(rows(result)), nl=False)
+        click.echo(to_csv(csv_rows(result)), nl=False)
     else:
         print_sections(sections(result))

@@ -7,22 +7,26 @@ from contextlib import ExitStack, contextmanager
 
 import click
 
+from ..output.json_output import echo_json
 from ..output.progress import progress
-from . import common
+from .common import bots_option, file_argument, json_option, players_option, set_option
+from .exit_status import INTERRUPTED
+from .loading import load
+from .parameter_types import GameCount
 
-NOUNS = {"finding": "positions that the limit allows", "solving": "positions solved in this pass"}
+STAGE_UNITS = {"finding": "positions that the limit allows", "solving": "positions solved in this pass"}
 
 
 @click.command("solve")
-@common.file_argument
+@file_argument
 @click.option(
     "--play", metavar="HOW", help="How all seats play: random, best or a strategy of the file. [default: random]"
 )
-@common.players_option
-@common.set_option
-@common.bots_option
-@click.option("--limit", type=common.Count(), metavar="N", help="Refuse a game of more positions. [default: 3,000,000]")
-@common.json_option
+@players_option
+@set_option
+@bots_option
+@click.option("--limit", type=GameCount(), metavar="N", help="Refuse a game of more positions. [default: 3,000,000]")
+@json_option
 def command(
     file: str,
     play: str | None,
@@ -45,32 +49,32 @@ def command(
     from rulesrun.interpreter.runtime.command_line import command_line
     from rulesrun.interpreter.solver import LIMIT, Unsolvable, solve
 
-    game, play = common.load(file, players, options), "random" if play is None else play
+    game, play = load(file, players, options), "random" if play is None else play
 
     def estimate(named: Sequence[str]) -> str:
         seated = ["search" if bot.casefold() == "perfect" else bot for bot in named]
         return command_line("simulate", game, [] if set(seated) == {"random"} else seated)
 
     try:
-        with _stages() as shown:
-            solution = solve(game, play, bots=bots, limit=limit or LIMIT, progress=shown)
+        with _stage_progress() as on_progress:
+            solution = solve(game, play, bots=bots, limit=limit or LIMIT, progress=on_progress)
     except Unsolvable as refusal:
         instead = estimate(bots or ["search" if play.casefold() == "best" else play])
         raise refusal.with_remedies("--limit", f"estimate with: {instead}") from None
     except KeyboardInterrupt:
         click.echo("Stopped before there was an answer.", err=True)
-        raise SystemExit(common.INTERRUPTED) from None
+        raise SystemExit(INTERRUPTED) from None
     if as_json:
-        common.echo_json(solution.to_dict())
+        echo_json(solution.to_dict())
     else:
-        from ..output.sections import print_sections
         from ..output.solve_table import sections
+        from ..output.tables import print_sections
 
         print_sections(sections(solution, game.rules.turn_limit, estimate([seat.bot for seat in solution.seats])))
 
 
 @contextmanager
-def _stages() -> Iterator[Callable[[str, int, int], None]]:
+def _stage_progress() -> Iterator[Callable[[str, int, int], None]]:
     """Shows each stage's progress in place of the last one's."""
     with ExitStack() as stack:
         bars: dict[str, Callable[[int, int], None]] = {}
@@ -79,7 +83,7 @@ def _stages() -> Iterator[Callable[[str, int, int], None]]:
             if stage not in bars:
                 stack.close()
                 bars.clear()
-                bars[stage] = stack.enter_context(progress(NOUNS[stage]))
+                bars[stage] = stack.enter_context(progress(STAGE_UNITS[stage]))
             bars[stage](done, most)
 
         yield update

@@ -10,10 +10,22 @@ from typing import TYPE_CHECKING, Unpack
 
 import click
 
-from ..output.files import check_output, check_suffix, output_option, write_output
+from ..output.files import check_output, write_output
+from ..output.json_output import echo_json
 from ..output.messages import harmless
-from . import common
-from .verdict_options import Effort, effort_options, working
+from .analysis_options import AnalysisOptions, analysis_options, analysis_progress
+from .common import (
+    check_format,
+    check_suffix,
+    csv_option,
+    file_argument,
+    json_option,
+    output_option,
+    players_option,
+    rotate_option,
+    set_option,
+)
+from .loading import load
 
 if TYPE_CHECKING:
     from rulesrun.interpreter.reports.sweeping import Sweep
@@ -23,7 +35,7 @@ _NUMBER = r"\s*([+-]?[0-9]{1,12})\s*"
 _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
 
 
-def _varied(ctx: click.Context, param: click.Parameter, given: Sequence[str]) -> Varied:
+def _parse_vary(ctx: click.Context, param: click.Parameter, given: Sequence[str]) -> Varied:
     varied: Varied = {}
     for each in given:
         name, equals, values = (part.strip() for part in each.partition("="))
@@ -31,11 +43,11 @@ def _varied(ctx: click.Context, param: click.Parameter, given: Sequence[str]) ->
             raise click.BadParameter(f"write NAME=1..5, NAME=10..50:10, NAME=a,b,c or just NAME, not {each!r}")
         if name in varied:
             raise click.BadParameter(f"{name!r} is varied twice; list its values with commas between them")
-        varied[name] = chain(*(_values(part.strip()) for part in values.split(","))) if equals else None
+        varied[name] = chain(*(_parse_values(part.strip()) for part in values.split(","))) if equals else None
     return varied
 
 
-def _values(text: str) -> Iterator[int | str]:
+def _parse_values(text: str) -> Iterator[int | str]:
     if ".." not in text:
         return iter([int(text) if re.fullmatch(_NUMBER, text) else text])
     if not (found := _RANGE.fullmatch(text)):
@@ -48,7 +60,7 @@ def _values(text: str) -> Iterator[int | str]:
     return iter(range(low, high + 1, step))
 
 
-def _target(ctx: click.Context, param: click.Parameter, given: str | None) -> dict[str, float] | None:
+def _parse_target(ctx: click.Context, param: click.Parameter, given: str | None) -> dict[str, float] | None:
     if given is None:
         return None
     name, _, value = (part.strip() for part in given.partition("="))
@@ -60,28 +72,28 @@ def _target(ctx: click.Context, param: click.Parameter, given: str | None) -> di
 
 
 @click.command("sweep")
-@common.file_argument
+@file_argument
 @click.option(
     "--vary",
     multiple=True,
     required=True,
-    callback=_varied,
+    callback=_parse_vary,
     metavar="NAME=1..5",
     help="An option or `players`, with 1..5, 10..50:10, a,b,c, or nothing for all its values. May be given twice.",
 )
 @click.option(
     "--target",
-    callback=_target,
+    callback=_parse_target,
     metavar="NAME=VALUE",
     help="Name the setting closest to this: turns, win_share, edge, draws, losses or unfinished.",
 )
 @output_option("Also draw a chart, in an .svg, .png or .pdf file.")
-@common.players_option
-@common.set_option
-@common.rotate_option
-@effort_options(precision=1, seconds=10)
-@common.json_option
-@common.csv_option
+@players_option
+@set_option
+@rotate_option
+@analysis_options(precision=1, seconds=10)
+@json_option
+@csv_option
 def command(
     file: str,
     vary: Varied,
@@ -92,7 +104,7 @@ def command(
     rotate: bool,
     as_json: bool,
     as_csv: bool,
-    **effort: Unpack[Effort],
+    **analysis: Unpack[AnalysisOptions],
 ) -> None:
     """Compare a game's settings: the values of one or two options, or the number of players.
 
@@ -101,17 +113,17 @@ def command(
       rulesrun sweep forest --vary clues=1..5 --bots careful --target turns=20
       rulesrun sweep first_orchard --vary raven_steps=3..9 --target win_share=75% -o raven.svg
     """
-    common.check_format(as_json, as_csv)
+    check_format(as_json, as_csv)
     fixed = {name.casefold() for name in options} | ({"players"} if players is not None else set())
     if both := next((name for name in vary if name.casefold() in fixed), None):
         raise click.UsageError(f"{both!r} is both fixed and varied; leave one of them out")
     check_suffix(output, (".svg", ".png", ".pdf"))
     from rulesrun.interpreter.reports import sweep
 
-    game = common.load(file, players, options)
+    game = load(file, players, options)
     check_output(output, game)
-    with working() as shown:
-        result = sweep(game, vary, target=target, rotate=rotate, progress=shown, **effort)
+    with analysis_progress() as on_progress:
+        result = sweep(game, vary, target=target, rotate=rotate, progress=on_progress, **analysis)
     _print(result, as_json, as_csv)
     if output:
         write_output(output, output.stem, output.suffix, result.chart(output.suffix[1:].lower()))
@@ -120,21 +132,21 @@ def command(
 
 def _print(result: Sweep, as_json: bool, as_csv: bool) -> None:
     if as_json:
-        common.echo_json(result.to_dict())
+        echo_json(result.to_dict())
         return
     from rulesrun.interpreter.reports.statistics.sweep_settings import value_in
     from rulesrun.interpreter.runtime.command_line import spelt
 
     from ..output import comparison_table
-    from ..output.spreadsheet import to_csv
+    from ..output.csv_output import to_csv
 
     if as_csv:
         values = {name: [value_in(side, name) for side in result.sides] for name in result.vary}
         columns = {name: [spelt(v) if isinstance(v, bool) else v for v in each] for name, each in values.items()}
         click.echo(to_csv(comparison_table.csv_rows(result.sides, columns)), nl=False)
         return
-    table = comparison_table.by_row(result.sides, result.base, result.target)
+    table = comparison_table.sweep_table(result.sides, result.base, result.target)
     legend = "* marks a real difference from the base" + ("." if result.method.exact else "; ± is a 95% interval.")
     if any(side.edge for side in result.sides):
         legend += " The edge is the first seat's share less the mean of the others', in points."
-    comparison_table.show(result.verdict, table, result.sides, result.method, legend)
+    comparison_table.print_comparison(result.verdict, table, result.sides, result.method, legend)

@@ -6,13 +6,15 @@ import click
 
 from rulesrun.dsl.diagnostics import Diagnostic, RulesError
 
+from ..output.json_output import echo_json
 from ..output.messages import harmless, report
-from . import common
+from .common import json_option
+from .parameter_types import FILE
 
 
 @click.command("test")
-@click.argument("files", metavar="FILE...", type=common.FILE, nargs=-1, required=True)
-@common.json_option
+@click.argument("files", metavar="FILE...", type=FILE, nargs=-1, required=True)
+@json_option
 def command(files: tuple[str, ...], as_json: bool) -> None:
     """Run the examples written in rule files.
 
@@ -49,7 +51,7 @@ def command(files: tuple[str, ...], as_json: bool) -> None:
                     click.echo(harmless(f"    {line}"), err=True)
     failed = sum(not each["passed"] for each in examples)
     if as_json:
-        common.echo_json({"passed": len(examples) - failed, "failed": failed, "examples": examples})
+        echo_json({"passed": len(examples) - failed, "failed": failed, "examples": examples})
     else:
         click.echo(f"{len(examples) - failed} passed, {failed} failed")
     if failed or unreadable:

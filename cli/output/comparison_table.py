@@ -1,4 +1,4 @@
-"""Lays out games side by side, for a terminal and for a spreadsheet."""
+"""The tables of `compare` and `sweep`, for a terminal and as CSV rows."""
 
 from __future__ import annotations
 
@@ -12,14 +12,14 @@ from rulesrun.interpreter.reports.prose.rows import Row, firings, outcomes, summ
 from rulesrun.interpreter.reports.prose.targets import Target
 from rulesrun.interpreter.reports.statistics.figures import Method, Side
 
+from .csv_output import CsvValue
 from .messages import harmless
-from .simulation_table import given_up
-from .spreadsheet import Entry
+from .simulation_table import describe_stall
 
-_BAR, _MOST_STALLS = 12, 3
+_BAR_WIDTH, _MAX_STALLS = 12, 3
 
 
-def show(verdict: str, table: Table, sides: Sequence[Side], method: Method, legend: str) -> None:
+def print_comparison(verdict: str, table: Table, sides: Sequence[Side], method: Method, legend: str) -> None:
     console = Console(highlight=False)
     for line in verdict.split("\n"):
         console.print(_text(line, "bold"))
@@ -29,17 +29,17 @@ def show(verdict: str, table: Table, sides: Sequence[Side], method: Method, lege
     Console(highlight=False, width=max(width, console.width)).print(table)
     console.line()
     stalled = [(side.name, stall) for side in sides for stall in side.stalls]
-    for name, stall in stalled[:_MOST_STALLS]:
-        console.print(_text(f"Unfinished in {name}: {given_up(stall)}. To see one:", "yellow"))
+    for name, stall in stalled[:_MAX_STALLS]:
+        console.print(_text(f"Unfinished in {name}: {describe_stall(stall)}. To see one:", "yellow"))
         console.print(_text(f"  {stall.replay}"), soft_wrap=True)
-    if len(stalled) > _MOST_STALLS:
-        console.print(_text(f"--json lists {len(stalled) - _MOST_STALLS:,} more like these.", "yellow"))
+    if len(stalled) > _MAX_STALLS:
+        console.print(_text(f"--json lists {len(stalled) - _MAX_STALLS:,} more like these.", "yellow"))
     console.print(_text(f"{method.text} {legend}".strip()))
     if not method.exact:
         console.print(_text(f"To repeat: {method.command}"), soft_wrap=True)
 
 
-def by_column(sides: Sequence[Side]) -> Table:
+def side_by_side_table(sides: Sequence[Side]) -> Table:
     """A column for each game and for its change, and a row for each measure."""
     table = _table()
     table.add_column("")
@@ -58,7 +58,7 @@ def by_column(sides: Sequence[Side]) -> Table:
     return table
 
 
-def by_row(sides: Sequence[Side], base: str, target: Target | None) -> Table:
+def sweep_table(sides: Sequence[Side], base: str, target: Target | None) -> Table:
     """A row for each setting, with a bar for its length."""
     table, rows = _table(), list(summary(sides, target.measure if target else None))
     block = "#" if Console().options.ascii_only else "█"
@@ -70,12 +70,12 @@ def by_row(sides: Sequence[Side], base: str, target: Target | None) -> Table:
     for place, side in enumerate(sides):
         cells = [f"{row.value(place)} {row.margin(place)}".strip() + " *"[row.is_found(place)] for row in rows]
         name = side.name + " (base)" * (side.name == base)
-        bar = Text(block * round(_BAR * (side.turns.value if side.turns else 0) / longest), "cyan")
+        bar = Text(block * round(_BAR_WIDTH * (side.turns.value if side.turns else 0) / longest), "cyan")
         table.add_row(*map(_text, [name, *cells]), bar, style="bold" if target and side.name == target.closest else "")
     return table
 
 
-def csv_rows(sides: Sequence[Side], settings: Mapping[str, Sequence[Entry]]) -> Iterator[list[Entry]]:
+def csv_rows(sides: Sequence[Side], settings: Mapping[str, Sequence[CsvValue]]) -> Iterator[list[CsvValue]]:
     """One figure to a row. `settings` are the first columns, each with an entry for every side."""
     yield [*settings, "measure", "subject", "value", "low", "high", "change", "change_low", "change_high", "found"]
     rows = [*outcomes(sides), *firings(sides)]
@@ -83,7 +83,7 @@ def csv_rows(sides: Sequence[Side], settings: Mapping[str, Sequence[Entry]]) -> 
         for row in rows:
             if figure := row.figures[place]:
                 change = figure.change
-                changed: list[Entry] = [change.value, *change.interval, int(change.found)] if change else [None] * 4
+                changed: list[CsvValue] = [change.value, *change.interval, int(change.found)] if change else [None] * 4
                 first = [column[place] for column in settings.values()]
                 yield [*first, row.measure, row.subject, figure.value, *figure.interval, *changed]
 

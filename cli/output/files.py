@@ -1,36 +1,21 @@
-"""The file that `-o` names, or a new one where it names none."""
+"""Writes a command's output file: the one that `-o` names, or else a new one."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import click
-
 from rulesrun.dsl.diagnostics import error, whole
 from rulesrun.dsl.syntax.files import write_whole
-
-from ..commands.common import Command, NamedPath
 
 if TYPE_CHECKING:
     from rulesrun.interpreter.runtime.game import Game
 
 
-def output_option(help: str) -> Callable[[Command], Command]:
-    path = NamedPath(dir_okay=False, readable=False)
-    return click.option("-o", "--output", type=path, metavar="PATH", help=help)
-
-
-def check_suffix(output: Path | None, suffixes: Sequence[str]) -> None:
-    if output is not None and output.suffix.lower() not in suffixes:
-        raise click.BadParameter(f"the name must end in {' or '.join(suffixes)}", param_hint="'-o'")
-
-
 def check_output(output: Path | None, game: Game) -> None:
-    """Refuse a file that cannot or must not be written before the work is done, and not after."""
+    """Refuse a file that cannot or must not be written, before any work is done."""
     if output is None:
         return
     if not os.path.isdir(output.parent):
@@ -39,7 +24,7 @@ def check_output(output: Path | None, game: Game) -> None:
         return
     if any(os.path.exists(source.file) and output.samefile(source.file) for source in game.rules.sources):
         raise error(whole(str(output)), "this file holds the game's rules, which would be lost", "choose another name")
-    # Replacing a file asks only its folder, so a read-only file, a pipe or a device has to be spared here.
+    # Replacing needs permission only on the folder, so refuse a read-only file, a pipe or a device here.
     if not (output.is_file() and os.access(output, os.W_OK)):
         raise error(whole(str(output)), "this file is read-only, or is not an ordinary file", "choose another name")
 

@@ -1,4 +1,4 @@
-"""Lays out errors and warnings: where, what, and what to do, beside the line at fault."""
+"""Renders diagnostics beside their source lines, and sanitizes users' text for the terminal."""
 
 import os
 import sys
@@ -11,7 +11,7 @@ import click
 from rulesrun.dsl.diagnostics import Diagnostic
 from rulesrun.dsl.wording import width
 
-_WIDEST = 120
+_MAX_WIDTH = 120
 _COLOURS = {"error": "red", "warning": "yellow"}
 
 Paint = Callable[[str, str], str]
@@ -23,7 +23,7 @@ def render(diagnostics: Iterable[Diagnostic], sources: Mapping[str, str], *, col
     def paint(text: str, shade: str) -> str:
         return click.style(text, fg=shade, bold=shade != "cyan") if colour else text
 
-    return "\n".join(_render(each, sources.get(each.at.file, ""), paint) for each in diagnostics)
+    return "\n".join(_render_diagnostic(each, sources.get(each.at.file, ""), paint) for each in diagnostics)
 
 
 def report(diagnostics: Iterable[Diagnostic], sources: Mapping[str, str]) -> None:
@@ -36,11 +36,11 @@ def wants_colour(stream: TextIO) -> bool:
 
 
 def harmless(text: str) -> str:
-    """The text with a visible stand-in for each character that could command a terminal or reorder a line."""
-    return text if text.isprintable() else "".join(map(_harmless, text))
+    """Replaces each control or text-direction character with a visible stand-in."""
+    return text if text.isprintable() else "".join(map(_sanitize_character, text))
 
 
-def _harmless(letter: str) -> str:
+def _sanitize_character(letter: str) -> str:
     if letter == "\t":
         return " "
     if letter < " ":
@@ -48,7 +48,7 @@ def _harmless(letter: str) -> str:
     return letter if letter.isprintable() or letter in "\u200c\u200d" else "\ufffd"
 
 
-def _render(diagnostic: Diagnostic, source: str, paint: Paint) -> str:
+def _render_diagnostic(diagnostic: Diagnostic, source: str, paint: Paint) -> str:
     at, shade = diagnostic.at, _COLOURS[diagnostic.severity]
     hint = harmless(diagnostic.hint)
     margin = " " * len(str(at.line))
@@ -64,7 +64,7 @@ def _render(diagnostic: Diagnostic, source: str, paint: Paint) -> str:
         before, marked, after = _excerpt(line, max(at.column - 1, 0), end)
         pointer = " " * width(before) + paint("^" * max(width(marked), 1), shade)
         rows.append(f"{paint(f'{at.line} │', 'cyan')} {before}{marked}{after}".rstrip())
-        if width(before + marked + hint) < _WIDEST or not hint:
+        if width(before + marked + hint) < _MAX_WIDTH or not hint:
             pointer, hint = f"{pointer} {hint}".rstrip(), ""
         rows.append(f"{margin} {paint('│', 'cyan')} {pointer}")
     if hint:
@@ -80,7 +80,7 @@ def _lines(source: str) -> list[str]:
 def _excerpt(line: str, start: int, end: int) -> tuple[str, str, str]:
     """The text before, at and after a fault, cut down where the line is very long."""
     before, marked, after = line[:start].ljust(start), line[start:end], line[max(start, end) :]
-    if len(line) > _WIDEST:
+    if len(line) > _MAX_WIDTH:
         before = before if len(before) <= 50 else "…" + before[-49:]
         marked, after = (marked, after) if len(marked) <= 50 else (marked[:49] + "…", "")
         after = after if len(after) <= 20 else after[:19] + "…"

@@ -1,4 +1,4 @@
-"""Shows on standard error how far some long work has got."""
+"""A progress bar on standard error, or occasional lines where that is not a terminal."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 
 import click
 
-QUIET, LOGGED = 0.5, 10.0  # Seconds before a terminal gets a bar, and between the lines that a log gets.
+BAR_DELAY, LOG_INTERVAL = 0.5, 10.0  # Seconds before a terminal gets a bar, and between the lines that a log gets.
 
 
 @contextmanager
@@ -17,14 +17,14 @@ def progress(noun: str = "games") -> Iterator[Callable[[int, int], None]]:
     """Gives a function to call often with the work done and wanted. Short work shows nothing."""
     with ExitStack() as stack:
         terminal = sys.stderr.isatty()
-        due = time.monotonic() + (QUIET if terminal else LOGGED)
+        due = time.monotonic() + (BAR_DELAY if terminal else LOG_INTERVAL)
         bar: Callable[[int, int], None] | None = None
 
         def update(done: int, wanted: int) -> None:
             nonlocal due, bar
             if time.monotonic() < due:
                 return
-            due = time.monotonic() + (0.1 if terminal else LOGGED)
+            due = time.monotonic() + (0.1 if terminal else LOG_INTERVAL)
             if terminal:
                 bar = bar or stack.enter_context(_bar(noun))
                 bar(done, wanted)
@@ -36,6 +36,7 @@ def progress(noun: str = "games") -> Iterator[Callable[[int, int], None]]:
 
 @contextmanager
 def _bar(noun: str) -> Iterator[Callable[[int, int], None]]:
+    # Rich is slow to import, and short work never shows a bar.
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TimeRemainingColumn
 

@@ -1,4 +1,4 @@
-"""Keeps saved games on disk: where they go, and never in place of something that would be missed."""
+"""Saved games on disk: chooses their paths, autosaves them, and never overwrites a game that a person played."""
 
 from __future__ import annotations
 
@@ -19,27 +19,29 @@ from rulesrun.interpreter.runtime.state import State
 from rulesrun.interpreter.session.saved_games import Saved, Scribe, read_saved, table_of
 from rulesrun.interpreter.session.session import HUMAN, Table
 
-_MOST_BYTES = 200_000_000
+_MAX_BYTES = 200_000_000
 
 
 def _read(path: str) -> Saved:
     try:
         with open(path, "rb") as stream:
-            data = stream.read(_MOST_BYTES + 1)
+            data = stream.read(_MAX_BYTES + 1)
     except OSError as fault:
-        hint = f"check its name; unless told otherwise, `rulesrun play` saves in {_folder()}"
+        hint = f"check its name; unless told otherwise, `rulesrun play` saves in {_default_folder()}"
         raise error(whole(path), f"this saved game cannot be read: {fault.strerror}", hint) from None
-    if len(data) > _MOST_BYTES:
+    if len(data) > _MAX_BYTES:
         raise error(whole(path), "this file is too large to be a saved game", "check its name")
     return read_saved(data, path)
 
 
-def open_table(path: str, seats: Sequence[str] = ()) -> Table:
+def open_session(path: str, seats: Sequence[str] = ()) -> Table:
     return table_of(_read(path), path, RuleFile.from_text, seats)
 
 
-def check_free(path: str) -> None:
-    """Only an empty file, or a game between bots, which its seed brings back, may be saved over."""
+def check_can_save_to(path: str) -> None:
+    """Raises RulesError unless the path is new, or holds nothing, or holds a game between bots that its seed
+    reproduces.
+    """
     hint = "save under another name"
     if not path:
         raise error(whole("--save"), "the name of the file is empty", "name a file, such as game.json")
@@ -58,23 +60,23 @@ def check_free(path: str) -> None:
 
 
 def save_played(state: State, bots: Sequence[str], seed: int, number: int, path: str) -> None:
-    """Save a game that was not played at a table."""
-    table = Table(state.game, bots, seed, number)
+    """Save a game that was played outside a session, as by `rulesrun run`."""
+    session = Table(state.game, bots, seed, number)
     for action in state.history:
-        table.take(action)
-    SaveFile(table, path).save()
+        session.take(action)
+    SaveFile(session, path).save()
 
 
 def resume_command(path: str, *more: str) -> str:
     return shlex.join(["rulesrun", "play", "--resume", path, *more])
 
 
-def _folder() -> Path:
+def _default_folder() -> Path:
     return platformdirs.user_data_path("rulesrun", appauthor=False) / "games"
 
 
-def _claim(folder: Path, stem: str) -> str:
-    """A new, empty file that no other game can get."""
+def _create_unique(folder: Path, stem: str) -> str:
+    """Atomically creates an empty file under the first free name, and returns its path."""
     folder.mkdir(parents=True, exist_ok=True)
     names = (folder / f"{stem}{f'-{number}' * (number > 1)}.json" for number in count(1))
     while True:
@@ -85,7 +87,8 @@ def _claim(folder: Path, stem: str) -> str:
         return str(path)
 
 
-def stamp_of(path: str) -> tuple[int, int, int] | None:
+def file_stamp(path: str) -> tuple[int, int, int] | None:
+    """A value that changes whenever the file is written or replaced; None if there is no such file."""
     try:
         status = os.stat(path)
     except OSError:
@@ -94,62 +97,62 @@ def stamp_of(path: str) -> tuple[int, int, int] | None:
 
 
 class SaveFile:
-    """The file that one table is kept in: `path`, or else a new one. `trouble` says why the last save failed."""
+    """The file that one session is saved in: `path`, or else a new one. `last_error` says why the last save failed."""
 
-    def __init__(self, table: Table, path: str | None = None) -> None:
-        self.table, self.path, self.trouble = table, path or "", ""
-        self._scribe, self._stamp = Scribe(table), stamp_of(self.path)
-        self._kept: bytes | None = None
+    def __init__(self, session: Table, path: str | None = None) -> None:
+        self.session, self.path, self.last_error = session, path or "", ""
+        self._serialiser, self._stamp = Scribe(session), file_stamp(self.path)
+        self._saved_bytes: bytes | None = None
         self._is_named = bool(path)
 
     @classmethod
-    def resumed(cls, table: Table, path: str) -> SaveFile:
-        """The file that the table came from, which is left alone until something happens."""
-        file = cls(table, path)
-        file._kept = file._scribe.to_bytes()
+    def from_existing(cls, session: Table, path: str) -> SaveFile:
+        """The file that the session was read from. It is not rewritten until the game changes."""
+        file = cls(session, path)
+        file._saved_bytes = file._serialiser.to_bytes()
         return file
 
     def save(self) -> None:
-        """Raises RulesError."""
-        data = self._scribe.to_bytes()
-        if data == self._kept:
+        """Write the game if it has changed. Raises RulesError if that fails."""
+        data = self._serialiser.to_bytes()
+        if data == self._saved_bytes:
             return
         try:
             if not self.path:
-                name = re.sub(r"[^\w-]", "", Path(self.table.game.source.file).stem)[:40] or "game"
-                self.path = _claim(_folder(), f"{name}-{time.strftime('%Y%m%d-%H%M')}")
-            elif stamp_of(self.path) not in (self._stamp, None):
-                # Another table has saved here since: both games are kept.
-                self.path = _claim(Path(self.path).parent, Path(self.path).stem)
+                name = re.sub(r"[^\w-]", "", Path(self.session.game.source.file).stem)[:40] or "game"
+                self.path = _create_unique(_default_folder(), f"{name}-{time.strftime('%Y%m%d-%H%M')}")
+            elif file_stamp(self.path) not in (self._stamp, None):
+                # Another session has saved here since, so keep both games.
+                self.path = _create_unique(Path(self.path).parent, Path(self.path).stem)
             write_whole(Path(self.path), data)
         except OSError as fault:
             message = f"the game cannot be saved here: {fault.strerror}"
-            raise error(whole(self.path or str(_folder())), message, "name another file with --save") from None
-        self._kept, self._stamp = data, stamp_of(self.path)
+            raise error(whole(self.path or str(_default_folder())), message, "name another file with --save") from None
+        self._saved_bytes, self._stamp = data, file_stamp(self.path)
 
-    def keep(self) -> None:
-        """Save if that can be done. A full disk must not end a game."""
+    def try_save(self) -> None:
+        """Save, recording a failure in `last_error`. A full disk must not end a game."""
         try:
             self.save()
-            self.trouble = ""
+            self.last_error = ""
         except RulesError as fault:
-            self.trouble = f"Not saved: {fault.diagnostics[0].message}."
+            self.last_error = f"Not saved: {fault.diagnostics[0].message}."
 
-    def update(self) -> None:
-        """Keep the game if it has a file already, or is over. One that was only looked at leaves none behind."""
-        if self.path or self.table.state.is_over:
-            self.keep()
+    def autosave(self) -> None:
+        """Save if the game already has a file or is over, so that a game with no move leaves no file behind."""
+        if self.path or self.session.state.is_over:
+            self.try_save()
 
-    def beside(self, table: Table) -> SaveFile:
-        """A file for another table, in the same folder."""
-        file = SaveFile(table, self.path if self._is_named else None)
+    def for_next_game(self, session: Table) -> SaveFile:
+        """A new file for another session, in the same folder."""
+        file = SaveFile(session, self.path if self._is_named else None)
         file._stamp = None
         return file
 
-    def parting(self, *flags: str) -> str:
-        """Where the game is now, for somebody who leaves. Nothing, if it never was saved."""
-        if self.trouble or self._kept is None:
-            return self.trouble
-        if self.table.state.is_over:
+    def exit_message(self, *flags: str) -> str:
+        """Tells a person who leaves how to resume or replay the game. Empty if it was never saved."""
+        if self.last_error or self._saved_bytes is None:
+            return self.last_error
+        if self.session.state.is_over:
             return f"To see this game again: {shlex.join(['rulesrun', 'replay', self.path, *flags])}"
         return f"The game is saved. To go on: {resume_command(self.path, *flags)}"

@@ -9,9 +9,9 @@ from rich.console import RenderableType
 from rulesrun.interpreter.runtime.labels import many
 from rulesrun.interpreter.solver import Solution
 
-from .sections import place, table, text
+from .tables import file_and_line, make_table, plain_text
 
-HEADROOM = 20  # With a limit of so many times the mean, hardly a game is given up.
+TURN_LIMIT_HEADROOM = 20  # With a limit of so many times the mean, hardly a game is given up.
 
 
 def sections(solution: Solution, turn_limit: int, simulate: str) -> Iterator[RenderableType]:
@@ -19,41 +19,45 @@ def sections(solution: Solution, turn_limit: int, simulate: str) -> Iterator[Ren
     bots, mean = list(dict.fromkeys(seat.bot for seat in solution.seats)), solution.turns.mean
     alike = "best play" if solution.aim else "random play" if bots == ["random"] else f"the strategy {bots[0]}"
     way = alike if len(bots) == 1 else " and ".join(bots)
-    yield text(f"{solution.title}: {way}, solved over {many(solution.states, 'position')}", "bold")
+    yield plain_text(f"{solution.title}: {way}, solved over {many(solution.states, 'position')}", "bold")
     rows = [
         [
             f"{seat.name} ({seat.bot})" if len(bots) > 1 else seat.name,
-            _percent(seat.win_share),
+            _format_percent(seat.win_share),
             "" if seat.payoff is None else f"{seat.payoff:+z,.7f}",
         ]
         for seat in solution.seats
     ]
-    rows.append(["drawn", _percent(solution.draws)])
+    rows.append(["drawn", _format_percent(solution.draws)])
     others = {"all lost": solution.losses, "never ends": solution.endless}
-    yield table(["Seat", "Wins", "Payoff"], rows + [[name, _percent(p)] for name, p in others.items() if p])
+    yield make_table(["Seat", "Wins", "Payoff"], rows + [[name, _format_percent(p)] for name, p in others.items() if p])
     if mean is not None:
-        yield text(f"Turns: mean {_number(mean)}")
+        yield plain_text(f"Turns: mean {_format_number(mean)}")
         if fired := [rule for rule in solution.rules if rule.per_game]:
-            rows = [[rule.name, place(rule.file, rule.line), _number(rule.per_game)] for rule in fired]
-            yield table(["Rule", "At", "Per game"], rows, texts=2)
-        if idle := [f"{rule.name} ({place(rule.file, rule.line)})" for rule in solution.rules if not rule.per_game]:
-            yield text(f"Never fires: {', '.join(idle)}", "yellow")
+            rows = [[rule.name, file_and_line(rule.file, rule.line), _format_number(rule.per_game)] for rule in fired]
+            yield make_table(["Rule", "At", "Per game"], rows, text_columns=2)
+        if idle := [
+            f"{rule.name} ({file_and_line(rule.file, rule.line)})" for rule in solution.rules if not rule.per_game
+        ]:
+            yield plain_text(f"Never fires: {', '.join(idle)}", "yellow")
     if solution.aim == "lead":
-        yield text("The payoffs do not always add up alike, so best play is for the greatest lead.", "yellow")
+        yield plain_text("The payoffs do not always add up alike, so best play is for the greatest lead.", "yellow")
     if solution.endless:
         counted = "" if mean is None else " Payoffs, turns and rules are for those that do."
         said = f"{'No game ends' if mean is None else 'Some games never end'}.{counted}"
-        yield text(said if solution.aim else f"{said} To find one:\n  {simulate}", "yellow")
-    if mean is not None and mean * HEADROOM > turn_limit:
+        yield plain_text(said if solution.aim else f"{said} To find one:\n  {simulate}", "yellow")
+    if mean is not None and mean * TURN_LIMIT_HEADROOM > turn_limit:
         limit = many(turn_limit, "turn")
-        yield text(f"These figures ignore the limit of {limit}, at which other commands give a game up.", "yellow")
+        yield plain_text(
+            f"These figures ignore the limit of {limit}, at which other commands give a game up.", "yellow"
+        )
 
 
-def _percent(chance: float) -> str:
+def _format_percent(chance: float) -> str:
     """Never rounded to look as if it never happens."""
     return f"{100 * chance:.1e}%" if 0 < chance < 5e-8 else f"{chance:.5%}"
 
 
-def _number(number: float) -> str:
-    """With no more digits than are sure."""
+def _format_number(number: float) -> str:
+    """Shows only as many digits as are accurate."""
     return f"{number:,.7f}" if 5e-8 <= number < 1e4 else f"{number:,.10g}"

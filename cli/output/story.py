@@ -41,3 +41,15 @@ def print_story(state: State, seat: int | None) -> None:
     print_turns(story_of(state, seat))
     if state.is_over:
         click.echo("\n" + click.style(harmless(ending(state)), bold=True), color=wants_colour(sys.stdout))
+
+
+def outcome_json(state: State, seat: int | None) -> dict[str, object]:
+    """The result and story of a game so far, for the `--json` of `run` and `replay`."""
+    return {
+        "turns": state.turns,
+        "winners": state.winners,
+        "payoffs": state.payoffs,
+        "drawn": state.is_drawn,
+        "unfinished": state.unfinished is not None,
+        "story": [str(turn) for turn in story_of(state, seat)],
+    }

@@ -1,4 +1,4 @@
-"""Sets the board's spaces, links and names on a sheet of characters, at the largest scale that fits."""
+"""Draws the board's spaces, links and labels on a grid of characters, at each of several scales."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from rich.text import Text
 from rulesrun.interpreter.diagrams.layout.geometry import Layout
 from rulesrun.interpreter.diagrams.layout.links import Link, spaces_of
 
-from .cells import Cells, Showing
+from .spaces import AnnotatedScene, SpaceRenderer
 from .styled_text import plain
 
 
@@ -33,62 +33,66 @@ TRACK_SCALES = (
 _LINES = {"→": "─", "←": "─", "↑": "│", "↓": "│"}
 _BENDS = {"→↑": "╯", "→↓": "╮", "←↑": "╰", "←↓": "╭", "↑→": "╭", "↑←": "╮", "↓→": "╰", "↓←": "╯"}
 
-Place = tuple[int, int]  # Row and column.
+Point = tuple[int, int]  # Row and column.
 
 
-def sheets_of(cells: Cells, layout: Layout) -> list[Sheet]:
+def canvases_by_scale(renderer: SpaceRenderer, layout: Layout) -> list[BoardCanvas]:
     """The board at each scale, the largest first."""
-    is_grid = all(space.row for space in cells.props.game.rules.board.spaces) and not layout.links
-    return [Sheet(cells, layout, scale) for scale in (GRID_SCALES if is_grid else TRACK_SCALES) if layout.spots]
+    is_grid = all(space.row for space in renderer.styles.game.rules.board.spaces) and not layout.links
+    return [
+        BoardCanvas(renderer, layout, scale) for scale in (GRID_SCALES if is_grid else TRACK_SCALES) if layout.spots
+    ]
 
 
-def _ways(start: Place, end: Place, scale: Scale) -> Iterator[dict[Place, str]]:
-    """The ways from one space to another, by their top left corners: straight, or else with one bend."""
+def _link_paths(start: Point, end: Point, scale: Scale) -> Iterator[dict[Point, str]]:
+    """The candidate paths of a link between two spaces, given their top left corners: straight, or with one bend."""
     (row, column), (to_row, to_column), last = start, end, scale.width - 1
     across, down = "→" if to_column > column else "←", "↓" if to_row > row else "↑"
 
-    def level(row: int, a: int, b: int) -> dict[Place, str]:
+    def horizontal(row: int, a: int, b: int) -> dict[Point, str]:
         return {(row, each): across for each in range(min(a, b) + 1, max(a, b))}
 
-    def upright(column: int, a: int, b: int) -> dict[Place, str]:
+    def vertical(column: int, a: int, b: int) -> dict[Point, str]:
         return {(each, column): down for each in range(min(a, b) + 1, max(a, b))}
 
     leave, reach = (column + last, to_column) if to_column > column else (column, to_column + last)
     if abs(to_column - column) <= last:
-        yield upright((column + to_column + last) // 2, row, to_row)
+        yield vertical((column + to_column + last) // 2, row, to_row)
     elif abs(to_row - row) < scale.height:
-        yield level(max(row, to_row), leave, reach)
+        yield horizontal(max(row, to_row), leave, reach)
     else:
         first, second = column + last // 2, to_column + last // 2
-        yield upright(first, row, to_row) | {(to_row, first): _BENDS[down + across]} | level(to_row, first, reach)
-        yield level(row, leave, second) | {(row, second): _BENDS[across + down]} | upright(second, row, to_row)
+        yield vertical(first, row, to_row) | {(to_row, first): _BENDS[down + across]} | horizontal(to_row, first, reach)
+        yield horizontal(row, leave, second) | {(row, second): _BENDS[across + down]} | vertical(second, row, to_row)
 
 
-class Sheet:
-    def __init__(self, cells: Cells, layout: Layout, scale: Scale) -> None:
-        self.cells, self.layout, self.scale = cells, layout, scale
+class BoardCanvas:
+    """The board laid out at one scale. `lines` fills in what lies on the spaces."""
+
+    def __init__(self, renderer: SpaceRenderer, layout: Layout, scale: Scale) -> None:
+        self.renderer, self.layout, self.scale = renderer, layout, scale
         self._links = set(layout.links)
-        self._corners: list[Place] = []
-        self._covered: set[Place] = set()
-        self._notes: dict[Place, str] = {}
+        self._corners: list[Point] = []
+        self._covered: set[Point] = set()
+        self._annotations: dict[Point, str] = {}
         left, top = min(spot.x for spot in layout.spots), min(spot.y for spot in layout.spots)
         for spot in layout.spots:
             down = scale.down / (math.sqrt(3) / 2 if spot.outline == "hexagon" else 1)  # Their rows interlock.
-            self._stand(int((spot.y - top) * down + 0.51), int((spot.x - left) * scale.across + 0.51))
+            self._place_space(int((spot.y - top) * down + 0.51), int((spot.x - left) * scale.across + 0.51))
         for link in layout.links:
             if not link.is_jump:
-                self._join(link)
+                self._draw_link(link)
         self._number_grids()
-        self._name_areas()
-        rows, columns = zip(*self._covered, *self._notes, strict=True)
+        self._label_areas()
+        rows, columns = zip(*self._covered, *self._annotations, strict=True)
         self._rows, self._columns = range(min(rows), max(rows) + 1), range(min(columns), max(columns) + 1)
         self.width, self.height = len(self._columns), len(self._rows)
 
-    def lines(self, showing: Showing) -> list[Text]:
+    def lines(self, annotated: AnnotatedScene) -> list[Text]:
         starts = {
             (row + n, column): text
             for space, (row, column) in enumerate(self._corners)
-            for n, text in enumerate(self.cells.rows(showing, space, self.scale.width, self.scale.height))
+            for n, text in enumerate(self.renderer.rows(annotated, space, self.scale.width, self.scale.height))
         }
         lines = []
         for row in self._rows:
@@ -97,66 +101,68 @@ class Sheet:
                 if place in starts:
                     line.append_text(starts[place])
                 elif place not in self._covered:
-                    line.append(self._notes.get(place, " "), "dim" if place in self._notes else None)
+                    line.append(self._annotations.get(place, " "), "dim" if place in self._annotations else None)
             lines.append(line)
         return lines
 
-    def _block(self, row: int, column: int, rim: int = 0) -> set[Place]:
-        across = range(column - rim, column + self.scale.width + rim)
+    def _footprint(self, row: int, column: int, margin: int = 0) -> set[Point]:
+        across = range(column - margin, column + self.scale.width + margin)
         return {(row + down, each) for down in range(self.scale.height) for each in across}
 
-    def _stand(self, row: int, column: int) -> None:
-        """Rounding may bring two spaces together; the later one gives way."""
-        rim = min(1, self.scale.across - self.scale.width)
+    def _place_space(self, row: int, column: int) -> None:
+        """Rounding may make two spaces overlap, in which case the later one moves to the nearest free position."""
+        margin = min(1, self.scale.across - self.scale.width)
         nudges = (
             (down, across)
             for far in count()
             for down, across in ((0, far), (0, -far), (far // 4, 0), (-(far // 4), 0))
         )  # fmt: skip
         places = ((row + down, column + across) for down, across in nudges)
-        corner = next(place for place in places if not self._block(*place, rim) & self._covered)
+        corner = next(place for place in places if not self._footprint(*place, margin) & self._covered)
         self._corners.append(corner)
-        self._covered |= self._block(*corner)
+        self._covered |= self._footprint(*corner)
 
-    def _join(self, link: Link) -> None:
-        """Draw the way that runs over least. Spaces that touch need none."""
-        ways = _ways(self._corners[link.start], self._corners[link.end], self.scale)
-        way = min(ways, key=lambda way: sum(5 * (at in self._covered) + (at in self._notes) for at in way))
-        way = {place: sign for place, sign in way.items() if place not in self._covered}
-        straight = [place for place, sign in way.items() if sign in _LINES]
+    def _draw_link(self, link: Link) -> None:
+        """Draw the path that overlaps least with what is there. Spaces that touch need none."""
+        paths = _link_paths(self._corners[link.start], self._corners[link.end], self.scale)
+        path = min(paths, key=lambda path: sum(5 * (at in self._covered) + (at in self._annotations) for at in path))
+        path = {place: sign for place, sign in path.items() if place not in self._covered}
+        straight = [place for place, sign in path.items() if sign in _LINES]
         is_one_way = link.routes and Link(link.end, link.start, link.routes) not in self._links
         head = straight[len(straight) // 2] if straight and is_one_way else None
-        self._notes = {at: sign if at == head else _LINES.get(sign, sign) for at, sign in way.items()} | self._notes
+        self._annotations = {
+            at: sign if at == head else _LINES.get(sign, sign) for at, sign in path.items()
+        } | self._annotations
 
-    def _is_free(self, place: Place) -> bool:
-        return place not in self._covered and place not in self._notes
+    def _is_free(self, place: Point) -> bool:
+        return place not in self._covered and place not in self._annotations
 
-    def _write(self, text: str, row: int, column: int) -> bool:
+    def _try_write(self, text: str, row: int, column: int) -> bool:
         letters = plain(text)
         places = [(row, column + n) for n in range(letters.cell_len)]
         if is_free := all(map(self._is_free, places)):
             # Wide letters take several columns, so all of the text goes in the first.
-            self._notes |= dict.fromkeys(places, "") | dict.fromkeys(places[:1], letters.plain)
+            self._annotations |= dict.fromkeys(places, "") | dict.fromkeys(places[:1], letters.plain)
         return is_free
 
     def _number_grids(self) -> None:
-        board = self.cells.props.game.rules.board
+        board = self.renderer.styles.game.rules.board
         for area in (area for area in board.areas if area.columns):
             cells = [(board.spaces[space], self._corners[space]) for space in reversed(spaces_of(area))]
             top, left = (min((corner[n] for _, corner in cells), default=0) for n in (0, 1))
             for number, (row, column) in {at.row: corner for at, corner in cells}.items():
-                self._write(f"{number:>2}", row, (column if area.shape == "hex" else left) - 3)
+                self._try_write(f"{number:>2}", row, (column if area.shape == "hex" else left) - 3)
             for number, (_, column) in {at.column: corner for at, corner in cells}.items():
-                self._write(str(number), top - 1, column + (self.scale.width - 1) // 2)
+                self._try_write(str(number), top - 1, column + (self.scale.width - 1) // 2)
 
-    def _name_areas(self) -> None:
-        for area in self.cells.named if len(self.cells.props.game.rules.board.areas) > 1 else ():
-            name = self.cells.props.looks.label(area.name)[:20]
-            any(self._write(name, *place) for place in self._beside(spaces_of(area), len(name)))
+    def _label_areas(self) -> None:
+        for area in self.renderer.named_areas if len(self.renderer.styles.game.rules.board.areas) > 1 else ():
+            name = self.renderer.styles.looks.label(area.name)[:20]
+            any(self._try_write(name, *place) for place in self._label_positions(spaces_of(area), len(name)))
 
-    def _beside(self, spaces: list[int], length: int) -> Iterator[Place]:
-        """Places for a name that touch no other area's spaces, or else any above its own."""
-        own = {place for space in spaces for place in self._block(*self._corners[space])}
+    def _label_positions(self, spaces: list[int], length: int) -> Iterator[Point]:
+        """Positions for an area's label: first those that touch no other area's spaces, then any above its own."""
+        own = {place for space in spaces for place in self._footprint(*self._corners[space])}
         bottom, right = (max(place[n] for place in self._covered) for n in (0, 1))
         corners = [self._corners[space] for space in sorted(spaces, key=lambda n: abs(n - spaces[len(spaces) // 2]))]
         above = [(row - 1, column) for row, column in corners]

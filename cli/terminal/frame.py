@@ -1,4 +1,4 @@
-"""Lays out one screenful: the board, the mats, the news and the question, as large as the window allows."""
+"""Lays out one screenful: the board, the mats, the latest turns and the prompt, as large as the window allows."""
 
 from __future__ import annotations
 
@@ -12,65 +12,72 @@ from rulesrun.interpreter.diagrams.layout.geometry import lay_out
 from rulesrun.interpreter.session.component_styles import Props
 from rulesrun.interpreter.session.session import Table
 
-from .board import Sheet, sheets_of
-from .cells import Cells, Showing
-from .mats import Row, key, mats, whereabouts
+from .board import BoardCanvas, canvases_by_scale
+from .mats import Row, legend_rows, mat_rows, space_contents
 from .menu import Menu
-from .styled_text import MARKER, plain
+from .spaces import AnnotatedScene, SpaceRenderer
+from .styled_text import MARKER_STYLE, plain
 
-_BESIDE = 30  # The fewest columns in which the mats stand beside the board.
+_MIN_SIDE_COLUMNS = 30  # The fewest columns in which the mats stand beside the board.
 
 
-class Frames:
-    def __init__(self, console: Console, table: Table, props: Props) -> None:
-        self.console, self.table, self.props = console, table, props
-        layout = lay_out(props.game.rules)
-        cells = Cells(props, layout, has_colour=console.color_system in ("256", "truecolor") and not console.no_color)
-        self.sheets, self.key = sheets_of(cells, layout), list(key(cells, layout))
+class FrameRenderer:
+    def __init__(self, console: Console, session: Table, styles: Props) -> None:
+        self.console, self.session, self.styles = console, session, styles
+        layout = lay_out(styles.game.rules)
+        renderer = SpaceRenderer(
+            styles, layout, has_colour=console.color_system in ("256", "truecolor") and not console.no_color
+        )
+        self.canvases, self.legend = canvases_by_scale(renderer, layout), list(legend_rows(renderer, layout))
 
     def lines(
-        self, showing: Showing, seat: int | None, news: Sequence[Text], foot: Sequence[Text], rows: int
+        self, annotated: AnnotatedScene, seat: int | None, news: Sequence[Text], foot: Sequence[Text], rows: int
     ) -> list[Text]:
-        """Where `rows` are too few, the board shrinks, the gaps close, and at last the key goes."""
-        width, scene = self.console.width, showing.scene
+        """If `rows` are too few, the gaps close, the board shrinks, and finally the legend is left out."""
+        width, scene = self.console.width, annotated.scene
         title = Text.assemble(
-            plain(self.props.game.title, "bold"), (f"  turn {scene.turns}" * bool(scene.turns), "dim")
+            plain(self.styles.game.title, "bold"), (f"  turn {scene.turns}" * bool(scene.turns), "dim")
         )
-        sheets = [sheet for sheet in self.sheets if sheet.width <= width]
-        side = [*mats(self.table, self.props, scene, seat), *whereabouts(self.props, showing, bool(sheets))]
-        head, told, asked = self.wrapped([title]), self.wrapped(news, hang=6), self.wrapped(foot)
-        scales: Sequence[Sheet | None] = sheets or (None,)
-        ways = [(sheet, gap, self.key) for sheet in scales for gap in (1, 0)]
-        ways += [(min(sheets, key=lambda sheet: sheet.height, default=None), 0, [])]
+        canvases = [canvas for canvas in self.canvases if canvas.width <= width]
+        side = [
+            *mat_rows(self.session, self.styles, scene, seat),
+            *space_contents(self.styles, annotated, bool(canvases)),
+        ]
+        head, told, asked = self.wrap_lines([title]), self.wrap_lines(news, hang=6), self.wrap_lines(foot)
+        scales: Sequence[BoardCanvas | None] = canvases or (None,)
+        layouts = [(canvas, gap, self.legend) for canvas in scales for gap in (1, 0)]
+        layouts += [(min(canvases, key=lambda canvas: canvas.height, default=None), 0, [])]
 
-        def laid(sheet: Sheet | None, gap: int, signs: list[Row]) -> list[Text]:
-            parts = [head, self._table(sheet, showing, [*side, *signs], gap), told, asked]
+        def compose(canvas: BoardCanvas | None, gap: int, signs: list[Row]) -> list[Text]:
+            parts = [head, self._board_and_mats(canvas, annotated, [*side, *signs], gap), told, asked]
             return [line for part in parts if part for line in (*[Text()] * gap, *part)][gap:]
 
         room = rows - len(head) - len(told) - len(asked)
-        frames = (laid(*way) for way in ways if not way[0] or way[0].height <= room)
-        return next((lines for lines in frames if len(lines) <= rows), None) or laid(ways[-1][0], 0, self.key)
+        frames = (compose(*choice) for choice in layouts if not choice[0] or choice[0].height <= room)
+        return next((lines for lines in frames if len(lines) <= rows), None) or compose(layouts[-1][0], 0, self.legend)
 
-    def _table(self, sheet: Sheet | None, showing: Showing, side: list[Row], gap: int) -> list[Text]:
-        if sheet is None:
-            return self._flowed(side, self.console.width)
-        board, room = sheet.lines(showing), self.console.width - sheet.width - 2
-        beside, below = self._flowed(side, max(room, _BESIDE)), self._flowed(side, self.console.width)
-        if room < _BESIDE or len(beside) > len(board) + len(below):
+    def _board_and_mats(
+        self, canvas: BoardCanvas | None, annotated: AnnotatedScene, side: list[Row], gap: int
+    ) -> list[Text]:
+        if canvas is None:
+            return self._flow_rows(side, self.console.width)
+        board, room = canvas.lines(annotated), self.console.width - canvas.width - 2
+        beside, below = self._flow_rows(side, max(room, _MIN_SIDE_COLUMNS)), self._flow_rows(side, self.console.width)
+        if room < _MIN_SIDE_COLUMNS or len(beside) > len(board) + len(below):
             return [*board, *[Text()] * gap, *below]
         pairs = zip_longest(board, beside)
-        return [Text.assemble(left or " " * sheet.width, "  ", right or "") for left, right in pairs]
+        return [Text.assemble(left or " " * canvas.width, "  ", right or "") for left, right in pairs]
 
-    def _flowed(self, rows: list[Row], width: int) -> list[Text]:
+    def _flow_rows(self, rows: list[Row], width: int) -> list[Text]:
         lines: list[Text] = []
         for row in filter(None, rows):
             lines.append(row[0])
             for thing in row[1:]:
                 is_full = lines[-1].cell_len + 2 + thing.cell_len > width
                 lines.append(Text.assemble("  " if is_full else lines.pop(), "  ", thing))
-        return self.wrapped(lines, 4, width)
+        return self.wrap_lines(lines, 4, width)
 
-    def wrapped(self, texts: Iterable[Text], hang: int = 0, width: int | None = None) -> list[Text]:
+    def wrap_lines(self, texts: Iterable[Text], hang: int = 0, width: int | None = None) -> list[Text]:
         """Each text as lines that fit, those after its first indented by `hang`."""
         width = width or self.console.width
         hang = min(hang, width // 4)
@@ -83,11 +90,11 @@ class Frames:
             lines += [first, *(Text.assemble(" " * hang, line) for line in more)]
         return lines
 
-    def listed(self, menu: Menu) -> list[Text]:
+    def menu_lines(self, menu: Menu) -> list[Text]:
         """The entries in as many columns as fit."""
         digits = max(map(len, menu.entries))
         entries = [
-            Text.assemble(" " * (digits - len(number) + 1), (f"[{number}]", MARKER), " ", plain(entry.label), " ")
+            Text.assemble(" " * (digits - len(number) + 1), (f"[{number}]", MARKER_STYLE), " ", plain(entry.label), " ")
             for number, entry in menu.entries.items()
         ]
         widest = max(entry.cell_len for entry in entries)

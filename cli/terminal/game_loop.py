@@ -1,4 +1,4 @@
-"""A game in the terminal: asks each person in turn, and carries out their commands."""
+"""The input loop of a game in the terminal: prompts each person in turn, and runs their commands."""
 
 from __future__ import annotations
 
@@ -19,11 +19,11 @@ from rulesrun.interpreter.session.session import Refused
 from rulesrun.interpreter.session.viewpoint import Viewpoint
 
 from ..output.messages import harmless
-from ..output.saving import SaveFile, check_free
-from .cells import Showing
-from .frame import Frames
+from ..output.saving import SaveFile, check_can_save_to
+from .frame import FrameRenderer
 from .menu import Menu
 from .screen import Screen
+from .spaces import AnnotatedScene
 from .styled_text import plain
 
 COMMANDS = {
@@ -35,170 +35,193 @@ COMMANDS = {
     "quit": "leave; the game stays saved",
     "help": "this page",
 }
-_HOW = "Type a choice's number, or enough of its words. Enter takes the only choice, or goes back to the whole list."
+_INPUT_HELP = (
+    "Type a choice's number, or enough of its words. Enter takes the only choice, or goes back to the whole list."
+)
 
 
-class Sitting:
+class TerminalGame:
     def __init__(self, file: SaveFile) -> None:
-        self.file, self.table, self.screen = file, file.table, Screen()
-        self.props = Props(self.table.game)
-        self.frames = Frames(self.screen.console, self.table, self.props)
-        self.views = {seat: Viewpoint(self.table, self.props, seat) for seat in (None, *self.table.humans)}
-        self._looking: int | None = None  # Who has the screen.
-        self._undos_told = dict.fromkeys(self.views, 0)
-        self._has_gone_back = False
+        self.file, self.session, self.screen = file, file.session, Screen()
+        self.styles = Props(self.session.game)
+        self.frames = FrameRenderer(self.screen.console, self.session, self.styles)
+        self.views = {seat: Viewpoint(self.session, self.styles, seat) for seat in (None, *self.session.humans)}
+        self._seat_at_screen: int | None = None  # Whose secrets may be showing.
+        self._undos_shown = dict.fromkeys(self.views, 0)
+        self._just_undid = False
         self._copies: dict[str, SaveFile] = {}
-        self._unsteady: set[Span] = set()  # The decisions whose choices have had to be numbered from 1.
+        self._renumbered_stops: set[Span] = set()  # The decisions whose choices have had to be numbered from 1.
 
     def play(self) -> None:
-        """Until the game is over, the input ends, or somebody quits or presses Ctrl-C."""
+        """Play until the game is over, the input ends, or somebody quits or presses Ctrl-C."""
         try:
-            with self.screen.taken(), suppress(EOFError, KeyboardInterrupt):
+            with self.screen.in_use(), suppress(EOFError, KeyboardInterrupt):
                 while seat := self._advance():
                     self._hand_over(seat)
                     self._ask(self.views[seat])
-            if self.table.state.is_over:
+            if self.session.state.is_over:
                 self._finish()
         finally:
-            self.file.update()
-            if parting := self.file.parting():
-                click.echo(harmless(parting))
+            self.file.autosave()
+            if message := self.file.exit_message():
+                click.echo(harmless(message))
 
     def _advance(self) -> int | None:
-        table = self.table
-        while not table.state.is_over and not table.waiting:
-            table.step()
-        self.file.update()
-        return table.waiting
+        session = self.session
+        while not session.state.is_over and not session.waiting:
+            session.step()
+        self.file.autosave()
+        return session.waiting
 
     def _hand_over(self, seat: int) -> None:
-        last, self._looking = self._looking, seat
-        state, name = self.table.state, self.table.game.words.player(seat - 1)
-        if last == seat or len(self.table.humans) < 2:
+        """When the next decision is another person's, hide any secrets while the screen is passed on."""
+        last, self._seat_at_screen = self._seat_at_screen, seat
+        state, name = self.session.state, self.session.game.words.player(seat - 1)
+        if last == seat or len(self.session.humans) < 2:
             return
         if last and has_secrets(state, last):
             self._show(self.views[last], [plain(f"{name} is next.", "bold")])
             self.screen.pause("Press Enter to hide your secrets. ")
         if any(each and has_secrets(state, each) for each in (last, seat)):
-            self.screen.show([plain(f"Pass the screen to {name}. The others look away.", "bold")], alone=True)
+            self.screen.show([plain(f"Pass the screen to {name}. The others look away.", "bold")], wipe_scrollback=True)
             self.screen.pause(f"Press Enter when you are {name}. ")
 
     def _ask(self, view: Viewpoint) -> None:
-        """Until the table has changed."""
-        question, state, answer = view.question(), self.table.state, ""
+        """Prompt until a move or an undo changes the state."""
+        question, state, answer = view.question(), self.session.state, ""
         assert question and state.stop
         stop = state.stop.at
-        menu = whole = Menu(question.choices, self.screen.is_typed_at and stop not in self._unsteady)
-        self._unsteady |= set() if menu.is_steady else {stop}
+        menu = whole = Menu(question.choices, self.screen.is_interactive and stop not in self._renumbered_stops)
+        self._renumbered_stops |= set() if menu.has_stable_numbers else {stop}
         shown = None
-        while self.table.state is state:
+        while self.session.state is state:
             if shown is menu and not self.screen.is_live:
                 self.screen.write([plain(answer)])
             else:
-                self._show(view, [*self._asked(view, question, menu), *[plain(answer, "bold")] * bool(answer)], menu)
+                self._show(
+                    view, [*self._prompt_lines(view, question, menu), *[plain(answer, "bold")] * bool(answer)], menu
+                )
             typed, shown, answer = self.screen.read("> "), menu, ""
             word, _, rest = typed.removeprefix("/").partition(" ")
             word = {"?": "help", "q": "quit", "exit": "quit"}.get(word.casefold(), word.casefold())
             try:
-                if word in COMMANDS and (not rest or word == "save") and (typed[0] == "/" or not menu.named(typed)):
-                    answer = self._obey(word, rest.strip(), view, menu)
+                if (
+                    word in COMMANDS
+                    and (not rest or word == "save")
+                    and (typed[0] == "/" or not menu.match_exactly(typed))
+                ):
+                    answer = self._run_command(word, rest.strip(), view, menu)
                     shown = menu if answer else None
-                elif len(meant := menu.meant(typed)) == 1:
-                    self._move(view, meant[0])
-                elif meant or (not typed and menu is not whole):
-                    menu = Menu(meant, steady=False) if meant else whole
-                    answer = "Which one? Enter goes back." if meant else ""
+                elif len(matches := menu.match(typed)) == 1:
+                    self._move(view, matches[0])
+                elif matches or (not typed and menu is not whole):
+                    menu = Menu(matches, stable_numbers=False) if matches else whole
+                    answer = "Which one? Enter goes back." if matches else ""
                 else:
                     answer = f"`{typed[:40]}` is not a choice. " * bool(typed) + "Type a number or a name, or `help`."
             except Refused as refusal:
                 answer = str(refusal)
 
-    def _asked(self, view: Viewpoint, question: Question, menu: Menu) -> list[Text]:
-        name = self.table.game.words.player((view.seat or 1) - 1)
-        text = f"{name}: {question.text}" if len(self.table.humans) > 1 else question.text
+    def _prompt_lines(self, view: Viewpoint, question: Question, menu: Menu) -> list[Text]:
+        name = self.session.game.words.player((view.seat or 1) - 1)
+        text = f"{name}: {question.text}" if len(self.session.humans) > 1 else question.text
         numbers = "".join(f"  {name} {value}" for name, value in question.numbers)
         head = Text.assemble(plain(text, "bold"), plain(numbers), (f"   or: {' '.join(COMMANDS)}", "dim"))
         if question.choices[0].action is None:
             return [head, plain(f" Press Enter to {question.choices[0].label}.")]
-        return [head, *self.frames.listed(menu)]
+        return [head, *self.frames.menu_lines(menu)]
 
     def _move(self, view: Viewpoint, choice: Choice) -> None:
-        self.table.play(view.seat, choice.action)
-        self._undos_told[view.seat], self._has_gone_back = len(self.table.undos), False
-        self.file.keep()
+        self.session.play(view.seat, choice.action)
+        self._undos_shown[view.seat], self._just_undid = len(self.session.undos), False
+        self.file.try_save()
 
-    def _obey(self, command: str, path: str, view: Viewpoint, menu: Menu) -> str:
-        """Carry out a command, and give the answer to it."""
+    def _run_command(self, command: str, path: str, view: Viewpoint, menu: Menu) -> str:
+        """Run a command, and return the reply to show."""
         match command:
             case "hint":
-                action = self.table.hint(view.seat)
+                action = self.session.hint(view.seat)
                 choices = question.choices if (question := view.question()) else []
                 numbers = [n for n, entry in menu.entries.items() if any(c.action == action for c in entry.choices)]
                 label = next(choice.label for choice in choices if choice.action == action)
                 return f"Hint: {''.join(f'[{number}] ' for number in numbers)}{label}"
             case "undo":
-                self.table.undo(self._undoer(view))
-                self._has_gone_back = True
+                self.session.undo(self._undoing_seat(view))
+                self._just_undid = True
             case "save":
                 return self._save(os.path.expanduser(path.strip("\"'")))
             case "rules":
-                self._page(map(plain, rulebook(self.table.game).splitlines()))
+                self._page(map(plain, rulebook(self.session.game).splitlines()))
             case "story":
-                self._page(map(_line, view.story(news=self._news_from(view))))
+                self._page(map(_story_line, view.story(news=self._news_from(view))))
             case "help":
-                self._page([plain(_HOW), Text(), *(plain(f"  {name:6} {what}") for name, what in COMMANDS.items())])
+                self._page(
+                    [plain(_INPUT_HELP), Text(), *(plain(f"  {name:6} {what}") for name, what in COMMANDS.items())]
+                )
             case _:
                 raise EOFError
         return ""
 
-    def _undoer(self, view: Viewpoint) -> int | None:
-        """Where nothing is secret, the screen has passed on by the time somebody regrets a move."""
-        table = self.table
-        if any(has_secrets(table.state, seat) for seat in table.humans):
+    def _undoing_seat(self, view: Viewpoint) -> int | None:
+        """Whose move `undo` takes back.
+
+        Without secrets it is the last person to move, as the screen has already passed on.
+        """
+        session = self.session
+        if any(has_secrets(session.state, seat) for seat in session.humans):
             return view.seat
-        return max(table.humans, key=lambda seat: -1 if (index := table.last_choice(seat)) is None else index)
+        return max(session.humans, key=lambda seat: -1 if (index := session.last_choice(seat)) is None else index)
 
     def _save(self, path: str) -> str:
         file = self.file
         try:
             if path and os.path.realpath(path) != os.path.realpath(file.path):
                 if path not in self._copies:
-                    check_free(path)
-                file = self._copies.setdefault(path, SaveFile(self.table, path))
+                    check_can_save_to(path)
+                file = self._copies.setdefault(path, SaveFile(self.session, path))
             file.save()
         except RulesError as fault:
             return f"Not saved: {fault.diagnostics[0].message}."
         return f"Saved in {file.path}"
 
     def _page(self, texts: Iterable[Text]) -> None:
-        self.screen.page(self.frames.wrapped(texts, hang=6))
+        self.screen.page(self.frames.wrap_lines(texts, hang=6))
 
     def _news_from(self, view: Viewpoint) -> int | None:
-        """The turn of the seat's last answer. An undo must not bring faded turns back."""
+        """The turn of the seat's last answer.
+
+        None after an undo, which must not reveal cards from earlier turns again.
+        """
         asked = view.last_asked()
-        return None if self._has_gone_back else 0 if asked is None else self.table.states[asked].turns
+        return None if self._just_undid else 0 if asked is None else self.session.states[asked].turns
 
     def _news(self, view: Viewpoint) -> list[Text]:
-        since, turns = self._news_from(view), self.table.state.turns
+        since, turns = self._news_from(view), self.session.state.turns
         first = (
-            turns if since is None else since if view.seat or not self.table.humans else turns - len(self.table.seats)
+            turns
+            if since is None
+            else since
+            if view.seat or not self.session.humans
+            else turns - len(self.session.seats)
         )
         told = (turn for turn in view.story(news=since) if turn.number >= first and not view.is_fresh(turn))
-        notes = [undo.told(self.table.game) for undo in self.table.undos[self._undos_told[view.seat] :]]
-        return [*map(_line, told), *(plain(note, "bold") for note in [*notes, self.file.trouble] if note)]
+        notes = [undo.told(self.session.game) for undo in self.session.undos[self._undos_shown[view.seat] :]]
+        return [*map(_story_line, told), *(plain(note, "bold") for note in [*notes, self.file.last_error] if note)]
 
     def _show(self, view: Viewpoint, foot: Sequence[Text], menu: Menu | None = None) -> None:
-        glimpses = {} if self._has_gone_back else view.glimpses()
-        showing = Showing(view.scene(), menu.markers() if menu else {}, glimpses)
-        is_memory = any(card.face is None for cards in showing.scene.cards.values() for card in cards)
-        self.screen.show(self.frames.lines(showing, view.seat, self._news(view), foot, self.screen.rows), is_memory)
+        glimpses = {} if self._just_undid else view.glimpses()
+        annotated = AnnotatedScene(view.scene(), menu.markers() if menu else {}, glimpses)
+        is_memory = any(card.face is None for cards in annotated.scene.cards.values() for card in cards)
+        self.screen.show(self.frames.lines(annotated, view.seat, self._news(view), foot, self.screen.rows), is_memory)
 
     def _finish(self) -> None:
         """The last frame stays on the screen after the command has ended."""
-        view = self.views[self.table.humans[0] if len(self.table.humans) == 1 else None]
-        foot = [plain(ending(self.table.state), "bold")]
-        self.screen.write(self.frames.lines(Showing(view.scene()), view.seat, self._news(view), foot, self.screen.rows))
+        view = self.views[self.session.humans[0] if len(self.session.humans) == 1 else None]
+        foot = [plain(ending(self.session.state), "bold")]
+        self.screen.write(
+            self.frames.lines(AnnotatedScene(view.scene()), view.seat, self._news(view), foot, self.screen.rows)
+        )
 
 
-def _line(turn: Turn) -> Text:
+def _story_line(turn: Turn) -> Text:
     return Text.assemble((f"{turn.number:>4}. " if turn.number else "Setup: ", "dim"), plain(turn.text))

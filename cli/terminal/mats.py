@@ -1,4 +1,4 @@
-"""Lists what is off the board: each seat's counters and cards, the dice and wheels, and the key to the board."""
+"""Lists what is off the board: each seat's counters and cards, the dice and wheels, and the board's legend."""
 
 from __future__ import annotations
 
@@ -13,25 +13,25 @@ from rulesrun.interpreter.session.component_styles import GLYPHS, Props
 from rulesrun.interpreter.session.scene import Cards, Mat, Scene
 from rulesrun.interpreter.session.session import HUMAN, Table
 
-from .cells import Cells, Showing
-from .styled_text import BACK, on, painted, piece, plain
+from .spaces import AnnotatedScene, SpaceRenderer
+from .styled_text import CARD_BACK, badge_text, piece_text, plain, style_on
 
 Row = list[Text]  # Things that stand side by side, and are not broken at the end of a line.
 
 
-def mats(table: Table, props: Props, scene: Scene, seat: int | None) -> Iterator[Row]:
+def mat_rows(session: Table, styles: Props, scene: Scene, seat: int | None) -> Iterator[Row]:
     """A row for each seat, then one for what is nobody's, then the dice and wheels."""
     for mat in scene.mats[1:]:
-        name = table.seats[mat.seat - 1]
+        name = session.seats[mat.seat - 1]
         who = " (you)" if mat.seat == seat else "" if name == HUMAN else f" (bot: {name})"
         lead = "▸" if mat.seat == scene.turn else " "
-        yield [Text.assemble(lead, painted(props.players[mat.seat - 1]), plain(who, "dim")), *_holdings(mat)]
-    yield _indented(_holdings(scene.mats[0]))
-    dials = ((props.dials[name], sides) for name, sides in scene.showing.items())
-    yield _indented(Text.assemble(plain(f"{d.name} "), *(painted(d.sides[n], "[]") for n in ns)) for d, ns in dials)
+        yield [Text.assemble(lead, badge_text(styles.players[mat.seat - 1]), plain(who, "dim")), *_holdings(mat)]
+    yield _indent(_holdings(scene.mats[0]))
+    dials = ((styles.dials[name], sides) for name, sides in scene.showing.items())
+    yield _indent(Text.assemble(plain(f"{d.name} "), *(badge_text(d.sides[n], "[]") for n in ns)) for d, ns in dials)
 
 
-def _indented(things: Iterable[Text]) -> Row:
+def _indent(things: Iterable[Text]) -> Row:
     row = list(things)
     return [Text.assemble("  ", row[0]), *row[1:]] if row else []
 
@@ -45,53 +45,55 @@ def _holdings(mat: Mat) -> Iterator[Text]:
         hidden = sum(each.count for each in cards if each.face is None)
         if cards and hidden == sum(each.count for each in cards) > 4:
             cards = [Cards("", cards[0].kind, None, hidden)]
-        yield Text.assemble(plain(f"{name} "), Text(" ").join(map(_card, cards)) if cards else "–")
+        yield Text.assemble(plain(f"{name} "), Text(" ").join(map(_card_text, cards)) if cards else "–")
     if mat.spare:
-        yield Text.assemble("spare ", Text(" ").join(_times(piece(each.chip), each.count) for each in mat.spare))
+        yield Text.assemble(
+            "spare ", Text(" ").join(_with_count(piece_text(each.chip), each.count) for each in mat.spare)
+        )
 
 
-def _card(cards: Cards) -> Text:
-    card = painted(cards.face, "[]") if cards.face else Text("[▒]", on(BACK))
-    return _times(card, cards.count)
+def _card_text(cards: Cards) -> Text:
+    card = badge_text(cards.face, "[]") if cards.face else Text("[▒]", style_on(CARD_BACK))
+    return _with_count(card, cards.count)
 
 
-def _times(thing: Text, count: int) -> Text:
+def _with_count(thing: Text, count: int) -> Text:
     return Text.assemble(thing, f"×{count}" * (count > 1))
 
 
-def whereabouts(props: Props, showing: Showing, is_drawn: bool) -> Iterator[Row]:
+def space_contents(styles: Props, annotated: AnnotatedScene, is_drawn: bool) -> Iterator[Row]:
     """What is on each space that is too crowded to show it; with no board drawn, on every space."""
-    scene = showing.scene
+    scene = annotated.scene
     for space in sorted(
         {each.space for each in scene.pieces if each.space is not None} | {*scene.cards, *scene.counts}
     ):
-        pieces = showing.pieces_on(space)
+        pieces = annotated.pieces_on(space)
         if len(pieces) > 1 or not is_drawn:
-            cards = (Cards("", "", each.face or showing.glimpses.get(space)) for each in scene.cards.get(space, ()))
-            things = [*(piece(each.chip, each.count) for each in pieces), *map(_card, cards)]
+            cards = (Cards("", "", each.face or annotated.glimpses.get(space)) for each in scene.cards.get(space, ()))
+            things = [*(piece_text(each.chip, each.count) for each in pieces), *map(_card_text, cards)]
             things += map(plain, scene.counts.get(space, ()))
-            yield [Text.assemble(plain(f"  {props.game.words.space(space)}: "), Text(" ").join(things))]
+            yield [Text.assemble(plain(f"  {styles.game.words.space(space)}: "), Text(" ").join(things))]
 
 
-def key(cells: Cells, layout: Layout) -> Iterator[Row]:
+def legend_rows(renderer: SpaceRenderer, layout: Layout) -> Iterator[Row]:
     """What the signs on the board stand for, and where its jumps lead."""
-    props, looks = cells.props, cells.props.looks
+    styles, looks = renderer.styles, renderer.styles.looks
     glyphs = ((looks.of_marks([mark]).symbols, looks.label(mark) or mark) for mark in looks.marks)
     signs = [plain(f"{GLYPHS.get(symbols[0], symbols[0])} {name}") for symbols, name in glyphs if symbols]
     for rule, triggers in looks.triggers.items():
         unmarked = (space for space in triggers if isinstance(space, int) and not looks.marks_of(space))
-        symbols = dict.fromkeys(symbol for space in unmarked for symbol in cells.looks[space].symbols)
+        symbols = dict.fromkeys(symbol for space in unmarked for symbol in renderer.looks[space].symbols)
         signs += (plain(f"{GLYPHS.get(symbol, symbol)} {spoken(rule)}") for symbol in symbols)
-    signs += (plain(f"{letter} {mark}") for mark, letter in cells.letters.items())
-    chips = (chip for kind in props.chips.values() for identity, chip in kind.items() if identity.name is not None)
-    signs += (Text.assemble(piece(chip), plain(f" {chip.name}")) for chip in chips)
-    yield _indented(signs)
+    signs += (plain(f"{letter} {mark}") for mark, letter in renderer.letters.items())
+    chips = (chip for kind in styles.chips.values() for identity, chip in kind.items() if identity.name is not None)
+    signs += (Text.assemble(piece_text(chip), plain(f" {chip.name}")) for chip in chips)
+    yield _indent(signs)
     jumps = defaultdict(list)
     for link in (link for link in layout.links if link.is_jump):
-        numbers = (props.game.rules.board.spaces[space].number for space in (link.start, link.end))
-        names = (props.game.words.space(space) for space in (link.start, link.end))
+        numbers = (styles.game.rules.board.spaces[space].number for space in (link.start, link.end))
+        names = (styles.game.words.space(space) for space in (link.start, link.end))
         jumps[link.routes[0]].append(
             "→".join(name if n is None else str(n) for n, name in zip(numbers, names, strict=True))
         )
     for route, links in jumps.items():
-        yield _indented(map(plain, [f"» {looks.label(route) or route}:", *links]))
+        yield _indent(map(plain, [f"» {looks.label(route) or route}:", *links]))

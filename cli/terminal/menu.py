@@ -1,4 +1,4 @@
-"""Numbers the choices of a question, and finds those that a person's entry means."""
+"""Numbers the choices of a question, and matches what a person types against them."""
 
 from __future__ import annotations
 
@@ -9,11 +9,11 @@ from dataclasses import dataclass
 
 from rulesrun.interpreter.session.questions import Choice
 
-_LONGEST = 12  # A longer list of two-part choices is asked in two steps.
+_MAX_FLAT_CHOICES = 12  # A longer list of two-part choices is asked in two steps.
 
 
 @dataclass(frozen=True)
-class Entry:
+class MenuEntry:
     """A line of the menu: one choice, or all that begin with the same thing."""
 
     label: str
@@ -22,13 +22,13 @@ class Entry:
 
 
 class Menu:
-    """With `steady` numbers, a choice such as `pit 4` keeps its own number while the others come and go."""
+    """With `stable_numbers`, a choice such as `pit 4` keeps its own number while the others come and go."""
 
-    def __init__(self, choices: Sequence[Choice], steady: bool) -> None:
+    def __init__(self, choices: Sequence[Choice], stable_numbers: bool) -> None:
         self.choices = choices
         entries = _entries(choices)
-        numbers = _own_numbers(entries) if steady else None
-        self.is_steady = bool(numbers)
+        numbers = _numbers_in_labels(entries) if stable_numbers else None
+        self.has_stable_numbers = bool(numbers)
         pairs = zip(numbers or range(1, len(entries) + 1), entries, strict=True)
         self.entries = {str(number): entry for number, entry in sorted(pairs, key=lambda pair: pair[0])}
 
@@ -38,42 +38,42 @@ class Menu:
         placed = ((number, entry.space) for number, entry in self.entries.items())
         return {space: number if tally[space] == 1 else "*" for number, space in placed if space is not None}
 
-    def named(self, typed: str) -> list[Choice]:
-        """The choices that have just these words."""
+    def match_exactly(self, typed: str) -> list[Choice]:
+        """The choices whose labels consist of exactly the typed words."""
         return [choice for choice in self.choices if _words(choice.label) == _words(typed) != []]
 
-    def meant(self, typed: str) -> Sequence[Choice]:
-        """By number, by name, or by the beginnings of some of a name's words, in order."""
+    def match(self, typed: str) -> Sequence[Choice]:
+        """The choices that the input may mean: by number, by label, or by prefixes of a label's words in order."""
         if typed in self.entries:
             return self.entries[typed].choices
         if not (words := _words(typed)):
             return self.choices if len(self.choices) == 1 and not typed else []
         if typed.isdecimal():
-            return []  # A slip of the finger must not become some other move.
+            return []  # A mistyped number must not match some other move's label.
         labels = [(choice, _words(choice.label)) for choice in self.choices]
         return (
-            self.named(typed)
+            self.match_exactly(typed)
             or [choice for choice, label in labels if f" {' '.join(words)} " in f" {' '.join(label)} "]
             or [choice for choice, label in labels if _has_in_order(label, words)]
         )
 
 
-def _entries(choices: Sequence[Choice]) -> list[Entry]:
-    if len(choices) > _LONGEST and all(len(choice.keys) > 1 for choice in choices):
+def _entries(choices: Sequence[Choice]) -> list[MenuEntry]:
+    if len(choices) > _MAX_FLAT_CHOICES and all(len(choice.keys) > 1 for choice in choices):
         groups = defaultdict(list)
         for choice in choices:
             groups[choice.keys[0]].append(choice)
         if 1 < len(groups) < len(choices):
             return [
-                Entry(re.split(" to |, ", some[0].label)[0] + " …", some[0].spaces[0], tuple(some))
+                MenuEntry(re.split(" to |, ", some[0].label)[0] + " …", some[0].spaces[0], tuple(some))
                 if len(some) > 1
-                else Entry(some[0].label, some[0].spaces[0], tuple(some))
+                else MenuEntry(some[0].label, some[0].spaces[0], tuple(some))
                 for some in groups.values()
             ]
-    return [Entry(choice.label, choice.spaces[-1] if choice.spaces else None, (choice,)) for choice in choices]
+    return [MenuEntry(choice.label, choice.spaces[-1] if choice.spaces else None, (choice,)) for choice in choices]
 
 
-def _own_numbers(entries: list[Entry]) -> list[int] | None:
+def _numbers_in_labels(entries: list[MenuEntry]) -> list[int] | None:
     """The last number in each label, if the labels differ in nothing but numbers and those are all different."""
     labels = [entry.label.partition(" (")[0] for entry in entries]
     found = [re.findall(r"-?[0-9]+", label) for label in labels]

@@ -1,4 +1,4 @@
-"""The terminal itself: shows frames, reads entries, and wipes what the next person must not see."""
+"""Terminal input and output: shows frames, reads lines, and wipes what the next person must not see."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from ..output.messages import harmless
 
 _ASCII = str.maketrans("→↓←↑─│╭╮╰╯·▒▸»×–…★◆▲♥⌂○✿■⬢•", ">v<^-|++++.#>>x-~*%^&@o$=+.")
 _WIPE = "\x1b[H\x1b[2J\x1b[3J"
-_LONGEST_ENTRY = 4096
+_MAX_INPUT = 4096
 
 
 class Screen:
@@ -23,39 +23,39 @@ class Screen:
 
     def __init__(self) -> None:
         self.console = Console(highlight=False, markup=False, emoji=False)
-        self.is_typed_at = sys.stdin is not None and sys.stdin.isatty()
-        self.is_live = self.is_typed_at and sys.stdout.isatty() and not self.console.is_dumb_terminal
+        self.is_interactive = sys.stdin is not None and sys.stdin.isatty()
+        self.is_live = self.is_interactive and sys.stdout.isatty() and not self.console.is_dumb_terminal
         self._has_scrolled = False
         if isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(errors="replace")
 
     @property
     def rows(self) -> int:
-        """How many a frame may take, beside the prompt and the line that Enter adds."""
+        """The rows that a frame may take, leaving room for the prompt and the line that Enter adds."""
         return self.console.height - 2 if self.is_live else 30
 
     @contextmanager
-    def taken(self) -> Iterator[None]:
+    def in_use(self) -> Iterator[None]:
         try:
             yield
         finally:
-            self._leave()
+            self._leave_alternate_screen()
 
-    def _leave(self) -> None:
+    def _leave_alternate_screen(self) -> None:
         if self.console.is_alt_screen:
             self.console.clear()
             self.console.set_alt_screen(False)
 
-    def show(self, lines: Sequence[Text], alone: bool = False) -> None:
-        """`alone`: what came before must be out of reach, even by scrolling back."""
+    def show(self, lines: Sequence[Text], wipe_scrollback: bool = False) -> None:
+        """Show a frame. With `wipe_scrollback`, earlier frames cannot be reached by scrolling back."""
         if self.is_live and len(lines) <= self.rows:
             if not self.console.is_alt_screen:
-                self._wipe(alone)
+                self._wipe(wipe_scrollback)
                 self.console.set_alt_screen(True)
             self.console.clear()
         else:
-            self._leave()
-            self._wipe(alone)
+            self._leave_alternate_screen()
+            self._wipe(wipe_scrollback)
             self._has_scrolled = True
             lines = [Text(), *lines]
         self.write(lines)
@@ -76,16 +76,16 @@ class Screen:
     def read(self, prompt: str) -> str:
         """Raises EOFError at the end of the input."""
         click.echo(harmless(prompt), nl=False)
-        line = sys.stdin.readline(_LONGEST_ENTRY) if sys.stdin else ""
-        if not (self.is_typed_at and line):
+        line = sys.stdin.readline(_MAX_INPUT) if sys.stdin else ""
+        if not (self.is_interactive and line):
             click.echo(harmless(line.strip()))
         if not line:
             raise EOFError
         return line.strip()
 
     def pause(self, prompt: str) -> None:
-        """Piped input has nobody to wait for."""
-        if self.is_typed_at:
+        """Wait for Enter, unless the input is piped."""
+        if self.is_interactive:
             self.read(prompt)
 
     def page(self, lines: Sequence[Text]) -> None:

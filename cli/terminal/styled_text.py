@@ -1,4 +1,4 @@
-"""Makes coloured text of the game's words. Nothing in them is ever read as markup or as a terminal's command."""
+"""Styled text for pieces, badges and names. A game's words are never read as markup or as escape sequences."""
 
 from rich.style import Style
 from rich.text import Text
@@ -8,23 +8,23 @@ from rulesrun.interpreter.session.component_styles import Badge, Chip
 
 from ..output.messages import harmless
 
-BACK = "#6f9a70"
-MARKER = Style(color="#000000", bgcolor="#6ff2f2", bold=True)
+CARD_BACK = "#6f9a70"
+MARKER_STYLE = Style(color="#000000", bgcolor="#6ff2f2", bold=True)
 
 
 def plain(text: str, style: Style | str = "") -> Text:
     return Text(harmless(text), style)
 
 
-def on(colour: str) -> Style:
+def style_on(colour: str) -> Style:
     return Style(color=ink_on(colour), bgcolor=colour)
 
 
-def painted(badge: Badge, around: str = "  ") -> Text:
+def badge_text(badge: Badge, around: str = "  ") -> Text:
     """A badge between two characters, which set it off where there is no colour."""
-    return plain(f"{around[:1]}{badge.text}{around[1:]}", on(badge.colour) + Style(bold=True))
+    return plain(f"{around[:1]}{badge.text}{around[1:]}", style_on(badge.colour) + Style(bold=True))
 
 
-def piece(chip: Chip, count: int = 1) -> Text:
+def piece_text(chip: Chip, count: int = 1) -> Text:
     text = chip.badge.text + f"×{count}" * (count > 1)
-    return painted(Badge(text, chip.badge.colour, chip.badge.ink), ("()", "<>", "{}")[chip.form % 3])
+    return badge_text(Badge(text, chip.badge.colour, chip.badge.ink), ("()", "<>", "{}")[chip.form % 3])

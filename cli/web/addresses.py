@@ -1,4 +1,4 @@
-"""Opens the socket that a table listens on, and finds the name by which players can reach it."""
+"""Opens the server's listening socket, and finds the host by which players can reach it."""
 
 import socket
 from ipaddress import ip_address
@@ -19,7 +19,7 @@ def listen(address: Address) -> socket.socket:
         raise click.ClickException(harmless(message)) from None
 
 
-def reachable_at(bound: str) -> str:
+def public_host(bound: str) -> str:
     """The host to put in links. For a server on all interfaces, that is this machine's address in its home network."""
     if not ip_address(bound).is_unspecified:
         return f"[{bound}]" if ":" in bound else bound

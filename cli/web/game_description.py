@@ -1,4 +1,4 @@
-"""What the page needs to know of a game once: its board, dice and rules. None of it depends on how play goes."""
+"""The static description of a game that the page fetches once, from the route `box`: its board, dice and rules."""
 
 from __future__ import annotations
 
@@ -15,9 +15,9 @@ from rulesrun.interpreter.session.rulebook import rulebook
 from rulesrun.interpreter.session.session import HUMAN, Table
 
 
-class Box:
-    def __init__(self, table: Table) -> None:
-        self.table, self.game, self.props = table, table.game, Props(table.game)
+class GameDescription:
+    def __init__(self, session: Table) -> None:
+        self.session, self.game, self.styles = session, session.game, Props(session.game)
         self._picture = draw(self.game, blank=True, title=False, legend=False) if self.game.layout.spare else None
         try:
             self.board = self._picture.svg if self._picture else ""
@@ -32,14 +32,14 @@ class Box:
 
     @cached_property
     def contents(self) -> dict[str, object]:
-        game, props = self.game, self.props
+        game, styles = self.game, self.styles
         return {
             "title": game.title,
             "about": game.rules.about,
             "rules": rulebook(game),
-            "players": props.players,
-            "bots": [None if name == HUMAN else name for name in self.table.seats],
-            "dials": props.dials,
+            "players": styles.players,
+            "bots": [None if name == HUMAN else name for name in self.session.seats],
+            "dials": styles.dials,
             "board": self._picture and self._board(self._picture),
         }
 

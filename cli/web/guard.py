@@ -1,4 +1,4 @@
-"""Turns away requests that are too large, or that another site has had a browser send."""
+"""Rejects requests that are too large, cross-origin or for a foreign host, and adds security headers to responses."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-MOST_BYTES = 1024
+MAX_BODY_BYTES = 1024
 
 _HEADERS = {
     "cache-control": "no-store",
@@ -25,10 +25,10 @@ _HEADERS = {
 }
 
 
-class Guard:
-    """A foreign name that resolves to this machine must not reach a table, so only `names` and bare addresses do.
+class RequestGuard:
+    """ASGI middleware. To prevent DNS rebinding, the Host header must be one of `names` or an IP address.
 
-    Unless the table `is_shared` with other devices, the address must be a loopback one.
+    Unless the table `is_shared` with other devices, that address must be a loopback one.
     """
 
     def __init__(self, app: ASGIApp, names: Collection[str], is_shared: bool) -> None:
@@ -44,13 +44,13 @@ class Guard:
 
     def _refusal(self, headers: Headers) -> ASGIApp | None:
         host = headers.get("host", "")
-        if not self._is_ours(host):
+        if not self._is_allowed_host(host):
             return PlainTextResponse("This table does not go by that name. Open the link that was printed.", 400)
         if headers.get("origin", f"http://{host}") != f"http://{host}":
             return PlainTextResponse("Other sites cannot use this table.", 403)
         return None
 
-    def _is_ours(self, host: str) -> bool:
+    def _is_allowed_host(self, host: str) -> bool:
         try:
             name = urlsplit(f"//{host}").hostname or ""
             return "@" not in host and (name in self.names or ipaddress.ip_address(name).is_loopback or self.is_shared)
@@ -58,14 +58,14 @@ class Guard:
             return False
 
 
-async def json_of(request: Request) -> dict[str, Any]:
+async def read_json(request: Request) -> dict[str, Any]:
     """The object in a request's body, of which no more than the limit is ever read."""
     if request.headers.get("content-type", "").partition(";")[0].strip() != "application/json":
         raise HTTPException(415, "Send JSON.")
     body = b""
     try:
         async for chunk in request.stream():
-            if len(body := body + chunk) > MOST_BYTES:
+            if len(body := body + chunk) > MAX_BODY_BYTES:
                 raise HTTPException(413, "That request is too large.", {"connection": "close"})
         content = json.loads(body)
     except (ValueError, RecursionError, ClientDisconnect):

@@ -1,4 +1,4 @@
-"""A table that is played over the web: has the bots move, takes people's moves, and tells each seat its news."""
+"""A game played over the web: moves the bots, takes people's moves, and sends each seat updates by long polling."""
 
 from __future__ import annotations
 
@@ -16,57 +16,57 @@ from rulesrun.interpreter.session.session import Refused
 from rulesrun.interpreter.session.viewpoint import Viewpoint
 
 from ..output.saving import SaveFile
-from .game_description import Box
-from .watch import Watch, told
+from .game_description import GameDescription
+from .rule_watcher import RuleWatcher, error_text
 
-_MOST_FRAMES = 60
-_PATIENCE = 25  # Seconds for which a request waits for news; proxies and phones give up on longer ones.
-_BETWEEN_LOOKS = 0.5
+_MAX_FRAMES = 60
+_LONG_POLL_SECONDS = 25  # Seconds for which a request waits for news; proxies and phones give up on longer ones.
+_WATCH_INTERVAL = 0.5
 
-Seat = int | None  # None only watches.
-News = dict[str, Any]
+Seat = int | None  # None is a spectator.
+Json = dict[str, Any]
 
 
-def frame_of(view: Viewpoint, index: int, acted: bool = True) -> News:
-    """One moment as a seat saw it, and the beats that led to it."""
+def make_frame(view: Viewpoint, index: int, acted: bool = True) -> Json:
+    """One moment as a seat saw it, and the animation steps that led to it."""
     return {"seen": view.seen(index), "beats": view.beats(index) if acted else [], "scene": view.scene(index)}
 
 
-class Room:
-    """Whoever touches the table holds `_changed`, since bots think in another thread."""
+class HostedGame:
+    """Bots think in another thread, so all access to the session holds the lock `_changed`."""
 
     def __init__(self, file: SaveFile, rule_file: str | None) -> None:
-        self.seats: list[Seat] = [*file.table.humans] or [None]
-        self._watch, self._changed, self._is_closed = Watch(rule_file), asyncio.Condition(), False
+        self.seats: list[Seat] = [*file.session.humans] or [None]
+        self._watcher, self._changed, self._is_closed = RuleWatcher(rule_file), asyncio.Condition(), False
         self._edition = 0
-        self._lay(file, Box(file.table))
+        self._set_game(file, GameDescription(file.session))
 
-    def _lay(self, file: SaveFile, box: Box) -> None:
-        self.file, self.table, self.box, self.fault = file, file.table, box, ""
+    def _set_game(self, file: SaveFile, description: GameDescription) -> None:
+        self.file, self.session, self.description, self.fault = file, file.session, description, ""
         self._edition += 1
-        self._views = {seat: Viewpoint(self.table, box.props, seat) for seat in self.seats}
-        self._start_afresh()
+        self._views = {seat: Viewpoint(self.session, description.styles, seat) for seat in self.seats}
+        self._new_epoch()
 
-    def _start_afresh(self) -> None:
-        """No page's place in the game, and no ticket, holds any longer."""
+    def _new_epoch(self) -> None:
+        """Invalidate every ticket, and every page's position in the game."""
         self._epoch = secrets.token_hex(4)
-        self._stubs = {seat: secrets.token_hex(8) for seat in self.seats}
+        self._nonces = {seat: secrets.token_hex(8) for seat in self.seats}
         # What a seat saw before its last answer is never sent again: remembering it is the player's job.
-        self._floors = {seat: view.seen() for seat, view in self._views.items()}
+        self._first_sendable = {seat: view.seen() for seat, view in self._views.items()}
 
     async def run(self) -> None:
-        """Keep the game going, and an eye on the rule file, until the room is closed."""
+        """Move the bots and watch the rule file, until `close` is called."""
         while not self._is_closed:
             async with self._changed:
-                if self._is_due():
+                if self._can_step():
                     await asyncio.to_thread(self._step)
                     self._changed.notify_all()
-                elif self._watch.has_changed():
-                    await asyncio.to_thread(self._watch.look, self.table)
+                elif self._watcher.has_changed():
+                    await asyncio.to_thread(self._watcher.reload, self.session)
                     self._changed.notify_all()
                 else:
-                    await self._wait(_BETWEEN_LOOKS)
-            await asyncio.sleep(0)  # Those who were woken get their news before a bot thinks again.
+                    await self._wait(_WATCH_INTERVAL)
+            await asyncio.sleep(0)  # Let waiting requests be answered before a bot thinks again.
 
     async def close(self) -> None:
         self._is_closed = True
@@ -79,119 +79,124 @@ class Room:
                 return await self._changed.wait()
         return False
 
-    def _is_due(self) -> bool:
-        return not (self.table.state.is_over or self.table.waiting or self.fault)
+    def _can_step(self) -> bool:
+        return not (self.session.state.is_over or self.session.waiting or self.fault)
 
     def _step(self) -> None:
-        """One action, and whatever then follows without thought."""
+        """Take one action, and then any chance events that follow it in the same turn."""
         try:
-            self.table.step()
+            self.session.step()
             while (
-                self._is_due() and self.table.state.is_chance and self.table.state.turns == self.table.states[-2].turns
+                self._can_step()
+                and self.session.state.is_chance
+                and self.session.state.turns == self.session.states[-2].turns
             ):
-                self.table.step()
+                self.session.step()
         except RulesError as fault:
-            self.fault = told(fault)
-        if not self._is_due():
-            self.file.update()
+            self.fault = error_text(fault)
+        if not self._can_step():
+            self.file.autosave()
 
-    async def news(self, seat: Seat, epoch: str, seen: int, stamp: str) -> News:
-        """What a page has yet to show, as soon as that is anything but what it had under `stamp`."""
+    async def news(self, seat: Seat, epoch: str, seen: int, stamp: str) -> Json:
+        """Long poll: wait until the seat's status differs from `stamp`, then return what the page has yet to show."""
         async with self._changed:
-            while self._status(seat)["stamp"] == stamp and not self._is_closed and await self._wait(_PATIENCE):
+            while self._status(seat)["stamp"] == stamp and not self._is_closed and await self._wait(_LONG_POLL_SECONDS):
                 pass
             return self._news(seat, epoch, seen)
 
-    def _news(self, seat: Seat, epoch: str, seen: int) -> News:
+    def _news(self, seat: Seat, epoch: str, seen: int) -> Json:
         view = self._views[seat]
-        start = max(seen if epoch == self._epoch else 0, self._floors[seat])
-        moments = view.moments(max(start, view.seen(view.opening())), _MOST_FRAMES)
+        start = max(seen if epoch == self._epoch else 0, self._first_sendable[seat])
+        moments = view.moments(max(start, view.seen(view.opening())), _MAX_FRAMES)
         first = moments[0] - 1 if moments else -1
-        frames = [frame_of(view, first, acted=False), *(frame_of(view, index) for index in moments)]
+        frames = [make_frame(view, first, acted=False), *(make_frame(view, index) for index in moments)]
         is_behind = frames[-1]["seen"] < view.seen()
         status = {"stamp": "", "question": None, "ending": None} if is_behind else {}
         story = view.story(moments[-1] if is_behind else -1)
         return self._status(seat) | status | {"frames": frames, "story": [t for t in story if not view.is_fresh(t)]}
 
-    def _status(self, seat: Seat) -> News:
-        table, view = self.table, self._views[seat]
+    def _status(self, seat: Seat) -> Json:
+        session, view = self.session, self._views[seat]
         status = {
             "edition": self._edition,
             "epoch": self._epoch,
             "seat": seat,
             "ticket": self._ticket(seat),
-            "waiting": table.waiting,
+            "waiting": session.waiting,
             "question": None if self.fault else view.question(),
-            "canUndo": table.last_choice(seat) is not None,
-            "hasSecrets": seat is not None and has_secrets(table.state, seat),
-            "ending": ending(table.state) if table.state.is_over else None,
-            "winners": table.state.winners,
-            "notes": [undo.told(table.game) for undo in table.undos],
-            "trouble": self.file.trouble,
+            "canUndo": session.last_choice(seat) is not None,
+            "hasSecrets": seat is not None and has_secrets(session.state, seat),
+            "ending": ending(session.state) if session.state.is_over else None,
+            "winners": session.state.winners,
+            "notes": [undo.told(session.game) for undo in session.undos],
+            "trouble": self.file.last_error,
             "fault": self.fault,
-            "newRules": self._watch.game is not None,
-            "rulesError": self._watch.error,
+            "newRules": self._watcher.game is not None,
+            "rulesError": self._watcher.error,
         }
         return status | {"stamp": hashlib.sha256(repr(status).encode()).hexdigest()[:16]}
 
     def _ticket(self, seat: Seat) -> str:
-        """Good for one move, and only while the seat has seen nothing more."""
-        return f"{self._stubs[seat]}.{self._views[seat].seen()}"
+        """A token that is valid for one move, and only until the seat sees another event."""
+        return f"{self._nonces[seat]}.{self._views[seat].seen()}"
 
-    async def act(self, deed: Callable[[Room, Seat, News], None], seat: Seat, asked: News) -> News:
-        """Do one of the deeds below, and give the seat's news at once. Raises Refused, having changed nothing."""
+    async def act(self, handler: Callable[[HostedGame, Seat, Json], None], seat: Seat, body: Json) -> Json:
+        """Run `move`, `undo` or `restart`, and return the seat's update. Raises Refused, having changed nothing."""
         async with self._changed:
             epoch, seen = self._epoch, self._views[seat].seen()
-            await asyncio.to_thread(deed, self, seat, asked)
+            await asyncio.to_thread(handler, self, seat, body)
             self._changed.notify_all()
             return self._news(seat, epoch, seen)
 
-    async def hint(self, seat: Seat, asked: News) -> News:
+    async def hint(self, seat: Seat, body: Json) -> Json:
         async with self._changed:
-            self._check(seat, asked, is_exact=True)
+            self._check_ticket(seat, body, is_exact=True)
             try:
-                return {"hinted": await asyncio.to_thread(self.table.hint, seat)}
+                return {"hinted": await asyncio.to_thread(self.session.hint, seat)}
             except RulesError as fault:
                 raise Refused(f"No hint: {fault.diagnostics[0].message}.") from None
 
-    def _check(self, seat: Seat, asked: News, is_exact: bool) -> None:
-        """Others may have moved since a page asked to undo or restart; a move must fit the very position."""
-        ticket = str(asked.get("ticket"))
-        if ticket != self._ticket(seat) and (is_exact or ticket.partition(".")[0] != self._stubs[seat]):
+    def _check_ticket(self, seat: Seat, body: Json, is_exact: bool) -> None:
+        """A move needs the exact ticket.
+
+        An undo or a restart may come after others have moved, so only its nonce must match.
+        """
+        ticket = str(body.get("ticket"))
+        if ticket != self._ticket(seat) and (is_exact or ticket.partition(".")[0] != self._nonces[seat]):
             raise Refused("The game has moved on since then.")
 
-    def move(self, seat: Seat, asked: News) -> None:
-        self._check(seat, asked, is_exact=True)
-        action, seen = asked.get("action", ""), self._views[seat].seen()
+    def move(self, seat: Seat, body: Json) -> None:
+        self._check_ticket(seat, body, is_exact=True)
+        action, seen = body.get("action", ""), self._views[seat].seen()
         if self.fault or not (action is None or type(action) is int):
             raise Refused("That is not one of your choices.")
         try:
-            self.table.play(seat, action)
+            self.session.play(seat, action)
         except RulesError as fault:
-            self.fault = told(fault)
-        self._stubs[seat], self._floors[seat] = secrets.token_hex(8), seen
-        self.file.keep()
+            self.fault = error_text(fault)
+        self._nonces[seat], self._first_sendable[seat] = secrets.token_hex(8), seen
+        self.file.try_save()
 
-    def undo(self, seat: Seat, asked: News) -> None:
-        self._check(seat, asked, is_exact=False)
-        if self.fault and seat == self.table.waiting:
+    def undo(self, seat: Seat, body: Json) -> None:
+        self._check_ticket(seat, body, is_exact=False)
+        if self.fault and seat == self.session.waiting:
             self.fault = ""  # The move that met the fault was never made.
             return
-        self.table.undo(seat)
+        self.session.undo(seat)
         self.fault = ""
-        self._start_afresh()
-        self.file.keep()
+        self._new_epoch()
+        self.file.try_save()
 
-    def restart(self, seat: Seat, asked: News) -> None:
-        """Under the new rules if there are any. The old game stays saved."""
-        self._check(seat, asked, is_exact=False)
-        if not (self._watch.game or self.table.state.is_over or self.fault):
+    def restart(self, seat: Seat, body: Json) -> None:
+        """Start a new game, under the new rules if there are any. The old game stays saved."""
+        self._check_ticket(seat, body, is_exact=False)
+        if not (self._watcher.game or self.session.state.is_over or self.fault):
             raise Refused("This game is not over yet.")
-        table = self.table.renewed(self._watch.game or self.table.game)
+        session = self.session.renewed(self._watcher.game or self.session.game)
         try:
-            table.seat_bots()
-            box = Box(table)
+            session.seat_bots()
+            description = GameDescription(session)
         except RulesError as fault:
-            raise Refused(told(fault)) from None
-        self._lay(self.file.beside(table), box)
-        self._watch.game = None
+            raise Refused(error_text(fault)) from None
+        self._set_game(self.file.for_next_game(session), description)
+        self._watcher.game = None

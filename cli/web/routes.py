@@ -1,4 +1,4 @@
-"""The addresses that a table answers at. All that tells of a game lies under a link that cannot be guessed."""
+"""The HTTP routes of a game or a replay. All that reveals anything of a game is under a link that cannot be guessed."""
 
 from __future__ import annotations
 
@@ -18,16 +18,16 @@ from rulesrun.interpreter.narration.story import ending
 from rulesrun.interpreter.session.session import Refused
 from rulesrun.interpreter.session.viewpoint import Viewpoint
 
-from .game_description import Box
-from .guard import json_of
-from .hosted_game import Room, Seat, frame_of
+from .game_description import GameDescription
+from .guard import read_json
+from .hosted_game import HostedGame, Seat, make_frame
 
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
-_DEEDS = {"move": Room.move, "undo": Room.undo, "restart": Room.restart}
-_LOST = "There is no seat at this address. Open the link that rulesrun printed when it started."
+_HANDLERS = {"move": HostedGame.move, "undo": HostedGame.undo, "restart": HostedGame.restart}
+_NOT_FOUND = "There is no seat at this address. Open the link that rulesrun printed when it started."
 
 Links = Mapping[str, Seat]
-Answer = Callable[[Request, Seat], Awaitable[Response]]
+Endpoint = Callable[[Request, Seat], Awaitable[Response]]
 
 
 def new_link() -> str:
@@ -38,19 +38,19 @@ def _json(content: object, status: int = 200) -> Response:
     return Response(json.dumps(content, default=vars, separators=(",", ":")), status, media_type="application/json")
 
 
-def _number(request: Request, name: str) -> int:
+def _query_number(request: Request, name: str) -> int:
     given = request.query_params.get(name, "0")
     if not (given.isascii() and given.isdecimal() and len(given) < 12):
         raise HTTPException(400, f"`{name}` must be a whole number.")
     return int(given)
 
 
-def _route(links: Links, path: str, answer: Answer, method: str = "GET") -> Route:
+def _route(links: Links, path: str, answer: Endpoint, method: str = "GET") -> Route:
     async def endpoint(request: Request) -> Response:
         given = request.path_params["link"].encode(errors="replace")
         seats = [seat for link, seat in links.items() if secrets.compare_digest(link.encode(), given)]
         if not seats:
-            raise HTTPException(404, _LOST)
+            raise HTTPException(404, _NOT_FOUND)
         try:
             return await answer(request, seats[0])
         except Refused as refusal:
@@ -59,63 +59,69 @@ def _route(links: Links, path: str, answer: Answer, method: str = "GET") -> Rout
     return Route("/{link}/" + path, endpoint, methods=[method])
 
 
-def _shared(links: Links, box: Callable[[], Box], is_replay: bool) -> list[Route]:
+def _common_routes(links: Links, description: Callable[[], GameDescription], is_replay: bool) -> list[Route]:
     folder = files(__package__) / "page"
-    parts = {each.name: each.read_bytes() for each in folder.iterdir() if PurePath(each.name).suffix in _TYPES}
+    assets = {each.name: each.read_bytes() for each in folder.iterdir() if PurePath(each.name).suffix in _TYPES}
 
-    async def lost(request: Request) -> Response:
-        return PlainTextResponse(_LOST, 404)
+    async def not_found(request: Request) -> Response:
+        return PlainTextResponse(_NOT_FOUND, 404)
 
-    async def part(request: Request, seat: Seat) -> Response:
+    async def asset(request: Request, seat: Seat) -> Response:
         name = request.path_params.get("name", "index.html")
-        if name not in parts:
+        if name not in assets:
             raise HTTPException(404)
-        return Response(parts[name], media_type=_TYPES[PurePath(name).suffix])
+        return Response(assets[name], media_type=_TYPES[PurePath(name).suffix])
 
     async def contents(request: Request, seat: Seat) -> Response:
-        return _json(box().contents | {"isReplay": is_replay})
+        return _json(description().contents | {"isReplay": is_replay})
 
     async def board(request: Request, seat: Seat) -> Response:
-        return Response(box().board, media_type="image/svg+xml")
+        return Response(description().board, media_type="image/svg+xml")
 
     async def legend(request: Request, seat: Seat) -> Response:
-        return Response(await asyncio.to_thread(lambda: box().legend), media_type="image/svg+xml")
+        return Response(await asyncio.to_thread(lambda: description().legend), media_type="image/svg+xml")
 
-    answers = {"": part, "page/{name}": part, "box": contents, "board.svg": board, "legend.svg": legend}
-    return [Route("/", lost), *(_route(links, path, answer) for path, answer in answers.items())]
+    answers = {"": asset, "page/{name}": asset, "box": contents, "board.svg": board, "legend.svg": legend}
+    return [Route("/", not_found), *(_route(links, path, answer) for path, answer in answers.items())]
 
 
-def game_routes(links: Links, room: Room) -> list[Route]:
+def game_routes(links: Links, hosted_game: HostedGame) -> list[Route]:
     async def news(request: Request, seat: Seat) -> Response:
         epoch, stamp = (request.query_params.get(name, "") for name in ("epoch", "stamp"))
-        return _json(await room.news(seat, epoch, _number(request, "seen"), stamp))
+        return _json(await hosted_game.news(seat, epoch, _query_number(request, "seen"), stamp))
 
     async def hint(request: Request, seat: Seat) -> Response:
-        return _json(await room.hint(seat, await json_of(request)))
+        return _json(await hosted_game.hint(seat, await read_json(request)))
 
     async def act(request: Request, seat: Seat) -> Response:
-        return _json(await room.act(_DEEDS[request.url.path.rpartition("/")[2]], seat, await json_of(request)))
+        return _json(
+            await hosted_game.act(_HANDLERS[request.url.path.rpartition("/")[2]], seat, await read_json(request))
+        )
 
-    posts = [_route(links, "hint", hint, "POST"), *(_route(links, name, act, "POST") for name in _DEEDS)]
-    return [*_shared(links, lambda: room.box, is_replay=False), _route(links, "news", news), *posts]
+    posts = [_route(links, "hint", hint, "POST"), *(_route(links, name, act, "POST") for name in _HANDLERS)]
+    return [
+        *_common_routes(links, lambda: hosted_game.description, is_replay=False),
+        _route(links, "news", news),
+        *posts,
+    ]
 
 
-def replay_routes(links: Links, box: Box, view: Viewpoint) -> list[Route]:
-    table = view.table
+def replay_routes(links: Links, description: GameDescription, view: Viewpoint) -> list[Route]:
+    session = view.table
     moments = [view.opening(), *view.moments(view.seen(view.opening()))]
 
     async def step(request: Request, seat: Seat) -> Response:
-        number = min(_number(request, "number"), len(moments) - 1)
+        number = min(_query_number(request, "number"), len(moments) - 1)
         index, is_last = moments[number], number == len(moments) - 1
         return _json({
             "number": number,
             "last": len(moments) - 1,
             "seat": seat,
-            "frame": frame_of(view, index, acted=number > 0),
+            "frame": make_frame(view, index, acted=number > 0),
             "story": view.story(index, news=0),
-            "ending": (ending(table.state) if table.state.is_over else "The game stops here.") if is_last else None,
-            "winners": table.states[index].winners,
-            "notes": [undo.told(table.game) for undo in table.undos],
+            "ending": (ending(session.state) if session.state.is_over else "The game stops here.") if is_last else None,
+            "winners": session.states[index].winners,
+            "notes": [undo.told(session.game) for undo in session.undos],
         })  # fmt: skip
 
-    return [*_shared(links, lambda: box, is_replay=True), _route(links, "step", step)]
+    return [*_common_routes(links, lambda: description, is_replay=True), _route(links, "step", step)]

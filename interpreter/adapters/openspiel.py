@@ -138,7 +138,10 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
 
 class SpielObserver:
-    """With perfect recall it gives a string of all that a seat has seen and done, but no tensor, as that is unbounded."""
+    """With perfect recall it gives a string of all that a seat has seen and done.
+
+    A tensor of that would be unbounded, so there is none.
+    """
 
     def __init__(self, encoder: ObservationEncoder, kind: Any) -> None:
         if not kind.public_info or kind.private_info == pyspiel.PrivateInfoType.ALL_PLAYERS:

@@ -85,7 +85,7 @@ def _call_user_bot(bot: Callable[[View], int], view: View, streams: Streams) -> 
 
 
 def play_states(game: Game, players: Sequence[Player], streams: Streams) -> Iterator[State]:
-    """Every state of one whole game."""
+    """Plays one game, and yields each of its states."""
     state = game.start()
     yield state
     while not state.is_over:

@@ -12,7 +12,7 @@ from ..runtime.game import Game
 from .enumeration import enumerate_states
 from .errors import Unsolvable, resource_errors_as_unsolvable
 from .policy import solve_best_play
-from .progress import Progress, ProgressReporter
+from .progress import ProgressReporter, StageProgress
 from .results import Solution, summarise
 
 LIMIT = 3_000_000
@@ -25,7 +25,7 @@ def solve(
     *,
     bots: Bots = None,
     limit: int = LIMIT,
-    progress: Progress | None = None,
+    progress: StageProgress | None = None,
 ) -> Solution:
     """Exact chances, payoffs and length when every seat plays `random`, `best` or one of the file's strategies.
 

@@ -118,7 +118,10 @@ class _Enumerator:
         if self.states > self.limit:
             message = f"it has more than {self.limit:,} positions, which is the limit"
         elif needed > self.available:
-            message = f"its first {self.states:,} positions need {_format_bytes(self.available)}, all that this machine can spare"
+            message = (
+                f"its first {self.states:,} positions need {_format_bytes(self.available)}, "
+                "all that this machine can spare"
+            )
             remedies = []
         elif needed > self.allowed:
             message = (

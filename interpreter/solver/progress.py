@@ -9,12 +9,12 @@ from typing import Literal
 from .kernels import OnProgress
 
 Stage = Literal["finding", "solving"]
-Progress = Callable[[Stage, int, int], None]
+StageProgress = Callable[[Stage, int, int], None]
 
 
 @dataclass(frozen=True)
 class ProgressReporter:
-    progress: Progress | None = None
+    progress: StageProgress | None = None
 
     def finding(self, limit: int) -> OnProgress:
         return self._callback("finding", limit)

@@ -63,7 +63,7 @@ def test_ctrl_c_ends_any_command_with_status_130(monkeypatch):
     def interrupt(*arguments):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("rulesrun.cli.commands.common.load", interrupt)
+    monkeypatch.setattr("rulesrun.dsl.rulefile.RuleFile.open", interrupt)
     assert [invoke(name, "pig").exit_code for name in ("run", "draw", "report")] == [130] * 3
 
 

@@ -98,7 +98,7 @@ def test_a_game_of_a_simulation_is_played_at_random_unless_told():
 
 
 def test_slow_bots_say_once_what_is_quicker(monkeypatch):
-    monkeypatch.setattr("rulesrun.cli.commands.run._PATIENCE", -1)
+    monkeypatch.setattr("rulesrun.cli.commands.run._SLOW_NOTICE_SECONDS", -1)
     assert run("pig")[2].count("`--bots random`") == 1
 
 

@@ -4,7 +4,7 @@ import shlex
 import pytest
 
 import rulesrun
-from rulesrun.cli.output.saving import SaveFile, open_table
+from rulesrun.cli.output.saving import SaveFile, open_session
 from rulesrun.interpreter.session.saved_games import Scribe, read_saved
 from support.command import cli
 from support.games import ROOT
@@ -71,7 +71,7 @@ def test_a_game_resumed_in_the_middle_of_a_turn_goes_on_as_it_would_have(name):
     while table.state.turns < 3 or table.state.is_chance:
         answer(table, max)
     SaveFile(table, "game.json").save()
-    again = open_table("game.json")
+    again = open_session("game.json")
     for each in (table, again):
         while answer(each, max):
             pass
@@ -81,7 +81,7 @@ def test_a_game_resumed_in_the_middle_of_a_turn_goes_on_as_it_would_have(name):
 def test_undos_are_kept_and_told():
     cli("play", "memory", "--seed", 1, "--save", "game.json", typed="1\nundo\n")
     assert "Player 1 took back a move in turn 1, after seeing what came of it." in cli("replay", "game.json")[1]
-    assert len(open_table("game.json").state.view(1).taken) == 0
+    assert len(open_session("game.json").state.view(1).taken) == 0
 
 
 def test_a_file_cut_anywhere_is_refused():
@@ -156,12 +156,12 @@ def test_nothing_that_would_be_missed_is_saved_over(tmp_path, command):
 
 def test_two_tables_on_one_file_both_keep_their_game(tmp_path):
     cli("play", "connect_four", "--save", "game.json", typed="1\n")
-    files = [SaveFile.resumed(open_table("game.json"), "game.json") for _ in range(2)]
+    files = [SaveFile.from_existing(open_session("game.json"), "game.json") for _ in range(2)]
     for file, chooser in zip(files, (min, max), strict=True):
-        answer(file.table, chooser)
+        answer(file.session, chooser)
         file.save()
-    assert [open_table(name).state.history for name in ("game.json", "game-2.json")] == [
-        file.table.state.history for file in files
+    assert [open_session(name).state.history for name in ("game.json", "game-2.json")] == [
+        file.session.state.history for file in files
     ]
 
 
@@ -192,7 +192,7 @@ def test_a_fault_in_the_rules_shows_its_line_and_loses_no_move(tmp_path):
     status, _, err = cli("play", "g.rules", "--save", "game.json", typed="rest\ndivide\n")
     assert status == 1
     assert "g.rules:10" in err
-    assert open_table("game.json").state.turns == 2
+    assert open_session("game.json").state.turns == 2
 
 
 @pytest.mark.parametrize(

@@ -79,7 +79,7 @@ def test_help_states_the_limit():
 
 
 def test_progress_goes_to_standard_error(monkeypatch):
-    monkeypatch.setattr(progress, "LOGGED", 0)
+    monkeypatch.setattr(progress, "LOG_INTERVAL", 0)
     _, out, err = solve("tic_tac_toe", "--json")
     assert json.loads(out)["states"] == 5478
     assert "5,478 of 3,000,000 positions that the limit allows" in err

@@ -62,7 +62,7 @@ def _swap_cards(updater: BeliefUpdater, before: Rows, place: int, is_widened: bo
 
 
 def _perturb_counters(particles: Particles, before: Rows, wanted: int, gap: int, rng: Rng) -> Iterator[Rows]:
-    """Copies of the rows with one secret counter changed: to the observed value, towards it, or to another particle's."""
+    """Copies of the rows with a secret counter set to the observed value, nearer to it, or as in another particle."""
     schema, game, each = particles.schema, particles.schema.game, np.arange(len(before))
     me = int(schema.cells(before, schema.lazy.me)[0, 0])
     for counter in game.rules.counters:

@@ -26,7 +26,7 @@ MAX_CHILDREN, MAX_CHILD_BYTES = 1 << 16, 1 << 26  # Limits on the particles that
 
 
 class UpdateResult(NamedTuple):
-    """The surviving `particles`, which of them have `arrived` at the seat's decision, and how well each parent `fits`."""
+    """The surviving `particles`, which have `arrived` at the seat's decision, and how well each parent `fits`."""
 
     particles: Particles
     arrived: NDArray[np.bool_]

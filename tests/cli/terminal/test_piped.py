@@ -3,7 +3,7 @@ import re
 import pytest
 
 import rulesrun
-from rulesrun.cli.output.saving import open_table
+from rulesrun.cli.output.saving import open_session
 from rulesrun.cli.terminal.menu import Menu
 from rulesrun.interpreter.session.questions import Choice
 from support.command import cli
@@ -20,7 +20,7 @@ def play(*arguments, typed=""):
 def test_every_game_is_opened_and_moved_in(path, tmp_path):
     out = play(path, "--bots", "human", "--save", tmp_path / "game.json", typed="1\n" * 4)
     assert "is not a choice" not in out
-    table = open_table(str(tmp_path / "game.json"))
+    table = open_session(str(tmp_path / "game.json"))
     assert sum(bool(table.asked(state)) for state in table.states[:-1]) >= 2 or table.state.is_over
 
 
@@ -67,7 +67,7 @@ def test_the_commands(tmp_path):
     assert "rule connect when" in out
     assert "example" not in out
     assert "Red took back a move in turn 1." in out
-    assert open_table(str(copy)).state.turns == 3
+    assert open_session(str(copy)).state.turns == 3
     assert re.findall(r"Connect Four  turn (\d)", out)[-1] == "1"
 
 
@@ -103,11 +103,14 @@ def test_seats_are_filled_by_default_or_by_name():
 )
 def test_an_entry_means_the_choices_that_have_its_words(typed, meant):
     labels = ["Doc to lane 1", "Doc to lane 12", "Dopey to lane 1"]
-    menu = Menu([Choice(n, label) for n, label in enumerate(labels)], steady=True)
-    assert [choice.action for choice in menu.meant(typed)] == meant
+    menu = Menu([Choice(n, label) for n, label in enumerate(labels)], stable_numbers=True)
+    assert [choice.action for choice in menu.match(typed)] == meant
 
 
 def test_numbered_things_keep_their_numbers_at_a_keyboard():
     choices = [Choice(0, "pit 5"), Choice(1, "pit 2")]
-    assert {n: entry.label for n, entry in Menu(choices, steady=True).entries.items()} == {"2": "pit 2", "5": "pit 5"}
-    assert list(Menu(choices, steady=False).entries) == ["1", "2"]
+    assert {n: entry.label for n, entry in Menu(choices, stable_numbers=True).entries.items()} == {
+        "2": "pit 2",
+        "5": "pit 5",
+    }
+    assert list(Menu(choices, stable_numbers=False).entries) == ["1", "2"]

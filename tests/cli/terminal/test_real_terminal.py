@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from rulesrun.cli.output.saving import open_table
+from rulesrun.cli.output.saving import open_session
 from rulesrun.interpreter.narration.story import ending
 from support.command import COMMAND
 from support.tables import PATIENCE, SAFES
@@ -56,7 +56,7 @@ def test_a_whole_game(name, sit, tmp_path):
         numbers = re.findall(r"\[(\d+)\] ", text_of(child.before).rpartition("quit help")[2])
         child.sendline(luck.choice(numbers or [""]))
         frames += 1
-    state = open_table(str(tmp_path / "game.json")).state
+    state = open_session(str(tmp_path / "game.json")).state
     assert state.winners
     assert frames > 3
     assert ending(state) in text_of(child.before.rpartition("\x1b[?1049l")[2])
@@ -101,7 +101,7 @@ def test_ctrl_c_or_a_kill_loses_nothing(how, sit, tmp_path):
     until(child)
     child.kill(how)
     child.expect(pexpect.EOF)
-    assert open_table(str(tmp_path / "game.json")).state.turns == 3
+    assert open_session(str(tmp_path / "game.json")).state.turns == 3
     if how == signal.SIGINT:
         assert "To go on: rulesrun play --resume game.json" in child.before.rpartition("\x1b[?1049l")[2]
 

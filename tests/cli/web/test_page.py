@@ -60,7 +60,7 @@ def test_a_whole_game(name, visit):
         assert page.locator("#story li").count() == len(table.state.view(1).story())
         page.click("text=Play again")
         settled(page, "asking")
-        assert not server.room.table.state.is_over
+        assert not server.hosted_game.session.state.is_over
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from rulesrun.cli.output.saving import open_table
-from rulesrun.cli.web.addresses import reachable_at
-from rulesrun.cli.web.guard import MOST_BYTES, Guard
+from rulesrun.cli.output.saving import open_session
+from rulesrun.cli.web.addresses import public_host
+from rulesrun.cli.web.guard import MAX_BODY_BYTES, RequestGuard
 from support.command import COMMAND, cli
 from support.games import game_of
 from support.tables import FAULTY, PATIENCE, SAFES, Seat, serving, table_at
@@ -27,7 +27,7 @@ def pair():
         first, second = Seat(server.links["Player 1"]), Seat(server.links["Player 2"])
         first.until()
         second.until(lambda news: news["waiting"])
-        yield first, second, server.room.table
+        yield first, second, server.hosted_game.session
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process")
@@ -40,7 +40,7 @@ def test_the_command_serves_on_loopback_until_ctrl_c(tmp_path):
                 re.fullmatch(r"  Player 1: (http://127\.0\.0\.1:\d+/[\w-]{22}/)\n", process.stdout.readline())[1]
             )
             seat.choose()
-            assert open_table(str(tmp_path / "game.json")).state.history
+            assert open_session(str(tmp_path / "game.json")).state.history
             process.send_signal(signal.SIGINT)
             out, err = process.communicate(timeout=PATIENCE)
         finally:
@@ -81,23 +81,23 @@ def test_foreign_hosts_and_origins_are_turned_away(pair):
 
 
 def test_a_shared_table_takes_addresses_and_its_own_name_but_no_other_name():
-    guard = Guard(None, ["Den"], is_shared=True)
+    guard = RequestGuard(None, ["Den"], is_shared=True)
     hosts = ["192.168.1.9:80", "[fe80::1]:80", "den:80", "table.example:80"]
-    assert [guard._is_ours(host) for host in hosts] == [True, True, True, False]
+    assert [guard._is_allowed_host(host) for host in hosts] == [True, True, True, False]
 
 
 def test_links_for_other_devices_have_the_home_networks_address(monkeypatch):
     ips = [SimpleNamespace(ip=ip, is_IPv4=True) for ip in ("127.0.0.1", "172.17.0.1", "192.168.1.9")]
     monkeypatch.setattr("ifaddr.get_adapters", lambda: [SimpleNamespace(ips=ips)])
-    assert [reachable_at(bound) for bound in ("0.0.0.0", "10.0.0.2", "::1")] == ["192.168.1.9", "10.0.0.2", "[::1]"]
+    assert [public_host(bound) for bound in ("0.0.0.0", "10.0.0.2", "::1")] == ["192.168.1.9", "10.0.0.2", "[::1]"]
 
 
 def test_large_and_malformed_requests_change_nothing(pair):
     first, _, table = pair
     before, action = table.state, first.news["question"]["choices"][0]["action"]
-    assert first.do("move", action=action, padding="x" * MOST_BYTES)[0] == 413
-    assert first.request("move", b"x" * (MOST_BYTES + 1))[0] == 413
-    for body in (b"", b"{", b"[]", b"\xff", b"[" * MOST_BYTES):
+    assert first.do("move", action=action, padding="x" * MAX_BODY_BYTES)[0] == 413
+    assert first.request("move", b"x" * (MAX_BODY_BYTES + 1))[0] == 413
+    for body in (b"", b"{", b"[]", b"\xff", b"[" * MAX_BODY_BYTES):
         assert first.request("move", body)[0] == 400
     for wrong in (None, 999, -1, str(action), float(action), [action], True):
         assert first.do("move", action=wrong)[0] == 409

@@ -1,4 +1,4 @@
-"""CSV that a spreadsheet opens without running any of it."""
+"""Writes CSV in which no cell can be run as a spreadsheet formula."""
 
 import csv
 import io
@@ -6,17 +6,17 @@ from collections.abc import Iterable
 
 from .messages import harmless
 
-Entry = str | float | None
+CsvValue = str | float | None
 
 
-def to_csv(rows: Iterable[Iterable[Entry]]) -> str:
+def to_csv(rows: Iterable[Iterable[CsvValue]]) -> str:
     """Numbers stay numbers. Text that would be taken for a formula gets an apostrophe before it."""
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([_inert(entry) for entry in row] for row in rows)
+    csv.writer(text, lineterminator="\n").writerows([_escape_formula(entry) for entry in row] for row in rows)
     return text.getvalue()
 
 
-def _inert(entry: Entry) -> Entry:
+def _escape_formula(entry: CsvValue) -> CsvValue:
     if not isinstance(entry, str):
         return entry
     text = harmless(entry)

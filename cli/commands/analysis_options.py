@@ -1,4 +1,4 @@
-"""The options that `compare`, `sweep` and `report` share, and how they are refused."""
+"""The options that `compare`, `sweep` and `report` share, and the errors for bad values of them."""
 
 from __future__ import annotations
 
@@ -11,12 +11,12 @@ import click
 
 from ..output.messages import harmless
 from ..output.progress import progress
-from . import common
-from .common import Command
+from .common import Command, bots_option, cluster_option, jobs_option, seed_option
+from .parameter_types import GameCount
 
 
-class Effort(TypedDict):
-    """Passed on as it is to the function of the same name as the command."""
+class AnalysisOptions(TypedDict):
+    """Keyword arguments that each command passes unchanged to the API function of the same name."""
 
     games: int | None
     precision: float | None
@@ -27,13 +27,11 @@ class Effort(TypedDict):
     cluster: str | None
 
 
-def effort_options(precision: float, seconds: float) -> Callable[[Command], Command]:
+def analysis_options(precision: float, seconds: float) -> Callable[[Command], Command]:
     """The numbers are the defaults to show in the help."""
     options = [
-        common.bots_option,
-        click.option(
-            "--games", type=common.Count(), metavar="N", help="Play just so many of each. [default: as needed]"
-        ),
+        bots_option,
+        click.option("--games", type=GameCount(), metavar="N", help="Play just so many of each. [default: as needed]"),
         click.option(
             "--precision",
             type=float,
@@ -43,9 +41,9 @@ def effort_options(precision: float, seconds: float) -> Callable[[Command], Comm
         click.option(
             "--seconds", type=float, metavar="S", help=f"Play for about so long at most. [default: {seconds}]"
         ),
-        common.seed_option,
-        common.jobs_option,
-        common.cluster_option,
+        seed_option,
+        jobs_option,
+        cluster_option,
     ]
 
     def decorate(command: Command) -> Command:
@@ -57,13 +55,13 @@ def effort_options(precision: float, seconds: float) -> Callable[[Command], Comm
 
 
 @contextmanager
-def working() -> Iterator[Callable[[int, int], None]]:
-    """Shows progress, and turns a senseless request into a usage error in the command line's own words."""
+def analysis_progress() -> Iterator[Callable[[int, int], None]]:
+    """Shows progress, and turns the API's `BadRequest` into a usage error that names the flags."""
     from rulesrun.interpreter.reports.statistics.sample_size import BadRequest
 
     try:
-        with progress() as shown:
-            yield shown
+        with progress() as on_progress:
+            yield on_progress
     except BadRequest as fault:
         message = re.sub(r"`(\w+)`", lambda name: "--" + name[1].replace("_", "-"), str(fault))
         raise click.UsageError(harmless(message)) from None

@@ -1,4 +1,4 @@
-"""The tables and lines that results are printed as. Whatever a rule file named stays plain text in them."""
+"""Builds and prints the Rich tables and lines of a result. Names from a rule file are never read as markup."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from .messages import harmless
 
 
 def print_sections(sections: Iterable[RenderableType]) -> None:
-    """With a blank line between them."""
+    """Print the sections with a blank line between them."""
     console = Console(highlight=False)
     for number, section in enumerate(sections):
         if number:
@@ -22,19 +22,19 @@ def print_sections(sections: Iterable[RenderableType]) -> None:
         console.print(section, soft_wrap=isinstance(section, Text) and "\n  " in section.plain)
 
 
-def table(heads: Sequence[str], rows: Iterable[Sequence[str]], texts: int = 1) -> Table:
-    """The first `texts` columns hold words, and the rest figures."""
-    made = Table(box=None, pad_edge=False)
-    for column, head in enumerate(heads):
-        made.add_column(head, justify="left" if column < texts else "right", overflow="fold")
+def make_table(headings: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1) -> Table:
+    """The first `text_columns` columns hold words, and the rest figures."""
+    table = Table(box=None, pad_edge=False)
+    for column, head in enumerate(headings):
+        table.add_column(head, justify="left" if column < text_columns else "right", overflow="fold")
     for row in rows:
-        made.add_row(*map(text, row))
-    return made
+        table.add_row(*map(plain_text, row))
+    return table
 
 
-def text(words: str, style: str = "") -> Text:
+def plain_text(words: str, style: str = "") -> Text:
     return Text("\n".join(map(harmless, words.split("\n"))), style)
 
 
-def place(file: str, line: int) -> str:
+def file_and_line(file: str, line: int) -> str:
     return f"{PurePath(file).name}:{line}"

@@ -1,4 +1,4 @@
-"""Notices when a rule file, or a base of it, is saved with other rules than those being played."""
+"""Watches a rule file and its bases, and loads them again when they are saved with different rules."""
 
 from __future__ import annotations
 
@@ -13,11 +13,11 @@ from rulesrun.interpreter.runtime.game import Game
 from rulesrun.interpreter.session.session import Table
 
 from ..output.messages import render
-from ..output.saving import stamp_of
+from ..output.saving import file_stamp
 
 
-def told(fault: RulesError) -> str:
-    """An error for the page. Guests have no need to know the host's folders."""
+def error_text(fault: RulesError) -> str:
+    """An error as text for the page, with file names only, so that guests do not learn the host's folders."""
     short = (replace(each, at=each.at._replace(file=PurePath(each.at.file).name)) for each in fault.diagnostics)
     return render(short, {PurePath(file).name: text for file, text in fault.sources.items()})
 
@@ -27,8 +27,8 @@ def _is_stream(file: str) -> bool:
     return os.path.exists(file) and not (os.path.isfile(file) or os.path.isdir(file))
 
 
-class Watch:
-    """After `look`, `game` has the new rules, or `error` says what is wrong with them, or there is neither."""
+class RuleWatcher:
+    """After `reload`, `game` has the new rules, or `error` says what is wrong. If nothing differs, neither is set."""
 
     def __init__(self, file: str | None) -> None:
         self.file, self.error = file, ""
@@ -36,22 +36,22 @@ class Watch:
         self._stamps: dict[str, object] = {file: "unread"} if file and not _is_stream(file) else {}
 
     def has_changed(self) -> bool:
-        return any(stamp_of(path) != stamp for path, stamp in self._stamps.items())
+        return any(file_stamp(path) != stamp for path, stamp in self._stamps.items())
 
-    def look(self, table: Table) -> None:
+    def reload(self, session: Table) -> None:
         self.game, self.error = None, ""
         # Stamped before reading, so that a save in the meantime is seen next time.
-        self._stamps = {path: stamp_of(path) for path in self._stamps}
+        self._stamps = {path: file_stamp(path) for path in self._stamps}
         try:
             source = RuleFile.open(self.file or "")
-            self._follow(source.sources)
-            if source.text != table.game.source.text:
-                game = Game(source, table.game.players, table.game.asked)
-                table.renewed(game).seat_bots()
+            self._watch_paths(source.sources)
+            if source.text != session.game.source.text:
+                game = Game(source, session.game.players, session.game.asked)
+                session.renewed(game).seat_bots()
                 self.game = game
         except RulesError as fault:
-            self._follow(fault.sources)
-            self.error = told(fault)
+            self._watch_paths(fault.sources)
+            self.error = error_text(fault)
 
-    def _follow(self, paths: Iterable[str]) -> None:
+    def _watch_paths(self, paths: Iterable[str]) -> None:
         self._stamps = dict.fromkeys(paths, "unread") | self._stamps

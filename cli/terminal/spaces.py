@@ -1,0 +1,105 @@
+"""Renders the contents of one space of the board, in the room that it has."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from rulesrun.interpreter.diagrams.layout.geometry import Layout
+from rulesrun.interpreter.diagrams.layout.links import spaces_of
+from rulesrun.interpreter.diagrams.output.palette import INK, PAPER, mixed
+from rulesrun.interpreter.diagrams.paint.captions import is_captioned
+from rulesrun.interpreter.session.component_styles import GLYPHS, Badge, Props
+from rulesrun.interpreter.session.scene import Pieces, Scene
+
+from .styled_text import CARD_BACK, MARKER_STYLE, badge_text, piece_text, plain, style_on
+
+
+@dataclass(frozen=True)
+class AnnotatedScene:
+    """A scene with two overlays by space: the menu numbers of choices, and the faces of cards just shown."""
+
+    scene: Scene
+    markers: Mapping[int, str] = field(default_factory=dict)
+    glimpses: Mapping[int, Badge] = field(default_factory=dict)
+
+    def pieces_on(self, space: int) -> list[Pieces]:
+        return [each for each in self.scene.pieces if each.space == space]
+
+
+class SpaceRenderer:
+    """Renders a space's pieces, cards and marks. On a terminal without colour, colours are written as initials."""
+
+    def __init__(self, styles: Props, layout: Layout, has_colour: bool) -> None:
+        looks, board = styles.looks, styles.game.rules.board
+        self.styles, self.looks = styles, [looks.of_space(space) for space in range(len(board.spaces))]
+        colours = [] if has_colour else [mark for mark in looks.marks if looks.is_colour(mark)]
+        is_clear = len({mark[0].lower() for mark in colours}) == len(colours)
+        self.letters = {mark: mark[: 1 if is_clear else 3].lower() for mark in colours}
+        self.tags = ["" if space.number is None else str(space.number) for space in board.spaces]
+        self.named_areas = [area for area in board.areas if looks.label(area.name) and is_captioned(looks, area)]
+        for area in self.named_areas:
+            for index, space in enumerate(spaces_of(area), area.first):
+                if not area.columns and len(area.cells) > 1:
+                    self.tags[space] = self.tags[space] or str(index)
+        for space in {link.start for link in layout.links if link.is_jump}:
+            self.tags[space] += "»"
+
+    def rows(self, annotated: AnnotatedScene, space: int, width: int, height: int) -> list[Text]:
+        """One or two rows. The first has what lies on the space, and the second what that would hide."""
+        layers = [*self._layers(annotated, space, width), self._space_text(space, width)]
+        marker = Text.assemble((f"[{annotated.markers[space]}]", MARKER_STYLE)) if space in annotated.markers else None
+        is_counted = space in annotated.scene.counts
+        if height > 1:
+            under = layers[1] if len(layers) > 1 and layers[1].plain != "·" else Text()
+            is_back = len(layers) == 2 and space in annotated.scene.cards and not is_counted
+            rows = [layers[0], marker or (Text() if is_back else under)]
+        elif marker and (annotated.pieces_on(space) or is_counted) and marker.cell_len + layers[0].cell_len <= width:
+            rows = [Text.assemble(marker, " " * (marker.cell_len + layers[0].cell_len < width), layers[0])]
+        else:
+            rows = [marker if marker and not is_counted else layers[0]]
+        background = style_on(self._background(annotated, space))
+        for row in rows:
+            row.align("center", width)
+            row.stylize_before(background)
+        return rows
+
+    def _background(self, annotated: AnnotatedScene, space: int) -> str:
+        fills, at = self.looks[space].fills, self.styles.game.rules.board.spaces[space]
+        colour = fills[0] if len(fills) == 1 else PAPER
+        for card in annotated.scene.cards.get(space, ()):
+            face = card.face or annotated.glimpses.get(space)
+            colour = face.colour if face else CARD_BACK
+        return mixed(colour, INK, 0.1 * ((at.row + at.column) % 2))
+
+    def _layers(self, annotated: AnnotatedScene, space: int, width: int) -> Iterator[Text]:
+        if pieces := annotated.pieces_on(space):
+            yield _pieces_text(pieces, width)
+        if counts := " ".join(annotated.scene.counts.get(space, ())):
+            yield plain(counts if cell_len(counts) <= width else "…", "bold")
+        for card in reversed(annotated.scene.cards.get(space, ())):
+            face = card.face or annotated.glimpses.get(space)
+            yield Text.assemble(badge_text(face, "")) if face else Text("▒" * min(width, 3))
+
+    def _space_text(self, space: int, width: int) -> Text:
+        look = self.looks[space]
+        letters = "".join(self.letters.get(mark, "") for mark in self.styles.looks.marks_of(space))
+        glyphs = "".join(GLYPHS.get(symbol, symbol) for symbol in look.symbols)
+        candidates = (f"{letters}{glyphs}{self.tags[space]}", letters + glyphs, glyphs or letters)
+        return plain(
+            next((candidate for candidate in candidates if cell_len(candidate) <= width), candidates[-1]) or "·"
+        )
+
+
+def _pieces_text(pieces: list[Pieces], width: int) -> Text:
+    candidates = (
+        Text.assemble(*(piece_text(each.chip, each.count) for each in pieces)),
+        Text.assemble(*(piece_text(each.chip, each.count)[1:-1] for each in pieces)),
+    )
+    return next(
+        (candidate for candidate in candidates if candidate.cell_len <= width),
+        Text(f"×{sum(each.count for each in pieces)}"),
+    )
