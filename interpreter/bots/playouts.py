@@ -11,11 +11,11 @@ from ..codegen.builder import Module
 from ..codegen.jit import Compiled
 from ..codegen.kernels.ismcts import Searching
 from ..codegen.kernels.search_tree import ENTRY, SHARE, TOTAL, Tree
+from ..codegen.limits import limits_of
 from ..codegen.memory import Packing, cell_of
 from ..core.expressions import Field
 from ..core.program import Stop
 from ..runtime.game import Game
-from ..runtime.limits import limits_of
 from ..runtime.view import View, counter_viewers
 from .belief.particles import Numbers, Particles
 from .belief.update import compile_update_kernel

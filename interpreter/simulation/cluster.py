@@ -14,8 +14,8 @@ from typing import Any
 
 from rulesrun.dsl.diagnostics import RulesError, error, whole
 
+from ..codegen.limits import limits_of
 from ..extras import need
-from ..runtime.limits import limits_of
 from . import local_cluster
 from .executors import BatchExecutor, run_in_daemon_thread
 from .jobs import Batch, Job

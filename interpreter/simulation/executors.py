@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 
 from rulesrun.dsl.diagnostics import error, whole
 
-from ..runtime.limits import limits_of
+from ..codegen.limits import STEPS_INDEX, limits_of
 from .jobs import Batch, Job
 
 T = TypeVar("T")
@@ -135,7 +135,7 @@ def _init_worker(job: Job, limits: Any) -> None:
 def _exit_when_abandoned(limits: Any) -> None:
     """End this process if its parent is killed, or if a bot is still thinking after the run was cancelled."""
     parent = multiprocessing.parent_process()
-    while parent and parent.is_alive() and limits[1]:
+    while parent and parent.is_alive() and limits[STEPS_INDEX]:
         parent.join(0.1)
     time.sleep(0.3)
     os._exit(1)

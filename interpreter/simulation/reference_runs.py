@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from ..codegen.limits import STEPS_INDEX
 from ..core.evaluate import Faulted
 from ..core.expressions import Field
 from ..runtime.event_sites import classify_sites
@@ -48,7 +49,7 @@ class _EventCounter(list[Happening]):
         self.last_landed: tuple[str, int] | None = None
 
     def append(self, happening: Happening) -> None:
-        if self._limits is not None and not self._limits[1]:
+        if self._limits is not None and not self._limits[STEPS_INDEX]:
             raise _Cancelled
         self.counts[happening.event] += 1
         if happening.event in self._landing_sites:

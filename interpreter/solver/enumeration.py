@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 
 from ..codegen.builder import Module
 from ..codegen.kernels.enumeration import LABELS, MOVES, OPENED, POSITIONS, START, TOTAL, WAITING, Exploring
+from ..codegen.limits import limits_of
 from ..codegen.memory import BLOCK
 from ..core.evaluate import Faulted
 from ..runtime.game import Game
-from ..runtime.limits import limits_of
 from .errors import TooLarge
 from .graph import StateGraph
 from .kernels import inverse_permutation

@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from ...codegen.builder import Module
 from ...codegen.jit import Compiled
 from ...codegen.kernels.belief_update import ARRIVED, END, FAR, HIDDEN, NONE, NOTE, PARENT, TOTAL, WEIGHT, Following
+from ...codegen.limits import limits_of
 from ...runtime.game import Game
-from ...runtime.limits import limits_of
 from ...runtime.view import Sight
 from . import card_pools
 from .particles import Numbers, Particles, ParticleSchema, Rows
