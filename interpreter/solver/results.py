@@ -36,7 +36,7 @@ class MeanLength:
 
 
 @dataclass(frozen=True)
-class RuleRate:
+class ExpectedFirings:
     """How often a rule fires, on average, in games that end."""
 
     name: str
@@ -61,7 +61,7 @@ class Solution:
     losses: float
     endless: float
     turns: MeanLength
-    rules: tuple[RuleRate, ...]
+    rules: tuple[ExpectedFirings, ...]
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -104,5 +104,5 @@ def summarise(
         chance(~drawn & ~wins.any(axis=1)),
         endless / (finished + endless),
         MeanLength(float(by_label @ graph.label_turns) if finished else None),
-        tuple(RuleRate(rule.name, rule.at.file, rule.at.line, fired[rule.name]) for rule in rules.rules),
+        tuple(ExpectedFirings(rule.name, rule.at.file, rule.at.line, fired[rule.name]) for rule in rules.rules),
     )

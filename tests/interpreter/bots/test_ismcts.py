@@ -243,9 +243,7 @@ def test_it_finds_its_way_through_the_forest():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "path", [*BUNDLED, *sorted(ROOT.glob("tests/language/games/*.rules"))], ids=lambda p: p.stem
-)
+@pytest.mark.parametrize("path", [*BUNDLED, *sorted(ROOT.glob("tests/language/games/*.rules"))], ids=lambda p: p.stem)
 def test_it_plays_every_game_to_the_end(path):
     game = rulesrun.load(path)
     assert not ending(game, ["search:30", *["random"] * (game.players - 1)]).unfinished
