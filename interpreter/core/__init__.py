@@ -1,1 +1,1 @@
-"""The small core that every game lowers to, and its reference interpreter."""
+"""The core: the small state-machine language that every game is lowered to, with its printer and its verifier."""

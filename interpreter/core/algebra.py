@@ -1,4 +1,8 @@
-"""Builds core expressions, working out their bounds and simplifying them on the way."""
+"""Smart constructors for core expressions, with constant folding and interval analysis.
+
+Each takes expressions and returns one that is simplified, and whose bounds hold for all values of its operands. `load`
+and `lookup` clamp or pad, so that an index is always in range. `verifier` checks the result independently.
+"""
 
 from __future__ import annotations
 
@@ -30,7 +34,7 @@ _ids = itertools.count()
 
 
 def derive(expr: E) -> E:
-    """Fill in what follows from the expressions inside a new one."""
+    """Fill in a new node's cached summaries (free variables, reads, faults, size and cost) from its children."""
     free: frozenset[int] = frozenset()
     reads = frozenset([expr.field] if isinstance(expr, Load) else ())
     faults, size = isinstance(expr, Checked), 1
@@ -51,7 +55,7 @@ def num(value: int) -> Const:
 
 
 NO, YES = num(0), num(1)
-# Its made-up free variable keeps it from being taken for a constant.
+# The dummy free variable stops it from being folded or hoisted as a constant.
 UNTRIED = Untried(high=1, free=frozenset({-1}))
 
 
@@ -68,7 +72,7 @@ def full(width: int) -> Const:
 
 
 def is_zero(expr: Expr) -> bool:
-    """Whether this is plainly 0, false or the empty set."""
+    """Whether this is the constant 0, false or the empty set."""
     return isinstance(expr, Const) and expr.value == 0
 
 
@@ -78,7 +82,7 @@ def var(low: int = 0, high: int = 0, width: int = 0) -> Var:
 
 
 def share(value: Expr, body: Callable[[Expr], Expr]) -> Expr:
-    """`body` of a value that is worked out only once."""
+    """`body(value)`, with `value` bound by a Let unless it is small enough to duplicate."""
     if value.size <= 4 and not value.faults:
         return body(value)
     name = var(value.low, value.high, value.width)
@@ -120,7 +124,7 @@ def lookup(table: Sequence[int], index: Expr, width: int = 0, default: int = 0) 
 
 
 def op(name: Operator, *operands: Expr, width: int = 0, low: int = 0, high: int = 0) -> Expr:
-    """An operation whose bounds are known, worked out now if it is of constants, or of constants and a table."""
+    """An operation with the given bounds. Constants are folded, and so are constants with one table lookup."""
     unknown = [each for each in operands if not isinstance(each, Const)]
     if not unknown:
         value = _apply(name, operands, 0, width)
@@ -175,12 +179,12 @@ def mod(a: Expr, b: Expr) -> Expr:
 
 
 def pack(major: Expr, minor: Expr, radix: int) -> Expr:
-    """Two numbers as one; `minor` is from 0 to `radix` - 1."""
+    """Two numbers as one in mixed radix; `minor` is from 0 to `radix` - 1."""
     return add(mul(major, num(radix)), minor)
 
 
 def unpack(code: Expr, radix: int) -> tuple[Expr, Expr]:
-    """Undo `pack`, without arithmetic where its parts can still be seen."""
+    """The inverse of `pack`. It needs no division if the expression still shows its two halves."""
     base = code.low // radix
     if isinstance(code, Op) and code.op == "add":
         major, minor = code.operands
@@ -212,6 +216,7 @@ def clamp(value: Expr, low: int, high: int) -> Expr:
 
 
 def checked(value: Expr, low: int, high: int, fault: Fault) -> Expr:
+    """`value`, or a fault if it is outside these bounds. No check is made if its own bounds prove it."""
     if low <= value.low and value.high <= high:
         return value
     if value.high >= low and value.low <= high:
@@ -245,11 +250,12 @@ def negate(truth: Expr) -> Expr:
 
 
 def both(a: Expr, b: Expr) -> Expr:
-    """Whether two truths hold; the second is looked at only if the first does."""
+    """Short-circuit `and`."""
     return cond(a, b, NO)
 
 
 def either(a: Expr, b: Expr) -> Expr:
+    """Short-circuit `or`."""
     return cond(a, YES, b)
 
 
@@ -268,7 +274,7 @@ def any_of(truths: Iterable[Expr]) -> Expr:
 
 
 def conjuncts(truth: Expr) -> list[Expr]:
-    """The truths that `both` put together, in order."""
+    """The operands of a nest of `both`, in order."""
     if isinstance(truth, Cond) and is_zero(truth.otherwise):
         return conjuncts(truth.test) + conjuncts(truth.then)
     return [truth]

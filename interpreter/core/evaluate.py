@@ -1,4 +1,7 @@
-"""What each core expression means: it becomes a Python function of one list of cells."""
+"""The reference semantics of core expressions, by closure compilation.
+
+Each expression becomes a Python function of one list of cells: the state vector, then scratch fields and variables.
+"""
 
 import operator
 from collections.abc import Callable, Hashable, Iterable
@@ -53,7 +56,7 @@ BINARY: dict[str, Callable[[int, int], int]] = {
 
 
 class Faulted(Exception):
-    """Play cannot go on."""
+    """Raised when a `Checked` expression fails, so that play cannot go on."""
 
     def __init__(self, fault: Fault) -> None:
         super().__init__(fault)
@@ -61,7 +64,7 @@ class Faulted(Exception):
 
 
 class Evaluator:
-    """Gives fields and variables their places in the cells, after a first cell for the block, and builds functions."""
+    """Gives fields and variables their cells, after cell 0 for the block number, and compiles expressions."""
 
     def __init__(self, fields: Iterable[Field] = ()) -> None:
         self.initial: Cells = [0]
@@ -70,7 +73,7 @@ class Evaluator:
             self.place(field, field.initial)
 
     def place(self, owner: Hashable, initial: tuple[int, ...] = (0,)) -> int:
-        """Where the cells of a field, or of a variable's id, begin."""
+        """The offset of a field's cells, or of a variable's by its id. They are allocated on first use."""
         if owner not in self._places:
             self._places[owner] = len(self.initial)
             self.initial += initial
@@ -168,7 +171,7 @@ class Evaluator:
 
 
 def onward(links: Links, bits: int) -> int:
-    """The things one link on from any of a set."""
+    """The things that are one link on from any member of a set."""
     found, sets = 0, links.onward
     if bits.bit_count() > len(links.shifts):
         for offset, starts in links.shifts.items():
@@ -182,7 +185,7 @@ def onward(links: Links, bits: int) -> int:
 
 
 def spread(links: Links, origin: int, through: int, least: int, most: int) -> int:
-    """See `Spread`."""
+    """Breadth-first search on bit sets; see `Walk`."""
     if most < least:
         return 0
     ends = going = origin
@@ -202,7 +205,7 @@ def spread(links: Links, origin: int, through: int, least: int, most: int) -> in
 
 
 def distance(links: Links, origin: int, through: int, goal: int) -> int:
-    """See `Distance`."""
+    """Breadth-first search on bit sets; see `Distance`."""
     steps, seen, reached, going = 0, origin, origin, origin
     while not reached & goal:
         if not going:

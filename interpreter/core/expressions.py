@@ -8,9 +8,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Literal, assert_never
 
 from rulesrun.dsl.diagnostics import Span
+
+SMALLEST, LARGEST = -(2**31), 2**31 - 1  # The range of a number in the rules.
 
 
 @dataclass(eq=False, slots=True)
@@ -31,7 +33,7 @@ class Field:
 
 @dataclass(frozen=True)
 class Links:
-    """Which of `size` things leads to which, as sorted (from, to) pairs."""
+    """A directed graph on `size` spaces or seats, as sorted (from, to) pairs."""
 
     size: int
     pairs: tuple[tuple[int, int], ...]
@@ -42,7 +44,7 @@ class Links:
 
     @cached_property
     def onward(self) -> tuple[int, ...]:
-        """For each thing, the set of those one link on."""
+        """For each vertex, the set of its successors."""
         sets = [0] * self.size
         for start, end in self.pairs:
             sets[start] |= 1 << end
@@ -50,7 +52,7 @@ class Links:
 
     @cached_property
     def shifts(self) -> dict[int, int]:
-        """For each difference between the two ends of a link, the set of things with such a link from them."""
+        """For each offset `to - from`, the set of vertices with such a link: a step is one shift for each offset."""
         starts: dict[int, int] = {}
         for start, end in self.pairs:
             starts[end - start] = starts.get(end - start, 0) | 1 << start
@@ -59,7 +61,7 @@ class Links:
 
 @dataclass(frozen=True, slots=True)
 class Fault:
-    """What to tell the author when play cannot go on."""
+    """The error to report to the author when a run-time check fails."""
 
     at: Span
     message: str
@@ -91,7 +93,7 @@ class Const(Term):
 
 @dataclass(slots=True)
 class Var(Term):
-    """Bound by a Let, a Fold or a level of a group of options."""
+    """Bound by a Let, a Fold or a level of an `ActionGroup`."""
 
     id: int
 
@@ -194,7 +196,7 @@ class Distance(Term):
 
 @dataclass(slots=True)
 class Untried(Term):
-    """Only in a strategy's score: 1 unless a decision has taken this option's action number in this turn."""
+    """Only in a strategy's score: 1 unless a decision has already taken this action number in this turn."""
 
 
 Expr = Const | Var | Load | Lookup | Op | Cond | Let | Fold | Checked | Spread | Distance | Untried
@@ -221,6 +223,8 @@ def parts(expr: Expr) -> tuple[Expr, ...]:
             return expr.which, expr.origin, expr.through, expr.least, *([] if expr.most is None else [expr.most])
         case Distance():
             return expr.which, expr.origin, expr.through, expr.goal
+        case _:
+            assert_never(expr)
 
 
 def members(bits: int) -> list[int]:

@@ -1,4 +1,9 @@
-"""Turns a test of each member of a set into masks, shifts and tables, and leaves a loop only for what is left."""
+"""Compiles a filter over a bit set into bitboard operations: masks, shifts and table lookups.
+
+In go a set and a predicate on its members; out comes the set of those that pass. Each conjunct of the predicate becomes
+a mask if it can, and a loop is left only for the rest. A conjunct that can fault is not moved ahead of one that may be
+guarding it.
+"""
 
 from __future__ import annotations
 
@@ -7,11 +12,12 @@ from typing import NamedTuple
 
 from .algebra import YES, all_of, both, cond, conjuncts, full, is_zero, let, lookup, negate, none, num, share, sub, var
 from .evaluate import Evaluator
+from .expressions import LARGEST as LARGEST  # MOVED
+from .expressions import SMALLEST as SMALLEST  # MOVED
 from .expressions import Checked, Cond, Expr, Let, Op, Spread, Var, parts
 from .sets import any_in, bit, gather, loop, meet, minus, only_if, others, set_of, single, spread, union, union_of
 
 WIDEST_TABLE = 5000
-SMALLEST, LARGEST = -(2**31), 2**31 - 1
 
 
 def where(members: Expr, test: Callable[[Expr], Expr]) -> Expr:
@@ -26,7 +32,7 @@ def where(members: Expr, test: Callable[[Expr], Expr]) -> Expr:
 
 
 def passing(members: Expr, each: Var, test: Expr) -> Expr:
-    """The members for which a test of `each` holds."""
+    """The members for which `test` holds, given as an expression in the variable `each`."""
     width = members.width
     left: list[Expr] = []
     for part in conjuncts(test):
@@ -48,7 +54,7 @@ def _meet_if_any(members: Expr, mask: Expr) -> Expr:
 
 
 def _delicate(expr: Expr) -> bool:
-    """Whether an author may well have guarded this against its faults. Nobody guards against an overflow."""
+    """Whether this has a check that an earlier condition may be guarding. Overflow checks do not count."""
     if not expr.faults:
         return False
     if isinstance(expr, Checked) and expr.low != SMALLEST and expr.high != LARGEST:
@@ -57,7 +63,7 @@ def _delicate(expr: Expr) -> bool:
 
 
 def _values(expr: Expr, each: Var) -> list[int] | None:
-    """What an expression comes to for every value of `each`, if that is all that it depends on."""
+    """An expression's value for every value of `each`, or None if it depends on anything else."""
     if expr.reads or expr.faults or expr.free != {each.id}:
         return None
     evaluator = Evaluator()
@@ -69,7 +75,7 @@ def _values(expr: Expr, each: Var) -> list[int] | None:
 
 
 def _mask(test: Expr, each: Var, width: int) -> Expr | None:
-    """The set of all values of `each` that pass, if it can be had without a loop over them."""
+    """The set of all values of `each` that pass, or None if finding it needs a loop over them."""
     if each.id not in test.free:
         return only_if(test, full(width))
     if values := _values(test, each):
@@ -101,18 +107,18 @@ def _mask_of_choice(test: Cond, each: Var, width: int) -> Expr | None:
         return None
     if each.id not in test.test.free:
         return cond(test.test, then, otherwise)
-    passing = _mask(test.test, each, width)
-    if passing is None or _delicate(then) or _delicate(otherwise):
+    chosen = _mask(test.test, each, width)
+    if chosen is None or _delicate(then) or _delicate(otherwise):
         return None
     if is_zero(otherwise):
-        return meet(passing, then)
+        return meet(chosen, then)
     if test.then == YES:
-        return union(passing, otherwise)
-    return share(passing, lambda held: union(meet(held, then), minus(otherwise, held)))
+        return union(chosen, otherwise)
+    return share(chosen, lambda held: union(meet(held, then), minus(otherwise, held)))
 
 
 def _matching(fixed: Expr, wanted: Expr, each: Var) -> Expr | None:
-    """The values of `each` that give a fixed function of it the wanted result."""
+    """The values of `each` for which `fixed`, a function of it alone, equals `wanted`: by an inverse table."""
     width = each.high + 1
     if each.id in wanted.free:
         return None
@@ -137,7 +143,7 @@ class Strand(NamedTuple):
 
 
 def strands(members: Expr, each: Var) -> list[Strand] | None:
-    """A set that depends on `each` as a union of strands in which nothing else depends on it, if it is one."""
+    """A set as a union of walk terms from `each`, or None if it depends on `each` in any other way."""
     match members:
         case _ if is_zero(members):
             return []
@@ -163,7 +169,7 @@ def strands(members: Expr, each: Var) -> list[Strand] | None:
 
 
 def _origins(members: Expr, each: Var, width: int) -> Expr | None:
-    """The values of `each` for which a set is not empty: found by walking back from where its walks must end."""
+    """The values of `each` for which a set is not empty, found by walking backwards from its walks' ends."""
     found = strands(members, each) if members.width == width else None
     if found is None:
         return None

@@ -1,4 +1,4 @@
-"""Small sets that are kept as the bits of a number, such as the seats that have seen a card."""
+"""Smart constructors for bit masks held in numbers, such as the seats that have seen a card."""
 
 from __future__ import annotations
 

@@ -1,15 +1,14 @@
-"""Where each component of a game is kept in the block of integers, and how pieces and cards are numbered."""
+"""The layout of the state vector: which fields hold each component, and how pieces and cards are encoded."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from rulesrun.dsl import ir
 
-from .expressions import Field
-from .filters import LARGEST, SMALLEST
+from .expressions import LARGEST, SMALLEST, Field
 
 
 class Identity(NamedTuple):
@@ -70,20 +69,22 @@ class CardStore:
 
 
 class PileAt(NamedTuple):
-    """One pile on the table."""
+    """One pile on the table: a shared pile, or one player's copy of a pile that each has."""
 
     pile: ir.Pile
     owner: int | None
 
 
 class CardCode(NamedTuple):
+    """A decoded card: where it lies, and its face unless that is hidden."""
+
     place: int
     height: int
     face: int | None
 
 
 class Layout:
-    """The fields that hold what is on the table. Those that a game never changes are left out."""
+    """The fields for a game's components and order of play. Those that its rules never change are left out."""
 
     def __init__(self, rules: ir.Rules, given: ir.Script = ()) -> None:
         self.rules = rules
@@ -122,12 +123,12 @@ class Layout:
         return bool(self.cards) or any(each.seen_by != "all" for each in self.rules.counters) or self.acts_in_secret
 
     def number(self, name: str, initial: Iterable[int], low: int, high: int, clamped: bool = False) -> Field:
-        """A new field of numbers in the block."""
+        """Add a field of numbers to the state vector."""
         self.fields.append(Field(name, tuple(initial) or (low,), 0, low, high, clamped))
         return self.fields[-1]
 
     def set(self, name: str, initial: Iterable[int], width: int) -> Field:
-        """A new field of sets in the block."""
+        """Add a field of bit sets to the state vector."""
         self.fields.append(Field(name, tuple(initial), max(width, 1)))
         return self.fields[-1]
 
@@ -146,25 +147,42 @@ class Layout:
                 return 0, self.gone
             case "piece" if self.pieces[type.of].counts:
                 return 0, len(self.pieces[type.of].identities) * self.stride - 1
-        return 0, self.width(type) - 1
+            case "piece" | "card" | "pile" | "wheel":
+                return 0, self.width(type) - 1
+            case _:
+                assert_never(type.sort)
 
     def width(self, type: ir.Type) -> int:
-        """How many bits a set of such things takes. Numbers and interchangeable pieces have no such set."""
+        """The width of a bit set of such things. Numbers and interchangeable pieces have no such set."""
         match type.sort:
             case "piece":
                 return max(len(self.pieces[type.of].identities), 1)
             case "card":
                 return self.cards[type.of].radix
-        sizes = {"word": len(self.rules.words), "player": self.players, "space": self.spare, "pile": len(self.piles)}
-        return max({**sizes, "wheel": len(self.wheels), "truth": 2}[type.sort], 1)
+            case "word":
+                return max(len(self.rules.words), 1)
+            case "player":
+                return self.players
+            case "space":
+                return self.board_width
+            case "pile":
+                return max(len(self.piles), 1)
+            case "wheel":
+                return max(len(self.wheels), 1)
+            case "truth":
+                return 2
+            case "number":
+                raise AssertionError("a set of numbers has no fixed width")
+            case _:
+                assert_never(type.sort)
 
     def piece(self, kind: str, code: int) -> tuple[Identity, int]:
-        """Which piece a code stands for, and its place."""
+        """The identity and the place in a piece's code."""
         identity, place = divmod(code, self.stride)
         return self.pieces[kind].identities[identity], place
 
     def card(self, kind: str, code: int) -> CardCode:
-        """What a code tells of a card."""
+        """The place, height and face in a card's code."""
         store = self.cards[kind]
         rest, face = divmod(code, store.hidden + 1)
         return CardCode(*divmod(rest, store.radix), None if face == store.hidden else face)
@@ -174,7 +192,7 @@ class Layout:
         return self.piles[place - self.stride] if place >= self.stride else None
 
     def viewers(self, place: int) -> int:
-        """The seats, as bits, that see every card in a place."""
+        """The bit mask of the seats that see every card in a place."""
         at = self.pile_at(place)
         if at is None or at.pile.seen_by == "nobody":
             return 0
@@ -188,7 +206,7 @@ class Layout:
         return place == self.gone if at is None else not at.pile.ordered
 
     def card_spots(self, kind: str) -> list[CardCode]:
-        """Every way to point at a card, by the number that an action gives it: loose ones by face, others by place."""
+        """How actions refer to cards, by operand code: by face in an unordered place, and otherwise by position."""
         store = self.cards[kind]
         spots = [CardCode(space, 0, None) for space in range(self.spare if store.on else 0)]
         piles = [self.stride + n for n, at in enumerate(self.piles) if at.pile.cards == kind]
@@ -215,8 +233,8 @@ class Layout:
             places = self.number(f"{kind.name} places", [self.spare] * len(identities), 0, self.gone)
             return PieceStore(kind, identities, places, None, None, perishable, given)
         most = kind.copies * (self.players if given else 1)
-        spread = ([0] * self.spare + [kind.copies, 0]) * len(identities)
-        counts = self.number(f"{kind.name} counts", spread, 0, max(most, 1), clamped=True)
+        initial = ([0] * self.spare + [kind.copies, 0]) * len(identities)
+        counts = self.number(f"{kind.name} counts", initial, 0, max(most, 1), clamped=True)
         spaces = self.set(f"{kind.name} spaces", [0] * len(identities), self.board_width)
         return PieceStore(kind, identities, None, counts, spaces, perishable, given)
 

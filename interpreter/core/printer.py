@@ -17,6 +17,8 @@ from rulesrun.dsl.ir.line_breaking import INDENT, Bracketed, Doc, affixed, call,
 from rulesrun.dsl.ir.line_breaking import unparenthesised as bare
 
 from .expressions import (
+    LARGEST,
+    SMALLEST,
     Checked,
     Cond,
     Const,
@@ -57,7 +59,6 @@ _INFIX = {
     "add": "+", "sub": "-", "mul": "*", "div": "/", "mod": "mod", "lt": "<", "eq": "==", "shl": "<<", "shr": ">>",
     "and": "&", "or": "|", "minus": "&~",
 }  # fmt: skip
-_INT32 = -(2**31), 2**31 - 1
 _LEGEND = """\
 # Play starts at block 0. Seats, spaces, pieces and cards are numbered from 0.
 # {1, 3..5} is a bit set. `check` is a fault unless its value is in range. `emit` logs an event, the acting seat first.
@@ -70,7 +71,7 @@ def format_program(program: Program, sources: Mapping[str, str] | None = None) -
 
 
 def _range(low: int, high: int) -> str:
-    return "int32" if (low, high) == _INT32 else f"{low}..{high}"
+    return "int32" if (low, high) == (SMALLEST, LARGEST) else f"{low}..{high}"
 
 
 def _constant(value: int, width: int) -> Doc:

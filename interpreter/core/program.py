@@ -1,4 +1,4 @@
-"""The core: a game as a state machine over a flat block of integers. Both engines run exactly this."""
+"""A core program: a control-flow graph of basic blocks over a flat state vector. Both engines run exactly this."""
 
 from __future__ import annotations
 
@@ -21,22 +21,10 @@ EventKind = Literal[
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """Something that can happen, with the types of its details. The first detail is always the player who is acting.
+    """The static description of the events that one place in the program emits.
 
-    The other details, and `name`:
-      turn, miss, reverse; shuffle (name: the kind); rule (name: the rule that fires); skip (a choice had no option;
-        name: `move` if it was of pieces and spaces);
-        line (a statement begins, only when tracing): none
-      why (only when tracing, after a skip): how many things matched a description up to this part of it
-      roll, dial (name: the spinner or wheel): the outcome's parts
-      choose, pick (name: the label): the operands
-      land, place (a piece moves with or without landing): the piece before it moves; the space, or `Layout.spare`
-        or `Layout.gone`
-      give: the piece, its new owner.   swap: the two things.   pass (a card moves): the card before, and after
-      show: the card, the set of seats shown it as a number.   see (a shuffle brought it into sight): the card
-      flip: the card, faceup.   count (name: the counter): its holder if any, the old value, the new
-      next, owe, out: the player.   score: the player, the amount.   say (`texts` go before, between and after): any
-    Pieces and cards are given as `Layout.piece` and `Layout.card` read them.
+    `types` are those of the details, the first of which is always the acting player. `runtime/events.py` says what
+    `name`, `texts` and the other details mean for each kind.
     """
 
     kind: EventKind
@@ -48,7 +36,7 @@ class Event:
 
 @dataclass(frozen=True, slots=True)
 class Detail:
-    """The seats `seen_by` (bits of a number; None: all) learn `value`; the rest learn `blind`, if that is not None."""
+    """An event's value. The seats in the mask `seen_by` (None: all) learn `value`; the rest learn `blind`."""
 
     value: Expr
     seen_by: Expr | None = None
@@ -67,7 +55,7 @@ class Store:
 
 @dataclass(frozen=True, slots=True)
 class Emit:
-    """`Program.events[event]` happens in sight of the seats `seen_by`. It cannot fault and changes nothing."""
+    """Logs `Program.events[event]` for the seats in the mask `seen_by`. It cannot fault and changes no cell."""
 
     event: int
     details: tuple[Detail, ...]
@@ -76,7 +64,7 @@ class Emit:
 
 @dataclass(frozen=True, slots=True)
 class Stall:
-    """Why, and on which line, a game was given up as unfinished."""
+    """Gives a game up as unfinished: which limit it reached, and on which line."""
 
     limit: Literal["turns", "steps", "chain"]
     at: Span
@@ -101,11 +89,11 @@ Statement = Store | Emit | Tick | NewTurn
 
 @dataclass(frozen=True, slots=True)
 class Group:
-    """Options: if `when` holds, one for each way to bind each level's variable to a member of its set, lowest first.
+    """Legal actions: if `when` holds, one for each binding of the levels' variables to members of their sets.
 
-    Only `when`, the levels and the scores can fault. Taking an option evaluates all of `binds`, stores them in their
-    one-cell fields, and goes to block `then`. `weight` is at least 1. `scores` has a list for each strategy, of one
-    length throughout the stop.
+    Levels nest like loops, lowest member first. Only `when`, the levels and the scores can fault. Taking an action
+    evaluates all of `binds`, stores them in their one-cell fields, and goes to block `then`. `weight` is at least 1.
+    `scores` has a list for each strategy, of one length throughout the stop.
     """
 
     when: Expr
@@ -119,13 +107,13 @@ class Group:
 
 @dataclass(frozen=True, slots=True)
 class Stop:
-    """A decision by `seat`, or chance from `Program.sources[source]`. With no option, play goes on at block `empty`.
+    """A decision by `seat`, or chance from `Program.sources[source]`. With no legal action, play goes on at `empty`.
 
-    The options are those of the groups, in order; no two have one action number. Chance draws k below the total
-    weight and takes the option that covers it. A bot keeps the options with the highest of each score in turn (a
-    score is evaluated only for options still kept, even a last one), then draws k below their count, even if that
-    is 1, from its seat's stream. Of the locals, only `live` matter here; the others are 0 in the block. `names` are
-    the author's names in scope whose values everybody knows.
+    The legal actions are those of the groups, in order; no two have one action number. Chance draws k below the total
+    weight and takes the action that covers it. A bot keeps the actions with the highest of each score in turn (a score
+    is evaluated only for actions still kept, even a last one), then draws k below their count, even if that is 1, from
+    its seat's stream. Of the locals, only `live` matter here; the others are 0 in the state vector. `names` are the
+    author's names in scope whose values everybody knows.
     """
 
     at: Span
@@ -155,7 +143,7 @@ class Branch:
 
 @dataclass(frozen=True, slots=True)
 class Over:
-    """The game has ended; `Program.winners`, `drawn` and `payoffs` say how. All locals are 0 in the block."""
+    """The game has ended; `Program.winners`, `drawn` and `payoffs` say how. All locals are 0 in the state vector."""
 
 
 Exit = Jump | Branch | Stop | Over | Stall
@@ -163,13 +151,15 @@ Exit = Jump | Branch | Stop | Over | Stall
 
 @dataclass(slots=True)
 class Block:
+    """A basic block: statements that run in order, and one exit."""
+
     statements: list[Statement] = field(default_factory=list)
     exit: Exit = Over()
 
 
 @dataclass(frozen=True, slots=True)
 class Actions:
-    """A run of action numbers: `first` plus the operands' codes in mixed radix, the first operand highest.
+    """A range of action numbers: `first` plus the operands' codes in mixed radix, the first operand highest.
 
     Each operand is (type, count of codes, the value of code 0). `name` is a label, or the spinner that is spun.
     """
@@ -186,9 +176,9 @@ class Actions:
 class Program:
     """A lowered game. Play begins at block 0 with every field at its initial value.
 
-    A position is the number of the block that it stopped in (OVER at the end), then the cells of `fields`. Of those,
-    `locals` are the one-cell fields that only some stops need. `scratch` is written before it is read between any
-    two stops. The count of turns and steps, and the actions tried, live outside the position.
+    The state vector is the number of the block that play stopped in (OVER at the end), then the cells of `fields`. Of
+    those, `locals` are the one-cell fields that only some stops need. `scratch` is written before it is read between
+    any two stops. The counts of turns and steps, and the actions tried, live outside the state vector.
     """
 
     players: int

@@ -1,9 +1,10 @@
-"""Builds core expressions over bit sets, simplifying them on the way."""
+"""Smart constructors for core expressions over bit sets, with constant folding and loop-invariant code motion."""
 
 from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Iterable
+from typing import assert_never
 
 from .algebra import (
     NO,
@@ -25,7 +26,7 @@ from .algebra import (
     op,
     var,
 )
-from .expressions import Checked, Cond, Const, Expr, Fold, Let, Links, Load, Lookup, Op, Spread, Var
+from .expressions import Checked, Cond, Const, Distance, Expr, Fold, Let, Links, Load, Lookup, Op, Spread, Untried, Var
 
 
 def bit(member: Expr, width: int) -> Expr:
@@ -50,7 +51,7 @@ def union(a: Expr, b: Expr) -> Expr:
 
 
 def union_of(sets: Iterable[Expr], width: int) -> Expr:
-    """Joined as a balanced tree, so that thousands of sets nest only a dozen deep."""
+    """The union of many sets as a balanced tree, so that thousands nest only a dozen deep."""
     level = list(sets) or [none(width)]
     while len(level) > 1:
         level = [union(*level[n : n + 2]) if n + 1 < len(level) else level[n] for n in range(0, len(level), 2)]
@@ -93,7 +94,7 @@ def has(members: Expr, member: Expr) -> Expr:
 
 
 def single(members: Expr) -> tuple[Expr, Expr] | None:
-    """For a set that plainly has at most one member: whether it has, and which that would be."""
+    """If a set provably has at most one member: whether it has one, and which. Otherwise None."""
     match members:
         case Const(value) if value.bit_count() <= 1:
             return num(value.bit_count()), num(max(value.bit_length() - 1, 0))
@@ -121,13 +122,13 @@ def count(members: Expr) -> Expr:
 
 
 def first(members: Expr) -> Expr:
-    """The lowest member of a set that has one; any member that could be there, for a set that has none."""
+    """The lowest member of a set. For an empty set it is some number within the width."""
     found = single(members)
     return found[1] if found else op("first", members, high=members.width - 1)
 
 
 def fold(members: Expr, start: Expr, step: Callable[[Expr, Expr], Expr], low: int = 0, high: int = 0) -> Expr:
-    """`step(total, member)` over a set. A total that is a number stays from `low` to `high`."""
+    """`step(total, member)` over a set. The caller promises that a numeric total stays from `low` to `high`."""
     if found := single(members):
         return start if is_zero(found[0]) else cond(found[0], step(start, found[1]), start)
     member, total = var(0, members.width - 1), var(low, high, start.width)
@@ -135,7 +136,7 @@ def fold(members: Expr, start: Expr, step: Callable[[Expr, Expr], Expr], low: in
 
 
 def loop(members: Expr, start: Expr, member: Var, total: Var, step: Expr) -> Expr:
-    """A Fold, with the work that is the same for every member done once before it."""
+    """A Fold, with its loop-invariant subexpressions hoisted into Lets around it."""
     if step is total:
         return start
     hoisted: list[tuple[Var, Expr]] = []
@@ -147,11 +148,12 @@ def loop(members: Expr, start: Expr, member: Var, total: Var, step: Expr) -> Exp
 
 
 def gather(members: Expr, width: int, sets: Callable[[Expr], Expr]) -> Expr:
-    """The union of a set for each member."""
+    """The union of `sets(member)` over the members."""
     return fold(members, none(width), lambda total, member: union(total, sets(member)))
 
 
 def _hoist(expr: Expr, bound: frozenset[int], hoisted: list[tuple[Var, Expr]]) -> Expr:
+    """Replace each large subexpression that uses none of `bound` by a variable, and note it in `hoisted`."""
     if expr.size <= 4:
         return expr
     if not expr.free & bound and not expr.faults:
@@ -175,6 +177,10 @@ def _hoist(expr: Expr, bound: frozenset[int], hoisted: list[tuple[Var, Expr]]) -
             inner.value = _hoist(inner.value, bound, hoisted)
         case Spread():
             inner.through = _hoist(inner.through, bound, hoisted)
+        case Const() | Var() | Untried() | Distance():
+            pass
+        case _:
+            assert_never(inner)
     return derive(inner)
 
 

@@ -1,6 +1,8 @@
-"""Lowers operations on numbers and truths, and descriptions of numbers."""
+"""Lowers operators on numbers and truths, and descriptions of numbers."""
 
 from __future__ import annotations
+
+from typing import assert_never
 
 from rulesrun.dsl import ir
 from rulesrun.dsl.diagnostics import Span
@@ -22,22 +24,23 @@ from ..core.algebra import (
     share,
     unpack,
 )
-from ..core.expressions import Expr, Fault
-from ..core.filters import LARGEST, SMALLEST
+from ..core.expressions import LARGEST, SMALLEST, Expr, Fault
 from ..core.sets import bit, gather, minus, union_of
 from .matches import Few
 from .scope import Scope
 
 MOST_NUMBERS = 4096
-OPEN_ENDED = 256  # How many numbers a choice has room for when the rules do not show how far they go.
+OPEN_ENDED = 256  # The width of a range whose bounds cannot be inferred from the rules.
 
 
 def in_range(number: Expr, at: Span) -> Expr:
+    """A number, with a fault if it overflows 32 bits."""
     message = f"this number leaves the range from {SMALLEST:,} to {LARGEST:,}"
     return checked(number, SMALLEST, LARGEST, Fault(at, message, "keep it smaller, for example with `but at most`"))
 
 
 def same(scope: Scope, type: ir.Type, a: Expr, b: Expr) -> Expr:
+    """Whether two values of a type are equal."""
     if type.sort == "piece" and scope.layout.pieces[type.of].counts:
         (who, here), (other, there) = (unpack(each, scope.layout.stride) for each in (a, b))
         return both(equal(who, other), equal(here, there))
@@ -67,10 +70,12 @@ def operate(scope: Scope, node: ir.Operation, operands: list[Expr]) -> Expr:
             return negate(a)
         case "if":
             return algebra.cond(*operands)
+        case _:
+            assert_never(node.operator)
 
 
 def numbers(at: Span, low: Expr, high: Expr) -> Few:
-    """The numbers from one to another. Each needs an action number, so there has to be an end to them."""
+    """The numbers from `low` to `high` as a bit set. Each needs an action number, so the range must be bounded."""
     base, top = low.low, max(high.high, low.low)
     if top - base >= MOST_NUMBERS:
         base = base if low.high - base < MOST_NUMBERS else 0
@@ -88,7 +93,7 @@ def numbers(at: Span, low: Expr, high: Expr) -> Few:
 
 
 def joined(scope: Scope, at: Span, sets: list[Few]) -> Few:
-    """Several sets of numbers as one."""
+    """The union of sets of numbers, which may have different bases."""
     base = min((each.base for each in sets), default=0)
     width = max((each.base + each.members.width for each in sets), default=1) - base
     if width > MOST_NUMBERS:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import assert_never
+
 from rulesrun.dsl import ir
 
 from ..core.algebra import NO, checked, clamp, cond, equal, load, lookup, num
@@ -30,8 +32,14 @@ def attribute(scope: Scope, node: ir.Attribute, thing: Expr) -> Expr:
         case "player":
             seats = {colour: seat for seat, colour in enumerate(rules.colours)}
             return lookup([seats.get(word, rules.players) for word in range(len(rules.words))], thing, 0, rules.players)
-    named = {each.name: n for n, each in enumerate(layout.pieces[node.type.of].identities)}
+        case "piece":
+            return _piece_named(scope, node, thing)
+        case _:
+            assert_never(node.name)
+
+
+def _piece_named(scope: Scope, node: ir.Attribute, name: Expr) -> Expr:
+    named = {each.name: n for n, each in enumerate(scope.layout.pieces[node.type.of].identities)}
     fault = Fault(node.at, f"this word is not the name of a {node.type.of}", "test first which word it is")
-    return checked(
-        lookup([named.get(word, -1) for word in range(len(rules.words))], thing, 0, -1), 0, len(named) - 1, fault
-    )
+    pieces = [named.get(word, -1) for word in range(len(scope.game.rules.words))]
+    return checked(lookup(pieces, name, 0, -1), 0, len(named) - 1, fault)

@@ -1,4 +1,4 @@
-"""Writes the core's blocks, with `with` statements standing for its branches and loops."""
+"""Builds the core's basic blocks, in the manner of LLVM's IRBuilder. `with` statements make branches and loops."""
 
 from __future__ import annotations
 
@@ -18,18 +18,19 @@ def clamp_to_field(value: Expr, field: Field) -> Expr:
 
 
 class Builder:
-    """Blocks under construction, and the locals that they use."""
+    """The blocks under construction, the insertion point, and the locals that the blocks use."""
 
     def __init__(self) -> None:
         self.blocks = [Block()]
         self.current = 0
         self.at: Span | None = None  # The statement or rule being lowered.
         self.locals: list[Field] = []
-        self.steady: set[Field] = set()  # Fields that keep their value for as long as any name for them is in scope.
-        self.hinges_on: frozenset[Field] = frozenset()  # What the conditions around this point read.
-        self.derived_from: dict[Field, frozenset[Field]] = {}
+        self.steady: set[Field] = set()  # Fields that do not change while any name for them is in scope.
+        self.hinges_on: frozenset[Field] = frozenset()  # What the enclosing conditions read.
+        self.derived_from: dict[Field, frozenset[Field]] = {}  # For taint analysis: what each field depends on.
 
     def label(self) -> int:
+        """Add an empty block, and return its number."""
         self.blocks.append(Block())
         return len(self.blocks) - 1
 
@@ -37,7 +38,7 @@ class Builder:
         self.blocks[self.current].statements.append(statement)
 
     def leave(self, exit: Exit, then: int | None = None) -> None:
-        """End this block, and go on writing in `then`, or else in a block that nothing reaches."""
+        """End the current block with `exit`. Writing goes on in `then`, or else in a new, unreachable block."""
         if isinstance(exit, Branch) and isinstance(exit.test, Const):
             exit = Jump(exit.then if exit.test.value else exit.otherwise)
         elif isinstance(exit, Branch):
@@ -46,7 +47,7 @@ class Builder:
         self.current = self.label() if then is None else then
 
     def enter(self, label: int) -> None:
-        """Fall through to a block and go on writing there."""
+        """End the current block with a jump to another, and go on writing there."""
         self.leave(Jump(label), label)
 
     def leave_if(self, test: Expr, to: int) -> None:
@@ -81,14 +82,14 @@ class Builder:
         return field
 
     def settle(self, value: Expr) -> Expr:
-        """Run the checks at the head of an expression now, and give the rest of it."""
+        """Emit the checks at the head of an expression now, and return the rest of it."""
         while isinstance(value, Let) and value.var.id not in value.body.free:
             self.hold(value.value)
             value = value.body
         return value
 
-    def hold(self, value: Expr, name: str = "held") -> Expr:
-        """The value as it is now, whatever changes later. It can no longer fault."""
+    def hold(self, value: Expr, name: str = "temp") -> Expr:
+        """Evaluate now into a temporary, unless the value cannot change. The result cannot fault."""
         value = self.settle(value)
         if isinstance(value, Const) or (isinstance(value, Load) and value.field in self.steady):
             return value
@@ -107,7 +108,7 @@ class Builder:
 
     @contextmanager
     def repeat(self, test: Expr) -> Iterator[int]:
-        """Loop while `test` holds; gives the label to leave by."""
+        """Loop while `test` holds. Yields the block to jump to for a `break`."""
         top, after = self.label(), self.label()
         self.enter(top)
         with self.when(test):
@@ -117,12 +118,12 @@ class Builder:
 
     @contextmanager
     def each(self, members: Expr, pick: Callable[[Expr], Expr] = first) -> Iterator[Expr]:
-        """Loop over what is in a set now, in the order that `pick` takes them."""
+        """Loop over a snapshot of a set, in the order that `pick` takes its members."""
         if found := single(members):
             with self.when(found[0]):
                 yield found[1] if is_zero(found[0]) else self.hold(found[1])
             return
-        left = self.variable("left", members)
+        left = self.variable("remaining", members)
         with self.repeat(any_in(load(left))):
             member = self.hold(pick(load(left)))
             self.store(left, minus(load(left), bit(member, left.width)))

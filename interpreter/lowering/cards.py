@@ -1,4 +1,4 @@
-"""Lowers what scripts do to cards, and keeps the record of who has seen which."""
+"""Lowers moving, swapping, showing and flipping cards, and keeps the record of which seats have seen each."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from .scope import Scope
 
 
 class Cards:
-    """Writes the statements for one kind of card at one line of a script."""
+    """Emits the operations on one kind of card for one statement of the rules."""
 
     def __init__(self, scope: Scope, type: ir.Type, at: Span) -> None:
         self.scope, self.type, self.at = scope, type, at
@@ -93,7 +93,7 @@ class Cards:
             self.disturb()
 
     def disturb(self) -> None:
-        """Note that the cards need sorting before the next turn. What setup alone does is the same in every game."""
+        """Flag the cards for `sort_cards` before the next turn. What setup alone does is the same in every game."""
         if self.scope.in_setup and not self.has_loose_piles:
             return
         untidy = self.scope.game.untidy
@@ -102,11 +102,11 @@ class Cards:
         self.code.store(untidy[self.type.of], YES)
 
     def _reveal(self, card: Expr, cards: Expr, seats: Expr) -> Expr:
-        """Seats see a card, as one of several shown together. Gives its place."""
+        """Mark `card`, one of `cards` that are shown together, as seen by `seats`. Returns its place."""
         code, store = self.code, self.store
         place = code.hold(load(store.place, card))
         with code.when(self.in_loose_pile(place)):
-            # Whether this is the copy that a seat saw before, or its twin, is a secret.
+            # A seat must not learn whether this is the copy that it saw before, or another with the same face.
             twins = where(minus(held_in(self.layout, store, place), cards), lambda c: self._alike(c, card))
             with code.each(twins) as twin, code.when(negate(load(store.faceup, twin))):
                 forgotten = flags_minus(seats, self.viewers(place))
@@ -119,6 +119,7 @@ class Cards:
         return equal(load(self.store.face, one), load(self.store.face, other))
 
     def _origin(self, card: Expr) -> tuple[Expr, Expr]:
+        """A card's place and height as they are now, with a fault if it is out of play."""
         place = self.code.hold(load(self.store.place, card))
         fault = Fault(self.at, f"this {self.type.of} is no longer in play", "do this before it is taken out of play")
         self.code.hold(checked(equal(place, num(self.layout.gone)), 0, 0, fault))
@@ -129,7 +130,7 @@ class Cards:
         return self.type, card_detail(store, place, height, load(store.face, card), load(store.seen, card))
 
     def _lose_track(self, card: Expr, place: Expr, to: Expr) -> None:
-        """A card is about to leave a place. What a seat is left knowing must not depend on what it could not see."""
+        """Update `seen` as a card leaves an unordered pile, so that no seat's record depends on what it cannot see."""
         code, store = self.code, self.store
         with code.when(self.in_loose_pile(place)):
             viewers = code.hold(self.viewers(place))
@@ -162,7 +163,7 @@ class Cards:
         self._list(card, place, present=True)
 
     def _list(self, card: Expr, place: Expr, present: bool) -> None:
-        """Add a card to, or strike it from, the record of what is in a place."""
+        """Add a card to, or remove it from, the index of what each place holds."""
         code, store, spare = self.code, self.store, num(self.layout.spare)
         change = union if present else minus
         if store.on and store.covered:

@@ -50,7 +50,7 @@ def choose(scope: Scope, node: ir.Choose, run: Run) -> None:
 
 
 class _Offer:
-    """One offer of a choice: its groups of options, and the names that taking one binds."""
+    """Lowers one offer of a choice: its action groups, and the names that taking one of its actions binds."""
 
     def __init__(self, scope: Scope, node: ir.Choose, index: int) -> None:
         self.scope, self.node, self.index, self.offer = scope, node, index, node.offers[index]
@@ -78,7 +78,7 @@ class _Offer:
         return groups
 
     def taken(self) -> Scope:
-        """Write what follows at once from taking an option, and give the scope for the offer's body."""
+        """Emit what directly follows taking an action, and return the scope for the offer's body."""
         scope, told = self.scope, []
         for operand, value in zip(self.offer.operands, self.values, strict=True):
             scope = bind(scope, operand.local, value())
@@ -90,6 +90,7 @@ class _Offer:
         return scope
 
     def _domain(self, n: int) -> tuple[ir.Type, int, int]:
+        """An operand's entry in `ActionRange.operands`."""
         type, layout = self.offer.operands[n].local.type, self.scope.layout
         if type.sort == "number":
             low = min(each.chosen[n].code.low for each in self.options)
@@ -99,7 +100,7 @@ class _Offer:
         return type, layout.bounds(type)[1] + 1 if crowd_of(self.scope, type) else layout.width(type), 0
 
     def _keep(self, name: str, values: list[Expr], secret: bool = False) -> Expr:
-        """Something of the option that is taken, given what it would be in each group."""
+        """A value that the action taken binds to a local, like a phi node. `values` has one for each group."""
         sample, code = values[0], self.scope.code
         steady = isinstance(sample, Const) or (isinstance(sample, Load) and sample.field in code.steady)
         if steady and all(value == sample for value in values):
@@ -113,6 +114,7 @@ class _Offer:
         return load(field)
 
     def _operand(self, n: int) -> Callable[[], Expr]:
+        """Bind an operand. The function returned gives its value after the stop, drawing a card if it is unseen."""
         scope, operand = self.scope, self.offer.operands[n]
         local, chosen, stride = operand.local, [each.chosen[n] for each in self.options], scope.layout.stride
         if crowd_of(scope, local.type):
@@ -151,7 +153,7 @@ class _Offer:
 
 
 def _explain(scope: Scope, node: ir.Choose) -> None:
-    """Tell how many things are left after each part of each description of a choice that has no option."""
+    """For a trace of a choice with no legal action: emit how many things match each prefix of each description."""
 
     def matching(scope: Scope, before: tuple[ir.Operand, ...], things: ir.Things) -> Expr:
         if not before:

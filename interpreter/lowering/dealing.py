@@ -1,4 +1,4 @@
-"""Lowers shuffling and dealing, as runs of single draws, and the sorting that makes equal positions equal blocks."""
+"""Lowers shuffling and dealing as sequences of single draws, and the sort that keeps the state vector canonical."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ from .stops import draw_card, stop
 
 
 def shuffle(cards: Cards, which: Expr) -> None:
-    """Each card's face is drawn anew from those that the cards had, so that no place or pile has to change."""
+    """Redraw each card's face without replacement from the faces that the cards had, so that no card has to move."""
     scope, code, store, layout = cards.scope, cards.code, cards.store, cards.layout
     name, faces = f"shuffle {store.kind.name}", max(store.hidden, 1)
     bag = next((field for field in layout.fields if field.name == name), None)
@@ -89,7 +89,10 @@ def deal(cards: Cards, which: Expr, places: Expr, type: ir.Type, each: Expr | No
 
 
 def tidy(scope: Scope, kind: str, untidy: Field) -> None:
-    """Sort a kind's cards by all that is recorded of them. Between turns no name refers to a card, so none notices."""
+    """Insertion-sort a kind's cards by all their fields, so that equal positions have equal state vectors.
+
+    It runs between turns, when no name refers to a card's index.
+    """
     code, layout, store = scope.code, scope.layout, scope.layout.cards[kind]
     fields = store.place, store.height, store.face, store.faceup, store.seen
     sizes = [field.high.bit_length() for field in fields]
@@ -120,6 +123,7 @@ def tidy(scope: Scope, kind: str, untidy: Field) -> None:
 
 
 def _insert(scope: Scope, keys: Field, count: Expr, key: Expr) -> None:
+    """Insert a key among the first `count` keys, which are sorted."""
     code = scope.code
     gap = code.variable("gap", count, 0, len(keys.initial) - 1, clamped=True)
     before = sub(load(gap), YES)

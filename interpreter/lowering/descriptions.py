@@ -1,4 +1,4 @@
-"""Lowers values and descriptions to core expressions."""
+"""Lowers the IR's values to core expressions, and its descriptions to matches. Definitions are inlined."""
 
 from __future__ import annotations
 
@@ -9,7 +9,6 @@ from rulesrun.dsl import ir
 
 from ..core.algebra import (
     NO,
-    UNTRIED,
     YES,
     add,
     any_of,
@@ -41,12 +40,12 @@ from .ways import has_line, longest_line
 
 
 def value(scope: Scope, node: ir.Value) -> Expr:
-    """What a value comes to."""
+    """Lower a value, within the limits on size and cost."""
     return scope.game.affordable(node.at, _value(scope, node))
 
 
 def things(scope: Scope, node: ir.Things) -> Match:
-    """What a description matches."""
+    """Lower a description, within the limits on size and cost."""
     match = _things(scope, node)
     scope.game.affordable(node.at, match.members if isinstance(match, Few) else NO)
     return match
@@ -72,15 +71,11 @@ def _value(scope: Scope, node: ir.Value) -> Expr:
             return add(first_pile(layout, node.pile), owner)
         case ir.SpaceAt():
             return reach.space_at(scope, node, [value(scope, index) for index in node.indices])
-        case ir.Quality(of=None):
-            flag = {"over": layout.ended, "drawn": layout.drawn, "reversed": layout.backwards}.get(node.name)
-            return UNTRIED if node.name == "untried" else load(flag) if flag else NO
         case ir.Quality():
-            assert node.of
-            if node.among:
+            if node.of and node.among:
                 store, cards = layout.cards[node.of.type.of], members(scope, node.among)
                 return is_end_among(layout, store, value(scope, node.of), cards, node.name == "top")
-            return facts.quality(scope, node.name, node.of.type, value(scope, node.of))
+            return facts.quality(scope, node, value(scope, node.of) if node.of else NO)
         case ir.Marked():
             return facts.marked(scope, node.thing.type, value(scope, node.thing), value(scope, node.word))
         case ir.Lies():
@@ -148,23 +143,28 @@ def _things(scope: Scope, node: ir.Things) -> Match:
 
 
 def members(scope: Scope, node: ir.Things) -> Expr:
-    """The set for a description of things that are neither numbers nor interchangeable pieces."""
+    """The bit set for a description of things that are neither numbers nor interchangeable pieces."""
     return _few(things(scope, node))
 
 
 def in_order(scope: Scope, node: ir.Things) -> Callable[[Expr], Expr]:
-    """How `for each` takes the next of a set: the nearest, if a walk leads to them, and else the first declared."""
+    """How `for each` picks the next member: the nearest, if a walk leads to them, and else the first declared."""
     match node:
         case ir.Where() | ir.Best():
             return in_order(scope, node.things)
         case ir.DefinedThings():
             return in_order(*_opened(scope, node))
-        case ir.Reach(exactly=None) | ir.Between():
+        case ir.Reach() | ir.Between():
+            if isinstance(node, ir.Reach) and node.exactly is not None:
+                return first
             origin, seat = members(scope, node.origin), value(scope, node.heading.seat)
             stays = isinstance(node, ir.Reach) and node.least is not None and value(scope, node.least).high <= 0
             way = scope.game.ways.merged(node.heading)
             return reach.nearest(way, scope.code.hold(seat), scope.code.hold(origin), stays)
-    return first
+        case ir.Every() | ir.Listed() | ir.Numbers() | ir.Piles() | ir.AnyOf() | ir.Places():
+            return first
+        case _:
+            assert_never(node)
 
 
 def parts(scope: Scope, node: ir.Things) -> list[Part]:
@@ -172,7 +172,7 @@ def parts(scope: Scope, node: ir.Things) -> list[Part]:
 
 
 def among(scope: Scope, thing: Expr, node: ir.Things) -> Expr:
-    """Whether a description matches one thing, without working out all that it matches where that can be helped."""
+    """Whether a description matches one thing, without building the whole set where that can be avoided."""
     scope.game.spend(node.at)
     match node:
         case ir.Where():
@@ -184,8 +184,11 @@ def among(scope: Scope, thing: Expr, node: ir.Things) -> Expr:
             return among(inner, thing, meaning)
         case ir.Numbers():
             return both(negate(less(thing, value(scope, node.low))), negate(less(value(scope, node.high), thing)))
-    match = things(scope, node)
-    return match.test(thing) if isinstance(match, Crowd) else has(match.members, sub(thing, num(match.base)))
+        case ir.Every() | ir.Listed() | ir.Piles() | ir.Best() | ir.Places() | ir.Reach() | ir.Between():
+            match = things(scope, node)
+            return match.test(thing) if isinstance(match, Crowd) else has(match.members, sub(thing, num(match.base)))
+        case _:
+            assert_never(node)
 
 
 def _few(match: Match) -> Expr:
@@ -194,7 +197,7 @@ def _few(match: Match) -> Expr:
 
 
 def _share(type: ir.Type, thing: Expr, body: Callable[[Expr], Expr]) -> Expr:
-    # A piece's code has to stay in its two parts, and `facts.knows` goes by whether a card is a variable.
+    # A variable would hide a piece code's two halves from `unpack`, and change how `knows_card` reads a card.
     return body(thing) if type.sort in ("piece", "card") and thing.size < 40 else share(thing, body)
 
 
@@ -203,6 +206,7 @@ def _of_each(scope: Scope, each: ir.Local, node: ir.Value) -> Callable[[Expr], E
 
 
 def _opened(scope: Scope, node: ir.DefinedThings) -> tuple[Scope, ir.Things]:
+    """A defined noun's description, with the scope that binds its parameter."""
     definition = scope.game.rules.definitions[node.definition]
     assert definition.things
     if node.argument and definition.parameter:
@@ -213,6 +217,7 @@ def _opened(scope: Scope, node: ir.DefinedThings) -> tuple[Scope, ir.Things]:
 
 
 def _line_test(scope: Scope, node: ir.Operation) -> Expr | None:
+    """The fast form of `the longest line … >= N` for a constant N, or None if it does not apply."""
     if node.operator not in (">=", ">") or not isinstance(line := node.operands[0], ir.Line):
         return None
     length = value(scope, node.operands[1])
@@ -223,7 +228,7 @@ def _line_test(scope: Scope, node: ir.Operation) -> Expr | None:
 
 
 def holder(scope: Scope, node: ir.Count) -> Expr:
-    """Which cell of its field a counter is."""
+    """The index of a counter's cell in its field."""
     if node.holder is None:
         return NO
     which = value(scope, node.holder)
@@ -233,14 +238,18 @@ def holder(scope: Scope, node: ir.Count) -> Expr:
 
 
 def count_audience(scope: Scope, node: ir.Count, cell: Expr) -> Expr | None:
-    """The seats, as bits, that see a counter; None if all do."""
+    """The bit mask of the seats that see a counter; None if all do."""
     counter = next(each for each in scope.game.rules.counters if each.name == node.counter)
-    if counter.seen_by == "all":
-        return None
-    if counter.seen_by == "nobody" or counter.per is None:
-        return NO
-    owner = cell if counter.per.sort == "player" else facts.owner_of(scope, counter.per, cell)
-    return lookup([1 << seat for seat in range(scope.layout.players)], owner)
+    match counter.seen_by:
+        case "all":
+            return None
+        case "owner" if counter.per:
+            owner = cell if counter.per.sort == "player" else facts.owner_of(scope, counter.per, cell)
+            return lookup([1 << seat for seat in range(scope.layout.players)], owner)
+        case "owner" | "nobody":
+            return NO
+        case _:
+            assert_never(counter.seen_by)
 
 
 def _count(scope: Scope, node: ir.Count) -> Expr:
@@ -266,19 +275,30 @@ def _lies(scope: Scope, node: ir.Lies) -> Expr:
 
 def _summary(scope: Scope, node: ir.Summary) -> Expr:
     found = parts(scope, node.things)
-    if node.how != "one":
-        return exists(found) if node.how == "any" else total(found, lambda _: YES)
+    match node.how:
+        case "any":
+            return exists(found)
+        case "count":
+            return total(found, lambda _: YES)
+        case "one":
+            return _unique_thing(scope, node, found)
+        case _:
+            assert_never(node.how)
+
+
+def _unique_thing(scope: Scope, node: ir.Summary, found: list[Part]) -> Expr:
+    """The one thing that matches, or a fault. Several things count as one if nothing tells them apart."""
     noun = node.type.of if node.type.sort in ("piece", "card") else node.type.sort
     nothing = Fault(node.at, f"there is no such {noun}", "test first with `if there is …`, or use `choose`")
     if node.type.sort == "word":
         nothing = Fault(node.at, "this bears no word of that kind", "test first with `is`, as in `its suit is a suit`")
     several = Fault(node.at, f"there is more than one such {noun}", "say which, or use `choose` or `pick … at random`")
-    marks = facts.telltales(scope.layout, node.type)
-    if not marks or single(found[0].members):
+    features = facts.telltales(scope.layout, node.type)
+    if not features or single(found[0].members):
         return only(found, nothing, several, NO)
 
     def one_of_alike(things: Expr, one: Expr) -> Expr:
-        differing = where(things, lambda other: any_of(negate(equal(mark(other), mark(one))) for mark in marks))
+        differing = where(things, lambda other: any_of(negate(equal(of(other), of(one))) for of in features))
         return require(any_in(things), nothing, require(negate(any_in(differing)), several, one))
 
     def taken(things: Expr) -> Expr:
@@ -291,9 +311,13 @@ def _summary(scope: Scope, node: ir.Summary) -> Expr:
 
 def _total(scope: Scope, node: ir.Total) -> Expr:
     found, amount = parts(scope, node.things), _of_each(scope, node.each, node.amount)
-    if node.how == "total":
-        return arithmetic.in_range(total(found, amount), node.at)
-    return cond(exists(found), extreme(found, amount, node.how == "highest"), NO)
+    match node.how:
+        case "total":
+            return arithmetic.in_range(total(found, amount), node.at)
+        case "highest" | "lowest":
+            return cond(exists(found), extreme(found, amount, node.how == "highest"), NO)
+        case _:
+            assert_never(node.how)
 
 
 def _places(scope: Scope, node: ir.Things) -> Expr:

@@ -1,13 +1,14 @@
-"""Expressions for what can be said of one piece, card, space or player."""
+"""Expressions for the properties of one piece, card, space or player, and for how an event reports it."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from typing import assert_never
 
 from rulesrun.dsl import ir
 
-from ..core.algebra import NO, add, both, cond, equal, full, less, load, lookup, negate, num, pack, unpack
+from ..core.algebra import NO, UNTRIED, add, both, cond, equal, full, less, load, lookup, negate, num, pack, unpack
 from ..core.expressions import Expr, Var
 from ..core.flags import flagged
 from ..core.layout import CardStore, Layout, PieceStore
@@ -29,7 +30,7 @@ def place_of(layout: Layout, type: ir.Type, thing: Expr) -> Expr:
 
 
 def telltales(layout: Layout, type: ir.Type) -> list[Callable[[Expr], Expr]]:
-    """For things that are kept one by one though several may be alike: the facts in which they can differ."""
+    """For a kind that is stored one by one but may have identical copies: each way in which two can differ."""
     if type.sort == "card":
         return [partial(load, field) for field in (layout.cards[type.of].face, layout.cards[type.of].place)]
     store = layout.pieces[type.of] if type.sort == "piece" else None
@@ -61,17 +62,17 @@ def seated_players(layout: Layout) -> Expr:
 
 
 def witnesses(layout: Layout, store: CardStore, card: Expr) -> Expr:
-    """The seats that know the face of a card that is pointed at.
+    """The bit mask of the seats that know the face of one particular card.
 
-    To have seen a card of a loose pile is not to know that this is the one.
+    In an unordered pile, a seat that has seen a card cannot tell which one it is, so only the pile's viewers know.
     """
     place = load(store.place, card)
-    mixed_up = both(by_place(layout, layout.is_loose, place), negate(load(store.faceup, card)))
-    return cond(mixed_up, by_place(layout, layout.viewers, place), load(store.seen, card))
+    indistinct = both(by_place(layout, layout.is_loose, place), negate(load(store.faceup, card)))
+    return cond(indistinct, by_place(layout, layout.viewers, place), load(store.seen, card))
 
 
 def knows(scope: Scope, store: CardStore, card: Expr) -> Expr:
-    """Whether you know a card: one that a description is running over, or one that has been pointed at."""
+    """Whether the acting seat knows a card. A variable ranges over a description, so having seen it is enough."""
     seats = load(store.seen, card) if isinstance(card, Var) else witnesses(scope.layout, store, card)
     return flagged(seats, scope.you)
 
@@ -87,7 +88,7 @@ def card_detail(store: CardStore, place: Expr, height: Expr, face: Expr, seen_by
 
 
 def detail(layout: Layout, type: ir.Type, value: Expr) -> tuple[ir.Type, Detail]:
-    """A value as an event tells it."""
+    """A value as the detail of an event."""
     if type.sort == "card":
         store = layout.cards[type.of]
         place, height, face = (load(field, value) for field in (store.place, store.height, store.face))
@@ -148,7 +149,12 @@ def owner_of(scope: Scope, type: ir.Type, thing: Expr) -> Expr:
             return holder if coloured == num(nobody) else cond(less(holder, num(nobody)), holder, coloured)
         case "pile":
             return lookup(pile_owners, thing, default=nobody)
-    return lookup([by_colour(space.marks) for space in rules.board.spaces], thing, default=nobody)
+        case "space":
+            return lookup([by_colour(space.marks) for space in rules.board.spaces], thing, default=nobody)
+        case "number" | "truth" | "word" | "player" | "wheel":
+            raise AssertionError(f"the resolver gave an owner to a {type.sort}")
+        case _:
+            assert_never(type.sort)
 
 
 def number_of(scope: Scope, type: ir.Type, thing: Expr, which: str) -> Expr:
@@ -162,29 +168,39 @@ def number_of(scope: Scope, type: ir.Type, thing: Expr, which: str) -> Expr:
     return lookup([getattr(each, which) or 0 for each in scope.game.rules.board.spaces], space)
 
 
-def quality(scope: Scope, name: str, type: ir.Type, thing: Expr) -> Expr:
-    """A built-in adjective of one thing."""
-    layout = scope.layout
-    match name:
+def quality(scope: Scope, node: ir.Quality, subject: Expr) -> Expr:
+    """Whether a built-in adjective holds of its subject, or of the game if it has none."""
+    layout, type = scope.layout, node.of.type if node.of else node.type
+    match node.name:
         case "occupied":
-            return has(occupied(layout), thing)
-        case "spare" if type.sort == "card":
-            return has(load(layout.cards[type.of].holds), thing)
+            return has(occupied(layout), subject)
         case "spare":
-            return equal(place_of(layout, type, thing), num(layout.spare))
+            if type.sort == "card":
+                return has(load(layout.cards[type.of].holds), subject)
+            return equal(place_of(layout, type, subject), num(layout.spare))
         case "empty":
             holds = layout.cards[type.of].holds
-            return equal(count(load(holds, add(thing, num(layout.stride - layout.spare)))), NO)
+            return equal(count(load(holds, add(subject, num(layout.stride - layout.spare)))), NO)
         case "out":
-            return has(load(layout.out), thing) if layout.out else NO
+            return has(load(layout.out), subject) if layout.out else NO
         case "winning":
-            return has(load(layout.winners), thing)
-    store = layout.cards[type.of]
-    match name:
+            return has(load(layout.winners), subject)
         case "known":
-            return knows(scope, store, thing)
+            return knows(scope, layout.cards[type.of], subject)
         case "faceup":
-            return load(store.faceup, thing)
+            return load(layout.cards[type.of].faceup, subject)
         case "top":
-            return is_top(layout, store, thing)
-    return both(is_stacked(layout, load(store.place, thing)), equal(load(store.height, thing), NO))
+            return is_top(layout, layout.cards[type.of], subject)
+        case "bottom":
+            store = layout.cards[type.of]
+            return both(is_stacked(layout, load(store.place, subject)), equal(load(store.height, subject), NO))
+        case "untried":
+            return UNTRIED
+        case "over":
+            return load(layout.ended)
+        case "drawn":
+            return load(layout.drawn)
+        case "reversed":
+            return load(layout.backwards) if layout.backwards else NO
+        case _:
+            assert_never(node.name)

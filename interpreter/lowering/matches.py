@@ -1,4 +1,4 @@
-"""What a description matches, as sets in the core, and the ways to sum that up."""
+"""The two representations of what a description matches, and the aggregates over them: any, sum, extreme, unique."""
 
 from __future__ import annotations
 
@@ -28,15 +28,15 @@ from ..core.algebra import (
     share,
     var,
 )
-from ..core.expressions import Expr, Fault, Field, Op
-from ..core.filters import LARGEST, SMALLEST, where
+from ..core.expressions import LARGEST, SMALLEST, Expr, Fault, Field, Op
+from ..core.filters import where
 from ..core.layout import Layout, PieceStore
 from ..core.sets import any_in, count, first, fold, only_if, single
 
 
 @dataclass(frozen=True)
 class Few:
-    """Things as one set: member n stands for the value `base` + n."""
+    """Distinct things as one bit set: member n stands for the value `base` + n."""
 
     members: Expr
     base: int = 0
@@ -44,7 +44,7 @@ class Few:
 
 @dataclass(frozen=True)
 class Crowd:
-    """Interchangeable pieces: those in play whose code passes a test."""
+    """Interchangeable pieces, which are stored as counts: those in play whose code passes `test`."""
 
     store: PieceStore
     test: Callable[[Expr], Expr]
@@ -55,7 +55,7 @@ Match = Few | Crowd
 
 @dataclass(frozen=True)
 class Part:
-    """Some of a match: a set, the value that each member stands for, and the field that counts its copies, if any."""
+    """A bit set that covers some of a match, with each member's value and the field that counts its copies, if any."""
 
     members: Expr
     value: Callable[[Expr], Expr]
@@ -73,7 +73,7 @@ def narrowed(match: Match, test: Callable[[Expr], Expr]) -> Match:
 
 
 def split(layout: Layout, match: Match) -> list[Part]:
-    """The parts of a match, which have no thing in common."""
+    """A match as disjoint parts."""
     if isinstance(match, Few):
         return [Part(match.members, lambda member: add(member, num(match.base)))]
     parts = [part for when, identity in _identities(layout, match) for part in _parts(layout, match, when, identity)]
@@ -81,7 +81,7 @@ def split(layout: Layout, match: Match) -> list[Part]:
 
 
 def _identities(layout: Layout, crowd: Crowd) -> list[tuple[Expr, Expr]]:
-    """The identities worth looking at, each under a condition: only one, if the test says whose the pieces are."""
+    """The identities that can match, each with a condition: only one, if the test fixes the identity."""
     total = len(crowd.store.identities)
     if total > 1:
         identity, place = var(0, total - 1), var(0, layout.spare)
@@ -134,7 +134,7 @@ def _total(part: Part, amount: Callable[[Expr], Expr]) -> Expr:
 
 
 def extreme(parts: list[Part], amount: Callable[[Expr], Expr], most: bool) -> Expr:
-    """The highest or lowest of a number over the things; the far end of the whole range if there is none."""
+    """The highest or lowest `amount` over the things; the opposite end of the 32-bit range if there is none."""
     result: Expr = num(SMALLEST if most else LARGEST)
     for part in parts:
         result = _extreme(part, amount, maximum if most else minimum, result)
@@ -149,7 +149,7 @@ def _extreme(part: Part, amount: Callable[[Expr], Expr], better: Callable[[Expr,
 
 
 def only(parts: list[Part], nothing: Fault, several: Fault, fallback: Expr) -> Expr:
-    """The one thing there is. Copies of an interchangeable piece in one place count as one."""
+    """The one thing there is, or a fault. Copies of an interchangeable piece in one place count as one."""
     if len(parts) == 1:
         part = parts[0]
 

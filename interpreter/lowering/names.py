@@ -1,4 +1,4 @@
-"""Gives the names that scripts bind a place to live."""
+"""Binds the names in scripts to locals, and assigns to them."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from .scope import Followed, Scope
 
 
 def crowd_of(scope: Scope, type: ir.Type) -> PieceStore | None:
-    """The store of a kind of interchangeable pieces, or None for any other type."""
+    """The storage of a kind of interchangeable pieces, or None for any other type."""
     store = scope.layout.pieces[type.of] if type.sort == "piece" else None
     return store if store and store.counts else None
 
@@ -41,7 +41,7 @@ def bind(scope: Scope, local: ir.Local, value: Expr) -> Scope:
 
 
 def followed_by(scope: Scope, piece: Expr) -> Followed | None:
-    """The name that an interchangeable piece's code was read from, if it is just that."""
+    """The tracked name that an interchangeable piece's code was read from, if it is exactly that."""
     place = piece.operands[1] if isinstance(piece, Op) and piece.op == "add" else piece
     return next((each for each in scope.followed if isinstance(place, Load) and place.field is each.place), None)
 

@@ -1,6 +1,8 @@
-"""What a description matches before any test: all things of a type, a list of them, or several matches as one."""
+"""The matches that descriptions start from: all things of a type, a list of things, or a union of matches."""
 
 from __future__ import annotations
+
+from typing import assert_never
 
 from rulesrun.dsl import ir
 
@@ -15,25 +17,31 @@ from .scope import Scope
 
 def every(scope: Scope, type: ir.Type) -> Match:
     layout = scope.layout
-    if type.sort == "piece":
-        store, gone = layout.pieces[type.of], num(layout.gone)
+    match type.sort:
+        case "piece":
+            store, gone = layout.pieces[type.of], num(layout.gone)
 
-        def in_play(piece: Expr) -> Expr:
-            return less(facts.place_of(layout, type, piece), gone) if store.perishable else YES
+            def in_play(piece: Expr) -> Expr:
+                return less(facts.place_of(layout, type, piece), gone) if store.perishable else YES
 
-        return Crowd(store, in_play) if store.counts else Few(where(full(layout.width(type)), in_play))
-    if type.sort == "card":
-        cards = layout.cards[type.of]
-        lost = not cards.size or any(
-            isinstance(n, ir.Take) and n.for_good and n.thing.type == type for n in layout.nodes
-        )
-        return Few(others(load(cards.holds, YES)) if lost else full(cards.radix))
-    if type.sort == "pile":
-        piles = (n for n, at in enumerate(layout.piles) if at.pile.cards == type.of)
-        return Few(set_of(piles, layout.width(type)))
-    if type.sort == "space":
-        return Few(set_of(range(layout.spare), layout.board_width))
-    return Few(facts.seated_players(layout) if type.sort == "player" else full(layout.width(type)))
+            return Crowd(store, in_play) if store.counts else Few(where(full(layout.width(type)), in_play))
+        case "card":
+            cards = layout.cards[type.of]
+            lost = not cards.size or any(
+                isinstance(n, ir.Take) and n.for_good and n.thing.type == type for n in layout.nodes
+            )
+            return Few(others(load(cards.holds, YES)) if lost else full(cards.radix))
+        case "pile":
+            piles = (n for n, at in enumerate(layout.piles) if at.pile.cards == type.of)
+            return Few(set_of(piles, layout.width(type)))
+        case "space":
+            return Few(set_of(range(layout.spare), layout.board_width))
+        case "player":
+            return Few(facts.seated_players(layout))
+        case "word" | "wheel" | "truth" | "number":
+            return Few(full(layout.width(type)))
+        case _:
+            assert_never(type.sort)
 
 
 def listed(scope: Scope, type: ir.Type, values: list[Expr], node: ir.Things) -> Match:

@@ -1,4 +1,4 @@
-"""Works out the options of a choice as nested sets, in a shape that can be counted without listing them."""
+"""Lowers an offer's legal actions to nested bit sets, in a form that can be counted without being listed."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ OPTION_LIMIT = 100_000
 
 @dataclass(frozen=True)
 class Chosen:
-    """One operand of an option: its value, its code in the action, and for a card all that the code points at."""
+    """One operand of an action: its value, its code in the action number, and all the cards that a code stands for."""
 
     value: Expr
     code: Expr
@@ -34,7 +34,7 @@ class Chosen:
 
 @dataclass(frozen=True)
 class Options:
-    """Some of an offer's options: one for each way to bind the levels, if `when` holds."""
+    """Some of an offer's legal actions: if `when` holds, one for each binding of the levels."""
 
     when: Expr
     weight: Expr
@@ -57,7 +57,7 @@ def options(scope: Scope, offer: ir.Offer, at_random: bool) -> list[Options]:
 
 
 def _bounded(options: Options, at: Span) -> Options:
-    """Options that are counted before they are listed, where there could be more than anybody can list."""
+    """Add a run-time check of the number of actions, if that could be more than `MAX_LEGAL_ACTIONS`."""
     most = math.prod(level.width for _, level in options.levels)
     if most <= OPTION_LIMIT:
         return options
@@ -97,7 +97,10 @@ def _extend(scope: Scope, so_far: Options, operand: ir.Operand, at_random: bool)
 
 
 def _by_offset(pairs: Options) -> list[Options] | None:
-    """Options that are a start and a space one link on, as one flat set of ends for each length of link."""
+    """Turn (start, space one link on) pairs into one flat bit set of destinations for each link offset.
+
+    This is bitboard move generation. It returns None for actions of any other shape.
+    """
     (start, starts), (_, ends) = pairs.levels
     width = ends.width
     found = strands(ends, start) if starts.width == width and not starts.faults else None

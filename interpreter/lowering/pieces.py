@@ -1,4 +1,4 @@
-"""Lowers what scripts do to pieces."""
+"""Lowers moving, giving and swapping pieces, and loops over interchangeable ones."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ def held(scope: Scope, type: ir.Type, piece: Expr) -> tuple[Expr, Expr]:
 def relocate(
     scope: Scope, at: Span, type: ir.Type, piece: Expr, old: tuple[Expr, Expr], new: tuple[Expr, Expr]
 ) -> None:
-    """Give a piece a new identity and place. `piece` is how the script spoke of it."""
+    """Give a piece a new identity and place, and update the names that track it. `piece` is its expression."""
     code, layout, store = scope.code, scope.layout, scope.layout.pieces[type.of]
     fault = Fault(at, f"this {type.of} is no longer in play", "find it again, or test first that there is one")
     if store.places:
@@ -79,7 +79,7 @@ def relocate(
 
 
 def move(scope: Scope, at: Span, type: ir.Type, piece: Expr, to: Expr, landing: bool) -> tuple[Expr, Expr]:
-    """Move a piece to a place, and give its identity and that place."""
+    """Move a piece to a place. Returns its identity and that place."""
     identity, place = held(scope, type, piece)
     to = scope.code.hold(to)
     relocate(scope, at, type, piece, (identity, place), (identity, to))
@@ -111,11 +111,11 @@ def swap(scope: Scope, node: ir.Swap, one: Expr, other: Expr) -> None:
 def each_piece(scope: Scope, store: PieceStore, parts: list[Part], done: int) -> Iterator[Expr]:
     """Loop over every copy of some interchangeable pieces, as they stand now.
 
-    How many stand in each place is noted in binary, a set for each digit, so that it fits in locals.
+    The count in each place is saved in bit planes, a set for each binary digit, so that it fits in locals.
     """
     code, counts = scope.code, store.counts
     assert counts
-    lefts = [code.variable("left", part.members) for part in parts]
+    lefts = [code.variable("remaining", part.members) for part in parts]
     code.leave_if(equal(any_of(any_in(load(left)) for left in lefts), NO), done)
     digits = [_digits(scope, part, left, counts.high.bit_length()) for part, left in zip(parts, lefts, strict=True)]
     piece = code.local("piece", 0, len(counts.initial) - 1)
@@ -133,7 +133,7 @@ def each_piece(scope: Scope, store: PieceStore, parts: list[Part], done: int) ->
             code.store(copies, number)
             code.leave(Jump(found))
     code.leave(Jump(done), found)
-    # A rule set off along the way may have moved a piece before its turn came.
+    # A rule fired by an earlier iteration may have moved a piece that the loop has not reached yet.
     with code.repeat(both(less(NO, load(copies)), less(NO, load(counts, load(piece))))):
         code.store(copies, sub(load(copies), YES))
         yield load(piece)

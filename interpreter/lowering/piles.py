@@ -29,7 +29,7 @@ from ..core.sets import any_in, bit, count, first, fold, gather, meet, set_of, s
 
 
 def by_place(layout: Layout, fact: Callable[[int], int], place: Expr) -> Expr:
-    """A fixed fact about a place where a card may be."""
+    """A constant function of a card's place, as a table lookup."""
     return lookup([int(fact(each)) for each in range(layout.stride + len(layout.piles))], place)
 
 
@@ -70,7 +70,7 @@ def is_end_among(layout: Layout, store: CardStore, card: Expr, cards: Expr, top:
 
 
 def end_of(store: CardStore, cards: Expr, last: bool = False) -> Expr:
-    """The first or last of some cards by place, height and face: an order that tells no seat anything."""
+    """The first or last of some cards by place, height and face: an order that leaks nothing about their indices."""
     faces = max(store.hidden, 1)
 
     def rank(card: Expr) -> Expr:

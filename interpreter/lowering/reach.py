@@ -1,4 +1,4 @@
-"""Lowers the ways to get from one space to another."""
+"""Lowers the descriptions that walk along routes (`from`, `between`), and spaces that are named by an index."""
 
 from __future__ import annotations
 
@@ -24,8 +24,7 @@ from ..core.algebra import (
     share,
     sub,
 )
-from ..core.expressions import Distance, Expr, Fault
-from ..core.filters import SMALLEST
+from ..core.expressions import SMALLEST, Distance, Expr, Fault
 from ..core.sets import bit, fold, gather, meet, minus, spread, union_of
 from .facts import seated_players
 from .scope import Scope
@@ -98,7 +97,7 @@ def between(scope: Scope, node: ir.Between, seat: Expr, origin: Expr, goal: Expr
 
 
 def nearest(way: Way, seat: Expr, origin: Expr, stays: bool) -> Callable[[Expr], Expr]:
-    """Picks the member of a set that is fewest links on from `origin`. That comes last, unless a walk may stay."""
+    """Picks the member of a set that is fewest links from `origin`. The origin itself comes last, unless `stays`."""
     width, which = origin.width, clamp(seat, 0, len(way) - 1)
 
     def rank(thing: Expr) -> Expr:

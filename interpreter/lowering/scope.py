@@ -1,4 +1,4 @@
-"""What the lowering knows: of the whole game, and at one point of a script."""
+"""The lowering's state: `LoweringContext` for the whole game, and `Scope` for one point of a script."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ ACTION_LIMIT = 20_000_000
 
 
 class Lowering:
-    """The game being lowered, and all that has been made of it so far."""
+    """The game being lowered, with the code, events, action ranges and work budget so far."""
 
     def __init__(self, rules: ir.Rules, given: ir.Script, trace: bool) -> None:
         self.rules, self.trace = rules, trace
@@ -44,7 +44,7 @@ class Lowering:
         self.secrets = {self.layout.counters[counter.name] for counter in rules.counters if counter.seen_by != "all"}
         for store in self.layout.cards.values():
             self.secrets |= {store.face, store.place, store.height, store.seen, store.faceup}
-        self.untidy: dict[str, Field] = {}  # By kind of card: whether equal positions may now be unequal blocks.
+        self.untidy: dict[str, Field] = {}  # By kind of card: the flag that its cells need sorting.
         self.chains: list[Chain] = []
         self.stops = 0
         self.over = self.code.label()
@@ -54,7 +54,7 @@ class Lowering:
         return error(at, message, hint, {source.file: source.text for source in self.rules.sources})
 
     def spend(self, at: Span, work: int = 1) -> None:
-        """Words and procedures are written out wherever they are used, which a short file can make endless."""
+        """Count work against a budget. Definitions and procedures are inlined, so a short file can grow hugely."""
         self._work += work
         if self._work > WORK_LIMIT:
             raise self.refuse(
@@ -64,7 +64,7 @@ class Lowering:
             )
 
     def affordable(self, at: Span, expr: Expr) -> Expr:
-        """An expression that can be worked out in reasonable time."""
+        """Return the expression, or refuse the rules if its worst-case cost is over the limit."""
         self.spend(at, 1 + expr.size // 500)
         if expr.work > SEARCH_LIMIT:
             raise self.refuse(
@@ -78,7 +78,7 @@ class Lowering:
         return self.sources.setdefault(name, len(self.sources))
 
     def actions(self, key: object, wanted: Actions) -> int:
-        """The first of a run of action numbers, which all copies of one line of the rules share."""
+        """Allocate a range of action numbers and return the first. Inlined copies of a line share one `key`."""
         runs = self.decisions if wanted.kind == "choose" else self.outcomes
         key = key, wanted.operands
         if key not in runs:
@@ -93,7 +93,7 @@ class Lowering:
 
 
 class Followed(NamedTuple):
-    """A name for an interchangeable piece, which has to follow that piece when it moves."""
+    """A name bound to an interchangeable piece. Such a piece is known by its place, so moves must update this."""
 
     kind: str
     identity: Expr
@@ -102,7 +102,7 @@ class Followed(NamedTuple):
 
 @dataclass
 class Chain:
-    """The landing rules of one kind of piece, written out once, which a move inside them may enter again."""
+    """The landing rules of one kind of piece as a subroutine, which a move inside them calls recursively."""
 
     kind: str
     entry: int
@@ -110,12 +110,12 @@ class Chain:
     first_local: int
     end_local: int = 0
     has_stops: bool = False
-    calls: list[tuple[int, int]] = field(default_factory=list)  # The blocks that save locals, and restore them.
+    calls: list[tuple[int, int]] = field(default_factory=list)  # Each recursive call's save and restore blocks.
 
 
 @dataclass(frozen=True)
 class Scope:
-    """One point of a script. The labels are where `stop repeating`, `end the rule` and `end the turn` go."""
+    """One point of a script. The `_end` blocks are where `stop repeating`, `end the rule` and `end the turn` go."""
 
     game: Lowering
     you: Expr
@@ -125,7 +125,7 @@ class Scope:
     chains: tuple[Chain, ...] = ()
     script: str = ""
     secret: bool = False
-    blind: bool = False  # In a strategy: what the seat does not know reads as nothing.
+    blind: bool = False  # If so, what the seat does not know reads as a neutral value.
     in_setup: bool = False
     loop_end: int = -1
     script_end: int = -1
@@ -148,16 +148,16 @@ class Scope:
         return replace(self, values={**self.values, local.id: value}, named=(*self.named, local))
 
     def audience(self) -> Expr | None:
-        """Who learns what is chosen, rolled or said here."""
+        """The bit mask of the seats that learn what is chosen, rolled or said here; None if all do."""
         return shift_up(YES, self.you) if self.secret else None
 
     def seated(self, player: Expr, at: Span) -> Expr:
-        """A player who has to be somebody."""
+        """A player, with a fault if it is nobody."""
         fault = Fault(at, "this needs a player, but here it is nobody", "test first that it `is not nobody`")
         return checked(player, 0, self.layout.players - 1, fault)
 
     def on_board(self, space: Expr, at: Span) -> Expr:
-        """A space that has to be a real one."""
+        """A space, with a fault if it is off the board."""
         fault = Fault(at, "this needs a space, but the thing is not on the board", "test first that it is on a space")
         return checked(space, 0, self.layout.spare - 1, fault)
 

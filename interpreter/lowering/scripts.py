@@ -1,4 +1,4 @@
-"""Lowers scripts, one statement at a time."""
+"""Lowers scripts to basic blocks, one statement at a time. Procedures are inlined."""
 
 from __future__ import annotations
 
@@ -10,8 +10,7 @@ from typing import assert_never
 from rulesrun.dsl import ir
 
 from ..core.algebra import NO, YES, add, cond, equal, less, load, mod, negate, num, sub
-from ..core.expressions import Expr
-from ..core.filters import LARGEST, SMALLEST
+from ..core.expressions import LARGEST, SMALLEST, Expr
 from ..core.flags import flags_or, shift_up
 from ..core.program import Branch, Jump, Stall, Tick
 from ..core.sets import bit, fold, union
@@ -37,7 +36,7 @@ def run(scope: Scope, script: ir.Script) -> None:
 
 
 def _statement(scope: Scope, node: ir.Statement) -> Scope | None:
-    """Write one statement, and give the scope after it if it binds names."""
+    """Lower one statement, and return the scope after it if it binds names."""
     code = scope.code
     match node:
         case ir.Let():
@@ -57,7 +56,7 @@ def _statement(scope: Scope, node: ir.Statement) -> Scope | None:
                 run(replace(inner, loop_end=done), node.body)
             code.enter(done)
         case ir.Leave():
-            code.leave(Jump({"loop": scope.loop_end, "script": scope.script_end, "turn": scope.turn_end}[node.what]))
+            code.leave(Jump(_leave_target(scope, node)))
         case ir.Choose():
             choose(scope, node, run)
         case ir.Move() | ir.Take():
@@ -123,6 +122,7 @@ def _if(scope: Scope, node: ir.If) -> None:
 
 @contextmanager
 def _rounds(scope: Scope, node: ir.Repeat | ir.ForEach, done: int) -> Iterator[Scope]:
+    """Emit a loop's header and back edge around its body, and yield the body's scope."""
     code = scope.code
     if isinstance(node, ir.Repeat):
         left = code.variable("times", value(scope, node.times), SMALLEST, LARGEST, clamped=True) if node.times else None
@@ -147,7 +147,15 @@ def _change(scope: Scope, node: ir.Change) -> None:
 
     def changed(old: Expr) -> Expr:
         new = value(scope, node.value)
-        return new if node.how == "set" else in_range((add if node.how == "add" else sub)(old, new), node.at)
+        match node.how:
+            case "set":
+                return new
+            case "add":
+                return in_range(add(old, new), node.at)
+            case "subtract":
+                return in_range(sub(old, new), node.at)
+            case _:
+                assert_never(node.how)
 
     if isinstance(target, ir.Local):
         assign(scope, target, changed(scope.values[target.id]))
@@ -213,21 +221,38 @@ def _do(scope: Scope, node: ir.Do) -> None:
 
 def _order(scope: Scope, node: ir.Order) -> None:
     code, layout = scope.code, scope.layout
-    if node.player is None:
-        assert layout.backwards
-        code.store(layout.backwards, negate(load(layout.backwards)))
-        scope.emit("reverse", node.at)
-        return
-    player = code.hold(scope.seated(value(scope, node.player), node.at))
-    if node.what == "next" and layout.upcoming:
-        code.store(layout.upcoming, player)
-        scope.emit("next", node.at, (ir.PLAYER, player))
-    elif node.what == "miss" and layout.owed:
-        code.store(layout.owed, in_range(add(load(layout.owed, player), YES), node.at), player)
-        scope.emit("owe", node.at, (ir.PLAYER, player))
-    elif layout.out:
-        code.store(layout.out, union(load(layout.out), bit(player, layout.players)))
-        scope.emit("out", node.at, (ir.PLAYER, player))
+    player = code.hold(scope.seated(value(scope, node.player), node.at)) if node.player else NO
+    match node.what:  # The layout has a field for each kind of change that the rules make.
+        case "reverse":
+            assert layout.backwards
+            code.store(layout.backwards, negate(load(layout.backwards)))
+            scope.emit("reverse", node.at)
+        case "next":
+            assert layout.upcoming
+            code.store(layout.upcoming, player)
+            scope.emit("next", node.at, (ir.PLAYER, player))
+        case "miss":
+            assert layout.owed
+            code.store(layout.owed, in_range(add(load(layout.owed, player), YES), node.at), player)
+            scope.emit("owe", node.at, (ir.PLAYER, player))
+        case "out":
+            assert layout.out
+            code.store(layout.out, union(load(layout.out), bit(player, layout.players)))
+            scope.emit("out", node.at, (ir.PLAYER, player))
+        case _:
+            assert_never(node.what)
+
+
+def _leave_target(scope: Scope, node: ir.Leave) -> int:
+    match node.what:
+        case "loop":
+            return scope.loop_end
+        case "script":
+            return scope.script_end
+        case "turn":
+            return scope.turn_end
+        case _:
+            assert_never(node.what)
 
 
 def _say(scope: Scope, node: ir.Say) -> None:

@@ -1,4 +1,4 @@
-"""Writes the stops where chance or a player takes over, and the simplest of them: spins and blind draws."""
+"""Emits stops, where chance or a player chooses, and lowers the simplest: rolls and draws of an unseen card."""
 
 from __future__ import annotations
 
@@ -57,7 +57,7 @@ def columns(outcomes: tuple[ir.Outcome, ...], index: Expr) -> list[Expr]:
 
 
 class Spots:
-    """The ways to point at cards, as `Layout.card_spots` numbers them, for a seat or (None) for chance."""
+    """Maps cards to their codes in `StateLayout.card_addresses`, as a seat sees them or (None) as chance does."""
 
     def __init__(self, cards: Cards, seat: Expr | None) -> None:
         self.cards, self.seat = cards, seat
@@ -65,6 +65,7 @@ class Spots:
         self.starts = {spot.place: n for n, spot in reversed(list(enumerate(self.spots)))}
 
     def of(self, card: Expr) -> Expr:
+        """A card's address."""
         layout, store = self.cards.layout, self.cards.store
         place, face = load(store.place, card), load(store.face, card)
         if self.seat is not None:
@@ -73,12 +74,15 @@ class Spots:
         return add(start, cond(self.cards.in_loose_pile(place), face, load(store.height, card)))
 
     def covering(self, cards: Expr) -> Expr:
+        """The set of the addresses of some cards."""
         return gather(cards, len(self.spots), lambda card: bit(self.of(card), len(self.spots)))
 
     def at(self, cards: Expr) -> Callable[[Expr], Expr]:
+        """A function from an address to those of some cards that have it."""
         return lambda spot: where(cards, lambda card: equal(self.of(card), spot))
 
     def is_blind(self, spot: Expr) -> Expr:
+        """Whether an address stands for any unseen card of an unordered pile, so that chance must draw one."""
         layout = self.cards.layout
         hidden = [
             each.face is None

@@ -1,4 +1,4 @@
-"""Lowers the rules that an event sets off, and the chains in which they set each other off."""
+"""Lowers the rules that a landing or a turn fires. Landing rules that fire each other are recursive subroutines."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from .scope import Chain, Lowering, Scope
 
 
 def fire(scope: Scope, rules: list[ir.Rule], run: Run) -> None:
-    """Match every rule first, then run those that matched."""
+    """Test every rule's condition first, then run the bodies of those that held."""
     code, matched = scope.code, []
     for rule in rules:
         inner = replace(scope, named=tuple(each for each in (rule.piece, rule.space) if each), script=rule.name)
@@ -41,7 +41,7 @@ def fire(scope: Scope, rules: list[ir.Rule], run: Run) -> None:
 
 
 def land(scope: Scope, at: Span, type: ir.Type, identity: Expr, space: Expr, run: Run) -> None:
-    """A piece has landed."""
+    """Fire the landing rules for a piece: inline the first time, and by a recursive call from inside them."""
     code, layout = scope.code, scope.layout
     rules = [rule for rule in scope.game.rules.rules if rule.piece and rule.piece.type == type]
     if not rules:
@@ -76,13 +76,13 @@ def land(scope: Scope, at: Span, type: ir.Type, identity: Expr, space: Expr, run
 
 
 def depth(game: Lowering) -> Field:
-    """How many landings are waiting on the one whose rules are running."""
+    """The field for the depth of recursion: how many landings wait on the one whose rules are running."""
     found = next((field for field in game.layout.fields if field.name == "chain depth"), None)
     return found or game.layout.number("chain depth", [0], 0, CHAIN_LIMIT, clamped=True)
 
 
 def _enter_again(scope: Scope, at: Span, chain: Chain, values: tuple[Expr, ...]) -> None:
-    """Jump back to the top of the rules. Which locals to save on the way is filled in once it is known which matter."""
+    """Call the rules recursively. `spill_locals` fills in the save and restore blocks once liveness is known."""
     code, waiting = scope.code, depth(scope.game)
     stall, save, restore = code.label(), code.label(), code.label()
     copies = [load(code.variable("passed", value, value.low, value.high)) for value in values]

@@ -1,4 +1,4 @@
-"""Routes as links for the core, and the searches along them."""
+"""Turns the IR's routes into the core's links, and lowers the search for a line of spaces along them."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ Way = tuple[Links, ...]  # For each seat, or one for all.
 
 
 class Ways:
-    """The links of a game's routes, each made once."""
+    """A cache of the links of a game's routes."""
 
     def __init__(self, rules: ir.Rules) -> None:
         self.rules = rules
@@ -63,7 +63,7 @@ def reverse(way: Way) -> Way:
 
 
 def never_loops(way: Way) -> bool:
-    """Whether a way plainly leads only up the numbering of the spaces, or only down it."""
+    """A sufficient test for having no cycle: every link leads up the numbering of the spaces, or every link down."""
     return all(min(links.shifts, default=1) > 0 or max(links.shifts) < 0 for links in way)
 
 
@@ -82,7 +82,7 @@ def longest_line(ways: list[Way], seat: Expr, spaces: Expr, through: Expr) -> Ex
 
 
 def has_line(ways: list[Way], spaces: Expr, through: Expr, length: int) -> Expr | None:
-    """Whether that line is at least so long, by shifts that double the length; None unless all ways are straight."""
+    """Whether that line has at least `length` spaces, by doubling shifts; None unless each way is a single shift."""
     if length < 2 or length > spaces.width or any(len(way) > 1 or len(way[0].shifts) > 1 for way in ways):
         return None
     everywhere = full(spaces.width)

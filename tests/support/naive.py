@@ -1,4 +1,4 @@
-"""What values and descriptions mean, read straight off the IR with lists and loops. It shares nothing with the core."""
+"""A naive evaluator of the IR's values and descriptions, with lists and loops. It shares nothing with the core."""
 
 import operator
 from dataclasses import dataclass

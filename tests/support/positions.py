@@ -1,4 +1,4 @@
-"""Writes games whose setup scatters things over a random board, and whose turn only asks about them."""
+"""Generates games whose setup scatters things over a random board, and whose turn only asks about them."""
 
 from textwrap import indent
 

@@ -1,4 +1,4 @@
-"""Equal positions are equal blocks, and actions keep their numbers."""
+"""Equal positions have equal state vectors, and actions keep their numbers."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""Rules that are short to write but endless to write out are refused, with a line."""
+"""Rules that are short but too large once inlined are refused, with a line."""
 
 import pytest
 
