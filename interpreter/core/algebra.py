@@ -127,16 +127,16 @@ def op(name: Operator, *operands: Expr, width: int = 0, low: int = 0, high: int 
     """An operation with the given bounds. Constants are folded, and so are constants with one table lookup."""
     unknown = [each for each in operands if not isinstance(each, Const)]
     if not unknown:
-        value = _apply(name, operands, 0, width)
+        value = _fold_constants(name, operands, 0, width)
         return bits(value, width) if width else num(value)
     if len(unknown) == 1 and isinstance(table := unknown[0], Lookup):
-        return lookup([_apply(name, operands, entry, width) for entry in table.table], table.index, width)
+        return lookup([_fold_constants(name, operands, entry, width) for entry in table.table], table.index, width)
     if not width and low == high and not any(each.faults for each in unknown):
         return num(low)
     return derive(Op(name, operands, width=width, low=low, high=high))
 
 
-def _apply(name: Operator, operands: Sequence[Expr], entry: int, width: int) -> int:
+def _fold_constants(name: Operator, operands: Sequence[Expr], entry: int, width: int) -> int:
     values = [each.value if isinstance(each, Const) else entry for each in operands]
     if name == "bit":
         return 1 << values[0] if 0 <= values[0] < width else 0

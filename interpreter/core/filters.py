@@ -17,7 +17,7 @@ from .expressions import SMALLEST as SMALLEST  # MOVED
 from .expressions import Checked, Cond, Expr, Let, Op, Spread, Var, parts
 from .sets import any_in, bit, gather, loop, meet, minus, only_if, others, set_of, single, spread, union, union_of
 
-WIDEST_TABLE = 5000
+MAX_TABLE_SIZE = 5000
 
 
 def where(members: Expr, test: Callable[[Expr], Expr]) -> Expr:
@@ -37,10 +37,10 @@ def passing(members: Expr, each: Var, test: Expr) -> Expr:
     left: list[Expr] = []
     for part in conjuncts(test):
         mask = _mask(part, each, width)
-        if mask is None or (left and _delicate(part)):
+        if mask is None or (left and _may_be_guarded(part)):
             left.append(part)
-        elif _delicate(part):
-            members = _meet_if_any(members, mask)
+        elif _may_be_guarded(part):
+            members = _intersect_if_nonempty(members, mask)
         else:
             members = meet(members, mask)
     if not left or is_zero(members):
@@ -49,20 +49,20 @@ def passing(members: Expr, each: Var, test: Expr) -> Expr:
     return loop(members, none(width), each, total, union(total, only_if(all_of(left), bit(each, width))))
 
 
-def _meet_if_any(members: Expr, mask: Expr) -> Expr:
+def _intersect_if_nonempty(members: Expr, mask: Expr) -> Expr:
     return share(members, lambda held: only_if(any_in(held), meet(held, mask)))
 
 
-def _delicate(expr: Expr) -> bool:
+def _may_be_guarded(expr: Expr) -> bool:
     """Whether this has a check that an earlier condition may be guarding. Overflow checks do not count."""
     if not expr.faults:
         return False
     if isinstance(expr, Checked) and expr.low != SMALLEST and expr.high != LARGEST:
         return True
-    return any(_delicate(part) for part in parts(expr))
+    return any(_may_be_guarded(part) for part in parts(expr))
 
 
-def _values(expr: Expr, each: Var) -> list[int] | None:
+def _tabulate(expr: Expr, each: Var) -> list[int] | None:
     """An expression's value for every value of `each`, or None if it depends on anything else."""
     if expr.reads or expr.faults or expr.free != {each.id}:
         return None
@@ -78,22 +78,22 @@ def _mask(test: Expr, each: Var, width: int) -> Expr | None:
     """The set of all values of `each` that pass, or None if finding it needs a loop over them."""
     if each.id not in test.free:
         return only_if(test, full(width))
-    if values := _values(test, each):
+    if values := _tabulate(test, each):
         return set_of((member for member, passes in enumerate(values) if passes), width)
     match test:
         case Op("not", (inner,)) if mask := _mask(inner, each, width):
             return others(mask)
         case Cond():
-            return _mask_of_choice(test, each, width)
+            return _mask_of_conditional(test, each, width)
         case Let(name, value, body) if each.id not in value.free and (mask := _mask(body, each, width)):
             return let(name, value, mask)
         case Op("eq", (a, b)) if not a.width:
-            return _matching(a, b, each) or _matching(b, a, each)
+            return _inverse_image(a, b, each) or _inverse_image(b, a, each)
         case Op("has", (members, member)) if each.id not in members.free:
             if member == each and members.width == width:
                 return members
-            if _matching(member, YES, each):
-                return gather(members, width, lambda wanted: _matching(member, wanted, each) or none(width))
+            if _inverse_image(member, YES, each):
+                return gather(members, width, lambda wanted: _inverse_image(member, wanted, each) or none(width))
         case Op("has", (members, member)) if each.id not in member.free:
             return _origins(meet(members, bit(member, members.width)), each, width)
         case Op("any", (members,)):
@@ -101,14 +101,14 @@ def _mask(test: Expr, each: Var, width: int) -> Expr | None:
     return None
 
 
-def _mask_of_choice(test: Cond, each: Var, width: int) -> Expr | None:
+def _mask_of_conditional(test: Cond, each: Var, width: int) -> Expr | None:
     then, otherwise = _mask(test.then, each, width), _mask(test.otherwise, each, width)
     if then is None or otherwise is None:
         return None
     if each.id not in test.test.free:
         return cond(test.test, then, otherwise)
     chosen = _mask(test.test, each, width)
-    if chosen is None or _delicate(then) or _delicate(otherwise):
+    if chosen is None or _may_be_guarded(then) or _may_be_guarded(otherwise):
         return None
     if is_zero(otherwise):
         return meet(chosen, then)
@@ -117,15 +117,15 @@ def _mask_of_choice(test: Cond, each: Var, width: int) -> Expr | None:
     return share(chosen, lambda held: union(meet(held, then), minus(otherwise, held)))
 
 
-def _matching(fixed: Expr, wanted: Expr, each: Var) -> Expr | None:
+def _inverse_image(fixed: Expr, wanted: Expr, each: Var) -> Expr | None:
     """The values of `each` for which `fixed`, a function of it alone, equals `wanted`: by an inverse table."""
     width = each.high + 1
     if each.id in wanted.free:
         return None
     if fixed == each:
         return bit(wanted, width)
-    values = _values(fixed, each)
-    if not values or max(values) - min(values) > WIDEST_TABLE:
+    values = _tabulate(fixed, each)
+    if not values or max(values) - min(values) > MAX_TABLE_SIZE:
         return None
     lowest = min(values)
     table = [0] * (max(values) - lowest + 1)
@@ -158,7 +158,7 @@ def strands(members: Expr, each: Var) -> list[Strand] | None:
         case Op("and" | "minus" as how, (a, b)):
             if how == "and" and each.id not in a.free:
                 a, b = b, a
-            if each.id not in b.free and not _delicate(b) and (inner := strands(a, each)) is not None:
+            if each.id not in b.free and not _may_be_guarded(b) and (inner := strands(a, each)) is not None:
                 return [strand._replace(mask=(meet if how == "and" else minus)(strand.mask, b)) for strand in inner]
         case Cond(test, a, b) if each.id not in test.free:
             left, right = strands(a, each), strands(b, each)

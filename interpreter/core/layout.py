@@ -183,9 +183,9 @@ class Layout:
 
     def card(self, kind: str, code: int) -> CardCode:
         """The place, height and face in a card's code."""
-        store = self.cards[kind]
-        rest, face = divmod(code, store.hidden + 1)
-        return CardCode(*divmod(rest, store.radix), None if face == store.hidden else face)
+        storage = self.cards[kind]
+        rest, face = divmod(code, storage.hidden + 1)
+        return CardCode(*divmod(rest, storage.radix), None if face == storage.hidden else face)
 
     def pile_at(self, place: int) -> PileAt | None:
         """The pile that a card's place stands for, if it is one."""
@@ -207,15 +207,15 @@ class Layout:
 
     def card_spots(self, kind: str) -> list[CardCode]:
         """How actions refer to cards, by operand code: by face in an unordered place, and otherwise by position."""
-        store = self.cards[kind]
-        spots = [CardCode(space, 0, None) for space in range(self.spare if store.on else 0)]
+        storage = self.cards[kind]
+        addresses = [CardCode(space, 0, None) for space in range(self.spare if storage.on else 0)]
         piles = [self.stride + n for n, at in enumerate(self.piles) if at.pile.cards == kind]
         for place in (self.spare, *piles):
             if self.is_loose(place):
-                spots += [CardCode(place, 0, face) for face in (*range(store.hidden), None)]
+                addresses += [CardCode(place, 0, face) for face in (*range(storage.hidden), None)]
             else:
-                spots += [CardCode(place, height, None) for height in range(store.radix)]
-        return spots
+                addresses += [CardCode(place, height, None) for height in range(storage.radix)]
+        return addresses
 
     def _pieces(self, kind: ir.Pieces) -> PieceStore:
         type = ir.Type(sort="piece", of=kind.name)

@@ -72,7 +72,7 @@ def only_if(test: Expr, members: Expr) -> Expr:
     return cond(test, members, none(members.width))
 
 
-def _inside(member: Expr, width: int) -> Expr:
+def _is_within_width(member: Expr, width: int) -> Expr:
     return both(at_most(NO, member), less(member, num(width)))
 
 
@@ -83,10 +83,10 @@ def has(members: Expr, member: Expr) -> Expr:
         if not members.value & possible:
             return NO
         if members.value & possible == possible:
-            return _inside(member, members.width)
+            return _is_within_width(member, members.width)
     if isinstance(members, Op) and members.op == "bit":
         other = members.operands[0]
-        inside = YES if _inside(other, members.width) == YES else _inside(member, members.width)
+        inside = YES if _is_within_width(other, members.width) == YES else _is_within_width(member, members.width)
         return both(equal(member, other), inside)
     if (member.low >= members.width or member.high < 0) and not member.faults:
         return NO
@@ -99,7 +99,7 @@ def single(members: Expr) -> tuple[Expr, Expr] | None:
         case Const(value) if value.bit_count() <= 1:
             return num(value.bit_count()), num(max(value.bit_length() - 1, 0))
         case Op("bit", (member,)):
-            return _inside(member, members.width), clamp(member, 0, members.width - 1)
+            return _is_within_width(member, members.width), clamp(member, 0, members.width - 1)
         case Op("and", (a, b)):
             for this, that in ((a, b), (b, a)):
                 if found := single(this):

@@ -26,20 +26,20 @@ from ..core.algebra import (
 )
 from ..core.expressions import LARGEST, SMALLEST, Expr, Fault
 from ..core.sets import bit, gather, minus, union_of
-from .matches import Few
+from .matches import BitSetMatch
 from .scope import Scope
 
 MOST_NUMBERS = 4096
-OPEN_ENDED = 256  # The width of a range whose bounds cannot be inferred from the rules.
+DEFAULT_RANGE_WIDTH = 256  # The width of a range whose bounds cannot be inferred from the rules.
 
 
-def in_range(number: Expr, at: Span) -> Expr:
+def check_overflow(number: Expr, at: Span) -> Expr:
     """A number, with a fault if it overflows 32 bits."""
     message = f"this number leaves the range from {SMALLEST:,} to {LARGEST:,}"
     return checked(number, SMALLEST, LARGEST, Fault(at, message, "keep it smaller, for example with `but at most`"))
 
 
-def same(scope: Scope, type: ir.Type, a: Expr, b: Expr) -> Expr:
+def are_same(scope: Scope, type: ir.Type, a: Expr, b: Expr) -> Expr:
     """Whether two values of a type are equal."""
     if type.sort == "piece" and scope.layout.pieces[type.of].counts:
         (who, here), (other, there) = (unpack(each, scope.layout.stride) for each in (a, b))
@@ -47,15 +47,15 @@ def same(scope: Scope, type: ir.Type, a: Expr, b: Expr) -> Expr:
     return equal(a, b)
 
 
-def operate(scope: Scope, node: ir.Operation, operands: list[Expr]) -> Expr:
+def lower_operation(scope: Scope, node: ir.Operation, operands: list[Expr]) -> Expr:
     a, b = operands[0], operands[-1]
     match node.operator:
         case "+" | "-" | "*":
-            return in_range({"+": add, "-": algebra.sub, "*": algebra.mul}[node.operator](a, b), node.at)
+            return check_overflow({"+": add, "-": algebra.sub, "*": algebra.mul}[node.operator](a, b), node.at)
         case "/" | "mod":
             divide = algebra.div if node.operator == "/" else algebra.mod
             fault = Fault(node.at, "this divides by 0", "test first that the number `is not 0`")
-            return in_range(share(b, lambda by: require(negate(equal(by, NO)), fault, divide(a, by))), node.at)
+            return check_overflow(share(b, lambda by: require(negate(equal(by, NO)), fault, divide(a, by))), node.at)
         case "min" | "max":
             return (algebra.minimum if node.operator == "min" else algebra.maximum)(a, b)
         case "<" | ">":
@@ -63,7 +63,7 @@ def operate(scope: Scope, node: ir.Operation, operands: list[Expr]) -> Expr:
         case "<=" | ">=":
             return at_most(a, b) if node.operator == "<=" else at_most(b, a)
         case "is":
-            return same(scope, node.operands[0].type, a, b)
+            return are_same(scope, node.operands[0].type, a, b)
         case "and" | "or":
             return (both if node.operator == "and" else algebra.either)(a, b)
         case "not":
@@ -74,12 +74,12 @@ def operate(scope: Scope, node: ir.Operation, operands: list[Expr]) -> Expr:
             assert_never(node.operator)
 
 
-def numbers(at: Span, low: Expr, high: Expr) -> Few:
+def number_range(at: Span, low: Expr, high: Expr) -> BitSetMatch:
     """The numbers from `low` to `high` as a bit set. Each needs an action number, so the range must be bounded."""
     base, top = low.low, max(high.high, low.low)
     if top - base >= MOST_NUMBERS:
         base = base if low.high - base < MOST_NUMBERS else 0
-        top = top if 0 <= top - base < MOST_NUMBERS else base + OPEN_ENDED - 1
+        top = top if 0 <= top - base < MOST_NUMBERS else base + DEFAULT_RANGE_WIDTH - 1
         message = f"these numbers go outside {base} to {top}, which is all that there is room for"
         fault = Fault(at, message, f"bound them with `but at least` and `but at most`, to {MOST_NUMBERS:,} or fewer")
         low, high = checked(low, base, LARGEST, fault), checked(high, SMALLEST, top, fault)
@@ -89,17 +89,19 @@ def numbers(at: Span, low: Expr, high: Expr) -> Few:
     def under(number: Expr) -> Expr:
         return lookup(below, algebra.clamp(add(number, num(-base)), 0, width), width)
 
-    return Few(minus(under(add(high, YES)), under(low)), base)
+    return BitSetMatch(minus(under(add(high, YES)), under(low)), base)
 
 
-def joined(scope: Scope, at: Span, sets: list[Few]) -> Few:
+def union_of_numbers(scope: Scope, at: Span, sets: list[BitSetMatch]) -> BitSetMatch:
     """The union of sets of numbers, which may have different bases."""
     base = min((each.base for each in sets), default=0)
     width = max((each.base + each.members.width for each in sets), default=1) - base
     if width > MOST_NUMBERS:
-        raise scope.game.refuse(at, f"these numbers lie more than {MOST_NUMBERS:,} apart", "use labels to choose them")
+        raise scope.game.make_error(
+            at, f"these numbers lie more than {MOST_NUMBERS:,} apart", "use labels to choose them"
+        )
 
-    def moved(each: Few) -> Expr:
+    def moved(each: BitSetMatch) -> Expr:
         return gather(each.members, width, lambda member: bit(add(member, num(each.base - base)), width))
 
-    return Few(union_of(map(moved, sets), width), base)
+    return BitSetMatch(union_of(map(moved, sets), width), base)

@@ -8,21 +8,21 @@ from rulesrun.dsl import ir
 
 from ..core.algebra import NO, checked, clamp, cond, equal, load, lookup, num
 from ..core.expressions import Expr, Fault
-from . import facts
+from . import properties
 from .scope import Scope
 
 
-def attribute(scope: Scope, node: ir.Attribute, thing: Expr) -> Expr:
+def lower_attribute(scope: Scope, node: ir.Attribute, thing: Expr) -> Expr:
     rules, layout, type = scope.game.rules, scope.layout, node.of.type
     match node.name:
         case "number" | "row" | "column":
-            return facts.number_of(scope, type, thing, node.name)
+            return properties.number_of(scope, type, thing, node.name)
         case "face" | "name":
-            return facts.name_of(scope, type, thing)
+            return properties.name_of(scope, type, thing)
         case "owner":
-            return facts.owner_of(scope, type, thing)
+            return properties.owner_of(scope, type, thing)
         case "space":
-            return clamp(facts.place_of(layout, type, thing), 0, layout.gone)
+            return clamp(properties.place_of(layout, type, thing), 0, layout.gone)
         case "picture":
             shown: Expr = NO
             for n in range(thing.low, thing.high + 1):

@@ -25,8 +25,8 @@ class Builder:
         self.current = 0
         self.at: Span | None = None  # The statement or rule being lowered.
         self.locals: list[Field] = []
-        self.steady: set[Field] = set()  # Fields that do not change while any name for them is in scope.
-        self.hinges_on: frozenset[Field] = frozenset()  # What the enclosing conditions read.
+        self.stable: set[Field] = set()  # Fields that do not change while any name for them is in scope.
+        self.control_dependencies: frozenset[Field] = frozenset()  # What the enclosing conditions read.
         self.derived_from: dict[Field, frozenset[Field]] = {}  # For taint analysis: what each field depends on.
 
     def label(self) -> int:
@@ -55,7 +55,7 @@ class Builder:
         self.leave(Branch(test, to, rest), rest)
 
     def store(self, field: Field, value: Expr, index: Expr = NO) -> None:
-        self.derived_from[field] = self.derived_from.get(field, frozenset()) | value.reads | self.hinges_on
+        self.derived_from[field] = self.derived_from.get(field, frozenset()) | value.reads | self.control_dependencies
         value = clamp_to_field(value, field) if field.clamped else value
         self.add(Store(field, clamp(index, 0, len(field.initial) - 1), value, self.at))
 
@@ -66,44 +66,44 @@ class Builder:
         yield
         self.at = outer
 
-    def local(
-        self, name: str, low: int = 0, high: int = 0, width: int = 0, steady: bool = False, clamped: bool = False
+    def new_local(
+        self, name: str, low: int = 0, high: int = 0, width: int = 0, stable: bool = False, clamped: bool = False
     ) -> Field:
         field = Field(name, (0,), width, low, high, clamped)
         self.locals.append(field)
-        if steady:
-            self.steady.add(field)
+        if stable:
+            self.stable.add(field)
         return field
 
-    def variable(self, name: str, value: Expr, low: int = 0, high: int = 0, clamped: bool = False) -> Field:
+    def new_variable(self, name: str, value: Expr, low: int = 0, high: int = 0, clamped: bool = False) -> Field:
         """A local that starts as `value` and may change, within these bounds if it is a number."""
-        field = self.local(name, low, high, value.width, clamped=clamped)
+        field = self.new_local(name, low, high, value.width, clamped=clamped)
         self.store(field, value)
         return field
 
-    def settle(self, value: Expr) -> Expr:
+    def hoist_checks(self, value: Expr) -> Expr:
         """Emit the checks at the head of an expression now, and return the rest of it."""
         while isinstance(value, Let) and value.var.id not in value.body.free:
-            self.hold(value.value)
+            self.snapshot(value.value)
             value = value.body
         return value
 
-    def hold(self, value: Expr, name: str = "temp") -> Expr:
+    def snapshot(self, value: Expr, name: str = "temp") -> Expr:
         """Evaluate now into a temporary, unless the value cannot change. The result cannot fault."""
-        value = self.settle(value)
-        if isinstance(value, Const) or (isinstance(value, Load) and value.field in self.steady):
+        value = self.hoist_checks(value)
+        if isinstance(value, Const) or (isinstance(value, Load) and value.field in self.stable):
             return value
-        field = self.local(name, value.low, value.high, value.width, steady=True)
+        field = self.new_local(name, value.low, value.high, value.width, stable=True)
         self.store(field, value)
         return num(value.low) if not value.width and value.low == value.high else load(field)
 
     @contextmanager
     def when(self, test: Expr) -> Iterator[None]:
-        then, after, outer = self.label(), self.label(), self.hinges_on
+        then, after, outer = self.label(), self.label(), self.control_dependencies
         self.leave(Branch(test, then, after), then)
-        self.hinges_on |= test.reads
+        self.control_dependencies |= test.reads
         yield
-        self.hinges_on = outer
+        self.control_dependencies = outer
         self.enter(after)
 
     @contextmanager
@@ -117,14 +117,14 @@ class Builder:
         self.enter(after)
 
     @contextmanager
-    def each(self, members: Expr, pick: Callable[[Expr], Expr] = first) -> Iterator[Expr]:
+    def for_each(self, members: Expr, pick: Callable[[Expr], Expr] = first) -> Iterator[Expr]:
         """Loop over a snapshot of a set, in the order that `pick` takes its members."""
         if found := single(members):
             with self.when(found[0]):
-                yield found[1] if is_zero(found[0]) else self.hold(found[1])
+                yield found[1] if is_zero(found[0]) else self.snapshot(found[1])
             return
-        left = self.variable("remaining", members)
+        left = self.new_variable("remaining", members)
         with self.repeat(any_in(load(left))):
-            member = self.hold(pick(load(left)))
+            member = self.snapshot(pick(load(left)))
             self.store(left, minus(load(left), bit(member, left.width)))
             yield member

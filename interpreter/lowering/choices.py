@@ -13,26 +13,26 @@ from ..core.algebra import NO, YES, add, is_zero, load, num, pack, sub, unpack
 from ..core.expressions import Const, Expr, Field, Load
 from ..core.program import Actions, Group, Jump
 from . import descriptions
-from .cards import Cards
-from .facts import detail
-from .matches import total
-from .names import bind, crowd_of
-from .options import Options, options, with_operands
+from .bindings import bind, multiset_storage
+from .cards import CardLowering
+from .matches import sum_over
+from .options import ActionSet, action_sets, with_operands
+from .properties import event_detail
 from .scope import Scope
-from .stops import Spots, draw_card, stop
+from .stops import CardAddresses, draw_card, emit_stop
 
-Run = Callable[[Scope, ir.Script], None]
+LowerScript = Callable[[Scope, ir.Script], None]
 
 
-def choose(scope: Scope, node: ir.Choose, run: Run) -> None:
+def lower_choose(scope: Scope, node: ir.Choose, run: LowerScript) -> None:
     code = scope.code
     empty, after = code.label(), code.label()
-    offers = [_Offer(scope, node, index) for index in range(len(node.offers))]
+    offers = [_OfferLowering(scope, node, index) for index in range(len(node.offers))]
     nouns = [operand.local.type.of or operand.local.type.sort for operand in node.offers[0].operands]
     groups = [group for offer in offers for group in offer.groups()]
-    stop(scope, node.at, " ".join(["pick", *nouns]) if node.at_random else None, groups, empty)
+    emit_stop(scope, node.at, " ".join(["pick", *nouns]) if node.at_random else None, groups, empty)
     for offer in offers:
-        if offer.options:
+        if offer.action_sets:
             code.current = offer.then
             run(offer.taken(), offer.offer.body)
             code.leave(Jump(after))
@@ -41,7 +41,7 @@ def choose(scope: Scope, node: ir.Choose, run: Run) -> None:
         moves = nouns and all(each.local.type.sort in ("piece", "space") for each in node.offers[0].operands)
         scope.emit("skip", node.at, name="move" if moves else "", seen_by=scope.audience())
     if scope.game.trace:
-        _explain(scope, node)
+        _emit_match_counts(scope, node)
     if node.otherwise is None:
         code.leave(Jump(scope.script_end))
     else:
@@ -49,25 +49,25 @@ def choose(scope: Scope, node: ir.Choose, run: Run) -> None:
     code.enter(after)
 
 
-class _Offer:
+class _OfferLowering:
     """Lowers one offer of a choice: its action groups, and the names that taking one of its actions binds."""
 
     def __init__(self, scope: Scope, node: ir.Choose, index: int) -> None:
         self.scope, self.node, self.index, self.offer = scope, node, index, node.offers[index]
-        self.options = options(scope, self.offer, node.at_random)
+        self.action_sets = action_sets(scope, self.offer, node.at_random)
         self.then = scope.code.label()
-        self.binds: list[list[tuple[Field, Expr]]] = [[] for _ in self.options]
-        self.values = [self._operand(n) for n in range(len(self.offer.operands))] if self.options else []
+        self.binds: list[list[tuple[Field, Expr]]] = [[] for _ in self.action_sets]
+        self.values = [self._operand(n) for n in range(len(self.offer.operands))] if self.action_sets else []
 
     def groups(self) -> list[Group]:
-        if not self.options:
+        if not self.action_sets:
             return []
         domains = tuple(self._domain(n) for n in range(len(self.offer.operands)))
         count = math.prod(size for _, size, _ in domains)
         wanted = Actions(self.node.at, "pick" if self.node.at_random else "choose", self.offer.label, 0, count, domains)
-        first = self.scope.game.actions((self.node.id, self.index), wanted)
+        first = self.scope.game.allocate_actions((self.node.id, self.index), wanted)
         groups = []
-        for each, binds in zip(self.options, self.binds, strict=True):
+        for each, binds in zip(self.action_sets, self.binds, strict=True):
             action: Expr = NO
             for chosen, (_, size, base) in zip(each.chosen, domains, strict=True):
                 action = pack(action, sub(chosen.code, num(base)), size)
@@ -79,34 +79,34 @@ class _Offer:
 
     def taken(self) -> Scope:
         """Emit what directly follows taking an action, and return the scope for the offer's body."""
-        scope, told = self.scope, []
+        scope, details = self.scope, []
         for operand, value in zip(self.offer.operands, self.values, strict=True):
             scope = bind(scope, operand.local, value())
-            told.append(detail(scope.layout, operand.local.type, scope.values[operand.local.id]))
+            details.append(event_detail(scope.layout, operand.local.type, scope.values[operand.local.id]))
         if self.node.at_random:
-            scope.emit("pick", self.node.at, *told, seen_by=scope.audience())
+            scope.emit("pick", self.node.at, *details, seen_by=scope.audience())
         else:
-            scope.emit("choose", self.node.at, *told, name=self.offer.label, seen_by=scope.audience())
+            scope.emit("choose", self.node.at, *details, name=self.offer.label, seen_by=scope.audience())
         return scope
 
     def _domain(self, n: int) -> tuple[ir.Type, int, int]:
         """An operand's entry in `ActionRange.operands`."""
         type, layout = self.offer.operands[n].local.type, self.scope.layout
         if type.sort == "number":
-            low = min(each.chosen[n].code.low for each in self.options)
-            return type, max(each.chosen[n].code.high for each in self.options) - low + 1, low
+            low = min(each.chosen[n].code.low for each in self.action_sets)
+            return type, max(each.chosen[n].code.high for each in self.action_sets) - low + 1, low
         if type.sort == "card":
             return type, len(layout.card_spots(type.of)), 0
-        return type, layout.bounds(type)[1] + 1 if crowd_of(self.scope, type) else layout.width(type), 0
+        return type, layout.bounds(type)[1] + 1 if multiset_storage(self.scope, type) else layout.width(type), 0
 
-    def _keep(self, name: str, values: list[Expr], secret: bool = False) -> Expr:
+    def _bind_value(self, name: str, values: list[Expr], secret: bool = False) -> Expr:
         """A value that the action taken binds to a local, like a phi node. `values` has one for each group."""
         sample, code = values[0], self.scope.code
-        steady = isinstance(sample, Const) or (isinstance(sample, Load) and sample.field in code.steady)
-        if steady and all(value == sample for value in values):
+        stable = isinstance(sample, Const) or (isinstance(sample, Load) and sample.field in code.stable)
+        if stable and all(value == sample for value in values):
             return sample
         low, high = min(value.low for value in values), max(value.high for value in values)
-        field = code.local(name, low, high, sample.width, steady=True)
+        field = code.new_local(name, low, high, sample.width, stable=True)
         if secret or self.scope.secret:
             self.scope.game.secrets.add(field)
         for binds, value in zip(self.binds, values, strict=True):
@@ -116,32 +116,32 @@ class _Offer:
     def _operand(self, n: int) -> Callable[[], Expr]:
         """Bind an operand. The function returned gives its value after the stop, drawing a card if it is unseen."""
         scope, operand = self.scope, self.offer.operands[n]
-        local, chosen, stride = operand.local, [each.chosen[n] for each in self.options], scope.layout.stride
-        if crowd_of(scope, local.type):
+        local, chosen, stride = operand.local, [each.chosen[n] for each in self.action_sets], scope.layout.stride
+        if multiset_storage(scope, local.type):
             halves = zip(*(unpack(each.value, stride) for each in chosen), strict=True)
-            identity, place = (self._keep(local.name, list(half)) for half in halves)
+            identity, place = (self._bind_value(local.name, list(half)) for half in halves)
             return lambda: pack(identity, place, stride)
-        value = self._keep(local.name, [each.value for each in chosen], secret=local.type.sort == "card")
+        value = self._bind_value(local.name, [each.value for each in chosen], secret=local.type.sort == "card")
         if local.type.sort != "card" or self.node.at_random:
             return lambda: value
-        cards = Cards(scope, local.type, operand.at)
-        blind = self._keep("blind", [Spots(cards, scope.you).is_blind(each.code) for each in chosen])
+        cards = CardLowering(scope, local.type, operand.at)
+        blind = self._bind_value("blind", [CardAddresses(cards, scope.you).needs_draw(each.code) for each in chosen])
         if is_zero(blind):
             return lambda: value
-        alike = self._keep("alike", [each.alike for each in chosen if each.alike], secret=True)
+        alike = self._bind_value("alike", [each.alike for each in chosen if each.alike], secret=True)
 
-        def drawn_if_blind() -> Expr:
-            card = scope.code.variable(local.name, value, 0, cards.store.radix - 1)
+        def draw_if_unseen() -> Expr:
+            card = scope.code.new_variable(local.name, value, 0, cards.storage.radix - 1)
             with scope.code.when(blind):
                 scope.code.store(card, draw_card(cards, alike))
             return load(card)
 
-        return drawn_if_blind
+        return draw_if_unseen
 
-    def _scores(self, options: Options) -> tuple[tuple[Expr, ...], ...]:
+    def _scores(self, action_set: ActionSet) -> tuple[tuple[Expr, ...], ...]:
         if self.node.at_random:
             return ()
-        scope = replace(with_operands(self.scope, self.offer, options), blind=True)
+        scope = replace(with_operands(self.scope, self.offer, action_set), in_strategy=True)
         return tuple(
             tuple(
                 descriptions.value(scope, preference.score) if preference.offer in (None, self.index) else NO
@@ -152,31 +152,31 @@ class _Offer:
         )
 
 
-def _explain(scope: Scope, node: ir.Choose) -> None:
+def _emit_match_counts(scope: Scope, node: ir.Choose) -> None:
     """For a trace of a choice with no legal action: emit how many things match each prefix of each description."""
 
     def matching(scope: Scope, before: tuple[ir.Operand, ...], things: ir.Things) -> Expr:
         if not before:
-            return total(descriptions.parts(scope, things), lambda _: YES)
-        parts = descriptions.parts(scope, before[0].things)
-        return total(parts, lambda thing: matching(scope.where(before[0].local, thing), before[1:], things))
+            return sum_over(descriptions.lower_parts(scope, things), lambda _: YES)
+        parts = descriptions.lower_parts(scope, before[0].things)
+        return sum_over(parts, lambda thing: matching(scope.with_value(before[0].local, thing), before[1:], things))
 
     for offer in node.offers:
         if offer.condition:
             scope.emit("why", offer.condition.at, (ir.TRUTH, NO), name=offer.label, seen_by=NO)
         for n, operand in enumerate(offer.operands):
-            for layer, at in _layers(operand.things):
-                found = scope.code.hold(matching(scope, offer.operands[:n], layer))
+            for layer, at in _description_prefixes(operand.things):
+                found = scope.code.snapshot(matching(scope, offer.operands[:n], layer))
                 scope.emit("why", at, (ir.NUMBER, found), name=operand.local.name, seen_by=NO)
 
 
-def _layers(things: ir.Things) -> list[tuple[ir.Things, Span]]:
+def _description_prefixes(things: ir.Things) -> list[tuple[ir.Things, Span]]:
     """A description with none of its conditions, then with one more at a time, each with where that is written."""
     if not isinstance(things, ir.Where):
         return [(things, things.at)]
     condition = things.condition
     if not (isinstance(condition, ir.Operation) and condition.operator == "and"):
-        return [*_layers(things.things), (things, condition.at)]
+        return [*_description_prefixes(things.things), (things, condition.at)]
     first, second = condition.operands
     inner = things.model_copy(update={"condition": first})
-    return _layers(things.model_copy(update={"things": inner, "condition": second}))
+    return _description_prefixes(things.model_copy(update={"things": inner, "condition": second}))

@@ -27,64 +27,68 @@ from ..core.filters import where
 from ..core.flags import flags_and, shift_down
 from ..core.program import Actions, Group
 from ..core.sets import any_in, bit, meet, minus, union
-from .cards import Cards
-from .facts import detail
-from .piles import end_of, held_in
+from .cards import CardLowering
+from .piles import cards_in, first_or_last_card
+from .properties import event_detail
 from .scope import Scope
-from .stops import draw_card, stop
+from .stops import draw_card, emit_stop
 
 
-def shuffle(cards: Cards, which: Expr) -> None:
+def shuffle(cards: CardLowering, which: Expr) -> None:
     """Redraw each card's face without replacement from the faces that the cards had, so that no card has to move."""
-    scope, code, store, layout = cards.scope, cards.code, cards.store, cards.layout
-    name, faces = f"shuffle {store.kind.name}", max(store.hidden, 1)
+    scope, code, storage, layout = cards.scope, cards.code, cards.storage, cards.layout
+    name, faces = f"shuffle {storage.kind.name}", max(storage.hidden, 1)
     bag = next((field for field in layout.fields if field.name == name), None)
-    bag = bag or layout.number(name, [0] * faces, 0, store.radix, clamped=True)
+    bag = bag or layout.number(name, [0] * faces, 0, storage.radix, clamped=True)
     scope.game.secrets.add(bag)
-    which, stocked = code.hold(which), code.variable("stocked", none(faces))
-    with code.each(which) as card:
-        face = code.hold(load(store.face, card))
+    which, faces_left = code.snapshot(which), code.new_variable("faces left", none(faces))
+    with code.for_each(which) as card:
+        face = code.snapshot(load(storage.face, card))
         code.store(bag, add(load(bag, face), YES), face)
-        code.store(stocked, union(load(stocked), bit(face, faces)))
-        code.store(store.seen, NO, card)
-        code.store(store.faceup, NO, card)
-    scope.emit("shuffle", cards.at, name=store.kind.name)
-    numbers = scope.game.actions(
-        name, Actions(cards.at, "shuffle", store.kind.name, 0, faces, ((cards.type, faces, 0),))
+        code.store(faces_left, union(load(faces_left), bit(face, faces)))
+        code.store(storage.seen, NO, card)
+        code.store(storage.faceup, NO, card)
+    scope.emit("shuffle", cards.at, name=storage.kind.name)
+    numbers = scope.game.allocate_actions(
+        name, Actions(cards.at, "shuffle", storage.kind.name, 0, faces, ((cards.type, faces, 0),))
     )
-    with code.each(which) as card:
-        each, drawn, then = var(0, faces - 1), code.local("face", 0, faces - 1), code.label()
-        levels, weight = ((each, load(stocked)),), maximum(load(bag, each), YES)
-        stop(scope, cards.at, name, [Group(YES, levels, add(each, num(numbers)), weight, ((drawn, each),), then)], then)
+    with code.for_each(which) as card:
+        each, drawn, then = var(0, faces - 1), code.new_local("face", 0, faces - 1), code.label()
+        levels, weight = ((each, load(faces_left)),), maximum(load(bag, each), YES)
+        emit_stop(
+            scope, cards.at, name, [Group(YES, levels, add(each, num(numbers)), weight, ((drawn, each),), then)], then
+        )
         code.current = then
-        code.store(store.face, load(drawn), card)
+        code.store(storage.face, load(drawn), card)
         code.store(bag, sub(load(bag, load(drawn)), YES), load(drawn))
         with code.when(equal(load(bag, load(drawn)), NO)):
-            code.store(stocked, minus(load(stocked), bit(load(drawn), faces)))
-    if any(layout.viewers(layout.stride + n) for n, at in enumerate(layout.piles) if at.pile.cards == store.kind.name):
-        with cards.each(where(which, lambda card: less(NO, cards.viewers(load(store.place, card))))) as card:
-            viewers = cards.viewers(load(store.place, card))
-            code.store(store.seen, viewers, card)
-            scope.emit("see", cards.at, detail(layout, cards.type, card), seen_by=viewers)
-    if cards.has_loose_piles:
-        cards.disturb()
+            code.store(faces_left, minus(load(faces_left), bit(load(drawn), faces)))
+    if any(
+        layout.viewers(layout.stride + n) for n, at in enumerate(layout.piles) if at.pile.cards == storage.kind.name
+    ):
+        with cards.for_each(where(which, lambda card: less(NO, cards.viewers(load(storage.place, card))))) as card:
+            viewers = cards.viewers(load(storage.place, card))
+            code.store(storage.seen, viewers, card)
+            scope.emit("see", cards.at, event_detail(layout, cards.type, card), seen_by=viewers)
+    if cards.has_unordered_piles:
+        cards.mark_unsorted()
 
 
-def deal(cards: Cards, which: Expr, places: Expr, type: ir.Type, each: Expr | None) -> None:
-    code, store, layout = cards.code, cards.store, cards.layout
-    left, places = code.variable("undealt", which), code.hold(places)
-    most = YES if type.sort == "space" else num(store.radix)
+def deal(cards: CardLowering, which: Expr, places: Expr, type: ir.Type, each: Expr | None) -> None:
+    code, storage, layout = cards.code, cards.storage, cards.layout
+    left, places = code.new_variable("undealt", which), code.snapshot(places)
+    most = YES if type.sort == "space" else num(storage.radix)
     wanted = most if each is None else maximum(minimum(each, most), NO)
-    rounds = code.variable("rounds", wanted, 0, store.radix, clamped=True)
+    rounds = code.new_variable("rounds", wanted, 0, storage.radix, clamped=True)
     with code.repeat(less(NO, load(rounds))) as done:
         code.store(rounds, sub(load(rounds), YES))
-        with code.each(places) as place:
+        with code.for_each(places) as place:
             code.leave_if(negate(any_in(load(left))), done)
-            card = code.variable("dealt", end_of(store, load(left), last=True), 0, store.radix - 1)
-            source = load(store.place, load(card))
-            with code.when(cards.in_loose_pile(source)):
-                code.store(card, draw_card(cards, code.hold(meet(load(left), held_in(layout, store, source)))))
-            code.store(left, minus(load(left), bit(load(card), store.radix)))
+            card = code.new_variable("dealt", first_or_last_card(storage, load(left), last=True), 0, storage.radix - 1)
+            source = load(storage.place, load(card))
+            with code.when(cards.in_unordered_pile(source)):
+                code.store(card, draw_card(cards, code.snapshot(meet(load(left), cards_in(layout, storage, source)))))
+            code.store(left, minus(load(left), bit(load(card), storage.radix)))
             cards.move(load(card), place if type.sort == "space" else add(place, num(layout.stride)))
 
 
@@ -93,39 +97,39 @@ def tidy(scope: Scope, kind: str, untidy: Field) -> None:
 
     It runs between turns, when no name refers to a card's index.
     """
-    code, layout, store = scope.code, scope.layout, scope.layout.cards[kind]
-    fields = store.place, store.height, store.face, store.faceup, store.seen
+    code, layout, storage = scope.code, scope.layout, scope.layout.cards[kind]
+    fields = storage.place, storage.height, storage.face, storage.faceup, storage.seen
     sizes = [field.high.bit_length() for field in fields]
-    keys = Field(f"{kind} keys", (0,) * store.radix, 0, 0, (1 << sum(sizes)) - 1)
+    keys = Field(f"{kind} keys", (0,) * storage.radix, 0, 0, (1 << sum(sizes)) - 1)
     scope.game.scratch.append(keys)
-    every = full(store.radix) if store.size else none(1)
+    every = full(storage.radix) if storage.size else none(1)
     with code.when(load(untidy)):
         code.store(untidy, NO)
-        with code.each(every) as card:
+        with code.for_each(every) as card:
             key: Expr = NO
             for field, size in zip(fields, sizes, strict=True):
                 key = pack(key, load(field, card), 1 << size)
-            _insert(scope, keys, card, code.hold(key))
-        for index in range(len(store.holds.initial) if store.size else 0):
-            code.store(store.holds, none(store.radix), num(index))
-        with code.each(every) as card:
-            key, below = code.hold(load(keys, card)), sum(sizes)
+            _insert_key(scope, keys, card, code.snapshot(key))
+        for index in range(len(storage.holds.initial) if storage.size else 0):
+            code.store(storage.holds, none(storage.radix), num(index))
+        with code.for_each(every) as card:
+            key, below = code.snapshot(load(keys, card)), sum(sizes)
             for field, size in zip(fields, sizes, strict=True):
                 below -= size
                 code.store(field, flags_and(shift_down(key, num(below)), num((1 << size) - 1)), card)
-            place = code.hold(load(store.place, card))
-            if store.on:
+            place = code.snapshot(load(storage.place, card))
+            if storage.on:
                 with code.when(less(place, num(layout.spare))):
-                    code.store(store.on, add(card, YES), place)
+                    code.store(storage.on, add(card, YES), place)
             with code.when(negate(less(place, num(layout.spare)))):
-                held = union(held_in(layout, store, place), bit(card, store.radix))
-                code.store(store.holds, held, sub(place, num(layout.spare)))
+                held = union(cards_in(layout, storage, place), bit(card, storage.radix))
+                code.store(storage.holds, held, sub(place, num(layout.spare)))
 
 
-def _insert(scope: Scope, keys: Field, count: Expr, key: Expr) -> None:
+def _insert_key(scope: Scope, keys: Field, count: Expr, key: Expr) -> None:
     """Insert a key among the first `count` keys, which are sorted."""
     code = scope.code
-    gap = code.variable("gap", count, 0, len(keys.initial) - 1, clamped=True)
+    gap = code.new_variable("gap", count, 0, len(keys.initial) - 1, clamped=True)
     before = sub(load(gap), YES)
     with code.repeat(both(less(NO, load(gap)), less(key, load(keys, before)))):
         code.store(keys, load(keys, before), load(gap))

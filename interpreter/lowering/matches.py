@@ -35,7 +35,7 @@ from ..core.sets import any_in, count, first, fold, only_if, single
 
 
 @dataclass(frozen=True)
-class Few:
+class BitSetMatch:
     """Distinct things as one bit set: member n stands for the value `base` + n."""
 
     members: Expr
@@ -43,18 +43,18 @@ class Few:
 
 
 @dataclass(frozen=True)
-class Crowd:
+class MultisetMatch:
     """Interchangeable pieces, which are stored as counts: those in play whose code passes `test`."""
 
-    store: PieceStore
+    storage: PieceStore
     test: Callable[[Expr], Expr]
 
 
-Match = Few | Crowd
+Matches = BitSetMatch | MultisetMatch
 
 
 @dataclass(frozen=True)
-class Part:
+class MatchPart:
     """A bit set that covers some of a match, with each member's value and the field that counts its copies, if any."""
 
     members: Expr
@@ -66,26 +66,26 @@ class Part:
         return load(self.counts, self.value(member)) if self.counts else YES
 
 
-def narrowed(match: Match, test: Callable[[Expr], Expr]) -> Match:
-    if isinstance(match, Crowd):
-        return Crowd(match.store, lambda piece: both(match.test(piece), test(piece)))
-    return Few(where(match.members, lambda member: test(add(member, num(match.base)))), match.base)
+def restrict(match: Matches, test: Callable[[Expr], Expr]) -> Matches:
+    if isinstance(match, MultisetMatch):
+        return MultisetMatch(match.storage, lambda piece: both(match.test(piece), test(piece)))
+    return BitSetMatch(where(match.members, lambda member: test(add(member, num(match.base)))), match.base)
 
 
-def split(layout: Layout, match: Match) -> list[Part]:
+def split_match(layout: Layout, match: Matches) -> list[MatchPart]:
     """A match as disjoint parts."""
-    if isinstance(match, Few):
-        return [Part(match.members, lambda member: add(member, num(match.base)))]
+    if isinstance(match, BitSetMatch):
+        return [MatchPart(match.members, lambda member: add(member, num(match.base)))]
     parts = [part for when, identity in _identities(layout, match) for part in _parts(layout, match, when, identity)]
     return [part for part in parts if not is_zero(part.members)]
 
 
-def _identities(layout: Layout, crowd: Crowd) -> list[tuple[Expr, Expr]]:
+def _identities(layout: Layout, multiset: MultisetMatch) -> list[tuple[Expr, Expr]]:
     """The identities that can match, each with a condition: only one, if the test fixes the identity."""
-    total = len(crowd.store.identities)
+    total = len(multiset.storage.identities)
     if total > 1:
         identity, place = var(0, total - 1), var(0, layout.spare)
-        for part in conjuncts(crowd.test(pack(identity, place, layout.stride))):
+        for part in conjuncts(multiset.test(pack(identity, place, layout.stride))):
             if isinstance(part, Op) and part.op == "eq" and identity in part.operands:
                 other = part.operands[part.operands[0] == identity]
                 if not other.free & {identity.id, place.id} and not other.faults:
@@ -93,28 +93,30 @@ def _identities(layout: Layout, crowd: Crowd) -> list[tuple[Expr, Expr]]:
     return [(YES, num(each)) for each in range(total)]
 
 
-def _parts(layout: Layout, crowd: Crowd, when: Expr, identity: Expr) -> list[Part]:
-    store = crowd.store
-    assert store.spaces and store.counts
+def _parts(layout: Layout, multiset: MultisetMatch, when: Expr, identity: Expr) -> list[MatchPart]:
+    storage = multiset.storage
+    assert storage.spaces and storage.counts
 
     def at(place: Expr) -> Expr:
         return pack(identity, place, layout.stride)
 
     spare = at(num(layout.spare))
-    standing = where(load(store.spaces, identity), lambda space: crowd.test(at(space))) if layout.spare else full(0)
-    passes = crowd.test(spare)
-    waiting = NO if is_zero(passes) else both(less(NO, load(store.counts, spare)), passes)
+    standing = (
+        where(load(storage.spaces, identity), lambda space: multiset.test(at(space))) if layout.spare else full(0)
+    )
+    passes = multiset.test(spare)
+    waiting = NO if is_zero(passes) else both(less(NO, load(storage.counts, spare)), passes)
     return [
-        Part(standing if is_zero(standing) else only_if(when, standing), at, store.counts),
-        Part(only_if(both(when, waiting), full(1)), lambda _: spare, store.counts, spare=True),
+        MatchPart(standing if is_zero(standing) else only_if(when, standing), at, storage.counts),
+        MatchPart(only_if(both(when, waiting), full(1)), lambda _: spare, storage.counts, spare=True),
     ]
 
 
-def exists(parts: list[Part]) -> Expr:
+def exists(parts: list[MatchPart]) -> Expr:
     return any_of(any_in(part.members) for part in parts)
 
 
-def total(parts: list[Part], amount: Callable[[Expr], Expr]) -> Expr:
+def sum_over(parts: list[MatchPart], amount: Callable[[Expr], Expr]) -> Expr:
     """The sum of a number over every copy of every thing."""
     result: Expr = NO
     for part in parts:
@@ -122,7 +124,7 @@ def total(parts: list[Part], amount: Callable[[Expr], Expr]) -> Expr:
     return result
 
 
-def _total(part: Part, amount: Callable[[Expr], Expr]) -> Expr:
+def _total(part: MatchPart, amount: Callable[[Expr], Expr]) -> Expr:
     def each(member: Expr) -> Expr:
         return mul(amount(part.value(member)), part.copies(member))
 
@@ -133,7 +135,7 @@ def _total(part: Part, amount: Callable[[Expr], Expr]) -> Expr:
     return fold(part.members, NO, lambda so_far, member: add(so_far, each(member)), low, high)
 
 
-def extreme(parts: list[Part], amount: Callable[[Expr], Expr], most: bool) -> Expr:
+def extreme(parts: list[MatchPart], amount: Callable[[Expr], Expr], most: bool) -> Expr:
     """The highest or lowest `amount` over the things; the opposite end of the 32-bit range if there is none."""
     result: Expr = num(SMALLEST if most else LARGEST)
     for part in parts:
@@ -141,14 +143,16 @@ def extreme(parts: list[Part], amount: Callable[[Expr], Expr], most: bool) -> Ex
     return result
 
 
-def _extreme(part: Part, amount: Callable[[Expr], Expr], better: Callable[[Expr, Expr], Expr], start: Expr) -> Expr:
+def _extreme(
+    part: MatchPart, amount: Callable[[Expr], Expr], better: Callable[[Expr, Expr], Expr], start: Expr
+) -> Expr:
     def step(so_far: Expr, member: Expr) -> Expr:
         return better(so_far, amount(part.value(member)))
 
     return fold(part.members, start, step, SMALLEST, LARGEST)
 
 
-def only(parts: list[Part], nothing: Fault, several: Fault, fallback: Expr) -> Expr:
+def unique(parts: list[MatchPart], nothing: Fault, several: Fault, fallback: Expr) -> Expr:
     """The one thing there is, or a fault. Copies of an interchangeable piece in one place count as one."""
     if len(parts) == 1:
         part = parts[0]

@@ -14,17 +14,17 @@ from ..core.expressions import Expr, Fault, Links, Var, members
 from ..core.filters import strands
 from ..core.sets import count, first, loop, meet, only_if, spread, union_of
 from . import descriptions
-from .cards import Cards
-from .matches import Part
+from .cards import CardLowering
+from .matches import MatchPart
 from .scope import Scope
-from .stops import Spots
+from .stops import CardAddresses
 
-MOST_OFFSETS = 24
+MAX_OFFSETS = 24
 OPTION_LIMIT = 100_000
 
 
 @dataclass(frozen=True)
-class Chosen:
+class ActionOperand:
     """One operand of an action: its value, its code in the action number, and all the cards that a code stands for."""
 
     value: Expr
@@ -33,70 +33,72 @@ class Chosen:
 
 
 @dataclass(frozen=True)
-class Options:
+class ActionSet:
     """Some of an offer's legal actions: if `when` holds, one for each binding of the levels."""
 
     when: Expr
     weight: Expr
     levels: tuple[tuple[Var, Expr], ...] = ()
-    chosen: tuple[Chosen, ...] = ()
-    parts: tuple[Part, ...] = ()
+    chosen: tuple[ActionOperand, ...] = ()
+    parts: tuple[MatchPart, ...] = ()
 
 
-def options(scope: Scope, offer: ir.Offer, at_random: bool) -> list[Options]:
-    found = [Options(descriptions.value(scope, offer.condition) if offer.condition else YES, YES)]
+def action_sets(scope: Scope, offer: ir.Offer, at_random: bool) -> list[ActionSet]:
+    found = [ActionSet(descriptions.value(scope, offer.condition) if offer.condition else YES, YES)]
     for operand in offer.operands:
         found = [
             more
             for so_far in found
-            for more in _extend(with_operands(scope, offer, so_far), so_far, operand, at_random)
+            for more in _add_operand(with_operands(scope, offer, so_far), so_far, operand, at_random)
         ]
     if not at_random and [operand.local.type.sort for operand in offer.operands] in (["piece", "space"], ["space"] * 2):
-        found = [part for each in found for part in _by_offset(each) or [each]]
-    return [_bounded(each, offer.at) for each in found if not is_zero(each.when)]
+        found = [part for each in found for part in _split_by_offset(each) or [each]]
+    return [_limit_count(each, offer.at) for each in found if not is_zero(each.when)]
 
 
-def _bounded(options: Options, at: Span) -> Options:
+def _limit_count(action_set: ActionSet, at: Span) -> ActionSet:
     """Add a run-time check of the number of actions, if that could be more than `MAX_LEGAL_ACTIONS`."""
-    most = math.prod(level.width for _, level in options.levels)
+    most = math.prod(level.width for _, level in action_set.levels)
     if most <= OPTION_LIMIT:
-        return options
-    *outer, (_, last) = options.levels
+        return action_set
+    *outer, (_, last) = action_set.levels
     found = count(last)
     for each, level in reversed(outer):
         total = var(0, most)
         found = loop(level, NO, each, total, add(total, found))
     message = f"this choice has more than the limit of {OPTION_LIMIT:,} options"
     fault = Fault(at, message, "split it into several choices, one after another")
-    return replace(options, when=both(options.when, require(at_most(found, num(OPTION_LIMIT)), fault, YES)))
+    return replace(action_set, when=both(action_set.when, require(at_most(found, num(OPTION_LIMIT)), fault, YES)))
 
 
-def with_operands(scope: Scope, offer: ir.Offer, options: Options) -> Scope:
-    for operand, chosen in zip(offer.operands, options.chosen, strict=False):
-        scope = scope.where(operand.local, chosen.value)
+def with_operands(scope: Scope, offer: ir.Offer, action_set: ActionSet) -> Scope:
+    for operand, chosen in zip(offer.operands, action_set.chosen, strict=False):
+        scope = scope.with_value(operand.local, chosen.value)
     return scope
 
 
-def _extend(scope: Scope, so_far: Options, operand: ir.Operand, at_random: bool) -> list[Options]:
+def _add_operand(scope: Scope, so_far: ActionSet, operand: ir.Operand, at_random: bool) -> list[ActionSet]:
     extended = []
-    for part in descriptions.parts(scope, operand.things):
+    for part in descriptions.lower_parts(scope, operand.things):
         if is_zero(part.members):
             continue
         if operand.local.type.sort == "card":
-            spots = Spots(Cards(scope, operand.local.type, operand.at), None if at_random else scope.you)
-            level, each = spots.covering(part.members), var(0, len(spots.spots) - 1)
-            alike = spots.at(part.members)(each)
-            chosen, copies = Chosen(first(alike), each, alike), count(alike)
+            addresses = CardAddresses(
+                CardLowering(scope, operand.local.type, operand.at), None if at_random else scope.you
+            )
+            level, each = addresses.of_cards(part.members), var(0, len(addresses.addresses) - 1)
+            alike = addresses.at(part.members)(each)
+            chosen, copies = ActionOperand(first(alike), each, alike), count(alike)
         else:
             level, each = part.members, var(0, part.members.width - 1)
-            chosen, copies = Chosen(part.value(each), part.value(each)), part.copies(each)
+            chosen, copies = ActionOperand(part.value(each), part.value(each)), part.copies(each)
         weight = mul(so_far.weight, maximum(copies, YES)) if at_random else YES
         levels = (*so_far.levels, (each, level))
-        extended.append(Options(so_far.when, weight, levels, (*so_far.chosen, chosen), (*so_far.parts, part)))
+        extended.append(ActionSet(so_far.when, weight, levels, (*so_far.chosen, chosen), (*so_far.parts, part)))
     return extended
 
 
-def _by_offset(pairs: Options) -> list[Options] | None:
+def _split_by_offset(pairs: ActionSet) -> list[ActionSet] | None:
     """Turn (start, space one link on) pairs into one flat bit set of destinations for each link offset.
 
     This is bitboard move generation. It returns None for actions of any other shape.
@@ -114,13 +116,13 @@ def _by_offset(pairs: Options) -> list[Options] | None:
                 straight = Links(links.size, tuple((tail, tail + offset) for tail in members(tails)))
                 reached = meet(spread((straight,), NO, starts, full(width), YES, YES), mask)
                 by_offset[offset].append((both(when, equal(walk.which, num(seat))), reached))
-    if len(by_offset) > MOST_OFFSETS:
+    if len(by_offset) > MAX_OFFSETS:
         return None
     split = []
     for offset, sets in sorted(by_offset.items()):
         when, level = sets[0] if len(sets) == 1 else (YES, union_of((only_if(*each) for each in sets), width))
         end = var(0, width - 1)
         origin = pairs.parts[0].value(clamp(add(end, num(-offset)), 0, width - 1))
-        chosen = Chosen(origin, origin), Chosen(end, end)
+        chosen = ActionOperand(origin, origin), ActionOperand(end, end)
         split.append(replace(pairs, when=both(pairs.when, when), levels=((end, level),), chosen=chosen))
     return split

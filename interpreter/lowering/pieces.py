@@ -33,98 +33,98 @@ from ..core.flags import flagged
 from ..core.layout import PieceStore
 from ..core.program import Jump
 from ..core.sets import any_in, bit, first, has, minus, union
-from .matches import Part
-from .names import followed_by
+from .bindings import tracked_name
+from .matches import MatchPart
 from .scope import Scope
 
 
-def held(scope: Scope, type: ir.Type, piece: Expr) -> tuple[Expr, Expr]:
+def snapshot_piece(scope: Scope, type: ir.Type, piece: Expr) -> tuple[Expr, Expr]:
     """A piece's identity and place as they are now."""
-    code, store = scope.code, scope.layout.pieces[type.of]
-    if store.places:
-        identity = code.hold(piece)
-        return identity, code.hold(load(store.places, identity))
-    identity, place = unpack(code.settle(piece), scope.layout.stride)
-    return code.hold(identity), code.hold(place)
+    code, storage = scope.code, scope.layout.pieces[type.of]
+    if storage.places:
+        identity = code.snapshot(piece)
+        return identity, code.snapshot(load(storage.places, identity))
+    identity, place = unpack(code.hoist_checks(piece), scope.layout.stride)
+    return code.snapshot(identity), code.snapshot(place)
 
 
 def relocate(
     scope: Scope, at: Span, type: ir.Type, piece: Expr, old: tuple[Expr, Expr], new: tuple[Expr, Expr]
 ) -> None:
     """Give a piece a new identity and place, and update the names that track it. `piece` is its expression."""
-    code, layout, store = scope.code, scope.layout, scope.layout.pieces[type.of]
+    code, layout, storage = scope.code, scope.layout, scope.layout.pieces[type.of]
     fault = Fault(at, f"this {type.of} is no longer in play", "find it again, or test first that there is one")
-    if store.places:
-        if store.perishable:
-            code.hold(checked(old[1], 0, layout.spare, fault))
-        code.store(store.places, new[1], old[0])
+    if storage.places:
+        if storage.perishable:
+            code.snapshot(checked(old[1], 0, layout.spare, fault))
+        code.store(storage.places, new[1], old[0])
         return
-    assert store.counts and store.spaces
-    counts, spaces, width = store.counts, store.spaces, layout.board_width
+    assert storage.counts and storage.spaces
+    counts, spaces, width = storage.counts, storage.spaces, layout.board_width
     source, target = pack(*old, layout.stride), pack(*new, layout.stride)
-    left = code.hold(sub(checked(load(counts, source), 1, counts.high, fault), YES))
+    left = code.snapshot(sub(checked(load(counts, source), 1, counts.high, fault), YES))
     code.store(counts, left, source)
     code.store(spaces, minus(load(spaces, old[0]), cond(equal(left, NO), bit(old[1], width), none(width))), old[0])
     if new[1] != num(layout.gone):
         code.store(counts, add(load(counts, target), YES), target)
         code.store(spaces, union(load(spaces, new[0]), bit(new[1], width)), new[0])
-    named = followed_by(scope, piece)
-    for each in scope.followed:
+    named = tracked_name(scope, piece)
+    for each in scope.tracked:
         if each.kind == type.of:
             was_last = both(equal(left, NO), both(equal(each.identity, old[0]), equal(load(each.place), old[1])))
-            follows = YES if each is named else code.hold(was_last)
+            follows = YES if each is named else code.snapshot(was_last)
             code.store(each.place, cond(follows, new[1], load(each.place)))
-            if store.transferable and isinstance(each.identity, Load):
+            if storage.transferable and isinstance(each.identity, Load):
                 code.store(each.identity.field, cond(follows, new[0], each.identity))
 
 
 def move(scope: Scope, at: Span, type: ir.Type, piece: Expr, to: Expr, landing: bool) -> tuple[Expr, Expr]:
     """Move a piece to a place. Returns its identity and that place."""
-    identity, place = held(scope, type, piece)
-    to = scope.code.hold(to)
+    identity, place = snapshot_piece(scope, type, piece)
+    to = scope.code.snapshot(to)
     relocate(scope, at, type, piece, (identity, place), (identity, to))
-    told = (type, pack(identity, place, scope.layout.stride)), (ir.SPACE, to)
-    scope.emit("land" if landing else "place", at, *told)
+    details = (type, pack(identity, place, scope.layout.stride)), (ir.SPACE, to)
+    scope.emit("land" if landing else "place", at, *details)
     return identity, to
 
 
 def give(scope: Scope, node: ir.Give, piece: Expr, player: Expr) -> None:
-    type, store = node.piece.type, scope.layout.pieces[node.piece.type.of]
-    if store.places:
+    type, storage = node.piece.type, scope.layout.pieces[node.piece.type.of]
+    if storage.places:
         hint = "give it no counter, or take it out of play and use a spare one of the other player's"
-        raise scope.game.refuse(node.at, f"a {type.of} has a counter of its own, so it cannot change owner", hint)
-    identity, place = held(scope, type, piece)
-    owner, names = scope.code.hold(scope.seated(player, node.at)), num(max(len(store.kind.names), 1))
+        raise scope.game.make_error(node.at, f"a {type.of} has a counter of its own, so it cannot change owner", hint)
+    identity, place = snapshot_piece(scope, type, piece)
+    owner, names = scope.code.snapshot(scope.require_player(player, node.at)), num(max(len(storage.kind.names), 1))
     relocate(scope, node.at, type, piece, (identity, place), (add(mul(owner, names), mod(identity, names)), place))
     scope.emit("give", node.at, (type, pack(identity, place, scope.layout.stride)), (ir.PLAYER, owner))
 
 
 def swap(scope: Scope, node: ir.Swap, one: Expr, other: Expr) -> None:
     type, stride = node.first.type, scope.layout.stride
-    here, there = held(scope, type, one), held(scope, type, other)
+    here, there = snapshot_piece(scope, type, one), snapshot_piece(scope, type, other)
     relocate(scope, node.at, type, one, here, (here[0], there[1]))
     relocate(scope, node.at, type, other, there, (there[0], here[1]))
     scope.emit("swap", node.at, (type, pack(*here, stride)), (type, pack(*there, stride)))
 
 
 @contextmanager
-def each_piece(scope: Scope, store: PieceStore, parts: list[Part], done: int) -> Iterator[Expr]:
+def for_each_piece(scope: Scope, storage: PieceStore, parts: list[MatchPart], done: int) -> Iterator[Expr]:
     """Loop over every copy of some interchangeable pieces, as they stand now.
 
     The count in each place is saved in bit planes, a set for each binary digit, so that it fits in locals.
     """
-    code, counts = scope.code, store.counts
+    code, counts = scope.code, storage.counts
     assert counts
-    lefts = [code.variable("remaining", part.members) for part in parts]
+    lefts = [code.new_variable("remaining", part.members) for part in parts]
     code.leave_if(equal(any_of(any_in(load(left)) for left in lefts), NO), done)
-    digits = [_digits(scope, part, left, counts.high.bit_length()) for part, left in zip(parts, lefts, strict=True)]
-    piece = code.local("piece", 0, len(counts.initial) - 1)
-    copies = code.local("copies", 0, (1 << counts.high.bit_length()) - 1, clamped=True)
+    digits = [_bit_planes(scope, part, left, counts.high.bit_length()) for part, left in zip(parts, lefts, strict=True)]
+    piece = code.new_local("piece", 0, len(counts.initial) - 1)
+    copies = code.new_local("copies", 0, (1 << counts.high.bit_length()) - 1, clamped=True)
     top, found = code.label(), code.label()
     code.enter(top)
     for part, left, planes in zip(parts, lefts, digits, strict=True):
         with code.when(any_in(load(left))):
-            member = code.hold(first(load(left)))
+            member = code.snapshot(first(load(left)))
             code.store(left, minus(load(left), bit(member, left.width)))
             code.store(piece, part.value(member))
             number: Expr = NO
@@ -140,8 +140,8 @@ def each_piece(scope: Scope, store: PieceStore, parts: list[Part], done: int) ->
     code.leave(Jump(top))
 
 
-def _digits(scope: Scope, part: Part, members: Field, count: int) -> list[Expr]:
+def _bit_planes(scope: Scope, part: MatchPart, members: Field, count: int) -> list[Expr]:
     def plane(digit: int) -> Expr:
-        return scope.code.hold(where(load(members), lambda member: flagged(part.copies(member), num(digit))))
+        return scope.code.snapshot(where(load(members), lambda member: flagged(part.copies(member), num(digit))))
 
     return [plane(digit) for digit in range(count)]

@@ -26,14 +26,14 @@ from ..core.algebra import (
 )
 from ..core.expressions import SMALLEST, Distance, Expr, Fault
 from ..core.sets import bit, fold, gather, meet, minus, spread, union_of
-from .facts import seated_players
+from .properties import players_still_in
+from .route_links import Way, is_acyclic, reverse
 from .scope import Scope
-from .ways import Way, never_loops, reverse
 
 LONGEST_WALK = 10_000
 
 
-def reach(
+def lower_reach(
     scope: Scope, node: ir.Reach, value: Callable[[ir.Value], Expr], members: Callable[[ir.Things], Expr]
 ) -> Expr:
     origin, seat = members(node.origin), value(node.heading.seat)
@@ -46,7 +46,7 @@ def reach(
     )
 
     def links(way: Way, steps: Expr) -> Expr:
-        return clamp(steps if never_loops(way) else checked(steps, SMALLEST, LONGEST_WALK, fault), 0, LONGEST_WALK)
+        return clamp(steps if is_acyclic(way) else checked(steps, SMALLEST, LONGEST_WALK, fault), 0, LONGEST_WALK)
 
     def walk(way: Way, origin: Expr, through: Expr) -> Expr:
         def just(way: Way, steps: Expr) -> Expr:
@@ -61,7 +61,7 @@ def reach(
     def search(through: Expr) -> Expr:
         if len(ways) == 1:
             return walk(ways[0], origin, through)
-        scope.game.spend(node.at, len(ways) * (origin.size + through.size) // 10)
+        scope.game.charge_work(node.at, len(ways) * (origin.size + through.size) // 10)
         return union_of((walk(way, origin, through) for way in ways), width)
 
     through = members(node.through) if node.through else full(width)
@@ -70,10 +70,10 @@ def reach(
         found = meet(search(minus(through, wanted)), wanted)
     else:
         found = search(through)
-    return meet(found, seated_players(scope.layout)) if node.type.sort == "player" else found
+    return meet(found, players_still_in(scope.layout)) if node.type.sort == "player" else found
 
 
-def between(scope: Scope, node: ir.Between, seat: Expr, origin: Expr, goal: Expr) -> Expr:
+def lower_between(scope: Scope, node: ir.Between, seat: Expr, origin: Expr, goal: Expr) -> Expr:
     width, everywhere = origin.width, full(origin.width)
 
     def passed(origin: Expr, goal: Expr) -> Expr:
@@ -81,13 +81,15 @@ def between(scope: Scope, node: ir.Between, seat: Expr, origin: Expr, goal: Expr
             back = spread(reverse(way), seat, goal, everywhere, YES, None)
             return meet(spread(way, seat, origin, everywhere, YES, None), back)
 
-        def on_a_loop(way: Way) -> Expr:
-            return gather(origin, width, lambda one: gather(goal, width, lambda other: once_round(way, one, other)))
+        def along_cycle(way: Way) -> Expr:
+            return gather(
+                origin, width, lambda one: gather(goal, width, lambda other: between_on_cycle(way, one, other))
+            )
 
         ways = scope.game.ways.separate(node.heading)
-        return union_of((along(way) if never_loops(way) else on_a_loop(way) for way in ways), width)
+        return union_of((along(way) if is_acyclic(way) else along_cycle(way) for way in ways), width)
 
-    def once_round(way: Way, origin: Expr, goal: Expr) -> Expr:
+    def between_on_cycle(way: Way, origin: Expr, goal: Expr) -> Expr:
         start, end = bit(origin, width), bit(goal, width)
         elsewhere = minus(minus(everywhere, start), end)
         back = spread(reverse(way), seat, end, elsewhere, YES, None)
@@ -96,7 +98,7 @@ def between(scope: Scope, node: ir.Between, seat: Expr, origin: Expr, goal: Expr
     return share(origin, lambda start: share(goal, lambda end: passed(start, end)))
 
 
-def nearest(way: Way, seat: Expr, origin: Expr, stays: bool) -> Callable[[Expr], Expr]:
+def nearest_picker(way: Way, seat: Expr, origin: Expr, stays: bool) -> Callable[[Expr], Expr]:
     """Picks the member of a set that is fewest links from `origin`. The origin itself comes last, unless `stays`."""
     width, which = origin.width, clamp(seat, 0, len(way) - 1)
 

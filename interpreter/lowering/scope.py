@@ -15,9 +15,9 @@ from ..core.flags import shift_up
 from ..core.layout import Layout
 from ..core.program import Actions, Detail, Emit, Event, EventKind, action_count
 from .builder import Builder
-from .ways import Ways
+from .route_links import RouteLinks
 
-WORK_LIMIT = 100_000
+MAX_INLINED_SIZE = 100_000
 SEARCH_LIMIT = 100_000_000
 ACTION_LIMIT = 20_000_000
 
@@ -28,10 +28,10 @@ class Lowering:
     def __init__(self, rules: ir.Rules, given: ir.Script, trace: bool) -> None:
         self.rules, self.trace = rules, trace
         self.layout = Layout(rules, given)
-        self.ways = Ways(rules)
+        self.ways = RouteLinks(rules)
         self.code = Builder()
-        self.code.steady.add(self.layout.seat)
-        self.changing = {
+        self.code.stable.add(self.layout.seat)
+        self.reassigned = {
             node.target.id
             for node in self.layout.nodes
             if isinstance(node, ir.Change) and isinstance(node.target, ir.Local)
@@ -42,49 +42,49 @@ class Lowering:
         self.outcomes: dict[object, Actions] = {}
         self.scratch: list[Field] = []
         self.secrets = {self.layout.counters[counter.name] for counter in rules.counters if counter.seen_by != "all"}
-        for store in self.layout.cards.values():
-            self.secrets |= {store.face, store.place, store.height, store.seen, store.faceup}
+        for storage in self.layout.cards.values():
+            self.secrets |= {storage.face, storage.place, storage.height, storage.seen, storage.faceup}
         self.untidy: dict[str, Field] = {}  # By kind of card: the flag that its cells need sorting.
-        self.chains: list[Chain] = []
-        self.stops = 0
+        self.chains: list[RuleChain] = []
+        self.stop_count = 0
         self.over = self.code.label()
         self._work = 0
 
-    def refuse(self, at: Span, message: str, hint: str) -> RulesError:
+    def make_error(self, at: Span, message: str, hint: str) -> RulesError:
         return error(at, message, hint, {source.file: source.text for source in self.rules.sources})
 
-    def spend(self, at: Span, work: int = 1) -> None:
+    def charge_work(self, at: Span, work: int = 1) -> None:
         """Count work against a budget. Definitions and procedures are inlined, so a short file can grow hugely."""
         self._work += work
-        if self._work > WORK_LIMIT:
-            raise self.refuse(
+        if self._work > MAX_INLINED_SIZE:
+            raise self.make_error(
                 at,
-                f"written out in full, these rules pass the limit of {WORK_LIMIT:,} parts",
+                f"written out in full, these rules pass the limit of {MAX_INLINED_SIZE:,} parts",
                 "use fewer layers of words and procedures that each use the one below several times",
             )
 
-    def affordable(self, at: Span, expr: Expr) -> Expr:
+    def check_cost(self, at: Span, expr: Expr) -> Expr:
         """Return the expression, or refuse the rules if its worst-case cost is over the limit."""
-        self.spend(at, 1 + expr.size // 500)
+        self.charge_work(at, 1 + expr.size // 500)
         if expr.work > SEARCH_LIMIT:
-            raise self.refuse(
+            raise self.make_error(
                 at,
                 f"working this out could take more than the limit of {SEARCH_LIMIT:,} steps",
                 "nest fewer descriptions inside one another: work out the inner ones first, with `let` or a counter",
             )
         return expr
 
-    def source(self, name: str) -> int:
+    def source_index(self, name: str) -> int:
         return self.sources.setdefault(name, len(self.sources))
 
-    def actions(self, key: object, wanted: Actions) -> int:
+    def allocate_actions(self, key: object, wanted: Actions) -> int:
         """Allocate a range of action numbers and return the first. Inlined copies of a line share one `key`."""
         runs = self.decisions if wanted.kind == "choose" else self.outcomes
         key = key, wanted.operands
         if key not in runs:
             runs[key] = replace(wanted, first=action_count(tuple(runs.values())))
             if runs[key].first + wanted.count > ACTION_LIMIT:
-                raise self.refuse(
+                raise self.make_error(
                     wanted.at,
                     f"with this choice, the game passes the limit of {ACTION_LIMIT:,} different options",
                     "split it into several choices, one after another",
@@ -92,7 +92,7 @@ class Lowering:
         return runs[key].first
 
 
-class Followed(NamedTuple):
+class TrackedPiece(NamedTuple):
     """A name bound to an interchangeable piece. Such a piece is known by its place, so moves must update this."""
 
     kind: str
@@ -101,7 +101,7 @@ class Followed(NamedTuple):
 
 
 @dataclass
-class Chain:
+class RuleChain:
     """The landing rules of one kind of piece as a subroutine, which a move inside them calls recursively."""
 
     kind: str
@@ -121,11 +121,11 @@ class Scope:
     you: Expr
     values: Mapping[int, Expr] = field(default_factory=dict)
     named: tuple[ir.Local, ...] = ()
-    followed: tuple[Followed, ...] = ()
-    chains: tuple[Chain, ...] = ()
+    tracked: tuple[TrackedPiece, ...] = ()
+    chains: tuple[RuleChain, ...] = ()
     script: str = ""
     secret: bool = False
-    blind: bool = False  # If so, what the seat does not know reads as a neutral value.
+    in_strategy: bool = False  # If so, what the seat does not know reads as a neutral value.
     in_setup: bool = False
     loop_end: int = -1
     script_end: int = -1
@@ -139,11 +139,11 @@ class Scope:
     def layout(self) -> Layout:
         return self.game.layout
 
-    def where(self, local: ir.Local, value: Expr) -> Scope:
+    def with_value(self, local: ir.Local, value: Expr) -> Scope:
         """This scope with a value for a description's or a definition's own name."""
         return replace(self, values={**self.values, local.id: value})
 
-    def naming(self, local: ir.Local, value: Expr) -> Scope:
+    def with_name(self, local: ir.Local, value: Expr) -> Scope:
         """This scope with a name bound by a script."""
         return replace(self, values={**self.values, local.id: value}, named=(*self.named, local))
 
@@ -151,12 +151,12 @@ class Scope:
         """The bit mask of the seats that learn what is chosen, rolled or said here; None if all do."""
         return shift_up(YES, self.you) if self.secret else None
 
-    def seated(self, player: Expr, at: Span) -> Expr:
+    def require_player(self, player: Expr, at: Span) -> Expr:
         """A player, with a fault if it is nobody."""
         fault = Fault(at, "this needs a player, but here it is nobody", "test first that it `is not nobody`")
         return checked(player, 0, self.layout.players - 1, fault)
 
-    def on_board(self, space: Expr, at: Span) -> Expr:
+    def require_space(self, space: Expr, at: Span) -> Expr:
         """A space, with a fault if it is off the board."""
         fault = Fault(at, "this needs a space, but the thing is not on the board", "test first that it is on a space")
         return checked(space, 0, self.layout.spare - 1, fault)
@@ -171,5 +171,5 @@ class Scope:
         texts: tuple[str, ...] = (),
     ) -> None:
         event = Event(kind, at, name, (ir.PLAYER, *(type for type, _ in details)), texts)
-        told = (Detail(self.you), *(each if isinstance(each, Detail) else Detail(each) for _, each in details))
-        self.code.add(Emit(self.game.events.setdefault(event, len(self.game.events)), told, seen_by))
+        emitted = (Detail(self.you), *(each if isinstance(each, Detail) else Detail(each) for _, each in details))
+        self.code.add(Emit(self.game.events.setdefault(event, len(self.game.events)), emitted, seen_by))

@@ -15,20 +15,20 @@ from ..core.flags import flags_or, shift_up
 from ..core.program import Branch, Jump, Stall, Tick
 from ..core.sets import bit, fold, union
 from . import dealing, descriptions, pieces, triggers
-from .arithmetic import in_range
-from .cards import Cards
-from .choices import choose
-from .descriptions import members, value
-from .facts import detail
-from .matches import Crowd, split
-from .names import assign, bind, crowd_of
+from .arithmetic import check_overflow
+from .bindings import assign, bind, multiset_storage
+from .cards import CardLowering
+from .choices import lower_choose
+from .descriptions import lower_bit_set, value
+from .matches import MultisetMatch, split_match
+from .properties import event_detail
 from .scope import Scope
-from .stops import columns, roll
+from .stops import lower_roll, outcome_columns
 
 
 def run(scope: Scope, script: ir.Script) -> None:
     for statement in script:
-        scope.game.spend(statement.at, 10)
+        scope.game.charge_work(statement.at, 10)
         if scope.game.trace:
             scope.emit("line", statement.at, seen_by=NO)
         with scope.code.located_at(statement.at):
@@ -42,7 +42,7 @@ def _statement(scope: Scope, node: ir.Statement) -> Scope | None:
         case ir.Let():
             return bind(scope, node.local, value(scope, node.value))
         case ir.Roll():
-            return roll(scope, node)
+            return lower_roll(scope, node)
         case ir.Dial():
             return _dial(scope, node)
         case ir.Change():
@@ -51,14 +51,14 @@ def _statement(scope: Scope, node: ir.Statement) -> Scope | None:
             _if(scope, node)
         case ir.Repeat() | ir.ForEach():
             done = code.label()
-            with _rounds(scope, node, done) as inner:
+            with _loop(scope, node, done) as inner:
                 code.add(Tick(Stall("steps", node.at)))
                 run(replace(inner, loop_end=done), node.body)
             code.enter(done)
         case ir.Leave():
             code.leave(Jump(_leave_target(scope, node)))
         case ir.Choose():
-            choose(scope, node, run)
+            lower_choose(scope, node, run)
         case ir.Move() | ir.Take():
             _move(scope, node)
         case ir.Give():
@@ -66,34 +66,39 @@ def _statement(scope: Scope, node: ir.Statement) -> Scope | None:
         case ir.Swap() if node.first.type.sort == "piece":
             pieces.swap(scope, node, value(scope, node.first), value(scope, node.second))
         case ir.Swap():
-            Cards(scope, node.first.type, node.at).swap(value(scope, node.first), value(scope, node.second))
+            CardLowering(scope, node.first.type, node.at).swap(value(scope, node.first), value(scope, node.second))
         case ir.Shuffle():
-            dealing.shuffle(Cards(scope, node.cards.type, node.at), members(scope, node.cards))
+            dealing.shuffle(CardLowering(scope, node.cards.type, node.at), lower_bit_set(scope, node.cards))
         case ir.Deal():
-            cards, each = Cards(scope, node.cards.type, node.at), value(scope, node.each) if node.each else None
-            dealing.deal(cards, members(scope, node.cards), members(scope, node.places), node.places.type, each)
+            cards, each = CardLowering(scope, node.cards.type, node.at), value(scope, node.each) if node.each else None
+            dealing.deal(
+                cards, lower_bit_set(scope, node.cards), lower_bit_set(scope, node.places), node.places.type, each
+            )
         case ir.Show():
-            cards = Cards(scope, node.cards.type, node.at)
-            cards.show(members(scope, node.cards), _as_flags(members(scope, node.to)) if node.to else cards.everybody)
+            cards = CardLowering(scope, node.cards.type, node.at)
+            cards.show(
+                lower_bit_set(scope, node.cards),
+                _as_flags(lower_bit_set(scope, node.to)) if node.to else cards.everybody,
+            )
         case ir.Flip():
-            Cards(scope, node.card.type, node.at).flip(value(scope, node.card), node.faceup)
+            CardLowering(scope, node.card.type, node.at).flip(value(scope, node.card), node.faceup)
         case ir.Do():
             _do(scope, node)
         case ir.Acting():
-            you = code.hold(scope.seated(value(scope, node.player), node.at))
+            you = code.snapshot(scope.require_player(value(scope, node.player), node.at))
             run(replace(scope, you=you, secret=node.secret), node.body)
         case ir.Order():
             _order(scope, node)
         case ir.Score():
             payoffs = scope.layout.payoffs
             assert payoffs
-            player = code.hold(scope.seated(value(scope, node.player), node.at))
-            amount = code.hold(value(scope, node.amount))
-            code.store(payoffs, in_range(add(load(payoffs, player), amount), node.at), player)
+            player = code.snapshot(scope.require_player(value(scope, node.player), node.at))
+            amount = code.snapshot(value(scope, node.amount))
+            code.store(payoffs, check_overflow(add(load(payoffs, player), amount), node.at), player)
             scope.emit("score", node.at, (ir.PLAYER, player), (ir.NUMBER, amount))
         case ir.Finish():
             if node.winners:
-                code.store(scope.layout.winners, members(scope, node.winners))
+                code.store(scope.layout.winners, lower_bit_set(scope, node.winners))
             else:
                 code.store(scope.layout.drawn, YES)
             code.leave(Jump(scope.game.over))
@@ -110,34 +115,38 @@ def _as_flags(seats: Expr) -> Expr:
 
 def _if(scope: Scope, node: ir.If) -> None:
     code, test = scope.code, value(scope, node.condition)
-    then, otherwise, after, outer = code.label(), code.label(), code.label(), code.hinges_on
-    code.hinges_on |= test.reads
+    then, otherwise, after, outer = code.label(), code.label(), code.label(), code.control_dependencies
+    code.control_dependencies |= test.reads
     code.leave(Branch(test, then, otherwise), then)
     run(scope, node.then)
     code.leave(Jump(after), otherwise)
     run(scope, node.otherwise)
     code.enter(after)
-    code.hinges_on = outer
+    code.control_dependencies = outer
 
 
 @contextmanager
-def _rounds(scope: Scope, node: ir.Repeat | ir.ForEach, done: int) -> Iterator[Scope]:
+def _loop(scope: Scope, node: ir.Repeat | ir.ForEach, done: int) -> Iterator[Scope]:
     """Emit a loop's header and back edge around its body, and yield the body's scope."""
     code = scope.code
     if isinstance(node, ir.Repeat):
-        left = code.variable("times", value(scope, node.times), SMALLEST, LARGEST, clamped=True) if node.times else None
+        left = (
+            code.new_variable("times", value(scope, node.times), SMALLEST, LARGEST, clamped=True)
+            if node.times
+            else None
+        )
         with code.repeat(less(NO, load(left)) if left else YES):
             if left:
                 code.store(left, sub(load(left), YES))
             yield scope
         return
-    match = descriptions.things(scope, node.things)
-    if isinstance(match, Crowd):
-        loop, base = pieces.each_piece(scope, match.store, split(scope.layout, match), done), 0
+    match = descriptions.lower_things(scope, node.things)
+    if isinstance(match, MultisetMatch):
+        loop, base = pieces.for_each_piece(scope, match.storage, split_match(scope.layout, match), done), 0
     elif node.each.type.sort == "card":
-        loop, base = Cards(scope, node.each.type, node.at).each(match.members), 0
+        loop, base = CardLowering(scope, node.each.type, node.at).for_each(match.members), 0
     else:
-        loop, base = code.each(match.members, descriptions.in_order(scope, node.things)), match.base
+        loop, base = code.for_each(match.members, descriptions.iteration_order(scope, node.things)), match.base
     with loop as thing:
         yield bind(scope, node.each, add(thing, num(base)))
 
@@ -151,30 +160,32 @@ def _change(scope: Scope, node: ir.Change) -> None:
             case "set":
                 return new
             case "add":
-                return in_range(add(old, new), node.at)
+                return check_overflow(add(old, new), node.at)
             case "subtract":
-                return in_range(sub(old, new), node.at)
+                return check_overflow(sub(old, new), node.at)
             case _:
                 assert_never(node.how)
 
     if isinstance(target, ir.Local):
         assign(scope, target, changed(scope.values[target.id]))
         return
-    field, cell = scope.layout.counters[target.counter], code.hold(descriptions.holder(scope, target))
-    old = code.hold(load(field, cell))
+    field, cell = scope.layout.counters[target.counter], code.snapshot(descriptions.counter_index(scope, target))
+    old = code.snapshot(load(field, cell))
     code.store(field, changed(old), cell)
-    holder = [detail(scope.layout, target.holder.type, cell)] if target.holder else []
-    told = *holder, (target.type, old), (target.type, load(field, cell))
-    scope.emit("count", node.at, *told, name=target.counter, seen_by=descriptions.count_audience(scope, target, cell))
+    holder = [event_detail(scope.layout, target.holder.type, cell)] if target.holder else []
+    details = *holder, (target.type, old), (target.type, load(field, cell))
+    scope.emit(
+        "count", node.at, *details, name=target.counter, seen_by=descriptions.counter_audience(scope, target, cell)
+    )
 
 
 def _dial(scope: Scope, node: ir.Dial) -> Scope:
-    code, which = scope.code, scope.code.hold(value(scope, node.wheel))
+    code, which = scope.code, scope.code.snapshot(value(scope, node.wheel))
     wheels = list(enumerate(scope.game.rules.wheels))[which.low : which.high + 1]
     shown: list[Expr] = []
     for number, wheel in wheels:
         field, this = scope.layout.wheels[number], equal(which, num(number))
-        pictures = columns(wheel.pictures, load(field))
+        pictures = outcome_columns(wheel.pictures, load(field))
         with code.when(this):
             code.store(field, mod(add(load(field), YES), num(len(wheel.pictures))))
             scope.emit("dial", node.at, *zip(wheel.columns, pictures, strict=True), name=wheel.name)
@@ -182,7 +193,7 @@ def _dial(scope: Scope, node: ir.Dial) -> Scope:
     fits = all(wheel.columns[: len(node.locals)] == tuple(each.type for each in node.locals) for _, wheel in wheels)
     if not fits:
         hint = "give every wheel that can be dialled here pictures with the same parts"
-        raise scope.game.refuse(node.at, "this wheel's pictures do not have these parts", hint)
+        raise scope.game.make_error(node.at, "this wheel's pictures do not have these parts", hint)
     for local, picture in zip(node.locals, shown, strict=False):
         scope = bind(scope, local, picture)
     return scope
@@ -195,14 +206,14 @@ def _move(scope: Scope, node: ir.Move | ir.Take) -> None:
     elif node.to.type.sort == "pile":
         to = add(value(scope, node.to), num(layout.stride))
     else:
-        to = scope.on_board(value(scope, node.to), node.at)
+        to = scope.require_space(value(scope, node.to), node.at)
     if type.sort == "card":
-        Cards(scope, type, node.at).move(thing, to, isinstance(node, ir.Move) and node.under)
+        CardLowering(scope, type, node.at).move(thing, to, isinstance(node, ir.Move) and node.under)
         return
     landing = isinstance(node, ir.Move) and node.landing and not scope.in_setup
     identity, space = pieces.move(scope, node.at, type, thing, to, landing)
     if landing:
-        triggers.land(scope, node.at, type, identity, space, run)
+        triggers.fire_landing_rules(scope, node.at, type, identity, space, run)
 
 
 def _do(scope: Scope, node: ir.Do) -> None:
@@ -210,9 +221,9 @@ def _do(scope: Scope, node: ir.Do) -> None:
     inner = replace(scope, named=(), script=procedure.name, script_end=scope.code.label())
     for parameter, argument in zip(procedure.parameters, node.arguments, strict=True):
         given = value(scope, argument)
-        same_piece = crowd_of(scope, parameter.type) and isinstance(argument, ir.Local)
-        if same_piece and parameter.id not in scope.game.changing:
-            inner = inner.naming(parameter, given)
+        same_piece = multiset_storage(scope, parameter.type) and isinstance(argument, ir.Local)
+        if same_piece and parameter.id not in scope.game.reassigned:
+            inner = inner.with_name(parameter, given)
         else:
             inner = bind(inner, parameter, given)
     run(inner, procedure.body)
@@ -221,7 +232,7 @@ def _do(scope: Scope, node: ir.Do) -> None:
 
 def _order(scope: Scope, node: ir.Order) -> None:
     code, layout = scope.code, scope.layout
-    player = code.hold(scope.seated(value(scope, node.player), node.at)) if node.player else NO
+    player = code.snapshot(scope.require_player(value(scope, node.player), node.at)) if node.player else NO
     match node.what:  # The layout has a field for each kind of change that the rules make.
         case "reverse":
             assert layout.backwards
@@ -233,7 +244,7 @@ def _order(scope: Scope, node: ir.Order) -> None:
             scope.emit("next", node.at, (ir.PLAYER, player))
         case "miss":
             assert layout.owed
-            code.store(layout.owed, in_range(add(load(layout.owed, player), YES), node.at), player)
+            code.store(layout.owed, check_overflow(add(load(layout.owed, player), YES), node.at), player)
             scope.emit("owe", node.at, (ir.PLAYER, player))
         case "out":
             assert layout.out
@@ -256,11 +267,11 @@ def _leave_target(scope: Scope, node: ir.Leave) -> int:
 
 
 def _say(scope: Scope, node: ir.Say) -> None:
-    texts, told = [""], []
+    texts, details = [""], []
     for part in node.parts:
         if isinstance(part, str):
             texts[-1] = f"{texts[-1]} {part}".strip()
         else:
-            told.append(detail(scope.layout, part.type, scope.code.hold(value(scope, part))))
+            details.append(event_detail(scope.layout, part.type, scope.code.snapshot(value(scope, part))))
             texts.append("")
-    scope.emit("say", node.at, *told, texts=tuple(texts), seen_by=scope.audience())
+    scope.emit("say", node.at, *details, texts=tuple(texts), seen_by=scope.audience())

@@ -13,95 +13,99 @@ from ..core.filters import where
 from ..core.flags import flagged
 from ..core.program import Actions, Group, Stop
 from ..core.sets import bit, count, first, gather
-from .cards import Cards
-from .facts import witnesses
-from .names import bind
-from .piles import by_place
+from .bindings import bind
+from .cards import CardLowering
+from .piles import lookup_by_place
+from .properties import seats_that_know
 from .scope import Scope
 
 
-def stop(scope: Scope, at: Span, source: str | None, groups: list[Group], empty: int) -> None:
+def emit_stop(scope: Scope, at: Span, source: str | None, groups: list[Group], empty: int) -> None:
     """End the block with a decision, or with chance from a source."""
     game = scope.game
-    game.stops += 1
-    game.spend(at, len(groups))
+    game.stop_count += 1
+    game.charge_work(at, len(groups))
     names = tuple((local, scope.values[local.id]) for local in scope.named if local.type.sort != "card")
-    stream = None if source is None else game.source(source)
+    stream = None if source is None else game.source_index(source)
     scope.code.leave(Stop(at, scope.you, stream, tuple(groups), empty, scope.script, names=names))
 
 
-def roll(scope: Scope, node: ir.Roll) -> Scope:
+def lower_roll(scope: Scope, node: ir.Roll) -> Scope:
     code = scope.code
     spinner = next(each for each in scope.game.rules.spinners if each.name == node.spinner)
     sides = len(spinner.outcomes)
-    numbers = scope.game.actions(
+    numbers = scope.game.allocate_actions(
         spinner.name, Actions(node.at, "roll", spinner.name, 0, sides, ((ir.NUMBER, sides, 0),))
     )
-    each, side, then = var(0, sides - 1), code.local(spinner.name, 0, sides - 1, steady=True), code.label()
+    each, side, then = var(0, sides - 1), code.new_local(spinner.name, 0, sides - 1, stable=True), code.label()
     weight = lookup([outcome.weight for outcome in spinner.outcomes], each)
     group = Group(YES, ((each, full(sides)),), add(each, num(numbers)), weight, ((side, each),), then)
-    stop(scope, node.at, spinner.name, [group], then)
+    emit_stop(scope, node.at, spinner.name, [group], then)
     code.current = then
     if scope.secret:
         scope.game.secrets.add(side)
-    values = columns(spinner.outcomes, load(side))
+    values = outcome_columns(spinner.outcomes, load(side))
     scope.emit("roll", node.at, *zip(spinner.columns, values, strict=True), name=spinner.name, seen_by=scope.audience())
     for local, value in zip(node.locals, values, strict=False):
         scope = bind(scope, local, value)
     return scope
 
 
-def columns(outcomes: tuple[ir.Outcome, ...], index: Expr) -> list[Expr]:
+def outcome_columns(outcomes: tuple[ir.Outcome, ...], index: Expr) -> list[Expr]:
     """The parts of one outcome of a spinner, or picture of a wheel."""
     return [lookup(column, index) for column in zip(*(outcome.values for outcome in outcomes), strict=True)]
 
 
-class Spots:
+class CardAddresses:
     """Maps cards to their codes in `StateLayout.card_addresses`, as a seat sees them or (None) as chance does."""
 
-    def __init__(self, cards: Cards, seat: Expr | None) -> None:
+    def __init__(self, cards: CardLowering, seat: Expr | None) -> None:
         self.cards, self.seat = cards, seat
-        self.spots = cards.layout.card_spots(cards.type.of)
-        self.starts = {spot.place: n for n, spot in reversed(list(enumerate(self.spots)))}
+        self.addresses = cards.layout.card_spots(cards.type.of)
+        self.starts = {address.place: n for n, address in reversed(list(enumerate(self.addresses)))}
 
     def of(self, card: Expr) -> Expr:
         """A card's address."""
-        layout, store = self.cards.layout, self.cards.store
-        place, face = load(store.place, card), load(store.face, card)
+        layout, storage = self.cards.layout, self.cards.storage
+        place, face = load(storage.place, card), load(storage.face, card)
         if self.seat is not None:
-            face = cond(flagged(witnesses(layout, store, card), self.seat), face, num(store.hidden))
-        start = by_place(layout, lambda each: self.starts.get(each, len(self.spots)), place)
-        return add(start, cond(self.cards.in_loose_pile(place), face, load(store.height, card)))
+            face = cond(flagged(seats_that_know(layout, storage, card), self.seat), face, num(storage.hidden))
+        start = lookup_by_place(layout, lambda each: self.starts.get(each, len(self.addresses)), place)
+        return add(start, cond(self.cards.in_unordered_pile(place), face, load(storage.height, card)))
 
-    def covering(self, cards: Expr) -> Expr:
+    def of_cards(self, cards: Expr) -> Expr:
         """The set of the addresses of some cards."""
-        return gather(cards, len(self.spots), lambda card: bit(self.of(card), len(self.spots)))
+        return gather(cards, len(self.addresses), lambda card: bit(self.of(card), len(self.addresses)))
 
     def at(self, cards: Expr) -> Callable[[Expr], Expr]:
         """A function from an address to those of some cards that have it."""
-        return lambda spot: where(cards, lambda card: equal(self.of(card), spot))
+        return lambda address: where(cards, lambda card: equal(self.of(card), address))
 
-    def is_blind(self, spot: Expr) -> Expr:
+    def needs_draw(self, address: Expr) -> Expr:
         """Whether an address stands for any unseen card of an unordered pile, so that chance must draw one."""
         layout = self.cards.layout
         hidden = [
             each.face is None
             and layout.is_loose(each.place)
             and layout.viewers(each.place) != self.cards.everybody.value
-            for each in self.spots
+            for each in self.addresses
         ]
-        return lookup([int(each) for each in hidden], spot)
+        return lookup([int(each) for each in hidden], address)
 
 
-def draw_card(cards: Cards, among: Expr) -> Expr:
+def draw_card(cards: CardLowering, among: Expr) -> Expr:
     """Chance draws one of some cards, of which there is at least one."""
-    scope, code, spots = cards.scope, cards.code, Spots(cards, None)
-    total, name = len(spots.spots), f"pick {cards.type.of}"
-    numbers = scope.game.actions(name, Actions(cards.at, "pick", "", 0, total, ((cards.type, total, 0),)))
-    each, drawn, then = var(0, total - 1), code.local("drawn", 0, cards.store.radix - 1, steady=True), code.label()
-    alike = spots.at(among)(each)
-    levels, binds = ((each, spots.covering(among)),), ((drawn, first(alike)),)
-    stop(
+    scope, code, addresses = cards.scope, cards.code, CardAddresses(cards, None)
+    total, name = len(addresses.addresses), f"pick {cards.type.of}"
+    numbers = scope.game.allocate_actions(name, Actions(cards.at, "pick", "", 0, total, ((cards.type, total, 0),)))
+    each, drawn, then = (
+        var(0, total - 1),
+        code.new_local("drawn", 0, cards.storage.radix - 1, stable=True),
+        code.label(),
+    )
+    alike = addresses.at(among)(each)
+    levels, binds = ((each, addresses.of_cards(among)),), ((drawn, first(alike)),)
+    emit_stop(
         scope,
         cards.at,
         name,

@@ -11,25 +11,25 @@ from ..core.algebra import NO, YES, add, both, cond, equal, is_zero, less, load,
 from ..core.expressions import Expr, Field
 from ..core.program import CHAIN_LIMIT, Branch, Jump, Stall, Tick
 from . import descriptions
-from .choices import Run
-from .names import bind, crowd_of
-from .scope import Chain, Lowering, Scope
+from .bindings import bind, multiset_storage
+from .choices import LowerScript
+from .scope import Lowering, RuleChain, Scope
 
 
-def fire(scope: Scope, rules: list[ir.Rule], run: Run) -> None:
+def fire(scope: Scope, rules: list[ir.Rule], run: LowerScript) -> None:
     """Test every rule's condition first, then run the bodies of those that held."""
     code, matched = scope.code, []
     for rule in rules:
         inner = replace(scope, named=tuple(each for each in (rule.piece, rule.space) if each), script=rule.name)
         with code.located_at(rule.at):
             test = descriptions.value(inner, rule.condition) if rule.condition else YES
-            matches, reads = code.hold(test), test.reads
+            matches, reads = code.snapshot(test), test.reads
             for let in rule.found:
                 found = descriptions.value(inner, let.value)
                 inner = bind(inner, let.local, cond(matches, found, num(found.low)))
             if rule.guard:
                 test = descriptions.value(inner, rule.guard)
-                matches, reads = code.hold(both(matches, test)), reads | test.reads
+                matches, reads = code.snapshot(both(matches, test)), reads | test.reads
         matched.append((rule, inner, matches, NO if reads & scope.game.secrets else None))
     for rule, inner, matches, seen_by in matched:
         if not is_zero(matches):
@@ -40,7 +40,7 @@ def fire(scope: Scope, rules: list[ir.Rule], run: Run) -> None:
                 code.enter(end)
 
 
-def land(scope: Scope, at: Span, type: ir.Type, identity: Expr, space: Expr, run: Run) -> None:
+def fire_landing_rules(scope: Scope, at: Span, type: ir.Type, identity: Expr, space: Expr, run: LowerScript) -> None:
     """Fire the landing rules for a piece: inline the first time, and by a recursive call from inside them."""
     code, layout = scope.code, scope.layout
     rules = [rule for rule in scope.game.rules.rules if rule.piece and rule.piece.type == type]
@@ -48,26 +48,28 @@ def land(scope: Scope, at: Span, type: ir.Type, identity: Expr, space: Expr, run
         return
     for chain in scope.chains:
         if chain.kind == type.of:
-            return _enter_again(scope, at, chain, (identity, space, scope.you))
+            return _call_recursively(scope, at, chain, (identity, space, scope.you))
     first_local = len(code.locals)
     inputs = (
-        code.local(type.of, 0, len(layout.pieces[type.of].identities) - 1, steady=True),
-        code.local("space", 0, layout.board_width - 1, steady=True),
-        code.local("you", 0, layout.players - 1, steady=True),
-        code.local("return"),
+        code.new_local(type.of, 0, len(layout.pieces[type.of].identities) - 1, stable=True),
+        code.new_local("space", 0, layout.board_width - 1, stable=True),
+        code.new_local("you", 0, layout.players - 1, stable=True),
+        code.new_local("return"),
     )
     for field, value in zip(inputs, (identity, space, scope.you, NO), strict=True):
         code.store(field, value)
-    chain, stops = Chain(type.of, code.label(), inputs, first_local), scope.game.stops
+    chain, stops = RuleChain(type.of, code.label(), inputs, first_local), scope.game.stop_count
     code.enter(chain.entry)
     identity, space, you = (load(field) for field in inputs[:3])
     inner = replace(scope, you=you, secret=False, chains=(*scope.chains, chain))
     for rule in rules:
         assert rule.piece and rule.space
-        inner = bind(inner, rule.piece, pack(identity, space, layout.stride) if crowd_of(scope, type) else identity)
+        inner = bind(
+            inner, rule.piece, pack(identity, space, layout.stride) if multiset_storage(scope, type) else identity
+        )
         inner = bind(inner, rule.space, space)
     fire(inner, rules, run)
-    chain.end_local, chain.has_stops = len(code.locals), scope.game.stops > stops
+    chain.end_local, chain.has_stops = len(code.locals), scope.game.stop_count > stops
     inputs[3].high = len(chain.calls)
     for number, (_, restore) in enumerate(chain.calls, 1):
         code.leave_if(equal(load(inputs[3]), num(number)), restore)
@@ -81,11 +83,11 @@ def depth(game: Lowering) -> Field:
     return found or game.layout.number("chain depth", [0], 0, CHAIN_LIMIT, clamped=True)
 
 
-def _enter_again(scope: Scope, at: Span, chain: Chain, values: tuple[Expr, ...]) -> None:
+def _call_recursively(scope: Scope, at: Span, chain: RuleChain, values: tuple[Expr, ...]) -> None:
     """Call the rules recursively. `spill_locals` fills in the save and restore blocks once liveness is known."""
     code, waiting = scope.code, depth(scope.game)
     stall, save, restore = code.label(), code.label(), code.label()
-    copies = [load(code.variable("passed", value, value.low, value.high)) for value in values]
+    copies = [load(code.new_variable("passed", value, value.low, value.high)) for value in values]
     code.add(Tick(Stall("steps", at)))
     code.leave(Branch(less(load(waiting), num(CHAIN_LIMIT)), save, stall), stall)
     code.leave(Stall("chain", at), save)

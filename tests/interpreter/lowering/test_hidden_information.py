@@ -19,11 +19,11 @@ def test_snow_white_keeps_the_other_hands_from_a_seat():
     """Seats 2 and 3 hold other tokens in the second game, and all that seat 1 sees is kept the same."""
     game, compared, swaps = rulesrun.load("snow_white", players=3), 0, Counter()
     for seed in range(25):
-        luck, faces = random.Random(seed), ["Doc", "Grumpy", "Happy", "Sleepy", "Bashful", "Sneezy", "Dopey"]
+        rng, faces = random.Random(seed), ["Doc", "Grumpy", "Happy", "Sleepy", "Bashful", "Sneezy", "Dopey"]
         faces += ["Animal"] * 2
-        luck.shuffle(faces)
+        rng.shuffle(faces)
         rest = [face for place, face in enumerate(faces) if place % 3]
-        luck.shuffle(rest)
+        rng.shuffle(rest)
         one, other = deal(game, faces), deal(game, [rest.pop() if n % 3 else face for n, face in enumerate(faces)])
         while True:
             assert one.view(1) == other.view(1)
@@ -31,7 +31,7 @@ def test_snow_white_keeps_the_other_hands_from_a_seat():
                 assert [one.label(each) for each in one.actions()] == [other.label(each) for each in other.actions()]
                 assert one.drawn(Streams(seed), 0) == other.drawn(Streams(seed), 0)
             compared += one.key != other.key
-            pair = alike_to_seat_one(one, other, luck, swaps)
+            pair = alike_to_seat_one(one, other, rng, swaps)
             if pair is None or pair[0].is_over:  # The end shows every token.
                 break
             one, other = pair
@@ -41,9 +41,9 @@ def test_snow_white_keeps_the_other_hands_from_a_seat():
     assert min(swaps[True], swaps[False]) > 10
 
 
-def alike_to_seat_one(one, other, luck, swaps):
+def alike_to_seat_one(one, other, rng, swaps):
     """A step of both games: with the same token wherever the rules let seat 1 see it, and else with any."""
-    action = luck.choice(one.actions())
+    action = rng.choice(one.actions())
     if "token" not in one.label(action):
         return one.after(action), other.after(action)
     if not one.is_chance:  # The mirror shows it to all.
@@ -54,7 +54,7 @@ def alike_to_seat_one(one, other, luck, swaps):
     if not pairs:
         return None
     swaps[seen] += 1
-    mine, twin = luck.choice(pairs)
+    mine, twin = rng.choice(pairs)
     return ours[mine], theirs[twin]
 
 

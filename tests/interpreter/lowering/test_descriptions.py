@@ -8,7 +8,7 @@ import rulesrun
 from rulesrun.dsl import ir
 from support.games import states, take
 from support.naive import Naive
-from support.positions import Writer
+from support.query_games import QueryGameGenerator
 
 
 def naive_options(naive, operands, names):
@@ -48,7 +48,7 @@ def operands_of(state, action):
 
 @pytest.mark.parametrize("seed", [*range(12), *(pytest.param(n, marks=pytest.mark.slow) for n in range(12, 150))])
 def test_the_core_agrees_with_the_naive_evaluator(seed):
-    text, asked = Writer(Random(seed)).game(questions=25)
+    text, asked = QueryGameGenerator(Random(seed)).game(questions=25)
     game, answers = rulesrun.loads(text), []
     for position in range(3):
         start = next(state for state in states(game, position) if state.turns)

@@ -14,39 +14,39 @@ from ..core.sets import any_in, bit, count, has, meet, spread, union, union_of
 Way = tuple[Links, ...]  # For each seat, or one for all.
 
 
-class Ways:
+class RouteLinks:
     """A cache of the links of a game's routes."""
 
     def __init__(self, rules: ir.Rules) -> None:
         self.rules = rules
         self.routes = {route.name: route for route in rules.routes}
         self.size = max(len(rules.board.spaces), 1)
-        self._known: dict[tuple[object, ...], list[Way]] = {}
+        self._cache: dict[tuple[object, ...], list[Way]] = {}
 
     def separate(self, heading: ir.Heading) -> list[Way]:
         """The ways of a heading, each to be searched by itself. With no direction, the board's axes."""
-        return [self.merged(heading)] if heading.freely else self._listed(heading)
+        return [self.merged(heading)] if heading.freely else self._separate_ways(heading)
 
     def merged(self, heading: ir.Heading) -> Way:
         """All the links of a heading together. With no direction, every link of the board both ways."""
         key = "merged", *((direction.route, direction.against) for direction in heading.directions)
-        if key not in self._known:
-            ways = self._listed(heading)
+        if key not in self._cache:
+            ways = self._separate_ways(heading)
             if not heading.directions:
                 ways = ways + [reverse(way) for way in ways]
             size, seats = ways[0][0].size if ways else self.size, max(map(len, ways), default=1)
             pairs = [[pair for way in ways for pair in way[seat % len(way)].pairs] for seat in range(seats)]
-            self._known[key] = [tuple(_links(size, each) for each in pairs)]
-        return self._known[key][0]
+            self._cache[key] = [tuple(_links(size, each) for each in pairs)]
+        return self._cache[key][0]
 
-    def _listed(self, heading: ir.Heading) -> list[Way]:
+    def _separate_ways(self, heading: ir.Heading) -> list[Way]:
         key = tuple((direction.route, direction.against) for direction in heading.directions)
-        if key not in self._known:
-            ways = [way for direction in heading.directions for way in self._of(direction)]
-            self._known[key] = ways if key else [(_links(self.size, axis),) for axis in self.rules.board.axes]
-        return self._known[key]
+        if key not in self._cache:
+            ways = [way for direction in heading.directions for way in self._ways_of(direction)]
+            self._cache[key] = ways if key else [(_links(self.size, axis),) for axis in self.rules.board.axes]
+        return self._cache[key]
 
-    def _of(self, direction: ir.Direction) -> list[Way]:
+    def _ways_of(self, direction: ir.Direction) -> list[Way]:
         route = self.routes[direction.route]
         size = self.rules.players if route.joins == "player" else self.size
         seats = route.ways[:1] if all(ways == route.ways[0] for ways in route.ways) else route.ways
@@ -62,7 +62,7 @@ def reverse(way: Way) -> Way:
     return tuple(links.reverse for links in way)
 
 
-def never_loops(way: Way) -> bool:
+def is_acyclic(way: Way) -> bool:
     """A sufficient test for having no cycle: every link leads up the numbering of the spaces, or every link down."""
     return all(min(links.shifts, default=1) > 0 or max(links.shifts) < 0 for links in way)
 

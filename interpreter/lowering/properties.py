@@ -14,12 +14,12 @@ from ..core.flags import flagged
 from ..core.layout import CardStore, Layout, PieceStore
 from ..core.program import Detail
 from ..core.sets import bit, count, gather, has, others, union_of
-from .piles import by_place, is_stacked, is_top
+from .piles import is_stacked, is_top, lookup_by_place
 from .scope import Scope
 
 
-def identity_and_place(layout: Layout, store: PieceStore, piece: Expr) -> tuple[Expr, Expr]:
-    return (piece, load(store.places, piece)) if store.places else unpack(piece, layout.stride)
+def identity_and_place(layout: Layout, storage: PieceStore, piece: Expr) -> tuple[Expr, Expr]:
+    return (piece, load(storage.places, piece)) if storage.places else unpack(piece, layout.stride)
 
 
 def place_of(layout: Layout, type: ir.Type, thing: Expr) -> Expr:
@@ -29,82 +29,86 @@ def place_of(layout: Layout, type: ir.Type, thing: Expr) -> Expr:
     return identity_and_place(layout, layout.pieces[type.of], thing)[1]
 
 
-def telltales(layout: Layout, type: ir.Type) -> list[Callable[[Expr], Expr]]:
+def distinguishing_features(layout: Layout, type: ir.Type) -> list[Callable[[Expr], Expr]]:
     """For a kind that is stored one by one but may have identical copies: each way in which two can differ."""
     if type.sort == "card":
         return [partial(load, field) for field in (layout.cards[type.of].face, layout.cards[type.of].place)]
-    store = layout.pieces[type.of] if type.sort == "piece" else None
-    if store is None or store.places is None or store.kind.copies == 1:
+    storage = layout.pieces[type.of] if type.sort == "piece" else None
+    if storage is None or storage.places is None or storage.kind.copies == 1:
         return []
     counters = [layout.counters[each.name] for each in layout.rules.counters if each.per == type]
-    owner_and_name = partial(lookup, [n // store.kind.copies for n in range(len(store.identities))])
-    return [owner_and_name, *(partial(load, field) for field in (store.places, *counters))]
+    owner_and_name = partial(lookup, [n // storage.kind.copies for n in range(len(storage.identities))])
+    return [owner_and_name, *(partial(load, field) for field in (storage.places, *counters))]
 
 
-def occupied(layout: Layout) -> Expr:
+def occupied_spaces(layout: Layout) -> Expr:
     """The spaces with a piece on them."""
-    return union_of((standing(layout, store) for store in layout.pieces.values()), layout.board_width)
+    return union_of((spaces_with(layout, storage) for storage in layout.pieces.values()), layout.board_width)
 
 
-def standing(layout: Layout, store: PieceStore) -> Expr:
+def spaces_with(layout: Layout, storage: PieceStore) -> Expr:
     """The spaces with a piece of one kind on them."""
-    width, identities = layout.board_width, [num(n) for n in range(len(store.identities))]
-    if store.spaces:
-        return union_of((load(store.spaces, each) for each in identities), width)
+    width, identities = layout.board_width, [num(n) for n in range(len(storage.identities))]
+    if storage.spaces:
+        return union_of((load(storage.spaces, each) for each in identities), width)
     if len(identities) > 16:
-        return gather(full(len(identities)), width, lambda each: bit(identity_and_place(layout, store, each)[1], width))
-    return union_of((bit(identity_and_place(layout, store, each)[1], width) for each in identities), width)
+        return gather(
+            full(len(identities)), width, lambda each: bit(identity_and_place(layout, storage, each)[1], width)
+        )
+    return union_of((bit(identity_and_place(layout, storage, each)[1], width) for each in identities), width)
 
 
-def seated_players(layout: Layout) -> Expr:
+def players_still_in(layout: Layout) -> Expr:
     """The players who are not out."""
     return others(load(layout.out)) if layout.out else full(layout.players)
 
 
-def witnesses(layout: Layout, store: CardStore, card: Expr) -> Expr:
+def seats_that_know(layout: Layout, storage: CardStore, card: Expr) -> Expr:
     """The bit mask of the seats that know the face of one particular card.
 
     In an unordered pile, a seat that has seen a card cannot tell which one it is, so only the pile's viewers know.
     """
-    place = load(store.place, card)
-    indistinct = both(by_place(layout, layout.is_loose, place), negate(load(store.faceup, card)))
-    return cond(indistinct, by_place(layout, layout.viewers, place), load(store.seen, card))
+    place = load(storage.place, card)
+    indistinct = both(lookup_by_place(layout, layout.is_loose, place), negate(load(storage.faceup, card)))
+    return cond(indistinct, lookup_by_place(layout, layout.viewers, place), load(storage.seen, card))
 
 
-def knows(scope: Scope, store: CardStore, card: Expr) -> Expr:
+def knows_card(scope: Scope, storage: CardStore, card: Expr) -> Expr:
     """Whether the acting seat knows a card. A variable ranges over a description, so having seen it is enough."""
-    seats = load(store.seen, card) if isinstance(card, Var) else witnesses(scope.layout, store, card)
+    seats = load(storage.seen, card) if isinstance(card, Var) else seats_that_know(scope.layout, storage, card)
     return flagged(seats, scope.you)
 
 
-def face_of(scope: Scope, store: CardStore, card: Expr) -> Expr:
-    face = load(store.face, card)
-    return cond(knows(scope, store, card), face, num(store.hidden)) if scope.blind else face
+def face_of(scope: Scope, storage: CardStore, card: Expr) -> Expr:
+    face = load(storage.face, card)
+    return cond(knows_card(scope, storage, card), face, num(storage.hidden)) if scope.in_strategy else face
 
 
-def card_detail(store: CardStore, place: Expr, height: Expr, face: Expr, seen_by: Expr) -> Detail:
-    spot = pack(place, height, store.radix)
-    return Detail(pack(spot, face, store.hidden + 1), seen_by, pack(spot, num(store.hidden), store.hidden + 1))
+def card_detail(storage: CardStore, place: Expr, height: Expr, face: Expr, seen_by: Expr) -> Detail:
+    address = pack(place, height, storage.radix)
+    return Detail(
+        pack(address, face, storage.hidden + 1), seen_by, pack(address, num(storage.hidden), storage.hidden + 1)
+    )
 
 
-def detail(layout: Layout, type: ir.Type, value: Expr) -> tuple[ir.Type, Detail]:
+def event_detail(layout: Layout, type: ir.Type, value: Expr) -> tuple[ir.Type, Detail]:
     """A value as the detail of an event."""
     if type.sort == "card":
-        store = layout.cards[type.of]
-        place, height, face = (load(field, value) for field in (store.place, store.height, store.face))
-        return type, card_detail(store, place, height, face, witnesses(layout, store, value))
+        storage = layout.cards[type.of]
+        place, height, face = (load(field, value) for field in (storage.place, storage.height, storage.face))
+        return type, card_detail(storage, place, height, face, seats_that_know(layout, storage, value))
     if type.sort == "piece":
         return type, Detail(pack(*identity_and_place(layout, layout.pieces[type.of], value), layout.stride))
     return type, Detail(value)
 
 
-def marked(scope: Scope, type: ir.Type, thing: Expr, word: Expr) -> Expr:
+def has_mark(scope: Scope, type: ir.Type, thing: Expr, word: Expr) -> Expr:
     rules = scope.game.rules
     if type.sort == "space":
         marks = [space.marks for space in rules.board.spaces]
     elif type.sort == "card":
-        store = scope.layout.cards[type.of]
-        marks, thing = [(*face.marks, face.word) for face in store.kind.faces], face_of(scope, store, thing)
+        storage = scope.layout.cards[type.of]
+        marks, thing = [(*face.marks, face.word) for face in storage.kind.faces], face_of(scope, storage, thing)
     else:
         return equal(thing if type.sort == "word" else name_of(scope, type, thing), word)
     table = [0] * len(rules.words)
@@ -119,8 +123,8 @@ def name_of(scope: Scope, type: ir.Type, thing: Expr) -> Expr:
     rules, layout = scope.game.rules, scope.layout
     nameless = len(rules.words)
     if type.sort == "card":
-        store = layout.cards[type.of]
-        return lookup([face.word for face in store.kind.faces], face_of(scope, store, thing), default=nameless)
+        storage = layout.cards[type.of]
+        return lookup([face.word for face in storage.kind.faces], face_of(scope, storage, thing), default=nameless)
     if type.sort == "piece":
         pieces = layout.pieces[type.of]
         names = [nameless if each.name is None else each.name for each in pieces.identities]
@@ -142,10 +146,10 @@ def owner_of(scope: Scope, type: ir.Type, thing: Expr) -> Expr:
             owners = [nobody if each.owner is None else each.owner for each in pieces.identities]
             return lookup(owners, identity_and_place(layout, pieces, thing)[0], default=nobody)
         case "card":
-            store = layout.cards[type.of]
-            colours = [by_colour(face.marks) for face in store.kind.faces]
-            coloured = lookup(colours, face_of(scope, store, thing), default=nobody)
-            holder = lookup([nobody] * layout.stride + pile_owners, load(store.place, thing), default=nobody)
+            storage = layout.cards[type.of]
+            colours = [by_colour(face.marks) for face in storage.kind.faces]
+            coloured = lookup(colours, face_of(scope, storage, thing), default=nobody)
+            holder = lookup([nobody] * layout.stride + pile_owners, load(storage.place, thing), default=nobody)
             return holder if coloured == num(nobody) else cond(less(holder, num(nobody)), holder, coloured)
         case "pile":
             return lookup(pile_owners, thing, default=nobody)
@@ -162,18 +166,18 @@ def number_of(scope: Scope, type: ir.Type, thing: Expr, which: str) -> Expr:
     if type.sort == "player":
         return lookup(range(1, scope.layout.players + 1), thing)
     if type.sort == "card" and which == "number":
-        store = scope.layout.cards[type.of]
-        return lookup([face.number or 0 for face in store.kind.faces], face_of(scope, store, thing))
+        storage = scope.layout.cards[type.of]
+        return lookup([face.number or 0 for face in storage.kind.faces], face_of(scope, storage, thing))
     space = thing if type.sort == "space" else place_of(scope.layout, type, thing)
     return lookup([getattr(each, which) or 0 for each in scope.game.rules.board.spaces], space)
 
 
-def quality(scope: Scope, node: ir.Quality, subject: Expr) -> Expr:
+def has_quality(scope: Scope, node: ir.Quality, subject: Expr) -> Expr:
     """Whether a built-in adjective holds of its subject, or of the game if it has none."""
     layout, type = scope.layout, node.of.type if node.of else node.type
     match node.name:
         case "occupied":
-            return has(occupied(layout), subject)
+            return has(occupied_spaces(layout), subject)
         case "spare":
             if type.sort == "card":
                 return has(load(layout.cards[type.of].holds), subject)
@@ -186,14 +190,14 @@ def quality(scope: Scope, node: ir.Quality, subject: Expr) -> Expr:
         case "winning":
             return has(load(layout.winners), subject)
         case "known":
-            return knows(scope, layout.cards[type.of], subject)
+            return knows_card(scope, layout.cards[type.of], subject)
         case "faceup":
             return load(layout.cards[type.of].faceup, subject)
         case "top":
             return is_top(layout, layout.cards[type.of], subject)
         case "bottom":
-            store = layout.cards[type.of]
-            return both(is_stacked(layout, load(store.place, subject)), equal(load(store.height, subject), NO))
+            storage = layout.cards[type.of]
+            return both(is_stacked(layout, load(storage.place, subject)), equal(load(storage.height, subject), NO))
         case "untried":
             return UNTRIED
         case "over":

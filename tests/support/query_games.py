@@ -141,7 +141,7 @@ WORDS = {
 }  # fmt: skip
 
 
-class Writer:
+class QueryGameGenerator:
     def __init__(self, random):
         self.random = random
 

@@ -1,0 +1,60 @@
+"""Binds the names in scripts to locals, and assigns to them."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from rulesrun.dsl import ir
+
+from ..core.algebra import load, pack, unpack
+from ..core.expressions import Expr, Load, Op
+from ..core.layout import PieceStore
+from .scope import Scope, TrackedPiece
+
+
+def multiset_storage(scope: Scope, type: ir.Type) -> PieceStore | None:
+    """The storage of a kind of interchangeable pieces, or None for any other type."""
+    storage = scope.layout.pieces[type.of] if type.sort == "piece" else None
+    return storage if storage and storage.counts else None
+
+
+def bind(scope: Scope, local: ir.Local, value: Expr) -> Scope:
+    """A scope in which a name stands for the value as it is now."""
+    code, layout = scope.code, scope.layout
+    reassigned = local.id in scope.game.reassigned
+    if storage := multiset_storage(scope, local.type):
+        identity, place = unpack(code.hoist_checks(value), layout.stride)
+        if reassigned or storage.transferable:
+            identity = load(code.new_variable(local.name, identity, 0, len(storage.identities) - 1))
+        else:
+            identity = code.snapshot(identity, local.name)
+        tracked = TrackedPiece(local.type.of, identity, code.new_variable(local.name, place, 0, layout.gone))
+        scope = replace(scope, tracked=(*scope.tracked, tracked))
+        return scope.with_name(local, pack(identity, load(tracked.place), layout.stride))
+    if reassigned:
+        value = load(code.new_variable(local.name, value, *layout.bounds(local.type)))
+    else:
+        value = code.snapshot(value, local.name)
+    if isinstance(value, Load) and scope.secret and value.field in code.locals:
+        scope.game.secrets.add(value.field)
+    return scope.with_name(local, value)
+
+
+def tracked_name(scope: Scope, piece: Expr) -> TrackedPiece | None:
+    """The tracked name that an interchangeable piece's code was read from, if it is exactly that."""
+    place = piece.operands[1] if isinstance(piece, Op) and piece.op == "add" else piece
+    return next((each for each in scope.tracked if isinstance(place, Load) and place.field is each.place), None)
+
+
+def assign(scope: Scope, local: ir.Local, value: Expr) -> None:
+    target = scope.values[local.id]
+    if multiset_storage(scope, local.type) and (tracked := tracked_name(scope, target)):
+        identity, place = unpack(scope.code.snapshot(value), scope.layout.stride)
+        assert isinstance(tracked.identity, Load)
+        scope.code.store(tracked.identity.field, identity)
+        scope.code.store(tracked.place, place)
+        return
+    assert isinstance(target, Load)
+    scope.code.store(target.field, value)
+    if scope.secret:
+        scope.game.secrets.add(target.field)
