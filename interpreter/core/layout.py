@@ -21,7 +21,7 @@ class Identity(NamedTuple):
 
 @dataclass(frozen=True)
 class PieceStore:
-    """One kind of piece. A piece's code is its identity times `Layout.stride`, plus its place.
+    """One kind of piece. A piece's code is its identity times `StateLayout.stride`, plus its place.
 
     Pieces that can be told apart have `places`, one for each, and in scripts their value is just the identity.
     Interchangeable ones have `counts`, one for each code, and `spaces`, the set where each identity stands.
@@ -40,9 +40,10 @@ class PieceStore:
 class CardStore:
     """One kind of card. In scripts a card is an index into these fields, which means nothing to any seat.
 
-    `place` is a space, `Layout.spare`, `Layout.gone`, or `Layout.stride` plus a pile's index. `height` counts from the
-    bottom of an ordered pile or of the spare cards. `seen` has a bit for each seat. `holds` gives the cards in each
-    place that is not a space; `on` gives the card on each space plus 1, for a kind that ever lies on one.
+    `place` is a space, `StateLayout.spare`, `StateLayout.gone`, or `StateLayout.stride` plus a pile's index. `height`
+    counts from the bottom of an ordered pile or of the spare cards. `seen` has a bit for each seat. `contents` gives
+    the cards in each place that is not a space; `on` gives the card on each space plus 1, for a kind that ever lies on
+    one.
 
     A card's code says what can be told of it: the place times `radix`, plus the height, all times the count of faces
     plus 1, plus the face, which is the count of faces if it is hidden.
