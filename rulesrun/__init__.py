@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from . import _old_pickles
 from .dsl.diagnostics import RulesError
+from .interpreter.runtime import hooks as _hooks
 
 if TYPE_CHECKING:
+    from .dsl.rulefile import RuleFile
     from .interpreter.adapters import to_openspiel, to_pettingzoo
     from .interpreter.diagrams import draw
     from .interpreter.reports import compare, report, sweep
@@ -37,7 +40,7 @@ __all__ = [
 ]
 
 # Each is imported when it is first asked for, so that no command pays for another's libraries.
-_HOMES = {
+_LAZY_MODULES = {
     "Game": "runtime.game",
     "State": "runtime.state",
     "View": "runtime.view",
@@ -70,6 +73,36 @@ def loads(text: str, players: int | None = None, options: Mapping[str, bool | in
     return Game(RuleFile.from_text(text), players, options)
 
 
+# What the runtime needs from other layers. Each function imports its own, to keep start-up quick.
+
+
+def _tell_story(view: View) -> list[str]:
+    from .interpreter.narration.story import tell
+
+    return [str(turn) for turn in tell(view.game.words, view.sights, view.is_over)]
+
+
+def _draw_svg(subject: Game | View) -> str:
+    from .interpreter.diagrams.drawing import draw
+
+    return draw(subject).svg
+
+
+def _parse_rule_files(files: Sequence[tuple[str, str]]) -> RuleFile:
+    from .dsl.rulefile import RuleFile
+    from .dsl.syntax.parser import read_document
+
+    merged = None
+    for file, text in files:
+        merged = RuleFile._merge_onto(read_document(text, file), merged)
+    assert merged, "a game has at least one file"
+    return merged
+
+
+_hooks.tell_story, _hooks.draw_svg, _hooks.parse_rule_files = _tell_story, _draw_svg, _parse_rule_files
+_old_pickles.install()
+
+
 def __dir__() -> list[str]:
     return __all__
 
@@ -77,6 +110,6 @@ def __dir__() -> list[str]:
 if not TYPE_CHECKING:
 
     def __getattr__(name):
-        if name not in _HOMES:
+        if name not in _LAZY_MODULES:
             raise AttributeError(f"module 'rulesrun' has no attribute {name!r}")
-        return getattr(import_module(f".interpreter.{_HOMES[name]}", __name__), name)
+        return getattr(import_module(f".interpreter.{_LAZY_MODULES[name]}", __name__), name)

@@ -9,20 +9,19 @@ from ..runtime.view import Card, Counter, View
 
 
 def describe(view: View) -> list[str]:
-    words = view.game.words
-    turn = f"Turn {view.turns}, {words.player(view.turn - 1)}'s" if view.turns else "Setup"
+    labels = view.game.words
+    turn = f"Turn {view.turns}, {labels.player(view.turn - 1)}'s" if view.turns else "Setup"
     rows: dict[str, list[str]] = defaultdict(list)
     for piece in view.pieces:
-        whose = f"{words.player(piece.owner - 1)}'s " if piece.owner else ""
-        where = "spare" if piece.space is None else words.space(piece.space)
+        whose = f"{labels.player(piece.owner - 1)}'s " if piece.owner else ""
+        where = "spare" if piece.space is None else labels.space(piece.space)
         rows[whose + spoken(piece.name or piece.kind)].append(where + f" ({piece.copies})" * (piece.copies > 1))
     for card in view.cards:
         face = spoken(card.face or "?") + " (faceup)" * card.faceup
-        rows[_card_row(view, card)].append(face if card.space is None else f"{face} on {words.space(card.space)}")
+        rows[_card_row(view, card)].append(face if card.space is None else f"{face} on {labels.space(card.space)}")
     for counter in view.counters:
-        rows[spoken(counter.name)].append(
-            f"{'?' if counter.value is None else counter.value}{_name_holder(view, counter)}"
-        )
+        shown = "?" if counter.value is None else counter.value
+        rows[spoken(counter.name)].append(f"{shown}{_name_holder(view, counter)}")
     for name, value in (*view.wheels, *view.names):
         rows[spoken(name)].append(str(value))
     return [turn + ("; play has stopped" if view.is_over else ""), *(f"{k}: {', '.join(v)}" for k, v in rows.items())]

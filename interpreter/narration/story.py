@@ -10,8 +10,8 @@ from ..core.program import CHAIN_LIMIT, STEP_LIMIT, Stall
 from ..english import capitalised, listed, spoken
 from ..runtime import events as ev
 from ..runtime.labels import Words
+from ..runtime.observations import Sight
 from ..runtime.state import State
-from ..runtime.view import Sight
 from .clauses import describe_group
 from .grouping import PieceMove, group_events, split_turns
 
@@ -125,14 +125,14 @@ def why_unfinished(stall: Stall, turn_limit: int) -> str:
 
 def ending(state: State) -> str:
     """How a game that is over came out."""
-    game, words = state.game, state.game.words
+    game, labels = state.game, state.game.words
     after = f"after {state.turns:,} turn{'' if state.turns == 1 else 's'}"
     if state.unfinished:
         return f"The game is unfinished {after}: {why_unfinished(state.unfinished, game.rules.turn_limit)}."
-    names = [words.player(seat - 1) + (f" (seat {seat})" if game.rules.colours else "") for seat in state.winners]
+    names = [labels.player(seat - 1) + (f" (seat {seat})" if game.rules.colours else "") for seat in state.winners]
     if state.is_drawn:
         result = "The game is drawn"
     else:
         result = f"{listed(names or ['Nobody'])} {'win' if len(names) > 1 else 'wins'}"
-    payoffs = ", ".join(f"{payoff} for {words.player(seat)}" for seat, payoff in enumerate(state.payoffs))
+    payoffs = ", ".join(f"{payoff} for {labels.player(seat)}" for seat, payoff in enumerate(state.payoffs))
     return f"{result} {after}." + (f" Payoffs: {payoffs}." if game.program.payoffs else "")

@@ -10,7 +10,7 @@ from rulesrun.dsl.diagnostics import Span
 
 from ..runtime import events as ev
 from ..runtime.labels import Words
-from ..runtime.view import Sight
+from ..runtime.observations import Sight
 from .clauses import describe_event
 from .grouping import split_turns
 

@@ -6,7 +6,7 @@ from .game import Game
 
 
 def check_games(*things: object) -> None:
-    """The commands take names, so it is natural to try one here."""
+    """Raise TypeError unless each is a game. The commands take names, so it is natural to try one here."""
     for thing in things:
         if not isinstance(thing, Game):
             raise TypeError(f"this takes a game from `rulesrun.load`, not {brief(thing)}")

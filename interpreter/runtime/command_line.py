@@ -1,4 +1,4 @@
-"""Writes the command that gives a result again."""
+"""Writes the command line that reproduces a result."""
 
 from __future__ import annotations
 
@@ -6,15 +6,15 @@ import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from .game import Game
+from rulesrun.dsl import bundled
 
-_BUNDLED = Path(__file__).resolve().parents[2] / "games"  # This layer may not import `dsl.bundled`.
+from .game import Game
 
 
 def file_of(game: Game) -> str:
     """What to call a game's file in a command: a bundled one goes by its name, wherever it is installed."""
     path = Path(game.source.file)
-    return path.stem if path.is_relative_to(_BUNDLED) else game.source.file
+    return path.stem if path.is_relative_to(bundled.FOLDER) else game.source.file
 
 
 def spelt(value: bool | int | str) -> str:

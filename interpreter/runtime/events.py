@@ -313,7 +313,7 @@ def decode_event(site: EventSite, details: Sequence[int | None]) -> Event:
 
 
 def decode_events(program: Program, sights: Iterable[tuple[int, Sequence[int | None]]]) -> Iterator[Event]:
-    """Decode a seat's observations, such as `View.sights`, one at a time."""
+    """Decode a seat's observations, such as `View.observations`, one at a time."""
     sites = program.events
     return (decode_event(sites[index], details) for index, details in sights)
 

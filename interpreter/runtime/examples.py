@@ -10,12 +10,12 @@ from rulesrun.dsl import ir
 from rulesrun.dsl.diagnostics import Diagnostic, RulesError, Span
 
 from ..core.evaluate import Evaluator
-from .game import Game, Source
+from .game import Game
 from .random_streams import Streams
+from .rule_sources import CutShort, Source
 from .state import State
-from .turn_limit import CutShort
 
-LUCK = 1  # The seed for shuffles, and for whatever setup and `given` leave to chance or to a player.
+_SEED = 1  # The seed for shuffles, and for whatever setup and `given` leave to chance or to a player.
 Row = tuple[str | ir.Value, ...]
 Settings = tuple[tuple[str, bool | int | str], ...]
 
@@ -37,29 +37,31 @@ def run_examples(source: Source) -> list[Outcome]:
     def resolved(players: int | None, options: Settings) -> ir.Rules:
         return source.rules(players, dict(options))
 
-    return [_run(source, resolved, index, example) for index, example in enumerate(resolved(None, ()).examples)]
+    return [_run_example(source, resolved, index, example) for index, example in enumerate(resolved(None, ()).examples)]
 
 
-def _run(
-    source: Source, resolved: Callable[[int | None, Settings], ir.Rules], index: int, listed: ir.Example
+def _run_example(
+    source: Source, resolved: Callable[[int | None, Settings], ir.Rules], index: int, declared: ir.Example
 ) -> Outcome:
     state = None
     try:
-        rules = resolved(listed.players, listed.options)
+        rules = resolved(declared.players, declared.options)
         example = rules.examples[index]
-        game = Game(CutShort(source, rules, listed.turns), listed.players, dict(listed.options), given=example.given)
-        state, streams = game.start(), Streams(LUCK)
+        game = Game(
+            CutShort(source, rules, declared.turns), declared.players, dict(declared.options), given=example.given
+        )
+        state, streams = game.start(), Streams(_SEED)
         for step in example.steps:
-            state = _left_to_luck(state, streams)
-            state = _step(state, step)
-        state = _left_to_luck(state, streams)
+            state = _skip_setup_and_shuffles(state, streams)
+            state = _run_step(state, step)
+        state = _skip_setup_and_shuffles(state, streams)
     except RulesError as fault:
-        return Outcome(listed.title, listed.at, fault.diagnostics, state)
-    return Outcome(listed.title, listed.at, (), state)
+        return Outcome(declared.title, declared.at, fault.diagnostics, state)
+    return Outcome(declared.title, declared.at, (), state)
 
 
-def _left_to_luck(state: State, streams: Streams) -> State:
-    """Past the rest of setup, or of a shuffle: no example could spell out all their draws."""
+def _skip_setup_and_shuffles(state: State, streams: Streams) -> State:
+    """Play the rest of setup, or of a shuffle, at random: no example could spell out all their draws."""
     while not state.is_over and (not state.turns or _is_shuffling(state)):
         state = state.after(state.drawn(streams))
     return state
@@ -69,7 +71,8 @@ def _is_shuffling(state: State) -> bool:
     return state.is_chance and state.game.words.decode(state.actions()[0], chance=True)[0].kind == "shuffle"
 
 
-def _step(state: State, step: ir.Step) -> State:
+def _run_step(state: State, step: ir.Step) -> State:
+    """The state after one line of an example. Raises RulesError if the line does not hold."""
     game = state.game
     if step.what == "expect":
         (test,), *_ = step.rows
@@ -77,25 +80,25 @@ def _step(state: State, step: ir.Step) -> State:
         if not _evaluate(state, test):
             while isinstance(test, ir.Operation) and test.operator == "and":
                 test = test.operands[_evaluate(state, test.operands[0])]
-            raise game.error(test.at, "this does not hold", _how_it_stands(state, test))
+            raise game.error(test.at, "this does not hold", _explain_failure(state, test))
         return state
     (row, *_), columns = step.rows, _columns_rolled(state)
     if step.what == "then" and 0 < columns < len(row):  # `then 2, 3, 6` is three rolls of one die.
         for start in range(0, len(row), columns):
-            state = _step(state, step.model_copy(update={"rows": (row[start : start + columns],)}))
+            state = _run_step(state, step.model_copy(update={"rows": (row[start : start + columns],)}))
         return state
     offered = "; ".join(state.label(action) for action in state.actions())
     hint = f"{'chance gives' if state.is_chance else 'the choices are'}: {offered}"
     if state.is_over:
         hint = f"play stopped after turn {state.turns}" if state.unfinished else "the game is over"
-    meant = [[action for action in state.actions() if _means(state, row, action)] for row in step.rows]
-    for row, actions in zip(step.rows, meant, strict=True):
+    matches = [[action for action in state.actions() if _row_matches(state, row, action)] for row in step.rows]
+    for row, actions in zip(step.rows, matches, strict=True):
         if len(actions) != 1:
             at = next((each.at for each in row if not isinstance(each, str)), step.at)
             raise game.error(at, "several options fit this" if actions else "there is no such option", hint)
     if step.what == "then":
-        return state.after(meant[0][0])
-    if left := [action for action in state.actions() if [action] not in meant]:
+        return state.after(matches[0][0])
+    if left := [action for action in state.actions() if [action] not in matches]:
         raise game.error(step.at, "there are more options than these", "also: " + "; ".join(map(state.label, left)))
     return state
 
@@ -114,28 +117,28 @@ def _evaluate(state: State, value: ir.Value) -> int:
         return function([*state.key, *evaluator.initial[size:]])
 
 
-def _how_it_stands(state: State, test: ir.Value) -> str:
+def _explain_failure(state: State, test: ir.Value) -> str:
     """What a test that fails was looking at."""
     while isinstance(test, ir.Operation) and test.operator == "not":
         test = test.operands[0]
-    words = state.game.words
+    labels = state.game.words
     if isinstance(test, ir.Lies) and test.thing.type.sort == "piece":
         space = ir.Attribute(at=test.at, type=ir.SPACE, name="space", of=test.thing)
-        return f"its place is {words.space(_evaluate(state, space))}"
+        return f"its place is {labels.space(_evaluate(state, space))}"
     sides = test.operands[:2] if isinstance(test, ir.Operation) else ()
     sides = (test.thing, test.word) if isinstance(test, ir.Marked) else sides
     if sides and sides[0].type.sort not in ("card", "truth"):
-        left, right = (words.value(side.type, _evaluate(state, side)) for side in sides)
+        left, right = (labels.value(side.type, _evaluate(state, side)) for side in sides)
         return f"this compares {left} with {right}"
     return "see the position below"
 
 
-def _means(state: State, row: Row, action: int) -> bool:
-    """Whether a row of an example says this action."""
-    game, words = state.game, state.game.words
+def _row_matches(state: State, row: Row, action: int) -> bool:
+    """Whether a row of an example names this action."""
+    game, labels = state.game, state.game.words
     if len(row) == 1 and isinstance(row[0], str) and row[0].casefold() == state.label(action).casefold():
         return True
-    run, codes = words.decode(action, state.is_chance)
+    run, codes = labels.decode(action, state.is_chance)
     operands = list(zip((type for type, _, _ in run.operands), codes, strict=True))
     if run.kind == "roll":
         spinner = next(each for each in game.rules.spinners if each.name == run.name)
@@ -143,44 +146,44 @@ def _means(state: State, row: Row, action: int) -> bool:
     if [type.sort for type, _ in operands] == ["card"]:
         operands *= len(row)  # Several things may be said of one card: `spades, 5`.
     return len(row) == len(operands) and all(
-        _fits(state, said, *each) for said, each in zip(row, operands, strict=True)
+        _operand_matches(state, written, *each) for written, each in zip(row, operands, strict=True)
     )
 
 
-def _fits(state: State, said: str | ir.Value, type: ir.Type, code: int) -> bool:
-    """A piece may be said by its name or its space, and a card by its face, its number, its space or its pile."""
+def _operand_matches(state: State, written: str | ir.Value, type: ir.Type, code: int) -> bool:
+    """A piece may be named by its name or its space, and a card by its face, its number, its space or its pile."""
     game, layout = state.game, state.game.layout
-    readings = [(type, code)]
+    aliases = [(type, code)]
     if type.sort == "piece":
         store = layout.pieces[type.of]
         full = code * layout.stride + state.cells(store.places)[code] if store.places else code
         identity, place = layout.piece(type.of, full)
-        readings += [(ir.SPACE, place), *([] if identity.name is None else [(ir.WORD, identity.name)])]
+        aliases += [(ir.SPACE, place), *([] if identity.name is None else [(ir.WORD, identity.name)])]
     elif type.sort == "player" and game.rules.colours:
-        readings.append((ir.WORD, game.rules.colours[code]))
+        aliases.append((ir.WORD, game.rules.colours[code]))
     elif type.sort == "card":
-        readings = _card_readings(state, type, code)
-    if isinstance(said, str):
+        aliases = _card_aliases(state, type, code)
+    if isinstance(written, str):
         return any(
-            each.sort != "card" and game.words.value(each, n).casefold() == said.casefold() for each, n in readings
+            each.sort != "card" and game.words.value(each, n).casefold() == written.casefold() for each, n in aliases
         )
-    value = _evaluate(state, said)
-    if said.type.sort == "piece" and type.sort == "word":
-        return value < len(names := layout.pieces[said.type.of].identities) and names[value].name == code
-    return (said.type.sort, value) in [(each.sort, n) for each, n in readings]
+    value = _evaluate(state, written)
+    if written.type.sort == "piece" and type.sort == "word":
+        return value < len(names := layout.pieces[written.type.of].identities) and names[value].name == code
+    return (written.type.sort, value) in [(each.sort, n) for each, n in aliases]
 
 
-def _card_readings(state: State, type: ir.Type, code: int) -> list[tuple[ir.Type, int]]:
+def _card_aliases(state: State, type: ir.Type, code: int) -> list[tuple[ir.Type, int]]:
     layout, store = state.game.layout, state.game.layout.cards[type.of]
     place, height, face = state.game.words.spot(type.of, code)
     pile = ir.Type(sort="pile", of=type.of)
-    readings = [(ir.SPACE, place) if place < layout.spare else (pile, place - layout.stride)]
+    aliases = [(ir.SPACE, place) if place < layout.spare else (pile, place - layout.stride)]
     cards = zip(*(state.cells(field) for field in (store.place, store.height, store.face)), strict=True)
     for card, (here, high, shown) in enumerate(cards):
         if here == place and (shown == face if layout.is_loose(place) else high == height):
-            readings += [
+            aliases += [
                 (type, card),
                 *((ir.WORD, word) for word in (store.kind.faces[shown].word, *store.kind.faces[shown].marks)),
             ]
-            readings += [(ir.NUMBER, number) for number in [store.kind.faces[shown].number] if number is not None]
-    return readings
+            aliases += [(ir.NUMBER, number) for number in [store.kind.faces[shown].number] if number is not None]
+    return aliases

@@ -2,38 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Protocol
+from typing import Any, SupportsIndex
 
 from rulesrun.dsl import ir
-from rulesrun.dsl.diagnostics import RulesError, Span, error, whole
+from rulesrun.dsl.diagnostics import RulesError, Span, error, refusing_deep_recursion
 
 from ..core.evaluate import Faulted
 from ..core.program import action_count
 from ..lowering import lower
+from . import hooks
 from .labels import Words
 from .machine import Happening, Machine
+from .rule_sources import CutShort
+from .rule_sources import Options as Options  # MOVED
+from .rule_sources import Source as Source  # MOVED
 from .state import State, Trail
-
-Options = Mapping[str, bool | int | str]
-
-
-class Source(Protocol):
-    """A rule file, from which the same game can be had for other players or options."""
-
-    @property
-    def file(self) -> str: ...
-    @property
-    def text(self) -> str: ...
-    @property
-    def base(self) -> Source | None: ...
-    def rules(self, players: int | None = None, options: Options | None = None) -> ir.Rules: ...
 
 
 class Game:
     """Made by `rulesrun.load`. A game never changes; what happens in one is in its states."""
+
+    __module__ = "rulesrun"  # Pickles name the class by its public path.
 
     def __init__(
         self, source: Source, players: int | None = None, options: Options | None = None, *,
@@ -41,12 +33,9 @@ class Game:
     ) -> None:  # fmt: skip
         self.source, self.asked = source, dict(options or {})
         self.rules = source.rules(players, self.asked)
-        try:
+        with refusing_deep_recursion(source.file, self._texts):
             self.lowered = lower(self.rules, given, trace)
             self.machine = Machine(self.lowered.program)
-        except RecursionError:
-            message = "words, procedures or choices build on each other too deeply"
-            raise self.error(whole(source.file), message, "define fewer of them in terms of the next") from None
         self.program, self.layout = self.lowered.program, self.lowered.layout
 
     @property
@@ -85,8 +74,8 @@ class Game:
 
     def changed(self, players: int | None = None, options: Options | None = None) -> Game:
         """The same rules for another number of players, or with more options set."""
-        spelt = {name.casefold() for name in options or {}}
-        kept = {name: value for name, value in self.asked.items() if name.casefold() not in spelt}
+        replaced = {name.casefold() for name in options or {}}
+        kept = {name: value for name, value in self.asked.items() if name.casefold() not in replaced}
         return Game(self.source, self.players if players is None else players, {**kept, **(options or {})})
 
     @cached_property
@@ -104,7 +93,12 @@ class Game:
 
     def error(self, at: Span, message: str, hint: str) -> RulesError:
         """An error that can show its line of these rules."""
-        return error(at, message, hint, {source.file: source.text for source in self.rules.sources})
+        return error(at, message, hint, self._texts)
+
+    @property
+    def _texts(self) -> dict[str, str]:
+        """The text of each rule file by its name, the original game first."""
+        return {source.file: source.text for source in self.rules.sources}
 
     @contextmanager
     def faults_located(self) -> Iterator[None]:
@@ -114,8 +108,17 @@ class Game:
         except Faulted as faulted:
             raise self.error(faulted.fault.at, faulted.fault.message, faulted.fault.hint) from None
 
-    def __reduce__(self) -> tuple[type[Game], tuple[Source, int, Options]]:
-        return Game, (self.source, self.players, self.asked)
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+        if isinstance(self.source, CutShort):  # Internal and short-lived; its text alone would lose the limit.
+            return Game, (self.source, self.players, self.asked)
+        return super().__reduce_ex__(protocol)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds only rule text and settings. Later releases must read these keys."""
+        return {"files": list(self._texts.items()), "players": self.players, "options": self.asked}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        Game.__init__(self, hooks.parse_rule_files(saved["files"]), saved["players"], saved["options"])
 
     def __deepcopy__(self, memo: object) -> Game:
         return self
@@ -124,6 +127,4 @@ class Game:
         return f"<Game {self.title!r} for {self.players}>"
 
     def _repr_svg_(self) -> str:
-        from ..diagrams import board_svg
-
-        return board_svg(self)
+        return hooks.draw_svg(self)

@@ -20,7 +20,7 @@ from ..english import spoken as spoken  # MOVED
 
 
 class Words:
-    """Seats count from 0 here, as they do in the core."""
+    """English names for one game's players, spaces, pieces, cards and actions. Seats count from 0, as in the core."""
 
     def __init__(self, layout: Layout, program: Program) -> None:
         self.layout, self.program, self.rules = layout, program, layout.rules
@@ -138,7 +138,7 @@ class Words:
         return " ".join(self.value(type, value) for type, value in zip(columns, values, strict=True))
 
     def decode(self, action: int, chance: bool) -> tuple[Actions, list[int]]:
-        """The run that an action number belongs to, and its operands. A card is an index into its spots."""
+        """The range of action numbers that one belongs to, and its operands. A card is an index into its spots."""
         runs = self.program.outcomes if chance else self.program.decisions
         index = bisect_right(runs, action, key=lambda run: run.first) - 1
         if index < 0 or action >= runs[index].first + runs[index].count:
@@ -161,12 +161,12 @@ class Words:
             return self.face(run.name, operands[0])
         text = run.name
         for (type, _, _), value in zip(run.operands, operands, strict=True):
-            name = self._pointed_at(type.of, value) if type.sort == "card" else self.value(type, value)
+            name = self._card_operand(type.of, value) if type.sort == "card" else self.value(type, value)
             moving = type.sort == "space" and run.operands[0][0].sort in ("piece", "card")
             text = f"{text}{' to ' if moving else ', '}{name}" if text else name
         return text
 
-    def _pointed_at(self, kind: str, index: int) -> str:
+    def _card_operand(self, kind: str, index: int) -> str:
         place, height, face = self.spot(kind, index)
         if place < self.layout.spare:
             return f"{spoken(kind)} on {self.space(place)}"

@@ -1,4 +1,9 @@
-"""The reference interpreter: the definition of how a core program plays."""
+"""The reference interpreter, which defines how a core program plays. Generated machine code must agree with it.
+
+It works by closure generation: each statement and exit of each basic block becomes a Python closure once, and play then
+calls those. A state vector and a legal action go in; out come the state vector at the next stop, its legal actions and
+the events on the way.
+"""
 
 from __future__ import annotations
 
@@ -31,7 +36,7 @@ EVERYBODY = -1
 
 
 class Happening(NamedTuple):
-    """An event of one game: who saw it, and for each detail its value, who saw that, and what the rest saw."""
+    """An event's site and audience, and for each detail its value, the seats that saw that, and what the rest saw."""
 
     event: int
     seen_by: int
@@ -40,15 +45,21 @@ class Happening(NamedTuple):
 
 @dataclass(slots=True)
 class Option:
+    """One move or chance outcome at a stop. `bound` has the value of each of its group's loop variables."""
+
     action: int
     weight: int
-    group: _Group
+    group: _CompiledGroup
     bound: tuple[int, ...]
 
 
 @dataclass(slots=True)
 class Play:
-    """A game under way, changed in place. Events are added to `log` unless that is None."""
+    """A game under way, changed in place. Events are added to `log` unless that is None.
+
+    `cells` is the state vector followed by scratch cells. `steps` counts this turn's repetitions towards the step
+    limit, and `tried` has the actions that players have taken in this turn.
+    """
 
     cells: Cells
     turns: int = 0
@@ -59,13 +70,13 @@ class Play:
     stall: Stall | None = None
 
 
-class _Stalled(Exception):
+class _LimitReached(Exception):
     def __init__(self, stall: Stall) -> None:
         self.stall = stall
 
 
-class _Group:
-    """A group of options with its expressions made into functions."""
+class _CompiledGroup:
+    """A group of actions, with its expressions compiled to closures."""
 
     def __init__(self, group: Group, evaluator: Evaluator) -> None:
         function = evaluator.function
@@ -76,17 +87,17 @@ class _Group:
         self.scores = [[function(score) for score in scores] for scores in group.scores]
         self.then = group.then
 
-    def list_into(self, options: list[Option], cells: Cells, bound: tuple[int, ...] = ()) -> None:
+    def append_actions(self, actions: list[Option], cells: Cells, bound: tuple[int, ...] = ()) -> None:
         level = len(bound)
         if level == len(self.sets):
-            options.append(Option(self.action(cells), self.weight(cells), self, bound))
+            actions.append(Option(self.action(cells), self.weight(cells), self, bound))
             return
         for member in members(self.sets[level](cells)):
             cells[self.places[level]] = member
-            self.list_into(options, cells, (*bound, member))
+            self.append_actions(actions, cells, (*bound, member))
 
-    def bind(self, cells: Cells, option: Option) -> None:
-        for place, member in zip(self.places, option.bound, strict=True):
+    def bind(self, cells: Cells, legal: Option) -> None:
+        for place, member in zip(self.places, legal.bound, strict=True):
             cells[place] = member
 
 
@@ -104,120 +115,120 @@ class Machine:
             number: [self.evaluator.function(value) for _, value in stop.names] for number, stop in self.stops.items()
         }
         self._blocks = [
-            ([self._statement(each) for each in block.statements], self._exit(number, block.exit))
+            ([self._compile_statement(each) for each in block.statements], self._compile_exit(number, block.exit))
             for number, block in enumerate(program.blocks)
         ]
 
     def start(self, log: list[Happening] | None = None) -> Play:
         """A new game, run up to its first stop."""
-        play = Play(list(self.evaluator.initial), log=log)
-        self._run(play, 0)
-        return play
+        state = Play(list(self.evaluator.initial), log=log)
+        self._run(state, 0)
+        return state
 
-    def position(self, play: Play) -> tuple[int, ...]:
-        """The block that a game stands at."""
-        return tuple(play.cells[: self.size])
+    def position(self, state: Play) -> tuple[int, ...]:
+        """The state vector, without the scratch cells."""
+        return tuple(state.cells[: self.size])
 
     def cells(self, position: tuple[int, ...]) -> Cells:
-        """Cells to work in, holding a position."""
+        """A state vector followed by fresh scratch cells."""
         return [*position, *self.evaluator.initial[self.size :]]
 
     def resume(self, position: tuple[int, ...]) -> Play:
         """A game that stands at a position, with no turns counted."""
-        play = Play(self.cells(position))
+        state = Play(self.cells(position))
         if position[0] != OVER:
-            self._blocks[position[0]][1](play)
-        return play
+            self._blocks[position[0]][1](state)
+        return state
 
-    def seat(self, play: Play) -> int:
+    def seat(self, state: Play) -> int:
         """Who is acting at the stop, from 0."""
-        return self._seats[play.cells[0]](play.cells)
+        return self._seats[state.cells[0]](state.cells)
 
-    def named(self, play: Play) -> list[int]:
+    def named(self, state: Play) -> list[int]:
         """The values of the stop's `names`."""
-        return [value(play.cells) for value in self._names[play.cells[0]]]
+        return [value(state.cells) for value in self._names[state.cells[0]]]
 
-    def take(self, play: Play, option: Option) -> None:
-        """Take one of `play.options`, and run to the next stop or the end."""
-        cells, group = play.cells, option.group
+    def take(self, state: Play, legal: Option) -> None:
+        """Take one of the legal actions, and run to the next stop or the end."""
+        cells, group = state.cells, legal.group
         if self.stops[cells[0]].source is None:
-            play.tried |= {option.action}
-        group.bind(cells, option)
+            state.tried |= {legal.action}
+        group.bind(cells, legal)
         for place, value in [(place, value(cells)) for place, value in group.binds]:
             cells[place] = value
-        self._run(play, group.then)
+        self._run(state, group.then)
 
-    def preferred(self, play: Play, strategy: int | None) -> list[Option]:
-        """The options that a strategy (None: random play) likes best."""
-        options = play.options
-        for rank in range(0 if strategy is None else len(options[0].group.scores[strategy])):
-            scores = [self._score(play.cells, option, strategy or 0, rank, play.tried) for option in options]
+    def preferred(self, state: Play, strategy: int | None) -> list[Option]:
+        """The legal actions that a strategy (None: random play) likes best."""
+        actions = state.options
+        for rank in range(0 if strategy is None else len(actions[0].group.scores[strategy])):
+            scores = [self._score(state.cells, legal, strategy or 0, rank, state.tried) for legal in actions]
             best = max(scores)
-            options = [option for option, score in zip(options, scores, strict=True) if score == best]
-        return options
+            actions = [legal for legal, score in zip(actions, scores, strict=True) if score == best]
+        return actions
 
-    def draw(self, play: Play, streams: Streams, strategy: int | None = None) -> Option:
+    def draw(self, state: Play, streams: Streams, strategy: int | None = None) -> Option:
         """What chance gives at this stop, or what a bot with this strategy picks."""
-        source = self.stops[play.cells[0]].source
+        source = self.stops[state.cells[0]].source
         if source is None:
-            options = self.preferred(play, strategy)
-            return options[streams.below(seat_source(self.seat(play)), len(options))]
-        left = streams.below(self.program.sources[source], sum(option.weight for option in play.options))
-        for option in play.options:
-            left -= option.weight
+            actions = self.preferred(state, strategy)
+            return actions[streams.below(seat_source(self.seat(state)), len(actions))]
+        left = streams.below(self.program.sources[source], sum(legal.weight for legal in state.options))
+        for legal in state.options:
+            left -= legal.weight
             if left < 0:
                 break
-        return option
+        return legal
 
-    def _score(self, cells: Cells, option: Option, strategy: int, rank: int, tried: Collection[int]) -> int:
-        option.group.bind(cells, option)
-        cells[self._untried] = int(option.action not in tried)
-        return option.group.scores[strategy][rank](cells)
+    def _score(self, cells: Cells, legal: Option, strategy: int, rank: int, tried: Collection[int]) -> int:
+        legal.group.bind(cells, legal)
+        cells[self._untried] = int(legal.action not in tried)
+        return legal.group.scores[strategy][rank](cells)
 
-    def _run(self, play: Play, start: int) -> None:
+    def _run(self, state: Play, start: int) -> None:
         block: int | None = start
         try:
             while block is not None:
                 statements, leave = self._blocks[block]
                 for statement in statements:
-                    statement(play)
-                block = leave(play)
-        except _Stalled as stalled:
-            play.stall = stalled.stall
-            self._exit(OVER, Over())(play)
+                    statement(state)
+                block = leave(state)
+        except _LimitReached as reached:
+            state.stall = reached.stall
+            self._compile_exit(OVER, Over())(state)
 
-    def _statement(self, statement: Statement) -> Callable[[Play], None]:
+    def _compile_statement(self, statement: Statement) -> Callable[[Play], None]:
         match statement:
             case Store():
                 base = self.evaluator.place(statement.field, statement.field.initial)
                 index, value = self.evaluator.function(statement.index), self.evaluator.function(statement.value)
 
-                def run(play: Play) -> None:
-                    cells = play.cells
+                def run(state: Play) -> None:
+                    cells = state.cells
                     place = base + index(cells)
                     cells[place] = value(cells)
 
             case Emit():
-                return self._emit(statement)
+                return self._compile_emit(statement)
             case Tick(stall):
 
-                def run(play: Play) -> None:
-                    play.steps += 1
-                    if play.steps > STEP_LIMIT:
-                        raise _Stalled(stall)
+                def run(state: Play) -> None:
+                    state.steps += 1
+                    if state.steps > STEP_LIMIT:
+                        raise _LimitReached(stall)
 
             case NewTurn(stall):
 
-                def run(play: Play) -> None:
-                    if play.turns >= self.program.turn_limit:
-                        raise _Stalled(stall)
-                    play.turns, play.steps, play.tried = play.turns + 1, 0, frozenset()
+                def run(state: Play) -> None:
+                    if state.turns >= self.program.turn_limit:
+                        raise _LimitReached(stall)
+                    state.turns, state.steps, state.tried = state.turns + 1, 0, frozenset()
 
             case _:
                 assert_never(statement)
         return run
 
-    def _emit(self, emit: Emit) -> Callable[[Play], None]:
+    def _compile_emit(self, emit: Emit) -> Callable[[Play], None]:
         function = self.evaluator.function
         everybody: Function = lambda cells: EVERYBODY  # noqa: E731
         audience = function(emit.seen_by) if emit.seen_by else everybody
@@ -226,40 +237,40 @@ class Machine:
             for d in emit.details
         ]
 
-        def run(play: Play) -> None:
-            if play.log is not None:
-                c = play.cells
-                told = tuple((value(c), seen(c), blind(c) if blind else None) for value, seen, blind in details)
-                play.log.append(Happening(emit.event, audience(c), told))
+        def run(state: Play) -> None:
+            if state.log is not None:
+                c = state.cells
+                values = tuple((value(c), seen(c), blind(c) if blind else None) for value, seen, blind in details)
+                state.log.append(Happening(emit.event, audience(c), values))
 
         return run
 
-    def _exit(self, number: int, leave: Exit) -> Callable[[Play], int | None]:
-        """A function that gives the next block, or None to stop."""
+    def _compile_exit(self, number: int, leave: Exit) -> Callable[[Play], int | None]:
+        """A function that gives the next basic block, or None to stop."""
         match leave:
             case Jump(to):
-                return lambda play: to
+                return lambda state: to
             case Branch(_, then, otherwise):
                 test = self.evaluator.function(leave.test)
-                return lambda play: then if test(play.cells) else otherwise
+                return lambda state: then if test(state.cells) else otherwise
             case Stall():
 
-                def run(play: Play) -> int | None:
-                    raise _Stalled(leave)
+                def run(state: Play) -> int | None:
+                    raise _LimitReached(leave)
 
             case Over() | Stop():
                 stop = leave if isinstance(leave, Stop) else None
-                groups = [_Group(group, self.evaluator) for group in stop.groups] if stop else []
+                groups = [_CompiledGroup(group, self.evaluator) for group in stop.groups] if stop else []
                 dead = [
                     self.evaluator.place(local) for local in self.program.locals.difference(stop.live if stop else ())
                 ]
 
-                def run(play: Play) -> int | None:
-                    cells, play.options = play.cells, []
+                def run(state: Play) -> int | None:
+                    cells, state.options = state.cells, []
                     for group in groups:
                         if group.when(cells):
-                            group.list_into(play.options, cells)
-                    if stop and not play.options:
+                            group.append_actions(state.options, cells)
+                    if stop and not state.options:
                         return stop.empty
                     cells[0] = number if stop else OVER
                     for place in dead:

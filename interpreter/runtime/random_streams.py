@@ -1,4 +1,9 @@
-"""Random numbers keyed by seed, game number, source and count of draws, so that any one game can be replayed."""
+"""Random streams: one wyrand generator for each source of chance, seeded through SplitMix64's finaliser.
+
+A draw depends only on the seed, the game's number, the source and how often that source has been drawn from. So any one
+game of a run can be replayed alone, and variants can share common random numbers. The code generator must match this
+bit for bit.
+"""
 
 import secrets
 from hashlib import blake2b
@@ -16,7 +21,7 @@ def seed_or_new(seed: int | None) -> int:
 
 
 def source_key(seed: int, source: str) -> int:
-    """64 bits that stand for one source of luck, such as a die or a seat's bot, under one seed."""
+    """64 bits that stand for one source of chance, such as a die or a seat's bot, under one seed."""
     return int.from_bytes(blake2b(f"{seed}:{source}".encode(), digest_size=8).digest(), "little")
 
 
@@ -26,26 +31,26 @@ def seat_source(seat: int) -> str:
 
 
 class Streams:
-    """All the luck of one game: wyrand, started for each source at a point given by SplitMix64's finaliser."""
+    """The random streams of one game, each started when it is first drawn from."""
 
     def __init__(self, seed: int, game: int = 1) -> None:
         self.seed, self.game = seed, game
-        self._points: dict[str, int] = {}
+        self._states: dict[str, int] = {}
 
     def below(self, source: str, bound: int) -> int:
         """The source's next draw, from 0 to `bound` - 1."""
-        point = self._points.get(source)
-        if point is None:
-            point = (source_key(self.seed, source) + self.game * GAME_STRIDE) & MASK
-            point = (point ^ point >> 30) * MIXERS[0] & MASK
-            point = (point ^ point >> 27) * MIXERS[1] & MASK
-            point ^= point >> 31
-        point = self._points[source] = (point + DRAW_STRIDE) & MASK
-        product = point * (point ^ DRAW_TWIST)
+        state = self._states.get(source)
+        if state is None:
+            state = (source_key(self.seed, source) + self.game * GAME_STRIDE) & MASK
+            state = (state ^ state >> 30) * MIXERS[0] & MASK
+            state = (state ^ state >> 27) * MIXERS[1] & MASK
+            state ^= state >> 31
+        state = self._states[source] = (state + DRAW_STRIDE) & MASK
+        product = state * (state ^ DRAW_TWIST)
         return ((product >> 64 ^ product) & MASK) * bound >> 64
 
     def copy(self) -> "Streams":
         """Streams that go on from here with the same draws as these."""
-        twin = Streams(self.seed, self.game)
-        twin._points = dict(self._points)
-        return twin
+        copied = Streams(self.seed, self.game)
+        copied._states = dict(self._states)
+        return copied

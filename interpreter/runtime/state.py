@@ -1,4 +1,4 @@
-"""One moment of one game, with all its secrets."""
+"""An immutable state of one game, with all its secrets and the history that led to it."""
 
 from __future__ import annotations
 
@@ -6,14 +6,16 @@ import operator
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..core.evaluate import Faulted
 from ..core.expressions import Field, members
 from ..core.program import OVER, Stall, Stop
+from . import hooks
 from .machine import Happening, Play
+from .observations import ALL_SEEING, Sight, sights
 from .random_streams import Streams
-from .view import ALL_SEEING, Sight, View, look, sights
+from .view import View, look
 
 if TYPE_CHECKING:
     from .game import Game
@@ -21,17 +23,18 @@ if TYPE_CHECKING:
 
 @dataclass(slots=True, eq=False)
 class Trail:
-    """The last step to a state: the action, the seat that took it (None: chance), and what came of it."""
+    """A node in the linked list of a game's history: an action, the seat that took it (None: chance), its events."""
 
     before: Trail | None = field(repr=False)
     action: int | None
     seat: int | None
     happenings: tuple[Happening, ...]
-    # By seat: all that it has seen and done up to here. Each is handed on to the latest step that is asked.
-    known: dict[int | None, tuple[tuple[Sight, ...], tuple[int, ...]]] = field(default_factory=dict, repr=False)
+    # A cache, by seat, of its observations and actions up to here. An entry moves to the latest node that is asked,
+    # so that memory stays linear in the length of the game.
+    _cache: dict[int | None, tuple[tuple[Sight, ...], tuple[int, ...]]] = field(default_factory=dict, repr=False)
 
     def steps(self) -> list[Trail]:
-        """Every step from the start to this one."""
+        """Every transition from the start to this one."""
         steps = [self]
         while steps[-1].before:
             steps.append(steps[-1].before)
@@ -40,23 +43,25 @@ class Trail:
     def seen_and_done(self, seat: int | None, players: int) -> tuple[tuple[Sight, ...], tuple[int, ...]]:
         newer: list[Trail] = []
         step: Trail | None = self
-        while step and (known := step.known.pop(seat, None)) is None:
+        while step and (known := step._cache.pop(seat, None)) is None:
             newer.append(step)
             step = step.before
         seen, done = known or ((), ())
         seen += tuple(sight for each in reversed(newer) for sight in sights(each.happenings, seat, players))
         done += tuple(each.action for each in reversed(newer) if seat and each.seat == seat and each.action is not None)
-        self.known[seat] = seen, done
+        self._cache[seat] = seen, done
         return seen, done
 
 
+@dataclass(slots=True, eq=False, repr=False, match_args=False)
 class State:
     """Never changes: `after` gives the next one. Seats count from 1."""
 
-    __slots__ = ("game", "play", "trail")
+    __module__ = "rulesrun"  # Pickles name the class by its public path.
 
-    def __init__(self, game: Game, play: Play, trail: Trail) -> None:
-        self.game, self.play, self.trail = game, play, trail
+    game: Game
+    play: Play
+    trail: Trail
 
     @property
     def key(self) -> tuple[int, ...]:
@@ -167,11 +172,17 @@ class State:
         return look(self, ALL_SEEING)
 
     def cells(self, field: Field) -> list[int]:
+        """The cells of the state vector that hold a field."""
         start = self.game.machine.evaluator.place(field)
         return self.play.cells[start : start + len(field.initial)]
 
-    def __reduce__(self) -> tuple[object, tuple[Game, list[int]]]:
-        return replayed, (self.game, self.history)
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds only the game and the actions. Later releases must read these keys."""
+        return {"game": self.game, "actions": self.history}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        state = replayed(saved["game"], saved["actions"])
+        State.__init__(self, state.game, state.play, state.trail)
 
     def __deepcopy__(self, memo: object) -> State:
         return self
@@ -181,9 +192,7 @@ class State:
         return f"<State of {self.game.title!r}, turn {self.turns}, {waiting}>"
 
     def _repr_svg_(self) -> str:
-        from ..diagrams import board_svg
-
-        return board_svg(self.game, self.view())
+        return hooks.draw_svg(self.view())
 
 
 def replayed(game: Game, actions: Iterable[int]) -> State:

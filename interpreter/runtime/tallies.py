@@ -27,7 +27,7 @@ class Watch:
     trails: bool = False  # Only with `records`.
 
     def columns(self, program: Program) -> list[int]:
-        """The numbers of the events that are counted."""
+        """The indices of the event sites that are counted."""
         return [number for number, event in enumerate(program.events) if event.kind in self.events]
 
 
@@ -59,7 +59,7 @@ class Records:
 
     @property
     def trails(self) -> NDArray[np.int64]:
-        """A hash of the game's actions in order, or 0 without `Watch.trails`."""
+        """A hash of the game's actions in order, or 0 without `TallySpec.action_hashes`."""
         return self.rows[:, self.TRAIL]
 
     @property
@@ -69,7 +69,7 @@ class Records:
 
     @property
     def events(self) -> NDArray[np.int64]:
-        """How often each of `Watch.columns` happened."""
+        """How often each of `TallySpec.columns` happened."""
         return self.rows[:, self.PAYOFFS + self.players :]
 
 
@@ -89,12 +89,12 @@ class Tally:
     lengths: Counter[int] = field(default_factory=Counter)  # By turns.
     stalls: Counter[Stall] = field(default_factory=Counter)
     first_stalled: dict[Stall, int] = field(default_factory=dict)  # The number of the first game with each stall.
-    events: Counter[int] = field(default_factory=Counter)  # By place in `Program.events`.
+    events: Counter[int] = field(default_factory=Counter)  # By the index of the event's site.
     landings: Counter[int] = field(default_factory=Counter)  # By space.
     # By the kind and value of the piece that landed last in a game that was won.
     finishers: Counter[tuple[str, int]] = field(default_factory=Counter)
     decisions: int = 0
-    choices: int = 0  # Decisions with more than one option.
+    choices: int = 0  # Decisions with more than one legal action.
     pages: list[NDArray[np.int64]] = field(default_factory=list, compare=False, repr=False)
 
     def __add__(self, later: Tally) -> Tally:
@@ -113,7 +113,7 @@ class Tally:
         return self.stalls.total()
 
     def records(self, players: int) -> Records:
-        """With `Watch.records`, every game by itself."""
+        """With `TallySpec.records`, every game by itself."""
         return Records(players, np.concatenate(self.pages or [np.zeros((0, Records.PAYOFFS + players), np.int64)]))
 
 

@@ -3,28 +3,23 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..core.expressions import members
 from ..core.layout import CardStore, PieceStore
-from .machine import Happening
+from . import hooks
+from .observations import ALL_SEEING as ALL_SEEING  # MOVED
+from .observations import Sight as Sight  # MOVED
+from .observations import sees as sees  # MOVED
+from .observations import sights as sights  # MOVED
 
 if TYPE_CHECKING:
     from rulesrun.dsl import ir
 
     from .game import Game
     from .state import State
-
-ALL_SEEING = -1  # In place of a seat.
-
-
-class Sight(NamedTuple):
-    """An event as one seat saw it: its index in the program's events, and its details, None where hidden."""
-
-    event: int
-    details: tuple[int | None, ...]
 
 
 class Piece(NamedTuple):
@@ -64,6 +59,9 @@ class Counter(NamedTuple):
     value: int | str | None
 
 
+_RECORD_TYPES = {"pieces": Piece, "cards": Card, "counters": Counter, "sights": Sight}
+
+
 @dataclass(frozen=True)
 class View:
     """All that a seat knows. Two states that it cannot tell apart give it equal views.
@@ -72,6 +70,8 @@ class View:
     is this seat. Cards of an ordered pile come bottom first. `wheels` gives the picture that each shows, and `names`
     the public values that the running script has named. `taken` are this seat's own actions so far.
     """
+
+    __module__ = "rulesrun"  # Pickles name the class by its public path.
 
     game: Game = field(compare=False, repr=False)
     seat: int | None
@@ -96,31 +96,22 @@ class View:
 
     def story(self) -> list[str]:
         """The game so far as this seat saw it, a line a turn."""
-        from ..narration.story import tell
+        return hooks.tell_story(self)
 
-        return [str(turn) for turn in tell(self.game.words, self.sights, self.is_over)]
+    def __getstate__(self) -> dict[str, Any]:
+        """The actions would give secrets away, so a pickle holds the fields instead, with records as plain tuples."""
+        return vars(self) | {name: tuple(map(tuple, getattr(self, name))) for name in _RECORD_TYPES}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        records = {name: tuple(record(*each) for each in saved[name]) for name, record in _RECORD_TYPES.items()}
+        vars(self).update(saved | records)
 
     def _repr_svg_(self) -> str:
-        from ..diagrams import board_svg
-
-        return board_svg(self.game, self)
-
-
-def sees(seats: int, seat: int | None, players: int) -> bool:
-    """Whether a seat is one of some, given as bits; for no seat, whether all are."""
-    if seat is None:
-        return ~seats & (1 << players) - 1 == 0
-    return seat == ALL_SEEING or bool(seats >> seat - 1 & 1)
-
-
-def sights(happenings: Iterable[Happening], seat: int | None, players: int) -> Iterator[Sight]:
-    """What a seat saw of some events."""
-    for event, audience, details in happenings:
-        if sees(audience, seat, players):
-            yield Sight(event, tuple(value if sees(seats, seat, players) else blind for value, seats, blind in details))
+        return hooks.draw_svg(self)
 
 
 def look(state: State, seat: int | None) -> View:
+    """The view of a seat, of everybody in common (None), or of an `OMNISCIENT` spectator."""
     game, layout = state.game, state.game.layout
     seen, done = state.trail.seen_and_done(seat, game.players)
     wheels = zip(game.rules.wheels, layout.wheels, strict=True)
@@ -140,7 +131,7 @@ def look(state: State, seat: int | None) -> View:
         wheels=tuple(
             (w.name, game.words.outcome(w.columns, w.pictures[state.cells(at)[0]].values)) for w, at in wheels
         ),
-        names=_names(state),
+        names=_named_values(state),
         actions=tuple(state.actions()) if state.seat and seat in (state.seat, ALL_SEEING) else (),
         taken=done,
         sights=seen,
@@ -213,18 +204,18 @@ def _counters(state: State, counter: ir.Counter, seat: int | None) -> Iterator[C
     for cell, value in enumerate(state.cells(game.layout.counters[counter.name])):
         holder = None if counter.per is None else cell + (counter.per.sort == "player")
         seen = sees(counter_viewers(game, counter, cell), seat, game.players)
-        yield Counter(counter.name, holder, _plain(game, counter.type, value) if seen else None)
+        yield Counter(counter.name, holder, _public_value(game, counter.type, value) if seen else None)
 
 
-def _names(state: State) -> tuple[tuple[str, int | str], ...]:
+def _named_values(state: State) -> tuple[tuple[str, int | str], ...]:
     if state.stop is None:
         return ()
     values = state.game.machine.named(state.play)
     return tuple(
-        (name.name, _plain(state.game, name.type, value))
+        (name.name, _public_value(state.game, name.type, value))
         for (name, _), value in zip(state.stop.names, values, strict=True)
     )
 
 
-def _plain(game: Game, type: ir.Type, value: int) -> int | str:
+def _public_value(game: Game, type: ir.Type, value: int) -> int | str:
     return value if type.sort == "number" else game.words.value(type, value)

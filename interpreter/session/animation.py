@@ -33,27 +33,27 @@ class Beat:
     value: str | None = None
 
 
-def animate(props: Props, events: Iterable[ev.Event]) -> Iterator[Beat]:
+def animate(styles: Props, events: Iterable[ev.Event]) -> Iterator[Beat]:
     """The name of a rule that fires heads the text of the steps after it, until the turn ends."""
-    labels, heading = props.game.words, ""
+    labels, heading = styles.game.words, ""
     for event in events:
         if isinstance(event, ev.RuleFired):
             heading = f"{capitalised(spoken(event.rule))}: "
         elif isinstance(event, ev.TurnStarted):
             heading = ""
             yield Beat("turn", f"{labels.player(event.actor)}'s turn")
-        elif (step := _step_for(props, event)) and (text := describe_event(labels, event)):
+        elif (step := _step_for(styles, event)) and (text := describe_event(labels, event)):
             yield replace(step, text=heading + text)
 
 
-def _step_for(props: Props, event: ev.Event) -> Beat | None:
+def _step_for(styles: Props, event: ev.Event) -> Beat | None:
     """An event's step, still without its text; None if it is not worth one."""
     match event:
         case ev.PieceLanded() | ev.PiecePlaced():
-            chip, origin = props.piece(event.kind, event.piece)
-            return Beat("move", "", chip=chip, origin=origin, space=props.space(event.to))
+            chip, origin = styles.piece(event.kind, event.piece)
+            return Beat("move", "", chip=chip, origin=origin, space=styles.space(event.to))
         case ev.Rolled():
-            return Beat("roll", "", dial=event.spinner, side=side_rolled(props.game.rules, event))
+            return Beat("roll", "", dial=event.spinner, side=side_rolled(styles.game.rules, event))
         case ev.Dialled():
             return Beat("dial", "", dial=event.wheel)
         case ev.Chose() | ev.PickedAtRandom():
@@ -64,14 +64,14 @@ def _step_for(props: Props, event: ev.Event) -> Beat | None:
         case ev.CardShown() | ev.CardFlipped():
             if isinstance(event, ev.CardFlipped) and not event.faceup:
                 return None
-            card = props.game.layout.card(event.kind, event.card)
-            if (face := props.face_of(event.kind, card)) is None:
+            card = styles.game.layout.card(event.kind, event.card)
+            if (face := styles.face_of(event.kind, card)) is None:
                 return Beat("note", "")
-            return Beat("show", "", face=props.face(face), space=props.space(card.place))
+            return Beat("show", "", face=styles.face(face), space=styles.space(card.place))
         case ev.CounterChanged():
             if event.holder is None or event.holder.type.sort != "space":
                 return Beat("count", "")
-            return Beat("count", "", space=event.holder.code, value=props.game.words.value(event.type, event.new))
+            return Beat("count", "", space=event.holder.code, value=styles.game.words.value(event.type, event.new))
         case ev.PieceGiven() | ev.CardMoved():
             return Beat("count", "")
         case (

@@ -1,4 +1,4 @@
-"""How the things in the box look on a table, and the keys by which a choice points at them."""
+"""How pieces, cards and dice look at a table, and the keys by which a choice refers to them."""
 
 from __future__ import annotations
 
@@ -68,11 +68,13 @@ def card_key(kind: str, pile: str | None, owner: int | None, which: str | int | 
 
 
 class Props:
+    """The colours and texts of one game's components, shared by the terminal and the web table."""
+
     def __init__(self, game: Game) -> None:
         self.game, self.looks = game, Looks(game.rules)
         rules = game.rules
         self.chips = {
-            kind: {identity: self._chip(kind, form, identity) for identity in store.identities}
+            kind: {identity: self._piece_style(kind, form, identity) for identity in store.identities}
             for form, (kind, store) in enumerate(game.layout.pieces.items())
         }
         self.choices = [node for node in game.layout.nodes if isinstance(node, ir.Choose)]
@@ -80,21 +82,23 @@ class Props:
             badge(game.words.player(seat), self.looks.seat_colour(seat + 1)) for seat in range(game.players)
         ]
         self.dials = {
-            each.name: self._dial(each.name, each.shape, each.columns, each.outcomes) for each in rules.spinners
+            each.name: self._dial_style(each.name, each.shape, each.columns, each.outcomes) for each in rules.spinners
         }
-        self.dials |= {each.name: self._dial(each.name, "wheel", each.columns, each.pictures) for each in rules.wheels}
+        self.dials |= {
+            each.name: self._dial_style(each.name, "wheel", each.columns, each.pictures) for each in rules.wheels
+        }
         # Faces on the board are seen only for a moment, so each gets a colour to be remembered by.
         laid = (rules.words[face.word] for store in game.layout.cards.values() if store.on for face in store.kind.faces)
         self._tints = {face: mixed(strong(n), PAPER, 0.45) for n, face in enumerate(laid) if face.casefold() != "plain"}
 
-    def _chip(self, kind: str, form: int, identity: Identity) -> Chip:
-        words, looks = self.game.words, self.looks
+    def _piece_style(self, kind: str, form: int, identity: Identity) -> Chip:
+        labels, looks = self.game.words, self.looks
         seat = 0 if identity.owner is None else identity.owner + 1
         token = Token(seat, kind, "" if identity.name is None else self.game.rules.words[identity.name])
         colour = looks.seats[seat - 1] if seat and looks.seats else ""
         symbol = next(filter(None, (looks.hint("symbol", name) for name in (token.name, kind, colour))), "")
         text = GLYPHS.get(symbol, symbol) or initials(looks, token) or kind[0]
-        name = (f"{words.player(seat - 1)}'s " if seat else "") + words.noun(kind, identity)
+        name = (f"{labels.player(seat - 1)}'s " if seat else "") + labels.noun(kind, identity)
         copy = "" if identity.copy is None else str(identity.copy + 1)
         return Chip(f"piece:{kind}/{seat}/{token.name}/{copy}", name, badge(text + copy, colour_of(looks, token)), form)
 
@@ -109,7 +113,7 @@ class Props:
         )
         return next(filter(None, named), None) or next(pieces, None)
 
-    def _dial(self, name: str, shape: str, columns: Sequence[ir.Type], outcomes: Sequence[ir.Outcome]) -> Dial:
+    def _dial_style(self, name: str, shape: str, columns: Sequence[ir.Type], outcomes: Sequence[ir.Outcome]) -> Dial:
         sides = []
         for place, outcome in enumerate(outcomes):
             values = zip(columns, outcome.values, strict=True)

@@ -1,4 +1,4 @@
-"""Puts a decision or a roll to a person: the question, and each choice with the things that it points at."""
+"""Phrases a decision or a roll for a person: the question, and each choice with the components that select it."""
 
 from __future__ import annotations
 
@@ -31,36 +31,37 @@ class Question:
     numbers: list[tuple[str, int]]
 
 
-def question_of(props: Props, state: State) -> Question:
+def build_question(styles: Props, state: State) -> Question:
     """What the person who is asked sees."""
-    words = props.game.words
+    labels = styles.game.words
     if state.seat is None:
-        dial = props.dials[words.decode(state.actions()[0], chance=True)[0].name]
+        dial = styles.dials[labels.decode(state.actions()[0], chance=True)[0].name]
         verb, thing = ("roll", "") if dial.shape == "die" else ("spin", f" the {dial.name}")
         return Question(f"Your turn to {verb}{thing}", [Choice(None, verb)], [])
-    choice = next((node for node in props.choices if state.stop and node.at == state.stop.at), None)
+    choice = next((node for node in styles.choices if state.stop and node.at == state.stop.at), None)
     offers = choice.offers if choice and not any(offer.label for offer in choice.offers) else ()
-    wanted = [_noun(operand.local) for offer in offers for operand in offer.operands]
+    wanted = [_operand_noun(operand.local) for offer in offers for operand in offer.operands]
     script = state.stop.script if state.stop else ""
-    is_rule = any(rule.name == script for rule in props.game.rules.rules)
+    is_rule = any(rule.name == script for rule in styles.game.rules.rules)
     text = f"choose {listed(wanted) if wanted else 'one'}"
     numbers = [(spoken(name), value) for name, value in state.view(state.seat).names if isinstance(value, int)]
-    choices = _shortened([_choice(props, state, action) for action in state.actions()], words.whose(state.seat - 1))
+    choices = [_build_choice(styles, state, action) for action in state.actions()]
+    choices = _shorten_labels(choices, labels.whose(state.seat - 1))
     return Question(capitalised(f"{spoken(script)}: {text}" if is_rule else text), choices, numbers)
 
 
-def _shortened(choices: list[Choice], whose: str) -> list[Choice]:
+def _shorten_labels(choices: list[Choice], whose: str) -> list[Choice]:
     """Without the chooser's own name, and without marks or a pile that all the choices share."""
-    labels = [choice.label.removeprefix(f"{whose} ").replace(f" {whose} ", " your ") for choice in choices]
-    tails = {found[0] if (found := re.search(r" \(.*\)$| in your .*", label)) else "" for label in labels}
-    if len(tails) == 1 and len(labels) > 1 and all(choice.keys for choice in choices):
-        labels = [label.removesuffix(*tails) for label in labels]
-    if len(set(labels)) < len({choice.label for choice in choices}):
+    texts = [choice.label.removeprefix(f"{whose} ").replace(f" {whose} ", " your ") for choice in choices]
+    tails = {found[0] if (found := re.search(r" \(.*\)$| in your .*", label)) else "" for label in texts}
+    if len(tails) == 1 and len(texts) > 1 and all(choice.keys for choice in choices):
+        texts = [label.removesuffix(*tails) for label in texts]
+    if len(set(texts)) < len({choice.label for choice in choices}):
         return choices
-    return [replace(choice, label=label) for choice, label in zip(choices, labels, strict=True)]
+    return [replace(choice, label=label) for choice, label in zip(choices, texts, strict=True)]
 
 
-def _noun(local: ir.Local) -> str:
+def _operand_noun(local: ir.Local) -> str:
     """A bare number or word says nothing of what it is for, so it goes with the author's name for it."""
     type, name = local.type, spoken(local.name)
     if type.sort == "number" and name != "number":
@@ -68,9 +69,9 @@ def _noun(local: ir.Local) -> str:
     return counted(1, spoken(type.of) if type.sort in ("piece", "card") else name if type.sort == "word" else type.sort)
 
 
-def _choice(props: Props, state: State, action: int) -> Choice:
-    layout, words = props.game.layout, props.game.words
-    run, operands = words.decode(action, chance=False)
+def _build_choice(styles: Props, state: State, action: int) -> Choice:
+    layout, labels = styles.game.layout, styles.game.words
+    run, operands = labels.decode(action, chance=False)
     keys: list[str] = []
     spaces: list[int | None] = []
     marked = ""
@@ -78,14 +79,14 @@ def _choice(props: Props, state: State, action: int) -> Choice:
         space, marked = None, ""
         if type.sort == "piece":
             places = layout.pieces[type.of].places
-            chip, space = props.piece(type.of, value * layout.stride + state.cells(places)[value] if places else value)
+            chip, space = styles.piece(type.of, value * layout.stride + state.cells(places)[value] if places else value)
             keys.append(piece_key(chip, space))
         elif type.sort == "card":
-            card = words.spot(type.of, value)
-            space = props.space(card.place)
-            keys.append(props.key_of(type.of, card))
-        elif type.sort == "space" and (space := props.space(value)) is not None:
-            marked = words.marked_space(space).removeprefix(words.space(space))
+            card = labels.spot(type.of, value)
+            space = styles.space(card.place)
+            keys.append(styles.key_of(type.of, card))
+        elif type.sort == "space" and (space := styles.space(value)) is not None:
+            marked = labels.marked_space(space).removeprefix(labels.space(space))
             keys.append(space_key(space))
         elif type.sort == "player":
             keys.append(f"seat:{value + 1}")

@@ -12,27 +12,28 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from rulesrun.dsl.diagnostics import RulesError, error, whole
 
-from ..runtime.game import Game, Source
+from ..runtime.game import Game
+from ..runtime.rule_sources import Source
 from ..runtime.state import State
 from .session import Table, Undo
 
 FORMAT = "rulesrun saved game"
 VERSION = 1
 
-_RESTORE = "open a copy of it, if you have one"
+_RESTORE_HINT = "open a copy of it, if you have one"
 
 
 class _Record(BaseModel):
     model_config = ConfigDict(strict=True, frozen=True)
 
 
-class _Action(_Record):
+class _SavedAction(_Record):
     seat: int | None
     action: int
     label: str
 
 
-class _Undo(_Record):
+class _SavedUndo(_Record):
     seat: Annotated[int, Field(ge=1)]
     turn: Annotated[int, Field(ge=0)]
     peeked: bool
@@ -48,21 +49,21 @@ class Saved(_Record):
     seed: int
     game: Annotated[int, Field(ge=1)]
     seats: list[str]
-    undos: list[_Undo]
-    actions: list[_Action]
+    undos: list[_SavedUndo]
+    actions: list[_SavedAction]
     checksum: str | None
 
 
 class Scribe:
-    """Writes down a table again and again, spelling out each action only once."""
+    """Serialises a session again after each move, and caches the JSON of the actions that it has written before."""
 
-    def __init__(self, table: Table) -> None:
-        self.table = table
+    def __init__(self, session: Table) -> None:
+        self.table = session
         self._written: list[tuple[State, dict[str, object], str]] = []
 
     def to_bytes(self) -> bytes:
-        table, game, written = self.table, self.table.game, self._written
-        states = table.states
+        session, game, written = self.table, self.table.game, self._written
+        states = session.states
         while written and (len(written) >= len(states) or written[-1][0] is not states[len(written)]):
             written.pop()
         for before, after in zip(states[len(written) :], states[len(written) + 1 :], strict=False):
@@ -76,10 +77,10 @@ class Scribe:
             "rules": game.source.text,
             "players": game.players,
             "options": game.asked,
-            "seed": table.seed,
-            "game": table.number,
-            "seats": table.seats,
-            "undos": [undo._asdict() for undo in table.undos],
+            "seed": session.seed,
+            "game": session.number,
+            "seats": session.seats,
+            "undos": [undo._asdict() for undo in session.undos],
         }
         lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in head.items()]
         lines.append('"actions": [' + ",".join(f"\n    {line}" for _, _, line in written) + "\n  ]")
@@ -98,50 +99,50 @@ def read_saved(data: bytes, path: str) -> Saved:
     def refusal(message: str, hint: str) -> RulesError:
         return error(whole(path), message, hint)
 
-    stranger = refusal("this is not a saved game", "`rulesrun play` and `rulesrun run --save` write them")
+    not_saved_game = refusal("this is not a saved game", "`rulesrun play` and `rulesrun run --save` write them")
     try:
         content = json.loads(data)
     except (ValueError, RecursionError):
         if data.lstrip().startswith(b"{") or not data:
-            raise refusal("this saved game is damaged or cut short", _RESTORE) from None
-        raise stranger from None
+            raise refusal("this saved game is damaged or cut short", _RESTORE_HINT) from None
+        raise not_saved_game from None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
-        raise stranger
+        raise not_saved_game
     version = content.get("version")
     if type(version) is int and version > VERSION:
         message = f"this game was saved by a newer rulesrun, in version {version} of the format"
         raise refusal(message, f"this release reads version {VERSION}: upgrade rulesrun")
     if type(version) is not int or version < 1:
-        raise refusal("this saved game is damaged: it has no proper `version`", _RESTORE)
+        raise refusal("this saved game is damaged: it has no proper `version`", _RESTORE_HINT)
     if content.get("checksum", "") not in (None, _checksum(content)):
-        hint = f"{_RESTORE}; if you changed it on purpose, set its `checksum` to null"
+        hint = f"{_RESTORE_HINT}; if you changed it on purpose, set its `checksum` to null"
         raise refusal("this saved game is damaged: it does not match its checksum", hint)
     try:
         return Saved.model_validate(content)
     except ValidationError as fault:
         first = fault.errors()[0]
         where = ".".join(map(str, first["loc"][:3]))
-        raise refusal(f"this saved game is damaged at `{where}`: {first['msg'].lower()}", _RESTORE) from None
+        raise refusal(f"this saved game is damaged at `{where}`: {first['msg'].lower()}", _RESTORE_HINT) from None
 
 
 def table_of(saved: Saved, path: str, read_rules: Callable[[str, str], Source], seats: Sequence[str] = ()) -> Table:
-    """The table as it stood, with others in its seats if any are named. `read_rules` takes a text and its name."""
+    """The session as it stood, with others in its seats if any are named. `read_rules` takes a text and its name."""
     game = Game(read_rules(saved.rules, saved.file), saved.players, saved.options)
     fits = len(saved.seats) == game.players and all(undo.seat <= game.players for undo in saved.undos)
     if not fits or game.source.base is not None:
-        raise error(whole(path), "this saved game is damaged: its rules and its seats do not agree", _RESTORE)
-    table = Table(game, seats or saved.seats, saved.seed, saved.game)
-    table.undos = [Undo(undo.seat, undo.turn, undo.peeked) for undo in saved.undos]
+        raise error(whole(path), "this saved game is damaged: its rules and its seats do not agree", _RESTORE_HINT)
+    session = Table(game, seats or saved.seats, saved.seed, saved.game)
+    session.undos = [Undo(undo.seat, undo.turn, undo.peeked) for undo in saved.undos]
     for place, record in enumerate(saved.actions, 1):
-        action = _meant(table.state, record, is_untouched=saved.checksum is not None)
+        action = _recorded_action(session.state, record, is_untouched=saved.checksum is not None)
         if action is None:
             message = f"this saved game is damaged: action {place}, `{record.label}`, is not possible there"
-            raise error(whole(path), message, _RESTORE)
-        table.take(action)
-    return table
+            raise error(whole(path), message, _RESTORE_HINT)
+        session.take(action)
+    return session
 
 
-def _meant(state: State, record: _Action, is_untouched: bool) -> int | None:
+def _recorded_action(state: State, record: _SavedAction, is_untouched: bool) -> int | None:
     """Another release may number or word actions differently. The label decides; the number, where it cannot."""
     actions = state.actions() if record.seat == state.seat else []
     if record.action in actions and state.label(record.action) == record.label:

@@ -16,7 +16,7 @@ from ..runtime.state import State
 from ..runtime.view import Card, View
 from .component_styles import Badge, Chip, Props, card_key, piece_key
 
-_FANNED = 8  # In a larger pile, cards that look alike are one heap.
+_MAX_FANNED = 8  # In a larger pile, cards that look alike are one heap.
 
 
 @dataclass(frozen=True)
@@ -63,21 +63,21 @@ class Scene:
     showing: dict[str, list[int]]
 
 
-def scene_of(props: Props, state: State, view: View) -> Scene:
+def build_scene(styles: Props, state: State, view: View) -> Scene:
     """The state gives only the pieces and the wheels, which are public, in more detail than a view has."""
-    game = props.game
+    game = styles.game
     mats = [Mat(seat, seat in view.out) for seat in range(game.players + 1)]
     wheels = {wheel.name: state.cells(at) for wheel, at in zip(game.rules.wheels, game.layout.wheels, strict=True)}
     scene = Scene(view.turns, view.turn, [], {}, {}, mats, _latest_rolls(game, view) | wheels)
-    for owner, pieces in _pieces(props, state, view):
+    for owner, pieces in _pieces(styles, state, view):
         (mats[owner].spare if pieces.space is None else scene.pieces).append(pieces)
-    _lay_cards(props, view, scene)
-    _note_counters(props, view, scene)
+    _add_cards(styles, view, scene)
+    _add_counters(styles, view, scene)
     return scene
 
 
-def _pieces(props: Props, state: State, view: View) -> Iterator[tuple[int, Pieces]]:
-    layout, kinds = props.game.layout, {each.name: each.per.of for each in props.game.rules.counters if each.per}
+def _pieces(styles: Props, state: State, view: View) -> Iterator[tuple[int, Pieces]]:
+    layout, kinds = styles.game.layout, {each.name: each.per.of for each in styles.game.rules.counters if each.per}
     # A piece for which a yes-or-no counter holds, such as a crowned one, must stand out on the board.
     starred = {(kinds.get(name), holder) for name, holder, value in view.counters if value == "yes"}
     for kind, store in layout.pieces.items():
@@ -89,42 +89,42 @@ def _pieces(props: Props, state: State, view: View) -> Iterator[tuple[int, Piece
         for code, count in codes:
             (owner, _, _), place = layout.piece(kind, code)
             if place != layout.gone:
-                chip, space = props.piece(kind, code)
+                chip, space = styles.piece(kind, code)
                 if (kind, code // layout.stride) in starred:
                     chip = replace(chip, badge=replace(chip.badge, text=chip.badge.text + "★"))
                 yield 0 if owner is None else owner + 1, Pieces(piece_key(chip, space), chip, space, count)
 
 
-def _lay_cards(props: Props, view: View, scene: Scene) -> None:
+def _add_cards(styles: Props, view: View, scene: Scene) -> None:
     def face(card: Card) -> str | None:
         return card.face if card.in_sight or view.is_over else None
 
-    def laid(card: Card, which: str | int | None, count: int = 1) -> Cards:
+    def stack_of(card: Card, which: str | int | None, count: int = 1) -> Cards:
         shown = face(card)
         key = card_key(card.kind, card.pile, card.owner, which)
-        return Cards(key, spoken(card.kind), None if shown is None else props.face(shown), count)
+        return Cards(key, spoken(card.kind), None if shown is None else styles.face(shown), count)
 
-    def fanned(cards: list[Card], ordered: bool) -> list[Cards]:
+    def fan_out(cards: list[Card], ordered: bool) -> list[Cards]:
         cards = cards if ordered else sorted(cards, key=lambda card: face(card) is None)
-        runs = groupby(enumerate(cards), lambda each: face(each[1]) if len(cards) > _FANNED else each[0])
+        runs = groupby(enumerate(cards), lambda each: face(each[1]) if len(cards) > _MAX_FANNED else each[0])
         heaps = [list(run) for _, run in runs]
-        return [laid(run[-1][1], run[-1][0] if ordered else face(run[-1][1]), len(run)) for run in heaps]
+        return [stack_of(run[-1][1], run[-1][0] if ordered else face(run[-1][1]), len(run)) for run in heaps]
 
     piles: dict[tuple[str, str | None, int], list[Card]] = defaultdict(list)
     for card in view.cards:
         if card.space is None:
             piles[card.kind, card.pile, card.owner or 0].append(card)
         else:
-            scene.cards.setdefault(card.space, []).append(laid(card, None))
-    for pile, seat in ((at.pile, 0 if at.owner is None else at.owner + 1) for at in props.game.layout.piles):
-        scene.mats[seat].piles.append((spoken(pile.name), fanned(piles[pile.cards, pile.name, seat], pile.ordered)))
-    for kind in props.game.layout.cards:
+            scene.cards.setdefault(card.space, []).append(stack_of(card, None))
+    for pile, seat in ((at.pile, 0 if at.owner is None else at.owner + 1) for at in styles.game.layout.piles):
+        scene.mats[seat].piles.append((spoken(pile.name), fan_out(piles[pile.cards, pile.name, seat], pile.ordered)))
+    for kind in styles.game.layout.cards:
         if spare := piles[kind, None, 0]:
-            scene.mats[0].piles.append((f"spare {counted(2, spoken(kind))[2:]}", fanned(spare, ordered=True)))
+            scene.mats[0].piles.append((f"spare {counted(2, spoken(kind))[2:]}", fan_out(spare, ordered=True)))
 
 
-def _note_counters(props: Props, view: View, scene: Scene) -> None:
-    game = props.game
+def _add_counters(styles: Props, view: View, scene: Scene) -> None:
+    game = styles.game
     holders = {counter.name: counter.per for counter in game.rules.counters}
     on_spaces = sum(per is not None and per.sort == "space" for per in holders.values())
     for name, holder, value in view.counters:

@@ -1,4 +1,4 @@
-"""Judges what a shortcut, an undo or a shared screen could give away."""
+"""Judges what hidden information could leak through skipping a forced move, an undo or a shared screen."""
 
 from __future__ import annotations
 
@@ -12,24 +12,24 @@ from ..runtime.game import Game
 from ..runtime.state import State
 
 
-def open_stops(game: Game) -> set[int]:
-    """The stops whose options anybody could work out from what is public."""
+def public_stops(game: Game) -> set[int]:
+    """The stops whose legal actions anybody could work out from what is public."""
     layout = game.layout
     public = {layout.seat, layout.out, layout.backwards, *layout.wheels}
     public |= {field for store in layout.pieces.values() for field in (store.places, store.counts, store.spaces)}
     public |= {layout.counters[counter.name] for counter in game.rules.counters if counter.seen_by == "all"}
-    all_open = not layout.has_secrets
+    all_public = not layout.has_secrets
 
-    def is_open(stop: Stop) -> bool:
+    def is_public(stop: Stop) -> bool:
         known = public.union(stop.seat.reads, *(value.reads for _, value in stop.names))
         tests = (test for group in stop.groups for test in (group.when, *(among for _, among in group.levels)))
         return all(test.reads <= known for test in tests)
 
-    return {number for number, stop in game.machine.stops.items() if all_open or is_open(stop)}
+    return {number for number, stop in game.machine.stops.items() if all_public or is_public(stop)}
 
 
 def could_learn(states: Sequence[State], seat: int) -> bool:
-    """Whether a seat may have seen luck, or a sign of something hidden, between the first state and the last."""
+    """Whether a seat may have seen a chance outcome, or a sign of a secret, between the first state and the last."""
     if any(state.is_chance for state in states[:-1]):
         return True
     view, whole = states[0].view(seat), states[0].unveiled()

@@ -1,4 +1,4 @@
-"""A game in progress: who sits where, whom it waits for, and taking moves back."""
+"""A session, which is a game in progress at a table: who sits where, whom it waits for, and taking moves back."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from ..runtime.events import Rolled, TurnStarted, decode_log
 from ..runtime.game import Game
 from ..runtime.random_streams import Streams, source_key
 from ..runtime.state import State
-from .secrecy import could_learn, open_stops
+from .secrecy import could_learn, public_stops
 
 HUMAN = "human"
 
@@ -24,7 +24,7 @@ class Refused(Exception):
 
 
 class Undo(NamedTuple):
-    """A seat went back to a turn; `peeked` if it had seen luck or a secret since."""
+    """A seat went back to a turn; `peeked` if it had seen a chance outcome or a secret since."""
 
     seat: int
     turn: int
@@ -53,23 +53,23 @@ class Table:
         self.humans = [seat for seat, name in enumerate(self.seats, 1) if name == HUMAN]
         self.states = [game.start()]
         self.undos: list[Undo] = []
-        # The luck that is still to come at each state, so that going back brings the same dice again.
-        self._luck = [Streams(seed, number)]
+        # The random streams as they stand at each state, so that going back brings the same dice again.
+        self._streams = [Streams(seed, number)]
         self._bots: list[Player] = []
-        self._open = open_stops(game)
+        self._public_stops = public_stops(game)
 
     def renewed(self, game: Game) -> Table:
-        """The same seats at a new game, with new luck."""
+        """The same seats at a new game, with a new seed."""
         return Table(game, self.seats, fresh_seed())
 
     def seat_bots(self) -> list[Player]:
-        """Raises RulesError for a bot that cannot play. A game that is only retold needs none."""
+        """Raises RulesError for a bot that cannot play. A game that is only replayed needs none."""
         if not self._bots:
             self._bots = seat_bots(self.game, ["random" if each == HUMAN else each for each in self.seats], [HUMAN])
         return self._bots
 
     @cached_property
-    def _advisers(self) -> list[Player]:
+    def _hint_bots(self) -> list[Player]:
         return seat_bots(self.game, ["search"])
 
     @property
@@ -87,8 +87,10 @@ class Table:
             return self._roller(state)
         if state.seat not in self.humans:
             return None
-        # Another person who saw a move go by unasked would learn that there was no other.
-        is_forced = len(state.play.options) == 1 and (len(self.humans) == 1 or state.play.cells[0] in self._open)
+        # A forced move is made unasked, unless another person could learn something secret from seeing it skipped.
+        is_forced = len(state.play.options) == 1 and (
+            len(self.humans) == 1 or state.play.cells[0] in self._public_stops
+        )
         return None if is_forced else state.seat
 
     def _roller(self, state: State) -> int | None:
@@ -112,22 +114,22 @@ class Table:
         """The action that chance, a bot or the lack of a choice gives now. It may take a while, and changes nothing."""
         state = self.state
         if state.seat is None:
-            return state.drawn(self._luck[-1].copy())
+            return state.drawn(self._streams[-1].copy())
         if len(state.play.options) == 1:
             return state.play.options[0].action
-        return self.seat_bots()[state.seat - 1](state, self._whim("bot"))
+        return self.seat_bots()[state.seat - 1](state, self._bot_streams("bot"))
 
     def step(self) -> None:
         self.take(self.due())
 
     def take(self, action: int) -> None:
-        """Go on by one action, whoever's it is. A fault in the rules leaves the table as it was."""
-        state, luck = self.state, self._luck[-1]
+        """Go on by one action, whoever's it is. A fault in the rules leaves the session as it was."""
+        state, streams = self.state, self._streams[-1]
         if state.is_chance:
-            luck = luck.copy()
-            state.drawn(luck)
+            streams = streams.copy()
+            state.drawn(streams)
         self.states.append(state.after(action))
-        self._luck.append(luck)
+        self._streams.append(streams)
 
     def play(self, seat: int | None, action: int | None) -> None:
         """A person's move. None is a roll, whose outcome is not theirs to say."""
@@ -142,7 +144,7 @@ class Table:
         state = self.state
         if state.seat is None:
             raise Refused("There is nothing to choose yet.")
-        return self._advisers[state.seat - 1](state, self._whim("hint"))
+        return self._hint_bots[state.seat - 1](state, self._bot_streams("hint"))
 
     def last_choice(self, seat: int | None) -> int | None:
         """The index of the latest state in which a person chose among several actions."""
@@ -155,12 +157,12 @@ class Table:
         if seat is None or index is None:
             raise Refused("You have made no choice that could be taken back.")
         self.undos.append(Undo(seat, self.states[index].turns, could_learn(self.states[index:], seat)))
-        del self.states[index + 1 :], self._luck[index + 1 :]
+        del self.states[index + 1 :], self._streams[index + 1 :]
 
     def _check_turn(self, seat: int | None) -> None:
         if seat is None or seat != self.waiting:
             raise Refused("The game is over." if self.state.is_over else "It is not your move.")
 
-    def _whim(self, whose: str) -> Streams:
-        """A bot's luck depends only on how far the game has come, so it answers alike after an undo or a resume."""
-        return Streams(source_key(self.seed, f"{whose} {len(self.states)}"), self.number)
+    def _bot_streams(self, purpose: str) -> Streams:
+        """Streams that depend only on the count of actions, so that a bot answers alike after an undo or a resume."""
+        return Streams(source_key(self.seed, f"{purpose} {len(self.states)}"), self.number)

@@ -1,4 +1,4 @@
-"""Follows a table from one seat. All that a person is shown comes through here, and so from that seat's view."""
+"""Follows a session from one seat. All that a person is shown comes through here, and so from that seat's view."""
 
 from __future__ import annotations
 
@@ -7,52 +7,55 @@ from itertools import pairwise
 
 from ..narration.story import Turn, narrate_events
 from ..runtime.events import Event, TurnStarted, decode_events
+from ..runtime.observations import sights
 from ..runtime.state import State
-from ..runtime.view import look, sights
+from ..runtime.view import look
 from .animation import Beat, animate
 from .component_styles import Badge, Props
-from .questions import Question, question_of
+from .questions import Question, build_question
 from .redacted_story import narrate_redacted
-from .scene import Scene, scene_of
+from .scene import Scene, build_scene
 from .session import Table
 
 
 class Viewpoint:
-    """With no seat, what all can see; with ALL_SEEING, everything. An `index` is a place in the table's states."""
+    """With no seat, what all can see; with OMNISCIENT, everything. An `index` is into the session's states."""
 
-    def __init__(self, table: Table, props: Props, seat: int | None) -> None:
-        self.table, self.props, self.seat = table, props, seat
+    def __init__(self, session: Table, styles: Props, seat: int | None) -> None:
+        self.table, self.props, self.seat = session, styles, seat
         self._states: list[State] = []
         self._events: list[Event] = []
-        self._ends: list[int] = []  # For each state, how many events the seat has seen up to it.
-        self._starts: list[int] = []  # For each turn, the index of its first event.
-        self._told: dict[tuple[tuple[int, int], bool], list[Turn]] = {}
+        self._event_counts: list[int] = []  # For each state, how many events the seat has seen up to it.
+        self._turn_starts: list[int] = []  # For each turn, the index of its first event.
+        self._story_cache: dict[tuple[tuple[int, int], bool], list[Turn]] = {}
 
-    def _catch_up(self) -> None:
+    def _sync(self) -> None:
+        """Decode the events of the states that are new since the last call, or of all states after an undo."""
         states, game = self.table.states, self.table.game
         known = len(self._states)
         if known > len(states) or (known and self._states[-1] is not states[known - 1]):
-            self._states, self._events, self._ends, self._starts, self._told = [], [], [], [], {}
+            self._states, self._events, self._event_counts, self._turn_starts = [], [], [], []
+            self._story_cache = {}
         for state in states[len(self._states) :]:
             for event in decode_events(game.program, sights(state.trail.happenings, self.seat, game.players)):
                 if isinstance(event, TurnStarted):
-                    self._starts.append(len(self._events))
+                    self._turn_starts.append(len(self._events))
                 self._events.append(event)
             self._states.append(state)
-            self._ends.append(len(self._events))
+            self._event_counts.append(len(self._events))
 
     def seen(self, index: int = -1) -> int:
-        """How many things the seat has seen. Unlike an index, this does not count what was done in secret."""
-        self._catch_up()
-        return self._ends[index]
+        """How many events the seat has seen. Unlike an index, this does not count what was done in secret."""
+        self._sync()
+        return self._event_counts[index]
 
     def moments(self, seen: int, most: int | None = None) -> list[int]:
-        """The states at which the seat saw something new, after it had seen so many things."""
-        self._catch_up()
+        """The states at which the seat saw something new, after it had seen so many events."""
+        self._sync()
         found: list[int] = []
-        while (index := bisect_right(self._ends, seen)) < len(self._ends) and len(found) != most:
+        while (index := bisect_right(self._event_counts, seen)) < len(self._event_counts) and len(found) != most:
             found.append(index)
-            seen = self._ends[index]
+            seen = self._event_counts[index]
         return found
 
     def opening(self) -> int:
@@ -62,17 +65,18 @@ class Viewpoint:
 
     def scene(self, index: int = -1) -> Scene:
         state = self.table.states[index]
-        return scene_of(self.props, state, look(state, self.seat))
+        return build_scene(self.props, state, look(state, self.seat))
 
     def beats(self, index: int) -> list[Beat]:
-        """What happened on the way to a state from the one before. Setup is not acted out."""
-        self._catch_up()
-        start = max(self._ends[index - 1] if index else 0, self._starts[0] if self._starts else len(self._events))
-        return list(animate(self.props, self._events[start : self._ends[index]]))
+        """What happened on the way to a state from the one before. Setup is not animated."""
+        self._sync()
+        setup_end = self._turn_starts[0] if self._turn_starts else len(self._events)
+        start = max(self._event_counts[index - 1] if index else 0, setup_end)
+        return list(animate(self.props, self._events[start : self._event_counts[index]]))
 
     def question(self) -> Question | None:
         """What the seat is asked now, if anything."""
-        return question_of(self.props, self.table.state) if self.seat and self.seat == self.table.waiting else None
+        return build_question(self.props, self.table.state) if self.seat and self.seat == self.table.waiting else None
 
     def last_asked(self) -> int | None:
         """The latest state in which the seat answered a question."""
@@ -90,20 +94,21 @@ class Viewpoint:
 
     def is_fresh(self, turn: Turn) -> bool:
         """Whether a turn has only just begun, so that there is nothing to tell of it."""
-        return self.seen() > 0 and turn.number == len(self._starts) > 0 and self._starts[-1] == self.seen() - 1
+        count = self.seen()
+        return count > 0 and turn.number == len(self._turn_starts) > 0 and self._turn_starts[-1] == count - 1
 
     def story(self, index: int = -1, news: int | None = None) -> list[Turn]:
         """The game so far. While cards lie facedown on the board, only turns from `news` on say which lay where."""
         state, count = self.table.states[index], self.seen(index)
-        edges = [0, *self._starts[: bisect_right(self._starts, count - 1)], count]
+        edges = [0, *self._turn_starts[: bisect_right(self._turn_starts, count - 1)], count]
         cards = () if state.is_over else look(state, self.seat).cards
         is_hiding = any(card.space is not None and not card.in_sight for card in cards)
         turns = []
         for number, span in enumerate(pairwise(edges)):
             is_redacted = is_hiding and (news is None or number < news)
-            if (span, is_redacted) not in self._told:
+            if (span, is_redacted) not in self._story_cache:
                 labels, events = self.table.game.words, self._events[slice(*span)]
                 told = narrate_redacted(labels, events) if is_redacted else narrate_events(labels, events)
-                self._told[span, is_redacted] = [turn._replace(number=number) for turn in told]
-            turns += self._told[span, is_redacted]
+                self._story_cache[span, is_redacted] = [turn._replace(number=number) for turn in told]
+            turns += self._story_cache[span, is_redacted]
         return turns

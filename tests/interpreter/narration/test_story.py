@@ -1,8 +1,8 @@
 import pytest
 
 import rulesrun
+from rulesrun.interpreter.english import counted
 from rulesrun.interpreter.narration.story import ending
-from rulesrun.interpreter.runtime.labels import counted
 from support.games import BUNDLED, game_of, played, take
 
 WALK = """

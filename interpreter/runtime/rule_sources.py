@@ -1,0 +1,42 @@
+"""Where a game's rules come from. The interpreter reads rule files only through this protocol."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from rulesrun.dsl import ir
+
+Options = Mapping[str, bool | int | str]
+
+
+class Source(Protocol):
+    """A rule file, from which the same game can be had for other players or options."""
+
+    @property
+    def file(self) -> str: ...
+    @property
+    def text(self) -> str: ...
+    @property
+    def base(self) -> Source | None: ...
+    def rules(self, players: int | None = None, options: Options | None = None) -> ir.Rules: ...
+
+
+class CutShort:
+    """Rules that are resolved already, to be played for so many turns, or else up to their own limit.
+
+    Such a game stops between two turns, whereas an ordinary state is always some way into the next one.
+    """
+
+    def __init__(self, source: Source, rules: ir.Rules, turns: int | None) -> None:
+        self._source, self.file, self.base = source, source.file, source.base
+        self._rules = rules if turns is None else rules.model_copy(update={"turn_limit": turns})
+
+    @property
+    def text(self) -> str:
+        """A variant's takes work to write out, and is seldom wanted."""
+        return self._source.text
+
+    def rules(self, players: int | None = None, options: Options | None = None) -> ir.Rules:
+        return self._rules
