@@ -219,6 +219,8 @@ def checked(value: Expr, low: int, high: int, fault: Fault) -> Expr:
     """`value`, or a fault if it is outside these bounds. No check is made if its own bounds prove it."""
     if low <= value.low and value.high <= high:
         return value
+    if low > high:  # Nothing can pass, as for a space in a game with no board. Bounds must never be empty.
+        return let(var(value.low, value.high), value, checked(num(low - 1), low, low, fault))
     if value.high >= low and value.low <= high:
         low, high = max(low, value.low), min(high, value.high)
     return derive(Checked(value, fault, low=low, high=high))

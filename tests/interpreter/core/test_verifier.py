@@ -14,7 +14,18 @@ from rulesrun.dsl.rulefile import RuleFile
 from rulesrun.interpreter.core import algebra as al
 from rulesrun.interpreter.core import sets
 from rulesrun.interpreter.core.evaluate import BINARY, Faulted
-from rulesrun.interpreter.core.expressions import Const, Distance, Fault, Field, Links, Load, Lookup, Op, Spread
+from rulesrun.interpreter.core.expressions import (
+    Checked,
+    Const,
+    Distance,
+    Fault,
+    Field,
+    Links,
+    Load,
+    Lookup,
+    Op,
+    Spread,
+)
 from rulesrun.interpreter.core.interval_analysis import operation_bounds
 from rulesrun.interpreter.core.program import (
     Actions,
@@ -33,7 +44,7 @@ from rulesrun.interpreter.core.program import (
 from rulesrun.interpreter.core.verifier import VerificationError, verify
 from rulesrun.interpreter.lowering import builder, lower_without_passes
 from rulesrun.interpreter.lowering.passes import PASSES, fuse_levels, run_passes
-from support import generated, programs
+from support import generated, random_programs
 from support.games import BUNDLED, ROOT, states
 
 FILES = [*BUNDLED, *sorted((ROOT / "tests" / "language").rglob("*.rules"))]
@@ -87,7 +98,9 @@ def test_many_generated_rule_files(text):
 @pytest.mark.parametrize("seed", [*range(10), *(pytest.param(n, marks=pytest.mark.slow) for n in range(10, 300))])
 def test_generated_core_programs(seed):
     width = [5, 9, 30, 42, 64, 65, 121, 128, 129, 200][seed % 10]
-    verify_before_and_after_passes(programs.Writer(random.Random(seed), width, faults=seed % 3 == 0).program())
+    verify_before_and_after_passes(
+        random_programs.ProgramGenerator(random.Random(seed), width, faults=seed % 3 == 0).program()
+    )
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
@@ -98,6 +111,16 @@ def test_clamping_a_store_never_changes_its_value(path, monkeypatch):
         list(itertools.islice(states(rulesrun.load(path)), 150))
     except (RulesError, Faulted) as fault:  # Some files of the language's tests fault on purpose.
         assert FAULT.message not in str(fault)
+
+
+@pytest.mark.parametrize("engine", ["reference", "native"])
+@pytest.mark.parametrize("statement", ["add 1 to the pawn's space's seeds", "move the pawn to the pawn's space"])
+def test_a_range_check_that_nothing_can_pass_always_faults(statement, engine):
+    """With no board, the range of the spaces is empty."""
+    game = rulesrun.loads(f'game "G"\nplayers 2\npieces pawn\ncounter seeds per space = 0\nturn:\n  {statement}\n')
+    verify(game.program)
+    with pytest.raises(RulesError, match="this needs a space, but the thing is not on the board"):
+        rulesrun.simulate(game, 1, jobs=1, engine=engine)
 
 
 @pytest.mark.parametrize("name", sorted(BINARY.keys() - {"has"}))
@@ -177,7 +200,7 @@ BROKEN = [
     (storing(sets.loop(spaces, al.NO, member, total, al.add(total, member))), "a fold's total may be 0..12"),
     (storing(sets.loop(spaces, al.YES, member, total, al.mul(total, member))), "a fold's total may be 0..33"),
     (storing(sets.loop(al.full(5), al.NO, member, total, member)), "a set's member may be 0..4, outside 0..3"),
-    (storing(al.checked(digit, 0, -1, FAULT)), "the bounds 0..-1 are empty"),
+    (storing(al.derive(Checked(digit, FAULT, low=0, high=-1))), "the bounds 0..-1 are empty"),
     (storing(walk(which=al.load(SEAT))), "the index into a walk's links may be 0..1"),
     (storing(walk(links=Links(4, ((0, 4),)))), "the end of a link may be 0..4"),
     (storing(walk(links=Links(5, ()))), "links among 5 things but sets of 4"),
