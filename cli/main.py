@@ -16,7 +16,7 @@ from rulesrun.dsl.diagnostics import RulesError
 from rulesrun.interpreter.extras import MissingExtra
 
 from .commands.exit_status import INTERRUPTED
-from .output.messages import harmless, report
+from .output.messages import print_diagnostics, sanitize
 
 COMMANDS = (
     "run", "play", "replay", "check", "test", "show", "draw", "simulate", "solve", "compare", "sweep", "report",
@@ -46,7 +46,7 @@ class LazyCommandGroup(click.Group):
         try:
             return super().invoke(ctx)
         except RulesError as fault:
-            report(fault.diagnostics, fault.sources)
+            print_diagnostics(fault.diagnostics, fault.sources)
             ctx.exit(1)
         except MissingExtra as missing:
             raise click.ClickException(str(missing)) from None
@@ -91,6 +91,6 @@ def main() -> None:
     try:
         rulesrun(prog_name="rulesrun")
     except OSError as fault:  # Such as a full disk under `> results.csv`.
-        click.echo(harmless(f"Error: {fault}"), err=True)
+        click.echo(sanitize(f"Error: {fault}"), err=True)
         sys.stdout = None  # Or what is still in its buffer fails once more on the way out.
         sys.exit(1)

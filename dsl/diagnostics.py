@@ -38,7 +38,7 @@ class RulesError(Exception):
         return "\n".join(f"{_format_location(each.at)}: {each.message} ({each.hint})" for each in self.diagnostics)
 
 
-def whole(file: str) -> Span:
+def whole_file_span(file: str) -> Span:
     """The span of an error that belongs to no one line of a file."""
     return Span(file, 0, 0, 0, 0)
 
@@ -58,7 +58,7 @@ def refusing_deep_recursion(file: str, sources: Mapping[str, str]) -> Iterator[N
         yield
     except RecursionError:
         message = "words, procedures or choices build on each other too deeply"
-        raise error(whole(file), message, "define fewer of them in terms of the next", sources) from None
+        raise error(whole_file_span(file), message, "define fewer of them in terms of the next", sources) from None
 
 
 def _format_location(at: Span) -> str:

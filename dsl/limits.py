@@ -1,8 +1,8 @@
 """The sizes past which a rule file is refused. docs/limits.md lists them for authors."""
 
-FILE_LETTERS = 200_000
-LINE_WORDS = 20_000
-NAME_LETTERS = 100
+FILE_CHARACTERS = 200_000
+LINE_TOKENS = 20_000
+NAME_CHARACTERS = 100
 BLOCK_DEPTH = 24
 NESTING = 100
 VARIANT_DEPTH = 32

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -30,13 +30,13 @@ class RuleFile:
 
     file: str
     base: RuleFile | None
-    parts: list[Declaration] = field(repr=False)
+    declarations: list[Declaration] = field(repr=False)
     rulebook: Rulebook = field(repr=False)
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> RuleFile:
         """The rule file at a path, or else the bundled game of that name."""
-        return cls._from_document(open_document(os.fspath(path)), {})
+        return cls._merge_chain(load_base_chain(open_document(os.fspath(path)), {}))
 
     @classmethod
     def from_text(cls, text: str, file: str = "<text>", unsaved: Mapping[str, str] | None = None) -> RuleFile:
@@ -44,11 +44,16 @@ class RuleFile:
 
         `unsaved` holds the text to take in place of a base's, by its real path.
         """
-        return cls._from_document(read_document(text, file), unsaved or {})
+        return cls._merge_chain(load_base_chain(read_document(text, file), unsaved or {}))
 
     @classmethod
-    def _from_document(cls, document: Document, unsaved: Mapping[str, str]) -> RuleFile:
-        original, *variants = load_base_chain(document, unsaved)
+    def from_chain(cls, files: Iterable[tuple[str, str]]) -> RuleFile:
+        """Rules from the name and text of each file: the original game, then each variant of the one before."""
+        return cls._merge_chain([read_document(text, file) for file, text in files])
+
+    @classmethod
+    def _merge_chain(cls, documents: list[Document]) -> RuleFile:
+        original, *variants = documents
         merged = cls._merge_onto(original, None)
         for variant in variants:
             merged = cls._merge_onto(variant, merged)
@@ -57,7 +62,7 @@ class RuleFile:
     @classmethod
     def _merge_onto(cls, document: Document, base: RuleFile | None) -> RuleFile:
         sources = {**(base.sources if base else {}), document.file: document.text}
-        declarations = merge(document, base.parts if base else None, sources)
+        declarations = merge(document, base.declarations if base else None, sources)
         nodes = tuple(declaration.node for declaration in declarations)
         return cls(
             document.file, base, declarations, Rulebook(document.file, nodes, sources, base.rulebook if base else None)
@@ -71,7 +76,7 @@ class RuleFile:
     @property
     def player_counts(self) -> list[int]:
         """The numbers of players that the file says it is for."""
-        nodes = (declaration.node for declaration in self.parts if declaration.sort == "players")
+        nodes = (declaration.node for declaration in self.declarations if declaration.kind == "players")
         bounds = ((node.child("fewest"), node.optional("most")) for node in nodes)
         ranges = [range(int(low.text), int((high or low).text) + 1) for low, high in bounds]
         return [count for count in range(1, limits.PLAYERS + 1) if any(count in each for each in ranges)]
@@ -80,7 +85,9 @@ class RuleFile:
         """The same rules as a variant that sets these options would make them."""
         if not options:
             return self
-        title = next(declaration for declaration in self.parts if declaration.sort == "title").line.tokens[1].text
+        title = (
+            next(declaration for declaration in self.declarations if declaration.kind == "title").line.tokens[1].text
+        )
         spelt = {name: ("no", "yes")[value] if isinstance(value, bool) else value for name, value in options.items()}
         lines = [f'variant {in_quotes(title)} of ""', *(f"set {name} to {spelt[name]}" for name in spelt)]
         return self._merge_onto(read_document("\n".join(lines), "--set"), self)
@@ -90,10 +97,10 @@ class RuleFile:
         """The rules as one file that needs no base."""
         if self.base is None:
             return self.sources[self.file]
-        lines = [declaration.line for declaration in self.parts]
+        lines = [declaration.line for declaration in self.declarations]
         # A base's advice lapses where a variant took its decision away; in a single file it would be an error.
         with suppress(RulesError):
-            if any(declaration.sort == "strategy" for declaration in self.parts):
+            if any(declaration.kind == "strategy" for declaration in self.declarations):
                 applicable = {each.at for strategy in self.rules().strategies for each in strategy.preferences}
                 lines = [
                     keep_preferences(line, applicable) if line.tokens[0].symbol == "STRATEGY" else line

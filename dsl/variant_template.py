@@ -9,7 +9,7 @@ from .variants.declarations import Declaration
 _COMPONENTS = ("players", "limit", "kind", "pieces", "cards", "pile", "counter", "die", "spinner", "wheel")
 
 
-def starter(base: RuleFile, base_name: str, title: str) -> str:
+def format_variant_template(base: RuleFile, base_name: str, title: str) -> str:
     """A variant that plays just like `base` until a `#` is taken away and the line after it is changed."""
     sections = {
         "Options: change the value.": _options(base),
@@ -36,7 +36,7 @@ def starter(base: RuleFile, base_name: str, title: str) -> str:
 
 
 def _declarations_of(base: RuleFile, *kinds: str) -> list[Declaration]:
-    return [declaration for declaration in base.parts if declaration.sort in kinds]
+    return [declaration for declaration in base.declarations if declaration.kind in kinds]
 
 
 def _source_lines(declaration: Declaration) -> list[str]:
@@ -85,5 +85,5 @@ def _marks_and_links(base: RuleFile) -> Iterator[str]:
 
 def _extensions(base: RuleFile) -> Iterator[str]:
     for declaration in _declarations_of(base, "setup", "turn"):
-        yield f"extend {declaration.sort}:"
+        yield f"extend {declaration.kind}:"
         yield "    do nothing"

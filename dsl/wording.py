@@ -6,26 +6,26 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 
-def closest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
+def closest_match(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
     """The known word that `word` is most likely a misspelling of."""
     spellings = {each.casefold(): each for each in islice(known, 1000)}
     close = difflib.get_close_matches(word[:200].casefold(), spellings, n=1, cutoff=cutoff)
     return spellings[close[0]] if close else None
 
 
-def listed(items: Sequence[str], joint: str = "or", most: int = 6) -> str:
+def format_list(items: Sequence[str], joint: str = "or", most: int = 6) -> str:
     """`a`, `a or b`, `a, b or c`; a long list is cut short."""
     if len(items) > most:
         items = [*items[: most - 1], f"{len(items) - most + 1:,} more"]
     return f"{', '.join(items[:-1])} {joint} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
-def quoted(words: Iterable[str]) -> list[str]:
+def backquote_all(words: Iterable[str]) -> list[str]:
     """Each word in backquotes, as a message shows the author's own text."""
     return [f"`{word}`" for word in words]
 
 
-def width(text: str) -> int:
+def display_width(text: str) -> int:
     """How many columns of a terminal or an editor the text takes."""
     seen = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Me", "Cf"))
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in seen)

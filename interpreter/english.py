@@ -3,30 +3,30 @@
 from collections.abc import Iterable
 
 
-def spoken(name: str) -> str:
+def without_underscores(name: str) -> str:
     return name.replace("_", " ")
 
 
-def capitalised(text: str) -> str:
+def capitalise(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def listed(items: Iterable[str]) -> str:
+def join_with_and(items: Iterable[str]) -> str:
     *most, last = list(items) or ["nothing"]
     return f"{', '.join(most)} and {last}" if most else last
 
 
-def counted(count: int, noun: str) -> str:
+def quantify(count: int, noun: str) -> str:
     """`a tile`, `3 tiles`."""
-    return f"{'an' if noun[:1].casefold() in 'aeiou' else 'a'} {noun}" if count == 1 else f"{count} {plural(noun)}"
+    return f"{'an' if noun[:1].casefold() in 'aeiou' else 'a'} {noun}" if count == 1 else f"{count} {pluralise(noun)}"
 
 
-def many(count: float, noun: str) -> str:
+def format_count(count: float, noun: str) -> str:
     """`1 game`, `3,000 games`."""
-    return f"{count:,.12g} {noun if count == 1 else plural(noun)}"
+    return f"{count:,.12g} {noun if count == 1 else pluralise(noun)}"
 
 
-def plural(noun: str) -> str:
+def pluralise(noun: str) -> str:
     if noun.endswith("y") and noun[-2:-1] not in "aeiou":
         return f"{noun[:-1]}ies"
     if noun == "man" or noun.endswith(" man"):

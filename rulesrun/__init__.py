@@ -14,7 +14,7 @@ from .interpreter.runtime import hooks as _hooks
 if TYPE_CHECKING:
     from .dsl.rulefile import RuleFile
     from .interpreter.adapters import to_openspiel, to_pettingzoo
-    from .interpreter.diagrams import draw
+    from .interpreter.diagrams.drawing import draw
     from .interpreter.reports import compare, report, sweep
     from .interpreter.runtime.game import Game
     from .interpreter.runtime.state import State
@@ -45,7 +45,7 @@ _LAZY_MODULES = {
     "State": "runtime.state",
     "View": "runtime.view",
     "compare": "reports",
-    "draw": "diagrams",
+    "draw": "diagrams.drawing",
     "report": "reports",
     "simulate": "simulation.simulate",
     "solve": "solver",
@@ -77,9 +77,9 @@ def loads(text: str, players: int | None = None, options: Mapping[str, bool | in
 
 
 def _tell_story(view: View) -> list[str]:
-    from .interpreter.narration.story import tell
+    from .interpreter.narration.story import narrate
 
-    return [str(turn) for turn in tell(view.game.words, view.sights, view.is_over)]
+    return [str(turn) for turn in narrate(view.game.labels, view.observations, view.is_over)]
 
 
 def _draw_svg(subject: Game | View) -> str:
@@ -90,13 +90,8 @@ def _draw_svg(subject: Game | View) -> str:
 
 def _parse_rule_files(files: Sequence[tuple[str, str]]) -> RuleFile:
     from .dsl.rulefile import RuleFile
-    from .dsl.syntax.parser import read_document
 
-    merged = None
-    for file, text in files:
-        merged = RuleFile._merge_onto(read_document(text, file), merged)
-    assert merged, "a game has at least one file"
-    return merged
+    return RuleFile.from_chain(files)
 
 
 _hooks.tell_story, _hooks.draw_svg, _hooks.parse_rule_files = _tell_story, _draw_svg, _parse_rule_files

@@ -39,8 +39,8 @@ def _games() -> dict[str, object]:
     from .dsl import syntax
     from .interpreter.runtime import hooks
     from .interpreter.runtime.game import Game
-    from .interpreter.runtime.observations import Sight
-    from .interpreter.runtime.state import replayed
+    from .interpreter.runtime.observations import Observation
+    from .interpreter.runtime.state import replay_actions
     from .interpreter.runtime.view import Card, Counter, Piece, View
 
     def game(rule_file: Any, players: int, options: dict[str, bool | int | str]) -> Game:
@@ -49,18 +49,18 @@ def _games() -> dict[str, object]:
     # Every command imports this package, so it is patched here and not by the hook. A pickle names `Game` first.
     vars(syntax).update(Syntax=_Discarded, Rulebook=_Rulebook)
     return {
-        "Game": game, "replayed": replayed, "Part": namedtuple("Part", "line node"), "Line": _Discarded,
-        "Token": _Discarded, "Piece": Piece, "Card": Card, "Counter": Counter, "Sight": Sight,
-        "View": View,
+        "Game": game, "replayed": replay_actions, "Part": namedtuple("Part", "line node"), "Line": _Discarded,
+        "Token": _Discarded, "Piece": Piece, "Card": Card, "Counter": Counter, "Sight": Observation,
+        "View": _with_fields_renamed(View, sights="observations"),
     }  # fmt: skip
 
 
 def _simulations() -> dict[str, object]:
-    from .interpreter.simulation.results import Lengths, RuleCount, Simulation, SkipCount, Stalled, Standing
+    from .interpreter.simulation.results import LengthStatistics, RuleCount, Simulation, SkipCount, StallCount, Standing
 
     return {
-        "Simulation": Simulation, "Standing": Standing, "Lengths": Lengths, "Firing": RuleCount, "Skip": SkipCount,
-        "Stalled": Stalled,
+        "Simulation": Simulation, "Standing": Standing, "Lengths": LengthStatistics, "Firing": RuleCount,
+        "Skip": SkipCount, "Stalled": StallCount,
     }  # fmt: skip
 
 
@@ -81,19 +81,20 @@ def _pictures() -> dict[str, object]:
 
 
 def _reports() -> dict[str, object]:
-    from .interpreter.reports.comparing import Comparison
+    from .interpreter.reports.comparison import Comparison
     from .interpreter.reports.game_report import Report
+    from .interpreter.reports.parameter_sweep import Sweep
     from .interpreter.reports.prose.findings import ReportFinding
-    from .interpreter.reports.statistics.figures import Contender, Difference, Estimate, Method, RuleRate, Side
+    from .interpreter.reports.statistics.estimates import Contender, Difference, Estimate, GameSummary, Method, RuleRate
     from .interpreter.reports.statistics.game_profile import GameProfile, SeatBalance, StrategyPlay
     from .interpreter.reports.statistics.skill import Skill
-    from .interpreter.reports.statistics.targets import Target
-    from .interpreter.reports.sweeping import Sweep
+    from .interpreter.reports.statistics.targets import SweepTarget
 
     return {
-        "Comparison": Comparison, "Sweep": Sweep, "Report": Report, "Method": Method, "Side": Side, "Target": Target,
+        "Comparison": Comparison, "Sweep": Sweep, "Report": Report, "Method": Method, "Side": GameSummary,
         "Contender": Contender, "Figure": Estimate, "Change": Difference, "RuleRate": RuleRate, "Skill": Skill,
         "Finding": ReportFinding, "Portrait": GameProfile, "Seating": SeatBalance, "Practised": StrategyPlay,
+        "Target": SweepTarget,
     }  # fmt: skip
 
 

@@ -41,13 +41,13 @@ def test_a_listed_action_applies_and_any_other_is_refused(walk):
         assert len(set(actions)) == len(actions) == len({state.label(action) for action in actions})
         assert bool(actions) != state.is_over
         assert state.is_chance or all(0 <= action < game.action_count for action in actions)
-        before = state.key, state.turns, state.unveiled()
+        before = state.key, state.turns, state.omniscient_view()
         for action in actions:
             assert state.after(action).history == [*state.history, action]
         for action in ({-1, 0, game.action_count, *(each + 1 for each in actions)} - set(actions)) | {None, "1", 0.0}:
             with pytest.raises(ValueError, match="not one of"):
                 state.after(action if action != 0 or 0 not in actions else None)
-        assert (state.key, state.turns, state.unveiled()) == before
+        assert (state.key, state.turns, state.omniscient_view()) == before
         assert state.actions() == actions
 
 
@@ -59,7 +59,7 @@ def test_cards_are_neither_lost_nor_doubled(walk):
         for state in (each for each in played if not each.is_chance):
             places = state.cells(store.place)
             assert Counter(state.cells(store.face)) == box
-            for place, held in enumerate(state.cells(store.holds), game.layout.spare):
+            for place, held in enumerate(state.cells(store.contents), game.layout.spare):
                 assert held == sum(1 << card for card, where in enumerate(places) if where == place)
             on_board = {where: card + 1 for card, where in enumerate(places) if where < game.layout.spare}
             assert on_board == {at: card for at, card in enumerate(state.cells(store.on) if store.on else []) if card}
@@ -99,8 +99,10 @@ def test_a_position_holds_all_that_play_depends_on(walk):
     game, played = walk
     for state, following in pairwise(played):
         play = game.machine.resume(state.key)
-        game.machine.take(play, next(each for each in play.options if each.action == following.trail.action))
-        assert game.machine.position(play) == following.key
+        game.machine.apply(
+            play, next(each for each in play.legal_actions if each.action == following.last_transition.action)
+        )
+        assert game.machine.state_vector(play) == following.key
 
 
 def test_every_seat_can_be_told_every_turn(walk):

@@ -9,10 +9,10 @@ from typing import TypedDict
 
 import click
 
-from ..output.messages import harmless
+from ..output.messages import sanitize
 from ..output.progress import progress
-from .common import Command, bots_option, cluster_option, jobs_option, seed_option
 from .parameter_types import GameCount
+from .shared_options import Command, bots_option, cluster_option, jobs_option, seed_option
 
 
 class AnalysisOptions(TypedDict):
@@ -57,11 +57,11 @@ def analysis_options(precision: float, seconds: float) -> Callable[[Command], Co
 @contextmanager
 def analysis_progress() -> Iterator[Callable[[int, int], None]]:
     """Shows progress, and turns the API's `BadRequest` into a usage error that names the flags."""
-    from rulesrun.interpreter.reports.statistics.sample_size import BadRequest
+    from rulesrun.interpreter.reports.errors import ReportArgumentError
 
     try:
         with progress() as on_progress:
             yield on_progress
-    except BadRequest as fault:
+    except ReportArgumentError as fault:
         message = re.sub(r"`(\w+)`", lambda name: "--" + name[1].replace("_", "-"), str(fault))
-        raise click.UsageError(harmless(message)) from None
+        raise click.UsageError(sanitize(message)) from None

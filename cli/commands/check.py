@@ -8,11 +8,10 @@ from rulesrun.dsl.diagnostics import Diagnostic
 from rulesrun.dsl.rulefile import RuleFile
 
 from ..checking import check_rule_file
-from ..checking import check_rule_file as verdict  # noqa: F401  # MOVED
 from ..output.json_output import echo_json
-from ..output.messages import harmless, report
-from .common import json_option, set_option
+from ..output.messages import print_diagnostics, sanitize
 from .parameter_types import FILE
+from .shared_options import json_option, set_option
 
 
 @click.command("check")
@@ -37,9 +36,9 @@ def command(files: tuple[str, ...], players: int | None, options: dict[str, str]
         reported |= dict.fromkeys(new)
         if not as_json:
             if new:
-                report(new, sources)
+                print_diagnostics(new, sources)
                 click.echo(err=True)
-            click.echo(harmless(f"{file}: {_summary(diagnostics)}"))
+            click.echo(sanitize(f"{file}: {_summary(diagnostics)}"))
     if as_json:
         echo_json({"diagnostics": [_as_json(each) for each in reported]})
     click.get_current_context().exit(int(any(each.severity == "error" for each in reported)))

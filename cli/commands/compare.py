@@ -9,8 +9,8 @@ import click
 
 from ..output.json_output import echo_json
 from .analysis_options import AnalysisOptions, analysis_options, analysis_progress
-from .common import check_format, csv_option, json_option, players_option, rotate_option, set_option
 from .parameter_types import FILE
+from .shared_options import check_format, csv_option, json_option, players_option, rotate_option, set_option
 
 if TYPE_CHECKING:
     from rulesrun.interpreter.runtime.game import Game
@@ -68,13 +68,13 @@ def command(
 def _load_games(files: Sequence[str], players: int | None, options: dict[str, str]) -> list[Game]:
     """Loads each game with the options that it declares, and by default for the fewest players that all allow."""
     from rulesrun.dsl.rulefile import RuleFile
-    from rulesrun.interpreter.reports.comparing import options_for
+    from rulesrun.interpreter.reports.comparison import declared_options
     from rulesrun.interpreter.runtime.game import Game
 
     sources = [RuleFile.open(file) for file in files]
     compared = [*sources, sources[0].base or sources[0]] if len(sources) == 1 else sources
     if players is None:
         players = min(set.intersection(*(set(source.player_counts) for source in compared)), default=None)
-    own = [options_for(source, options) for source in sources]
+    own = [declared_options(source, options) for source in sources]
     unknown = {name: value for name, value in options.items() if not any(name in each for each in own)}
     return [Game(source, players, {**known, **unknown}) for source, known in zip(sources, own, strict=True)]

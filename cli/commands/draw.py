@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rulesrun.dsl.diagnostics import Diagnostic, error, whole
+from rulesrun.dsl.diagnostics import Diagnostic, error, whole_file_span
 
 from ..output.files import check_output, write_output
-from ..output.messages import harmless, report
+from ..output.messages import print_diagnostics, sanitize
 from ..output.progress import progress
-from .common import bots_option, file_argument, output_option, players_option, set_option
-from .loading import check_seat, load
+from .loading import check_seat, load_game
 from .parameter_types import GameCount
+from .shared_options import bots_option, file_argument, output_option, players_option, set_option
 
 if TYPE_CHECKING:
-    from rulesrun.interpreter.diagrams.drawing import What
+    from rulesrun.interpreter.diagrams.drawing import PictureKind
 
 
 @click.command("draw")
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 def command(
     file: str,
     output: Path | None,
-    what: What,
+    what: PictureKind,
     blank: bool,
     turn: int | None,
     seat: int | None,
@@ -57,7 +57,7 @@ def command(
       rulesrun draw snow_white -o board.pdf --blank
       rulesrun draw forest --turn 12 --seat 2 --seed 7
     """
-    from rulesrun.interpreter.diagrams.drawing import Conflict, draw
+    from rulesrun.interpreter.diagrams.drawing import DrawArgumentError, draw
     from rulesrun.interpreter.diagrams.output.picture import format_of
     from rulesrun.interpreter.diagrams.output.render import GraphvizError
 
@@ -65,12 +65,12 @@ def command(
         form = format_of(output) if output else "svg"
     except ValueError as fault:
         raise click.BadParameter(str(fault), param_hint="'-o'") from None
-    game = load(file, players, options)
+    game = load_game(file, players, options)
     check_seat(game, seat)
     check_output(output, game)
     if unused := game.rules.drawing.unused:
         sources = {source.file: source.text for source in game.rules.sources}
-        report([Diagnostic("warning", each.at, each.message, each.hint) for each in unused], sources)
+        print_diagnostics([Diagnostic("warning", each.at, each.message, each.hint) for each in unused], sources)
     try:
         with progress() as update:
             picture = draw(
@@ -78,11 +78,11 @@ def command(
                 bots=bots, progress=update,
             )  # fmt: skip
         data = picture.to_bytes(form)
-    except Conflict as conflict:
+    except DrawArgumentError as conflict:
         raise click.UsageError(re.sub(r"`(\w+)`", r"--\1", str(conflict))) from None
     except GraphvizError as fault:
-        raise error(whole(file), str(fault), "install Graphviz, or reinstall pygraphviz") from None
+        raise error(whole_file_span(file), str(fault), "install Graphviz, or reinstall pygraphviz") from None
 
     extras = {what: what != "board", "heat": heat, "changes": changes, f"turn_{turn}": turn is not None}
     stem = "_".join([Path(game.source.file).stem, *(word for word, applies in extras.items() if applies)])
-    click.echo(harmless(f"Wrote {write_output(output, stem, '.svg', data)}"))
+    click.echo(sanitize(f"Wrote {write_output(output, stem, '.svg', data)}"))

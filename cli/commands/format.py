@@ -6,11 +6,11 @@ from pathlib import Path
 
 import click
 
-from rulesrun.dsl.diagnostics import RulesError, error, whole
+from rulesrun.dsl.diagnostics import RulesError, error, whole_file_span
 from rulesrun.dsl.syntax import files
 from rulesrun.dsl.syntax.formatter import format_text
 
-from ..output.messages import harmless, report
+from ..output.messages import print_diagnostics, sanitize
 from .parameter_types import NonEmptyPath
 
 
@@ -32,7 +32,7 @@ def command(paths: tuple[Path, ...], check: bool) -> None:
         try:
             failed |= _format(path, check) and check
         except RulesError as fault:
-            report(fault.diagnostics, fault.sources)
+            print_diagnostics(fault.diagnostics, fault.sources)
             failed = True
     click.get_current_context().exit(int(failed))
 
@@ -45,14 +45,14 @@ def _format(path: Path, check: bool) -> bool:
     """Whether the file was not in the canonical layout."""
     piped = str(path) == "-"
     file = "<stdin>" if piped else str(path)
-    saved = files.take(sys.stdin.buffer, file) if piped else files.read_bytes(path, file)
+    saved = files.read_stream(sys.stdin.buffer, file) if piped else files.read_bytes(path, file)
     formatted = format_text(files.decode(saved, file), file).encode()
     if piped and not check:
         click.echo(formatted, nl=False)
     elif formatted != saved:
         if not check:
             _save(path, formatted)
-        click.echo(harmless(f"{'Would format' if check else 'Formatted'} {file}"))
+        click.echo(sanitize(f"{'Would format' if check else 'Formatted'} {file}"))
     return formatted != saved
 
 
@@ -60,8 +60,8 @@ def _save(path: Path, data: bytes) -> None:
     hint = "check that you may write to it and to its folder"
     # Replacing a file needs permission only on its folder, so check the file's own here.
     if not (path.is_file() and os.access(path, os.W_OK)):
-        raise error(whole(str(path)), "this file is read-only", hint)
+        raise error(whole_file_span(str(path)), "this file is read-only", hint)
     try:
-        files.write_whole(path, data)
+        files.write_atomically(path, data)
     except OSError as fault:
-        raise error(whole(str(path)), f"this file cannot be written: {fault.strerror}", hint) from None
+        raise error(whole_file_span(str(path)), f"this file cannot be written: {fault.strerror}", hint) from None

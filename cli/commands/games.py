@@ -9,7 +9,7 @@ from rulesrun.dsl import bundled
 from rulesrun.dsl.rulefile import RuleFile
 
 from ..output.json_output import echo_json
-from .common import json_option
+from .shared_options import json_option
 
 
 @click.command("games")
@@ -39,7 +39,7 @@ def command(as_json: bool) -> None:
 
 
 def _describe(name: str, file: RuleFile) -> dict[str, Any]:
-    texts = {part.sort: part.line.tokens[1].text for part in file.parts if part.sort in ("title", "about")}
+    texts = {part.kind: part.line.tokens[1].text for part in file.declarations if part.kind in ("title", "about")}
     return {
         "name": name,
         "title": texts["title"],

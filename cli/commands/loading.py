@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from rulesrun.interpreter.runtime.game import Game
 
 
-def load(file: str, players: int | None, options: Mapping[str, str], trace: bool = False) -> Game:
+def load_game(file: str, players: int | None, options: Mapping[str, str], trace: bool = False) -> Game:
     from rulesrun.dsl.rulefile import RuleFile
     from rulesrun.interpreter.runtime.game import Game
 

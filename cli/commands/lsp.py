@@ -2,7 +2,7 @@
 
 import click
 
-from rulesrun.interpreter.extras import need
+from rulesrun.interpreter.extras import require_extra
 
 
 @click.command("lsp")
@@ -17,7 +17,7 @@ def command() -> None:
     Example:
       rulesrun lsp
     """
-    need("pygls", "lsp")
+    require_extra("pygls", "lsp")
     from ..language_server.server import make_server
 
     make_server().start_io()

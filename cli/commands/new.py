@@ -7,12 +7,12 @@ from pathlib import Path
 import click
 
 from rulesrun.dsl import bundled
-from rulesrun.dsl.diagnostics import error, whole
+from rulesrun.dsl.diagnostics import error, whole_file_span
 from rulesrun.dsl.rulefile import RuleFile
-from rulesrun.dsl.syntax.files import plain
-from rulesrun.dsl.variant_template import starter
+from rulesrun.dsl.syntax.files import normalize_text
+from rulesrun.dsl.variant_template import format_variant_template
 
-from ..output.messages import harmless
+from ..output.messages import sanitize
 from .parameter_types import FILE, NonEmptyPath
 
 
@@ -31,21 +31,25 @@ def command(path: Path, game: str) -> None:
       rulesrun new mine.rules --from forest
     """
     base = RuleFile.open(game)
-    title = next((part.line.tokens[1].text for part in base.parts if part.sort == "title"), "A game")
+    title = next((part.line.tokens[1].text for part in base.declarations if part.kind == "title"), "A game")
     named = _base_reference(path, Path(base.file))
     if named == path.name and not path.exists():
         message = "a file of this name would hide the game that it is a variant of"
-        raise error(whole(str(path)), message, f"call it `my_{path.stem}.rules`")
-    text = starter(base, named, f"{title}, {plain(path.stem).replace('_', ' ')}")
+        raise error(whole_file_span(str(path)), message, f"call it `my_{path.stem}.rules`")
+    text = format_variant_template(base, named, f"{title}, {normalize_text(path.stem).replace('_', ' ')}")
     try:
         with path.open("x", encoding="utf-8", errors="replace", newline="\n") as file:
             file.write(text)
     except FileExistsError:
-        raise error(whole(str(path)), "this file exists already", "choose another name, or delete it first") from None
+        raise error(
+            whole_file_span(str(path)), "this file exists already", "choose another name, or delete it first"
+        ) from None
     except OSError as fault:
         message = f"this file cannot be written: {fault.strerror}"
-        raise error(whole(str(path)), message, "check that its folder exists, and that you may write there") from None
-    click.echo(harmless(f"Wrote {path}. Edit it, then try: rulesrun compare {shlex.join([game, str(path)])}"))
+        raise error(
+            whole_file_span(str(path)), message, "check that its folder exists, and that you may write there"
+        ) from None
+    click.echo(sanitize(f"Wrote {path}. Edit it, then try: rulesrun compare {shlex.join([game, str(path)])}"))
 
 
 def _base_reference(variant: Path, base: Path) -> str:

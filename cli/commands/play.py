@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import click
 
 from ..web.options import address_of, web_options
-from .common import bots_option, players_option, set_option
-from .loading import load
+from .loading import load_game
 from .parameter_types import FILE
+from .shared_options import bots_option, players_option, set_option
 
 if TYPE_CHECKING:
     from ..output.saving import SaveFile
@@ -73,22 +73,22 @@ def _start_game(
     file: str, players: int | None, options: dict[str, str], bots: tuple[str, ...], seed: int | None, save: str | None
 ) -> SaveFile:
     from rulesrun.interpreter.bots.seating import default_bot
-    from rulesrun.interpreter.session.session import HUMAN, Table, fresh_seed
+    from rulesrun.interpreter.session.session import HUMAN, Session, fresh_seed
 
     from ..output.saving import SaveFile, check_can_save_to
 
     if save is not None:
         check_can_save_to(save)
-    game = load(file, len(bots) if players is None and len(bots) > 1 else players, options)
+    game = load_game(file, len(bots) if players is None and len(bots) > 1 else players, options)
     seats = bots or [HUMAN, *[default_bot(game)] * (game.players - 1)]
-    return SaveFile(Table(game, seats, fresh_seed() if seed is None else seed), save)
+    return SaveFile(Session(game, seats, fresh_seed() if seed is None else seed), save)
 
 
 def _resume_game(path: str, file: str | None, bots: tuple[str, ...], save: str | None) -> SaveFile:
     from rulesrun.dsl.diagnostics import RulesError
     from rulesrun.dsl.rulefile import RuleFile
 
-    from ..output.messages import harmless
+    from ..output.messages import sanitize
     from ..output.saving import SaveFile, check_can_save_to, open_session
 
     session = open_session(path, bots)
@@ -98,7 +98,7 @@ def _resume_game(path: str, file: str | None, bots: tuple[str, ...], save: str |
         is_same = False
     if not is_same:
         click.echo(
-            harmless(f"The game goes on under the rules that were saved with it, not those of {file}."), err=True
+            sanitize(f"The game goes on under the rules that were saved with it, not those of {file}."), err=True
         )
     if save is None or os.path.realpath(save) == os.path.realpath(path):
         return SaveFile.from_existing(session, path)

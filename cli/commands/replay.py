@@ -5,10 +5,10 @@ from __future__ import annotations
 import click
 
 from ..output.json_output import echo_json
-from ..output.messages import harmless
+from ..output.messages import sanitize
 from ..web.options import address_of, web_options
-from .common import json_option
 from .loading import check_seat
+from .shared_options import json_option
 
 
 @click.command("replay")
@@ -40,10 +40,10 @@ def command(path: str, seat: int | None, web: bool, host: str | None, port: int 
         replay_server(session, seat, address).serve_until_stopped(session.game.title)
     elif as_json:
         more = {"over": session.state.is_over, "undos": [undo._asdict() for undo in session.undos]}
-        echo_json({"seed": session.seed, "game": session.number, **outcome_json(session.state, seat), **more})
+        echo_json({"seed": session.seed, "game": session.game_number, **outcome_json(session.state, seat), **more})
     else:
         print_story(session.state, seat)
         for undo in session.undos:
-            click.echo(harmless(undo.told(session.game)))
+            click.echo(sanitize(undo.describe(session.game)))
         if not session.state.is_over:
-            click.echo("\n" + harmless(f"The game is not over. To go on: {resume_command(path)}"))
+            click.echo("\n" + sanitize(f"The game is not over. To go on: {resume_command(path)}"))

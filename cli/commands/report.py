@@ -7,14 +7,14 @@ from typing import Unpack
 
 import click
 
-from rulesrun.dsl.diagnostics import error, whole
+from rulesrun.dsl.diagnostics import error, whole_file_span
 
 from ..output.files import check_output, write_output
 from ..output.json_output import echo_json
-from ..output.messages import harmless
+from ..output.messages import sanitize
 from .analysis_options import AnalysisOptions, analysis_options, analysis_progress
-from .common import check_suffix, file_argument, output_option, players_option, set_option
-from .loading import load
+from .loading import load_game
+from .shared_options import check_suffix, file_argument, output_option, players_option, set_option
 
 
 @click.command("report")
@@ -48,7 +48,7 @@ def command(
     from rulesrun.interpreter.diagrams.output.render import GraphvizError
     from rulesrun.interpreter.reports import report
 
-    game = load(file, players, options)
+    game = load_game(file, players, options)
     check_output(output, game)
     with analysis_progress() as on_progress:
         result = report(game, search_games=search_games, progress=on_progress, **analysis)
@@ -56,11 +56,11 @@ def command(
         echo_json(result.to_dict())
     else:
         for finding in result.findings:
-            click.echo(harmless(f"{finding.answer}. {finding.detail}"))
+            click.echo(sanitize(f"{finding.answer}. {finding.detail}"))
     if output or not as_json:
         try:
             data = result.html.encode()
         except GraphvizError as fault:
-            raise error(whole(file), str(fault), "install Graphviz, or reinstall pygraphviz") from None
+            raise error(whole_file_span(file), str(fault), "install Graphviz, or reinstall pygraphviz") from None
         written = write_output(output, Path(game.source.file).stem, ".html", data)
-        click.echo(harmless(f"Wrote {written}"), err=as_json)
+        click.echo(sanitize(f"Wrote {written}"), err=as_json)

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 import click
 
 from ..output.json_output import echo_json
-from ..output.messages import harmless
-from .common import bots_option, file_argument, json_option, players_option, seed_option, set_option
-from .loading import check_seat, load
+from ..output.messages import sanitize
+from .loading import check_seat, load_game
+from .shared_options import bots_option, file_argument, json_option, players_option, seed_option, set_option
 
 if TYPE_CHECKING:
     from rulesrun.interpreter.runtime.state import State
@@ -62,19 +62,19 @@ def command(
     from rulesrun.dsl.diagnostics import RulesError
     from rulesrun.interpreter.bots.seating import default_bot, play_states, seat_bots
     from rulesrun.interpreter.runtime.command_line import command_line
-    from rulesrun.interpreter.runtime.random_streams import Streams
+    from rulesrun.interpreter.runtime.random_streams import RandomStreams
 
     if trace and (seat or as_json):
         raise click.UsageError("--trace tells everything, as text: leave out --seat and --json")
     if number and not bots:
         bots = ("random",)
     number = number or 1
-    game = load(file, players, options, trace)
+    game = load_game(file, players, options, trace)
     check_seat(game, seat)
     if rotate:
-        from rulesrun.interpreter.runtime.tallies import bot_at
+        from rulesrun.interpreter.runtime.tallies import bot_in_seat
 
-        bots = tuple(bots[bot_at(place, number, len(bots), rotate)] for place in range(len(bots)))
+        bots = tuple(bots[bot_in_seat(place, number, len(bots), rotate)] for place in range(len(bots)))
     seated = seat_bots(game, bots or [default_bot(game)])
     repeat_command = command_line("run", game, bots, "--seed", seed, *(["--game", str(number)] if number > 1 else []))
     if save is not None:
@@ -84,7 +84,7 @@ def command(
     state = game.start()
     slow_from = time.process_time() + _SLOW_NOTICE_SECONDS
     try:
-        for state in play_states(game, seated, Streams(seed, number)):
+        for state in play_states(game, seated, RandomStreams(seed, number)):
             if time.process_time() > slow_from and bots != ("random",):
                 slow_from = math.inf
                 advice = "`--bots random` or `--bots search:200` is quicker"
@@ -107,16 +107,16 @@ def command(
 
 
 def _print_game(state: State, seat: int | None, traced: bool, repeat_command: str) -> None:
-    from rulesrun.interpreter.narration.story import ending
-    from rulesrun.interpreter.narration.trace import trace
+    from rulesrun.interpreter.narration.story import describe_ending
+    from rulesrun.interpreter.narration.trace import trace_lines
 
     from ..output.story import print_story
 
     if traced:
-        for line in trace(state.game.words, state.unveiled().sights):
-            click.echo(harmless(line))
+        for line in trace_lines(state.game.labels, state.omniscient_view().observations):
+            click.echo(sanitize(line))
         if state.is_over:
-            click.echo("\n" + harmless(ending(state)))
+            click.echo("\n" + sanitize(describe_ending(state)))
     else:
         print_story(state, seat)
-    click.echo(harmless(f"To see this game again: {repeat_command}"))
+    click.echo(sanitize(f"To see this game again: {repeat_command}"))

@@ -8,16 +8,17 @@ import click
 from rulesrun.dsl.diagnostics import refusing_deep_recursion
 from rulesrun.dsl.rulefile import RuleFile
 
-from ..output.messages import harmless
-from . import common
+from ..output.json_output import echo_json
+from ..output.messages import sanitize
+from . import shared_options
 
 Stage = Literal["syntax", "ir", "core", "llvm"]
 
 
 @click.command("show")
-@common.file_argument
-@common.players_option
-@common.set_option
+@shared_options.file_argument
+@shared_options.players_option
+@shared_options.set_option
 @click.option("--json", "as_json", is_flag=True, help="Print the typed IR as one JSON object.")
 @click.option("--stage", type=click.Choice(get_args(Stage)), help="Print what this stage of the compiler makes of it.")
 def command(file: str, players: int | None, options: dict[str, str], as_json: bool, stage: Stage | None) -> None:
@@ -35,15 +36,15 @@ def command(file: str, players: int | None, options: dict[str, str], as_json: bo
         raise click.UsageError("--json and --stage cannot be used together: --json always prints the typed IR.")
     source = RuleFile.open(file)
     if as_json:
-        common.echo_json(source.rules(players, options).model_dump(mode="json"))
+        echo_json(source.rules(players, options).model_dump(mode="json"))
         return
     if stage:
         with refusing_deep_recursion(source.file, source.sources):
             text = _stage_text(stage, source, players, options)
-        _echo("\n".join(map(harmless, text.split("\n"))))
+        _echo("\n".join(map(sanitize, text.split("\n"))))
     else:
         source = _with_settings(source, players, options)
-        lines = (harmless(line.expandtabs(4)) + "\n" for line in source.text.splitlines())
+        lines = (sanitize(line.expandtabs(4)) + "\n" for line in source.text.splitlines())
         _echo("".join(lines) if sys.stdout.isatty() else source.text)
     if stage in (None, "syntax"):
         # Errors are reported after the text, which helps to find them.

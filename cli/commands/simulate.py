@@ -7,9 +7,12 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from ..output.json_output import echo_json
-from ..output.messages import harmless, report
+from ..output.messages import print_diagnostics, sanitize
 from ..output.progress import progress
-from .common import (
+from .exit_status import INTERRUPTED
+from .loading import load_game
+from .parameter_types import GameCount
+from .shared_options import (
     bots_option,
     check_format,
     cluster_option,
@@ -22,9 +25,6 @@ from .common import (
     seed_option,
     set_option,
 )
-from .exit_status import INTERRUPTED
-from .loading import load
-from .parameter_types import GameCount
 
 if TYPE_CHECKING:
     from rulesrun.interpreter.simulation.results import Simulation
@@ -79,7 +79,7 @@ def command(
     from rulesrun.interpreter.simulation.jobs import PlayError
     from rulesrun.interpreter.simulation.simulate import SimulationInterrupted, simulate
 
-    game, stopped = load(file, players, options), False
+    game, stopped = load_game(file, players, options), False
 
     try:
         with progress() as on_progress:
@@ -91,8 +91,8 @@ def command(
         result, stopped = interrupted.result, True
         click.echo(f"Stopped after {result.games:,} games.", err=True)
     except PlayError as fault:
-        report(fault.diagnostics, fault.sources)
-        click.echo(harmless(f"To see that game: {fault.replay}"), err=True)
+        print_diagnostics(fault.diagnostics, fault.sources)
+        click.echo(sanitize(f"To see that game: {fault.replay}"), err=True)
         raise SystemExit(1) from None
     _print(result, as_json, as_csv)
     if stopped:

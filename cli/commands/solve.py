@@ -9,10 +9,10 @@ import click
 
 from ..output.json_output import echo_json
 from ..output.progress import progress
-from .common import bots_option, file_argument, json_option, players_option, set_option
 from .exit_status import INTERRUPTED
-from .loading import load
+from .loading import load_game
 from .parameter_types import GameCount
+from .shared_options import bots_option, file_argument, json_option, players_option, set_option
 
 STAGE_UNITS = {"finding": "positions that the limit allows", "solving": "positions solved in this pass"}
 
@@ -49,7 +49,7 @@ def command(
     from rulesrun.interpreter.runtime.command_line import command_line
     from rulesrun.interpreter.solver import LIMIT, Unsolvable, solve
 
-    game, play = load(file, players, options), "random" if play is None else play
+    game, play = load_game(file, players, options), "random" if play is None else play
 
     def estimate(named: Sequence[str]) -> str:
         seated = ["search" if bot.casefold() == "perfect" else bot for bot in named]

@@ -12,9 +12,10 @@ import click
 
 from ..output.files import check_output, write_output
 from ..output.json_output import echo_json
-from ..output.messages import harmless
+from ..output.messages import sanitize
 from .analysis_options import AnalysisOptions, analysis_options, analysis_progress
-from .common import (
+from .loading import load_game
+from .shared_options import (
     check_format,
     check_suffix,
     csv_option,
@@ -25,10 +26,9 @@ from .common import (
     rotate_option,
     set_option,
 )
-from .loading import load
 
 if TYPE_CHECKING:
-    from rulesrun.interpreter.reports.sweeping import Sweep
+    from rulesrun.interpreter.reports.parameter_sweep import Sweep
 
 Varied = dict[str, Iterable[int | str] | None]
 _NUMBER = r"\s*([+-]?[0-9]{1,12})\s*"
@@ -120,29 +120,31 @@ def command(
     check_suffix(output, (".svg", ".png", ".pdf"))
     from rulesrun.interpreter.reports import sweep
 
-    game = load(file, players, options)
+    game = load_game(file, players, options)
     check_output(output, game)
     with analysis_progress() as on_progress:
         result = sweep(game, vary, target=target, rotate=rotate, progress=on_progress, **analysis)
     _print(result, as_json, as_csv)
     if output:
         write_output(output, output.stem, output.suffix, result.chart(output.suffix[1:].lower()))
-        click.echo(harmless(f"Wrote {output}"), err=as_json or as_csv)
+        click.echo(sanitize(f"Wrote {output}"), err=as_json or as_csv)
 
 
 def _print(result: Sweep, as_json: bool, as_csv: bool) -> None:
     if as_json:
         echo_json(result.to_dict())
         return
-    from rulesrun.interpreter.reports.statistics.sweep_settings import value_in
-    from rulesrun.interpreter.runtime.command_line import spelt
+    from rulesrun.interpreter.reports.sweep_settings import setting_value
+    from rulesrun.interpreter.runtime.command_line import format_option_value
 
     from ..output import comparison_table
     from ..output.csv_output import to_csv
 
     if as_csv:
-        values = {name: [value_in(side, name) for side in result.sides] for name in result.vary}
-        columns = {name: [spelt(v) if isinstance(v, bool) else v for v in each] for name, each in values.items()}
+        values = {name: [setting_value(side, name) for side in result.sides] for name in result.vary}
+        columns = {
+            name: [format_option_value(v) if isinstance(v, bool) else v for v in each] for name, each in values.items()
+        }
         click.echo(to_csv(comparison_table.csv_rows(result.sides, columns)), nl=False)
         return
     table = comparison_table.sweep_table(result.sides, result.base, result.target)

@@ -7,9 +7,9 @@ import click
 from rulesrun.dsl.diagnostics import Diagnostic, RulesError
 
 from ..output.json_output import echo_json
-from ..output.messages import harmless, report
-from .common import json_option
+from ..output.messages import print_diagnostics, sanitize
 from .parameter_types import FILE
+from .shared_options import json_option
 
 
 @click.command("test")
@@ -25,7 +25,7 @@ def command(files: tuple[str, ...], as_json: bool) -> None:
       rulesrun test forest snow_white
     """
     from rulesrun.dsl.rulefile import RuleFile
-    from rulesrun.interpreter.narration.position import describe
+    from rulesrun.interpreter.narration.position import describe_position
     from rulesrun.interpreter.runtime.examples import run_examples
 
     examples: list[dict[str, object]] = []
@@ -35,20 +35,20 @@ def command(files: tuple[str, ...], as_json: bool) -> None:
             source = RuleFile.open(file)
             outcomes = run_examples(source)
         except RulesError as fault:
-            report(fault.diagnostics, fault.sources)
+            print_diagnostics(fault.diagnostics, fault.sources)
             unreadable += fault.diagnostics
             continue
         if not outcomes and not as_json:
-            click.echo(harmless(f"{file} has no examples"))
+            click.echo(sanitize(f"{file} has no examples"))
         for each in outcomes:
             found = {"file": each.at.file, "line": each.at.line, "title": each.title, "passed": not each.failures}
             examples.append(found | {"messages": [f"{one.message}: {one.hint}" for one in each.failures]})
             if not as_json:
-                click.echo(harmless(f"{'FAIL' if each.failures else 'ok  '}  {file}: {each.title}"))
+                click.echo(sanitize(f"{'FAIL' if each.failures else 'ok  '}  {file}: {each.title}"))
             if each.failures and not as_json:
-                report(each.failures, source.sources)
-                for line in describe(each.state.unveiled()) if each.state else []:
-                    click.echo(harmless(f"    {line}"), err=True)
+                print_diagnostics(each.failures, source.sources)
+                for line in describe_position(each.state.omniscient_view()) if each.state else []:
+                    click.echo(sanitize(f"    {line}"), err=True)
     failed = sum(not each["passed"] for each in examples)
     if as_json:
         echo_json({"passed": len(examples) - failed, "failed": failed, "examples": examples})

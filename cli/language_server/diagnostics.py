@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from lsprotocol import types as lsp
 
-from rulesrun.dsl.diagnostics import Diagnostic, Span, whole
+from rulesrun.dsl.diagnostics import Diagnostic, Span, whole_file_span
 
 from .document import EditorDocument
 
@@ -19,6 +19,8 @@ def to_lsp_diagnostic(
     if at.file != document.file:
         related = [lsp.DiagnosticRelatedInformation(locate(at), diagnostic.message)]
         message = f"in {at.file}:{at.line}: {message}" if at.line else f"in {at.file}: {message}"
-        at = next((line.at for line in document.lines if line.tokens[0].word == "variant"), whole(document.file))
+        at = next(
+            (line.at for line in document.lines if line.tokens[0].word == "variant"), whole_file_span(document.file)
+        )
     severity = _SEVERITIES[diagnostic.severity]
     return lsp.Diagnostic(document.range(at), message, severity, source="rulesrun", related_information=related)

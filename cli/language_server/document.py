@@ -8,7 +8,7 @@ from lsprotocol import types as lsp
 from pygls.workspace import PositionCodec
 
 from rulesrun.dsl.diagnostics import RulesError, Span
-from rulesrun.dsl.syntax.files import plain, validate_and_normalize
+from rulesrun.dsl.syntax.files import normalize_text, validate_and_normalize
 from rulesrun.dsl.syntax.lines import SourceLine, parse_outline
 from rulesrun.dsl.syntax.parser import parse_lines
 
@@ -26,7 +26,7 @@ class EditorDocument:
         self.text = "\n".join(self.rows)
         self.starts: list[tuple[int, int]] = []  # For each normalized line, its row and its offset in that row.
         for row, written in enumerate(self.rows):
-            ends = [] if written.isprintable() else [each.end() for each in re.finditer("\n", plain(written))]
+            ends = [] if written.isprintable() else [each.end() for each in re.finditer("\n", normalize_text(written))]
             self.starts += [(row, offset) for offset in (0, *ends)]
 
     @cached_property
@@ -44,7 +44,9 @@ class EditorDocument:
         row, offset = self.starts[min(max(line, 1), len(self.starts)) - 1]
         written, offset = self.rows[row], offset + max(column - 1, 0)
         if not written.isascii():
-            offset = bisect_right(range(len(written) + 1), offset, key=lambda end: len(plain(written[:end]))) - 1
+            offset = (
+                bisect_right(range(len(written) + 1), offset, key=lambda end: len(normalize_text(written[:end]))) - 1
+            )
         return lsp.Position(row, self.codec.client_num_units(written[:offset]))
 
     def range(self, at: Span) -> lsp.Range:
@@ -62,7 +64,7 @@ class EditorDocument:
         written = self.rows[row]
         units = self.codec.client_num_units
         end = bisect_right(range(len(written) + 1), position.character, key=lambda end: units(written[:end])) - 1
-        return plain("\n".join([*self.rows[:row], written[:end]]))
+        return normalize_text("\n".join([*self.rows[:row], written[:end]]))
 
     def cursor(self, position: lsp.Position) -> tuple[int, int]:
         """The line and column of the normalized text that the cursor stands in front of."""

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from rulesrun.dsl.resolve.names import fold, singular
+from rulesrun.dsl.resolve.names import fold_case, singular
 from rulesrun.dsl.syntax import line_examples
 from rulesrun.dsl.syntax.lines import SourceLine
 
@@ -34,7 +34,7 @@ def describe_word(line: SourceLine, index: int, outermost: bool) -> str | None:
     for _, lines, _ in line_examples.BLOCKS:
         if not index and token.word in lines and (lines is line_examples.DECLARATIONS) == outermost:
             return _code_block(lines[token.word])
-    return glossary.get(singular(fold(token.text), glossary) or "")
+    return glossary.get(singular(fold_case(token.text), glossary) or "")
 
 
 def _code_block(rows: list[str]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from rulesrun.dsl.diagnostics import RulesError
-from rulesrun.dsl.resolve.names import fold, singular
+from rulesrun.dsl.resolve.names import fold_case, singular
 from rulesrun.dsl.rulefile import RuleFile
 from rulesrun.dsl.syntax.formatter import in_quotes
 from rulesrun.dsl.syntax.lexer import Token
@@ -97,7 +97,7 @@ def names_in_scope(document: EditorDocument, base: RuleFile | None, line: int) -
     """The names that can be meant on a line, the likeliest first."""
     around = [each for each in document.lines if each.at.line <= line][-1:]
     nearby = [name for each in all_lines(around) if each.at.line <= line for name in _locals(each)]
-    lines = [*document.lines, *(declaration.line for declaration in (base.parts if base else ()))]
+    lines = [*document.lines, *(declaration.line for declaration in (base.declarations if base else ()))]
     names = [name for each in lines for name in names_declared_by(each) if name.kind != "example"]
 
     def rank(name: DeclaredName) -> int:
@@ -124,8 +124,8 @@ def resolve_name(line: SourceLine, index: int, names: Sequence[DeclaredName]) ->
     token = line.tokens[index]
     if token.kind != "WORD" or token.symbol not in ("NAME", ""):
         return None
-    word = singular(fold(token.text), {fold(name.token.text) for name in names})
-    fitting = [name for name in names if fold(name.token.text) == word]
+    word = singular(fold_case(token.text), {fold_case(name.token.text) for name in names})
+    fitting = [name for name in names if fold_case(name.token.text) == word]
     itself = [name for name in fitting if name.token is token]
     if itself and itself[0].kind != "word":
         inherited = [name for name in fitting if name.kind == itself[0].kind and name.token.at.file != token.at.file]

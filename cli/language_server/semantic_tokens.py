@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rulesrun.dsl.diagnostics import Span
-from rulesrun.dsl.syntax.files import plain
+from rulesrun.dsl.syntax.files import normalize_text
 
 from .document import EditorDocument
 from .names import all_lines
@@ -34,6 +34,6 @@ def _classify_tokens(document: EditorDocument) -> Iterator[tuple[Span, str]]:
             yield token.at, _OF_KIND[token.kind]
         elif token.kind == "WORD" and token.symbol not in ("NAME", ""):
             yield token.at, "keyword"
-    for number, line in enumerate(plain(document.text).split("\n") if document.lines else (), 1):
+    for number, line in enumerate(normalize_text(document.text).split("\n") if document.lines else (), 1):
         if comment := re.compile("#.*").search(line, ends.get(number, 0)):
             yield Span(document.file, number, comment.start() + 1, number, comment.end() + 1), "comment"

@@ -10,7 +10,7 @@ from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from rulesrun.dsl.diagnostics import RulesError, Span, whole
+from rulesrun.dsl.diagnostics import RulesError, Span, whole_file_span
 from rulesrun.dsl.rulefile import RuleFile
 from rulesrun.dsl.syntax import files
 from rulesrun.dsl.syntax.formatter import format_text
@@ -105,7 +105,7 @@ def _hover(ls: RulesLanguageServer, params: lsp.HoverParams) -> lsp.Hover | None
     line, index = found
     base = names.base_of(document, ls.unsaved())
     if name := names.resolve_name(line, index, names.names_in_scope(document, base, line.at.line)):
-        sources = {**(base.sources if base else {}), document.file: files.plain(document.text)}
+        sources = {**(base.sources if base else {}), document.file: files.normalize_text(document.text)}
         text: str | None = hover.describe_name(name, sources[name.token.at.file], document.file)
     else:
         text = hover.describe_word(line, index, any(line is each for each in document.lines))
@@ -121,11 +121,12 @@ def _go_to_definition(ls: RulesLanguageServer, params: lsp.DefinitionParams) -> 
     base = names.base_of(document, ls.unsaved())
     words = [token.word for token in line.tokens]
     if base and words[0] == "variant":
-        return ls.locate(whole(base.file))
+        return ls.locate(whole_file_span(base.file))
     if base and words[0] in ("extend", "replace", "remove", "change") and index == 1:
         # `extend turn` and `change board` name their declaration by its keyword.
         declaration = next(
-            (declaration for declaration in base.parts if declaration.sort == words[1] and not declaration.name), None
+            (declaration for declaration in base.declarations if declaration.kind == words[1] and not declaration.name),
+            None,
         )
         if declaration:
             return ls.locate(declaration.line.tokens[0].at)

@@ -8,18 +8,18 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from rulesrun.interpreter.reports.prose.rows import Row, firings, outcomes, summary
-from rulesrun.interpreter.reports.prose.targets import Target
-from rulesrun.interpreter.reports.statistics.figures import Method, Side
+from rulesrun.interpreter.reports.prose.rows import MeasureRow, outcome_rows, rule_rows, summary_rows
+from rulesrun.interpreter.reports.statistics.estimates import GameSummary, Method
+from rulesrun.interpreter.reports.statistics.targets import SweepTarget
 
 from .csv_output import CsvValue
-from .messages import harmless
+from .messages import sanitize
 from .simulation_table import describe_stall
 
 _BAR_WIDTH, _MAX_STALLS = 12, 3
 
 
-def print_comparison(verdict: str, table: Table, sides: Sequence[Side], method: Method, legend: str) -> None:
+def print_comparison(verdict: str, table: Table, sides: Sequence[GameSummary], method: Method, legend: str) -> None:
     console = Console(highlight=False)
     for line in verdict.split("\n"):
         console.print(_text(line, "bold"))
@@ -39,16 +39,16 @@ def print_comparison(verdict: str, table: Table, sides: Sequence[Side], method: 
         console.print(_text(f"To repeat: {method.command}"), soft_wrap=True)
 
 
-def side_by_side_table(sides: Sequence[Side]) -> Table:
+def side_by_side_table(sides: Sequence[GameSummary]) -> Table:
     """A column for each game and for its change, and a row for each measure."""
     table = _table()
     table.add_column("")
     for place, side in enumerate(sides):
         for head in [side.name, "change"][: 1 + bool(place)]:
             # With three games or more, a name goes over several lines to leave room.
-            table.add_column(Text(harmless(head).replace("_", "_\n" if len(sides) > 2 else "_")), justify="right")
-    for heading, rows in (("", outcomes(sides)), ("Rules, times a game", firings(sides))):
-        shown = [row for row in rows if not row.is_idle]
+            table.add_column(Text(sanitize(head).replace("_", "_\n" if len(sides) > 2 else "_")), justify="right")
+    for heading, rows in (("", outcome_rows(sides)), ("Rules, times a game", rule_rows(sides))):
+        shown = [row for row in rows if not row.never_happens]
         if heading and shown:
             table.add_row()
             table.add_row(Text(heading, "bold"))
@@ -58,9 +58,9 @@ def side_by_side_table(sides: Sequence[Side]) -> Table:
     return table
 
 
-def sweep_table(sides: Sequence[Side], base: str, target: Target | None) -> Table:
+def sweep_table(sides: Sequence[GameSummary], base: str, target: SweepTarget | None) -> Table:
     """A row for each setting, with a bar for its length."""
-    table, rows = _table(), list(summary(sides, target.measure if target else None))
+    table, rows = _table(), list(summary_rows(sides, target.measure if target else None))
     block = "#" if Console().options.ascii_only else "█"
     longest = max((side.turns.value for side in sides if side.turns), default=0) or 1
     table.add_column("Setting")
@@ -75,10 +75,10 @@ def sweep_table(sides: Sequence[Side], base: str, target: Target | None) -> Tabl
     return table
 
 
-def csv_rows(sides: Sequence[Side], settings: Mapping[str, Sequence[CsvValue]]) -> Iterator[list[CsvValue]]:
+def csv_rows(sides: Sequence[GameSummary], settings: Mapping[str, Sequence[CsvValue]]) -> Iterator[list[CsvValue]]:
     """One figure to a row. `settings` are the first columns, each with an entry for every side."""
     yield [*settings, "measure", "subject", "value", "low", "high", "change", "change_low", "change_high", "found"]
-    rows = [*outcomes(sides), *firings(sides)]
+    rows = [*outcome_rows(sides), *rule_rows(sides)]
     for place in range(len(sides)):
         for row in rows:
             if figure := row.figures[place]:
@@ -88,7 +88,7 @@ def csv_rows(sides: Sequence[Side], settings: Mapping[str, Sequence[CsvValue]]) 
                 yield [*first, row.measure, row.subject, figure.value, *figure.interval, *changed]
 
 
-def _change(row: Row, place: int) -> Text:
+def _change(row: MeasureRow, place: int) -> Text:
     return _text(row.change(place) + " *", "bold") if row.is_found(place) else _text(row.change(place) + "  ")
 
 
@@ -97,4 +97,4 @@ def _table() -> Table:
 
 
 def _text(text: str, style: str = "") -> Text:
-    return Text(harmless(text), style)
+    return Text(sanitize(text), style)

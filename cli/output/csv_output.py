@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable
 
-from .messages import harmless
+from .messages import sanitize
 
 CsvValue = str | float | None
 
@@ -19,5 +19,5 @@ def to_csv(rows: Iterable[Iterable[CsvValue]]) -> str:
 def _escape_formula(entry: CsvValue) -> CsvValue:
     if not isinstance(entry, str):
         return entry
-    text = harmless(entry)
+    text = sanitize(entry)
     return "'" + text if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text

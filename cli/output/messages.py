@@ -9,7 +9,7 @@ from typing import TextIO
 import click
 
 from rulesrun.dsl.diagnostics import Diagnostic
-from rulesrun.dsl.wording import width
+from rulesrun.dsl.wording import display_width
 
 _MAX_WIDTH = 120
 _COLOURS = {"error": "red", "warning": "yellow"}
@@ -17,7 +17,7 @@ _COLOURS = {"error": "red", "warning": "yellow"}
 Paint = Callable[[str, str], str]
 
 
-def render(diagnostics: Iterable[Diagnostic], sources: Mapping[str, str], *, colour: bool = False) -> str:
+def render_diagnostics(diagnostics: Iterable[Diagnostic], sources: Mapping[str, str], *, colour: bool = False) -> str:
     """The messages with a blank line between them. `sources` holds the text of each file."""
 
     def paint(text: str, shade: str) -> str:
@@ -26,16 +26,16 @@ def render(diagnostics: Iterable[Diagnostic], sources: Mapping[str, str], *, col
     return "\n".join(_render_diagnostic(each, sources.get(each.at.file, ""), paint) for each in diagnostics)
 
 
-def report(diagnostics: Iterable[Diagnostic], sources: Mapping[str, str]) -> None:
+def print_diagnostics(diagnostics: Iterable[Diagnostic], sources: Mapping[str, str]) -> None:
     """Print the messages to standard error, in colour if that is a terminal that wants it."""
-    click.echo(render(diagnostics, sources, colour=wants_colour(sys.stderr)), err=True, nl=False)
+    click.echo(render_diagnostics(diagnostics, sources, colour=wants_colour(sys.stderr)), err=True, nl=False)
 
 
 def wants_colour(stream: TextIO) -> bool:
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
-def harmless(text: str) -> str:
+def sanitize(text: str) -> str:
     """Replaces each control or text-direction character with a visible stand-in."""
     return text if text.isprintable() else "".join(map(_sanitize_character, text))
 
@@ -50,11 +50,11 @@ def _sanitize_character(letter: str) -> str:
 
 def _render_diagnostic(diagnostic: Diagnostic, source: str, paint: Paint) -> str:
     at, shade = diagnostic.at, _COLOURS[diagnostic.severity]
-    hint = harmless(diagnostic.hint)
+    hint = sanitize(diagnostic.hint)
     margin = " " * len(str(at.line))
-    place = harmless(f"{at.file}:{at.line}:{at.column}" if at.line else at.file)
+    place = sanitize(f"{at.file}:{at.line}:{at.column}" if at.line else at.file)
     rows = [
-        f"{paint(diagnostic.severity + ':', shade)} {harmless(diagnostic.message)}",
+        f"{paint(diagnostic.severity + ':', shade)} {sanitize(diagnostic.message)}",
         f"{margin} {paint('┌─', 'cyan')} {place}",
     ]
     lines = _lines(source)
@@ -62,9 +62,9 @@ def _render_diagnostic(diagnostic: Diagnostic, source: str, paint: Paint) -> str
         line = lines[at.line - 1].rstrip()
         end = at.end_column - 1 if at.end_line == at.line else len(line)
         before, marked, after = _excerpt(line, max(at.column - 1, 0), end)
-        pointer = " " * width(before) + paint("^" * max(width(marked), 1), shade)
+        pointer = " " * display_width(before) + paint("^" * max(display_width(marked), 1), shade)
         rows.append(f"{paint(f'{at.line} │', 'cyan')} {before}{marked}{after}".rstrip())
-        if width(before + marked + hint) < _MAX_WIDTH or not hint:
+        if display_width(before + marked + hint) < _MAX_WIDTH or not hint:
             pointer, hint = f"{pointer} {hint}".rstrip(), ""
         rows.append(f"{margin} {paint('│', 'cyan')} {pointer}")
     if hint:
@@ -84,4 +84,4 @@ def _excerpt(line: str, start: int, end: int) -> tuple[str, str, str]:
         before = before if len(before) <= 50 else "…" + before[-49:]
         marked, after = (marked, after) if len(marked) <= 50 else (marked[:49] + "…", "")
         after = after if len(after) <= 20 else after[:19] + "…"
-    return harmless(before.replace("\t", "    ")), harmless(marked), harmless(after)
+    return sanitize(before.replace("\t", "    ")), sanitize(marked), sanitize(after)

@@ -12,30 +12,30 @@ from pathlib import Path
 
 import platformdirs
 
-from rulesrun.dsl.diagnostics import RulesError, error, whole
+from rulesrun.dsl.diagnostics import RulesError, error, whole_file_span
 from rulesrun.dsl.rulefile import RuleFile
-from rulesrun.dsl.syntax.files import write_whole
+from rulesrun.dsl.syntax.files import write_atomically
 from rulesrun.interpreter.runtime.state import State
-from rulesrun.interpreter.session.saved_games import Saved, Scribe, read_saved, table_of
-from rulesrun.interpreter.session.session import HUMAN, Table
+from rulesrun.interpreter.session.saved_games import SavedGame, SavedGameWriter, read_saved_game, restore_session
+from rulesrun.interpreter.session.session import HUMAN, Session
 
 _MAX_BYTES = 200_000_000
 
 
-def _read(path: str) -> Saved:
+def _read(path: str) -> SavedGame:
     try:
         with open(path, "rb") as stream:
             data = stream.read(_MAX_BYTES + 1)
     except OSError as fault:
         hint = f"check its name; unless told otherwise, `rulesrun play` saves in {_default_folder()}"
-        raise error(whole(path), f"this saved game cannot be read: {fault.strerror}", hint) from None
+        raise error(whole_file_span(path), f"this saved game cannot be read: {fault.strerror}", hint) from None
     if len(data) > _MAX_BYTES:
-        raise error(whole(path), "this file is too large to be a saved game", "check its name")
-    return read_saved(data, path)
+        raise error(whole_file_span(path), "this file is too large to be a saved game", "check its name")
+    return read_saved_game(data, path)
 
 
-def open_session(path: str, seats: Sequence[str] = ()) -> Table:
-    return table_of(_read(path), path, RuleFile.from_text, seats)
+def open_session(path: str, seats: Sequence[str] = ()) -> Session:
+    return restore_session(_read(path), path, RuleFile.from_text, seats)
 
 
 def check_can_save_to(path: str) -> None:
@@ -44,24 +44,28 @@ def check_can_save_to(path: str) -> None:
     """
     hint = "save under another name"
     if not path:
-        raise error(whole("--save"), "the name of the file is empty", "name a file, such as game.json")
+        raise error(whole_file_span("--save"), "the name of the file is empty", "name a file, such as game.json")
     if not os.path.exists(path):
         if not os.path.isdir(os.path.dirname(path) or "."):
-            raise error(whole(path), "there is no such folder to save in", "make it first, or " + hint)
+            raise error(whole_file_span(path), "there is no such folder to save in", "make it first, or " + hint)
         return
     if not os.path.isfile(path):
-        raise error(whole(path), "this is not a file that a game can be saved in", hint)
+        raise error(whole_file_span(path), "this is not a file that a game can be saved in", hint)
     try:
         seats = _read(path).seats if os.path.getsize(path) else []
     except RulesError:
-        raise error(whole(path), "this file exists, and is not a saved game", f"{hint}, or delete it") from None
+        raise error(
+            whole_file_span(path), "this file exists, and is not a saved game", f"{hint}, or delete it"
+        ) from None
     if HUMAN in seats:
-        raise error(whole(path), "this file holds a game that somebody played", f"go on with --resume, or {hint}")
+        raise error(
+            whole_file_span(path), "this file holds a game that somebody played", f"go on with --resume, or {hint}"
+        )
 
 
 def save_played(state: State, bots: Sequence[str], seed: int, number: int, path: str) -> None:
     """Save a game that was played outside a session, as by `rulesrun run`."""
-    session = Table(state.game, bots, seed, number)
+    session = Session(state.game, bots, seed, number)
     for action in state.history:
         session.take(action)
     SaveFile(session, path).save()
@@ -99,14 +103,14 @@ def file_stamp(path: str) -> tuple[int, int, int] | None:
 class SaveFile:
     """The file that one session is saved in: `path`, or else a new one. `last_error` says why the last save failed."""
 
-    def __init__(self, session: Table, path: str | None = None) -> None:
+    def __init__(self, session: Session, path: str | None = None) -> None:
         self.session, self.path, self.last_error = session, path or "", ""
-        self._serialiser, self._stamp = Scribe(session), file_stamp(self.path)
+        self._serialiser, self._stamp = SavedGameWriter(session), file_stamp(self.path)
         self._saved_bytes: bytes | None = None
         self._is_named = bool(path)
 
     @classmethod
-    def from_existing(cls, session: Table, path: str) -> SaveFile:
+    def from_existing(cls, session: Session, path: str) -> SaveFile:
         """The file that the session was read from. It is not rewritten until the game changes."""
         file = cls(session, path)
         file._saved_bytes = file._serialiser.to_bytes()
@@ -124,10 +128,12 @@ class SaveFile:
             elif file_stamp(self.path) not in (self._stamp, None):
                 # Another session has saved here since, so keep both games.
                 self.path = _create_unique(Path(self.path).parent, Path(self.path).stem)
-            write_whole(Path(self.path), data)
+            write_atomically(Path(self.path), data)
         except OSError as fault:
             message = f"the game cannot be saved here: {fault.strerror}"
-            raise error(whole(self.path or str(_default_folder())), message, "name another file with --save") from None
+            raise error(
+                whole_file_span(self.path or str(_default_folder())), message, "name another file with --save"
+            ) from None
         self._saved_bytes, self._stamp = data, file_stamp(self.path)
 
     def try_save(self) -> None:
@@ -143,7 +149,7 @@ class SaveFile:
         if self.path or self.session.state.is_over:
             self.try_save()
 
-    def for_next_game(self, session: Table) -> SaveFile:
+    def for_next_game(self, session: Session) -> SaveFile:
         """A new file for another session, in the same folder."""
         file = SaveFile(session, self.path if self._is_named else None)
         file._stamp = None

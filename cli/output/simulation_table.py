@@ -8,9 +8,9 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from rulesrun.interpreter.runtime.labels import many
+from rulesrun.interpreter.english import format_count
 from rulesrun.interpreter.simulation.intervals import Interval, percentile
-from rulesrun.interpreter.simulation.results import Lengths, Simulation, Stalled, Standing
+from rulesrun.interpreter.simulation.results import LengthStatistics, Simulation, StallCount, Standing
 
 from .csv_output import CsvValue
 from .tables import file_and_line, make_table, plain_text
@@ -28,7 +28,7 @@ def sections(result: Simulation) -> Iterator[RenderableType]:
     """The parts of the answer, in order."""
     rate = f", {result.games / result.seconds:,.0f} a second" if result.seconds else ""
     way = " of random play" if all(bot.name == "random" for bot in result.bots) else ""
-    yield plain_text(f"{result.title}: {many(result.games, 'game')}{way} from seed {result.seed}{rate}", "bold")
+    yield plain_text(f"{result.title}: {format_count(result.games, 'game')}{way} from seed {result.seed}{rate}", "bold")
     if not result.games:
         return
     extra_digits = max(0, (len(str(result.games)) - 6) // 2)  # A hundred times the games are good for another decimal.
@@ -54,8 +54,8 @@ def sections(result: Simulation) -> Iterator[RenderableType]:
         )
 
 
-def describe_stall(stall: Stalled) -> str:
-    return f"{many(stall.count, 'game')} {STALL_DESCRIPTIONS[stall.limit]}, at {stall.file}:{stall.line}"
+def describe_stall(stall: StallCount) -> str:
+    return f"{format_count(stall.count, 'game')} {STALL_DESCRIPTIONS[stall.limit]}, at {stall.file}:{stall.line}"
 
 
 def csv_rows(result: Simulation) -> Iterator[list[CsvValue]]:
@@ -115,7 +115,7 @@ def _format_percent(share: float, places: int) -> str:
     return f">{1 - least:.{places}%}" if 1 - least / 2 <= share < 1 else f"{share:.{places}%}"
 
 
-def _length_sections(turns: Lengths, extra_digits: int) -> Iterator[RenderableType]:
+def _length_sections(turns: LengthStatistics, extra_digits: int) -> Iterator[RenderableType]:
     if turns.min == turns.max:
         yield plain_text(f"Turns: always {turns.min:,}")
         return
@@ -127,7 +127,7 @@ def _length_sections(turns: Lengths, extra_digits: int) -> Iterator[RenderableTy
     yield _histogram(turns)
 
 
-def _histogram(turns: Lengths) -> Table:
+def _histogram(turns: LengthStatistics) -> Table:
     """The shortest and longest hundredths share the end bars, so that a thin tail does not squeeze the rest."""
     shortest, longest = turns.histogram[0][0], turns.histogram[-1][0]
     low, high = shortest, longest

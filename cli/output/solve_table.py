@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rich.console import RenderableType
 
-from rulesrun.interpreter.runtime.labels import many
+from rulesrun.interpreter.english import format_count
 from rulesrun.interpreter.solver import Solution
 
 from .tables import file_and_line, make_table, plain_text
@@ -19,7 +19,7 @@ def sections(solution: Solution, turn_limit: int, simulate: str) -> Iterator[Ren
     bots, mean = list(dict.fromkeys(seat.bot for seat in solution.seats)), solution.turns.mean
     alike = "best play" if solution.aim else "random play" if bots == ["random"] else f"the strategy {bots[0]}"
     way = alike if len(bots) == 1 else " and ".join(bots)
-    yield plain_text(f"{solution.title}: {way}, solved over {many(solution.states, 'position')}", "bold")
+    yield plain_text(f"{solution.title}: {way}, solved over {format_count(solution.states, 'position')}", "bold")
     rows = [
         [
             f"{seat.name} ({seat.bot})" if len(bots) > 1 else seat.name,
@@ -47,7 +47,7 @@ def sections(solution: Solution, turn_limit: int, simulate: str) -> Iterator[Ren
         said = f"{'No game ends' if mean is None else 'Some games never end'}.{counted}"
         yield plain_text(said if solution.aim else f"{said} To find one:\n  {simulate}", "yellow")
     if mean is not None and mean * TURN_LIMIT_HEADROOM > turn_limit:
-        limit = many(turn_limit, "turn")
+        limit = format_count(turn_limit, "turn")
         yield plain_text(
             f"These figures ignore the limit of {limit}, at which other commands give a game up.", "yellow"
         )

@@ -9,7 +9,7 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from .messages import harmless
+from .messages import sanitize
 
 
 def print_sections(sections: Iterable[RenderableType]) -> None:
@@ -33,7 +33,7 @@ def make_table(headings: Sequence[str], rows: Iterable[Sequence[str]], text_colu
 
 
 def plain_text(words: str, style: str = "") -> Text:
-    return Text("\n".join(map(harmless, words.split("\n"))), style)
+    return Text("\n".join(map(sanitize, words.split("\n"))), style)
 
 
 def file_and_line(file: str, line: int) -> str:

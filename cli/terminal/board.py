@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from rulesrun.interpreter.diagrams.layout.geometry import Layout
+from rulesrun.interpreter.diagrams.layout.board_layout import BoardLayout
 from rulesrun.interpreter.diagrams.layout.links import Link, spaces_of
 
 from .spaces import AnnotatedScene, SpaceRenderer
@@ -36,7 +36,7 @@ _BENDS = {"→↑": "╯", "→↓": "╮", "←↑": "╰", "←↓": "╭", "�
 Point = tuple[int, int]  # Row and column.
 
 
-def canvases_by_scale(renderer: SpaceRenderer, layout: Layout) -> list[BoardCanvas]:
+def canvases_by_scale(renderer: SpaceRenderer, layout: BoardLayout) -> list[BoardCanvas]:
     """The board at each scale, the largest first."""
     is_grid = all(space.row for space in renderer.styles.game.rules.board.spaces) and not layout.links
     return [
@@ -69,7 +69,7 @@ def _link_paths(start: Point, end: Point, scale: Scale) -> Iterator[dict[Point, 
 class BoardCanvas:
     """The board laid out at one scale. `lines` fills in what lies on the spaces."""
 
-    def __init__(self, renderer: SpaceRenderer, layout: Layout, scale: Scale) -> None:
+    def __init__(self, renderer: SpaceRenderer, layout: BoardLayout, scale: Scale) -> None:
         self.renderer, self.layout, self.scale = renderer, layout, scale
         self._links = set(layout.links)
         self._corners: list[Point] = []
@@ -157,7 +157,7 @@ class BoardCanvas:
 
     def _label_areas(self) -> None:
         for area in self.renderer.named_areas if len(self.renderer.styles.game.rules.board.areas) > 1 else ():
-            name = self.renderer.styles.looks.label(area.name)[:20]
+            name = self.renderer.styles.stylesheet.label(area.name)[:20]
             any(self._try_write(name, *place) for place in self._label_positions(spaces_of(area), len(name)))
 
     def _label_positions(self, spaces: list[int], length: int) -> Iterator[Point]:

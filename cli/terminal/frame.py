@@ -8,9 +8,9 @@ from itertools import zip_longest
 from rich.console import Console
 from rich.text import Text
 
-from rulesrun.interpreter.diagrams.layout.geometry import lay_out
-from rulesrun.interpreter.session.component_styles import Props
-from rulesrun.interpreter.session.session import Table
+from rulesrun.interpreter.diagrams.layout.board_layout import lay_out_board
+from rulesrun.interpreter.session.component_styles import ComponentStyles
+from rulesrun.interpreter.session.session import Session
 
 from .board import BoardCanvas, canvases_by_scale
 from .mats import Row, legend_rows, mat_rows, space_contents
@@ -22,9 +22,9 @@ _MIN_SIDE_COLUMNS = 30  # The fewest columns in which the mats stand beside the 
 
 
 class FrameRenderer:
-    def __init__(self, console: Console, session: Table, styles: Props) -> None:
+    def __init__(self, console: Console, session: Session, styles: ComponentStyles) -> None:
         self.console, self.session, self.styles = console, session, styles
-        layout = lay_out(styles.game.rules)
+        layout = lay_out_board(styles.game.rules)
         renderer = SpaceRenderer(
             styles, layout, has_colour=console.color_system in ("256", "truecolor") and not console.no_color
         )

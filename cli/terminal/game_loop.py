@@ -10,15 +10,15 @@ import click
 from rich.text import Text
 
 from rulesrun.dsl.diagnostics import RulesError, Span
-from rulesrun.interpreter.narration.story import Turn, ending
-from rulesrun.interpreter.session.component_styles import Props
+from rulesrun.interpreter.narration.story import NarratedTurn, describe_ending
+from rulesrun.interpreter.session.component_styles import ComponentStyles
 from rulesrun.interpreter.session.questions import Choice, Question
-from rulesrun.interpreter.session.rulebook import rulebook
+from rulesrun.interpreter.session.rules_text import rules_for_players
 from rulesrun.interpreter.session.secrecy import has_secrets
-from rulesrun.interpreter.session.session import Refused
+from rulesrun.interpreter.session.session import RequestRefused
 from rulesrun.interpreter.session.viewpoint import Viewpoint
 
-from ..output.messages import harmless
+from ..output.messages import sanitize
 from ..output.saving import SaveFile, check_can_save_to
 from .frame import FrameRenderer
 from .menu import Menu
@@ -43,7 +43,7 @@ _INPUT_HELP = (
 class TerminalGame:
     def __init__(self, file: SaveFile) -> None:
         self.file, self.session, self.screen = file, file.session, Screen()
-        self.styles = Props(self.session.game)
+        self.styles = ComponentStyles(self.session.game)
         self.frames = FrameRenderer(self.screen.console, self.session, self.styles)
         self.views = {seat: Viewpoint(self.session, self.styles, seat) for seat in (None, *self.session.humans)}
         self._seat_at_screen: int | None = None  # Whose secrets may be showing.
@@ -64,7 +64,7 @@ class TerminalGame:
         finally:
             self.file.autosave()
             if message := self.file.exit_message():
-                click.echo(harmless(message))
+                click.echo(sanitize(message))
 
     def _advance(self) -> int | None:
         session = self.session
@@ -76,7 +76,7 @@ class TerminalGame:
     def _hand_over(self, seat: int) -> None:
         """When the next decision is another person's, hide any secrets while the screen is passed on."""
         last, self._seat_at_screen = self._seat_at_screen, seat
-        state, name = self.session.state, self.session.game.words.player(seat - 1)
+        state, name = self.session.state, self.session.game.labels.player(seat - 1)
         if last == seat or len(self.session.humans) < 2:
             return
         if last and has_secrets(state, last):
@@ -119,11 +119,11 @@ class TerminalGame:
                     answer = "Which one? Enter goes back." if matches else ""
                 else:
                     answer = f"`{typed[:40]}` is not a choice. " * bool(typed) + "Type a number or a name, or `help`."
-            except Refused as refusal:
+            except RequestRefused as refusal:
                 answer = str(refusal)
 
     def _prompt_lines(self, view: Viewpoint, question: Question, menu: Menu) -> list[Text]:
-        name = self.session.game.words.player((view.seat or 1) - 1)
+        name = self.session.game.labels.player((view.seat or 1) - 1)
         text = f"{name}: {question.text}" if len(self.session.humans) > 1 else question.text
         numbers = "".join(f"  {name} {value}" for name, value in question.numbers)
         head = Text.assemble(plain(text, "bold"), plain(numbers), (f"   or: {' '.join(COMMANDS)}", "dim"))
@@ -151,7 +151,7 @@ class TerminalGame:
             case "save":
                 return self._save(os.path.expanduser(path.strip("\"'")))
             case "rules":
-                self._page(map(plain, rulebook(self.session.game).splitlines()))
+                self._page(map(plain, rules_for_players(self.session.game).splitlines()))
             case "story":
                 self._page(map(_story_line, view.story(news=self._news_from(view))))
             case "help":
@@ -204,12 +204,12 @@ class TerminalGame:
             if view.seat or not self.session.humans
             else turns - len(self.session.seats)
         )
-        told = (turn for turn in view.story(news=since) if turn.number >= first and not view.is_fresh(turn))
-        notes = [undo.told(self.session.game) for undo in self.session.undos[self._undos_shown[view.seat] :]]
+        told = (turn for turn in view.story(news=since) if turn.number >= first and not view.has_just_begun(turn))
+        notes = [undo.describe(self.session.game) for undo in self.session.undos[self._undos_shown[view.seat] :]]
         return [*map(_story_line, told), *(plain(note, "bold") for note in [*notes, self.file.last_error] if note)]
 
     def _show(self, view: Viewpoint, foot: Sequence[Text], menu: Menu | None = None) -> None:
-        glimpses = {} if self._just_undid else view.glimpses()
+        glimpses = {} if self._just_undid else view.recently_shown_faces()
         annotated = AnnotatedScene(view.scene(), menu.markers() if menu else {}, glimpses)
         is_memory = any(card.face is None for cards in annotated.scene.cards.values() for card in cards)
         self.screen.show(self.frames.lines(annotated, view.seat, self._news(view), foot, self.screen.rows), is_memory)
@@ -217,11 +217,11 @@ class TerminalGame:
     def _finish(self) -> None:
         """The last frame stays on the screen after the command has ended."""
         view = self.views[self.session.humans[0] if len(self.session.humans) == 1 else None]
-        foot = [plain(ending(self.session.state), "bold")]
+        foot = [plain(describe_ending(self.session.state), "bold")]
         self.screen.write(
             self.frames.lines(AnnotatedScene(view.scene()), view.seat, self._news(view), foot, self.screen.rows)
         )
 
 
-def _story_line(turn: Turn) -> Text:
+def _story_line(turn: NarratedTurn) -> Text:
     return Text.assemble((f"{turn.number:>4}. " if turn.number else "Setup: ", "dim"), plain(turn.text))

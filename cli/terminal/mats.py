@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 
 from rich.text import Text
 
-from rulesrun.interpreter.diagrams.layout.geometry import Layout
-from rulesrun.interpreter.runtime.labels import spoken
-from rulesrun.interpreter.session.component_styles import GLYPHS, Props
-from rulesrun.interpreter.session.scene import Cards, Mat, Scene
-from rulesrun.interpreter.session.session import HUMAN, Table
+from rulesrun.interpreter.diagrams.layout.board_layout import BoardLayout
+from rulesrun.interpreter.english import without_underscores
+from rulesrun.interpreter.session.component_styles import GLYPHS, ComponentStyles
+from rulesrun.interpreter.session.scene import CardStack, Mat, TableScene
+from rulesrun.interpreter.session.session import HUMAN, Session
 
 from .spaces import AnnotatedScene, SpaceRenderer
 from .styled_text import CARD_BACK, badge_text, piece_text, plain, style_on
@@ -19,7 +19,7 @@ from .styled_text import CARD_BACK, badge_text, piece_text, plain, style_on
 Row = list[Text]  # Things that stand side by side, and are not broken at the end of a line.
 
 
-def mat_rows(session: Table, styles: Props, scene: Scene, seat: int | None) -> Iterator[Row]:
+def mat_rows(session: Session, styles: ComponentStyles, scene: TableScene, seat: int | None) -> Iterator[Row]:
     """A row for each seat, then one for what is nobody's, then the dice and wheels."""
     for mat in scene.mats[1:]:
         name = session.seats[mat.seat - 1]
@@ -44,7 +44,7 @@ def _holdings(mat: Mat) -> Iterator[Text]:
     for name, cards in mat.piles:
         hidden = sum(each.count for each in cards if each.face is None)
         if cards and hidden == sum(each.count for each in cards) > 4:
-            cards = [Cards("", cards[0].kind, None, hidden)]
+            cards = [CardStack("", cards[0].kind, None, hidden)]
         yield Text.assemble(plain(f"{name} "), Text(" ").join(map(_card_text, cards)) if cards else "–")
     if mat.spare:
         yield Text.assemble(
@@ -52,7 +52,7 @@ def _holdings(mat: Mat) -> Iterator[Text]:
         )
 
 
-def _card_text(cards: Cards) -> Text:
+def _card_text(cards: CardStack) -> Text:
     card = badge_text(cards.face, "[]") if cards.face else Text("[▒]", style_on(CARD_BACK))
     return _with_count(card, cards.count)
 
@@ -61,7 +61,7 @@ def _with_count(thing: Text, count: int) -> Text:
     return Text.assemble(thing, f"×{count}" * (count > 1))
 
 
-def space_contents(styles: Props, annotated: AnnotatedScene, is_drawn: bool) -> Iterator[Row]:
+def space_contents(styles: ComponentStyles, annotated: AnnotatedScene, is_drawn: bool) -> Iterator[Row]:
     """What is on each space that is too crowded to show it; with no board drawn, on every space."""
     scene = annotated.scene
     for space in sorted(
@@ -69,21 +69,23 @@ def space_contents(styles: Props, annotated: AnnotatedScene, is_drawn: bool) -> 
     ):
         pieces = annotated.pieces_on(space)
         if len(pieces) > 1 or not is_drawn:
-            cards = (Cards("", "", each.face or annotated.glimpses.get(space)) for each in scene.cards.get(space, ()))
+            cards = (
+                CardStack("", "", each.face or annotated.glimpses.get(space)) for each in scene.cards.get(space, ())
+            )
             things = [*(piece_text(each.chip, each.count) for each in pieces), *map(_card_text, cards)]
             things += map(plain, scene.counts.get(space, ()))
-            yield [Text.assemble(plain(f"  {styles.game.words.space(space)}: "), Text(" ").join(things))]
+            yield [Text.assemble(plain(f"  {styles.game.labels.space(space)}: "), Text(" ").join(things))]
 
 
-def legend_rows(renderer: SpaceRenderer, layout: Layout) -> Iterator[Row]:
+def legend_rows(renderer: SpaceRenderer, layout: BoardLayout) -> Iterator[Row]:
     """What the signs on the board stand for, and where its jumps lead."""
-    styles, looks = renderer.styles, renderer.styles.looks
+    styles, looks = renderer.styles, renderer.styles.stylesheet
     glyphs = ((looks.of_marks([mark]).symbols, looks.label(mark) or mark) for mark in looks.marks)
     signs = [plain(f"{GLYPHS.get(symbols[0], symbols[0])} {name}") for symbols, name in glyphs if symbols]
     for rule, triggers in looks.triggers.items():
         unmarked = (space for space in triggers if isinstance(space, int) and not looks.marks_of(space))
         symbols = dict.fromkeys(symbol for space in unmarked for symbol in renderer.looks[space].symbols)
-        signs += (plain(f"{GLYPHS.get(symbol, symbol)} {spoken(rule)}") for symbol in symbols)
+        signs += (plain(f"{GLYPHS.get(symbol, symbol)} {without_underscores(rule)}") for symbol in symbols)
     signs += (plain(f"{letter} {mark}") for mark, letter in renderer.letters.items())
     chips = (chip for kind in styles.chips.values() for identity, chip in kind.items() if identity.name is not None)
     signs += (Text.assemble(piece_text(chip), plain(f" {chip.name}")) for chip in chips)
@@ -91,7 +93,7 @@ def legend_rows(renderer: SpaceRenderer, layout: Layout) -> Iterator[Row]:
     jumps = defaultdict(list)
     for link in (link for link in layout.links if link.is_jump):
         numbers = (styles.game.rules.board.spaces[space].number for space in (link.start, link.end))
-        names = (styles.game.words.space(space) for space in (link.start, link.end))
+        names = (styles.game.labels.space(space) for space in (link.start, link.end))
         jumps[link.routes[0]].append(
             "→".join(name if n is None else str(n) for n, name in zip(numbers, names, strict=True))
         )

@@ -11,7 +11,7 @@ import click
 from rich.console import Console
 from rich.text import Text
 
-from ..output.messages import harmless
+from ..output.messages import sanitize
 
 _ASCII = str.maketrans("→↓←↑─│╭╮╰╯·▒▸»×–…★◆▲♥⌂○✿■⬢•", ">v<^-|++++.#>>x-~*%^&@o$=+.")
 _WIPE = "\x1b[H\x1b[2J\x1b[3J"
@@ -75,10 +75,10 @@ class Screen:
 
     def read(self, prompt: str) -> str:
         """Raises EOFError at the end of the input."""
-        click.echo(harmless(prompt), nl=False)
+        click.echo(sanitize(prompt), nl=False)
         line = sys.stdin.readline(_MAX_INPUT) if sys.stdin else ""
         if not (self.is_interactive and line):
-            click.echo(harmless(line.strip()))
+            click.echo(sanitize(line.strip()))
         if not line:
             raise EOFError
         return line.strip()

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from rich.cells import cell_len
 from rich.text import Text
 
-from rulesrun.interpreter.diagrams.layout.geometry import Layout
+from rulesrun.interpreter.diagrams.layout.board_layout import BoardLayout
 from rulesrun.interpreter.diagrams.layout.links import spaces_of
-from rulesrun.interpreter.diagrams.output.palette import INK, PAPER, mixed
+from rulesrun.interpreter.diagrams.output.palette import INK, PAPER, blend_colours
 from rulesrun.interpreter.diagrams.paint.captions import is_captioned
-from rulesrun.interpreter.session.component_styles import GLYPHS, Badge, Props
-from rulesrun.interpreter.session.scene import Pieces, Scene
+from rulesrun.interpreter.session.component_styles import GLYPHS, Badge, ComponentStyles
+from rulesrun.interpreter.session.scene import PieceStack, TableScene
 
 from .styled_text import CARD_BACK, MARKER_STYLE, badge_text, piece_text, plain, style_on
 
@@ -22,19 +22,19 @@ from .styled_text import CARD_BACK, MARKER_STYLE, badge_text, piece_text, plain,
 class AnnotatedScene:
     """A scene with two overlays by space: the menu numbers of choices, and the faces of cards just shown."""
 
-    scene: Scene
+    scene: TableScene
     markers: Mapping[int, str] = field(default_factory=dict)
     glimpses: Mapping[int, Badge] = field(default_factory=dict)
 
-    def pieces_on(self, space: int) -> list[Pieces]:
+    def pieces_on(self, space: int) -> list[PieceStack]:
         return [each for each in self.scene.pieces if each.space == space]
 
 
 class SpaceRenderer:
     """Renders a space's pieces, cards and marks. On a terminal without colour, colours are written as initials."""
 
-    def __init__(self, styles: Props, layout: Layout, has_colour: bool) -> None:
-        looks, board = styles.looks, styles.game.rules.board
+    def __init__(self, styles: ComponentStyles, layout: BoardLayout, has_colour: bool) -> None:
+        looks, board = styles.stylesheet, styles.game.rules.board
         self.styles, self.looks = styles, [looks.of_space(space) for space in range(len(board.spaces))]
         colours = [] if has_colour else [mark for mark in looks.marks if looks.is_colour(mark)]
         is_clear = len({mark[0].lower() for mark in colours}) == len(colours)
@@ -73,7 +73,7 @@ class SpaceRenderer:
         for card in annotated.scene.cards.get(space, ()):
             face = card.face or annotated.glimpses.get(space)
             colour = face.colour if face else CARD_BACK
-        return mixed(colour, INK, 0.1 * ((at.row + at.column) % 2))
+        return blend_colours(colour, INK, 0.1 * ((at.row + at.column) % 2))
 
     def _layers(self, annotated: AnnotatedScene, space: int, width: int) -> Iterator[Text]:
         if pieces := annotated.pieces_on(space):
@@ -86,7 +86,7 @@ class SpaceRenderer:
 
     def _space_text(self, space: int, width: int) -> Text:
         look = self.looks[space]
-        letters = "".join(self.letters.get(mark, "") for mark in self.styles.looks.marks_of(space))
+        letters = "".join(self.letters.get(mark, "") for mark in self.styles.stylesheet.marks_of(space))
         glyphs = "".join(GLYPHS.get(symbol, symbol) for symbol in look.symbols)
         candidates = (f"{letters}{glyphs}{self.tags[space]}", letters + glyphs, glyphs or letters)
         return plain(
@@ -94,7 +94,7 @@ class SpaceRenderer:
         )
 
 
-def _pieces_text(pieces: list[Pieces], width: int) -> Text:
+def _pieces_text(pieces: list[PieceStack], width: int) -> Text:
     candidates = (
         Text.assemble(*(piece_text(each.chip, each.count) for each in pieces)),
         Text.assemble(*(piece_text(each.chip, each.count)[1:-1] for each in pieces)),

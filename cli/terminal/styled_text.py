@@ -3,21 +3,21 @@
 from rich.style import Style
 from rich.text import Text
 
-from rulesrun.interpreter.diagrams.output.palette import ink_on
-from rulesrun.interpreter.session.component_styles import Badge, Chip
+from rulesrun.interpreter.diagrams.output.palette import text_colour_on
+from rulesrun.interpreter.session.component_styles import Badge, PieceStyle
 
-from ..output.messages import harmless
+from ..output.messages import sanitize
 
 CARD_BACK = "#6f9a70"
 MARKER_STYLE = Style(color="#000000", bgcolor="#6ff2f2", bold=True)
 
 
 def plain(text: str, style: Style | str = "") -> Text:
-    return Text(harmless(text), style)
+    return Text(sanitize(text), style)
 
 
 def style_on(colour: str) -> Style:
-    return Style(color=ink_on(colour), bgcolor=colour)
+    return Style(color=text_colour_on(colour), bgcolor=colour)
 
 
 def badge_text(badge: Badge, around: str = "  ") -> Text:
@@ -25,6 +25,6 @@ def badge_text(badge: Badge, around: str = "  ") -> Text:
     return plain(f"{around[:1]}{badge.text}{around[1:]}", style_on(badge.colour) + Style(bold=True))
 
 
-def piece_text(chip: Chip, count: int = 1) -> Text:
+def piece_text(chip: PieceStyle, count: int = 1) -> Text:
     text = chip.badge.text + f"×{count}" * (count > 1)
     return badge_text(Badge(text, chip.badge.colour, chip.badge.ink), ("()", "<>", "{}")[chip.form % 3])

@@ -6,7 +6,7 @@ from ipaddress import ip_address
 import click
 import ifaddr
 
-from ..output.messages import harmless
+from ..output.messages import sanitize
 from .options import Address
 
 
@@ -16,7 +16,7 @@ def listen(address: Address) -> socket.socket:
     except (OSError, ValueError, TypeError) as fault:
         why = str(getattr(fault, "strerror", None) or fault).partition(" (while")[0]
         message = f"cannot listen on {address.host}, port {address.port}: {why}; try another --port or --host"
-        raise click.ClickException(harmless(message)) from None
+        raise click.ClickException(sanitize(message)) from None
 
 
 def public_host(bound: str) -> str:

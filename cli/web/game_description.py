@@ -5,25 +5,25 @@ from __future__ import annotations
 import re
 from functools import cached_property
 
-from rulesrun.dsl.diagnostics import whole
+from rulesrun.dsl.diagnostics import whole_file_span
 from rulesrun.interpreter.diagrams.drawing import draw
-from rulesrun.interpreter.diagrams.layout.geometry import lay_out
+from rulesrun.interpreter.diagrams.layout.board_layout import lay_out_board
 from rulesrun.interpreter.diagrams.output.picture import Picture
 from rulesrun.interpreter.diagrams.output.render import GraphvizError
-from rulesrun.interpreter.session.component_styles import Props
-from rulesrun.interpreter.session.rulebook import rulebook
-from rulesrun.interpreter.session.session import HUMAN, Table
+from rulesrun.interpreter.session.component_styles import ComponentStyles
+from rulesrun.interpreter.session.rules_text import rules_for_players
+from rulesrun.interpreter.session.session import HUMAN, Session
 
 
 class GameDescription:
-    def __init__(self, session: Table) -> None:
-        self.session, self.game, self.styles = session, session.game, Props(session.game)
+    def __init__(self, session: Session) -> None:
+        self.session, self.game, self.styles = session, session.game, ComponentStyles(session.game)
         self._picture = draw(self.game, blank=True, title=False, legend=False) if self.game.layout.spare else None
         try:
             self.board = self._picture.svg if self._picture else ""
         except GraphvizError as fault:
             hint = "install Graphviz, or play in the terminal"
-            raise self.game.error(whole(self.game.source.file), str(fault), hint) from None
+            raise self.game.error(whole_file_span(self.game.source.file), str(fault), hint) from None
 
     @cached_property
     def legend(self) -> str:
@@ -36,7 +36,7 @@ class GameDescription:
         return {
             "title": game.title,
             "about": game.rules.about,
-            "rules": rulebook(game),
+            "rules": rules_for_players(game),
             "players": styles.players,
             "bots": [None if name == HUMAN else name for name in self.session.seats],
             "dials": styles.dials,
@@ -44,9 +44,9 @@ class GameDescription:
         }
 
     def _board(self, picture: Picture) -> dict[str, object]:
-        layout, frame = lay_out(self.game.rules), re.findall(r'viewBox="([^"]*)"', picture.svg)[0].split()
+        layout, frame = lay_out_board(self.game.rules), re.findall(r'viewBox="([^"]*)"', picture.svg)[0].split()
         spaces = [
-            {"x": at.x, "y": at.y, "r": at.radius, "outline": spot.outline, "name": self.game.words.marked_space(n)}
+            {"x": at.x, "y": at.y, "r": at.radius, "outline": spot.outline, "name": self.game.labels.marked_space(n)}
             for n, (at, spot) in enumerate(zip(picture.spaces, layout.spots, strict=True))
         ]
         links = [(link.start, link.end, link.is_jump) for link in layout.links]

@@ -10,9 +10,9 @@ from contextlib import suppress
 from typing import Any
 
 from rulesrun.dsl.diagnostics import RulesError
-from rulesrun.interpreter.narration.story import ending
+from rulesrun.interpreter.narration.story import describe_ending
 from rulesrun.interpreter.session.secrecy import has_secrets
-from rulesrun.interpreter.session.session import Refused
+from rulesrun.interpreter.session.session import RequestRefused
 from rulesrun.interpreter.session.viewpoint import Viewpoint
 
 from ..output.saving import SaveFile
@@ -29,7 +29,11 @@ Json = dict[str, Any]
 
 def make_frame(view: Viewpoint, index: int, acted: bool = True) -> Json:
     """One moment as a seat saw it, and the animation steps that led to it."""
-    return {"seen": view.seen(index), "beats": view.beats(index) if acted else [], "scene": view.scene(index)}
+    return {
+        "seen": view.count_seen(index),
+        "beats": view.animation_steps(index) if acted else [],
+        "scene": view.scene(index),
+    }
 
 
 class HostedGame:
@@ -52,7 +56,7 @@ class HostedGame:
         self._epoch = secrets.token_hex(4)
         self._nonces = {seat: secrets.token_hex(8) for seat in self.seats}
         # What a seat saw before its last answer is never sent again: remembering it is the player's job.
-        self._first_sendable = {seat: view.seen() for seat, view in self._views.items()}
+        self._first_sendable = {seat: view.count_seen() for seat, view in self._views.items()}
 
     async def run(self) -> None:
         """Move the bots and watch the rule file, until `close` is called."""
@@ -107,13 +111,15 @@ class HostedGame:
     def _news(self, seat: Seat, epoch: str, seen: int) -> Json:
         view = self._views[seat]
         start = max(seen if epoch == self._epoch else 0, self._first_sendable[seat])
-        moments = view.moments(max(start, view.seen(view.opening())), _MAX_FRAMES)
+        moments = view.indices_with_news(max(start, view.count_seen(view.index_after_setup())), _MAX_FRAMES)
         first = moments[0] - 1 if moments else -1
         frames = [make_frame(view, first, acted=False), *(make_frame(view, index) for index in moments)]
-        is_behind = frames[-1]["seen"] < view.seen()
+        is_behind = frames[-1]["seen"] < view.count_seen()
         status = {"stamp": "", "question": None, "ending": None} if is_behind else {}
         story = view.story(moments[-1] if is_behind else -1)
-        return self._status(seat) | status | {"frames": frames, "story": [t for t in story if not view.is_fresh(t)]}
+        return (
+            self._status(seat) | status | {"frames": frames, "story": [t for t in story if not view.has_just_begun(t)]}
+        )
 
     def _status(self, seat: Seat) -> Json:
         session, view = self.session, self._views[seat]
@@ -126,9 +132,9 @@ class HostedGame:
             "question": None if self.fault else view.question(),
             "canUndo": session.last_choice(seat) is not None,
             "hasSecrets": seat is not None and has_secrets(session.state, seat),
-            "ending": ending(session.state) if session.state.is_over else None,
+            "ending": describe_ending(session.state) if session.state.is_over else None,
             "winners": session.state.winners,
-            "notes": [undo.told(session.game) for undo in session.undos],
+            "notes": [undo.describe(session.game) for undo in session.undos],
             "trouble": self.file.last_error,
             "fault": self.fault,
             "newRules": self._watcher.game is not None,
@@ -138,12 +144,12 @@ class HostedGame:
 
     def _ticket(self, seat: Seat) -> str:
         """A token that is valid for one move, and only until the seat sees another event."""
-        return f"{self._nonces[seat]}.{self._views[seat].seen()}"
+        return f"{self._nonces[seat]}.{self._views[seat].count_seen()}"
 
     async def act(self, handler: Callable[[HostedGame, Seat, Json], None], seat: Seat, body: Json) -> Json:
         """Run `move`, `undo` or `restart`, and return the seat's update. Raises Refused, having changed nothing."""
         async with self._changed:
-            epoch, seen = self._epoch, self._views[seat].seen()
+            epoch, seen = self._epoch, self._views[seat].count_seen()
             await asyncio.to_thread(handler, self, seat, body)
             self._changed.notify_all()
             return self._news(seat, epoch, seen)
@@ -154,7 +160,7 @@ class HostedGame:
             try:
                 return {"hinted": await asyncio.to_thread(self.session.hint, seat)}
             except RulesError as fault:
-                raise Refused(f"No hint: {fault.diagnostics[0].message}.") from None
+                raise RequestRefused(f"No hint: {fault.diagnostics[0].message}.") from None
 
     def _check_ticket(self, seat: Seat, body: Json, is_exact: bool) -> None:
         """A move needs the exact ticket.
@@ -163,13 +169,13 @@ class HostedGame:
         """
         ticket = str(body.get("ticket"))
         if ticket != self._ticket(seat) and (is_exact or ticket.partition(".")[0] != self._nonces[seat]):
-            raise Refused("The game has moved on since then.")
+            raise RequestRefused("The game has moved on since then.")
 
     def move(self, seat: Seat, body: Json) -> None:
         self._check_ticket(seat, body, is_exact=True)
-        action, seen = body.get("action", ""), self._views[seat].seen()
+        action, seen = body.get("action", ""), self._views[seat].count_seen()
         if self.fault or not (action is None or type(action) is int):
-            raise Refused("That is not one of your choices.")
+            raise RequestRefused("That is not one of your choices.")
         try:
             self.session.play(seat, action)
         except RulesError as fault:
@@ -191,12 +197,12 @@ class HostedGame:
         """Start a new game, under the new rules if there are any. The old game stays saved."""
         self._check_ticket(seat, body, is_exact=False)
         if not (self._watcher.game or self.session.state.is_over or self.fault):
-            raise Refused("This game is not over yet.")
-        session = self.session.renewed(self._watcher.game or self.session.game)
+            raise RequestRefused("This game is not over yet.")
+        session = self.session.restart_with(self._watcher.game or self.session.game)
         try:
             session.seat_bots()
             description = GameDescription(session)
         except RulesError as fault:
-            raise Refused(error_text(fault)) from None
+            raise RequestRefused(error_text(fault)) from None
         self._set_game(self.file.for_next_game(session), description)
         self._watcher.game = None

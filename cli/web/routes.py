@@ -14,8 +14,8 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from rulesrun.interpreter.narration.story import ending
-from rulesrun.interpreter.session.session import Refused
+from rulesrun.interpreter.narration.story import describe_ending
+from rulesrun.interpreter.session.session import RequestRefused
 from rulesrun.interpreter.session.viewpoint import Viewpoint
 
 from .game_description import GameDescription
@@ -53,7 +53,7 @@ def _route(links: Links, path: str, answer: Endpoint, method: str = "GET") -> Ro
             raise HTTPException(404, _NOT_FOUND)
         try:
             return await answer(request, seats[0])
-        except Refused as refusal:
+        except RequestRefused as refusal:
             return _json({"refused": str(refusal)}, 409)
 
     return Route("/{link}/" + path, endpoint, methods=[method])
@@ -107,21 +107,22 @@ def game_routes(links: Links, hosted_game: HostedGame) -> list[Route]:
 
 
 def replay_routes(links: Links, description: GameDescription, view: Viewpoint) -> list[Route]:
-    session = view.table
-    moments = [view.opening(), *view.moments(view.seen(view.opening()))]
+    session = view.session
+    moments = [view.index_after_setup(), *view.indices_with_news(view.count_seen(view.index_after_setup()))]
 
     async def step(request: Request, seat: Seat) -> Response:
         number = min(_query_number(request, "number"), len(moments) - 1)
         index, is_last = moments[number], number == len(moments) - 1
+        ending = describe_ending(session.state) if session.state.is_over else "The game stops here."
         return _json({
             "number": number,
             "last": len(moments) - 1,
             "seat": seat,
             "frame": make_frame(view, index, acted=number > 0),
             "story": view.story(index, news=0),
-            "ending": (ending(session.state) if session.state.is_over else "The game stops here.") if is_last else None,
+            "ending": ending if is_last else None,
             "winners": session.states[index].winners,
-            "notes": [undo.told(session.game) for undo in session.undos],
+            "notes": [undo.describe(session.game) for undo in session.undos],
         })  # fmt: skip
 
     return [*_common_routes(links, lambda: description, is_replay=True), _route(links, "step", step)]

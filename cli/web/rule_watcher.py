@@ -10,16 +10,16 @@ from pathlib import PurePath
 from rulesrun.dsl.diagnostics import RulesError
 from rulesrun.dsl.rulefile import RuleFile
 from rulesrun.interpreter.runtime.game import Game
-from rulesrun.interpreter.session.session import Table
+from rulesrun.interpreter.session.session import Session
 
-from ..output.messages import render
+from ..output.messages import render_diagnostics
 from ..output.saving import file_stamp
 
 
 def error_text(fault: RulesError) -> str:
     """An error as text for the page, with file names only, so that guests do not learn the host's folders."""
     short = (replace(each, at=each.at._replace(file=PurePath(each.at.file).name)) for each in fault.diagnostics)
-    return render(short, {PurePath(file).name: text for file, text in fault.sources.items()})
+    return render_diagnostics(short, {PurePath(file).name: text for file, text in fault.sources.items()})
 
 
 def _is_stream(file: str) -> bool:
@@ -38,7 +38,7 @@ class RuleWatcher:
     def has_changed(self) -> bool:
         return any(file_stamp(path) != stamp for path, stamp in self._stamps.items())
 
-    def reload(self, session: Table) -> None:
+    def reload(self, session: Session) -> None:
         self.game, self.error = None, ""
         # Stamped before reading, so that a save in the meantime is seen next time.
         self._stamps = {path: file_stamp(path) for path in self._stamps}
@@ -46,8 +46,8 @@ class RuleWatcher:
             source = RuleFile.open(self.file or "")
             self._watch_paths(source.sources)
             if source.text != session.game.source.text:
-                game = Game(source, session.game.players, session.game.asked)
-                session.renewed(game).seat_bots()
+                game = Game(source, session.game.players, session.game.explicit_options)
+                session.restart_with(game).seat_bots()
                 self.game = game
         except RulesError as fault:
             self._watch_paths(fault.sources)

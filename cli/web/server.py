@@ -12,11 +12,11 @@ import uvicorn
 from starlette.applications import Starlette
 from starlette.routing import Route
 
-from rulesrun.interpreter.runtime.view import ALL_SEEING
-from rulesrun.interpreter.session.session import Table
+from rulesrun.interpreter.runtime.observations import OMNISCIENT
+from rulesrun.interpreter.session.session import Session
 from rulesrun.interpreter.session.viewpoint import Viewpoint
 
-from ..output.messages import harmless
+from ..output.messages import sanitize
 from ..output.saving import SaveFile
 from .addresses import listen, public_host
 from .game_description import GameDescription
@@ -48,12 +48,12 @@ class TableServer(uvicorn.Server):
         if self.is_shared:
             lines.append("Give each link only to its player. Nothing is encrypted: use a network that you trust.")
         with self.listener, suppress(KeyboardInterrupt):
-            click.echo("\n".join(map(harmless, [*lines, "Press Ctrl-C to stop."])))
+            click.echo("\n".join(map(sanitize, [*lines, "Press Ctrl-C to stop."])))
             self.run([self.listener])
         if self.hosted_game:
             self.hosted_game.file.autosave()
             if message := self.hosted_game.file.exit_message("--web"):
-                click.echo(harmless(message))
+                click.echo(sanitize(message))
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
@@ -72,7 +72,7 @@ class TableServer(uvicorn.Server):
 
 
 def game_server(file: SaveFile, rule_file: str | None, address: Address) -> TableServer:
-    hosted_game, words = HostedGame(file, rule_file), file.session.game.words
+    hosted_game, words = HostedGame(file, rule_file), file.session.game.labels
     links = {new_link(): seat for seat in hosted_game.seats}
     paths = {words.player(seat - 1) if seat else "Watch": f"{link}/" for link, seat in links.items()}
     if len(links) > 1:
@@ -81,7 +81,7 @@ def game_server(file: SaveFile, rule_file: str | None, address: Address) -> Tabl
     return TableServer(address, game_routes(links, hosted_game), paths, hosted_game)
 
 
-def replay_server(session: Table, seat: int | None, address: Address) -> TableServer:
+def replay_server(session: Session, seat: int | None, address: Address) -> TableServer:
     description, link = GameDescription(session), new_link()
-    routes = replay_routes({link: seat}, description, Viewpoint(session, description.styles, seat or ALL_SEEING))
+    routes = replay_routes({link: seat}, description, Viewpoint(session, description.styles, seat or OMNISCIENT))
     return TableServer(address, routes, {"Replay": f"{link}/"})

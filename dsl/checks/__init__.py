@@ -6,7 +6,7 @@ from dataclasses import replace
 from .. import ir
 from ..diagnostics import Diagnostic, RulesError, Span
 from ..syntax.tree import Rulebook
-from ..wording import listed
+from ..wording import format_list
 from .control_flow import ControlFlow, find_dead_code, find_unwinnable
 from .dead_rules import find_dead_rules
 from .deals import find_short_deals
@@ -63,7 +63,7 @@ def _warnings(games: Sequence[ir.Rules], players: int | None, rulebook: Rulebook
 
 def _player_count_suffix(counts: Sequence[int]) -> str:
     """What to add to a message that holds only for some numbers of players."""
-    return f" (with {listed([str(count) for count in counts], most=16)} player{'s' * (list(counts) != [1])})"
+    return f" (with {format_list([str(count) for count in counts], most=16)} player{'s' * (list(counts) != [1])})"
 
 
 def _findings(rules: ir.Rules, reachability: Reachability, rulebook: Rulebook) -> list[Finding]:

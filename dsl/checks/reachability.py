@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import assert_never
 
 from .. import ir
-from ..wording import listed, quoted
+from ..wording import backquote_all, format_list
 from .findings import Finding
 from .space_analysis import NO_SPACES, SpaceAnalysis, Spaces
 from .traversal import scripts_of, statements_in
@@ -113,5 +113,5 @@ def find_unreachable_spaces(rules: ir.Rules, unreached: set[str]) -> Iterator[Fi
         if unreachable and len(unreachable) == len(spaces):
             yield Finding(area.at, f"no space of `{area.name}` can be reached", hint)
         elif unreachable:
-            names = listed(quoted(space.name for space in unreachable), "and", most=4)
+            names = format_list(backquote_all(space.name for space in unreachable), "and", most=4)
             yield Finding(unreachable[0].at, f"{names} cannot be reached", hint)

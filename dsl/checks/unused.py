@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import assert_never, cast
 
 from .. import ir
-from ..resolve.names import fold, singular
+from ..resolve.names import fold_case, singular
 from ..syntax.tree import Rulebook, Syntax
 from .findings import Finding
 from .traversal import scripts_of, statements_in
@@ -15,13 +15,17 @@ def find_unused_names(rules: ir.Rules, rulebook: Rulebook) -> Iterator[Finding]:
     """Only in the file itself: a variant that removes a rule need not tidy up after it in the base."""
     used = _used_names(rules)
     # Options, kinds and marks leave no uses in the IR, nor do examples for other numbers of players: count tokens.
-    mentions = Counter(fold(name.text) for each in rulebook.declarations for name in each.walk() if name.kind == "NAME")
+    mentions = Counter(
+        fold_case(name.text) for each in rulebook.declarations for name in each.walk() if name.kind == "NAME"
+    )
     spellings = set(mentions)
     for word in list(spellings):
         spellings.remove(word)
         mentions[singular(word, spellings) or ""] += 1
         spellings.add(word)
-    in_examples = {fold(name.text) for each in rulebook.declarations if each.kind == "example" for name in each.walk()}
+    in_examples = {
+        fold_case(name.text) for each in rulebook.declarations if each.kind == "example" for name in each.walk()
+    }
     declared: list[tuple[str, str, ir.Node]] = [
         *(("counter", each.name, each) for each in rules.counters),
         *(("pile", each.name, each) for each in rules.piles),
@@ -36,17 +40,17 @@ def find_unused_names(rules: ir.Rules, rulebook: Rulebook) -> Iterator[Finding]:
     unused = [
         (sort, name, node.at)
         for sort, name, node in declared
-        if (sort, name) not in used and fold(name) not in in_examples
+        if (sort, name) not in used and fold_case(name) not in in_examples
     ]
-    carried = {fold(rules.words[mark]) for space in rules.board.spaces for mark in space.marks}
+    carried = {fold_case(rules.words[mark]) for space in rules.board.spaces for mark in space.marks}
     for node in (node for each in rulebook.declarations for node in (each, *each.parts) if node):
         for name in _names_declared_by(node):
-            word = fold(name.text)
+            word = fold_case(name.text)
             if mentions[word] == 1 and word not in carried and not _has_used_word(word, rules, mentions):
                 unused.append((node.kind.removesuffix("s"), name.text, name.at))
     lets = (each for script in scripts_of(rules) for each in statements_in(script) if isinstance(each, ir.Let))
     for let in lets:
-        if mentions[fold(let.local.name)] == 1 and ("local", str(let.local.id)) not in used:
+        if mentions[fold_case(let.local.name)] == 1 and ("local", str(let.local.id)) not in used:
             unused.append(("name", let.local.name, let.at))
     for sort, called, at in unused:
         if at.file == rulebook.file:
@@ -62,8 +66,8 @@ def _names_declared_by(node: Syntax) -> list[Syntax]:
 
 def _has_used_word(kind: str, rules: ir.Rules, mentions: Counter[str]) -> bool:
     """Whether a kind declares a word that is used. If so it is needed, even if its own name is not."""
-    words = (rules.words[word] for each in rules.kinds if fold(each.name) == kind for word in each.words)
-    return any(mentions[fold(word)] > 1 for word in words)
+    words = (rules.words[word] for each in rules.kinds if fold_case(each.name) == kind for word in each.words)
+    return any(mentions[fold_case(word)] > 1 for word in words)
 
 
 def _used_names(rules: ir.Rules) -> set[tuple[str, str]]:

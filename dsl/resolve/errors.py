@@ -5,8 +5,8 @@ from enum import Enum, unique
 
 from .. import ir
 from ..diagnostics import Diagnostic, Span
-from ..wording import closest, listed, quoted
-from .names import fold
+from ..wording import backquote_all, closest_match, format_list
+from .names import fold_case
 
 
 @unique
@@ -110,7 +110,7 @@ def make_error(at: Span, kind: ErrorKind, **fields: object) -> ResolveError:
 
 def suggest(name: str, known: Iterable[str], fallback: str) -> str:
     """A hint that offers the known name closest to a mistyped one, or else `fallback`."""
-    guess = closest(name, (each for each in known if fold(each) != fold(name)))
+    guess = closest_match(name, (each for each in known if fold_case(each) != fold_case(name)))
     return f"did you mean `{guess}`?" if guess else fallback
 
 
@@ -128,4 +128,4 @@ def pluralize(count: int, noun: str) -> str:
 
 
 def quoted_list(names: Iterable[object], joint: str = "or") -> str:
-    return listed(quoted(map(str, names)), joint, most=12)
+    return format_list(backquote_all(map(str, names)), joint, most=12)

@@ -14,13 +14,13 @@ _PLURAL_ENDINGS = (
 
 
 @lru_cache(maxsize=4096)
-def fold(text: str) -> str:
+def fold_case(text: str) -> str:
     """Unicode case folding and NFC normalization: the form in which two spellings of one name are equal."""
     return unicodedata.normalize("NFC", unicodedata.normalize("NFC", text).casefold())
 
 
 def name_key(name: Syntax) -> str:
-    return fold(name.text)
+    return fold_case(name.text)
 
 
 def singular(word: str, known: Container[str]) -> str | None:

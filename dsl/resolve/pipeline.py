@@ -10,7 +10,7 @@ from functools import partial
 from typing import TypeVar
 
 from .. import ir, limits
-from ..diagnostics import RulesError, whole
+from ..diagnostics import RulesError, whole_file_span
 from ..syntax.tree import Rulebook, Syntax
 from .declarations.board import AREA_KINDS, area_name, declare_board
 from .declarations.components import (
@@ -99,7 +99,9 @@ def _collect_declarations(rulebook: Rulebook, context: Context) -> Declarations:
     symbols.can_drop_out = any(line.kind == "becomes" and name_key(line.child("name")) == "out" for line in lines)
     for kind, (word, example) in _REQUIRED.items():
         if not by_kind[kind]:
-            context.diagnostics.report(make_error(whole(rulebook.file), ErrorKind.MISSING, what=word, example=example))
+            context.diagnostics.report(
+                make_error(whole_file_span(rulebook.file), ErrorKind.MISSING, what=word, example=example)
+            )
     return by_kind
 
 
@@ -122,7 +124,9 @@ def _declare_components(by_kind: Declarations, rulebook: Rulebook, context: Cont
     _declare_each(by_kind["spinner"], declare_spinner, context)
     _declare_each(by_kind["wheel"], declare_wheel, context)
     declare_board(next(iter(by_kind["board"]), None), context)
-    declare_seat_routes(by_kind["players"][0].at if by_kind["players"] else whole(rulebook.file), context.symbols)
+    declare_seat_routes(
+        by_kind["players"][0].at if by_kind["players"] else whole_file_span(rulebook.file), context.symbols
+    )
     _declare_each(by_kind["counter"], declare_counter, context)
 
 
@@ -184,7 +188,7 @@ def _resolve_scripts(by_kind: Declarations, rulebook: Rulebook, context: Context
 def _assemble(by_kind: Declarations, rulebook: Rulebook, symbols: SymbolTable, turn: ir.Script) -> ir.Rules:
     areas = tuple(symbols.areas.values())
     return ir.Rules(
-        at=by_kind["title"][0].at if by_kind["title"] else whole(rulebook.file),
+        at=by_kind["title"][0].at if by_kind["title"] else whole_file_span(rulebook.file),
         title="".join(node.child("title").text for node in by_kind["title"]),
         about="".join(node.child("text").text for node in by_kind["about"]),
         players=symbols.players,
@@ -203,6 +207,6 @@ def _assemble(by_kind: Declarations, rulebook: Rulebook, symbols: SymbolTable, t
         wheels=tuple(symbols.wheels.values()),
         definitions=tuple(symbols.definitions),
         turn=turn,
-        turn_at=by_kind["turn"][0].at if by_kind["turn"] else whole(rulebook.file),
+        turn_at=by_kind["turn"][0].at if by_kind["turn"] else whole_file_span(rulebook.file),
         sources=tuple(ir.Source(file=file, text=text) for file, text in rulebook.sources.items()),
     )

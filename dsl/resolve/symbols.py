@@ -8,7 +8,7 @@ from .. import ir
 from ..diagnostics import Span
 from ..syntax.tree import Syntax
 from .errors import ErrorKind, make_error
-from .names import fold, name_key
+from .names import fold_case, name_key
 
 T = TypeVar("T")
 
@@ -68,7 +68,7 @@ class SymbolTable:
 
     def intern_word(self, text: str) -> int:
         """A word's index in `words`. A new word is added, spelt as it is here."""
-        index = self.word_ids.setdefault(fold(text), len(self.words))
+        index = self.word_ids.setdefault(fold_case(text), len(self.words))
         if index == len(self.words):
             self.words.append(text)
         return index

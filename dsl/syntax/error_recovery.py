@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from .. import limits
 from ..diagnostics import Diagnostic, Span
-from ..wording import closest, listed, quoted
+from ..wording import backquote_all, closest_match, format_list
 from . import line_examples
 from .keywords import MAX_STACK_DEPTH, RESERVED, ParseFailure, parse_line, stack_in_block
 from .lexer import Token, tokenize_line
@@ -143,16 +143,16 @@ def _unexpected(line: SourceLine, stack: ParserStack, failure: ParseFailure) -> 
             hint = "a line that starts so ends in `wins`, `plays next`, `misses a turn`, `scores N` or `is out`"
             return line.at, "this line does not say what happens", hint
         if first.word != "otherwise":
-            hint = f"a line here starts with {listed(quoted(lines), most=40)}"
+            hint = f"a line here starts with {format_list(backquote_all(lines), most=40)}"
             return first.at, f"a line cannot start with {quote_token(first)} here", hint
     wanted = [what for kind, what in _TOKEN_DESCRIPTIONS.items() if failure.allows(kind)]
-    wanted += quoted(sorted(word for word, symbol in parse_table().symbols.items() if failure.allows(symbol)))
+    wanted += backquote_all(sorted(word for word, symbol in parse_table().symbols.items() if failure.allows(symbol)))
     if failure.allows("_NL"):
         wanted.insert(0, "the end of the line")
     if failure.allows("EVERY"):
         wanted = ["a value or a description"]
     if len(wanted) <= 3 or not hint:
-        hint = "; ".join(filter(None, (f"{listed(wanted)} should come here" if wanted else "", hint)))
+        hint = "; ".join(filter(None, (f"{format_list(wanted)} should come here" if wanted else "", hint)))
     if index == len(tokens):
         return _span_after(tokens[-1]), "this line ends too soon", hint
     return tokens[index].at, f"{quote_token(tokens[index])} is not understood here", hint
@@ -170,7 +170,7 @@ def _replace_tokens(tokens: list[Token], index: int, count: int, text: str) -> l
 def _similar_keyword(word: str) -> str | None:
     keywords = [each for each in parse_table().symbols if each.isalpha() and each != word]
     shuffled = (each for each in keywords if sorted(each) == sorted(word))
-    return next(shuffled, None) or closest(word, keywords, cutoff=0.74)
+    return next(shuffled, None) or closest_match(word, keywords, cutoff=0.74)
 
 
 def _line_examples_at(stack: ParserStack) -> dict[str, list[str]]:
@@ -184,7 +184,11 @@ def _example_hint(line: SourceLine, stack: ParserStack) -> str:
     words = [token.word for token in line.tokens[:2]]
     replacing = words[0] == "replace" and words[-1] in line_examples.DECLARATIONS and words[-1] != "replace"
     examples = _line_examples_at(stack).get(words[-1] if replacing else words[0], [])
-    return f"write it like {listed(quoted('replace ' * replacing + each for each in examples))}" if examples else ""
+    return (
+        f"write it like {format_list(backquote_all('replace ' * replacing + each for each in examples))}"
+        if examples
+        else ""
+    )
 
 
 @lru_cache(maxsize=1)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from .. import limits
-from ..diagnostics import RulesError, Span, error, whole
+from ..diagnostics import RulesError, Span, error, whole_file_span
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -40,16 +40,18 @@ def read_bytes(path: Path, file: str) -> bytes:
     """The file as it was saved."""
     try:
         if path.is_dir():
-            raise error(whole(file), "this is a folder, not a rule file", "name a .rules file inside it")
+            raise error(whole_file_span(file), "this is a folder, not a rule file", "name a .rules file inside it")
         with path.open("rb") as stream:
-            return take(stream, file)
+            return read_stream(stream, file)
     except OSError as fault:
-        raise error(whole(file), f"this file cannot be read: {fault.strerror}", "check its name and rights") from None
+        raise error(
+            whole_file_span(file), f"this file cannot be read: {fault.strerror}", "check its name and rights"
+        ) from None
 
 
-def take(stream: BinaryIO, file: str) -> bytes:
+def read_stream(stream: BinaryIO, file: str) -> bytes:
     """All the bytes of a stream, or an error if there are too many: it may be endless."""
-    most = 4 * (limits.FILE_LETTERS + 1)  # UTF-32 takes four bytes a letter, and four for its mark.
+    most = 4 * (limits.FILE_CHARACTERS + 1)  # UTF-32 takes four bytes a letter, and four for its mark.
     data = stream.read(most + 1)
     if len(data) > most:
         raise _too_long(file)
@@ -60,7 +62,7 @@ def decode(data: bytes, file: str) -> str:
     """The text in UTF-8, UTF-16, UTF-32 or Windows-1252 bytes."""
     for start, what in _OTHER_FORMATS.items():
         if data.startswith(start):
-            raise error(whole(file), f"this file is {what}, not plain text", _SAVE_AS_TEXT)
+            raise error(whole_file_span(file), f"this file is {what}, not plain text", _SAVE_AS_TEXT)
     encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
     if encoding is None and data.count(0) * 8 > len(data):
         encoding = "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
@@ -69,7 +71,7 @@ def decode(data: bytes, file: str) -> str:
     except UnicodeDecodeError as fault:
         if encoding is None and 0 not in data:
             return _decode_windows_1252(data, fault.start, file)
-        raise error(whole(file), "this file is damaged, or is not plain text", _SAVE_AS_TEXT) from None
+        raise error(whole_file_span(file), "this file is damaged, or is not plain text", _SAVE_AS_TEXT) from None
 
 
 def _decode_windows_1252(data: bytes, first_invalid: int, file: str) -> str:
@@ -81,12 +83,14 @@ def _decode_windows_1252(data: bytes, first_invalid: int, file: str) -> str:
             return data.decode("cp1252")
         except UnicodeDecodeError:
             pass
-    before = plain(data[:first_invalid].decode()).split("\n")
+    before = normalize_text(data[:first_invalid].decode()).split("\n")
     at = Span(file, len(before), len(before[-1]) + 1, len(before), len(before[-1]) + 2)
-    raise error(at, "this file is neither all UTF-8 nor all Windows-1252", _SAVE_AS_TEXT, {file: plain(lenient)})
+    raise error(
+        at, "this file is neither all UTF-8 nor all Windows-1252", _SAVE_AS_TEXT, {file: normalize_text(lenient)}
+    )
 
 
-def plain(text: str) -> str:
+def normalize_text(text: str) -> str:
     """The text with one kind of line end, space and apostrophe, its accents composed, and nothing invisible."""
     lines = _LINE_END.sub("\n", text)
     return unicodedata.normalize("NFC", lines.translate(_NORMAL_FORMS)).removesuffix("\x1a")
@@ -94,16 +98,16 @@ def plain(text: str) -> str:
 
 def validate_and_normalize(text: str, file: str) -> str:
     """The normalized text that spans point into, or an error if it is too long or is binary."""
-    if len(text) > limits.FILE_LETTERS:
+    if len(text) > limits.FILE_CHARACTERS:
         raise _too_long(file)
     if re.search("[\0\ud800-\udfff]", text):
-        raise error(whole(file), "this file is damaged, or is not plain text", _SAVE_AS_TEXT)
-    return plain(text)
+        raise error(whole_file_span(file), "this file is damaged, or is not plain text", _SAVE_AS_TEXT)
+    return normalize_text(text)
 
 
 def _too_long(file: str) -> RulesError:
-    message = f"this file is longer than the limit of {limits.FILE_LETTERS:,} characters"
-    return error(whole(file), message, "check that it is a rule file; `x` and `to` make long lists short")
+    message = f"this file is longer than the limit of {limits.FILE_CHARACTERS:,} characters"
+    return error(whole_file_span(file), message, "check that it is a rule file; `x` and `to` make long lists short")
 
 
 def find_path(path: Path) -> Path | None:
@@ -111,7 +115,9 @@ def find_path(path: Path) -> Path | None:
     if os.path.exists(path):
         return path
     folder = None if path.parent == path else find_path(path.parent) if len(path.parts) < 100 else None
-    return folder and next((folder / name for name in list_folder(folder) if plain(name) == plain(path.name)), None)
+    return folder and next(
+        (folder / name for name in list_folder(folder) if normalize_text(name) == normalize_text(path.name)), None
+    )
 
 
 def list_folder(folder: Path) -> list[str]:
@@ -122,7 +128,7 @@ def list_folder(folder: Path) -> list[str]:
         return []
 
 
-def write_whole(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes) -> None:
     """Replace a file in one step, so that nobody ever sees half of it. Links and rights are kept."""
     path = Path(os.path.realpath(path))
     temporary = path.with_name(f".{os.urandom(8).hex()}.tmp")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from ..diagnostics import Span
-from ..wording import width
+from ..wording import display_width
 from .lexer import Token
 from .lines import SourceLine
 from .parser import read_document
@@ -146,9 +146,9 @@ def _picture_rows(line: SourceLine) -> list[str]:
         return rows
     cells = [row.split() for row in rows]
     if shape == "LEGEND":
-        widest = max((width(row[0]) for row in cells if row), default=0)
+        widest = max((display_width(row[0]) for row in cells if row), default=0)
         return [f" {_pad(row[0], widest + 2)}{' '.join(row[1:])}" if row else "" for row in cells]
-    widest = max((width(cell) for row in cells for cell in row), default=1)
+    widest = max((display_width(cell) for row in cells for cell in row), default=1)
     pitch = 2 if widest == 1 else widest + 2
     pitch += pitch % 2 if shape == "HEX" else 0
     slant = pitch // 2 if shape == "HEX" else 0
@@ -156,4 +156,4 @@ def _picture_rows(line: SourceLine) -> list[str]:
 
 
 def _pad(cell: str, columns: int) -> str:
-    return cell + " " * (columns - width(cell))
+    return cell + " " * (columns - display_width(cell))

@@ -78,7 +78,7 @@ def tokenize_row(line: str, file: str, number: int) -> Token:
 
 
 def _kind_of_word(text: str) -> str:
-    if len(text) > limits.NAME_LETTERS:
+    if len(text) > limits.NAME_CHARACTERS:
         return "INVALID"
     if text.isascii() and text.isdigit():
         # The lowest number is written as a minus and one more than the highest.

@@ -46,8 +46,8 @@ def parse_outline(text: str, file: str) -> tuple[list[SourceLine], tuple[str, ..
     open_blocks = [top]
     for line in _logical_lines(text, file, comments):
         _drop_trailing_commas(line.tokens)
-        if len(line.tokens) > limits.LINE_WORDS:
-            message = f"this line is longer than the limit of {limits.LINE_WORDS:,} words and signs"
+        if len(line.tokens) > limits.LINE_TOKENS:
+            message = f"this line is longer than the limit of {limits.LINE_TOKENS:,} words and signs"
             raise error(line.tokens[0].at, message, "`x` and `to` make long lists short", {file: text})
         if top:
             _find_block(line, open_blocks)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import platformdirs
 
-from .files import write_whole
+from .files import write_atomically
 
 GRAMMAR = Path(__file__).with_name("grammar.lark")
 
@@ -85,7 +85,7 @@ def _read_cache(path: Path) -> bytes | None:
 def _write_cache(path: Path, data: bytes) -> None:
     with contextlib.suppress(OSError):
         os.makedirs(path.parent, exist_ok=True)
-        write_whole(path, _digest(data).encode() + b"\n" + data)
+        write_atomically(path, _digest(data).encode() + b"\n" + data)
 
 
 def _build_table(grammar: str) -> ParseTable:

@@ -30,8 +30,8 @@ def explain_invalid_token(token: Token) -> ErrorDetails:
     text, at = token.text, token.at
     if text[0] in '"“„”«»':
         return at, "this text has no closing quote", 'end it with " on the same line'
-    if len(text) > limits.NAME_LETTERS:
-        return at, f"this word is longer than the limit of {limits.NAME_LETTERS} letters", "shorten it"
+    if len(text) > limits.NAME_CHARACTERS:
+        return at, f"this word is longer than the limit of {limits.NAME_CHARACTERS} letters", "shorten it"
     if text.isascii() and text.isdigit():
         return at, f"{text} is too large a number", f"the largest is {limits.LARGEST_NUMBER}"
     index = next((index for index, letter in enumerate(text) if not is_name_character(letter)), None)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from .. import limits
-from ..diagnostics import Span, error, whole
+from ..diagnostics import Span, error, whole_file_span
 from .lexer import Token
 from .lines import SourceLine, join_spans
 from .parse_table import Production, parse_table
@@ -36,7 +36,7 @@ def build_tree(lines: Iterable[SourceLine], sources: Mapping[str, str]) -> tuple
     actions, productions, _, start, end = parse_table()
     states = [start]
     values: list[_StackValue] = []
-    latest = whole("")
+    latest = whole_file_span("")
     for symbol, token in (*grammar_symbols(lines), ("$END", None)):
         while states[-1] != end and (action := actions[states[-1]][symbol]) < 0:
             production = productions[~action]

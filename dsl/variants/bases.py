@@ -5,16 +5,16 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from .. import bundled, limits
-from ..diagnostics import RulesError, Span, error, whole
+from ..diagnostics import RulesError, Span, error, whole_file_span
 from ..syntax import files
 from ..syntax.parser import Document, read_document
 from ..syntax.tree import Syntax
-from ..wording import closest
+from ..wording import closest_match
 
 
 def open_document(name: str) -> Document:
     """The file at a path, or else the bundled game of that name."""
-    path = _find(name, Path(), whole(name))
+    path = _find(name, Path(), whole_file_span(name))
     return read_document(files.read_text(path, str(path)), str(path))
 
 
@@ -49,8 +49,8 @@ def _open_base(base: Syntax, chain: list[Document], unsaved: Mapping[str, str]) 
     file = file if os.path.realpath(file) == os.path.realpath(path) else str(path)
     text = unsaved.get(os.path.realpath(path))
     document = read_document(files.read_text(path, file) if text is None else text, file)
-    if sum(len(each.text) for each in [*chain, document]) > limits.FILE_LETTERS:
-        message = f"with its bases, this variant is longer than the limit of {limits.FILE_LETTERS:,} characters"
+    if sum(len(each.text) for each in [*chain, document]) > limits.FILE_CHARACTERS:
+        message = f"with its bases, this variant is longer than the limit of {limits.FILE_CHARACTERS:,} characters"
         raise error(base.at, message, "`rulesrun show` merges a stack of variants, and drops what they replace")
     return document
 
@@ -70,6 +70,6 @@ def _find(name: str, folder: Path, at: Span) -> Path:
     wanted = Path(name)
     nearby = [str(wanted.parent / each) for each in files.list_folder(folder / wanted.parent) if ".rules" in each]
     stems = {each.removesuffix(".rules"): each for each in [*bundled.games(), *nearby]}
-    close = closest(name.removesuffix(".rules"), stems)
+    close = closest_match(name.removesuffix(".rules"), stems)
     hint = f"did you mean `{stems[close]}`?" if close else "`rulesrun games` lists the bundled ones"
     raise error(at, f"no file or bundled game is called `{name}`", hint)

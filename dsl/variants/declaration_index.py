@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from .. import limits
 from ..diagnostics import Diagnostic, Span
 from ..syntax.tree import Syntax
-from ..wording import closest, listed, quoted
+from ..wording import backquote_all, closest_match, format_list
 from .declarations import NAMED_KINDS, NAMELESS_KINDS, Declaration, folded_name, splice_tokens
 
 _SYNONYMS = {"piece": "pieces", "card": "cards", "dice": "die"}
@@ -35,7 +35,7 @@ class DeclarationIndex:
             if len(keys) == 1:
                 return keys[0]
             if keys:
-                ways = listed(quoted(f"{verb} {each} {first.text}" for each, _ in keys))
+                ways = format_list(backquote_all(f"{verb} {each} {first.text}" for each, _ in keys))
                 self.report_error(first.at, f"several things are called `{first.text}`", f"write {ways}")
             elif kind in kinds:
                 self.report_error(first.at, f"which {kind} is meant?", _name_hint("", self._names([kind]), kind))
@@ -45,8 +45,8 @@ class DeclarationIndex:
                     first.at, f"there is no `{first.text}` to {verb}", _name_hint(first.text, names, "name")
                 )
         elif kind not in kinds:
-            close = closest(kind, kinds)
-            hint = f"did you mean `{close}`?" if close else f"it takes {listed(quoted(kinds), most=24)}"
+            close = closest_match(kind, kinds)
+            hint = f"did you mean `{close}`?" if close else f"it takes {format_list(backquote_all(kinds), most=24)}"
             hint = "under `change board:`, write `unmark` or `unlink`" if kind in ("mark", "link") else hint
             self.report_error(first.at, f"`{verb}` cannot take `{first.text}`", hint)
         elif second and kind in NAMELESS_KINDS:
@@ -81,12 +81,12 @@ class DeclarationIndex:
 
     def order_rules(self, declarations: list[Declaration]) -> list[Declaration]:
         """Put each rule that says `before` another in front of it."""
-        rules = {declaration.key[1]: declaration for declaration in declarations if declaration.sort == "rule"}
+        rules = {declaration.key[1]: declaration for declaration in declarations if declaration.kind == "rule"}
         ahead: dict[int, list[Declaration]] = {}
         moved = {
             id(declaration)
             for declaration in declarations
-            if declaration.sort == "rule" and declaration.node.optional("before")
+            if declaration.kind == "rule" and declaration.node.optional("before")
         }
         for declaration in declarations:
             if id(declaration) in moved and (other := declaration.node.optional("before")):
@@ -115,6 +115,6 @@ class DeclarationIndex:
 
 
 def _name_hint(name: str, names: Sequence[str], kind: str) -> str:
-    if close := closest(name, names):
+    if close := closest_match(name, names):
         return f"did you mean `{close}`?"
-    return f"it has {listed(quoted(names), 'and')}" if names else f"it has no {kind} at all"
+    return f"it has {format_list(backquote_all(names), 'and')}" if names else f"it has no {kind} at all"

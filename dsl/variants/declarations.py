@@ -29,31 +29,31 @@ class Declaration(NamedTuple):
         return cls(line, build_tree([line], sources)[0])
 
     @property
-    def sort(self) -> str:
+    def kind(self) -> str:
         """`rule`, `wheel`, `setup` and so on."""
         return self.node.kind
 
     @property
     def name(self) -> Syntax | None:
         """Its name, if its kind has names."""
-        if self.sort not in NAMED_KINDS:
+        if self.kind not in NAMED_KINDS:
             return None
-        return self.node.child("title" if self.sort == "example" else "name")
+        return self.node.child("title" if self.kind == "example" else "name")
 
     @property
     def key(self) -> tuple[str, str]:
         """Its kind and its case-folded name."""
-        return self.sort, folded_name(self.name)
+        return self.kind, folded_name(self.name)
 
     @property
     def subject(self) -> str:
         """What an adjective or attribute is said of, since `a pawn is home` and `a space is home` can both stand."""
-        return folded_name(self.node.child("noun")) if self.sort in ("adjective", "attribute") else ""
+        return folded_name(self.node.child("noun")) if self.kind in ("adjective", "attribute") else ""
 
     @property
     def label(self) -> str:
         """How a message refers to it."""
-        return f"the {self.sort} `{self.name.text}`" if self.name else f"`{self.sort}`"
+        return f"the {self.kind} `{self.name.text}`" if self.name else f"`{self.kind}`"
 
 
 def folded_name(name: Syntax | None) -> str:

@@ -9,7 +9,7 @@ from ..syntax.lexer import Token
 from ..syntax.lines import SourceLine
 from ..syntax.parser import Document
 from ..syntax.tree import Syntax
-from ..wording import listed, quoted
+from ..wording import backquote_all, format_list
 from .declaration_index import DeclarationIndex, Key
 from .declarations import (
     NAMED_KINDS,
@@ -35,13 +35,13 @@ def merge(document: Document, base: Sequence[Declaration] | None, sources: Mappi
             break
         if base is not None:
             merger.apply(declaration)
-        elif declaration.sort in _CHANGES:
+        elif declaration.kind in _CHANGES:
             hint = 'begin the file with `variant "Title" of "base"`, or change the declaration itself'
             hint = (
-                "to set a counter at the start, indent this under `setup:`" if declaration.sort == "setting" else hint
+                "to set a counter at the start, indent this under `setup:`" if declaration.kind == "setting" else hint
             )
             merger.report_error(
-                declaration.line.tokens[0].at, f"only a variant can say `{_CHANGES[declaration.sort]}` here", hint
+                declaration.line.tokens[0].at, f"only a variant can say `{_CHANGES[declaration.kind]}` here", hint
             )
     declarations = merger.order_rules(own if base is None else merger.declarations())
     if merger.errors:
@@ -61,9 +61,9 @@ class _VariantMerger(DeclarationIndex):
         self.count = len(base)
         for position, declaration in enumerate(base):
             # What the base says of itself need not hold for a variant.
-            if declaration.sort not in ("example", "about"):
+            if declaration.kind not in ("example", "about"):
                 self.entries.setdefault(declaration.key, {})[position, 0] = declaration
-                self.last_of_kind[declaration.sort] = position
+                self.last_of_kind[declaration.kind] = position
 
     def declarations(self) -> list[Declaration]:
         """The declarations once every line has been applied. What grew is parsed again only now, and only once."""
@@ -80,7 +80,7 @@ class _VariantMerger(DeclarationIndex):
 
     def apply(self, declaration: Declaration) -> None:
         node = declaration.node
-        match declaration.sort:
+        match declaration.kind:
             case "variant" | "title":
                 self._set_title(declaration)
             case "setting":
@@ -120,7 +120,7 @@ class _VariantMerger(DeclarationIndex):
 
     def _set_title(self, declaration: Declaration) -> None:
         word, title = declaration.line.tokens[:2]
-        if declaration.sort == "title" or self.changed.setdefault(("title",), word.at) != word.at:
+        if declaration.kind == "title" or self.changed.setdefault(("title",), word.at) != word.at:
             self.report_error(
                 declaration.line.at, "a variant has one title and one base", "keep only one `variant` line"
             )
@@ -152,21 +152,21 @@ class _VariantMerger(DeclarationIndex):
 
     def _add(self, declaration: Declaration) -> None:
         same = [old for old in self.entries.get(declaration.key, {}).values() if old.subject == declaration.subject]
-        if same and not (declaration.sort == "players" and same[0].line.at.file == declaration.line.at.file):
+        if same and not (declaration.kind == "players" and same[0].line.at.file == declaration.line.at.file):
             at = same[0].line.at
             hint = "put `replace` in front of this one" + (", or choose another name" if declaration.name else "")
-            hint += ", or `extend` to add to it" if declaration.sort in ("setup", "turn") else ""
-            hint = "write `change board:` to add to it, or `replace board:`" if declaration.sort == "board" else hint
+            hint += ", or `extend` to add to it" if declaration.kind in ("setup", "turn") else ""
+            hint = "write `change board:` to add to it, or `replace board:`" if declaration.kind == "board" else hint
             hint = "keep one of the two" if at.file == declaration.line.at.file else hint
             message = f"the game already has {declaration.label}, from {at.file}:{at.line}"
             self.report_error(declaration.name.at if declaration.name else declaration.line.tokens[0].at, message, hint)
             return
         self.count += 1
-        after = self.last_of_kind.get(declaration.sort, len(self.sources) * limits.FILE_LETTERS)
+        after = self.last_of_kind.get(declaration.kind, len(self.sources) * limits.FILE_CHARACTERS)
         self.entries.setdefault(declaration.key, {})[after, self.count] = declaration
 
     def _replace(self, declaration: Declaration) -> None:
-        if declaration.sort == "about" or (declaration.sort == "players" and ("players",) in self.changed):
+        if declaration.kind == "about" or (declaration.kind == "players" and ("players",) in self.changed):
             self._add(declaration)
             return
         at = declaration.name.at if declaration.name else declaration.line.tokens[0].at
@@ -175,7 +175,7 @@ class _VariantMerger(DeclarationIndex):
         entry = self.entries[declaration.key]
         positions = [position for position, old in entry.items() if old.subject == declaration.subject]
         if not positions:
-            subjects = listed(quoted(old.subject for old in entry.values()), "and")
+            subjects = format_list(backquote_all(old.subject for old in entry.values()), "and")
             self.report_error(
                 at, f"{declaration.label} is said only of {subjects}", "leave out `replace` to add this one"
             )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from ..extras import need
+from ..extras import require_extra
 from ..runtime.argument_checks import check_games
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def to_pettingzoo(game: Game, render_mode: str | None = None) -> Any:
     """A PettingZoo AEC environment. `render_mode` is None or "ansi"."""
     check_games(game)
-    need("pettingzoo", "pettingzoo")
+    require_extra("pettingzoo", "pettingzoo")
     from .pettingzoo import Environment
 
     return Environment(game, render_mode)
@@ -23,7 +23,7 @@ def to_pettingzoo(game: Game, render_mode: str | None = None) -> Any:
 def to_openspiel(game: Game) -> Any:
     """An OpenSpiel game, registered under its own short name."""
     check_games(game)
-    need("pyspiel", "openspiel")
+    require_extra("pyspiel", "openspiel")
     from .openspiel import registered
 
     return registered(game)

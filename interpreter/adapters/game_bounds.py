@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from rulesrun.dsl import ir
 
-from ..core.filters import LARGEST, SMALLEST
+from ..core.expressions import INT32_MAX, INT32_MIN
 from ..runtime.game import Game
 
 MAX_TREE_NODES = 2000
@@ -31,9 +31,9 @@ def game_bounds(game: Game) -> GameBounds:
         payoffs = [payoff for each, _ in ends for payoff in each]
         max_decisions, zero_sum = max(decisions for _, decisions in ends), not any(sum(each) for each, _ in ends)
         return GameBounds(min(payoffs), max(*payoffs, min(payoffs) + 1), max(max_decisions, 1), zero_sum, secrets)
-    max_decisions = min(rules.turn_limit * DECISIONS_PER_TURN, LARGEST // 4)
+    max_decisions = min(rules.turn_limit * DECISIONS_PER_TURN, INT32_MAX // 4)
     if game.program.payoffs:
-        return GameBounds(SMALLEST, LARGEST, max_decisions, False, secrets)
+        return GameBounds(INT32_MIN, INT32_MAX, max_decisions, False, secrets)
     one_winner = all(_is_single_winner(node.winners) for node in nodes if isinstance(node, ir.Finish) and node.winners)
     return GameBounds(-1, 1, max_decisions, game.players == 2 and one_winner and not game.layout.out, secrets)
 
@@ -49,9 +49,9 @@ def _enumerate_endings(game: Game) -> list[tuple[list[int], int]] | None:
         state, decisions = waiting.pop()
         if state.is_over:
             ends.append((state.payoffs, decisions))
-        if len(waiting) + len(state.play.options) > MAX_TREE_NODES:
+        if len(waiting) + len(state.machine_state.legal_actions) > MAX_TREE_NODES:
             return None
-        waiting += [(state.stepped(action, None), decisions + (not state.is_chance)) for action in state.actions()]
+        waiting += [(state.step(action, None), decisions + (not state.is_chance)) for action in state.actions()]
         if not waiting:
             return ends
     return None

@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 from rulesrun.dsl import ir
 
 from ..core.expressions import Field
-from ..core.layout import CardStore
+from ..core.layout import CardStorage
 from ..runtime.game import Game
+from ..runtime.observations import sees
 from ..runtime.state import State
-from ..runtime.view import counter_viewers, known_cards, sees
+from ..runtime.view import counter_viewers, known_cards
 
 Vector = NDArray[np.float32]
 
@@ -30,10 +31,10 @@ class ObservationEncoder:
         self._add_part("deciding", game.players)
         self._add_part("out", game.players if layout.out else 0)
         self._add_one_hot("turn", layout.seat)
-        for field in (layout.upcoming, *layout.wheels):
+        for field in (layout.next_seat, *layout.wheels):
             if field:
                 self._add_one_hot(f"wheel {field.name}" if field in layout.wheels else "plays next", field)
-        for field in (layout.backwards, layout.owed, layout.payoffs):
+        for field in (layout.backwards, layout.turns_to_miss, layout.payoffs):
             if field:
                 self._add_numbers(field.name, field)
         for kind, store in layout.pieces.items():
@@ -58,7 +59,7 @@ class ObservationEncoder:
 
     def observe(self, state: State, seat: int | None) -> Vector:
         """The observation of a seat, counted from 1. With no seat, only what is public."""
-        game, cells, vector = self.game, state.play.cells, np.zeros(len(self.low), np.float32)
+        game, cells, vector = self.game, state.machine_state.cells, np.zeros(len(self.low), np.float32)
         vector[self._public_indices] = [cells[cell] for cell in self._public_sources]
         for start, cell in self._one_hot_cells:
             vector[start + cells[cell]] = 1
@@ -67,7 +68,7 @@ class ObservationEncoder:
         for store, starts in self._cards:
             for place, height, face, faceup in known_cards(state, store, seat):
                 vector[starts[place, height] + face] += 1
-                vector[starts[place, height] + store.hidden + 1] += faceup
+                vector[starts[place, height] + store.hidden_face + 1] += faceup
         if game.layout.out:
             vector[self.parts["out"]] = [state.cells(game.layout.out)[0] >> each & 1 for each in range(game.players)]
         if seat:
@@ -76,7 +77,7 @@ class ObservationEncoder:
             vector[game.players + deciding - 1] = 1
             if deciding == seat:
                 vector[self._decisions[stop.at]] = 1
-                for (name, _), value in zip(stop.names, game.machine.named(state.play), strict=True):
+                for (name, _), value in zip(stop.names, game.machine.named_values(state.machine_state), strict=True):
                     vector[self._names[name.id]] = value
         return vector
 
@@ -107,10 +108,10 @@ class ObservationEncoder:
         for holder, cell in enumerate(self._cells(field)):
             self._private_cells.append((start + holder, cell, counter_viewers(self.game, counter, holder)))
 
-    def _add_cards(self, store: CardStore) -> dict[tuple[int, int], int]:
+    def _add_cards(self, store: CardStorage) -> dict[tuple[int, int], int]:
         """For each place and height: a count for each face, one of unseen cards, and one of those that are faceup."""
-        spots = dict.fromkeys((place, height) for place, height, _ in self.game.layout.card_spots(store.kind.name))
+        spots = dict.fromkeys((place, height) for place, height, _ in self.game.layout.card_addresses(store.kind.name))
         spots[self.game.layout.gone, 0] = None
-        size = store.hidden + 2
+        size = store.hidden_face + 2
         start = self._add_part(f"cards {store.kind.name}", size * len(spots), 0, store.radix)
         return {spot: start + size * n for n, spot in enumerate(spots)}

@@ -9,9 +9,9 @@ import numpy as np
 import pyspiel
 
 from ..core.program import action_count
-from ..narration.position import describe
+from ..narration.position import describe_position
 from ..runtime.game import Game
-from ..runtime.state import State, replayed
+from ..runtime.state import State, replay_actions
 from .game_bounds import game_bounds
 from .observations import ObservationEncoder
 
@@ -104,7 +104,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
     def state(self) -> State:
         """The rulesrun state, hidden information included."""
         if not isinstance(self._held.state, State):
-            self._held = _Held(replayed(self.get_game().rules, self._held.state))
+            self._held = _Held(replay_actions(self.get_game().rules, self._held.state))
         assert isinstance(self._held.state, State)
         return self._held.state
 
@@ -128,13 +128,13 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         self._held, self._decisions_left = _Held(state.after(action)), self._decisions_left - (not state.is_chance)
 
     def _action_to_string(self, player: int, action: int) -> str:
-        return self.state.game.words.action(action, chance=player == pyspiel.PlayerId.CHANCE)
+        return self.state.game.labels.action(action, chance=player == pyspiel.PlayerId.CHANCE)
 
     def returns(self) -> list[float]:
         return [float(payoff) for payoff in self.state.payoffs]
 
     def __str__(self) -> str:
-        return "\n".join(describe(self.state.unveiled()))
+        return "\n".join(describe_position(self.state.omniscient_view()))
 
 
 class SpielObserver:
@@ -157,7 +157,10 @@ class SpielObserver:
 
     def string_from(self, state: SpielState, player: int) -> str:
         view = state.state.view(player + 1 if self._private_cells else None)
-        lines = [f"Seat {view.seat}" if view.seat else "Everybody", *describe(view)]
+        lines = [f"Seat {view.seat}" if view.seat else "Everybody", *describe_position(view)]
         if self._recall:
-            lines += [f"deciding {view.deciding}, took {view.taken}", f"saw {[tuple(each) for each in view.sights]}"]
+            lines += [
+                f"deciding {view.deciding}, took {view.taken}",
+                f"saw {[tuple(each) for each in view.observations]}",
+            ]
         return "\n".join(lines)

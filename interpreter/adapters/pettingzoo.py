@@ -9,9 +9,9 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from ..narration.position import describe
+from ..narration.position import describe_position
 from ..runtime.game import Game
-from ..runtime.random_streams import Streams
+from ..runtime.random_streams import RandomStreams
 from ..runtime.state import State
 from .observations import ObservationEncoder
 
@@ -35,7 +35,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.observation_parts = self._encoder.parts
         self.action_spaces = {agent: spaces.Discrete(self._actions) for agent in self.possible_agents}
         self.observation_spaces = {agent: self._observation_space() for agent in self.possible_agents}
-        self._streams = Streams(secrets.randbits(62), 0)
+        self._streams = RandomStreams(secrets.randbits(62), 0)
         self._state: State | None = None
 
     def _observation_space(self) -> spaces.Dict:
@@ -51,7 +51,7 @@ class Environment(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Begin game 1 of a seed, or with no seed the next game. The rule file's options stay as they were loaded."""
         old = self._streams
-        self._streams = Streams(old.seed, old.game + 1) if seed is None else Streams(int(seed))
+        self._streams = RandomStreams(old.seed, old.game + 1) if seed is None else RandomStreams(int(seed))
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0)
@@ -65,7 +65,7 @@ class Environment(AECEnv):  # type: ignore[misc]
     def observe(self, agent: str) -> dict[str, Any]:
         state, mask = self._require_state(), np.zeros(self._actions, np.int8)
         if agent == self.agent_selection and not self._is_done(agent):
-            mask[[option.action for option in state.play.options] or 0] = 1
+            mask[[option.action for option in state.machine_state.legal_actions] or 0] = 1
         return {"observation": self._encoder.observe(state, self._seats[agent]), "action_mask": mask}
 
     def step(self, action: int | None) -> None:
@@ -78,7 +78,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         if action is None or (state.is_over and action != 0):
             raise ValueError(f"{action!r} is not one of the actions in the mask")
         if not state.is_over:
-            state = self._advance_past_chance(state.stepped(action, None))
+            state = self._advance_past_chance(state.step(action, None))
         if state.is_over:
             self.rewards = dict(zip(self.agents, state.payoffs, strict=True))
             (self.truncations if state.unfinished else self.terminations).update(dict.fromkeys(self.agents, True))
@@ -86,7 +86,7 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def render(self) -> str | None:
         """What everybody can see."""
-        return "\n".join(describe(self._require_state().view())) if self.render_mode else None
+        return "\n".join(describe_position(self._require_state().view())) if self.render_mode else None
 
     def close(self) -> None:
         """There is nothing to release."""
@@ -101,7 +101,7 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def _advance_past_chance(self, state: State) -> State:
         while state.is_chance:
-            state = state.stepped(state.drawn(self._streams), None)
+            state = state.step(state.sample_action(self._streams), None)
         if seat := state.seat:
             self.agent_selection = self.possible_agents[seat - 1]
         self._state = state

@@ -10,8 +10,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..codegen.memory import Packing
-from ..runtime.random_streams import Streams, seat_source, source_key
+from ..codegen.memory import PackedLayout
+from ..runtime.random_streams import RandomStreams, seat_source, source_key
 from ..runtime.view import View
 from .belief.history import actions_this_turn
 from .belief.lazy_shuffles import MAX_POOLS
@@ -44,7 +44,9 @@ class FallibleMemory:
             # A card gets the same draw at every decision, so it stays forgotten until it is shown again.
             key = np.uint64(source_key(game, f"{seat_source(belief.seat - 1)} {store.kind.name}"))
             shuffles = schema.cells(rows, deck.shuffles).astype(np.uint64) << np.uint64(32)
-            noise = mix_hash(np.arange(store.size, dtype=np.uint64) * np.uint64(store.hidden) + face + shuffles + key)
+            noise = mix_hash(
+                np.arange(store.size, dtype=np.uint64) * np.uint64(store.hidden_face) + face + shuffles + key
+            )
             away = (faceup == 0) & (schema.viewers[place] & me == 0) & (place != schema.game.layout.gone)
             lost = away & (showings > 0) & ((noise >> np.uint64(11)) / 2**53 < self.forget ** showings.astype(float))
             seen[lost & schema.seen(rows, deck)] ^= me
@@ -58,13 +60,13 @@ class ForgetfulBot:
     def __init__(self, strategy: int, forget: float) -> None:
         self._strategy, self._memory = strategy, FallibleMemory(forget)
 
-    def __call__(self, view: View, streams: Streams) -> int:
+    def __call__(self, view: View, streams: RandomStreams) -> int:
         game, rng = view.game, decision_rng(view, streams)
         particles = sample_determinizations(view, self._memory.recall(self._memory.update(view), streams.game), 1, rng)
         if not len(particles):
             return random_action(view, rng)
-        play = game.machine.resume(Packing(game.program).unpack(particles.rows[0].tobytes()))
+        play = game.machine.resume(PackedLayout(game.program).unpack(particles.rows[0].tobytes()))
         play.tried = frozenset(actions_this_turn(view))
-        with game.faults_located():
-            best = game.machine.preferred(play, self._strategy)
+        with game.locating_faults():
+            best = game.machine.preferred_actions(play, self._strategy)
         return best[int(rng.random() * len(best))].action

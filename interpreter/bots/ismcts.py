@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from ..runtime.random_streams import Streams
+from ..runtime.random_streams import RandomStreams
 from ..runtime.view import View
 from .belief.history import actions_this_turn
 from .belief.particle_filter import Belief, sample_determinizations
@@ -30,7 +30,7 @@ class IsmctsBot:
     def __init__(self, playouts: int | None, forget: float) -> None:
         self._playouts, self._memory = playouts, FallibleMemory(forget)
 
-    def __call__(self, view: View, streams: Streams) -> int:
+    def __call__(self, view: View, streams: RandomStreams) -> int:
         rng, steps = decision_rng(view, streams), len(actions_this_turn(view))
         if len(view.actions) == 1 or steps >= MAX_DECISIONS_PER_TURN:
             return random_action(view, rng)

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 
 from ..runtime.game import Game
-from ..runtime.random_streams import Streams
+from ..runtime.random_streams import RandomStreams
 from ..runtime.state import State
 from ..solver import LIMIT, Unsolvable
 from ..solver.errors import resource_errors_as_unsolvable
@@ -16,7 +16,7 @@ from ..solver.progress import ProgressReporter
 _SOLVE_LOCK = threading.Lock()
 
 
-def perfect_player(game: Game) -> Callable[[State, Streams], int]:
+def perfect_player(game: Game) -> Callable[[State, RandomStreams], int]:
     """A player for any seat. The game is solved the first time, unless `solve` has found its best play already."""
     with _SOLVE_LOCK:
         try:
@@ -25,4 +25,4 @@ def perfect_player(game: Game) -> Callable[[State, Streams], int]:
         except Unsolvable as refusal:
             raise refusal.with_hint("seat `search` in place of `perfect`") from None
     # Only a game without secrets has best play, so the state holds nothing that the seat does not know.
-    return lambda state, streams: state.play.options[policy.choice(state.key)].action
+    return lambda state, streams: state.machine_state.legal_actions[policy.choice(state.key)].action

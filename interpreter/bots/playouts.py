@@ -8,11 +8,11 @@ from functools import lru_cache
 import numpy as np
 
 from ..codegen.builder import Module
-from ..codegen.jit import Compiled
-from ..codegen.kernels.ismcts import Searching
-from ..codegen.kernels.search_tree import ENTRY, SHARE, TOTAL, Tree
+from ..codegen.jit import CompiledModule
+from ..codegen.kernels.ismcts import SearchKernel
+from ..codegen.kernels.search_tree import ENTRY_WORDS, REWARD_SCALE, TOTAL, TreeLayout
 from ..codegen.limits import limits_of
-from ..codegen.memory import Packing, cell_of
+from ..codegen.memory import PackedLayout, int_type_of
 from ..core.expressions import Field
 from ..core.program import Stop
 from ..runtime.game import Game
@@ -26,7 +26,7 @@ PLAYOUTS_PER_CALL = 1000  # Ctrl-C is handled between calls.
 PILOT_PLAYOUTS = 32
 HALF_REWARD_PLAYOUTS, MAX_HALF_REWARD_STOPS = (
     4,
-    SHARE // 2,
+    REWARD_SCALE // 2,
 )  # Rewards are discounted by time: to half after this many mean playout lengths, or at most this many stops.
 
 
@@ -41,28 +41,31 @@ class PlayoutRunner:
         self._compiled, size = compile_search_kernel(game)
         self._actions, self._turns, self._seed = actions, view.turns, int(rng.random() * 2**53)
         self._particles = np.ascontiguousarray(particles.rows[:, :size])
-        self._workspace, self._limits = self._compiled.workspace(), limits_of(game.program)
+        self._workspace, self._limits = self._compiled.new_workspace(), limits_of(game.program)
         # A playout adds one entry at most, so the table is never more than half full.
         entries = 1 << (2 * (max_playouts + 3 * len(actions) + PILOT_PLAYOUTS)).bit_length()
-        self._table, self._root = np.zeros((entries, ENTRY), np.int64), np.zeros((len(actions), ENTRY), np.int64)
-        self._ucb_factors, tree = _ucb_factors(1 << max_playouts.bit_length()), np.zeros(Tree.SIZE, np.int64)
-        tree[: Tree.ROOT] = [each.ctypes.data for each in (self._table, *self._ucb_factors)]
-        tree[[Tree.MASK, Tree.MOST_VISITS, Tree.LUCK]] = entries - 1, max_playouts, ~self._seed
-        tree[Tree.PATIENCE], self._tree = 1, tree
+        self._table, self._root = (
+            np.zeros((entries, ENTRY_WORDS), np.int64),
+            np.zeros((len(actions), ENTRY_WORDS), np.int64),
+        )
+        self._ucb_factors, tree = _ucb_factors(1 << max_playouts.bit_length()), np.zeros(TreeLayout.SIZE, np.int64)
+        tree[: TreeLayout.ROOT] = [each.ctypes.data for each in (self._table, *self._ucb_factors)]
+        tree[[TreeLayout.MASK, TreeLayout.MAX_VISITS, TreeLayout.RNG_STATE]] = entries - 1, max_playouts, ~self._seed
+        tree[TreeLayout.HALF_LIFE], self._tree = 1, tree
         self.mean_length = sum(self.play(n % len(actions), n, 1) for n in range(PILOT_PLAYOUTS)) / PILOT_PLAYOUTS
-        self._table[:], self._root[:], tree[[Tree.LOW, Tree.HIGH]] = 0, 0, (1 << 60, -1 << 60)
+        self._table[:], self._root[:], tree[[TreeLayout.LOW, TreeLayout.HIGH]] = 0, 0, (1 << 60, -1 << 60)
         # In a game with scores, ending sooner should count for little beside points.
         half_reward_stops = (
             MAX_HALF_REWARD_STOPS if game.program.payoffs else int(self.mean_length * HALF_REWARD_PLAYOUTS)
         )
-        tree[Tree.PATIENCE] = min(half_reward_stops, MAX_HALF_REWARD_STOPS)
+        tree[TreeLayout.HALF_LIFE] = min(half_reward_stops, MAX_HALF_REWARD_STOPS)
 
     def play(self, nth: int, first: int, count: int) -> int:
         """Run `count` playouts of the `nth` action, numbered from `first`, and return their total length.
 
         Playouts with the same number use the same determinization and dice for every action (common random numbers).
         """
-        self._tree[Tree.ROOT], self._tree[Tree.ACTION] = self._root[nth].ctypes.data, self._actions[nth]
+        self._tree[TreeLayout.ROOT], self._tree[TreeLayout.ACTION] = self._root[nth].ctypes.data, self._actions[nth]
         shared = self._workspace, self._limits, self._tree, self._particles, len(self._particles)
         return sum(
             self._compiled.call(
@@ -85,14 +88,14 @@ def playout_strategy(game: Game) -> int | None:
 
 
 @lru_cache(maxsize=8)
-def compile_search_kernel(game: Game) -> tuple[Compiled, int]:
+def compile_search_kernel(game: Game) -> tuple[CompiledModule, int]:
     """The search kernel for a game, and the size of its packed positions."""
     schema, module, layout = compile_update_kernel(game)[0], Module(), game.layout
-    size = Packing(game.program).size
+    size = PackedLayout(game.program).size
     masks = np.tile(schema.mask(schema.card_fields)[:size], (game.players, 1))
     for counter in game.rules.counters:
         field = layout.counters[counter.name]
-        start, width = schema.packing.offsets[field], cell_of(field).size
+        start, width = schema.packing.offsets[field], int_type_of(field).size
         for cell in range(len(field.initial)):
             blind = [not counter_viewers(game, counter, cell) >> seat & 1 for seat in range(game.players)]
             masks[blind, start + cell * width : start + (cell + 1) * width] = 0
@@ -102,12 +105,14 @@ def compile_search_kernel(game: Game) -> tuple[Compiled, int]:
         return stop.live & {field for _, value in stop.names for field in value.reads} if has_secrets else stop.live
 
     stores = [deck.store for deck in schema.decks]
-    Searching(module, game.program, masks.tobytes(), stores, public_locals, playout_strategy(game))
-    return module.compiled(), size
+    SearchKernel(module, game.program, masks.tobytes(), stores, public_locals, playout_strategy(game))
+    return module.compile(), size
 
 
 @lru_cache(maxsize=4)
 def _ucb_factors(max_playouts: int) -> tuple[Numbers, Numbers]:
     """The two factors of UCB1's exploration term, in fixed point, by count of visits."""
     visits = np.arange(max_playouts + 1).clip(1)
-    return (SHARE / np.sqrt(visits)).astype(np.int64), (SHARE * EXPLORATION * np.sqrt(np.log(visits))).astype(np.int64)
+    return (REWARD_SCALE / np.sqrt(visits)).astype(np.int64), (
+        REWARD_SCALE * EXPLORATION * np.sqrt(np.log(visits))
+    ).astype(np.int64)

@@ -10,18 +10,15 @@ from functools import partial
 from numbers import Integral
 from reprlib import repr as brief
 
-from rulesrun.dsl.diagnostics import whole
+from rulesrun.dsl.diagnostics import whole_file_span
 
 from ..runtime import bot_specs
-from ..runtime.bot_specs import Bot as Bot  # MOVED
-from ..runtime.bot_specs import listed_bots as listed_bots  # MOVED
-from ..runtime.bot_specs import name_of as name_of  # MOVED
 from ..runtime.game import Game
-from ..runtime.random_streams import Streams
+from ..runtime.random_streams import RandomStreams
 from ..runtime.state import State
 from ..runtime.view import View
 
-Player = Callable[[State, Streams], int]
+Player = Callable[[State, RandomStreams], int]
 
 
 def default_bot(game: Game) -> str:
@@ -59,7 +56,7 @@ def _make_player(game: Game, bot: bot_specs.Bot, others: Sequence[str]) -> Playe
 
         return partial(_call_with_view, ForgetfulBot(strategy, forget))
     if strategy is not None or name == "random":
-        return partial(State.drawn, strategy=strategy)
+        return partial(State.sample_action, strategy=strategy)
     if name == "perfect":
         from .perfect import perfect_player
 
@@ -69,26 +66,26 @@ def _make_player(game: Game, bot: bot_specs.Bot, others: Sequence[str]) -> Playe
     return partial(_call_with_view, IsmctsBot(playouts, forget))
 
 
-def _call_with_view(bot: Callable[[View, Streams], int], state: State, streams: Streams) -> int:
+def _call_with_view(bot: Callable[[View, RandomStreams], int], state: State, streams: RandomStreams) -> int:
     """Passes a bot only its seat's view, so that it cannot read the secrets in the state."""
     return bot(state.view(state.seat), streams)
 
 
-def _call_user_bot(bot: Callable[[View], int], view: View, streams: Streams) -> int:
+def _call_user_bot(bot: Callable[[View], int], view: View, streams: RandomStreams) -> int:
     """Calls a user's function, and checks that it returned a legal action."""
     action: object = bot(view)
     if isinstance(action, Integral) and not isinstance(action, bool) and int(action) in view.actions:
         return int(action)
-    message = f"the bot `{bot_specs.name_of(bot)}` in seat {view.seat} returned {brief(action)} in turn {view.turns}"
+    message = f"the bot `{bot_specs.bot_name(bot)}` in seat {view.seat} returned {brief(action)} in turn {view.turns}"
     hint = f"return one of the numbers in view.actions, which were {brief(view.actions)}"
-    raise view.game.error(whole(view.game.source.file), f"{message}, which is not one of its actions", hint)
+    raise view.game.error(whole_file_span(view.game.source.file), f"{message}, which is not one of its actions", hint)
 
 
-def play_states(game: Game, players: Sequence[Player], streams: Streams) -> Iterator[State]:
+def play_states(game: Game, players: Sequence[Player], streams: RandomStreams) -> Iterator[State]:
     """Plays one game, and yields each of its states."""
     state = game.start()
     yield state
     while not state.is_over:
         seat = state.seat
-        state = state.after(state.drawn(streams) if seat is None else players[seat - 1](state, streams))
+        state = state.after(state.sample_action(streams) if seat is None else players[seat - 1](state, streams))
         yield state

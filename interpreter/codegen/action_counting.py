@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 from rulesrun.dsl.diagnostics import Span
 
-from ..core.algebra import YES
-from ..core.evaluate import Evaluator
+from ..core.algebra import ONE
+from ..core.evaluator import Evaluator
 from ..core.expressions import Const, Expr, Fault, Var, members
-from ..core.program import Group
+from ..core.program import ActionGroup
 from .bit_sets import BitSetOps
 from .builder import FunctionBuilder, IntType, Variable
 from .cost_model import is_cheap
@@ -90,23 +90,23 @@ def for_each_binding(
         yield found
 
 
-def level_variables(group: Group, found: Iterable[Value]) -> dict[int, Value]:
+def level_variables(group: ActionGroup, found: Iterable[Value]) -> dict[int, Value]:
     """The variables of a group's first levels with their members, for `ExpressionCompiler.bind`."""
     return {var.id: member for (var, _), member in zip(group.levels, found, strict=False)}
 
 
-def count_actions(emit: ExpressionCompiler, group: Group, weighted: bool, at: Span) -> ActionCount:
+def count_actions(emit: ExpressionCompiler, group: ActionGroup, weighted: bool, at: Span) -> ActionCount:
     """Count a group's legal actions, or add up their weights."""
     if weighted and group.levels and group.weight.free:
         return _count_by_table(emit, group) or _count_by_rows(emit, group, at, weighted=True)
     uniform = _count_uniform(emit, group, at)
-    if not weighted or group.weight == YES:
+    if not weighted or group.weight == ONE:
         return uniform
     weight = emit.number(group.weight)
     return ActionCount(uniform.total * weight, lambda k: uniform.find(k // weight) if group.levels else [])
 
 
-def _count_uniform(emit: ExpressionCompiler, group: Group, at: Span) -> ActionCount:
+def _count_uniform(emit: ExpressionCompiler, group: ActionGroup, at: Span) -> ActionCount:
     if not group.levels:
         return ActionCount(emit.number(group.when), lambda k: [])
     if len(group.levels) > 1:
@@ -120,7 +120,7 @@ def _count_uniform(emit: ExpressionCompiler, group: Group, at: Span) -> ActionCo
     return ActionCount.of(sets, bits)
 
 
-def _count_by_table(emit: ExpressionCompiler, group: Group) -> ActionCount | None:
+def _count_by_table(emit: ExpressionCompiler, group: ActionGroup) -> ActionCount | None:
     """For a die or spinner: a constant table with an entry for each unit of weight."""
     (var, bits), *deeper = group.levels
     if deeper or group.weight.reads or not isinstance(bits, Const) or not bits.value:
@@ -136,7 +136,7 @@ def _count_by_table(emit: ExpressionCompiler, group: Group) -> ActionCount | Non
     return ActionCount(emit.number(group.when) * len(table), lambda k: [emit.builder.look_up(table, k)])
 
 
-def _count_by_rows(emit: ExpressionCompiler, group: Group, at: Span, weighted: bool) -> ActionCount:
+def _count_by_rows(emit: ExpressionCompiler, group: ActionGroup, at: Span, weighted: bool) -> ActionCount:
     """A row for each action if they are weighted, and else for each way to bind all but the last level."""
     builder, last = emit.builder, group.levels[-1][1]
     outer, sets = group.levels if weighted else group.levels[:-1], emit.sets(last.width)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from .jit import Compiled, Target
+from .jit import CompiledModule, Target
 from .values import POINTER, InstructionBuilder, Operand, Value, type_of
 
 MAX_STACK_BYTES = 2048  # Threads' stacks are small on some systems, so the rest goes in the workspace.
@@ -53,8 +53,8 @@ class Module:
         """The name of a global constant that holds these bytes."""
         return self._tables.setdefault(data, f"@t{len(self._tables)}")
 
-    def compiled(self) -> Compiled:
-        return Compiled(str(self), self.target, self.workspace_size)
+    def compile(self) -> CompiledModule:
+        return CompiledModule(str(self), self.target, self.workspace_size)
 
     def __str__(self) -> str:
         tables = [

@@ -10,12 +10,11 @@ from threading import RLock
 from typing import assert_never
 
 from ..core.expressions import Fault
-from ..core.program import Branch, Emit, Jump, NewTurn, Over, Program, Stall, Stop, Store, Tick
+from ..core.program import Branch, CountStep, Emit, GameOver, Jump, NewTurn, Program, Stall, Stop, Store
 from ..lowering.passes.cfg import back_edges
 from .builder import FunctionBuilder, Variable
 from .expressions import ExpressionCompiler
 from .limits import STEPS_INDEX, TURNS_INDEX
-from .limits import limits_of as limits_of  # MOVED
 from .memory import FieldMemory
 from .values import Value
 from .worklist import BlockWorklist
@@ -123,7 +122,7 @@ class GameKernel(ABC):
                     self.cells.store(field, emit.number(index), emit(value))
                 case Emit():
                     self.on_event(statement)
-                case Tick(stall):
+                case CountStep(stall):
                     self._count_or_stall(self.steps, STEPS_INDEX, stall)
                 case NewTurn(stall):
                     self._count_or_stall(self.turns, TURNS_INDEX, stall)
@@ -144,7 +143,7 @@ class GameKernel(ABC):
                 builder.jump(self._stop_label(number, block.exit))
             case Stop():
                 self.on_stop(number, block.exit)
-            case Over():
+            case GameOver():
                 builder.jump(self._end_label(None))
             case Stall():
                 builder.jump(self._end_label(block.exit))

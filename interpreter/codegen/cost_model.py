@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Set
 
-from ..core.expressions import Distance, Expr, Fold, Op, Spread, parts
+from ..core.expressions import Distance, Expr, Fold, Op, Walk, subexpressions
 from ..core.program import Program
 
 MAX_SPECULATED_NODES = 64  # Up to this many nodes cost less than a mispredicted branch.
@@ -17,7 +17,7 @@ def is_cheap(expr: Expr) -> bool:
 
 
 def _is_wide(expr: Expr) -> bool:
-    return expr.width > 128 or any(map(_is_wide, parts(expr)))
+    return expr.width > 128 or any(map(_is_wide, subexpressions(expr)))
 
 
 def may_loop(expr: Expr) -> bool:
@@ -27,9 +27,9 @@ def may_loop(expr: Expr) -> bool:
             pass
         case Fold() | Distance():
             return True
-        case Spread(most=most) if most is None or most.high > 2:
+        case Walk(most=most) if most is None or most.high > 2:
             return True
-    return any(map(may_loop, parts(expr)))
+    return any(map(may_loop, subexpressions(expr)))
 
 
 def loop_invariants(exprs: Iterable[Expr], bound: Set[int]) -> Iterator[Expr]:
@@ -42,7 +42,7 @@ def loop_invariants(exprs: Iterable[Expr], bound: Set[int]) -> Iterator[Expr]:
             if expr.free <= bound:
                 yield expr
             else:
-                pending += parts(expr)
+                pending += subexpressions(expr)
 
 
 def can_specialise_per_seat(program: Program, lines: int) -> bool:

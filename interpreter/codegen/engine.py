@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.program import Program
-from ..runtime.tallies import GameFaulted, Tally, Watch, bot_at
+from ..runtime.tallies import GameFaulted, Tally, TallySpec, bot_in_seat
 from .builder import Module
 from .cost_model import can_specialise_per_seat
 from .jit import Target
@@ -21,11 +21,11 @@ from .rng import source_keys
 
 def llvm_text(program: Program) -> str:
     """The LLVM IR of the kernel that plays random games on this processor, before LLVM's own passes."""
-    return str(_playout_kernel(program, [None] * program.players, False, Watch(), None).builder.module)
+    return str(_playout_kernel(program, [None] * program.players, False, TallySpec(), None).builder.module)
 
 
 def _playout_kernel(
-    program: Program, strategies: Sequence[int | None], rotate: bool, watch: Watch, target: Target | None
+    program: Program, strategies: Sequence[int | None], rotate: bool, watch: TallySpec, target: Target | None
 ) -> PlayoutKernel:
     """Build the kernel, specialised for each seat if that keeps it quick to compile."""
     kernel = PlayoutKernel(Module(target), program, strategies, rotate, watch, per_seat=False)
@@ -42,13 +42,13 @@ class NativeEngine:
         program: Program,
         strategies: Sequence[int | None],
         rotate: bool = False,
-        watch: Watch | None = None,
+        watch: TallySpec | None = None,
         target: Target | None = None,
     ) -> None:
-        self.program, self.rotate, self.watch = program, rotate, watch or Watch()
+        self.program, self.rotate, self.watch = program, rotate, watch or TallySpec()
         kernel = _playout_kernel(program, strategies, rotate, self.watch, target)
         self.layout, self.faults, self.stalls, self.width = kernel.layout, kernel.faults, kernel.stalls, kernel.width
-        self.compiled = kernel.builder.module.compiled()
+        self.compiled = kernel.builder.module.compile()
 
     def play(self, seed: int, first: int, count: int, limits: NDArray[np.int64] | None = None) -> Tally:
         """Play `count` games from number `first`. Another thread can cut them short through `limits`."""
@@ -58,7 +58,7 @@ class NativeEngine:
         records = np.zeros((count * watch.records, self.width), np.int64)
         limits = limits_of(self.program) if limits is None else limits
         arguments = limits, source_keys(self.program, seed), first, count, counts, long_games, finishers, records
-        result = self.compiled.call("play", self.compiled.workspace(), *arguments)
+        result = self.compiled.call("play", self.compiled.new_workspace(), *arguments)
         if result < 0:
             raise GameFaulted(int(counts[layout.game]), self.faults[-1 - result])
         tally = Tally(games=count, decisions=int(counts[layout.decisions]), choices=int(counts[layout.choices]))
@@ -75,7 +75,7 @@ class NativeEngine:
         for stall, (times, game) in zip(self.stalls, counts[layout.stalls :].reshape(-1, 2).tolist(), strict=True):
             if times:
                 tally.stalls[stall], tally.first_stalled[stall] = times, game
-        tally.pages = [records] if watch.records else []
+        tally.record_chunks = [records] if watch.records else []
         return tally
 
     def _read_phase(self, tally: Tally, phase: int, row: NDArray[np.int64]) -> None:
@@ -83,13 +83,13 @@ class NativeEngine:
         tally.draws += draws
         tally.losses += int(row[CountLayout.LOSSES])
         for seat, words in enumerate(row[CountLayout.SEATS :].reshape(-1, CountLayout.SEAT)):
-            seat_and_bot = seat, bot_at(seat, phase + 1, self.program.players, self.rotate)
+            seat_and_bot = seat, bot_in_seat(seat, phase + 1, self.program.players, self.rotate)
             wins = tally.wins[seat_and_bot] = int(words[CountLayout.WINS])
             if self.program.payoffs is None:
-                tally.payoffs[seat_and_bot], tally.squares[seat_and_bot] = 2 * wins - decided, decided
+                tally.payoffs[seat_and_bot], tally.payoff_squares[seat_and_bot] = 2 * wins - decided, decided
             else:
                 tally.payoffs[seat_and_bot] = _int128(words[CountLayout.SUM :])
-                tally.squares[seat_and_bot] = _int128(words[CountLayout.SQUARES :])
+                tally.payoff_squares[seat_and_bot] = _int128(words[CountLayout.SQUARES :])
 
 
 def _int128(words: NDArray[np.int64]) -> int:

@@ -23,9 +23,9 @@ from ..core.expressions import (
     Load,
     Lookup,
     Op,
-    Spread,
     Untried,
     Var,
+    Walk,
     members,
 )
 from . import vectorise
@@ -136,7 +136,7 @@ class ExpressionCompiler:
                     if outside.const:  # What follows is never reached, but is written, and relies on the bounds.
                         return builder.constant(expr.low)
                 return number
-            case Spread():
+            case Walk():
                 return traversal.spread(self, expr)
             case Distance():
                 return traversal.distance(self, expr)

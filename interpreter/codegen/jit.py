@@ -53,7 +53,7 @@ class Target:
         return 512 if "+avx512bw" in features else 256 if "+avx2" in features else 128
 
 
-class Compiled:
+class CompiledModule:
     """The machine code of a module. Calls release the GIL, and any number of threads may make them at once."""
 
     def __init__(self, text: str, target: Target, workspace: int) -> None:
@@ -74,7 +74,7 @@ class Compiled:
         weakref.finalize(self, _release, self._engine, context).atexit = False  # A thread may be playing on at exit.
         self._functions: dict[str, Any] = {}
 
-    def workspace(self) -> NDArray[np.int64]:
+    def new_workspace(self) -> NDArray[np.int64]:
         """Zeroed memory for one thread's calls. Pages that are never touched cost nothing."""
         return np.zeros(self._words, np.int64)
 

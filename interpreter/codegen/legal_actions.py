@@ -8,8 +8,8 @@ from functools import partial
 from itertools import groupby
 
 from ..core.algebra import cond, var
-from ..core.expressions import Expr, Untried, parts
-from ..core.program import Group, Program, Stop, action_count
+from ..core.expressions import Expr, Untried, subexpressions
+from ..core.program import ActionGroup, Program, Stop, action_count
 from ..lowering.passes import fuse_levels
 from .action_counting import (
     ActionCount,
@@ -28,7 +28,7 @@ from .values import Value
 from .walks.rotations import MAX_ROTATED_LINKS
 
 Draw = Callable[[Value], Value]  # From a bound to a number below it.
-Visit = Callable[[Group], None]  # Called with the variables of the group's action and binds bound to one action.
+Visit = Callable[[ActionGroup], None]  # Called with the variables of the group's action and binds bound to one action.
 
 
 class TriedActions:
@@ -48,7 +48,7 @@ class TriedActions:
         pending: list[Expr] = [score for each in used for group in groups for score in group.scores[each]]
         seen: set[int] = set()
         while pending and not isinstance(pending[-1], Untried):
-            fresh = [part for part in parts(pending.pop()) if id(part) not in seen]
+            fresh = [part for part in subexpressions(pending.pop()) if id(part) not in seen]
             seen.update(map(id, fresh))
             pending += fresh
         return bool(pending)
@@ -91,7 +91,7 @@ class LegalActions:
         """The number of legal actions. The code falls through."""
         return total_count(self.builder, self._counts(weighted=False))
 
-    def take(self, group: Group) -> None:
+    def take(self, group: ActionGroup) -> None:
         """Take the action that the group's variables are bound to."""
         self.on_take(group)
         values = [self.emit(value) for _, value in group.binds]
@@ -126,7 +126,7 @@ class LegalActions:
     def _counts(self, weighted: bool) -> list[ActionCount]:
         return [count_actions(self.emit, group, weighted, self.stop.at) for group in self._groups]
 
-    def _score(self, tried: TriedActions | None, group: Group, score: Expr) -> Value:
+    def _score(self, tried: TriedActions | None, group: ActionGroup, score: Expr) -> Value:
         with self.emit.bind({} if tried is None else {UNTRIED: tried.is_untried(self.emit.number(group.action))}):
             return self.emit.number(score)
 
@@ -160,7 +160,7 @@ class LegalActions:
         builder, emit = self.builder, self.emit
         best, kept, score = Variable(builder, LOWEST_SCORE), Variable(builder, 0), Variable(builder)
 
-        def note(group: Group, expr: Expr) -> None:
+        def note(group: ActionGroup, expr: Expr) -> None:
             score.set(scorer(group, expr))
 
         count = rows.count.get()
@@ -189,7 +189,7 @@ class LegalActions:
             builder.jump(after)
         builder.start_block(after)
 
-    def _take_merged(self, run: Sequence[tuple[Group, ActionCount]], k: Value) -> None:
+    def _take_merged(self, run: Sequence[tuple[ActionGroup, ActionCount]], k: Value) -> None:
         """Take the k-th action of similar groups by selects, since a branch on the group would be unpredictable."""
         builder, (first, counted) = self.builder, run[0]
         if len(run) == 1:
@@ -221,7 +221,7 @@ class LegalActions:
         return total.const != 0
 
 
-def _merge_key(counted: tuple[Group, ActionCount]) -> Hashable:
+def _merge_key(counted: tuple[ActionGroup, ActionCount]) -> Hashable:
     """Equal for one-level groups that bind the same fields and lead to the same block."""
     group, flat = counted[0], counted[1].flat
     return object() if flat is None else (group.then, group.levels[0][1].width, *(field for field, _ in group.binds))

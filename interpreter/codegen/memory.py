@@ -11,28 +11,31 @@ from .builder import WORD, FunctionBuilder, IntType
 from .values import Operand, Value
 from .vectors import MAX_LANES, lanes_for
 
-BLOCK = IntType(4, signed=True)
+BLOCK_TYPE = IntType(4, signed=True)
 
 
-def cell_of(field: Field) -> IntType:
+def int_type_of(field: Field) -> IntType:
     """The smallest type for a field's cells. It includes 0, which a dead local holds whatever its bounds."""
     if field.width:
         return IntType.smallest(0, (1 << field.width) - 1)
     return IntType.smallest(min(0, field.low, *field.initial), max(0, field.high, *field.initial))
 
 
-class Packing:
+class PackedLayout:
     """A state vector as `size` bytes, a multiple of 8: its block, then its fields. Equal states have equal bytes."""
 
     def __init__(self, program: Program) -> None:
         self.program = program
         self.offsets: dict[Field, int] = {}
-        self.used = BLOCK.size
+        self.used = BLOCK_TYPE.size
         for field in program.fields:
             self.offsets[field] = self.used
-            self.used += cell_of(field).size * len(field.initial)
+            self.used += int_type_of(field).size * len(field.initial)
         self.size = -(-self.used // 8) * 8
-        self._dtypes = [BLOCK, *(dtype for field in program.fields for dtype in [cell_of(field)] * len(field.initial))]
+        self._dtypes = [
+            BLOCK_TYPE,
+            *(dtype for field in program.fields for dtype in [int_type_of(field)] * len(field.initial)),
+        ]
 
     def pack(self, position: tuple[int, ...]) -> bytes:
         """The bytes of one of the reference interpreter's state vectors."""
@@ -57,7 +60,7 @@ class FieldMemory:
 
     def __init__(self, builder: FunctionBuilder, program: Program) -> None:
         self.builder, self.program = builder, program
-        self.packing = Packing(program)
+        self.packing = PackedLayout(program)
         self.versions: dict[Field, int] = {}
         self._last_version = 0
         self._locations: dict[Field, tuple[Value, IntType]] = {}
@@ -108,21 +111,21 @@ class FieldMemory:
     def unpack_from(self, position: Value) -> Value:
         """Load every field from the packed state at an address, and return its block."""
         for field, offset in self.packing.offsets.items():
-            source, dtype = self.builder.address(position, offset, 1), cell_of(field)
+            source, dtype = self.builder.address(position, offset, 1), int_type_of(field)
             if len(field.initial) == 1:
                 self.store(field, 0, self.builder.load(source, 0, dtype))
             else:
                 self.builder.copy(self.location(field)[0], source, dtype.size * len(field.initial))
                 self.invalidate([field])
-        return self.builder.load(position, 0, BLOCK)
+        return self.builder.load(position, 0, BLOCK_TYPE)
 
     def pack_into(self, position: Value, block: Operand, live: Collection[Field] = ()) -> None:
         """Pack the state at an address. Locals that are not `live` are written as 0."""
         builder = self.builder
         builder.store(position, self.packing.size // 8 - 1, 0)
-        builder.store(position, 0, block, BLOCK)
+        builder.store(position, 0, block, BLOCK_TYPE)
         for field, offset in self.packing.offsets.items():
-            target, dtype = builder.address(position, offset, 1), cell_of(field)
+            target, dtype = builder.address(position, offset, 1), int_type_of(field)
             if field in self.program.locals and field not in live:
                 builder.copy(target, builder.table(bytes(dtype.size)), dtype.size)
             elif len(field.initial) == 1:
@@ -136,7 +139,7 @@ class FieldMemory:
     def location(self, field: Field) -> tuple[Value, IntType]:
         """The address and type of a field's cells. Arrays are padded, so a vector can be loaded from any cell."""
         if field not in self._locations:
-            dtype = cell_of(field)
+            dtype = int_type_of(field)
             if len(field.initial) == 1 and dtype.size <= 16:
                 dtype = dtype if dtype.size == 16 else WORD
                 self._locations[field] = self.builder.alloca(f"i{8 * dtype.size}"), dtype

@@ -8,8 +8,8 @@ from operator import or_
 
 from ..core.algebra import var
 from ..core.expressions import Expr
-from ..core.filters import passing
-from ..core.program import Group
+from ..core.filters import filter_by_variable
+from ..core.program import ActionGroup
 from ..core.sets import only_if
 from .action_counting import ActionCount, level_variables, total_count
 from .builder import Variable
@@ -18,10 +18,10 @@ from .expressions import UNTRIED, ExpressionCompiler
 from .values import Value
 
 LOWEST_SCORE = -(1 << 63)
-Scorer = Callable[[Group, Expr], Value]  # A score of the action that a group's variables are bound to.
+Scorer = Callable[[ActionGroup, Expr], Value]  # A score of the action that a group's variables are bound to.
 
 
-def fits_bit_sets(groups: Sequence[Group], strategy: int) -> bool:
+def fits_bit_sets(groups: Sequence[ActionGroup], strategy: int) -> bool:
     """Whether each group's actions are one set (of width 1 if it has no levels), and can be narrowed as such."""
     narrow = all(bits.width <= 128 for group in groups for _, bits in group.levels)
     tests = all(_is_plain_test(score) for group in groups for score in group.scores[strategy])
@@ -36,7 +36,7 @@ class Candidates:
     """The actions that have scored highest so far, in groups that `fits_bit_sets` allows."""
 
     def __init__(
-        self, emit: ExpressionCompiler, groups: Sequence[Group], counts: Sequence[ActionCount], scorer: Scorer
+        self, emit: ExpressionCompiler, groups: Sequence[ActionGroup], counts: Sequence[ActionCount], scorer: Scorer
     ) -> None:
         self._emit, self._builder, self._groups, self._scorer = emit, emit.builder, groups, scorer
         self._sets = [emit.sets(group.levels[0][1].width if group.levels else 1) for group in groups]
@@ -70,7 +70,7 @@ class Candidates:
 
     def _test(self, number: int, score: Expr) -> Expr:
         levels, name = self._groups[number].levels, self._set_vars[number]
-        return passing(name, levels[0][0], score) if levels else only_if(score, name)
+        return filter_by_variable(name, levels[0][0], score) if levels else only_if(score, name)
 
     def _passing(self, tests: dict[int, Expr]) -> dict[int, Value]:
         with self._emit.bind({self._set_vars[number].id: self._kept[number] for number in tests}):

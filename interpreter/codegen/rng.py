@@ -6,7 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.program import Program
-from ..runtime.random_streams import DRAW_STRIDE, DRAW_TWIST, GAME_STRIDE, MIXERS, seat_source, source_key
+from ..runtime.random_streams import (
+    GAME_STRIDE,
+    SPLITMIX_MULTIPLIERS,
+    WYRAND_INCREMENT,
+    WYRAND_XOR,
+    seat_source,
+    source_key,
+)
 from .builder import FunctionBuilder
 from .values import Operand, Value
 
@@ -31,8 +38,8 @@ class GameRNG:
         addresses = [builder.address(self._seats, seat) for seat in range(self._players)] + self._sources
         for number, address in enumerate(addresses):
             state = builder.load(keys, number) + game * GAME_STRIDE
-            state = (state ^ state >> 30) * MIXERS[0]
-            state = (state ^ state >> 27) * MIXERS[1]
+            state = (state ^ state >> 30) * SPLITMIX_MULTIPLIERS[0]
+            state = (state ^ state >> 27) * SPLITMIX_MULTIPLIERS[1]
             builder.store(address, 0, state ^ state >> 31)
 
     def for_seat(self, seat: Value, bound: Operand) -> Value:
@@ -46,8 +53,8 @@ class GameRNG:
 
 def draw_below(builder: FunctionBuilder, stream: Value, bound: Operand) -> Value:
     """The next draw, from 0 to `bound` - 1, of the stream whose 64-bit state is at an address."""
-    state = builder.load(stream) + DRAW_STRIDE
+    state = builder.load(stream) + WYRAND_INCREMENT
     builder.store(stream, 0, state)
-    product = state.cast(128) * (state ^ DRAW_TWIST).cast(128)
+    product = state.cast(128) * (state ^ WYRAND_XOR).cast(128)
     drawn = (product >> 64).cast(64) ^ product.cast(64)
     return (drawn.cast(128) * builder.value(bound).cast(128) >> 64).cast(64)

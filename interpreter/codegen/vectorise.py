@@ -6,7 +6,7 @@ The result, and any fault, must be that of the scalar loop; a fold for which tha
 
 from __future__ import annotations
 
-from ..core.algebra import YES, both, is_zero
+from ..core.algebra import ONE, both, is_zero
 from ..core.expressions import Checked, Cond, Const, Expr, Fault, Fold, Let, Load, Lookup, Op, Var
 from .builder import IntType
 from .cost_model import is_cheap
@@ -49,7 +49,7 @@ def _guarded_bit(term: Expr) -> tuple[Expr, Expr]:
     """Match a set of at most one number: the condition under which it has that number, and the number."""
     match term:
         case Op("bit", (number,)):
-            return YES, number
+            return ONE, number
         case Cond(test, then, otherwise) if is_zero(otherwise):
             inner, number = _guarded_bit(then)
             return both(test, inner), number

@@ -10,7 +10,7 @@ import itertools
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from .evaluate import BINARY, UNARY
+from .evaluator import BINARY, UNARY
 from .expressions import (
     Checked,
     Cond,
@@ -26,26 +26,26 @@ from .expressions import (
     Operator,
     Untried,
     Var,
-    parts,
+    subexpressions,
 )
 
 E = TypeVar("E", bound=Expr)
 _ids = itertools.count()
 
 
-def derive(expr: E) -> E:
+def with_summaries(expr: E) -> E:
     """Fill in a new node's cached summaries (free variables, reads, faults, size and cost) from its children."""
     free: frozenset[int] = frozenset()
     reads = frozenset([expr.field] if isinstance(expr, Load) else ())
     faults, size = isinstance(expr, Checked), 1
-    for part in parts(expr):
+    for part in subexpressions(expr):
         free, reads, faults, size = free | part.free, reads | part.reads, faults or part.faults, size + part.size
-    expr.work = 1 + sum(part.work for part in parts(expr))
+    expr.cost = 1 + sum(part.cost for part in subexpressions(expr))
     if isinstance(expr, Let):
         free -= {expr.var.id}
     elif isinstance(expr, Fold):
         free -= {expr.member.id, expr.total.id}
-        expr.work += expr.members.width * expr.step.work
+        expr.cost += expr.members.width * expr.step.cost
     expr.free, expr.reads, expr.faults, expr.size = free, reads, faults, size
     return expr
 
@@ -54,21 +54,21 @@ def num(value: int) -> Const:
     return Const(value, low=value, high=value)
 
 
-NO, YES = num(0), num(1)
+ZERO, ONE = num(0), num(1)
 # The dummy free variable stops it from being folded or hoisted as a constant.
 UNTRIED = Untried(high=1, free=frozenset({-1}))
 
 
-def bits(value: int, width: int) -> Const:
+def const_set(value: int, width: int) -> Const:
     return Const(value, width=width)
 
 
-def none(width: int) -> Const:
-    return bits(0, width)
+def empty_set(width: int) -> Const:
+    return const_set(0, width)
 
 
-def full(width: int) -> Const:
-    return bits((1 << width) - 1, width)
+def full_set(width: int) -> Const:
+    return const_set((1 << width) - 1, width)
 
 
 def is_zero(expr: Expr) -> bool:
@@ -81,7 +81,7 @@ def var(low: int = 0, high: int = 0, width: int = 0) -> Var:
     return Var(number, width=width, low=low, high=high, free=frozenset({number}))
 
 
-def share(value: Expr, body: Callable[[Expr], Expr]) -> Expr:
+def evaluate_once(value: Expr, body: Callable[[Expr], Expr]) -> Expr:
     """`body(value)`, with `value` bound by a Let unless it is small enough to duplicate."""
     if value.size <= 4 and not value.faults:
         return body(value)
@@ -94,12 +94,12 @@ def let(name: Var, value: Expr, body: Expr) -> Expr:
         return value
     if name.id not in body.free and not value.faults:
         return body
-    return derive(Let(name, value, body, width=body.width, low=body.low, high=body.high))
+    return with_summaries(Let(name, value, body, width=body.width, low=body.low, high=body.high))
 
 
-def load(field: Field, index: Expr = NO) -> Expr:
+def load(field: Field, index: Expr = ZERO) -> Expr:
     index = clamp(index, 0, len(field.initial) - 1)
-    return derive(Load(field, index, width=field.width, low=field.low, high=field.high))
+    return with_summaries(Load(field, index, width=field.width, low=field.low, high=field.high))
 
 
 def lookup(table: Sequence[int], index: Expr, width: int = 0, default: int = 0) -> Expr:
@@ -107,20 +107,20 @@ def lookup(table: Sequence[int], index: Expr, width: int = 0, default: int = 0) 
     if isinstance(index, Lookup):
         return lookup([table[n] if 0 <= n < len(table) else default for n in index.table], index.index, width, default)
     if index.high < 0 or index.low >= len(table):
-        return bits(default, width) if width else num(default)
+        return const_set(default, width) if width else num(default)
     if index.low < 0:
-        return lookup([default, *table], add(maximum(index, num(-1)), YES), width, default)
+        return lookup([default, *table], add(maximum(index, num(-1)), ONE), width, default)
     if index.high > len(table) + 2:
         index = minimum(index, num(len(table)))
     padded = (*table[: index.high + 1], *[default] * (index.high + 1 - len(table)))
     values = padded[index.low :]
     if len(set(values)) == 1 and not index.faults:
-        return bits(values[0], width) if width else num(values[0])
+        return const_set(values[0], width) if width else num(values[0])
     if width:
-        return derive(Lookup(padded, index, width=width))
+        return with_summaries(Lookup(padded, index, width=width))
     if values == tuple(range(values[0], values[0] + len(values))):
         return add(index, num(values[0] - index.low))
-    return derive(Lookup(padded, index, low=min(values), high=max(values)))
+    return with_summaries(Lookup(padded, index, low=min(values), high=max(values)))
 
 
 def op(name: Operator, *operands: Expr, width: int = 0, low: int = 0, high: int = 0) -> Expr:
@@ -128,12 +128,12 @@ def op(name: Operator, *operands: Expr, width: int = 0, low: int = 0, high: int 
     unknown = [each for each in operands if not isinstance(each, Const)]
     if not unknown:
         value = _fold_constants(name, operands, 0, width)
-        return bits(value, width) if width else num(value)
+        return const_set(value, width) if width else num(value)
     if len(unknown) == 1 and isinstance(table := unknown[0], Lookup):
         return lookup([_fold_constants(name, operands, entry, width) for entry in table.table], table.index, width)
     if not width and low == high and not any(each.faults for each in unknown):
         return num(low)
-    return derive(Op(name, operands, width=width, low=low, high=high))
+    return with_summaries(Op(name, operands, width=width, low=low, high=high))
 
 
 def _fold_constants(name: Operator, operands: Sequence[Expr], entry: int, width: int) -> int:
@@ -156,14 +156,14 @@ def sub(a: Expr, b: Expr) -> Expr:
 
 
 def mul(a: Expr, b: Expr) -> Expr:
-    if b == YES:
+    if b == ONE:
         return a
     ends = [x * y for x in (a.low, a.high) for y in (b.low, b.high)]
     return op("mul", a, b, low=min(ends), high=max(ends))
 
 
 def div(a: Expr, b: Expr) -> Expr:
-    if b == YES:
+    if b == ONE:
         return a
     if b.low > 0:
         ends = [x // y for x in (a.low, a.high) for y in (b.low, b.high)]
@@ -193,7 +193,7 @@ def unpack(code: Expr, radix: int) -> tuple[Expr, Expr]:
             if is_zero(left):
                 return above, minor
     if isinstance(code, Op) and code.op == "mul" and code.operands[1] == num(radix):
-        return code.operands[0], NO
+        return code.operands[0], ZERO
     if code.high // radix == base:
         return num(base), add(code, num(-base * radix))
     return div(code, num(radix)), mod(code, num(radix))
@@ -223,10 +223,10 @@ def checked(value: Expr, low: int, high: int, fault: Fault) -> Expr:
         return let(var(value.low, value.high), value, checked(num(low - 1), low, low, fault))
     if value.high >= low and value.low <= high:
         low, high = max(low, value.low), min(high, value.high)
-    return derive(Checked(value, fault, low=low, high=high))
+    return with_summaries(Checked(value, fault, low=low, high=high))
 
 
-def require(test: Expr, fault: Fault, value: Expr) -> Expr:
+def fault_unless(test: Expr, fault: Fault, value: Expr) -> Expr:
     """`value`, or a fault unless `test` holds."""
     return let(var(1, 1), checked(test, 1, 1, fault), value)
 
@@ -241,7 +241,7 @@ def at_most(a: Expr, b: Expr) -> Expr:
 
 def equal(a: Expr, b: Expr) -> Expr:
     if a == b and not a.faults:
-        return YES
+        return ONE
     return op("eq", a, b, high=int(a.low <= b.high and b.low <= a.high))
 
 
@@ -253,23 +253,23 @@ def negate(truth: Expr) -> Expr:
 
 def both(a: Expr, b: Expr) -> Expr:
     """Short-circuit `and`."""
-    return cond(a, b, NO)
+    return cond(a, b, ZERO)
 
 
 def either(a: Expr, b: Expr) -> Expr:
     """Short-circuit `or`."""
-    return cond(a, YES, b)
+    return cond(a, ONE, b)
 
 
 def all_of(truths: Iterable[Expr]) -> Expr:
-    result: Expr = YES
+    result: Expr = ONE
     for truth in truths:
         result = both(result, truth)
     return result
 
 
 def any_of(truths: Iterable[Expr]) -> Expr:
-    result: Expr = NO
+    result: Expr = ZERO
     for truth in truths:
         result = either(result, truth)
     return result
@@ -287,7 +287,7 @@ def cond(test: Expr, then: Expr, otherwise: Expr) -> Expr:
         return then if test.value else otherwise
     if then == otherwise and not test.faults:
         return then
-    if then == YES and otherwise == NO:
+    if then == ONE and otherwise == ZERO:
         return test
     low, high = min(then.low, otherwise.low), max(then.high, otherwise.high)
-    return derive(Cond(test, then, otherwise, width=then.width, low=low, high=high))
+    return with_summaries(Cond(test, then, otherwise, width=then.width, low=low, high=high))

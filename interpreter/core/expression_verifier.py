@@ -17,10 +17,10 @@ from .expressions import (
     Load,
     Lookup,
     Op,
-    Spread,
     Untried,
     Var,
-    parts,
+    Walk,
+    subexpressions,
 )
 from .interval_analysis import Interval, accumulator_bounds, bounds_of, hull, operation_bounds
 
@@ -92,7 +92,7 @@ class ExpressionVerifier:
     def _free_uses(self, expr: Expr) -> frozenset[Use]:
         if id(expr) in self._free:
             return self._free[id(expr)]
-        children = parts(expr)
+        children = subexpressions(expr)
         uses = [self._free_uses(child) for child in children]
         match expr:
             case Var():
@@ -150,7 +150,7 @@ class ExpressionVerifier:
                     require_within(accumulator_bounds(expr), bounds_of(expr.total), "a fold's total")
             case Checked():
                 require(not expr.width and not expr.value.width, "only a number can be range-checked")
-            case Spread():
+            case Walk():
                 self._check_walk(expr, expr.width, expr.origin, expr.through)
                 require_number(expr.least, WALK_LENGTH, "a walk's least length")
                 if expr.most:
@@ -161,7 +161,7 @@ class ExpressionVerifier:
             case _:
                 assert_never(expr)
 
-    def _check_walk(self, walk: Spread | Distance, width: int, *sets: Expr) -> None:
+    def _check_walk(self, walk: Walk | Distance, width: int, *sets: Expr) -> None:
         require_index(walk.which, len(walk.links), "a walk's links")
         require(width and all(each.width == width for each in sets), "a walk's sets differ in width")
         for links in walk.links:

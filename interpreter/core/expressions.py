@@ -12,7 +12,7 @@ from typing import Literal, assert_never
 
 from rulesrun.dsl.diagnostics import Span
 
-SMALLEST, LARGEST = -(2**31), 2**31 - 1  # The range of a number in the rules.
+INT32_MIN, INT32_MAX = -(2**31), 2**31 - 1  # The range of a number in the rules.
 
 
 @dataclass(eq=False, slots=True)
@@ -43,7 +43,7 @@ class Links:
         return Links(self.size, tuple(sorted((end, start) for start, end in self.pairs)))
 
     @cached_property
-    def onward(self) -> tuple[int, ...]:
+    def successors(self) -> tuple[int, ...]:
         """For each vertex, the set of its successors."""
         sets = [0] * self.size
         for start, end in self.pairs:
@@ -69,7 +69,7 @@ class Fault:
 
 
 @dataclass(slots=True, kw_only=True)
-class Term:
+class ExprBase:
     """What every expression has. A set has a `width` and no bit at or above it; a number has `width` 0 and bounds.
 
     The rest is derived: the variables left unbound, the fields read, whether it can fault, its count of nodes, and
@@ -83,29 +83,29 @@ class Term:
     reads: frozenset[Field] = field(default=frozenset(), compare=False, repr=False)
     faults: bool = field(default=False, compare=False, repr=False)
     size: int = field(default=1, compare=False, repr=False)
-    work: int = field(default=1, compare=False, repr=False)
+    cost: int = field(default=1, compare=False, repr=False)
 
 
 @dataclass(slots=True)
-class Const(Term):
+class Const(ExprBase):
     value: int
 
 
 @dataclass(slots=True)
-class Var(Term):
+class Var(ExprBase):
     """Bound by a Let, a Fold or a level of an `ActionGroup`."""
 
     id: int
 
 
 @dataclass(slots=True)
-class Load(Term):
+class Load(ExprBase):
     field: Field
     index: Expr
 
 
 @dataclass(slots=True)
-class Lookup(Term):
+class Lookup(ExprBase):
     table: tuple[int, ...]
     index: Expr
 
@@ -118,7 +118,7 @@ Operator = Literal[
 
 
 @dataclass(slots=True)
-class Op(Term):
+class Op(ExprBase):
     """All operands are evaluated, left to right. Numbers fit 64 signed bits, and truths are 0 or 1.
 
     div and mod round down, and give 0 for a divisor of 0. shl and shr take numbers that are not negative.
@@ -132,7 +132,7 @@ class Op(Term):
 
 
 @dataclass(slots=True)
-class Cond(Term):
+class Cond(ExprBase):
     """Only the branch that is taken can fault."""
 
     test: Expr
@@ -141,7 +141,7 @@ class Cond(Term):
 
 
 @dataclass(slots=True)
-class Let(Term):
+class Let(ExprBase):
     """`value` is evaluated first, used or not."""
 
     var: Var
@@ -150,7 +150,7 @@ class Let(Term):
 
 
 @dataclass(slots=True)
-class Fold(Term):
+class Fold(ExprBase):
     """`total` begins as `start`, and becomes `step` for each `member` of a set, lowest first."""
 
     members: Expr
@@ -161,7 +161,7 @@ class Fold(Term):
 
 
 @dataclass(slots=True)
-class Checked(Term):
+class Checked(ExprBase):
     """`value`, or a fault if that lies outside this expression's own bounds."""
 
     value: Expr
@@ -169,7 +169,7 @@ class Checked(Term):
 
 
 @dataclass(slots=True)
-class Spread(Term):
+class Walk(ExprBase):
     """The ends of all walks along `links[which]` from `origin` that pass over only members of `through`.
 
     A walk has from `least` to `most` links (None: any number). `least` is from 0 to 10,000.
@@ -184,7 +184,7 @@ class Spread(Term):
 
 
 @dataclass(slots=True)
-class Distance(Term):
+class Distance(ExprBase):
     """The fewest links of any such walk from `origin` to `goal`; the links' `size` if there is none."""
 
     links: tuple[Links, ...]
@@ -195,14 +195,14 @@ class Distance(Term):
 
 
 @dataclass(slots=True)
-class Untried(Term):
+class Untried(ExprBase):
     """Only in a strategy's score: 1 unless a decision has already taken this action number in this turn."""
 
 
-Expr = Const | Var | Load | Lookup | Op | Cond | Let | Fold | Checked | Spread | Distance | Untried
+Expr = Const | Var | Load | Lookup | Op | Cond | Let | Fold | Checked | Walk | Distance | Untried
 
 
-def parts(expr: Expr) -> tuple[Expr, ...]:
+def subexpressions(expr: Expr) -> tuple[Expr, ...]:
     """The expressions directly inside one, in the order that they are evaluated."""
     match expr:
         case Const() | Var() | Untried():
@@ -219,7 +219,7 @@ def parts(expr: Expr) -> tuple[Expr, ...]:
             return expr.members, expr.start, expr.step
         case Checked():
             return (expr.value,)
-        case Spread():
+        case Walk():
             return expr.which, expr.origin, expr.through, expr.least, *([] if expr.most is None else [expr.most])
         case Distance():
             return expr.which, expr.origin, expr.through, expr.goal

@@ -10,28 +10,56 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from .algebra import YES, all_of, both, cond, conjuncts, full, is_zero, let, lookup, negate, none, num, share, sub, var
-from .evaluate import Evaluator
-from .expressions import LARGEST as LARGEST  # MOVED
-from .expressions import SMALLEST as SMALLEST  # MOVED
-from .expressions import Checked, Cond, Expr, Let, Op, Spread, Var, parts
-from .sets import any_in, bit, gather, loop, meet, minus, only_if, others, set_of, single, spread, union, union_of
+from .algebra import (
+    ONE,
+    all_of,
+    both,
+    cond,
+    conjuncts,
+    empty_set,
+    evaluate_once,
+    full_set,
+    is_zero,
+    let,
+    lookup,
+    negate,
+    num,
+    sub,
+    var,
+)
+from .evaluator import Evaluator
+from .expressions import INT32_MAX, INT32_MIN, Checked, Cond, Expr, Let, Op, Var, Walk, subexpressions
+from .sets import (
+    as_singleton,
+    bit,
+    complement,
+    hoisted_fold,
+    intersect,
+    is_nonempty,
+    minus,
+    only_if,
+    set_of,
+    union,
+    union_of,
+    union_over,
+    walk_ends,
+)
 
 MAX_TABLE_SIZE = 5000
 
 
-def where(members: Expr, test: Callable[[Expr], Expr]) -> Expr:
+def filter_set(members: Expr, test: Callable[[Expr], Expr]) -> Expr:
     """The members for which `test` holds."""
     width = members.width
     if is_zero(members):
         return members
-    if found := single(members):
+    if found := as_singleton(members):
         return only_if(both(found[0], test(found[1])), bit(found[1], width))
     each = var(0, width - 1)
-    return passing(members, each, test(each))
+    return filter_by_variable(members, each, test(each))
 
 
-def passing(members: Expr, each: Var, test: Expr) -> Expr:
+def filter_by_variable(members: Expr, each: Var, test: Expr) -> Expr:
     """The members for which `test` holds, given as an expression in the variable `each`."""
     width = members.width
     left: list[Expr] = []
@@ -42,24 +70,24 @@ def passing(members: Expr, each: Var, test: Expr) -> Expr:
         elif _may_be_guarded(part):
             members = _intersect_if_nonempty(members, mask)
         else:
-            members = meet(members, mask)
+            members = intersect(members, mask)
     if not left or is_zero(members):
         return members
     total = var(width=width)
-    return loop(members, none(width), each, total, union(total, only_if(all_of(left), bit(each, width))))
+    return hoisted_fold(members, empty_set(width), each, total, union(total, only_if(all_of(left), bit(each, width))))
 
 
 def _intersect_if_nonempty(members: Expr, mask: Expr) -> Expr:
-    return share(members, lambda held: only_if(any_in(held), meet(held, mask)))
+    return evaluate_once(members, lambda held: only_if(is_nonempty(held), intersect(held, mask)))
 
 
 def _may_be_guarded(expr: Expr) -> bool:
     """Whether this has a check that an earlier condition may be guarding. Overflow checks do not count."""
     if not expr.faults:
         return False
-    if isinstance(expr, Checked) and expr.low != SMALLEST and expr.high != LARGEST:
+    if isinstance(expr, Checked) and expr.low != INT32_MIN and expr.high != INT32_MAX:
         return True
-    return any(_may_be_guarded(part) for part in parts(expr))
+    return any(_may_be_guarded(part) for part in subexpressions(expr))
 
 
 def _tabulate(expr: Expr, each: Var) -> list[int] | None:
@@ -77,12 +105,12 @@ def _tabulate(expr: Expr, each: Var) -> list[int] | None:
 def _mask(test: Expr, each: Var, width: int) -> Expr | None:
     """The set of all values of `each` that pass, or None if finding it needs a loop over them."""
     if each.id not in test.free:
-        return only_if(test, full(width))
+        return only_if(test, full_set(width))
     if values := _tabulate(test, each):
         return set_of((member for member, passes in enumerate(values) if passes), width)
     match test:
         case Op("not", (inner,)) if mask := _mask(inner, each, width):
-            return others(mask)
+            return complement(mask)
         case Cond():
             return _mask_of_conditional(test, each, width)
         case Let(name, value, body) if each.id not in value.free and (mask := _mask(body, each, width)):
@@ -92,10 +120,12 @@ def _mask(test: Expr, each: Var, width: int) -> Expr | None:
         case Op("has", (members, member)) if each.id not in members.free:
             if member == each and members.width == width:
                 return members
-            if _inverse_image(member, YES, each):
-                return gather(members, width, lambda wanted: _inverse_image(member, wanted, each) or none(width))
+            if _inverse_image(member, ONE, each):
+                return union_over(
+                    members, width, lambda wanted: _inverse_image(member, wanted, each) or empty_set(width)
+                )
         case Op("has", (members, member)) if each.id not in member.free:
-            return _origins(meet(members, bit(member, members.width)), each, width)
+            return _origins(intersect(members, bit(member, members.width)), each, width)
         case Op("any", (members,)):
             return _origins(members, each, width)
     return None
@@ -111,10 +141,10 @@ def _mask_of_conditional(test: Cond, each: Var, width: int) -> Expr | None:
     if chosen is None or _may_be_guarded(then) or _may_be_guarded(otherwise):
         return None
     if is_zero(otherwise):
-        return meet(chosen, then)
-    if test.then == YES:
+        return intersect(chosen, then)
+    if test.then == ONE:
         return union(chosen, otherwise)
-    return share(chosen, lambda held: union(meet(held, then), minus(otherwise, held)))
+    return evaluate_once(chosen, lambda held: union(intersect(held, then), minus(otherwise, held)))
 
 
 def _inverse_image(fixed: Expr, wanted: Expr, each: Var) -> Expr | None:
@@ -134,34 +164,36 @@ def _inverse_image(fixed: Expr, wanted: Expr, each: Var) -> Expr | None:
     return lookup(table, sub(wanted, num(lowest)), width)
 
 
-class Strand(NamedTuple):
+class WalkTerm(NamedTuple):
     """If `when` holds, the members of `mask` that `walk` reaches from a variable (None: the variable itself)."""
 
     when: Expr
-    walk: Spread | None
+    walk: Walk | None
     mask: Expr
 
 
-def strands(members: Expr, each: Var) -> list[Strand] | None:
+def as_walk_terms(members: Expr, each: Var) -> list[WalkTerm] | None:
     """A set as a union of walk terms from `each`, or None if it depends on `each` in any other way."""
     match members:
         case _ if is_zero(members):
             return []
         case Op("bit", (member,)) if member == each:
-            return [Strand(YES, None, full(members.width))]
-        case Spread(origin=Op("bit", (member,))) if member == each:
-            if not any(each.id in part.free for part in parts(members) if part is not members.origin):
-                return [Strand(YES, members, full(members.width))]
+            return [WalkTerm(ONE, None, full_set(members.width))]
+        case Walk(origin=Op("bit", (member,))) if member == each:
+            if not any(each.id in part.free for part in subexpressions(members) if part is not members.origin):
+                return [WalkTerm(ONE, members, full_set(members.width))]
         case Op("or", (a, b)):
-            left, right = strands(a, each), strands(b, each)
+            left, right = as_walk_terms(a, each), as_walk_terms(b, each)
             return None if left is None or right is None else left + right
         case Op("and" | "minus" as how, (a, b)):
             if how == "and" and each.id not in a.free:
                 a, b = b, a
-            if each.id not in b.free and not _may_be_guarded(b) and (inner := strands(a, each)) is not None:
-                return [strand._replace(mask=(meet if how == "and" else minus)(strand.mask, b)) for strand in inner]
+            if each.id not in b.free and not _may_be_guarded(b) and (inner := as_walk_terms(a, each)) is not None:
+                return [
+                    strand._replace(mask=(intersect if how == "and" else minus)(strand.mask, b)) for strand in inner
+                ]
         case Cond(test, a, b) if each.id not in test.free:
-            left, right = strands(a, each), strands(b, each)
+            left, right = as_walk_terms(a, each), as_walk_terms(b, each)
             if left is not None and right is not None:
                 sides = [(test, left), (negate(test), right)]
                 return [strand._replace(when=both(holds, strand.when)) for holds, side in sides for strand in side]
@@ -170,13 +202,15 @@ def strands(members: Expr, each: Var) -> list[Strand] | None:
 
 def _origins(members: Expr, each: Var, width: int) -> Expr | None:
     """The values of `each` for which a set is not empty, found by walking backwards from its walks' ends."""
-    found = strands(members, each) if members.width == width else None
+    found = as_walk_terms(members, each) if members.width == width else None
     if found is None:
         return None
     return union_of((only_if(when, _walk_back(walk, mask)) for when, walk, mask in found), width)
 
 
-def _walk_back(walk: Spread | None, ends: Expr) -> Expr:
+def _walk_back(walk: Walk | None, ends: Expr) -> Expr:
     if walk is None:
         return ends
-    return spread(tuple(links.reverse for links in walk.links), walk.which, ends, walk.through, walk.least, walk.most)
+    return walk_ends(
+        tuple(links.reverse for links in walk.links), walk.which, ends, walk.through, walk.least, walk.most
+    )

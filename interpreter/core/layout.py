@@ -8,10 +8,10 @@ from typing import NamedTuple, assert_never
 
 from rulesrun.dsl import ir
 
-from .expressions import LARGEST, SMALLEST, Field
+from .expressions import INT32_MAX, INT32_MIN, Field
 
 
-class Identity(NamedTuple):
+class PieceIdentity(NamedTuple):
     """What tells pieces of one kind apart: the owner's seat, the word that names it, and which copy it is."""
 
     owner: int | None
@@ -20,7 +20,7 @@ class Identity(NamedTuple):
 
 
 @dataclass(frozen=True)
-class PieceStore:
+class PieceStorage:
     """One kind of piece. A piece's code is its identity times `StateLayout.stride`, plus its place.
 
     Pieces that can be told apart have `places`, one for each, and in scripts their value is just the identity.
@@ -28,7 +28,7 @@ class PieceStore:
     """
 
     kind: ir.Pieces
-    identities: tuple[Identity, ...]
+    identities: tuple[PieceIdentity, ...]
     places: Field | None
     counts: Field | None
     spaces: Field | None
@@ -37,7 +37,7 @@ class PieceStore:
 
 
 @dataclass(frozen=True)
-class CardStore:
+class CardStorage:
     """One kind of card. In scripts a card is an index into these fields, which means nothing to any seat.
 
     `place` is a space, `StateLayout.spare`, `StateLayout.gone`, or `StateLayout.stride` plus a pile's index. `height`
@@ -56,7 +56,7 @@ class CardStore:
     height: Field
     seen: Field
     faceup: Field
-    holds: Field
+    contents: Field
     on: Field | None
     covered: Field | None
 
@@ -65,11 +65,11 @@ class CardStore:
         return max(self.size, 1)
 
     @property
-    def hidden(self) -> int:
+    def hidden_face(self) -> int:
         return len(self.kind.faces)
 
 
-class PileAt(NamedTuple):
+class PileInstance(NamedTuple):
     """One pile on the table: a shared pile, or one player's copy of a pile that each has."""
 
     pile: ir.Pile
@@ -84,7 +84,7 @@ class CardCode(NamedTuple):
     face: int | None
 
 
-class Layout:
+class StateLayout:
     """The fields for a game's components and order of play. Those that its rules never change are left out."""
 
     def __init__(self, rules: ir.Rules, given: ir.Script = ()) -> None:
@@ -96,20 +96,24 @@ class Layout:
         self.spare = len(rules.board.spaces)
         self.gone, self.stride, self.board_width = self.spare + 1, self.spare + 2, max(self.spare, 1)
         self.piles = [
-            PileAt(pile, owner) for pile in rules.piles for owner in (range(players) if pile.per_player else [None])
+            PileInstance(pile, owner)
+            for pile in rules.piles
+            for owner in (range(players) if pile.per_player else [None])
         ]
         orders = {node.what for node in self.nodes if isinstance(node, ir.Order)}
-        self.seat = self.number("seat", [0], 0, players - 1)
-        self.upcoming = self.number("upcoming", [players], 0, players) if "next" in orders else None
-        self.backwards = self.number("backwards", [0], 0, 1) if "reverse" in orders else None
-        self.owed = self.number("owed", [0] * players, 0, LARGEST, clamped=True) if "miss" in orders else None
-        self.out = self.set("out", [0], players) if "out" in orders else None
-        self.ended = self.number("ended", [0], 0, 1)
-        self.drawn = self.number("drawn", [0], 0, 1)
-        self.winners = self.set("winners", [0], players)
+        self.seat = self.add_number_field("seat", [0], 0, players - 1)
+        self.next_seat = self.add_number_field("upcoming", [players], 0, players) if "next" in orders else None
+        self.backwards = self.add_number_field("backwards", [0], 0, 1) if "reverse" in orders else None
+        self.turns_to_miss = (
+            self.add_number_field("owed", [0] * players, 0, INT32_MAX, clamped=True) if "miss" in orders else None
+        )
+        self.out = self.add_set_field("out", [0], players) if "out" in orders else None
+        self.ended = self.add_number_field("ended", [0], 0, 1)
+        self.drawn = self.add_number_field("drawn", [0], 0, 1)
+        self.winners = self.add_set_field("winners", [0], players)
         scored = any(isinstance(node, ir.Score) for node in self.nodes)
-        self.payoffs = self.number("payoffs", [0] * players, SMALLEST, LARGEST) if scored else None
-        self.wheels = [self.number(wheel.name, [0], 0, len(wheel.pictures) - 1) for wheel in rules.wheels]
+        self.payoffs = self.add_number_field("payoffs", [0] * players, INT32_MIN, INT32_MAX) if scored else None
+        self.wheels = [self.add_number_field(wheel.name, [0], 0, len(wheel.pictures) - 1) for wheel in rules.wheels]
         self.pieces = {kind.name: self._pieces(kind) for kind in rules.pieces}
         self.cards = {kind.name: self._cards(kind) for kind in rules.cards}
         self.counters = {counter.name: self._counter(counter) for counter in rules.counters}
@@ -123,12 +127,12 @@ class Layout:
         """Whether the rules have anything that could be hidden from a seat."""
         return bool(self.cards) or any(each.seen_by != "all" for each in self.rules.counters) or self.acts_in_secret
 
-    def number(self, name: str, initial: Iterable[int], low: int, high: int, clamped: bool = False) -> Field:
+    def add_number_field(self, name: str, initial: Iterable[int], low: int, high: int, clamped: bool = False) -> Field:
         """Add a field of numbers to the state vector."""
         self.fields.append(Field(name, tuple(initial) or (low,), 0, low, high, clamped))
         return self.fields[-1]
 
-    def set(self, name: str, initial: Iterable[int], width: int) -> Field:
+    def add_set_field(self, name: str, initial: Iterable[int], width: int) -> Field:
         """Add a field of bit sets to the state vector."""
         self.fields.append(Field(name, tuple(initial), max(width, 1)))
         return self.fields[-1]
@@ -137,7 +141,7 @@ class Layout:
         """The least and greatest value of a type, as scripts hold it."""
         match type.sort:
             case "number":
-                return SMALLEST, LARGEST
+                return INT32_MIN, INT32_MAX
             case "truth":
                 return 0, 1
             case "word":
@@ -177,18 +181,18 @@ class Layout:
             case _:
                 assert_never(type.sort)
 
-    def piece(self, kind: str, code: int) -> tuple[Identity, int]:
+    def decode_piece(self, kind: str, code: int) -> tuple[PieceIdentity, int]:
         """The identity and the place in a piece's code."""
         identity, place = divmod(code, self.stride)
         return self.pieces[kind].identities[identity], place
 
-    def card(self, kind: str, code: int) -> CardCode:
+    def decode_card(self, kind: str, code: int) -> CardCode:
         """The place, height and face in a card's code."""
         storage = self.cards[kind]
-        rest, face = divmod(code, storage.hidden + 1)
-        return CardCode(*divmod(rest, storage.radix), None if face == storage.hidden else face)
+        rest, face = divmod(code, storage.hidden_face + 1)
+        return CardCode(*divmod(rest, storage.radix), None if face == storage.hidden_face else face)
 
-    def pile_at(self, place: int) -> PileAt | None:
+    def pile_at(self, place: int) -> PileInstance | None:
         """The pile that a card's place stands for, if it is one."""
         return self.piles[place - self.stride] if place >= self.stride else None
 
@@ -201,45 +205,45 @@ class Layout:
             return 0 if at.owner is None else 1 << at.owner
         return (1 << self.players) - 1
 
-    def is_loose(self, place: int) -> bool:
+    def is_unordered(self, place: int) -> bool:
         """Whether the cards in a place lie in no order, so that only their faces tell them apart."""
         at = self.pile_at(place)
         return place == self.gone if at is None else not at.pile.ordered
 
-    def card_spots(self, kind: str) -> list[CardCode]:
+    def card_addresses(self, kind: str) -> list[CardCode]:
         """How actions refer to cards, by operand code: by face in an unordered place, and otherwise by position."""
         storage = self.cards[kind]
         addresses = [CardCode(space, 0, None) for space in range(self.spare if storage.on else 0)]
         piles = [self.stride + n for n, at in enumerate(self.piles) if at.pile.cards == kind]
         for place in (self.spare, *piles):
-            if self.is_loose(place):
-                addresses += [CardCode(place, 0, face) for face in (*range(storage.hidden), None)]
+            if self.is_unordered(place):
+                addresses += [CardCode(place, 0, face) for face in (*range(storage.hidden_face), None)]
             else:
                 addresses += [CardCode(place, height, None) for height in range(storage.radix)]
         return addresses
 
-    def _pieces(self, kind: ir.Pieces) -> PieceStore:
+    def _pieces(self, kind: ir.Pieces) -> PieceStorage:
         type = ir.Type(sort="piece", of=kind.name)
         perishable = any(isinstance(node, ir.Take) and node.for_good and node.thing.type == type for node in self.nodes)
         given = any(isinstance(node, ir.Give) and node.piece.type == type for node in self.nodes)
         counted = any(counter.per == type for counter in self.rules.counters)
         alike = (kind.copies != 1 or given) and not (counted and kind.copies)
         identities = tuple(
-            Identity(owner, name, copy)
+            PieceIdentity(owner, name, copy)
             for owner in (range(self.players) if kind.per_player else [None])
             for name in (kind.names or [None])
             for copy in ([None] if alike or kind.copies == 1 else range(kind.copies))
         )
         if not alike:
-            places = self.number(f"{kind.name} places", [self.spare] * len(identities), 0, self.gone)
-            return PieceStore(kind, identities, places, None, None, perishable, given)
+            places = self.add_number_field(f"{kind.name} places", [self.spare] * len(identities), 0, self.gone)
+            return PieceStorage(kind, identities, places, None, None, perishable, given)
         most = kind.copies * (self.players if given else 1)
         initial = ([0] * self.spare + [kind.copies, 0]) * len(identities)
-        counts = self.number(f"{kind.name} counts", initial, 0, max(most, 1), clamped=True)
-        spaces = self.set(f"{kind.name} spaces", [0] * len(identities), self.board_width)
-        return PieceStore(kind, identities, None, counts, spaces, perishable, given)
+        counts = self.add_number_field(f"{kind.name} counts", initial, 0, max(most, 1), clamped=True)
+        spaces = self.add_set_field(f"{kind.name} spaces", [0] * len(identities), self.board_width)
+        return PieceStorage(kind, identities, None, counts, spaces, perishable, given)
 
-    def _cards(self, kind: ir.Cards) -> CardStore:
+    def _cards(self, kind: ir.Cards) -> CardStorage:
         type, name = ir.Type(sort="card", of=kind.name), kind.name
         laid = any(
             (isinstance(node, ir.Move) and node.thing.type == type and node.to.type.sort == "space")
@@ -249,20 +253,20 @@ class Layout:
         # The first card listed is on top of the spare cards.
         faces = [index for index, face in enumerate(kind.faces) for _ in range(face.copies)][::-1]
         size, everybody = len(faces), (1 << self.players) - 1
-        return CardStore(
+        return CardStorage(
             kind,
             size,
-            self.number(f"{name} faces", faces, 0, max(len(kind.faces) - 1, 0), clamped=True),
-            self.number(f"{name} places", [self.spare] * size, 0, self.gone + len(self.piles), clamped=True),
-            self.number(f"{name} heights", range(size), 0, max(size - 1, 0), clamped=True),
-            self.number(f"{name} seen", [everybody] * size, 0, everybody),
-            self.number(f"{name} faceup", [0] * size, 0, 1),
+            self.add_number_field(f"{name} faces", faces, 0, max(len(kind.faces) - 1, 0), clamped=True),
+            self.add_number_field(f"{name} places", [self.spare] * size, 0, self.gone + len(self.piles), clamped=True),
+            self.add_number_field(f"{name} heights", range(size), 0, max(size - 1, 0), clamped=True),
+            self.add_number_field(f"{name} seen", [everybody] * size, 0, everybody),
+            self.add_number_field(f"{name} faceup", [0] * size, 0, 1),
             # A kind with no card still has cells for one, which is out of play.
-            self.set(f"{name} piles", [(1 << size) - 1, int(not size), *[0] * len(self.piles)], size),
-            self.number(f"{name} on", [0] * self.spare, 0, max(size, 1)) if laid else None,
-            self.set(f"{name} covered", [0], self.board_width) if laid else None,
+            self.add_set_field(f"{name} piles", [(1 << size) - 1, int(not size), *[0] * len(self.piles)], size),
+            self.add_number_field(f"{name} on", [0] * self.spare, 0, max(size, 1)) if laid else None,
+            self.add_set_field(f"{name} covered", [0], self.board_width) if laid else None,
         )
 
     def _counter(self, counter: ir.Counter) -> Field:
         holders = self.width(counter.per) if counter.per else 1
-        return self.number(counter.name, [counter.initial] * holders, *self.bounds(counter.type))
+        return self.add_number_field(counter.name, [counter.initial] * holders, *self.bounds(counter.type))

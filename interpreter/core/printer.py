@@ -17,8 +17,8 @@ from rulesrun.dsl.ir.line_breaking import INDENT, Bracketed, Doc, affixed, call,
 from rulesrun.dsl.ir.line_breaking import unparenthesised as bare
 
 from .expressions import (
-    LARGEST,
-    SMALLEST,
+    INT32_MAX,
+    INT32_MIN,
     Checked,
     Cond,
     Const,
@@ -31,28 +31,28 @@ from .expressions import (
     Load,
     Lookup,
     Op,
-    Spread,
     Untried,
     Var,
+    Walk,
     members,
 )
 from .program import (
-    Actions,
+    ActionGroup,
+    ActionRange,
     Block,
     Branch,
-    Detail,
+    CountStep,
     Emit,
+    EventDetail,
     Exit,
-    Group,
+    GameOver,
     Jump,
     NewTurn,
-    Over,
     Program,
     Stall,
     Statement,
     Stop,
     Store,
-    Tick,
 )
 
 _INFIX = {
@@ -71,7 +71,7 @@ def format_program(program: Program, sources: Mapping[str, str] | None = None) -
 
 
 def _range(low: int, high: int) -> str:
-    return "int32" if (low, high) == (SMALLEST, LARGEST) else f"{low}..{high}"
+    return "int32" if (low, high) == (INT32_MIN, INT32_MAX) else f"{low}..{high}"
 
 
 def _constant(value: int, width: int) -> Doc:
@@ -149,7 +149,7 @@ class _Printer:
         value = _array(field.initial, field.width) if size > 1 else _constant(field.initial[0], field.width)
         return affixed(f"{head} = ", value)
 
-    def _action_range(self, actions: Actions) -> str:
+    def _action_range(self, actions: ActionRange) -> str:
         numbers = str(actions.first) if actions.count == 1 else f"{actions.first}..{actions.first + actions.count - 1}"
         operands = ", ".join(f"{type.of or type.sort} x {count}" for type, count, _ in actions.operands)
         words = [actions.kind, actions.name and quoted(actions.name), operands and f"({operands})"]
@@ -183,7 +183,7 @@ class _Printer:
                 details = [*map(self._detail, statement.details), *(quoted(text) for text in event.texts if text)]
                 audience = [affixed("seen by ", self._expr(statement.seen_by))] if statement.seen_by else []
                 return event.at, call(name, *details, *audience)
-            case Tick(stall):
+            case CountStep(stall):
                 return stall.at, "count a step"
             case NewTurn(stall):
                 return stall.at, "count a turn"
@@ -196,7 +196,7 @@ class _Printer:
             return affixed(f"{target} = ", doc)
         return Bracketed("", [target, affixed("= ", doc)], "", "")
 
-    def _detail(self, detail: Detail) -> Doc:
+    def _detail(self, detail: EventDetail) -> Doc:
         clauses = [("", detail.value), ("seen by", detail.seen_by), ("else", detail.blind)]
         if detail.seen_by is None:
             return bare(self._expr(detail.value))
@@ -212,7 +212,7 @@ class _Printer:
                 return exit.at, affixed("stop for a decision by ", self._expr(exit.seat))
             case Stop():
                 return exit.at, f"stop for chance from {quoted(self.program.sources[exit.source or 0])}"
-            case Over():
+            case GameOver():
                 return None, "game over"
             case Stall():
                 return exit.at, f"stall at the limit of {exit.limit}"
@@ -229,7 +229,7 @@ class _Printer:
         if all(group.then != stop.empty for group in stop.groups) or any(_may_be_empty(each) for each in stop.groups):
             yield f"{indent}no option -> block {stop.empty}"
 
-    def _group(self, group: Group) -> Iterator[Doc]:
+    def _group(self, group: ActionGroup) -> Iterator[Doc]:
         if not _is_one(group.when):
             yield affixed("when ", bare(self._expr(group.when)))
         for var, among in group.levels:
@@ -286,7 +286,7 @@ class _Printer:
                 return phrase(*head, ("next", bare(show(step))))
             case Checked(value):
                 return call("check", bare(show(value)), _range(expr.low, expr.high))
-            case Spread():
+            case Walk():
                 most = affixed("most=", show(expr.most)) if expr.most else "most=any"
                 return call("walk", *self._walk(expr), affixed("least=", show(expr.least)), most)
             case Distance():
@@ -294,7 +294,7 @@ class _Printer:
             case _:
                 assert_never(expr)
 
-    def _walk(self, walk: Spread | Distance) -> Iterator[Doc]:
+    def _walk(self, walk: Walk | Distance) -> Iterator[Doc]:
         names = [self.links.setdefault(each, f"links{len(self.links)}") for each in walk.links]
         yield names[0] if len(names) == 1 else affixed(f"[{', '.join(names)}][", self._expr(walk.which), "]")
         yield affixed("from=", self._expr(walk.origin))
@@ -329,5 +329,5 @@ def _is_one(expr: Expr) -> bool:
     return isinstance(expr, Const) and not expr.width and expr.value == 1
 
 
-def _may_be_empty(group: Group) -> bool:
+def _may_be_empty(group: ActionGroup) -> bool:
     return not _is_one(group.when) or not all(isinstance(among, Const) and among.value for _, among in group.levels)

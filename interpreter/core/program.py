@@ -20,7 +20,7 @@ EventKind = Literal[
 
 
 @dataclass(frozen=True, slots=True)
-class Event:
+class EventSite:
     """The static description of the events that one place in the program emits.
 
     `types` are those of the details, the first of which is always the acting player. `runtime/events.py` says what
@@ -35,7 +35,7 @@ class Event:
 
 
 @dataclass(frozen=True, slots=True)
-class Detail:
+class EventDetail:
     """An event's value. The seats in the mask `seen_by` (None: all) learn `value`; the rest learn `blind`."""
 
     value: Expr
@@ -58,7 +58,7 @@ class Emit:
     """Logs `Program.events[event]` for the seats in the mask `seen_by`. It cannot fault and changes no cell."""
 
     event: int
-    details: tuple[Detail, ...]
+    details: tuple[EventDetail, ...]
     seen_by: Expr | None = None
 
 
@@ -71,7 +71,7 @@ class Stall:
 
 
 @dataclass(frozen=True, slots=True)
-class Tick:
+class CountStep:
     """Counts a step of this turn, and stalls if that makes more than STEP_LIMIT. Every loop is bounded or has one."""
 
     stall: Stall
@@ -84,11 +84,11 @@ class NewTurn:
     stall: Stall
 
 
-Statement = Store | Emit | Tick | NewTurn
+Statement = Store | Emit | CountStep | NewTurn
 
 
 @dataclass(frozen=True, slots=True)
-class Group:
+class ActionGroup:
     """Legal actions: if `when` holds, one for each binding of the levels' variables to members of their sets.
 
     Levels nest like loops, lowest member first. Only `when`, the levels and the scores can fault. Taking an action
@@ -119,7 +119,7 @@ class Stop:
     at: Span
     seat: Expr
     source: int | None
-    groups: tuple[Group, ...]
+    groups: tuple[ActionGroup, ...]
     empty: int
     script: str = ""
     live: frozenset[Field] = frozenset()
@@ -142,11 +142,11 @@ class Branch:
 
 
 @dataclass(frozen=True, slots=True)
-class Over:
+class GameOver:
     """The game has ended; `Program.winners`, `drawn` and `payoffs` say how. All locals are 0 in the state vector."""
 
 
-Exit = Jump | Branch | Stop | Over | Stall
+Exit = Jump | Branch | Stop | GameOver | Stall
 
 
 @dataclass(slots=True)
@@ -154,11 +154,11 @@ class Block:
     """A basic block: statements that run in order, and one exit."""
 
     statements: list[Statement] = field(default_factory=list)
-    exit: Exit = Over()
+    exit: Exit = GameOver()
 
 
 @dataclass(frozen=True, slots=True)
-class Actions:
+class ActionRange:
     """A range of action numbers: `first` plus the operands' codes in mixed radix, the first operand highest.
 
     Each operand is (type, count of codes, the value of code 0). `name` is a label, or the spinner that is spun.
@@ -187,11 +187,11 @@ class Program:
     locals: frozenset[Field]
     scratch: tuple[Field, ...]
     blocks: tuple[Block, ...]
-    events: tuple[Event, ...]
+    events: tuple[EventSite, ...]
     sources: tuple[str, ...]
     strategies: tuple[str, ...]
-    decisions: tuple[Actions, ...]  # Decisions and chance each number their actions from 0.
-    outcomes: tuple[Actions, ...]
+    decisions: tuple[ActionRange, ...]  # Decisions and chance each number their actions from 0.
+    outcomes: tuple[ActionRange, ...]
     seat: Field  # Whose turn it is.
     winners: Field  # A set of seats. With none, and not `drawn`, everybody has lost.
     drawn: Field
@@ -201,6 +201,6 @@ class Program:
 OVER = -1
 
 
-def action_count(runs: tuple[Actions, ...]) -> int:
+def action_count(runs: tuple[ActionRange, ...]) -> int:
     """How many action numbers there are."""
     return runs[-1].first + runs[-1].count if runs else 0

@@ -7,39 +7,39 @@ from collections.abc import Callable, Iterable
 from typing import assert_never
 
 from .algebra import (
-    NO,
-    YES,
+    ONE,
+    ZERO,
     at_most,
-    bits,
     both,
     clamp,
     cond,
-    derive,
+    const_set,
+    empty_set,
     equal,
-    full,
+    full_set,
     is_zero,
     less,
     let,
     negate,
-    none,
     num,
     op,
     var,
+    with_summaries,
 )
-from .expressions import Checked, Cond, Const, Distance, Expr, Fold, Let, Links, Load, Lookup, Op, Spread, Untried, Var
+from .expressions import Checked, Cond, Const, Distance, Expr, Fold, Let, Links, Load, Lookup, Op, Untried, Var, Walk
 
 
 def bit(member: Expr, width: int) -> Expr:
     if (member.low >= width or member.high < 0) and not member.faults:
-        return none(width)
+        return empty_set(width)
     return op("bit", member, width=width)
 
 
-def meet(a: Expr, b: Expr) -> Expr:
+def intersect(a: Expr, b: Expr) -> Expr:
     for this, that in ((a, b), (b, a)):
         if isinstance(this, Const) and this.value == 0:
             return this
-        if isinstance(this, Const) and this == full(this.width):
+        if isinstance(this, Const) and this == full_set(this.width):
             return that
     return op("and", a, b, width=a.width)
 
@@ -52,7 +52,7 @@ def union(a: Expr, b: Expr) -> Expr:
 
 def union_of(sets: Iterable[Expr], width: int) -> Expr:
     """The union of many sets as a balanced tree, so that thousands nest only a dozen deep."""
-    level = list(sets) or [none(width)]
+    level = list(sets) or [empty_set(width)]
     while len(level) > 1:
         level = [union(*level[n : n + 2]) if n + 1 < len(level) else level[n] for n in range(0, len(level), 2)]
     return level[0]
@@ -62,18 +62,18 @@ def minus(a: Expr, b: Expr) -> Expr:
     return a if is_zero(a) or is_zero(b) else op("minus", a, b, width=a.width)
 
 
-def others(members: Expr) -> Expr:
-    if isinstance(members, Op) and members.op == "minus" and members.operands[0] == full(members.width):
+def complement(members: Expr) -> Expr:
+    if isinstance(members, Op) and members.op == "minus" and members.operands[0] == full_set(members.width):
         return members.operands[1]
-    return minus(full(members.width), members)
+    return minus(full_set(members.width), members)
 
 
 def only_if(test: Expr, members: Expr) -> Expr:
-    return cond(test, members, none(members.width))
+    return cond(test, members, empty_set(members.width))
 
 
 def _is_within_width(member: Expr, width: int) -> Expr:
-    return both(at_most(NO, member), less(member, num(width)))
+    return both(at_most(ZERO, member), less(member, num(width)))
 
 
 def has(members: Expr, member: Expr) -> Expr:
@@ -81,19 +81,19 @@ def has(members: Expr, member: Expr) -> Expr:
         low, high = max(member.low, 0), min(member.high, members.width - 1)
         possible = (1 << high + 1) - (1 << low) if low <= high else 0
         if not members.value & possible:
-            return NO
+            return ZERO
         if members.value & possible == possible:
             return _is_within_width(member, members.width)
     if isinstance(members, Op) and members.op == "bit":
         other = members.operands[0]
-        inside = YES if _is_within_width(other, members.width) == YES else _is_within_width(member, members.width)
+        inside = ONE if _is_within_width(other, members.width) == ONE else _is_within_width(member, members.width)
         return both(equal(member, other), inside)
     if (member.low >= members.width or member.high < 0) and not member.faults:
-        return NO
+        return ZERO
     return op("has", members, member, high=1)
 
 
-def single(members: Expr) -> tuple[Expr, Expr] | None:
+def as_singleton(members: Expr) -> tuple[Expr, Expr] | None:
     """If a set provably has at most one member: whether it has one, and which. Otherwise None."""
     match members:
         case Const(value) if value.bit_count() <= 1:
@@ -102,54 +102,56 @@ def single(members: Expr) -> tuple[Expr, Expr] | None:
             return _is_within_width(member, members.width), clamp(member, 0, members.width - 1)
         case Op("and", (a, b)):
             for this, that in ((a, b), (b, a)):
-                if found := single(this):
+                if found := as_singleton(this):
                     return both(found[0], has(that, found[1])), found[1]
-        case Op("minus", (a, b)) if found := single(a):
+        case Op("minus", (a, b)) if found := as_singleton(a):
             return both(found[0], negate(has(b, found[1]))), found[1]
-        case Cond(test, then, otherwise) if is_zero(otherwise) and (found := single(then)):
+        case Cond(test, then, otherwise) if is_zero(otherwise) and (found := as_singleton(then)):
             return both(test, found[0]), found[1]
     return None
 
 
-def any_in(members: Expr) -> Expr:
-    found = single(members)
+def is_nonempty(members: Expr) -> Expr:
+    found = as_singleton(members)
     return found[0] if found else op("any", members, high=1)
 
 
 def count(members: Expr) -> Expr:
-    found = single(members)
+    found = as_singleton(members)
     return found[0] if found else op("count", members, high=members.width)
 
 
 def first(members: Expr) -> Expr:
     """The lowest member of a set. For an empty set it is some number within the width."""
-    found = single(members)
+    found = as_singleton(members)
     return found[1] if found else op("first", members, high=members.width - 1)
 
 
 def fold(members: Expr, start: Expr, step: Callable[[Expr, Expr], Expr], low: int = 0, high: int = 0) -> Expr:
     """`step(total, member)` over a set. The caller promises that a numeric total stays from `low` to `high`."""
-    if found := single(members):
+    if found := as_singleton(members):
         return start if is_zero(found[0]) else cond(found[0], step(start, found[1]), start)
     member, total = var(0, members.width - 1), var(low, high, start.width)
-    return loop(members, start, member, total, step(total, member))
+    return hoisted_fold(members, start, member, total, step(total, member))
 
 
-def loop(members: Expr, start: Expr, member: Var, total: Var, step: Expr) -> Expr:
+def hoisted_fold(members: Expr, start: Expr, member: Var, total: Var, step: Expr) -> Expr:
     """A Fold, with its loop-invariant subexpressions hoisted into Lets around it."""
     if step is total:
         return start
     hoisted: list[tuple[Var, Expr]] = []
     step = _hoist(step, frozenset({member.id, total.id}), hoisted)
-    result: Expr = derive(Fold(members, start, member, total, step, width=total.width, low=total.low, high=total.high))
+    result: Expr = with_summaries(
+        Fold(members, start, member, total, step, width=total.width, low=total.low, high=total.high)
+    )
     for name, value in reversed(hoisted):
         result = let(name, value, result)
     return result
 
 
-def gather(members: Expr, width: int, sets: Callable[[Expr], Expr]) -> Expr:
+def union_over(members: Expr, width: int, sets: Callable[[Expr], Expr]) -> Expr:
     """The union of `sets(member)` over the members."""
-    return fold(members, none(width), lambda total, member: union(total, sets(member)))
+    return fold(members, empty_set(width), lambda total, member: union(total, sets(member)))
 
 
 def _hoist(expr: Expr, bound: frozenset[int], hoisted: list[tuple[Var, Expr]]) -> Expr:
@@ -175,25 +177,27 @@ def _hoist(expr: Expr, bound: frozenset[int], hoisted: list[tuple[Var, Expr]]) -
             inner.members = _hoist(inner.members, bound, hoisted)
         case Checked():
             inner.value = _hoist(inner.value, bound, hoisted)
-        case Spread():
+        case Walk():
             inner.through = _hoist(inner.through, bound, hoisted)
         case Const() | Var() | Untried() | Distance():
             pass
         case _:
             assert_never(inner)
-    return derive(inner)
+    return with_summaries(inner)
 
 
-def spread(links: tuple[Links, ...], which: Expr, origin: Expr, through: Expr, least: Expr, most: Expr | None) -> Expr:
+def walk_ends(
+    links: tuple[Links, ...], which: Expr, origin: Expr, through: Expr, least: Expr, most: Expr | None
+) -> Expr:
     if is_zero(origin) or (is_zero(least) and most == least):
         return origin
     if isinstance(which, Const) or len(links) == 1:
-        links, which = (links[min(which.low, len(links) - 1)],), NO
+        links, which = (links[min(which.low, len(links) - 1)],), ZERO
     if most is not None and most.high <= 1:
-        through = full(origin.width)
+        through = full_set(origin.width)
     which = clamp(which, 0, len(links) - 1)
-    return derive(Spread(links, which, origin, through, least, most, width=origin.width))
+    return with_summaries(Walk(links, which, origin, through, least, most, width=origin.width))
 
 
 def set_of(members: Iterable[int], width: int) -> Const:
-    return bits(sum(1 << member for member in set(members)), width)
+    return const_set(sum(1 << member for member in set(members)), width)

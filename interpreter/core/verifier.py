@@ -36,21 +36,21 @@ from .expressions import (
 )
 from .interval_analysis import Interval
 from .program import (
-    Actions,
+    ActionGroup,
+    ActionRange,
     Block,
     Branch,
+    CountStep,
     Emit,
     Exit,
-    Group,
+    GameOver,
     Jump,
     NewTurn,
-    Over,
     Program,
     Stall,
     Statement,
     Stop,
     Store,
-    Tick,
     action_count,
 )
 
@@ -98,7 +98,7 @@ class _ProgramVerifier:
         for ranges in (program.decisions, program.outcomes):
             self._check_action_ranges(ranges)
 
-    def _check_action_ranges(self, ranges: tuple[Actions, ...]) -> None:
+    def _check_action_ranges(self, ranges: tuple[ActionRange, ...]) -> None:
         first = 0
         for each in ranges:
             require(each.first == first and each.count >= 0, "ranges of action numbers must follow one another from 0")
@@ -116,7 +116,7 @@ class _ProgramVerifier:
                 for expr in _statement_expressions(statement):
                     self._check_number(expr, INT64, "an event's detail")
                     require(not expr.faults, "an event's detail can fault")
-            case Tick() | NewTurn():
+            case CountStep() | NewTurn():
                 pass
             case _:
                 assert_never(statement)
@@ -131,7 +131,7 @@ class _ProgramVerifier:
                 self._check_target(otherwise)
             case Stop():
                 self._check_stop(exit)
-            case Over() | Stall():
+            case GameOver() | Stall():
                 pass
             case _:
                 assert_never(exit)
@@ -152,7 +152,7 @@ class _ProgramVerifier:
             complete = all(len(shape) == len(program.strategies) for shape in shapes)
             require(complete and len(shapes) <= 1, "every group needs as many scores as the rest, for each strategy")
 
-    def _check_group(self, group: Group, actions: int) -> None:
+    def _check_group(self, group: ActionGroup, actions: int) -> None:
         self._check_number(group.when, TRUTH, "a group's condition")
         self._check_target(group.then)
         bound: list[Use] = []
@@ -189,7 +189,7 @@ def _statement_expressions(statement: Statement) -> list[Expr]:
         case Emit():
             details = (expr for each in statement.details for expr in (each.value, each.seen_by, each.blind))
             return [expr for expr in (statement.seen_by, *details) if expr]
-        case Tick() | NewTurn():
+        case CountStep() | NewTurn():
             return []
         case _:
             assert_never(statement)
@@ -241,7 +241,7 @@ def _unset_on_edges(
             # A stop that always has an option, such as a roll, names that option's own block as `empty`.
             if all(group.then != exit.empty for group in exit.groups):
                 yield exit.empty, unset
-        case Over() | Stall():
+        case GameOver() | Stall():
             pass
         case _:
             assert_never(exit)

@@ -9,22 +9,22 @@ from dataclasses import replace
 from typing import Literal, get_args
 
 from rulesrun.dsl import ir
-from rulesrun.dsl.diagnostics import RulesError, whole
+from rulesrun.dsl.diagnostics import RulesError, whole_file_span
 
-from ..bots.seating import Bot, listed_bots
 from ..runtime.argument_checks import check_games
+from ..runtime.bot_specs import Bot, list_bots
 from ..runtime.game import Game
 from ..runtime.state import State
 from ..runtime.view import View
 from .output.picture import Picture, format_of
 from .pages import board_page, turn_page, wheels_page
-from .paint.position import VisiblePosition
+from .paint.visible_position import VisiblePosition
 from .position_from_view import CaptionedPosition, position_after, position_in_view
 
-What = Literal["board", "wheels", "turn"]
+PictureKind = Literal["board", "wheels", "turn"]
 
 
-class Conflict(ValueError):
+class DrawArgumentError(ValueError):
     """The arguments of `draw` are invalid or contradict each other. The message names them in backticks."""
 
 
@@ -32,7 +32,7 @@ def draw(
     subject: Game | State | View,
     path: str | os.PathLike[str] | None = None,
     *,
-    what: What = "board",
+    what: PictureKind = "board",
     turn: int | None = None,
     seat: int | None = None,
     blank: bool = False,
@@ -51,7 +51,7 @@ def draw(
     """
     game = subject.game if isinstance(subject, State | View) else subject
     check_games(game)
-    named = listed_bots(bots)
+    named = list_bots(bots)
     given = {"turn": turn is not None, "seat": seat is not None, "blank": blank, "heat": heat}
     _check_arguments(subject, what, [name for name, is_given in given.items() if is_given], turn, games, bool(named))
     if path is not None:
@@ -99,28 +99,28 @@ def draw(
 def _check_arguments(
     subject: Game | State | View, what: str, given: list[str], turn: int | None, games: int | None, bots: bool
 ) -> None:
-    if what not in get_args(What):
-        raise Conflict(f"`what` must be board, wheels or turn, not {what!r}")
+    if what not in get_args(PictureKind):
+        raise DrawArgumentError(f"`what` must be board, wheels or turn, not {what!r}")
     if turn is not None and turn < 0:
-        raise Conflict("`turn` cannot be below 0")
+        raise DrawArgumentError("`turn` cannot be below 0")
     if games is not None and (games < 1 or "heat" not in given):
-        raise Conflict("`games` is how many games `heat` plays: at least 1, and only with it")
+        raise DrawArgumentError("`games` is how many games `heat` plays: at least 1, and only with it")
     for name in given:
         if what == "turn" or (what == "wheels" and name in ("blank", "heat")):
-            raise Conflict(f"`{name}` does not apply to a picture of the {what}")
+            raise DrawArgumentError(f"`{name}` does not apply to a picture of the {what}")
         if name in ("blank", "heat") and len(given) > 1:
-            raise Conflict(f"`{given[0]}` and `{given[1]}` do not go together")
+            raise DrawArgumentError(f"`{given[0]}` and `{given[1]}` do not go together")
         if not isinstance(subject, Game) and (name != "seat" or isinstance(subject, View)):
-            raise Conflict(f"`{name}` does not apply to a {type(subject).__name__}")
+            raise DrawArgumentError(f"`{name}` does not apply to a {type(subject).__name__}")
     if bots and not {"turn", "heat"}.intersection(given):
-        raise Conflict("`bots` play only for `turn` or `heat`")
+        raise DrawArgumentError("`bots` play only for `turn` or `heat`")
 
 
 def _base_rules(game: Game) -> ir.Rules:
     source = game.source.base
     if source is None:
         message = "this is not a variant, so it has no changes to show"
-        raise game.error(whole(game.source.file), message, "name a file that starts with `variant`")
+        raise game.error(whole_file_span(game.source.file), message, "name a file that starts with `variant`")
     # The variant may be for a number of players that its base does not allow.
     base = game.base if game.players in source.rules().player_counts else Game(source)
     assert base
@@ -138,7 +138,7 @@ def _position_to_draw(
         view = subject.view(seat) if isinstance(subject, State) else subject
         game, seat = view.game, view.seat
         position, when = position_in_view(view)
-    return CaptionedPosition(position, f"{when} As {game.words.player(seat - 1)} sees it." if seat else when)
+    return CaptionedPosition(position, f"{when} As {game.labels.player(seat - 1)} sees it." if seat else when)
 
 
 def rules_with_all_routes(game: Game) -> ir.Rules:
@@ -146,7 +146,7 @@ def rules_with_all_routes(game: Game) -> ir.Rules:
     rules, most = game.rules, max(game.rules.player_counts)
     if most > rules.players and any(not route.built_in for route in rules.routes):
         with suppress(RulesError):
-            full = game.source.rules(most, game.asked)
+            full = game.source.rules(most, game.explicit_options)
             if [space.name for space in full.board.spaces] == [space.name for space in rules.board.spaces]:
                 return rules.model_copy(update={"routes": full.routes})
     return rules

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 
 from rulesrun.dsl import ir
-from rulesrun.dsl.diagnostics import whole
+from rulesrun.dsl.diagnostics import whole_file_span
 
-from ..bots.seating import Bot, name_of
+from ..english import format_count
+from ..runtime.bot_specs import Bot, bot_name
 from ..runtime.game import Game
-from ..runtime.labels import many
-from ..runtime.tallies import Watch
+from ..runtime.tallies import TallySpec
 from ..simulation.batches import Workers
 from ..simulation.jobs import Job
 
@@ -23,13 +23,13 @@ def count_landings(
     nodes = (node for part in (*rules.turn, *rules.rules, *rules.procedures) for node in part.walk())
     if not any(isinstance(node, ir.Move) and node.landing and node.to.type == ir.SPACE for node in nodes):
         message = "nothing lands on a space in this game, so it has no heat map"
-        raise game.error(whole(game.source.file), message, "draw it without the heat")
-    job = Job(game, seed, bots, watch=Watch(events=frozenset(), landings=True))
+        raise game.error(whole_file_span(game.source.file), message, "draw it without the heat")
+    job = Job(game, seed, bots, watch=TallySpec(events=frozenset(), landings=True))
     with Workers() as workers:
         tally = workers.play(
             job, games or (DEFAULT_GAMES_WITH_SLOW_BOTS if job.strategies is None else DEFAULT_GAMES), progress=progress
         ).tally
     unfinished = f" ({tally.unfinished:,} unfinished)" * bool(tally.unfinished)
-    played = f"{many(tally.games, 'game')}{unfinished} for {many(game.players, 'player')}"
-    how = f"Mean landings on each space in {played}. Bots: {', '.join(map(name_of, bots)) or 'random'}. Seed {seed}."
+    played = f"{format_count(tally.games, 'game')}{unfinished} for {format_count(game.players, 'player')}"
+    how = f"Mean landings on each space in {played}. Bots: {', '.join(map(bot_name, bots)) or 'random'}. Seed {seed}."
     return [tally.landings[space] / tally.games for space in range(len(rules.board.spaces))], how

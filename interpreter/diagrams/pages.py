@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from rulesrun.dsl import ir
 
-from .layout.geometry import lay_out
+from .layout.board_layout import lay_out_board
 from .output.canvas import Canvas, flow, paragraph, stack
 from .output.palette import CHANGED, MUTED_INK
 from .output.picture import DrawnSpace, Picture
@@ -15,9 +15,9 @@ from .paint.captions import MARGIN
 from .paint.legend import paint_heat_scale, paint_legend
 from .paint.link_routing import space_id
 from .paint.off_board import paint_card_inventory, paint_holdings
-from .paint.position import VisiblePosition
-from .paint.styles import Looks
+from .paint.styles import Stylesheet
 from .paint.turn_chart import paint_turn
+from .paint.visible_position import VisiblePosition
 from .paint.wheels import paint_wheels
 from .variant_changes import VariantChanges, diff_variant
 
@@ -38,7 +38,7 @@ def board_page(
     show_legend: bool = True,
 ) -> Picture:
     """The board with what lies on it, or with the mean landings on each space. A game with no board shows the rest."""
-    styles = Looks(rules)
+    styles = Stylesheet(rules)
     changes = diff_variant(rules, base) if base else None
     head = _heading(rules, note) if show_title else Canvas()
     below = [_change_list(changes, base), paint_holdings(styles, position.holdings, _PAGE_WIDTH)]
@@ -53,7 +53,7 @@ def board_page(
         cards = paint_card_inventory(styles, position.holdings, _PAGE_WIDTH)
         return _page(rules, stack([head, *below, cards, flow([wheels, turn], _PAGE_WIDTH + 60, 36, 22)], 22))
 
-    layout = lay_out(rules)
+    layout = lay_out_board(rules)
     pitch = choose_pitch(layout, _PAGE_WIDTH)
     overlay = replace(changes.overlay if changes else Overlay(), heat=landings)
     board = paint_board(styles, layout, pitch, position, overlay)
@@ -91,7 +91,7 @@ def wheels_page(
 ) -> Picture:
     changes = diff_variant(rules, base) if base else None
     wheels = flow(
-        paint_wheels(Looks(rules), _PAGE_WIDTH, position.wheels, changes.declarations if changes else ()),
+        paint_wheels(Stylesheet(rules), _PAGE_WIDTH, position.wheels, changes.declarations if changes else ()),
         _PAGE_WIDTH,
         30,
         24,

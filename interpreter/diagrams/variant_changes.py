@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from rulesrun.dsl import ir
 
-from ..runtime.labels import spoken
+from ..english import without_underscores
 from .layout.links import Link, classify_links
 from .paint.board import Overlay
 from .paint.source_quotes import SourceQuoter
-from .paint.styles import Looks
+from .paint.styles import Stylesheet
 
 _MAX_LISTED = 12
 
@@ -59,12 +59,12 @@ def diff_variant(rules: ir.Rules, base: ir.Rules) -> VariantChanges:
         *(f"Removed: {' '.join(key).strip()}" for key in old_parts if key not in parts),
         *(f"{'Changed' if key in old_parts else 'New'}: {parts[key]}" for key in differing),
     ]
-    return VariantChanges(overlay, frozenset(name for _, name in differing), tuple(map(spoken, sentences)))
+    return VariantChanges(overlay, frozenset(name for _, name in differing), tuple(map(without_underscores, sentences)))
 
 
 def _trigger_spaces(rules: ir.Rules, names: list[str]) -> Iterator[str]:
     """The spaces whose marks or names trigger the named rules."""
-    styles = Looks(rules)
+    styles = Stylesheet(rules)
     triggers = {trigger for name in names for trigger in styles.triggers[name]}
     return (space.name for n, space in enumerate(rules.board.spaces) if triggers & {n, *styles.marks_of(n)})
 

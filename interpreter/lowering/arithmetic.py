@@ -9,34 +9,34 @@ from rulesrun.dsl.diagnostics import Span
 
 from ..core import algebra
 from ..core.algebra import (
-    NO,
-    YES,
+    ONE,
+    ZERO,
     add,
     at_most,
     both,
     checked,
     equal,
+    evaluate_once,
+    fault_unless,
     less,
     lookup,
     negate,
     num,
-    require,
-    share,
     unpack,
 )
-from ..core.expressions import LARGEST, SMALLEST, Expr, Fault
-from ..core.sets import bit, gather, minus, union_of
+from ..core.expressions import INT32_MAX, INT32_MIN, Expr, Fault
+from ..core.sets import bit, minus, union_of, union_over
 from .matches import BitSetMatch
 from .scope import Scope
 
-MOST_NUMBERS = 4096
+MAX_NUMBERS = 4096
 DEFAULT_RANGE_WIDTH = 256  # The width of a range whose bounds cannot be inferred from the rules.
 
 
 def check_overflow(number: Expr, at: Span) -> Expr:
     """A number, with a fault if it overflows 32 bits."""
-    message = f"this number leaves the range from {SMALLEST:,} to {LARGEST:,}"
-    return checked(number, SMALLEST, LARGEST, Fault(at, message, "keep it smaller, for example with `but at most`"))
+    message = f"this number leaves the range from {INT32_MIN:,} to {INT32_MAX:,}"
+    return checked(number, INT32_MIN, INT32_MAX, Fault(at, message, "keep it smaller, for example with `but at most`"))
 
 
 def are_same(scope: Scope, type: ir.Type, a: Expr, b: Expr) -> Expr:
@@ -55,7 +55,9 @@ def lower_operation(scope: Scope, node: ir.Operation, operands: list[Expr]) -> E
         case "/" | "mod":
             divide = algebra.div if node.operator == "/" else algebra.mod
             fault = Fault(node.at, "this divides by 0", "test first that the number `is not 0`")
-            return check_overflow(share(b, lambda by: require(negate(equal(by, NO)), fault, divide(a, by))), node.at)
+            return check_overflow(
+                evaluate_once(b, lambda by: fault_unless(negate(equal(by, ZERO)), fault, divide(a, by))), node.at
+            )
         case "min" | "max":
             return (algebra.minimum if node.operator == "min" else algebra.maximum)(a, b)
         case "<" | ">":
@@ -77,31 +79,31 @@ def lower_operation(scope: Scope, node: ir.Operation, operands: list[Expr]) -> E
 def number_range(at: Span, low: Expr, high: Expr) -> BitSetMatch:
     """The numbers from `low` to `high` as a bit set. Each needs an action number, so the range must be bounded."""
     base, top = low.low, max(high.high, low.low)
-    if top - base >= MOST_NUMBERS:
-        base = base if low.high - base < MOST_NUMBERS else 0
-        top = top if 0 <= top - base < MOST_NUMBERS else base + DEFAULT_RANGE_WIDTH - 1
+    if top - base >= MAX_NUMBERS:
+        base = base if low.high - base < MAX_NUMBERS else 0
+        top = top if 0 <= top - base < MAX_NUMBERS else base + DEFAULT_RANGE_WIDTH - 1
         message = f"these numbers go outside {base} to {top}, which is all that there is room for"
-        fault = Fault(at, message, f"bound them with `but at least` and `but at most`, to {MOST_NUMBERS:,} or fewer")
-        low, high = checked(low, base, LARGEST, fault), checked(high, SMALLEST, top, fault)
+        fault = Fault(at, message, f"bound them with `but at least` and `but at most`, to {MAX_NUMBERS:,} or fewer")
+        low, high = checked(low, base, INT32_MAX, fault), checked(high, INT32_MIN, top, fault)
     width = top - base + 1
     below = [(1 << count) - 1 for count in range(width + 1)]
 
     def under(number: Expr) -> Expr:
         return lookup(below, algebra.clamp(add(number, num(-base)), 0, width), width)
 
-    return BitSetMatch(minus(under(add(high, YES)), under(low)), base)
+    return BitSetMatch(minus(under(add(high, ONE)), under(low)), base)
 
 
 def union_of_numbers(scope: Scope, at: Span, sets: list[BitSetMatch]) -> BitSetMatch:
     """The union of sets of numbers, which may have different bases."""
     base = min((each.base for each in sets), default=0)
     width = max((each.base + each.members.width for each in sets), default=1) - base
-    if width > MOST_NUMBERS:
+    if width > MAX_NUMBERS:
         raise scope.game.make_error(
-            at, f"these numbers lie more than {MOST_NUMBERS:,} apart", "use labels to choose them"
+            at, f"these numbers lie more than {MAX_NUMBERS:,} apart", "use labels to choose them"
         )
 
     def moved(each: BitSetMatch) -> Expr:
-        return gather(each.members, width, lambda member: bit(add(member, num(each.base - base)), width))
+        return union_over(each.members, width, lambda member: bit(add(member, num(each.base - base)), width))
 
     return BitSetMatch(union_of(map(moved, sets), width), base)

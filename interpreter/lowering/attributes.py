@@ -6,7 +6,7 @@ from typing import assert_never
 
 from rulesrun.dsl import ir
 
-from ..core.algebra import NO, checked, clamp, cond, equal, load, lookup, num
+from ..core.algebra import ZERO, checked, clamp, cond, equal, load, lookup, num
 from ..core.expressions import Expr, Fault
 from . import properties
 from .scope import Scope
@@ -24,7 +24,7 @@ def lower_attribute(scope: Scope, node: ir.Attribute, thing: Expr) -> Expr:
         case "space":
             return clamp(properties.place_of(layout, type, thing), 0, layout.gone)
         case "picture":
-            shown: Expr = NO
+            shown: Expr = ZERO
             for n in range(thing.low, thing.high + 1):
                 picture = lookup([each.values[0] for each in rules.wheels[n].pictures], load(layout.wheels[n]))
                 shown = picture if n == thing.low else cond(equal(thing, num(n)), picture, shown)

@@ -6,10 +6,10 @@ from typing import assert_never
 
 from rulesrun.dsl import ir
 
-from ..core.algebra import YES, any_of, full, less, load, num
+from ..core.algebra import ONE, any_of, full_set, less, load, num
 from ..core.expressions import Expr
-from ..core.filters import where
-from ..core.sets import bit, others, set_of, union_of
+from ..core.filters import filter_set
+from ..core.sets import bit, complement, set_of, union_of
 from . import arithmetic, properties
 from .matches import BitSetMatch, Matches, MultisetMatch
 from .scope import Scope
@@ -22,19 +22,19 @@ def match_every(scope: Scope, type: ir.Type) -> Matches:
             storage, gone = layout.pieces[type.of], num(layout.gone)
 
             def in_play(piece: Expr) -> Expr:
-                return less(properties.place_of(layout, type, piece), gone) if storage.perishable else YES
+                return less(properties.place_of(layout, type, piece), gone) if storage.perishable else ONE
 
             return (
                 MultisetMatch(storage, in_play)
                 if storage.counts
-                else BitSetMatch(where(full(layout.width(type)), in_play))
+                else BitSetMatch(filter_set(full_set(layout.width(type)), in_play))
             )
         case "card":
             cards = layout.cards[type.of]
             lost = not cards.size or any(
                 isinstance(n, ir.Take) and n.for_good and n.thing.type == type for n in layout.nodes
             )
-            return BitSetMatch(others(load(cards.holds, YES)) if lost else full(cards.radix))
+            return BitSetMatch(complement(load(cards.contents, ONE)) if lost else full_set(cards.radix))
         case "pile":
             piles = (n for n, at in enumerate(layout.piles) if at.pile.cards == type.of)
             return BitSetMatch(set_of(piles, layout.width(type)))
@@ -43,7 +43,7 @@ def match_every(scope: Scope, type: ir.Type) -> Matches:
         case "player":
             return BitSetMatch(properties.players_still_in(layout))
         case "word" | "wheel" | "truth" | "number":
-            return BitSetMatch(full(layout.width(type)))
+            return BitSetMatch(full_set(layout.width(type)))
         case _:
             assert_never(type.sort)
 

@@ -8,11 +8,11 @@ from rulesrun.dsl import ir
 
 from ..core.algebra import load, pack, unpack
 from ..core.expressions import Expr, Load, Op
-from ..core.layout import PieceStore
+from ..core.layout import PieceStorage
 from .scope import Scope, TrackedPiece
 
 
-def multiset_storage(scope: Scope, type: ir.Type) -> PieceStore | None:
+def multiset_storage(scope: Scope, type: ir.Type) -> PieceStorage | None:
     """The storage of a kind of interchangeable pieces, or None for any other type."""
     storage = scope.layout.pieces[type.of] if type.sort == "piece" else None
     return storage if storage and storage.counts else None

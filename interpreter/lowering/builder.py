@@ -7,17 +7,17 @@ from contextlib import contextmanager
 
 from rulesrun.dsl.diagnostics import Span
 
-from ..core.algebra import NO, clamp, is_zero, load, num
+from ..core.algebra import ZERO, clamp, is_zero, load, num
 from ..core.expressions import Const, Expr, Field, Let, Load
 from ..core.program import Block, Branch, Exit, Jump, Statement, Store
-from ..core.sets import any_in, bit, first, minus, single
+from ..core.sets import as_singleton, bit, first, is_nonempty, minus
 
 
 def clamp_to_field(value: Expr, field: Field) -> Expr:
     return clamp(value, field.low, field.high)
 
 
-class Builder:
+class BlockBuilder:
     """The blocks under construction, the insertion point, and the locals that the blocks use."""
 
     def __init__(self) -> None:
@@ -29,7 +29,7 @@ class Builder:
         self.control_dependencies: frozenset[Field] = frozenset()  # What the enclosing conditions read.
         self.derived_from: dict[Field, frozenset[Field]] = {}  # For taint analysis: what each field depends on.
 
-    def label(self) -> int:
+    def new_block(self) -> int:
         """Add an empty block, and return its number."""
         self.blocks.append(Block())
         return len(self.blocks) - 1
@@ -37,24 +37,24 @@ class Builder:
     def add(self, statement: Statement) -> None:
         self.blocks[self.current].statements.append(statement)
 
-    def leave(self, exit: Exit, then: int | None = None) -> None:
+    def end_block(self, exit: Exit, then: int | None = None) -> None:
         """End the current block with `exit`. Writing goes on in `then`, or else in a new, unreachable block."""
         if isinstance(exit, Branch) and isinstance(exit.test, Const):
             exit = Jump(exit.then if exit.test.value else exit.otherwise)
         elif isinstance(exit, Branch):
             exit = Branch(exit.test, exit.then, exit.otherwise, self.at)
         self.blocks[self.current].exit = exit
-        self.current = self.label() if then is None else then
+        self.current = self.new_block() if then is None else then
 
-    def enter(self, label: int) -> None:
+    def fall_through(self, label: int) -> None:
         """End the current block with a jump to another, and go on writing there."""
-        self.leave(Jump(label), label)
+        self.end_block(Jump(label), label)
 
-    def leave_if(self, test: Expr, to: int) -> None:
-        rest = self.label()
-        self.leave(Branch(test, to, rest), rest)
+    def jump_if(self, test: Expr, to: int) -> None:
+        rest = self.new_block()
+        self.end_block(Branch(test, to, rest), rest)
 
-    def store(self, field: Field, value: Expr, index: Expr = NO) -> None:
+    def store(self, field: Field, value: Expr, index: Expr = ZERO) -> None:
         self.derived_from[field] = self.derived_from.get(field, frozenset()) | value.reads | self.control_dependencies
         value = clamp_to_field(value, field) if field.clamped else value
         self.add(Store(field, clamp(index, 0, len(field.initial) - 1), value, self.at))
@@ -99,32 +99,32 @@ class Builder:
 
     @contextmanager
     def when(self, test: Expr) -> Iterator[None]:
-        then, after, outer = self.label(), self.label(), self.control_dependencies
-        self.leave(Branch(test, then, after), then)
+        then, after, outer = self.new_block(), self.new_block(), self.control_dependencies
+        self.end_block(Branch(test, then, after), then)
         self.control_dependencies |= test.reads
         yield
         self.control_dependencies = outer
-        self.enter(after)
+        self.fall_through(after)
 
     @contextmanager
     def repeat(self, test: Expr) -> Iterator[int]:
         """Loop while `test` holds. Yields the block to jump to for a `break`."""
-        top, after = self.label(), self.label()
-        self.enter(top)
+        top, after = self.new_block(), self.new_block()
+        self.fall_through(top)
         with self.when(test):
             yield after
-            self.leave(Jump(top))
-        self.enter(after)
+            self.end_block(Jump(top))
+        self.fall_through(after)
 
     @contextmanager
     def for_each(self, members: Expr, pick: Callable[[Expr], Expr] = first) -> Iterator[Expr]:
         """Loop over a snapshot of a set, in the order that `pick` takes its members."""
-        if found := single(members):
+        if found := as_singleton(members):
             with self.when(found[0]):
                 yield found[1] if is_zero(found[0]) else self.snapshot(found[1])
             return
         left = self.new_variable("remaining", members)
-        with self.repeat(any_in(load(left))):
+        with self.repeat(is_nonempty(load(left))):
             member = self.snapshot(pick(load(left)))
             self.store(left, minus(load(left), bit(member, left.width)))
             yield member

@@ -8,13 +8,13 @@ from contextlib import contextmanager
 from rulesrun.dsl import ir
 from rulesrun.dsl.diagnostics import Span
 
-from ..core.algebra import NO, YES, add, both, checked, cond, either, equal, less, load, negate, num, sub
+from ..core.algebra import ONE, ZERO, add, both, checked, cond, either, equal, less, load, negate, num, sub
+from ..core.bit_masks import flags_and, flags_minus, flags_or
 from ..core.expressions import Expr, Fault
-from ..core.filters import where
-from ..core.flags import flags_and, flags_minus, flags_or
-from ..core.layout import CardStore
-from ..core.program import Detail
-from ..core.sets import bit, count, has, minus, single, union
+from ..core.filters import filter_set
+from ..core.layout import CardStorage
+from ..core.program import EventDetail
+from ..core.sets import as_singleton, bit, count, has, minus, union
 from .piles import cards_in, first_or_last_card, is_stacked, is_top, lookup_by_place
 from .properties import card_detail, seats_that_know
 from .scope import Scope
@@ -26,7 +26,7 @@ class CardLowering:
     def __init__(self, scope: Scope, type: ir.Type, at: Span) -> None:
         self.scope, self.type, self.at = scope, type, at
         self.code, self.layout = scope.code, scope.layout
-        self.storage: CardStore = scope.layout.cards[type.of]
+        self.storage: CardStorage = scope.layout.cards[type.of]
         self.everybody = num((1 << self.layout.players) - 1)
         piles = [at.pile for at in self.layout.piles if at.pile.cards == type.of]
         self.has_unordered_piles = any(not pile.ordered for pile in piles)
@@ -36,8 +36,8 @@ class CardLowering:
 
     def in_unordered_pile(self, place: Expr) -> Expr:
         layout = self.layout
-        loose = lookup_by_place(layout, lambda each: each != layout.gone and layout.is_loose(each), place)
-        return loose if self.has_unordered_piles else NO
+        loose = lookup_by_place(layout, lambda each: each != layout.gone and layout.is_unordered(each), place)
+        return loose if self.has_unordered_piles else ZERO
 
     @contextmanager
     def for_each(self, cards: Expr) -> Iterator[Expr]:
@@ -71,7 +71,7 @@ class CardLowering:
     def show(self, cards: Expr, seats: Expr) -> None:
         code, storage = self.code, self.storage
         cards, seats = (
-            (cards if single(cards) and cards.reads <= code.stable else code.snapshot(cards)),
+            (cards if as_singleton(cards) and cards.reads <= code.stable else code.snapshot(cards)),
             code.snapshot(seats),
         )
         with self.for_each(cards) as card:
@@ -99,10 +99,10 @@ class CardLowering:
         """Flag the cards for `sort_cards` before the next turn. What setup alone does is the same in every game."""
         if self.scope.in_setup and not self.has_unordered_piles:
             return
-        untidy = self.scope.game.untidy
+        untidy = self.scope.game.needs_sorting
         if self.type.of not in untidy:
-            untidy[self.type.of] = self.layout.number(f"{self.type.of} untidy", [0], 0, 1)
-        self.code.store(untidy[self.type.of], YES)
+            untidy[self.type.of] = self.layout.add_number_field(f"{self.type.of} untidy", [0], 0, 1)
+        self.code.store(untidy[self.type.of], ONE)
 
     def _reveal(self, card: Expr, cards: Expr, seats: Expr) -> Expr:
         """Mark `card`, one of `cards` that are shown together, as seen by `seats`. Returns its place."""
@@ -110,7 +110,9 @@ class CardLowering:
         place = code.snapshot(load(storage.place, card))
         with code.when(self.in_unordered_pile(place)):
             # A seat must not learn whether this is the copy that it saw before, or another with the same face.
-            twins = where(minus(cards_in(self.layout, storage, place), cards), lambda c: self._have_same_face(c, card))
+            twins = filter_set(
+                minus(cards_in(self.layout, storage, place), cards), lambda c: self._have_same_face(c, card)
+            )
             with code.for_each(twins) as twin, code.when(negate(load(storage.faceup, twin))):
                 forgotten = flags_minus(seats, self.viewers(place))
                 code.store(storage.seen, flags_minus(load(storage.seen, twin), forgotten), twin)
@@ -128,7 +130,7 @@ class CardLowering:
         self.code.snapshot(checked(equal(place, num(self.layout.gone)), 0, 0, fault))
         return place, self.code.snapshot(load(self.storage.height, card))
 
-    def _event_detail(self, card: Expr, place: Expr, height: Expr) -> tuple[ir.Type, Detail]:
+    def _event_detail(self, card: Expr, place: Expr, height: Expr) -> tuple[ir.Type, EventDetail]:
         storage = self.storage
         return self.type, card_detail(storage, place, height, load(storage.face, card), load(storage.seen, card))
 
@@ -151,7 +153,7 @@ class CardLowering:
         code, storage = self.code, self.storage
         with code.when(both(is_stacked(self.layout, place), negate(is_top(self.layout, storage, card)))):
             self._shift_heights(
-                where(cards_in(self.layout, storage, place), lambda c: less(height, load(storage.height, c))), -1
+                filter_set(cards_in(self.layout, storage, place), lambda c: less(height, load(storage.height, c))), -1
             )
         self._update_index(card, place, present=False)
 
@@ -160,7 +162,7 @@ class CardLowering:
         if under:
             with self.code.when(stacked):
                 self._shift_heights(below, 1)
-        self.code.store(self.storage.height, NO if under else cond(stacked, count(below), NO), card)
+        self.code.store(self.storage.height, ZERO if under else cond(stacked, count(below), ZERO), card)
         self._set_place(card, place)
 
     def _shift_heights(self, cards: Expr, by: int) -> None:
@@ -182,11 +184,11 @@ class CardLowering:
                     message = f"there is a {self.type.of} on that space already"
                     fault = Fault(self.at, message, "a space holds one of each kind of card: use a pile for more")
                     taken = both(
-                        has(load(storage.covered), place), negate(equal(load(storage.on, place), add(card, YES)))
+                        has(load(storage.covered), place), negate(equal(load(storage.on, place), add(card, ONE)))
                     )
                     code.snapshot(checked(taken, 0, 0, fault))
-                code.store(storage.on, add(card, YES) if present else NO, place)
+                code.store(storage.on, add(card, ONE) if present else ZERO, place)
                 code.store(storage.covered, change(load(storage.covered), bit(place, self.layout.board_width)))
         with code.when(negate(less(place, spare))):
             cards = change(cards_in(self.layout, storage, place), bit(card, storage.radix))
-            code.store(storage.holds, cards, sub(place, spare))
+            code.store(storage.contents, cards, sub(place, spare))

@@ -9,14 +9,14 @@ from dataclasses import replace
 from rulesrun.dsl import ir
 from rulesrun.dsl.diagnostics import Span
 
-from ..core.algebra import NO, YES, add, is_zero, load, num, pack, sub, unpack
+from ..core.algebra import ONE, ZERO, add, is_zero, load, num, pack, sub, unpack
 from ..core.expressions import Const, Expr, Field, Load
-from ..core.program import Actions, Group, Jump
+from ..core.program import ActionGroup, ActionRange, Jump
 from . import descriptions
+from .action_sets import ActionSet, action_sets, with_operands
 from .bindings import bind, multiset_storage
 from .cards import CardLowering
 from .matches import sum_over
-from .options import ActionSet, action_sets, with_operands
 from .properties import event_detail
 from .scope import Scope
 from .stops import CardAddresses, draw_card, emit_stop
@@ -26,7 +26,7 @@ LowerScript = Callable[[Scope, ir.Script], None]
 
 def lower_choose(scope: Scope, node: ir.Choose, run: LowerScript) -> None:
     code = scope.code
-    empty, after = code.label(), code.label()
+    empty, after = code.new_block(), code.new_block()
     offers = [_OfferLowering(scope, node, index) for index in range(len(node.offers))]
     nouns = [operand.local.type.of or operand.local.type.sort for operand in node.offers[0].operands]
     groups = [group for offer in offers for group in offer.groups()]
@@ -35,7 +35,7 @@ def lower_choose(scope: Scope, node: ir.Choose, run: LowerScript) -> None:
         if offer.action_sets:
             code.current = offer.then
             run(offer.taken(), offer.offer.body)
-            code.leave(Jump(after))
+            code.end_block(Jump(after))
     code.current = empty
     if node.otherwise is None:
         moves = nouns and all(each.local.type.sort in ("piece", "space") for each in node.offers[0].operands)
@@ -43,10 +43,10 @@ def lower_choose(scope: Scope, node: ir.Choose, run: LowerScript) -> None:
     if scope.game.trace:
         _emit_match_counts(scope, node)
     if node.otherwise is None:
-        code.leave(Jump(scope.script_end))
+        code.end_block(Jump(scope.script_end))
     else:
         run(scope, node.otherwise)
-    code.enter(after)
+    code.fall_through(after)
 
 
 class _OfferLowering:
@@ -55,25 +55,27 @@ class _OfferLowering:
     def __init__(self, scope: Scope, node: ir.Choose, index: int) -> None:
         self.scope, self.node, self.index, self.offer = scope, node, index, node.offers[index]
         self.action_sets = action_sets(scope, self.offer, node.at_random)
-        self.then = scope.code.label()
+        self.then = scope.code.new_block()
         self.binds: list[list[tuple[Field, Expr]]] = [[] for _ in self.action_sets]
         self.values = [self._operand(n) for n in range(len(self.offer.operands))] if self.action_sets else []
 
-    def groups(self) -> list[Group]:
+    def groups(self) -> list[ActionGroup]:
         if not self.action_sets:
             return []
         domains = tuple(self._domain(n) for n in range(len(self.offer.operands)))
         count = math.prod(size for _, size, _ in domains)
-        wanted = Actions(self.node.at, "pick" if self.node.at_random else "choose", self.offer.label, 0, count, domains)
+        wanted = ActionRange(
+            self.node.at, "pick" if self.node.at_random else "choose", self.offer.label, 0, count, domains
+        )
         first = self.scope.game.allocate_actions((self.node.id, self.index), wanted)
         groups = []
         for each, binds in zip(self.action_sets, self.binds, strict=True):
-            action: Expr = NO
+            action: Expr = ZERO
             for chosen, (_, size, base) in zip(each.chosen, domains, strict=True):
                 action = pack(action, sub(chosen.code, num(base)), size)
             numbered = add(action, num(first))
             groups.append(
-                Group(each.when, each.levels, numbered, each.weight, tuple(binds), self.then, self._scores(each))
+                ActionGroup(each.when, each.levels, numbered, each.weight, tuple(binds), self.then, self._scores(each))
             )
         return groups
 
@@ -96,7 +98,7 @@ class _OfferLowering:
             low = min(each.chosen[n].code.low for each in self.action_sets)
             return type, max(each.chosen[n].code.high for each in self.action_sets) - low + 1, low
         if type.sort == "card":
-            return type, len(layout.card_spots(type.of)), 0
+            return type, len(layout.card_addresses(type.of)), 0
         return type, layout.bounds(type)[1] + 1 if multiset_storage(self.scope, type) else layout.width(type), 0
 
     def _bind_value(self, name: str, values: list[Expr], secret: bool = False) -> Expr:
@@ -144,7 +146,7 @@ class _OfferLowering:
         scope = replace(with_operands(self.scope, self.offer, action_set), in_strategy=True)
         return tuple(
             tuple(
-                descriptions.value(scope, preference.score) if preference.offer in (None, self.index) else NO
+                descriptions.value(scope, preference.score) if preference.offer in (None, self.index) else ZERO
                 for preference in strategy.preferences
                 if preference.choice == self.node.id
             )
@@ -157,17 +159,17 @@ def _emit_match_counts(scope: Scope, node: ir.Choose) -> None:
 
     def matching(scope: Scope, before: tuple[ir.Operand, ...], things: ir.Things) -> Expr:
         if not before:
-            return sum_over(descriptions.lower_parts(scope, things), lambda _: YES)
+            return sum_over(descriptions.lower_parts(scope, things), lambda _: ONE)
         parts = descriptions.lower_parts(scope, before[0].things)
         return sum_over(parts, lambda thing: matching(scope.with_value(before[0].local, thing), before[1:], things))
 
     for offer in node.offers:
         if offer.condition:
-            scope.emit("why", offer.condition.at, (ir.TRUTH, NO), name=offer.label, seen_by=NO)
+            scope.emit("why", offer.condition.at, (ir.TRUTH, ZERO), name=offer.label, seen_by=ZERO)
         for n, operand in enumerate(offer.operands):
             for layer, at in _description_prefixes(operand.things):
                 found = scope.code.snapshot(matching(scope, offer.operands[:n], layer))
-                scope.emit("why", at, (ir.NUMBER, found), name=operand.local.name, seen_by=NO)
+                scope.emit("why", at, (ir.NUMBER, found), name=operand.local.name, seen_by=ZERO)
 
 
 def _description_prefixes(things: ir.Things) -> list[tuple[ir.Things, Span]]:

@@ -8,29 +8,29 @@ from typing import assert_never
 from rulesrun.dsl import ir
 
 from ..core.algebra import (
-    NO,
-    YES,
+    ONE,
+    ZERO,
     add,
     any_of,
     both,
     clamp,
     cond,
-    derive,
     equal,
-    full,
+    evaluate_once,
+    fault_unless,
+    full_set,
     less,
     load,
     lookup,
     negate,
     num,
-    require,
-    share,
     sub,
+    with_summaries,
 )
+from ..core.bit_masks import has_flag
 from ..core.expressions import Distance, Expr, Fault, Var
-from ..core.filters import where
-from ..core.flags import flagged
-from ..core.sets import any_in, bit, first, gather, has, single, union_of
+from ..core.filters import filter_set
+from ..core.sets import as_singleton, bit, first, has, is_nonempty, union_of, union_over
 from . import arithmetic, base_matches, properties, reach
 from .attributes import lower_attribute
 from .matches import (
@@ -58,7 +58,7 @@ def value(scope: Scope, node: ir.Value) -> Expr:
 def lower_things(scope: Scope, node: ir.Things) -> Matches:
     """Lower a description, within the limits on size and cost."""
     match = _things(scope, node)
-    scope.game.check_cost(node.at, match.members if isinstance(match, BitSetMatch) else NO)
+    scope.game.check_cost(node.at, match.members if isinstance(match, BitSetMatch) else ZERO)
     return match
 
 
@@ -80,7 +80,7 @@ def _value(scope: Scope, node: ir.Value) -> Expr:
         case ir.Attribute():
             return lower_attribute(scope, node, value(scope, node.of))
         case ir.PileOf():
-            owner = scope.require_player(value(scope, node.owner), node.at) if node.owner else NO
+            owner = scope.require_player(value(scope, node.owner), node.at) if node.owner else ZERO
             return add(first_pile(layout, node.pile), owner)
         case ir.SpaceAt():
             return reach.space_at(scope, node, [value(scope, index) for index in node.indices])
@@ -88,7 +88,7 @@ def _value(scope: Scope, node: ir.Value) -> Expr:
             if node.of and node.among:
                 storage, cards = layout.cards[node.of.type.of], lower_bit_set(scope, node.among)
                 return is_end_among(layout, storage, value(scope, node.of), cards, node.name == "top")
-            return properties.has_quality(scope, node, value(scope, node.of) if node.of else NO)
+            return properties.has_quality(scope, node, value(scope, node.of) if node.of else ZERO)
         case ir.Marked():
             return properties.has_mark(scope, node.thing.type, value(scope, node.thing), value(scope, node.word))
         case ir.Lies():
@@ -102,9 +102,9 @@ def _value(scope: Scope, node: ir.Value) -> Expr:
         case ir.Distance():
             way = scope.game.ways.merged(node.heading)
             seat = clamp(value(scope, node.heading.seat), 0, len(way) - 1)
-            through = lower_bit_set(scope, node.through) if node.through else full(way[0].size)
+            through = lower_bit_set(scope, node.through) if node.through else full_set(way[0].size)
             origin, goal = lower_bit_set(scope, node.origin), lower_bit_set(scope, node.goal)
-            return derive(Distance(way, seat, origin, through, goal, high=way[0].size))
+            return with_summaries(Distance(way, seat, origin, through, goal, high=way[0].size))
         case ir.Line():
             ways, seat = scope.game.ways.separate(node.heading), value(scope, node.heading.seat)
             return longest_line(ways, seat, lower_bit_set(scope, node.spaces), value(scope, node.through))
@@ -138,7 +138,7 @@ def _things(scope: Scope, node: ir.Things) -> Matches:
             best = extreme(split_match(layout, among_these), amount, node.most)
             if isinstance(among_these, MultisetMatch):
                 return restrict(among_these, lambda thing: equal(amount(thing), best))
-            found = share(
+            found = evaluate_once(
                 best, lambda held: _bit_set_of(restrict(among_these, lambda thing: equal(amount(thing), held)))
             )
             return BitSetMatch(found, among_these.base)
@@ -219,7 +219,7 @@ def _bit_set_of(match: Matches) -> Expr:
 
 def _share(type: ir.Type, thing: Expr, body: Callable[[Expr], Expr]) -> Expr:
     # A variable would hide a piece code's two halves from `unpack`, and change how `knows_card` reads a card.
-    return body(thing) if type.sort in ("piece", "card") and thing.size < 40 else share(thing, body)
+    return body(thing) if type.sort in ("piece", "card") and thing.size < 40 else evaluate_once(thing, body)
 
 
 def _function_of(scope: Scope, each: ir.Local, node: ir.Value) -> Callable[[Expr], Expr]:
@@ -251,7 +251,7 @@ def _line_comparison(scope: Scope, node: ir.Operation) -> Expr | None:
 def counter_index(scope: Scope, node: ir.Count) -> Expr:
     """The index of a counter's cell in its field."""
     if node.holder is None:
-        return NO
+        return ZERO
     which = value(scope, node.holder)
     if node.holder.type.sort == "piece":
         return which
@@ -272,7 +272,7 @@ def counter_audience(scope: Scope, node: ir.Count, cell: Expr) -> Expr | None:
             owner = cell if counter.per.sort == "player" else properties.owner_of(scope, counter.per, cell)
             return lookup([1 << seat for seat in range(scope.layout.players)], owner)
         case "owner" | "nobody":
-            return NO
+            return ZERO
         case _:
             assert_never(counter.seen_by)
 
@@ -282,7 +282,7 @@ def _counter_value(scope: Scope, node: ir.Count) -> Expr:
     audience = counter_audience(scope, node, cell) if scope.in_strategy else None
     if audience is None:
         return load(field, cell)
-    return cond(flagged(audience, scope.you), load(field, cell), num(field.initial[0]))
+    return cond(has_flag(audience, scope.you), load(field, cell), num(field.initial[0]))
 
 
 def _lies(scope: Scope, node: ir.Lies) -> Expr:
@@ -292,7 +292,9 @@ def _lies(scope: Scope, node: ir.Lies) -> Expr:
         storage = layout.cards[type.of]
         if node.places.type.sort == "pile":
             piles = num(layout.stride)
-            return has(gather(places, storage.radix, lambda pile: cards_in(layout, storage, add(pile, piles))), thing)
+            return has(
+                union_over(places, storage.radix, lambda pile: cards_in(layout, storage, add(pile, piles))), thing
+            )
         if isinstance(thing, Var):
             return has(cards_on(storage, places), thing)
     return has(places, properties.place_of(layout, type, thing))
@@ -304,7 +306,7 @@ def _summary(scope: Scope, node: ir.Summary) -> Expr:
         case "any":
             return exists(found)
         case "count":
-            return sum_over(found, lambda _: YES)
+            return sum_over(found, lambda _: ONE)
         case "one":
             return _unique_thing(scope, node, found)
         case _:
@@ -319,19 +321,19 @@ def _unique_thing(scope: Scope, node: ir.Summary, found: list[MatchPart]) -> Exp
         nothing = Fault(node.at, "this bears no word of that kind", "test first with `is`, as in `its suit is a suit`")
     several = Fault(node.at, f"there is more than one such {noun}", "say which, or use `choose` or `pick … at random`")
     features = properties.distinguishing_features(scope.layout, node.type)
-    if not features or single(found[0].members):
-        return unique(found, nothing, several, NO)
+    if not features or as_singleton(found[0].members):
+        return unique(found, nothing, several, ZERO)
 
     def unless_any_differs(things: Expr, one: Expr) -> Expr:
-        differing = where(things, lambda other: any_of(negate(equal(of(other), of(one))) for of in features))
-        return require(any_in(things), nothing, require(negate(any_in(differing)), several, one))
+        differing = filter_set(things, lambda other: any_of(negate(equal(of(other), of(one))) for of in features))
+        return fault_unless(is_nonempty(things), nothing, fault_unless(negate(is_nonempty(differing)), several, one))
 
     def taken(things: Expr) -> Expr:
         cards = scope.layout.cards[node.type.of] if node.type.sort == "card" else None
         one = first_or_last_card(cards, things, last=True) if cards else first(things)
-        return share(one, lambda held: unless_any_differs(things, held))
+        return evaluate_once(one, lambda held: unless_any_differs(things, held))
 
-    return share(found[0].members, taken)
+    return evaluate_once(found[0].members, taken)
 
 
 def _total(scope: Scope, node: ir.Total) -> Expr:
@@ -340,7 +342,7 @@ def _total(scope: Scope, node: ir.Total) -> Expr:
         case "total":
             return arithmetic.check_overflow(sum_over(found, amount), node.at)
         case "highest" | "lowest":
-            return cond(exists(found), extreme(found, amount, node.how == "highest"), NO)
+            return cond(exists(found), extreme(found, amount, node.how == "highest"), ZERO)
         case _:
             assert_never(node.how)
 
@@ -356,4 +358,4 @@ def _places(scope: Scope, node: ir.Things) -> Expr:
     match = lower_things(scope, node)
     if isinstance(match, MultisetMatch):
         return union_of((part.members for part in split_match(layout, match) if not part.spare), width)
-    return gather(match.members, width, under)
+    return union_over(match.members, width, under)

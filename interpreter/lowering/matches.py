@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..core.algebra import (
-    NO,
-    YES,
+    ONE,
+    ZERO,
     add,
     any_of,
     both,
@@ -15,7 +15,9 @@ from ..core.algebra import (
     cond,
     conjuncts,
     equal,
-    full,
+    evaluate_once,
+    fault_unless,
+    full_set,
     is_zero,
     less,
     load,
@@ -24,14 +26,12 @@ from ..core.algebra import (
     mul,
     num,
     pack,
-    require,
-    share,
     var,
 )
-from ..core.expressions import LARGEST, SMALLEST, Expr, Fault, Field, Op
-from ..core.filters import where
-from ..core.layout import Layout, PieceStore
-from ..core.sets import any_in, count, first, fold, only_if, single
+from ..core.expressions import INT32_MAX, INT32_MIN, Expr, Fault, Field, Op
+from ..core.filters import filter_set
+from ..core.layout import PieceStorage, StateLayout
+from ..core.sets import as_singleton, count, first, fold, is_nonempty, only_if
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class BitSetMatch:
 class MultisetMatch:
     """Interchangeable pieces, which are stored as counts: those in play whose code passes `test`."""
 
-    storage: PieceStore
+    storage: PieceStorage
     test: Callable[[Expr], Expr]
 
 
@@ -63,16 +63,16 @@ class MatchPart:
     spare: bool = False
 
     def copies(self, member: Expr) -> Expr:
-        return load(self.counts, self.value(member)) if self.counts else YES
+        return load(self.counts, self.value(member)) if self.counts else ONE
 
 
 def restrict(match: Matches, test: Callable[[Expr], Expr]) -> Matches:
     if isinstance(match, MultisetMatch):
         return MultisetMatch(match.storage, lambda piece: both(match.test(piece), test(piece)))
-    return BitSetMatch(where(match.members, lambda member: test(add(member, num(match.base)))), match.base)
+    return BitSetMatch(filter_set(match.members, lambda member: test(add(member, num(match.base)))), match.base)
 
 
-def split_match(layout: Layout, match: Matches) -> list[MatchPart]:
+def split_match(layout: StateLayout, match: Matches) -> list[MatchPart]:
     """A match as disjoint parts."""
     if isinstance(match, BitSetMatch):
         return [MatchPart(match.members, lambda member: add(member, num(match.base)))]
@@ -80,7 +80,7 @@ def split_match(layout: Layout, match: Matches) -> list[MatchPart]:
     return [part for part in parts if not is_zero(part.members)]
 
 
-def _identities(layout: Layout, multiset: MultisetMatch) -> list[tuple[Expr, Expr]]:
+def _identities(layout: StateLayout, multiset: MultisetMatch) -> list[tuple[Expr, Expr]]:
     """The identities that can match, each with a condition: only one, if the test fixes the identity."""
     total = len(multiset.storage.identities)
     if total > 1:
@@ -90,10 +90,10 @@ def _identities(layout: Layout, multiset: MultisetMatch) -> list[tuple[Expr, Exp
                 other = part.operands[part.operands[0] == identity]
                 if not other.free & {identity.id, place.id} and not other.faults:
                     return [(less(other, num(total)), clamp(other, 0, total - 1))]
-    return [(YES, num(each)) for each in range(total)]
+    return [(ONE, num(each)) for each in range(total)]
 
 
-def _parts(layout: Layout, multiset: MultisetMatch, when: Expr, identity: Expr) -> list[MatchPart]:
+def _parts(layout: StateLayout, multiset: MultisetMatch, when: Expr, identity: Expr) -> list[MatchPart]:
     storage = multiset.storage
     assert storage.spaces and storage.counts
 
@@ -102,23 +102,25 @@ def _parts(layout: Layout, multiset: MultisetMatch, when: Expr, identity: Expr) 
 
     spare = at(num(layout.spare))
     standing = (
-        where(load(storage.spaces, identity), lambda space: multiset.test(at(space))) if layout.spare else full(0)
+        filter_set(load(storage.spaces, identity), lambda space: multiset.test(at(space)))
+        if layout.spare
+        else full_set(0)
     )
     passes = multiset.test(spare)
-    waiting = NO if is_zero(passes) else both(less(NO, load(storage.counts, spare)), passes)
+    waiting = ZERO if is_zero(passes) else both(less(ZERO, load(storage.counts, spare)), passes)
     return [
         MatchPart(standing if is_zero(standing) else only_if(when, standing), at, storage.counts),
-        MatchPart(only_if(both(when, waiting), full(1)), lambda _: spare, storage.counts, spare=True),
+        MatchPart(only_if(both(when, waiting), full_set(1)), lambda _: spare, storage.counts, spare=True),
     ]
 
 
 def exists(parts: list[MatchPart]) -> Expr:
-    return any_of(any_in(part.members) for part in parts)
+    return any_of(is_nonempty(part.members) for part in parts)
 
 
 def sum_over(parts: list[MatchPart], amount: Callable[[Expr], Expr]) -> Expr:
     """The sum of a number over every copy of every thing."""
-    result: Expr = NO
+    result: Expr = ZERO
     for part in parts:
         result = add(result, _total(part, amount))
     return result
@@ -129,15 +131,15 @@ def _total(part: MatchPart, amount: Callable[[Expr], Expr]) -> Expr:
         return mul(amount(part.value(member)), part.copies(member))
 
     sample = each(var(0, part.members.width - 1))
-    if sample == YES:
+    if sample == ONE:
         return count(part.members)
     low, high = (bound * part.members.width for bound in (min(sample.low, 0), max(sample.high, 0)))
-    return fold(part.members, NO, lambda so_far, member: add(so_far, each(member)), low, high)
+    return fold(part.members, ZERO, lambda so_far, member: add(so_far, each(member)), low, high)
 
 
 def extreme(parts: list[MatchPart], amount: Callable[[Expr], Expr], most: bool) -> Expr:
     """The highest or lowest `amount` over the things; the opposite end of the 32-bit range if there is none."""
-    result: Expr = num(SMALLEST if most else LARGEST)
+    result: Expr = num(INT32_MIN if most else INT32_MAX)
     for part in parts:
         result = _extreme(part, amount, maximum if most else minimum, result)
     return result
@@ -149,7 +151,7 @@ def _extreme(
     def step(so_far: Expr, member: Expr) -> Expr:
         return better(so_far, amount(part.value(member)))
 
-    return fold(part.members, start, step, SMALLEST, LARGEST)
+    return fold(part.members, start, step, INT32_MIN, INT32_MAX)
 
 
 def unique(parts: list[MatchPart], nothing: Fault, several: Fault, fallback: Expr) -> Expr:
@@ -158,15 +160,17 @@ def unique(parts: list[MatchPart], nothing: Fault, several: Fault, fallback: Exp
         part = parts[0]
 
         def of(members: Expr) -> Expr:
-            value = require(less(count(members), num(2)), several, part.value(first(members)))
-            return require(any_in(members), nothing, value)
+            value = fault_unless(less(count(members), num(2)), several, part.value(first(members)))
+            return fault_unless(is_nonempty(members), nothing, value)
 
-        return of(part.members) if single(part.members) else share(part.members, of)
-    found: Expr = NO
+        return of(part.members) if as_singleton(part.members) else evaluate_once(part.members, of)
+    found: Expr = ZERO
     value = fallback
     for part in parts:
         found, value = (
             add(found, count(part.members)),
-            cond(any_in(part.members), part.value(first(part.members)), value),
+            cond(is_nonempty(part.members), part.value(first(part.members)), value),
         )
-    return share(found, lambda held: require(less(NO, held), nothing, require(equal(held, YES), several, value)))
+    return evaluate_once(
+        found, lambda held: fault_unless(less(ZERO, held), nothing, fault_unless(equal(held, ONE), several, value))
+    )

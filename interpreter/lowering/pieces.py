@@ -9,30 +9,30 @@ from rulesrun.dsl import ir
 from rulesrun.dsl.diagnostics import Span
 
 from ..core.algebra import (
-    NO,
-    YES,
+    ONE,
+    ZERO,
     add,
     any_of,
     both,
     checked,
     cond,
+    empty_set,
     equal,
     less,
     load,
     mod,
     mul,
-    none,
     num,
     pack,
     sub,
     unpack,
 )
+from ..core.bit_masks import has_flag
 from ..core.expressions import Expr, Fault, Field, Load
-from ..core.filters import where
-from ..core.flags import flagged
-from ..core.layout import PieceStore
+from ..core.filters import filter_set
+from ..core.layout import PieceStorage
 from ..core.program import Jump
-from ..core.sets import any_in, bit, first, has, minus, union
+from ..core.sets import bit, first, has, is_nonempty, minus, union
 from .bindings import tracked_name
 from .matches import MatchPart
 from .scope import Scope
@@ -62,17 +62,19 @@ def relocate(
     assert storage.counts and storage.spaces
     counts, spaces, width = storage.counts, storage.spaces, layout.board_width
     source, target = pack(*old, layout.stride), pack(*new, layout.stride)
-    left = code.snapshot(sub(checked(load(counts, source), 1, counts.high, fault), YES))
+    left = code.snapshot(sub(checked(load(counts, source), 1, counts.high, fault), ONE))
     code.store(counts, left, source)
-    code.store(spaces, minus(load(spaces, old[0]), cond(equal(left, NO), bit(old[1], width), none(width))), old[0])
+    code.store(
+        spaces, minus(load(spaces, old[0]), cond(equal(left, ZERO), bit(old[1], width), empty_set(width))), old[0]
+    )
     if new[1] != num(layout.gone):
-        code.store(counts, add(load(counts, target), YES), target)
+        code.store(counts, add(load(counts, target), ONE), target)
         code.store(spaces, union(load(spaces, new[0]), bit(new[1], width)), new[0])
     named = tracked_name(scope, piece)
     for each in scope.tracked:
         if each.kind == type.of:
-            was_last = both(equal(left, NO), both(equal(each.identity, old[0]), equal(load(each.place), old[1])))
-            follows = YES if each is named else code.snapshot(was_last)
+            was_last = both(equal(left, ZERO), both(equal(each.identity, old[0]), equal(load(each.place), old[1])))
+            follows = ONE if each is named else code.snapshot(was_last)
             code.store(each.place, cond(follows, new[1], load(each.place)))
             if storage.transferable and isinstance(each.identity, Load):
                 code.store(each.identity.field, cond(follows, new[0], each.identity))
@@ -108,7 +110,7 @@ def swap(scope: Scope, node: ir.Swap, one: Expr, other: Expr) -> None:
 
 
 @contextmanager
-def for_each_piece(scope: Scope, storage: PieceStore, parts: list[MatchPart], done: int) -> Iterator[Expr]:
+def for_each_piece(scope: Scope, storage: PieceStorage, parts: list[MatchPart], done: int) -> Iterator[Expr]:
     """Loop over every copy of some interchangeable pieces, as they stand now.
 
     The count in each place is saved in bit planes, a set for each binary digit, so that it fits in locals.
@@ -116,32 +118,32 @@ def for_each_piece(scope: Scope, storage: PieceStore, parts: list[MatchPart], do
     code, counts = scope.code, storage.counts
     assert counts
     lefts = [code.new_variable("remaining", part.members) for part in parts]
-    code.leave_if(equal(any_of(any_in(load(left)) for left in lefts), NO), done)
+    code.jump_if(equal(any_of(is_nonempty(load(left)) for left in lefts), ZERO), done)
     digits = [_bit_planes(scope, part, left, counts.high.bit_length()) for part, left in zip(parts, lefts, strict=True)]
     piece = code.new_local("piece", 0, len(counts.initial) - 1)
     copies = code.new_local("copies", 0, (1 << counts.high.bit_length()) - 1, clamped=True)
-    top, found = code.label(), code.label()
-    code.enter(top)
+    top, found = code.new_block(), code.new_block()
+    code.fall_through(top)
     for part, left, planes in zip(parts, lefts, digits, strict=True):
-        with code.when(any_in(load(left))):
+        with code.when(is_nonempty(load(left))):
             member = code.snapshot(first(load(left)))
             code.store(left, minus(load(left), bit(member, left.width)))
             code.store(piece, part.value(member))
-            number: Expr = NO
+            number: Expr = ZERO
             for plane in reversed(planes):
                 number = pack(number, has(plane, member), 2)
             code.store(copies, number)
-            code.leave(Jump(found))
-    code.leave(Jump(done), found)
+            code.end_block(Jump(found))
+    code.end_block(Jump(done), found)
     # A rule fired by an earlier iteration may have moved a piece that the loop has not reached yet.
-    with code.repeat(both(less(NO, load(copies)), less(NO, load(counts, load(piece))))):
-        code.store(copies, sub(load(copies), YES))
+    with code.repeat(both(less(ZERO, load(copies)), less(ZERO, load(counts, load(piece))))):
+        code.store(copies, sub(load(copies), ONE))
         yield load(piece)
-    code.leave(Jump(top))
+    code.end_block(Jump(top))
 
 
 def _bit_planes(scope: Scope, part: MatchPart, members: Field, count: int) -> list[Expr]:
     def plane(digit: int) -> Expr:
-        return scope.code.snapshot(where(load(members), lambda member: flagged(part.copies(member), num(digit))))
+        return scope.code.snapshot(filter_set(load(members), lambda member: has_flag(part.copies(member), num(digit))))
 
     return [plane(digit) for digit in range(count)]

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ..core.algebra import (
-    NO,
-    YES,
+    ONE,
+    ZERO,
     add,
     both,
+    empty_set,
     equal,
     less,
     load,
@@ -17,61 +18,60 @@ from ..core.algebra import (
     minimum,
     mod,
     negate,
-    none,
     num,
     pack,
     sub,
 )
 from ..core.expressions import Expr
-from ..core.filters import where
-from ..core.layout import CardStore, Layout
-from ..core.sets import any_in, bit, count, first, fold, gather, meet, set_of, single
+from ..core.filters import filter_set
+from ..core.layout import CardStorage, StateLayout
+from ..core.sets import as_singleton, bit, count, first, fold, intersect, is_nonempty, set_of, union_over
 
 
-def lookup_by_place(layout: Layout, fact: Callable[[int], int], place: Expr) -> Expr:
+def lookup_by_place(layout: StateLayout, fact: Callable[[int], int], place: Expr) -> Expr:
     """A constant function of a card's place, as a table lookup."""
     return lookup([int(fact(each)) for each in range(layout.stride + len(layout.piles))], place)
 
 
-def cards_in(layout: Layout, storage: CardStore, place: Expr) -> Expr:
+def cards_in(layout: StateLayout, storage: CardStorage, place: Expr) -> Expr:
     """The cards in a place that is not a space."""
-    return load(storage.holds, sub(place, num(layout.spare)))
+    return load(storage.contents, sub(place, num(layout.spare)))
 
 
-def cards_on(storage: CardStore, spaces: Expr) -> Expr:
+def cards_on(storage: CardStorage, spaces: Expr) -> Expr:
     on = storage.on
     if on is None or storage.covered is None:
-        return none(storage.radix)
-    if not single(spaces):
-        spaces = meet(spaces, load(storage.covered))
-    return gather(spaces, storage.radix, lambda space: bit(sub(load(on, space), YES), storage.radix))
+        return empty_set(storage.radix)
+    if not as_singleton(spaces):
+        spaces = intersect(spaces, load(storage.covered))
+    return union_over(spaces, storage.radix, lambda space: bit(sub(load(on, space), ONE), storage.radix))
 
 
-def is_stacked(layout: Layout, place: Expr) -> Expr:
+def is_stacked(layout: StateLayout, place: Expr) -> Expr:
     """Whether the cards in a place have heights."""
-    return lookup_by_place(layout, lambda each: each >= layout.spare and not layout.is_loose(each), place)
+    return lookup_by_place(layout, lambda each: each >= layout.spare and not layout.is_unordered(each), place)
 
 
-def is_top(layout: Layout, storage: CardStore, card: Expr) -> Expr:
+def is_top(layout: StateLayout, storage: CardStorage, card: Expr) -> Expr:
     place = load(storage.place, card)
-    above = add(load(storage.height, card), YES)
+    above = add(load(storage.height, card), ONE)
     return both(is_stacked(layout, place), equal(above, count(cards_in(layout, storage, place))))
 
 
-def is_end_among(layout: Layout, storage: CardStore, card: Expr, cards: Expr, top: bool) -> Expr:
+def is_end_among(layout: StateLayout, storage: CardStorage, card: Expr, cards: Expr, top: bool) -> Expr:
     """Whether a card lies in a stack, with none of some cards above it; or else none below it."""
     place, height = load(storage.place, card), load(storage.height, card)
 
     def is_beyond(other: Expr) -> Expr:
         return less(height, load(storage.height, other)) if top else less(load(storage.height, other), height)
 
-    rivals = where(meet(cards, cards_in(layout, storage, place)), is_beyond)
-    return both(is_stacked(layout, place), negate(any_in(rivals)))
+    rivals = filter_set(intersect(cards, cards_in(layout, storage, place)), is_beyond)
+    return both(is_stacked(layout, place), negate(is_nonempty(rivals)))
 
 
-def first_or_last_card(storage: CardStore, cards: Expr, last: bool = False) -> Expr:
+def first_or_last_card(storage: CardStorage, cards: Expr, last: bool = False) -> Expr:
     """The first or last of some cards by place, height and face: an order that leaks nothing about their indices."""
-    faces = max(storage.hidden, 1)
+    faces = max(storage.hidden_face, 1)
 
     def rank(card: Expr) -> Expr:
         address = pack(load(storage.place, card), load(storage.height, card), storage.radix)
@@ -79,13 +79,13 @@ def first_or_last_card(storage: CardStore, cards: Expr, last: bool = False) -> E
 
     beyond = (storage.place.high + 1) * storage.radix * faces * storage.radix
     better = maximum if last else minimum
-    best = fold(cards, NO if last else num(beyond), lambda so_far, card: better(so_far, rank(card)), 0, beyond)
+    best = fold(cards, ZERO if last else num(beyond), lambda so_far, card: better(so_far, rank(card)), 0, beyond)
     return mod(best, num(storage.radix))
 
 
-def piles_named(layout: Layout, name: str) -> Expr:
+def piles_named(layout: StateLayout, name: str) -> Expr:
     return set_of((n for n, at in enumerate(layout.piles) if at.pile.name == name), max(len(layout.piles), 1))
 
 
-def first_pile(layout: Layout, name: str) -> Expr:
+def first_pile(layout: StateLayout, name: str) -> Expr:
     return first(piles_named(layout, name))

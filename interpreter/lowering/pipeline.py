@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from rulesrun.dsl import ir
 
 from ..core.expressions import Expr, Field
-from ..core.layout import Layout
+from ..core.layout import StateLayout
 from ..core.program import Block, Program, Stop
 from . import descriptions
 from .passes import run_passes
-from .scope import Lowering, Scope
+from .scope import LoweringContext, Scope
 from .turns import lower_game
 
 
@@ -20,7 +20,7 @@ class Lowered:
     """A game's program, and the layout of its state vector."""
 
     program: Program
-    layout: Layout
+    layout: StateLayout
     _scope: Scope
 
     def express(self, value: ir.Value) -> Expr:
@@ -36,12 +36,12 @@ def lower(rules: ir.Rules, given: ir.Script = (), trace: bool = False) -> Lowere
 
 def lower_without_passes(rules: ir.Rules, given: ir.Script = (), trace: bool = False) -> Lowered:
     """As `lower`, but before any pass. The program can be played: every local counts as live at every stop."""
-    game = Lowering(rules, given, trace)
+    game = LoweringContext(rules, given, trace)
     scope = lower_game(game, given)
     return Lowered(_assemble(game), game.layout, scope)
 
 
-def _assemble(game: Lowering) -> Program:
+def _assemble(game: LoweringContext) -> Program:
     code, layout, rules = game.code, game.layout, game.rules
     locals = frozenset(code.locals)
     secret = locals & _tainted_fields(game)
@@ -64,7 +64,7 @@ def _assemble(game: Lowering) -> Program:
     )
 
 
-def _tainted_fields(game: Lowering) -> set[Field]:
+def _tainted_fields(game: LoweringContext) -> set[Field]:
     """Taint analysis: the secret fields, and every local that depends on one through data or control flow."""
     hidden, sources = set(game.secrets), game.code.derived_from
     while more := {each for each in game.code.locals if each not in hidden and hidden & sources.get(each, frozenset())}:

@@ -8,28 +8,43 @@ from typing import assert_never
 
 from rulesrun.dsl import ir
 
-from ..core.algebra import NO, UNTRIED, add, both, cond, equal, full, less, load, lookup, negate, num, pack, unpack
+from ..core.algebra import (
+    UNTRIED,
+    ZERO,
+    add,
+    both,
+    cond,
+    equal,
+    full_set,
+    less,
+    load,
+    lookup,
+    negate,
+    num,
+    pack,
+    unpack,
+)
+from ..core.bit_masks import has_flag
 from ..core.expressions import Expr, Var
-from ..core.flags import flagged
-from ..core.layout import CardStore, Layout, PieceStore
-from ..core.program import Detail
-from ..core.sets import bit, count, gather, has, others, union_of
+from ..core.layout import CardStorage, PieceStorage, StateLayout
+from ..core.program import EventDetail
+from ..core.sets import bit, complement, count, has, union_of, union_over
 from .piles import is_stacked, is_top, lookup_by_place
 from .scope import Scope
 
 
-def identity_and_place(layout: Layout, storage: PieceStore, piece: Expr) -> tuple[Expr, Expr]:
+def identity_and_place(layout: StateLayout, storage: PieceStorage, piece: Expr) -> tuple[Expr, Expr]:
     return (piece, load(storage.places, piece)) if storage.places else unpack(piece, layout.stride)
 
 
-def place_of(layout: Layout, type: ir.Type, thing: Expr) -> Expr:
+def place_of(layout: StateLayout, type: ir.Type, thing: Expr) -> Expr:
     """Where a piece or card is; off the board, that is a number past the last space."""
     if type.sort == "card":
         return load(layout.cards[type.of].place, thing)
     return identity_and_place(layout, layout.pieces[type.of], thing)[1]
 
 
-def distinguishing_features(layout: Layout, type: ir.Type) -> list[Callable[[Expr], Expr]]:
+def distinguishing_features(layout: StateLayout, type: ir.Type) -> list[Callable[[Expr], Expr]]:
     """For a kind that is stored one by one but may have identical copies: each way in which two can differ."""
     if type.sort == "card":
         return [partial(load, field) for field in (layout.cards[type.of].face, layout.cards[type.of].place)]
@@ -41,65 +56,67 @@ def distinguishing_features(layout: Layout, type: ir.Type) -> list[Callable[[Exp
     return [owner_and_name, *(partial(load, field) for field in (storage.places, *counters))]
 
 
-def occupied_spaces(layout: Layout) -> Expr:
+def occupied_spaces(layout: StateLayout) -> Expr:
     """The spaces with a piece on them."""
     return union_of((spaces_with(layout, storage) for storage in layout.pieces.values()), layout.board_width)
 
 
-def spaces_with(layout: Layout, storage: PieceStore) -> Expr:
+def spaces_with(layout: StateLayout, storage: PieceStorage) -> Expr:
     """The spaces with a piece of one kind on them."""
     width, identities = layout.board_width, [num(n) for n in range(len(storage.identities))]
     if storage.spaces:
         return union_of((load(storage.spaces, each) for each in identities), width)
     if len(identities) > 16:
-        return gather(
-            full(len(identities)), width, lambda each: bit(identity_and_place(layout, storage, each)[1], width)
+        return union_over(
+            full_set(len(identities)), width, lambda each: bit(identity_and_place(layout, storage, each)[1], width)
         )
     return union_of((bit(identity_and_place(layout, storage, each)[1], width) for each in identities), width)
 
 
-def players_still_in(layout: Layout) -> Expr:
+def players_still_in(layout: StateLayout) -> Expr:
     """The players who are not out."""
-    return others(load(layout.out)) if layout.out else full(layout.players)
+    return complement(load(layout.out)) if layout.out else full_set(layout.players)
 
 
-def seats_that_know(layout: Layout, storage: CardStore, card: Expr) -> Expr:
+def seats_that_know(layout: StateLayout, storage: CardStorage, card: Expr) -> Expr:
     """The bit mask of the seats that know the face of one particular card.
 
     In an unordered pile, a seat that has seen a card cannot tell which one it is, so only the pile's viewers know.
     """
     place = load(storage.place, card)
-    indistinct = both(lookup_by_place(layout, layout.is_loose, place), negate(load(storage.faceup, card)))
+    indistinct = both(lookup_by_place(layout, layout.is_unordered, place), negate(load(storage.faceup, card)))
     return cond(indistinct, lookup_by_place(layout, layout.viewers, place), load(storage.seen, card))
 
 
-def knows_card(scope: Scope, storage: CardStore, card: Expr) -> Expr:
+def knows_card(scope: Scope, storage: CardStorage, card: Expr) -> Expr:
     """Whether the acting seat knows a card. A variable ranges over a description, so having seen it is enough."""
     seats = load(storage.seen, card) if isinstance(card, Var) else seats_that_know(scope.layout, storage, card)
-    return flagged(seats, scope.you)
+    return has_flag(seats, scope.you)
 
 
-def face_of(scope: Scope, storage: CardStore, card: Expr) -> Expr:
+def face_of(scope: Scope, storage: CardStorage, card: Expr) -> Expr:
     face = load(storage.face, card)
-    return cond(knows_card(scope, storage, card), face, num(storage.hidden)) if scope.in_strategy else face
+    return cond(knows_card(scope, storage, card), face, num(storage.hidden_face)) if scope.in_strategy else face
 
 
-def card_detail(storage: CardStore, place: Expr, height: Expr, face: Expr, seen_by: Expr) -> Detail:
+def card_detail(storage: CardStorage, place: Expr, height: Expr, face: Expr, seen_by: Expr) -> EventDetail:
     address = pack(place, height, storage.radix)
-    return Detail(
-        pack(address, face, storage.hidden + 1), seen_by, pack(address, num(storage.hidden), storage.hidden + 1)
+    return EventDetail(
+        pack(address, face, storage.hidden_face + 1),
+        seen_by,
+        pack(address, num(storage.hidden_face), storage.hidden_face + 1),
     )
 
 
-def event_detail(layout: Layout, type: ir.Type, value: Expr) -> tuple[ir.Type, Detail]:
+def event_detail(layout: StateLayout, type: ir.Type, value: Expr) -> tuple[ir.Type, EventDetail]:
     """A value as the detail of an event."""
     if type.sort == "card":
         storage = layout.cards[type.of]
         place, height, face = (load(field, value) for field in (storage.place, storage.height, storage.face))
         return type, card_detail(storage, place, height, face, seats_that_know(layout, storage, value))
     if type.sort == "piece":
-        return type, Detail(pack(*identity_and_place(layout, layout.pieces[type.of], value), layout.stride))
-    return type, Detail(value)
+        return type, EventDetail(pack(*identity_and_place(layout, layout.pieces[type.of], value), layout.stride))
+    return type, EventDetail(value)
 
 
 def has_mark(scope: Scope, type: ir.Type, thing: Expr, word: Expr) -> Expr:
@@ -180,13 +197,13 @@ def has_quality(scope: Scope, node: ir.Quality, subject: Expr) -> Expr:
             return has(occupied_spaces(layout), subject)
         case "spare":
             if type.sort == "card":
-                return has(load(layout.cards[type.of].holds), subject)
+                return has(load(layout.cards[type.of].contents), subject)
             return equal(place_of(layout, type, subject), num(layout.spare))
         case "empty":
-            holds = layout.cards[type.of].holds
-            return equal(count(load(holds, add(subject, num(layout.stride - layout.spare)))), NO)
+            holds = layout.cards[type.of].contents
+            return equal(count(load(holds, add(subject, num(layout.stride - layout.spare)))), ZERO)
         case "out":
-            return has(load(layout.out), subject) if layout.out else NO
+            return has(load(layout.out), subject) if layout.out else ZERO
         case "winning":
             return has(load(layout.winners), subject)
         case "known":
@@ -197,7 +214,7 @@ def has_quality(scope: Scope, node: ir.Quality, subject: Expr) -> Expr:
             return is_top(layout, layout.cards[type.of], subject)
         case "bottom":
             storage = layout.cards[type.of]
-            return both(is_stacked(layout, load(storage.place, subject)), equal(load(storage.height, subject), NO))
+            return both(is_stacked(layout, load(storage.place, subject)), equal(load(storage.height, subject), ZERO))
         case "untried":
             return UNTRIED
         case "over":
@@ -205,6 +222,6 @@ def has_quality(scope: Scope, node: ir.Quality, subject: Expr) -> Expr:
         case "drawn":
             return load(layout.drawn)
         case "reversed":
-            return load(layout.backwards) if layout.backwards else NO
+            return load(layout.backwards) if layout.backwards else ZERO
         case _:
             assert_never(node.name)

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from rulesrun.dsl import ir
 
 from ..core.algebra import (
-    NO,
-    YES,
+    ONE,
+    ZERO,
     checked,
     clamp,
     cond,
-    derive,
-    full,
+    evaluate_once,
+    full_set,
     less,
     lookup,
     maximum,
@@ -21,16 +21,16 @@ from ..core.algebra import (
     mod,
     num,
     pack,
-    share,
     sub,
+    with_summaries,
 )
-from ..core.expressions import SMALLEST, Distance, Expr, Fault
-from ..core.sets import bit, fold, gather, meet, minus, spread, union_of
+from ..core.expressions import INT32_MIN, Distance, Expr, Fault
+from ..core.sets import bit, fold, intersect, minus, union_of, union_over, walk_ends
 from .properties import players_still_in
 from .route_links import Way, is_acyclic, reverse
 from .scope import Scope
 
-LONGEST_WALK = 10_000
+MAX_WALK_LENGTH = 10_000
 
 
 def lower_reach(
@@ -39,24 +39,26 @@ def lower_reach(
     origin, seat = members(node.origin), value(node.heading.seat)
     width = origin.width
     exactly, least, most = (value(each) if each else None for each in (node.exactly, node.least, node.most))
-    one_step = exactly == YES or (most == YES and least is None)
+    one_step = exactly == ONE or (most == ONE and least is None)
     ways = [scope.game.ways.merged(node.heading)] if one_step else scope.game.ways.separate(node.heading)
     fault = Fault(
-        node.at, f"this goes more than {LONGEST_WALK:,} links", "on a loop, use `mod` to leave out whole laps"
+        node.at, f"this goes more than {MAX_WALK_LENGTH:,} links", "on a loop, use `mod` to leave out whole laps"
     )
 
     def links(way: Way, steps: Expr) -> Expr:
-        return clamp(steps if is_acyclic(way) else checked(steps, SMALLEST, LONGEST_WALK, fault), 0, LONGEST_WALK)
+        return clamp(
+            steps if is_acyclic(way) else checked(steps, INT32_MIN, MAX_WALK_LENGTH, fault), 0, MAX_WALK_LENGTH
+        )
 
     def walk(way: Way, origin: Expr, through: Expr) -> Expr:
         def just(way: Way, steps: Expr) -> Expr:
-            return share(links(way, steps), lambda held: spread(way, seat, origin, through, held, held))
+            return evaluate_once(links(way, steps), lambda held: walk_ends(way, seat, origin, through, held, held))
 
         if exactly is None:
-            return spread(way, seat, origin, through, links(way, least or YES), most)
+            return walk_ends(way, seat, origin, through, links(way, least or ONE), most)
         if exactly.low >= 0:
             return just(way, exactly)
-        return cond(less(exactly, NO), just(reverse(way), maximum(sub(NO, exactly), NO)), just(way, exactly))
+        return cond(less(exactly, ZERO), just(reverse(way), maximum(sub(ZERO, exactly), ZERO)), just(way, exactly))
 
     def search(through: Expr) -> Expr:
         if len(ways) == 1:
@@ -64,26 +66,26 @@ def lower_reach(
         scope.game.charge_work(node.at, len(ways) * (origin.size + through.size) // 10)
         return union_of((walk(way, origin, through) for way in ways), width)
 
-    through = members(node.through) if node.through else full(width)
+    through = members(node.through) if node.through else full_set(width)
     if node.first:
         wanted = members(node.first)
-        found = meet(search(minus(through, wanted)), wanted)
+        found = intersect(search(minus(through, wanted)), wanted)
     else:
         found = search(through)
-    return meet(found, players_still_in(scope.layout)) if node.type.sort == "player" else found
+    return intersect(found, players_still_in(scope.layout)) if node.type.sort == "player" else found
 
 
 def lower_between(scope: Scope, node: ir.Between, seat: Expr, origin: Expr, goal: Expr) -> Expr:
-    width, everywhere = origin.width, full(origin.width)
+    width, everywhere = origin.width, full_set(origin.width)
 
     def passed(origin: Expr, goal: Expr) -> Expr:
         def along(way: Way) -> Expr:
-            back = spread(reverse(way), seat, goal, everywhere, YES, None)
-            return meet(spread(way, seat, origin, everywhere, YES, None), back)
+            back = walk_ends(reverse(way), seat, goal, everywhere, ONE, None)
+            return intersect(walk_ends(way, seat, origin, everywhere, ONE, None), back)
 
         def along_cycle(way: Way) -> Expr:
-            return gather(
-                origin, width, lambda one: gather(goal, width, lambda other: between_on_cycle(way, one, other))
+            return union_over(
+                origin, width, lambda one: union_over(goal, width, lambda other: between_on_cycle(way, one, other))
             )
 
         ways = scope.game.ways.separate(node.heading)
@@ -92,10 +94,10 @@ def lower_between(scope: Scope, node: ir.Between, seat: Expr, origin: Expr, goal
     def between_on_cycle(way: Way, origin: Expr, goal: Expr) -> Expr:
         start, end = bit(origin, width), bit(goal, width)
         elsewhere = minus(minus(everywhere, start), end)
-        back = spread(reverse(way), seat, end, elsewhere, YES, None)
-        return meet(meet(spread(way, seat, start, elsewhere, YES, None), back), elsewhere)
+        back = walk_ends(reverse(way), seat, end, elsewhere, ONE, None)
+        return intersect(intersect(walk_ends(way, seat, start, elsewhere, ONE, None), back), elsewhere)
 
-    return share(origin, lambda start: share(goal, lambda end: passed(start, end)))
+    return evaluate_once(origin, lambda start: evaluate_once(goal, lambda end: passed(start, end)))
 
 
 def nearest_picker(way: Way, seat: Expr, origin: Expr, stays: bool) -> Callable[[Expr], Expr]:
@@ -103,8 +105,10 @@ def nearest_picker(way: Way, seat: Expr, origin: Expr, stays: bool) -> Callable[
     width, which = origin.width, clamp(seat, 0, len(way) - 1)
 
     def rank(thing: Expr) -> Expr:
-        onward = origin if stays else spread(way, seat, origin, full(width), YES, YES)
-        return pack(derive(Distance(way, which, onward, full(width), bit(thing, width), high=width)), thing, width)
+        onward = origin if stays else walk_ends(way, seat, origin, full_set(width), ONE, ONE)
+        return pack(
+            with_summaries(Distance(way, which, onward, full_set(width), bit(thing, width), high=width)), thing, width
+        )
 
     def pick(things: Expr) -> Expr:
         beyond = (width + 1) * width
@@ -123,7 +127,7 @@ def space_at(scope: Scope, node: ir.SpaceAt, indices: list[Expr]) -> Expr:
     fault = Fault(node.at, f"`{area.name}` has no such space", hint)
     if area.columns:
         row, column = checked(indices[0], 1, rows, fault), checked(indices[1], 1, area.columns, fault)
-        cell = pack(sub(row, YES), sub(column, YES), area.columns)
+        cell = pack(sub(row, ONE), sub(column, ONE), area.columns)
     else:
         cell = sub(checked(indices[0], area.first, area.first + len(area.cells) - 1, fault), num(area.first))
     spaces = [-1 if each is None else each for each in area.cells]

@@ -7,9 +7,9 @@ from itertools import zip_longest
 
 from rulesrun.dsl import ir
 
-from ..core.algebra import NO, YES, cond, full, maximum, num, share
+from ..core.algebra import ONE, ZERO, cond, evaluate_once, full_set, maximum, num
 from ..core.expressions import Expr, Links
-from ..core.sets import any_in, bit, count, has, meet, spread, union, union_of
+from ..core.sets import bit, count, has, intersect, is_nonempty, union, union_of, walk_ends
 
 Way = tuple[Links, ...]  # For each seat, or one for all.
 
@@ -72,34 +72,37 @@ def longest_line(ways: list[Way], seat: Expr, spaces: Expr, through: Expr) -> Ex
 
     def measure(spaces: Expr, through: Expr) -> Expr:
         here = bit(through, spaces.width)
-        best: Expr = NO
+        best: Expr = ZERO
         for way in ways:
-            onward, back = (spread(each, seat, here, spaces, YES, None) for each in (way, reverse(way)))
-            best = maximum(best, count(meet(union(union(onward, back), here), spaces)))
-        return cond(has(spaces, through), maximum(best, YES), NO)
+            onward, back = (walk_ends(each, seat, here, spaces, ONE, None) for each in (way, reverse(way)))
+            best = maximum(best, count(intersect(union(union(onward, back), here), spaces)))
+        return cond(has(spaces, through), maximum(best, ONE), ZERO)
 
-    return share(spaces, lambda held: share(through, lambda space: measure(held, space)))
+    return evaluate_once(spaces, lambda held: evaluate_once(through, lambda space: measure(held, space)))
 
 
 def has_line(ways: list[Way], spaces: Expr, through: Expr, length: int) -> Expr | None:
     """Whether that line has at least `length` spaces, by doubling shifts; None unless each way is a single shift."""
     if length < 2 or length > spaces.width or any(len(way) > 1 or len(way[0].shifts) > 1 for way in ways):
         return None
-    everywhere = full(spaces.width)
+    everywhere = full_set(spaces.width)
 
     def starts(way: Way, found: Expr, long: int) -> Expr:
         if long == length:
             return found
         more = min(long, length - long)
         back = num(more)
-        return share(
-            found, lambda held: starts(way, meet(held, spread(way, NO, held, everywhere, back, back)), long + more)
+        return evaluate_once(
+            found,
+            lambda held: starts(way, intersect(held, walk_ends(way, ZERO, held, everywhere, back, back)), long + more),
         )
 
     def test(spaces: Expr, through: Expr) -> Expr:
         here, reach = bit(through, spaces.width), num(length - 1)
         backs = [reverse(way) for way in ways]
-        lines = (meet(starts(back, spaces, 1), spread(back, NO, here, everywhere, NO, reach)) for back in backs)
-        return any_in(union_of(lines, spaces.width))
+        lines = (
+            intersect(starts(back, spaces, 1), walk_ends(back, ZERO, here, everywhere, ZERO, reach)) for back in backs
+        )
+        return is_nonempty(union_of(lines, spaces.width))
 
-    return share(spaces, lambda held: share(through, lambda space: test(held, space)))
+    return evaluate_once(spaces, lambda held: evaluate_once(through, lambda space: test(held, space)))

@@ -9,45 +9,45 @@ from typing import NamedTuple
 from rulesrun.dsl import ir
 from rulesrun.dsl.diagnostics import RulesError, Span, error
 
-from ..core.algebra import YES, checked
+from ..core.algebra import ONE, checked
+from ..core.bit_masks import shift_left
 from ..core.expressions import Expr, Fault, Field
-from ..core.flags import shift_up
-from ..core.layout import Layout
-from ..core.program import Actions, Detail, Emit, Event, EventKind, action_count
-from .builder import Builder
+from ..core.layout import StateLayout
+from ..core.program import ActionRange, Emit, EventDetail, EventKind, EventSite, action_count
+from .builder import BlockBuilder
 from .route_links import RouteLinks
 
 MAX_INLINED_SIZE = 100_000
-SEARCH_LIMIT = 100_000_000
-ACTION_LIMIT = 20_000_000
+MAX_EXPRESSION_COST = 100_000_000
+MAX_ACTION_NUMBERS = 20_000_000
 
 
-class Lowering:
+class LoweringContext:
     """The game being lowered, with the code, events, action ranges and work budget so far."""
 
     def __init__(self, rules: ir.Rules, given: ir.Script, trace: bool) -> None:
         self.rules, self.trace = rules, trace
-        self.layout = Layout(rules, given)
+        self.layout = StateLayout(rules, given)
         self.ways = RouteLinks(rules)
-        self.code = Builder()
+        self.code = BlockBuilder()
         self.code.stable.add(self.layout.seat)
         self.reassigned = {
             node.target.id
             for node in self.layout.nodes
             if isinstance(node, ir.Change) and isinstance(node.target, ir.Local)
         }
-        self.events: dict[Event, int] = {}
+        self.events: dict[EventSite, int] = {}
         self.sources: dict[str, int] = {}
-        self.decisions: dict[object, Actions] = {}
-        self.outcomes: dict[object, Actions] = {}
+        self.decisions: dict[object, ActionRange] = {}
+        self.outcomes: dict[object, ActionRange] = {}
         self.scratch: list[Field] = []
         self.secrets = {self.layout.counters[counter.name] for counter in rules.counters if counter.seen_by != "all"}
         for storage in self.layout.cards.values():
             self.secrets |= {storage.face, storage.place, storage.height, storage.seen, storage.faceup}
-        self.untidy: dict[str, Field] = {}  # By kind of card: the flag that its cells need sorting.
+        self.needs_sorting: dict[str, Field] = {}  # By kind of card: the flag that its cells need sorting.
         self.chains: list[RuleChain] = []
         self.stop_count = 0
-        self.over = self.code.label()
+        self.over = self.code.new_block()
         self._work = 0
 
     def make_error(self, at: Span, message: str, hint: str) -> RulesError:
@@ -66,10 +66,10 @@ class Lowering:
     def check_cost(self, at: Span, expr: Expr) -> Expr:
         """Return the expression, or refuse the rules if its worst-case cost is over the limit."""
         self.charge_work(at, 1 + expr.size // 500)
-        if expr.work > SEARCH_LIMIT:
+        if expr.cost > MAX_EXPRESSION_COST:
             raise self.make_error(
                 at,
-                f"working this out could take more than the limit of {SEARCH_LIMIT:,} steps",
+                f"working this out could take more than the limit of {MAX_EXPRESSION_COST:,} steps",
                 "nest fewer descriptions inside one another: work out the inner ones first, with `let` or a counter",
             )
         return expr
@@ -77,16 +77,16 @@ class Lowering:
     def source_index(self, name: str) -> int:
         return self.sources.setdefault(name, len(self.sources))
 
-    def allocate_actions(self, key: object, wanted: Actions) -> int:
+    def allocate_actions(self, key: object, wanted: ActionRange) -> int:
         """Allocate a range of action numbers and return the first. Inlined copies of a line share one `key`."""
         runs = self.decisions if wanted.kind == "choose" else self.outcomes
         key = key, wanted.operands
         if key not in runs:
             runs[key] = replace(wanted, first=action_count(tuple(runs.values())))
-            if runs[key].first + wanted.count > ACTION_LIMIT:
+            if runs[key].first + wanted.count > MAX_ACTION_NUMBERS:
                 raise self.make_error(
                     wanted.at,
-                    f"with this choice, the game passes the limit of {ACTION_LIMIT:,} different options",
+                    f"with this choice, the game passes the limit of {MAX_ACTION_NUMBERS:,} different options",
                     "split it into several choices, one after another",
                 )
         return runs[key].first
@@ -117,7 +117,7 @@ class RuleChain:
 class Scope:
     """One point of a script. The `_end` blocks are where `stop repeating`, `end the rule` and `end the turn` go."""
 
-    game: Lowering
+    game: LoweringContext
     you: Expr
     values: Mapping[int, Expr] = field(default_factory=dict)
     named: tuple[ir.Local, ...] = ()
@@ -132,11 +132,11 @@ class Scope:
     turn_end: int = -1
 
     @property
-    def code(self) -> Builder:
+    def code(self) -> BlockBuilder:
         return self.game.code
 
     @property
-    def layout(self) -> Layout:
+    def layout(self) -> StateLayout:
         return self.game.layout
 
     def with_value(self, local: ir.Local, value: Expr) -> Scope:
@@ -149,7 +149,7 @@ class Scope:
 
     def audience(self) -> Expr | None:
         """The bit mask of the seats that learn what is chosen, rolled or said here; None if all do."""
-        return shift_up(YES, self.you) if self.secret else None
+        return shift_left(ONE, self.you) if self.secret else None
 
     def require_player(self, player: Expr, at: Span) -> Expr:
         """A player, with a fault if it is nobody."""
@@ -165,11 +165,14 @@ class Scope:
         self,
         kind: EventKind,
         at: Span,
-        *details: tuple[ir.Type, Expr | Detail],
+        *details: tuple[ir.Type, Expr | EventDetail],
         name: str = "",
         seen_by: Expr | None = None,
         texts: tuple[str, ...] = (),
     ) -> None:
-        event = Event(kind, at, name, (ir.PLAYER, *(type for type, _ in details)), texts)
-        emitted = (Detail(self.you), *(each if isinstance(each, Detail) else Detail(each) for _, each in details))
+        event = EventSite(kind, at, name, (ir.PLAYER, *(type for type, _ in details)), texts)
+        emitted = (
+            EventDetail(self.you),
+            *(each if isinstance(each, EventDetail) else EventDetail(each) for _, each in details),
+        )
         self.code.add(Emit(self.game.events.setdefault(event, len(self.game.events)), emitted, seen_by))

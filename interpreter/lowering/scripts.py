@@ -9,10 +9,10 @@ from typing import assert_never
 
 from rulesrun.dsl import ir
 
-from ..core.algebra import NO, YES, add, cond, equal, less, load, mod, negate, num, sub
-from ..core.expressions import LARGEST, SMALLEST, Expr
-from ..core.flags import flags_or, shift_up
-from ..core.program import Branch, Jump, Stall, Tick
+from ..core.algebra import ONE, ZERO, add, cond, equal, less, load, mod, negate, num, sub
+from ..core.bit_masks import flags_or, shift_left
+from ..core.expressions import INT32_MAX, INT32_MIN, Expr
+from ..core.program import Branch, CountStep, Jump, Stall
 from ..core.sets import bit, fold, union
 from . import dealing, descriptions, pieces, triggers
 from .arithmetic import check_overflow
@@ -26,11 +26,11 @@ from .scope import Scope
 from .stops import lower_roll, outcome_columns
 
 
-def run(scope: Scope, script: ir.Script) -> None:
+def lower_script(scope: Scope, script: ir.Script) -> None:
     for statement in script:
         scope.game.charge_work(statement.at, 10)
         if scope.game.trace:
-            scope.emit("line", statement.at, seen_by=NO)
+            scope.emit("line", statement.at, seen_by=ZERO)
         with scope.code.located_at(statement.at):
             scope = _statement(scope, statement) or scope
 
@@ -50,15 +50,15 @@ def _statement(scope: Scope, node: ir.Statement) -> Scope | None:
         case ir.If():
             _if(scope, node)
         case ir.Repeat() | ir.ForEach():
-            done = code.label()
+            done = code.new_block()
             with _loop(scope, node, done) as inner:
-                code.add(Tick(Stall("steps", node.at)))
-                run(replace(inner, loop_end=done), node.body)
-            code.enter(done)
+                code.add(CountStep(Stall("steps", node.at)))
+                lower_script(replace(inner, loop_end=done), node.body)
+            code.fall_through(done)
         case ir.Leave():
-            code.leave(Jump(_leave_target(scope, node)))
+            code.end_block(Jump(_leave_target(scope, node)))
         case ir.Choose():
-            lower_choose(scope, node, run)
+            lower_choose(scope, node, lower_script)
         case ir.Move() | ir.Take():
             _move(scope, node)
         case ir.Give():
@@ -86,7 +86,7 @@ def _statement(scope: Scope, node: ir.Statement) -> Scope | None:
             _do(scope, node)
         case ir.Acting():
             you = code.snapshot(scope.require_player(value(scope, node.player), node.at))
-            run(replace(scope, you=you, secret=node.secret), node.body)
+            lower_script(replace(scope, you=you, secret=node.secret), node.body)
         case ir.Order():
             _order(scope, node)
         case ir.Score():
@@ -100,8 +100,8 @@ def _statement(scope: Scope, node: ir.Statement) -> Scope | None:
             if node.winners:
                 code.store(scope.layout.winners, lower_bit_set(scope, node.winners))
             else:
-                code.store(scope.layout.drawn, YES)
-            code.leave(Jump(scope.game.over))
+                code.store(scope.layout.drawn, ONE)
+            code.end_block(Jump(scope.game.over))
         case ir.Say():
             _say(scope, node)
         case _:
@@ -110,18 +110,18 @@ def _statement(scope: Scope, node: ir.Statement) -> Scope | None:
 
 
 def _as_flags(seats: Expr) -> Expr:
-    return fold(seats, NO, lambda flags, seat: flags_or(flags, shift_up(YES, seat)), 0, (1 << seats.width) - 1)
+    return fold(seats, ZERO, lambda flags, seat: flags_or(flags, shift_left(ONE, seat)), 0, (1 << seats.width) - 1)
 
 
 def _if(scope: Scope, node: ir.If) -> None:
     code, test = scope.code, value(scope, node.condition)
-    then, otherwise, after, outer = code.label(), code.label(), code.label(), code.control_dependencies
+    then, otherwise, after, outer = code.new_block(), code.new_block(), code.new_block(), code.control_dependencies
     code.control_dependencies |= test.reads
-    code.leave(Branch(test, then, otherwise), then)
-    run(scope, node.then)
-    code.leave(Jump(after), otherwise)
-    run(scope, node.otherwise)
-    code.enter(after)
+    code.end_block(Branch(test, then, otherwise), then)
+    lower_script(scope, node.then)
+    code.end_block(Jump(after), otherwise)
+    lower_script(scope, node.otherwise)
+    code.fall_through(after)
     code.control_dependencies = outer
 
 
@@ -131,13 +131,13 @@ def _loop(scope: Scope, node: ir.Repeat | ir.ForEach, done: int) -> Iterator[Sco
     code = scope.code
     if isinstance(node, ir.Repeat):
         left = (
-            code.new_variable("times", value(scope, node.times), SMALLEST, LARGEST, clamped=True)
+            code.new_variable("times", value(scope, node.times), INT32_MIN, INT32_MAX, clamped=True)
             if node.times
             else None
         )
-        with code.repeat(less(NO, load(left)) if left else YES):
+        with code.repeat(less(ZERO, load(left)) if left else ONE):
             if left:
-                code.store(left, sub(load(left), YES))
+                code.store(left, sub(load(left), ONE))
             yield scope
         return
     match = descriptions.lower_things(scope, node.things)
@@ -187,7 +187,7 @@ def _dial(scope: Scope, node: ir.Dial) -> Scope:
         field, this = scope.layout.wheels[number], equal(which, num(number))
         pictures = outcome_columns(wheel.pictures, load(field))
         with code.when(this):
-            code.store(field, mod(add(load(field), YES), num(len(wheel.pictures))))
+            code.store(field, mod(add(load(field), ONE), num(len(wheel.pictures))))
             scope.emit("dial", node.at, *zip(wheel.columns, pictures, strict=True), name=wheel.name)
         shown = [cond(this, new, old) for new, old in zip(pictures, shown or pictures, strict=False)]
     fits = all(wheel.columns[: len(node.locals)] == tuple(each.type for each in node.locals) for _, wheel in wheels)
@@ -213,12 +213,12 @@ def _move(scope: Scope, node: ir.Move | ir.Take) -> None:
     landing = isinstance(node, ir.Move) and node.landing and not scope.in_setup
     identity, space = pieces.move(scope, node.at, type, thing, to, landing)
     if landing:
-        triggers.fire_landing_rules(scope, node.at, type, identity, space, run)
+        triggers.fire_landing_rules(scope, node.at, type, identity, space, lower_script)
 
 
 def _do(scope: Scope, node: ir.Do) -> None:
     procedure = next(each for each in scope.game.rules.procedures if each.name == node.procedure)
-    inner = replace(scope, named=(), script=procedure.name, script_end=scope.code.label())
+    inner = replace(scope, named=(), script=procedure.name, script_end=scope.code.new_block())
     for parameter, argument in zip(procedure.parameters, node.arguments, strict=True):
         given = value(scope, argument)
         same_piece = multiset_storage(scope, parameter.type) and isinstance(argument, ir.Local)
@@ -226,25 +226,27 @@ def _do(scope: Scope, node: ir.Do) -> None:
             inner = inner.with_name(parameter, given)
         else:
             inner = bind(inner, parameter, given)
-    run(inner, procedure.body)
-    scope.code.enter(inner.script_end)
+    lower_script(inner, procedure.body)
+    scope.code.fall_through(inner.script_end)
 
 
 def _order(scope: Scope, node: ir.Order) -> None:
     code, layout = scope.code, scope.layout
-    player = code.snapshot(scope.require_player(value(scope, node.player), node.at)) if node.player else NO
+    player = code.snapshot(scope.require_player(value(scope, node.player), node.at)) if node.player else ZERO
     match node.what:  # The layout has a field for each kind of change that the rules make.
         case "reverse":
             assert layout.backwards
             code.store(layout.backwards, negate(load(layout.backwards)))
             scope.emit("reverse", node.at)
         case "next":
-            assert layout.upcoming
-            code.store(layout.upcoming, player)
+            assert layout.next_seat
+            code.store(layout.next_seat, player)
             scope.emit("next", node.at, (ir.PLAYER, player))
         case "miss":
-            assert layout.owed
-            code.store(layout.owed, check_overflow(add(load(layout.owed, player), YES), node.at), player)
+            assert layout.turns_to_miss
+            code.store(
+                layout.turns_to_miss, check_overflow(add(load(layout.turns_to_miss, player), ONE), node.at), player
+            )
             scope.emit("owe", node.at, (ir.PLAYER, player))
         case "out":
             assert layout.out

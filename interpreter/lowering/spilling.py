@@ -8,20 +8,20 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..core.algebra import load, none, num
+from ..core.algebra import empty_set, load, num
 from ..core.expressions import Field
 from ..core.program import CHAIN_LIMIT
 from . import triggers
 from .passes.cfg import successors
 from .passes.liveness import Liveness
-from .scope import Lowering
+from .scope import LoweringContext
 
 
-def spill_locals(game: Lowering, wipe: int) -> None:
+def spill_locals(game: LoweringContext, wipe: int) -> None:
     """Fill in the save and restore blocks of each recursive call, and block `wipe`, which clears a stack frame."""
     if not game.chains:
         return
-    code, depth = game.code, load(triggers.depth(game))
+    code, depth = game.code, load(triggers.depth_field(game))
     owned = {
         call: frozenset(code.locals[chain.first_local : chain.end_local])
         for chain in game.chains
@@ -33,7 +33,7 @@ def spill_locals(game: Lowering, wipe: int) -> None:
     persistent, stacks = any(chain.has_stops for chain in game.chains), dict[Field, Field]()
     for (save, restore), chain_locals in owned.items():
         for local in [each for each in code.locals if each in chain_locals and each in live_in[resumes[save]]]:
-            blank = none(local.width) if local.width else num(local.low)
+            blank = empty_set(local.width) if local.width else num(local.low)
             if local not in stacks:
                 stacks[local] = replace(local, name=f"saved {local.name}", initial=(blank.value,) * CHAIN_LIMIT)
                 (game.layout.fields if persistent else game.scratch).append(stacks[local])

@@ -7,12 +7,12 @@ from collections.abc import Callable
 from rulesrun.dsl import ir
 from rulesrun.dsl.diagnostics import Span
 
-from ..core.algebra import YES, add, cond, equal, full, load, lookup, maximum, num, var
+from ..core.algebra import ONE, add, cond, equal, full_set, load, lookup, maximum, num, var
+from ..core.bit_masks import has_flag
 from ..core.expressions import Expr
-from ..core.filters import where
-from ..core.flags import flagged
-from ..core.program import Actions, Group, Stop
-from ..core.sets import bit, count, first, gather
+from ..core.filters import filter_set
+from ..core.program import ActionGroup, ActionRange, Stop
+from ..core.sets import bit, count, first, union_over
 from .bindings import bind
 from .cards import CardLowering
 from .piles import lookup_by_place
@@ -20,14 +20,14 @@ from .properties import seats_that_know
 from .scope import Scope
 
 
-def emit_stop(scope: Scope, at: Span, source: str | None, groups: list[Group], empty: int) -> None:
+def emit_stop(scope: Scope, at: Span, source: str | None, groups: list[ActionGroup], empty: int) -> None:
     """End the block with a decision, or with chance from a source."""
     game = scope.game
     game.stop_count += 1
     game.charge_work(at, len(groups))
     names = tuple((local, scope.values[local.id]) for local in scope.named if local.type.sort != "card")
     stream = None if source is None else game.source_index(source)
-    scope.code.leave(Stop(at, scope.you, stream, tuple(groups), empty, scope.script, names=names))
+    scope.code.end_block(Stop(at, scope.you, stream, tuple(groups), empty, scope.script, names=names))
 
 
 def lower_roll(scope: Scope, node: ir.Roll) -> Scope:
@@ -35,11 +35,11 @@ def lower_roll(scope: Scope, node: ir.Roll) -> Scope:
     spinner = next(each for each in scope.game.rules.spinners if each.name == node.spinner)
     sides = len(spinner.outcomes)
     numbers = scope.game.allocate_actions(
-        spinner.name, Actions(node.at, "roll", spinner.name, 0, sides, ((ir.NUMBER, sides, 0),))
+        spinner.name, ActionRange(node.at, "roll", spinner.name, 0, sides, ((ir.NUMBER, sides, 0),))
     )
-    each, side, then = var(0, sides - 1), code.new_local(spinner.name, 0, sides - 1, stable=True), code.label()
+    each, side, then = var(0, sides - 1), code.new_local(spinner.name, 0, sides - 1, stable=True), code.new_block()
     weight = lookup([outcome.weight for outcome in spinner.outcomes], each)
-    group = Group(YES, ((each, full(sides)),), add(each, num(numbers)), weight, ((side, each),), then)
+    group = ActionGroup(ONE, ((each, full_set(sides)),), add(each, num(numbers)), weight, ((side, each),), then)
     emit_stop(scope, node.at, spinner.name, [group], then)
     code.current = then
     if scope.secret:
@@ -61,7 +61,7 @@ class CardAddresses:
 
     def __init__(self, cards: CardLowering, seat: Expr | None) -> None:
         self.cards, self.seat = cards, seat
-        self.addresses = cards.layout.card_spots(cards.type.of)
+        self.addresses = cards.layout.card_addresses(cards.type.of)
         self.starts = {address.place: n for n, address in reversed(list(enumerate(self.addresses)))}
 
     def of(self, card: Expr) -> Expr:
@@ -69,24 +69,24 @@ class CardAddresses:
         layout, storage = self.cards.layout, self.cards.storage
         place, face = load(storage.place, card), load(storage.face, card)
         if self.seat is not None:
-            face = cond(flagged(seats_that_know(layout, storage, card), self.seat), face, num(storage.hidden))
+            face = cond(has_flag(seats_that_know(layout, storage, card), self.seat), face, num(storage.hidden_face))
         start = lookup_by_place(layout, lambda each: self.starts.get(each, len(self.addresses)), place)
         return add(start, cond(self.cards.in_unordered_pile(place), face, load(storage.height, card)))
 
     def of_cards(self, cards: Expr) -> Expr:
         """The set of the addresses of some cards."""
-        return gather(cards, len(self.addresses), lambda card: bit(self.of(card), len(self.addresses)))
+        return union_over(cards, len(self.addresses), lambda card: bit(self.of(card), len(self.addresses)))
 
     def at(self, cards: Expr) -> Callable[[Expr], Expr]:
         """A function from an address to those of some cards that have it."""
-        return lambda address: where(cards, lambda card: equal(self.of(card), address))
+        return lambda address: filter_set(cards, lambda card: equal(self.of(card), address))
 
     def needs_draw(self, address: Expr) -> Expr:
         """Whether an address stands for any unseen card of an unordered pile, so that chance must draw one."""
         layout = self.cards.layout
         hidden = [
             each.face is None
-            and layout.is_loose(each.place)
+            and layout.is_unordered(each.place)
             and layout.viewers(each.place) != self.cards.everybody.value
             for each in self.addresses
         ]
@@ -97,11 +97,11 @@ def draw_card(cards: CardLowering, among: Expr) -> Expr:
     """Chance draws one of some cards, of which there is at least one."""
     scope, code, addresses = cards.scope, cards.code, CardAddresses(cards, None)
     total, name = len(addresses.addresses), f"pick {cards.type.of}"
-    numbers = scope.game.allocate_actions(name, Actions(cards.at, "pick", "", 0, total, ((cards.type, total, 0),)))
+    numbers = scope.game.allocate_actions(name, ActionRange(cards.at, "pick", "", 0, total, ((cards.type, total, 0),)))
     each, drawn, then = (
         var(0, total - 1),
         code.new_local("drawn", 0, cards.storage.radix - 1, stable=True),
-        code.label(),
+        code.new_block(),
     )
     alike = addresses.at(among)(each)
     levels, binds = ((each, addresses.of_cards(among)),), ((drawn, first(alike)),)
@@ -109,7 +109,7 @@ def draw_card(cards: CardLowering, among: Expr) -> Expr:
         scope,
         cards.at,
         name,
-        [Group(YES, levels, add(each, num(numbers)), maximum(count(alike), YES), binds, then)],
+        [ActionGroup(ONE, levels, add(each, num(numbers)), maximum(count(alike), ONE), binds, then)],
         then,
     )
     code.current = then

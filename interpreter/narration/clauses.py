@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, assert_never
 
 from ..core.expressions import members
-from ..core.layout import Identity
-from ..english import capitalised, counted, listed, plural, spoken
+from ..core.layout import PieceIdentity
+from ..english import capitalise, join_with_and, pluralise, quantify, without_underscores
 from ..runtime import events as ev
-from ..runtime.labels import Words
+from ..runtime.labels import Labels
 from .card_phrases import describe_card_moves, locate_cards, name_cards, name_location
 from .grouping import MAX_LISTED, EventGroup, PieceMove
 
@@ -22,7 +22,7 @@ class Clause(NamedTuple):
     text: str
 
 
-def describe_group(labels: Words, group: EventGroup, here: int | None = None) -> Clause:
+def describe_group(labels: Labels, group: EventGroup, here: int | None = None) -> Clause:
     """`here` is the space last moved to in this turn."""
     event = group.events[0]
     actor, reference = event.actor, group.back_reference
@@ -38,12 +38,14 @@ def describe_group(labels: Words, group: EventGroup, here: int | None = None) ->
         case ev.CounterChanged():
             return _describe_counter_changes(labels, group.typed_as(event))
         case ev.Dialled():
-            return Clause(actor, f"dials the {spoken(event.wheel)} to {_name_outcome(labels, event.picture)}")
+            return Clause(
+                actor, f"dials the {without_underscores(event.wheel)} to {_name_outcome(labels, event.picture)}"
+            )
         case ev.Chose():
-            chosen = f'"{event.label}"' if event.label else listed(_name_values(labels, event.operands))
+            chosen = f'"{event.label}"' if event.label else join_with_and(_name_values(labels, event.operands))
             return Clause(actor, f"chooses {chosen}")
         case ev.PickedAtRandom():
-            return Clause(actor, f"draws {listed(_name_values(labels, event.operands))} at random")
+            return Clause(actor, f"draws {join_with_and(_name_values(labels, event.operands))} at random")
         case ev.ChoiceSkipped():
             again = "" if here is None else " again"
             return Clause(actor, f"cannot move{again}" if event.is_move else "has nothing to choose")
@@ -57,19 +59,25 @@ def describe_group(labels: Words, group: EventGroup, here: int | None = None) ->
         case ev.CardMoved():
             return Clause(actor, describe_card_moves(labels, group.typed_as(event), reference))
         case ev.Shuffled():
-            return Clause(actor, f"shuffles the {plural(spoken(event.kind))}")
+            return Clause(actor, f"shuffles the {pluralise(without_underscores(event.kind))}")
         case ev.CardShown():
             seats = members(event.audience)
             cards = reference or locate_cards(labels, group.typed_as(event), actor, here)
             if seats == [actor]:
                 return Clause(actor, f"looks at {cards}")
-            to = "" if len(seats) == labels.rules.players else f" to {listed(labels.player(seat) for seat in seats)}"
+            to = (
+                ""
+                if len(seats) == labels.rules.players
+                else f" to {join_with_and(labels.player(seat) for seat in seats)}"
+            )
             return Clause(actor, f"shows {cards}{to}")
         case ev.CardShuffledIntoSight():
             return Clause(None, f"The shuffle leaves {locate_cards(labels, group.typed_as(event), None)}")
         case ev.CardFlipped():
             if not event.faceup:
-                return Clause(actor, f"turns {reference or counted(len(group.events), spoken(event.kind))} facedown")
+                return Clause(
+                    actor, f"turns {reference or quantify(len(group.events), without_underscores(event.kind))} facedown"
+                )
             if reference:
                 return Clause(actor, f"turns {reference} up")
             return Clause(actor, f"turns up {locate_cards(labels, group.typed_as(event), actor, here)}")
@@ -86,7 +94,7 @@ def describe_group(labels: Words, group: EventGroup, here: int | None = None) ->
         case ev.Scored():
             if len(scores := group.typed_as(event)) == 1:
                 return Clause(event.player, f"scores {event.amount}")
-            return Clause(None, listed(f"{labels.player(each.player)} scores {each.amount}" for each in scores))
+            return Clause(None, join_with_and(f"{labels.player(each.player)} scores {each.amount}" for each in scores))
         case ev.Said():
             return Clause(None, _fill_in(event.texts, _name_values(labels, event.values)))
         case ev.TurnStarted() | ev.RuleFired() | ev.StatementStarted() | ev.SkipExplained():
@@ -95,7 +103,7 @@ def describe_group(labels: Words, group: EventGroup, here: int | None = None) ->
             assert_never(event)
 
 
-def describe_event(labels: Words, event: ev.Event) -> str:
+def describe_event(labels: Labels, event: ev.Event) -> str:
     """One event alone, with its subject but no full stop. Empty if there is nothing to tell."""
     subject, text = describe_group(labels, EventGroup([event]))
     return text if subject is None else f"{labels.player(subject)} {text}"
@@ -104,45 +112,45 @@ def describe_event(labels: Words, event: ev.Event) -> str:
 def _fill_in(texts: Sequence[str], values: list[str]) -> str:
     """The sentence of a `say` statement."""
     parts = [part for pair in zip(texts, [*values, ""], strict=False) for part in pair if part]
-    return capitalised("".join(part if part[0] in ",.!?:;" else f" {part}" for part in parts).strip())
+    return capitalise("".join(part if part[0] in ",.!?:;" else f" {part}" for part in parts).strip())
 
 
-def _name_outcome(labels: Words, values: Iterable[ev.TypedValue]) -> str:
+def _name_outcome(labels: Labels, values: Iterable[ev.TypedValue]) -> str:
     return " ".join(labels.value(each.type, each.code) for each in values)
 
 
-def _name_values(labels: Words, values: Iterable[ev.TypedValue]) -> list[str]:
+def _name_values(labels: Labels, values: Iterable[ev.TypedValue]) -> list[str]:
     return [_name_value(labels, each) for each in values]
 
 
-def _name_value(labels: Words, value: ev.TypedValue, located_for: int | None = None) -> str:
+def _name_value(labels: Labels, value: ev.TypedValue, located_for: int | None = None) -> str:
     """With `located_for`, a card comes with its place, as that player would call it."""
     type, code = value
     if type.sort == "piece" and labels.layout.pieces[type.of].places:
         code //= labels.layout.stride
     if type.sort == "card" and located_for is not None:
-        place = labels.layout.card(type.of, code).place
+        place = labels.layout.decode_card(type.of, code).place
         return f"{labels.value(type, code)} {name_location(labels, place, located_for)}"
     return labels.value(type, code)
 
 
-def _name_pieces(labels: Words, events: Sequence[PieceMove | ev.PieceGiven], speaker: int | None) -> str:
+def _name_pieces(labels: Labels, events: Sequence[PieceMove | ev.PieceGiven], speaker: int | None) -> str:
     kind = events[0].kind
-    tally = Counter(labels.layout.piece(kind, event.piece)[0] for event in events)
+    tally = Counter(labels.layout.decode_piece(kind, event.piece)[0] for event in events)
     if len(tally) > MAX_LISTED:
-        return counted(len(events), spoken(kind))
+        return quantify(len(events), without_underscores(kind))
 
-    def name_copies(identity: Identity, count: int) -> str:
+    def name_copies(identity: PieceIdentity, count: int) -> str:
         if count == 1:
             return labels.piece(kind, identity, speaker)
         if identity.owner is None or identity.owner == speaker:
-            return counted(count, labels.noun(kind, identity))
-        return f"{count} of {labels.whose(identity.owner)} {plural(labels.noun(kind, identity))}"
+            return quantify(count, labels.piece_noun(kind, identity))
+        return f"{count} of {labels.possessive(identity.owner)} {pluralise(labels.piece_noun(kind, identity))}"
 
-    return listed(name_copies(identity, count) for identity, count in tally.items())
+    return join_with_and(name_copies(identity, count) for identity, count in tally.items())
 
 
-def _describe_moves(labels: Words, moves: Sequence[PieceMove]) -> str:
+def _describe_moves(labels: Labels, moves: Sequence[PieceMove]) -> str:
     layout, actor = labels.layout, moves[0].actor
     targets = {move.to for move in moves}
     if targets <= {layout.spare, layout.gone}:
@@ -154,14 +162,16 @@ def _describe_moves(labels: Words, moves: Sequence[PieceMove]) -> str:
         where = f"on {labels.marked_space(*targets)}" if len(targets) == 1 else "in place"
         return f"puts {_name_pieces(labels, moves, actor)} {where}"
     told = [_describe_move(labels, move).split(" ", 1) for move in moves]
-    return listed(rest if n and verb == told[n - 1][0] else f"{verb} {rest}" for n, (verb, rest) in enumerate(told))
+    return join_with_and(
+        rest if n and verb == told[n - 1][0] else f"{verb} {rest}" for n, (verb, rest) in enumerate(told)
+    )
 
 
-def _describe_move(labels: Words, move: PieceMove) -> str:
+def _describe_move(labels: Labels, move: PieceMove) -> str:
     layout = labels.layout
     if move.to >= layout.spare:
         return _describe_moves(labels, [move])
-    identity, place = layout.piece(move.kind, move.piece)
+    identity, place = layout.decode_piece(move.kind, move.piece)
     piece = labels.piece(move.kind, identity, move.actor)
     if place >= layout.spare:
         return f"puts {piece} on {labels.marked_space(move.to)}"
@@ -169,15 +179,15 @@ def _describe_move(labels: Words, move: PieceMove) -> str:
     return f"moves {piece}{origin} to {labels.marked_space(move.to)}"
 
 
-def _describe_walk(labels: Words, steps: Sequence[PieceMove], walked_over: Sequence[ev.CardShown]) -> str:
+def _describe_walk(labels: Labels, steps: Sequence[PieceMove], walked_over: Sequence[ev.CardShown]) -> str:
     over = f" over {name_cards(labels, walked_over)}" if walked_over else ""
     piece = _name_pieces(labels, steps[:1], steps[0].actor)
     return f"walks {piece} {len(steps)} steps{over} to {labels.marked_space(steps[-1].to)}"
 
 
-def _describe_counter_changes(labels: Words, events: Sequence[ev.CounterChanged]) -> Clause:
+def _describe_counter_changes(labels: Labels, events: Sequence[ev.CounterChanged]) -> Clause:
     """The net change of one counter for each of its holders."""
-    name, type, actor = spoken(events[0].counter), events[0].type, events[0].actor
+    name, type, actor = without_underscores(events[0].counter), events[0].type, events[0].actor
     net: dict[int | None, ev.CounterChanged] = {}
     for event in events:
         key = None if event.holder is None else event.holder.code
@@ -193,28 +203,28 @@ def _describe_counter_changes(labels: Words, events: Sequence[ev.CounterChanged]
         if (holder := change.holder) is None:
             what = name
         elif holder.type.sort == "player":
-            what = f"{'their' if holder.code == actor else labels.whose(holder.code)} {name}"
+            what = f"{'their' if holder.code == actor else labels.possessive(holder.code)} {name}"
         else:
             what = f"{name} {_name_holders(labels, [holder])}"
         phrases.append(f"{verb} {what} to {labels.value(type, change.new)}")
-    return Clause(actor, listed(phrases))
+    return Clause(actor, join_with_and(phrases))
 
 
-def _describe_by_amount(labels: Words, name: str, changes: Sequence[ev.CounterChanged]) -> str:
+def _describe_by_amount(labels: Labels, name: str, changes: Sequence[ev.CounterChanged]) -> str:
     holders: dict[int, list[ev.TypedValue]] = defaultdict(list)
     for change in changes:
         assert change.holder is not None, "a shared counter has one net change"
         holders[change.new - change.old].append(change.holder)
-    return listed(
+    return join_with_and(
         f"{'raises' if by > 0 else 'lowers'} {name} by {abs(by)} {_name_holders(labels, some)}"
         for by, some in holders.items()
     )
 
 
-def _name_holders(labels: Words, holders: Sequence[ev.TypedValue]) -> str:
+def _name_holders(labels: Labels, holders: Sequence[ev.TypedValue]) -> str:
     type = holders[0].type
     if len(holders) > 2 * MAX_LISTED:
-        names = counted(len(holders), spoken(type.of or type.sort))
+        names = quantify(len(holders), without_underscores(type.of or type.sort))
     else:
-        names = listed(_name_values(labels, holders))
+        names = join_with_and(_name_values(labels, holders))
     return f"{'on' if type.sort == 'space' else 'for'} {names}"

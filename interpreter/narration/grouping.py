@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TypeVar, assert_never, cast
 
-from ..english import plural, spoken
+from ..english import pluralise, without_underscores
 from ..runtime import events as ev
-from ..runtime.labels import Words
+from ..runtime.labels import Labels
 
 MAX_LISTED = 3  # More like things than this are counted, not listed.
 _LOOKAHEAD = 4  # How many later events may make a choice obvious.
@@ -47,7 +47,7 @@ def split_turns(events: Iterable[ev.Event]) -> Iterator[list[ev.Event]]:
     yield turn
 
 
-def group_events(labels: Words, turn: list[ev.Event]) -> list[EventGroup]:
+def group_events(labels: Labels, turn: list[ev.Event]) -> list[EventGroup]:
     """The groups worth telling, in order."""
     events = [event for event in turn if _is_told(labels, event)]
     groups: list[EventGroup] = []
@@ -65,13 +65,15 @@ def group_events(labels: Words, turn: list[ev.Event]) -> list[EventGroup]:
     return groups
 
 
-def _is_told(labels: Words, event: ev.Event) -> bool:
+def _is_told(labels: Labels, event: ev.Event) -> bool:
     match event:
         case ev.TurnStarted() | ev.StatementStarted() | ev.SkipExplained():
             return False
         case ev.CardMoved():  # Making a spare card spare changes nothing.
             layout = labels.layout
-            return {layout.card(event.kind, card).place for card in (event.card, event.card_after)} != {layout.spare}
+            return {layout.decode_card(event.kind, card).place for card in (event.card, event.card_after)} != {
+                layout.spare
+            }
         case (
             ev.PieceLanded() | ev.Chose() | ev.Rolled() | ev.RuleFired() | ev.CounterChanged() | ev.PiecePlaced()
             | ev.TurnMissed() | ev.Dialled() | ev.PickedAtRandom() | ev.PieceGiven() | ev.Swapped() | ev.Shuffled()
@@ -111,7 +113,7 @@ def _is_obvious(choice: ev.Chose | ev.PickedAtRandom, following: list[ev.Event])
     return False
 
 
-def _extend_walk(labels: Words, groups: list[EventGroup], step: PieceMove) -> bool:
+def _extend_walk(labels: Labels, groups: list[EventGroup], step: PieceMove) -> bool:
     """Add a step to the walk before it, if the same line moved the same piece and only cards were shown between.
 
     Returns whether it did.
@@ -135,7 +137,7 @@ def _extend_walk(labels: Words, groups: list[EventGroup], step: PieceMove) -> bo
     return True
 
 
-def _share_clause(labels: Words, earlier: ev.Event, event: ev.Event) -> bool:
+def _share_clause(labels: Labels, earlier: ev.Event, event: ev.Event) -> bool:
     if type(earlier) is not type(event) or earlier.actor != event.actor:
         return False
     if (earlier.site.name, earlier.site.types) != (event.site.name, event.site.types):
@@ -163,7 +165,7 @@ def _share_clause(labels: Words, earlier: ev.Event, event: ev.Event) -> bool:
             assert_never(event)
 
 
-def _add_back_references(labels: Words, groups: list[EventGroup]) -> None:
+def _add_back_references(labels: Labels, groups: list[EventGroup]) -> None:
     """Mark the groups that are about just the cards that the last one was about, or the last few."""
     named: list[list[tuple[str, int]]] = []  # For each earlier group of cards, where it left them.
     for index, group in enumerate(groups):
@@ -172,11 +174,13 @@ def _add_back_references(labels: Words, groups: list[EventGroup]) -> None:
             continue
         events, kind, count = group.typed_as(first), first.kind, len(group.events)
         cards = sorted((kind, each.card) for each in events)
-        if all(labels.layout.card(*card).face is not None for card in cards):
+        if all(labels.layout.decode_card(*card).face is not None for card in cards):
             if named and cards == named[-1] and isinstance(groups[index - 1].events[0], CardHandling):
                 group.back_reference = "them" if count > 1 else "it"
             elif count > 1 and cards == sorted(card for each in named[-count:] for card in each):
-                group.back_reference = f"{'both' if count == 2 else f'all {count}'} {plural(spoken(kind))}"
+                group.back_reference = (
+                    f"{'both' if count == 2 else f'all {count}'} {pluralise(without_underscores(kind))}"
+                )
         named.append(
             sorted((kind, each.card_after if isinstance(each, ev.CardMoved) else each.card) for each in events)
         )

@@ -4,38 +4,40 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from ..english import plural, spoken
+from ..english import pluralise, without_underscores
 from ..runtime.view import Card, Counter, View
 
 
-def describe(view: View) -> list[str]:
-    labels = view.game.words
+def describe_position(view: View) -> list[str]:
+    labels = view.game.labels
     turn = f"Turn {view.turns}, {labels.player(view.turn - 1)}'s" if view.turns else "Setup"
     rows: dict[str, list[str]] = defaultdict(list)
     for piece in view.pieces:
         whose = f"{labels.player(piece.owner - 1)}'s " if piece.owner else ""
         where = "spare" if piece.space is None else labels.space(piece.space)
-        rows[whose + spoken(piece.name or piece.kind)].append(where + f" ({piece.copies})" * (piece.copies > 1))
+        rows[whose + without_underscores(piece.name or piece.kind)].append(
+            where + f" ({piece.copies})" * (piece.copies > 1)
+        )
     for card in view.cards:
-        face = spoken(card.face or "?") + " (faceup)" * card.faceup
+        face = without_underscores(card.face or "?") + " (faceup)" * card.faceup
         rows[_card_row(view, card)].append(face if card.space is None else f"{face} on {labels.space(card.space)}")
     for counter in view.counters:
         shown = "?" if counter.value is None else counter.value
-        rows[spoken(counter.name)].append(f"{shown}{_name_holder(view, counter)}")
+        rows[without_underscores(counter.name)].append(f"{shown}{_name_holder(view, counter)}")
     for name, value in (*view.wheels, *view.names):
-        rows[spoken(name)].append(str(value))
+        rows[without_underscores(name)].append(str(value))
     return [turn + ("; play has stopped" if view.is_over else ""), *(f"{k}: {', '.join(v)}" for k, v in rows.items())]
 
 
 def _card_row(view: View, card: Card) -> str:
     if card.pile is None:
-        return f"{'spare ' if card.space is None else ''}{plural(spoken(card.kind))}"
-    return (f"{view.game.words.player(card.owner - 1)}'s " if card.owner else "") + spoken(card.pile)
+        return f"{'spare ' if card.space is None else ''}{pluralise(without_underscores(card.kind))}"
+    return (f"{view.game.labels.player(card.owner - 1)}'s " if card.owner else "") + without_underscores(card.pile)
 
 
 def _name_holder(view: View, counter: Counter) -> str:
     per = next(each.per for each in view.game.rules.counters if each.name == counter.name)
     if per is None or counter.holder is None:
         return ""
-    name = view.game.words.value(per, counter.holder - (per.sort == "player"))
+    name = view.game.labels.value(per, counter.holder - (per.sort == "player"))
     return f" {'on' if per.sort == 'space' else 'for'} {name}"

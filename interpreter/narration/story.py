@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from typing import NamedTuple, assert_never
 
 from ..core.program import CHAIN_LIMIT, STEP_LIMIT, Stall
-from ..english import capitalised, listed, spoken
+from ..english import capitalise, join_with_and, without_underscores
 from ..runtime import events as ev
-from ..runtime.labels import Words
-from ..runtime.observations import Sight
+from ..runtime.labels import Labels
+from ..runtime.observations import Observation
 from ..runtime.state import State
 from .clauses import describe_group
 from .grouping import PieceMove, group_events, split_turns
@@ -19,7 +19,7 @@ _NO_ACTOR = -1
 _SETUP_VERBS = re.compile(r"(^|, | and )(put|move|take|give|swap|deal|lay|shuffle|show|turn|set|raise|lower|dial)s\b")
 
 
-class Turn(NamedTuple):
+class NarratedTurn(NamedTuple):
     """One turn in words. Setup is turn 0, and has no seat."""
 
     number: int
@@ -30,29 +30,29 @@ class Turn(NamedTuple):
         return f"{self.number}. {self.text}" if self.number else f"Setup: {self.text}"
 
 
-def tell(labels: Words, observations: Iterable[Sight], is_over: bool = False) -> list[Turn]:
+def narrate(labels: Labels, observations: Iterable[Observation], is_over: bool = False) -> list[NarratedTurn]:
     """What a seat saw, turn by turn. A setup in which nothing happens is left out."""
     return narrate_events(labels, ev.decode_events(labels.program, observations), is_over)
 
 
-def narrate_events(labels: Words, events: Iterable[ev.Event], is_over: bool = False) -> list[Turn]:
+def narrate_events(labels: Labels, events: Iterable[ev.Event], is_over: bool = False) -> list[NarratedTurn]:
     """Like `narrate`, for events that are decoded already."""
     setup, *played = split_turns(events)
-    turns = [Turn(0, None, text)] if (text := _narrate_setup(labels, setup)) else []
+    turns = [NarratedTurn(0, None, text)] if (text := _narrate_setup(labels, setup)) else []
     for number, turn in enumerate(played, 1):
         is_in_progress = number == len(played) and not is_over
-        turns.append(Turn(number, turn[0].actor + 1, _narrate_turn(labels, turn, is_in_progress)))
+        turns.append(NarratedTurn(number, turn[0].actor + 1, _narrate_turn(labels, turn, is_in_progress)))
     return turns
 
 
-def _narrate_setup(labels: Words, events: list[ev.Event]) -> str:
+def _narrate_setup(labels: Labels, events: list[ev.Event]) -> str:
     """Nobody in particular sets up, so what is done to the components is told in the imperative."""
     sentences = []
     events = [event._replace(actor=_NO_ACTOR) if _arranges_components(event) else event for event in events]
     for group in group_events(labels, events):
         subject, text = describe_group(labels, group)
         if subject == _NO_ACTOR:
-            sentences.append(capitalised(_SETUP_VERBS.sub(r"\1\2", text)))
+            sentences.append(capitalise(_SETUP_VERBS.sub(r"\1\2", text)))
         elif text:
             sentences.append(text if subject is None else f"{labels.player(subject)} {text}")
     return " ".join(map(_end_sentence, sentences))
@@ -76,14 +76,14 @@ def _arranges_components(event: ev.Event) -> bool:
             assert_never(event)
 
 
-def _narrate_turn(labels: Words, events: list[ev.Event], is_in_progress: bool) -> str:
+def _narrate_turn(labels: Labels, events: list[ev.Event], is_in_progress: bool) -> str:
     """Clauses with one subject share a sentence. A rule that fires heads the next one with its name."""
     sentences: list[tuple[str, int | None, list[str]]] = []
     heading, here = "", None
     for group in group_events(labels, events):
         last = group.events[-1]
         if isinstance(last, ev.RuleFired):
-            heading = f"{capitalised(spoken(last.rule))}: "
+            heading = f"{capitalise(without_underscores(last.rule))}: "
             continue
         subject, text = describe_group(labels, group, here)
         here = last.to if isinstance(last, PieceMove) else here
@@ -96,7 +96,7 @@ def _narrate_turn(labels: Words, events: list[ev.Event], is_in_progress: bool) -
     if not sentences:
         seat = events[0].actor
         if is_in_progress:
-            return f"It is {labels.whose(seat)} turn."
+            return f"It is {labels.possessive(seat)} turn."
         return f"{heading}{labels.player(seat)} does nothing."
     return " ".join(
         _end_sentence(f"{heading}{'' if subject is None else labels.player(subject) + ' '}{_join_clauses(clauses)}")
@@ -106,7 +106,7 @@ def _narrate_turn(labels: Words, events: list[ev.Event], is_in_progress: bool) -
 
 def _join_clauses(clauses: list[str]) -> str:
     crowded = len(clauses) > 1 and any(" and " in each or "," in each for each in clauses)
-    return f"{', '.join(clauses[:-1])}, then {clauses[-1]}" if crowded else listed(clauses)
+    return f"{', '.join(clauses[:-1])}, then {clauses[-1]}" if crowded else join_with_and(clauses)
 
 
 def _end_sentence(sentence: str) -> str:
@@ -123,9 +123,9 @@ def why_unfinished(stall: Stall, turn_limit: int) -> str:
     return f"{limit}, at {stall.at.file}:{stall.at.line}"
 
 
-def ending(state: State) -> str:
+def describe_ending(state: State) -> str:
     """How a game that is over came out."""
-    game, labels = state.game, state.game.words
+    game, labels = state.game, state.game.labels
     after = f"after {state.turns:,} turn{'' if state.turns == 1 else 's'}"
     if state.unfinished:
         return f"The game is unfinished {after}: {why_unfinished(state.unfinished, game.rules.turn_limit)}."
@@ -133,6 +133,6 @@ def ending(state: State) -> str:
     if state.is_drawn:
         result = "The game is drawn"
     else:
-        result = f"{listed(names or ['Nobody'])} {'win' if len(names) > 1 else 'wins'}"
+        result = f"{join_with_and(names or ['Nobody'])} {'win' if len(names) > 1 else 'wins'}"
     payoffs = ", ".join(f"{payoff} for {labels.player(seat)}" for seat, payoff in enumerate(state.payoffs))
     return f"{result} {after}." + (f" Payoffs: {payoffs}." if game.program.payoffs else "")

@@ -9,13 +9,13 @@ from pathlib import PurePath
 from rulesrun.dsl.diagnostics import Span
 
 from ..runtime import events as ev
-from ..runtime.labels import Words
-from ..runtime.observations import Sight
+from ..runtime.labels import Labels
+from ..runtime.observations import Observation
 from .clauses import describe_event
 from .grouping import split_turns
 
 
-def trace(labels: Words, observations: Iterable[Sight]) -> Iterator[str]:
+def trace_lines(labels: Labels, observations: Iterable[Observation]) -> Iterator[str]:
     """The lines of the trace. The game must have been made with `trace=True`, and be observed with nothing hidden."""
     lines = {source.file: source.text.split("\n") for source in labels.rules.sources}
 

@@ -4,8 +4,8 @@
 only those before it.
 """
 
-from .comparing import compare
+from .comparison import compare
 from .game_report import report
-from .sweeping import sweep
+from .parameter_sweep import sweep
 
 __all__ = ["compare", "report", "sweep"]

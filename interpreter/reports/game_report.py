@@ -9,20 +9,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ..json_data import as_printed
+from ..json_data import to_json_data
 from ..runtime.argument_checks import check_games
+from ..runtime.bot_specs import Bots
 from ..runtime.game import Game
 from ..runtime.random_streams import seed_or_new
 from ..simulation.batches import Progress, Workers
-from ..simulation.lineup import Bots
-from .comparing import base_of, distinct_names
-from .errors import BadRequest
+from .comparison import base_of, distinct_names
+from .errors import ReportArgumentError
 from .prose import findings
 from .prose.findings import ReportFinding
 from .prose.methods import report_method
 from .prose.skill_finding import skill_finding
 from .prose.variant_differences import describe_variant
-from .statistics.figures import Method
+from .statistics.estimates import Method
 from .statistics.game_profile import GameProfile
 from .statistics.game_profiler import ProfiledGames, profile_games
 from .statistics.sample_size import SampleBudget
@@ -54,7 +54,7 @@ class Report:
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
-        return as_printed({name: value for name, value in asdict(self).items() if not name.startswith("_")})
+        return to_json_data({name: value for name, value in asdict(self).items() if not name.startswith("_")})
 
 
 def report(
@@ -80,7 +80,7 @@ def report(
     page = None if path is None else _checked_html_path(path)
     budget, seed = SampleBudget.from_arguments(games, precision, seconds, REPORT_BUDGET), seed_or_new(seed)
     if search_games is not None and (search_games < 0 or search_games == 1 or search_games != int(search_games)):
-        raise BadRequest(f"`search_games` must be 0, or a whole number from 2 up, not {search_games}")
+        raise ReportArgumentError(f"`search_games` must be 0, or a whole number from 2 up, not {search_games}")
     subjects = (game,) if game.source.base is None else (base_of(game), game)
     with Workers(jobs, cluster) as workers:
         named = dict(zip(distinct_names(subjects), subjects, strict=True))

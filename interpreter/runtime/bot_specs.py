@@ -10,10 +10,10 @@ from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from rulesrun.dsl.diagnostics import RulesError, whole
+from rulesrun.dsl.diagnostics import RulesError, whole_file_span
 
+from ..english import format_count
 from .game import Game
-from .labels import many
 from .view import View
 
 BUILT_IN_BOTS = ("random", "search", "perfect")
@@ -41,7 +41,7 @@ def parse_bot(game: Game, text: str, others: Sequence[str] = ()) -> BotSpec:
     """Raises RulesError if the text names no bot. The hint also lists `others`, names that the caller handles."""
 
     def error(message: str, hint: str) -> RulesError:
-        return game.error(whole(game.source.file), message, hint)
+        return game.error(whole_file_span(game.source.file), message, hint)
 
     name, *settings = (part.strip() for part in text.split(":"))
     names = {each.casefold(): each for each in (*BUILT_IN_BOTS, *game.strategies)}
@@ -71,12 +71,12 @@ def parse_bot(game: Game, text: str, others: Sequence[str] = ()) -> BotSpec:
     return spec
 
 
-def name_of(bot: Bot) -> str:
+def bot_name(bot: Bot) -> str:
     """What results and messages call a bot."""
     return bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__)
 
 
-def listed_bots(bots: Bot | Sequence[Bot] | None) -> list[Bot]:
+def list_bots(bots: Bot | Sequence[Bot] | None) -> list[Bot]:
     """Normalises a `bots` argument: a list, comma-separated names, a single bot, or None for an empty list."""
     if isinstance(bots, str):
         return [name.strip() for name in bots.split(",")]
@@ -86,6 +86,6 @@ def listed_bots(bots: Bot | Sequence[Bot] | None) -> list[Bot]:
 def check_bot_count(game: Game, count: int) -> None:
     """Raises RulesError unless there is one bot for all seats, or one for each."""
     if count not in (1, game.players):
-        message = f"{count} bots were named for {many(game.players, 'player')}"
+        message = f"{count} bots were named for {format_count(game.players, 'player')}"
         more = f", or set `players` to {count}" * (count in game.rules.player_counts)
-        raise game.error(whole(game.source.file), message, f"name one for all seats, or one for each{more}")
+        raise game.error(whole_file_span(game.source.file), message, f"name one for all seats, or one for each{more}")

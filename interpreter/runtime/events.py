@@ -16,9 +16,8 @@ from typing import NamedTuple, assert_never
 
 from rulesrun.dsl import ir
 
-from ..core.program import Event as EventSite
-from ..core.program import Program
-from .machine import Happening
+from ..core.program import EventSite, Program
+from .machine import LoggedEvent
 
 
 class TypedValue(NamedTuple):
@@ -318,7 +317,7 @@ def decode_events(program: Program, sights: Iterable[tuple[int, Sequence[int | N
     return (decode_event(sites[index], details) for index, details in sights)
 
 
-def decode_log(program: Program, log: Iterable[Happening]) -> Iterator[Event]:
+def decode_log(program: Program, log: Iterable[LoggedEvent]) -> Iterator[Event]:
     """Decode what the machine logged, with nothing hidden."""
     return (decode_event(program.events[each.event], [value for value, _, _ in each.details]) for each in log)
 

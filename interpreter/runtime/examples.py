@@ -9,10 +9,10 @@ from functools import cache
 from rulesrun.dsl import ir
 from rulesrun.dsl.diagnostics import Diagnostic, RulesError, Span
 
-from ..core.evaluate import Evaluator
+from ..core.evaluator import Evaluator
 from .game import Game
-from .random_streams import Streams
-from .rule_sources import CutShort, Source
+from .random_streams import RandomStreams
+from .rule_sources import RuleSource, TurnLimitedSource
 from .state import State
 
 _SEED = 1  # The seed for shuffles, and for whatever setup and `given` leave to chance or to a player.
@@ -21,7 +21,7 @@ Settings = tuple[tuple[str, bool | int | str], ...]
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ExampleResult:
     """How one example went. `state` is where it stood when it failed or ended, if it got as far as that."""
 
     title: str
@@ -30,7 +30,7 @@ class Outcome:
     state: State | None
 
 
-def run_examples(source: Source) -> list[Outcome]:
+def run_examples(source: RuleSource) -> list[ExampleResult]:
     """Raises RulesError if the rules themselves do not load."""
 
     @cache
@@ -41,34 +41,37 @@ def run_examples(source: Source) -> list[Outcome]:
 
 
 def _run_example(
-    source: Source, resolved: Callable[[int | None, Settings], ir.Rules], index: int, declared: ir.Example
-) -> Outcome:
+    source: RuleSource, resolved: Callable[[int | None, Settings], ir.Rules], index: int, declared: ir.Example
+) -> ExampleResult:
     state = None
     try:
         rules = resolved(declared.players, declared.options)
         example = rules.examples[index]
         game = Game(
-            CutShort(source, rules, declared.turns), declared.players, dict(declared.options), given=example.given
+            TurnLimitedSource(source, rules, declared.turns),
+            declared.players,
+            dict(declared.options),
+            given=example.given,
         )
-        state, streams = game.start(), Streams(_SEED)
+        state, streams = game.start(), RandomStreams(_SEED)
         for step in example.steps:
             state = _skip_setup_and_shuffles(state, streams)
             state = _run_step(state, step)
         state = _skip_setup_and_shuffles(state, streams)
     except RulesError as fault:
-        return Outcome(declared.title, declared.at, fault.diagnostics, state)
-    return Outcome(declared.title, declared.at, (), state)
+        return ExampleResult(declared.title, declared.at, fault.diagnostics, state)
+    return ExampleResult(declared.title, declared.at, (), state)
 
 
-def _skip_setup_and_shuffles(state: State, streams: Streams) -> State:
+def _skip_setup_and_shuffles(state: State, streams: RandomStreams) -> State:
     """Play the rest of setup, or of a shuffle, at random: no example could spell out all their draws."""
     while not state.is_over and (not state.turns or _is_shuffling(state)):
-        state = state.after(state.drawn(streams))
+        state = state.after(state.sample_action(streams))
     return state
 
 
 def _is_shuffling(state: State) -> bool:
-    return state.is_chance and state.game.words.decode(state.actions()[0], chance=True)[0].kind == "shuffle"
+    return state.is_chance and state.game.labels.decode_action(state.actions()[0], chance=True)[0].kind == "shuffle"
 
 
 def _run_step(state: State, step: ir.Step) -> State:
@@ -105,7 +108,7 @@ def _run_step(state: State, step: ir.Step) -> State:
 
 def _columns_rolled(state: State) -> int:
     """How many things the die or spinner that is about to be rolled shows; 0 if none is."""
-    run = state.game.words.decode(state.actions()[0], chance=True)[0] if state.is_chance else None
+    run = state.game.labels.decode_action(state.actions()[0], chance=True)[0] if state.is_chance else None
     rolled = (each for each in state.game.rules.spinners if run and (run.kind, run.name) == ("roll", each.name))
     return next((len(each.columns) for each in rolled), 0)
 
@@ -113,7 +116,7 @@ def _columns_rolled(state: State) -> int:
 def _evaluate(state: State, value: ir.Value) -> int:
     evaluator = Evaluator(state.game.program.fields)
     size, function = len(evaluator.initial), evaluator.function(state.game.lowered.express(value))
-    with state.game.faults_located():
+    with state.game.locating_faults():
         return function([*state.key, *evaluator.initial[size:]])
 
 
@@ -121,7 +124,7 @@ def _explain_failure(state: State, test: ir.Value) -> str:
     """What a test that fails was looking at."""
     while isinstance(test, ir.Operation) and test.operator == "not":
         test = test.operands[0]
-    labels = state.game.words
+    labels = state.game.labels
     if isinstance(test, ir.Lies) and test.thing.type.sort == "piece":
         space = ir.Attribute(at=test.at, type=ir.SPACE, name="space", of=test.thing)
         return f"its place is {labels.space(_evaluate(state, space))}"
@@ -135,10 +138,10 @@ def _explain_failure(state: State, test: ir.Value) -> str:
 
 def _row_matches(state: State, row: Row, action: int) -> bool:
     """Whether a row of an example names this action."""
-    game, labels = state.game, state.game.words
+    game, labels = state.game, state.game.labels
     if len(row) == 1 and isinstance(row[0], str) and row[0].casefold() == state.label(action).casefold():
         return True
-    run, codes = labels.decode(action, state.is_chance)
+    run, codes = labels.decode_action(action, state.is_chance)
     operands = list(zip((type for type, _, _ in run.operands), codes, strict=True))
     if run.kind == "roll":
         spinner = next(each for each in game.rules.spinners if each.name == run.name)
@@ -157,7 +160,7 @@ def _operand_matches(state: State, written: str | ir.Value, type: ir.Type, code:
     if type.sort == "piece":
         store = layout.pieces[type.of]
         full = code * layout.stride + state.cells(store.places)[code] if store.places else code
-        identity, place = layout.piece(type.of, full)
+        identity, place = layout.decode_piece(type.of, full)
         aliases += [(ir.SPACE, place), *([] if identity.name is None else [(ir.WORD, identity.name)])]
     elif type.sort == "player" and game.rules.colours:
         aliases.append((ir.WORD, game.rules.colours[code]))
@@ -165,7 +168,7 @@ def _operand_matches(state: State, written: str | ir.Value, type: ir.Type, code:
         aliases = _card_aliases(state, type, code)
     if isinstance(written, str):
         return any(
-            each.sort != "card" and game.words.value(each, n).casefold() == written.casefold() for each, n in aliases
+            each.sort != "card" and game.labels.value(each, n).casefold() == written.casefold() for each, n in aliases
         )
     value = _evaluate(state, written)
     if written.type.sort == "piece" and type.sort == "word":
@@ -175,12 +178,12 @@ def _operand_matches(state: State, written: str | ir.Value, type: ir.Type, code:
 
 def _card_aliases(state: State, type: ir.Type, code: int) -> list[tuple[ir.Type, int]]:
     layout, store = state.game.layout, state.game.layout.cards[type.of]
-    place, height, face = state.game.words.spot(type.of, code)
+    place, height, face = state.game.labels.card_spot(type.of, code)
     pile = ir.Type(sort="pile", of=type.of)
     aliases = [(ir.SPACE, place) if place < layout.spare else (pile, place - layout.stride)]
     cards = zip(*(state.cells(field) for field in (store.place, store.height, store.face)), strict=True)
     for card, (here, high, shown) in enumerate(cards):
-        if here == place and (shown == face if layout.is_loose(place) else high == height):
+        if here == place and (shown == face if layout.is_unordered(place) else high == height):
             aliases += [
                 (type, card),
                 *((ir.WORD, word) for word in (store.kind.faces[shown].word, *store.kind.faces[shown].marks)),

@@ -10,16 +10,14 @@ from typing import Any, SupportsIndex
 from rulesrun.dsl import ir
 from rulesrun.dsl.diagnostics import RulesError, Span, error, refusing_deep_recursion
 
-from ..core.evaluate import Faulted
+from ..core.evaluator import FaultError
 from ..core.program import action_count
 from ..lowering import lower
 from . import hooks
-from .labels import Words
-from .machine import Happening, Machine
-from .rule_sources import CutShort
-from .rule_sources import Options as Options  # MOVED
-from .rule_sources import Source as Source  # MOVED
-from .state import State, Trail
+from .labels import Labels
+from .machine import LoggedEvent, Machine
+from .rule_sources import Options, RuleSource, TurnLimitedSource
+from .state import State, Transition
 
 
 class Game:
@@ -28,11 +26,11 @@ class Game:
     __module__ = "rulesrun"  # Pickles name the class by its public path.
 
     def __init__(
-        self, source: Source, players: int | None = None, options: Options | None = None, *,
+        self, source: RuleSource, players: int | None = None, options: Options | None = None, *,
         given: ir.Script = (), trace: bool = False,
     ) -> None:  # fmt: skip
-        self.source, self.asked = source, dict(options or {})
-        self.rules = source.rules(players, self.asked)
+        self.source, self.explicit_options = source, dict(options or {})
+        self.rules = source.rules(players, self.explicit_options)
         with refusing_deep_recursion(source.file, self._texts):
             self.lowered = lower(self.rules, given, trace)
             self.machine = Machine(self.lowered.program)
@@ -67,15 +65,15 @@ class Game:
 
     def start(self) -> State:
         """The state before anything has been decided or left to chance."""
-        log: list[Happening] = []
-        with self.faults_located():
+        log: list[LoggedEvent] = []
+        with self.locating_faults():
             play = self.machine.start(log)
-        return State(self, play, Trail(None, None, None, tuple(log)))
+        return State(self, play, Transition(None, None, None, tuple(log)))
 
     def changed(self, players: int | None = None, options: Options | None = None) -> Game:
         """The same rules for another number of players, or with more options set."""
         replaced = {name.casefold() for name in options or {}}
-        kept = {name: value for name, value in self.asked.items() if name.casefold() not in replaced}
+        kept = {name: value for name, value in self.explicit_options.items() if name.casefold() not in replaced}
         return Game(self.source, self.players if players is None else players, {**kept, **(options or {})})
 
     @cached_property
@@ -84,12 +82,12 @@ class Game:
         if self.source.base is None:
             return None
         known = {option.name.casefold() for option in self.source.base.rules(self.players).options}
-        options = {name: value for name, value in self.asked.items() if name.casefold() in known}
+        options = {name: value for name, value in self.explicit_options.items() if name.casefold() in known}
         return Game(self.source.base, self.players, options)
 
     @cached_property
-    def words(self) -> Words:
-        return Words(self.layout, self.program)
+    def labels(self) -> Labels:
+        return Labels(self.layout, self.program)
 
     def error(self, at: Span, message: str, hint: str) -> RulesError:
         """An error that can show its line of these rules."""
@@ -101,21 +99,21 @@ class Game:
         return {source.file: source.text for source in self.rules.sources}
 
     @contextmanager
-    def faults_located(self) -> Iterator[None]:
+    def locating_faults(self) -> Iterator[None]:
         """Turn a fault during play into an error that shows its line."""
         try:
             yield
-        except Faulted as faulted:
+        except FaultError as faulted:
             raise self.error(faulted.fault.at, faulted.fault.message, faulted.fault.hint) from None
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
-        if isinstance(self.source, CutShort):  # Internal and short-lived; its text alone would lose the limit.
-            return Game, (self.source, self.players, self.asked)
+        if isinstance(self.source, TurnLimitedSource):  # Internal and short-lived; its text alone would lose the limit.
+            return Game, (self.source, self.players, self.explicit_options)
         return super().__reduce_ex__(protocol)
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle holds only rule text and settings. Later releases must read these keys."""
-        return {"files": list(self._texts.items()), "players": self.players, "options": self.asked}
+        return {"files": list(self._texts.items()), "players": self.players, "options": self.explicit_options}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         Game.__init__(self, hooks.parse_rule_files(saved["files"]), saved["players"], saved["options"])

@@ -10,9 +10,9 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .rule_sources import Source
+    from .rule_sources import RuleSource
 
 tell_story: Callable[[Any], list[str]]  # Takes a view.
 draw_svg: Callable[[Any], str]  # Takes a game or a view.
 # Takes the name and text of each file, the original game first and then each variant of the one before.
-parse_rule_files: Callable[[Sequence[tuple[str, str]]], Source]
+parse_rule_files: Callable[[Sequence[tuple[str, str]]], RuleSource]

@@ -9,22 +9,17 @@ from functools import cached_property
 
 from rulesrun.dsl import ir
 
-from ..core.layout import CardCode, Identity, Layout
-from ..core.program import Actions, Program
-from ..english import capitalised as capitalised  # MOVED
-from ..english import counted as counted  # MOVED
-from ..english import listed as listed  # MOVED
-from ..english import many as many  # MOVED
-from ..english import plural as plural  # MOVED
-from ..english import spoken as spoken  # MOVED
+from ..core.layout import CardCode, PieceIdentity, StateLayout
+from ..core.program import ActionRange, Program
+from ..english import capitalise, join_with_and, pluralise, quantify, without_underscores
 
 
-class Words:
+class Labels:
     """English names for one game's players, spaces, pieces, cards and actions. Seats count from 0, as in the core."""
 
-    def __init__(self, layout: Layout, program: Program) -> None:
+    def __init__(self, layout: StateLayout, program: Program) -> None:
         self.layout, self.program, self.rules = layout, program, layout.rules
-        self._spots = {kind: layout.card_spots(kind) for kind in layout.cards}
+        self._spots = {kind: layout.card_addresses(kind) for kind in layout.cards}
 
     @property
     def seat_names(self) -> list[str]:
@@ -36,14 +31,14 @@ class Words:
         rules = self.rules
         if seat >= rules.players:
             return "nobody"
-        return capitalised(self.word(rules.colours[seat])) if rules.colours else f"Player {seat + 1}"
+        return capitalise(self.word(rules.colours[seat])) if rules.colours else f"Player {seat + 1}"
 
-    def whose(self, seat: int) -> str:
+    def possessive(self, seat: int) -> str:
         name = self.player(seat)
         return f"{name}'" if name.endswith("s") else f"{name}'s"
 
     def word(self, index: int) -> str:
-        return spoken(self.rules.words[index]) if index < len(self.rules.words) else "nothing"
+        return without_underscores(self.rules.words[index]) if index < len(self.rules.words) else "nothing"
 
     def space(self, index: int) -> str:
         return self._spaces[index] if index < self.layout.spare else "off the board"
@@ -65,24 +60,28 @@ class Words:
         if at is None:
             return self.space(place) if place < self.layout.spare else "the box"
         own = at.owner is not None and at.owner == speaker
-        return f"their {spoken(at.pile.name)}" if own else self.pile(place - self.layout.stride)
+        return f"their {without_underscores(at.pile.name)}" if own else self.pile(place - self.layout.stride)
 
     def pile(self, index: int) -> str:
         pile, owner = self.layout.piles[index]
-        return f"the {spoken(pile.name)}" if owner is None else f"{self.whose(owner)} {spoken(pile.name)}"
+        return (
+            f"the {without_underscores(pile.name)}"
+            if owner is None
+            else f"{self.possessive(owner)} {without_underscores(pile.name)}"
+        )
 
-    def noun(self, kind: str, identity: Identity) -> str:
+    def piece_noun(self, kind: str, identity: PieceIdentity) -> str:
         """A piece with no article and no owner: `pawn`, `king`, `car 2`."""
-        name = spoken(kind) if identity.name is None else self.word(identity.name)
+        name = without_underscores(kind) if identity.name is None else self.word(identity.name)
         return name if identity.copy is None else f"{name} {identity.copy + 1}"
 
-    def piece(self, kind: str, identity: Identity, speaker: int | None = None) -> str:
+    def piece(self, kind: str, identity: PieceIdentity, speaker: int | None = None) -> str:
         """A piece, as its owner's unless that is the speaker."""
-        noun, store = self.noun(kind, identity), self.layout.pieces[kind]
+        noun, store = self.piece_noun(kind, identity), self.layout.pieces[kind]
         if identity.owner is not None and identity.owner != speaker:
-            return f"{self.whose(identity.owner)} {noun}"
+            return f"{self.possessive(identity.owner)} {noun}"
         if store.counts:
-            return counted(1, noun)
+            return quantify(1, noun)
         if identity.owner is not None:
             return f"their {noun}"
         return noun if identity.copy is not None or noun[:1].isupper() else f"the {noun}"
@@ -90,9 +89,9 @@ class Words:
     def face(self, kind: str, face: int | None) -> str:
         """A card with no article: `trap tile`, or just `tile` if its face is hidden."""
         if face is None:
-            return spoken(kind)
+            return without_underscores(kind)
         shown = self.layout.cards[kind].kind.faces[face]
-        return f"{'' if shown.marks else 'number '}{self.word(shown.word)} {spoken(kind)}"
+        return f"{'' if shown.marks else 'number '}{self.word(shown.word)} {without_underscores(kind)}"
 
     def cards(self, kind: str, faces: Iterable[int | None]) -> str:
         """Some cards, with those that look alike counted together."""
@@ -100,10 +99,10 @@ class Words:
         copies = [face.copies for face in self.layout.cards[kind].kind.faces]
         if len(tally) > 2 and None not in tally and max(tally.values()) == 1:
             names = [self.word(self.layout.cards[kind].kind.faces[face or 0].word) for face in tally]
-            return f"the {listed(names)} {plural(spoken(kind))}"
-        return listed(
+            return f"the {join_with_and(names)} {pluralise(without_underscores(kind))}"
+        return join_with_and(
             f"the {self.face(kind, face)}" if face is not None and copies[face] == count == 1
-            else counted(count, self.face(kind, face))
+            else quantify(count, self.face(kind, face))
             for face, count in tally.items()
         )  # fmt: skip
 
@@ -123,21 +122,21 @@ class Words:
             case "pile":
                 return self.pile(value)
             case "wheel":
-                return spoken(self.rules.wheels[value].name)
+                return without_underscores(self.rules.wheels[value].name)
             case "card":
-                return self.cards(type.of, [self.layout.card(type.of, value).face])
+                return self.cards(type.of, [self.layout.decode_card(type.of, value).face])
         store = self.layout.pieces[type.of]
         if store.places:
             return self.piece(type.of, store.identities[value])
-        identity, place = self.layout.piece(type.of, value)
-        noun = self.noun(type.of, identity)
-        whose = "" if identity.owner is None else f"{self.whose(identity.owner)} "
+        identity, place = self.layout.decode_piece(type.of, value)
+        noun = self.piece_noun(type.of, identity)
+        whose = "" if identity.owner is None else f"{self.possessive(identity.owner)} "
         return f"{whose}{noun} on {self.space(place)}" if place < self.layout.spare else f"{whose}spare {noun}"
 
     def outcome(self, columns: Sequence[ir.Type], values: Sequence[int]) -> str:
         return " ".join(self.value(type, value) for type, value in zip(columns, values, strict=True))
 
-    def decode(self, action: int, chance: bool) -> tuple[Actions, list[int]]:
+    def decode_action(self, action: int, chance: bool) -> tuple[ActionRange, list[int]]:
         """The range of action numbers that one belongs to, and its operands. A card is an index into its spots."""
         runs = self.program.outcomes if chance else self.program.decisions
         index = bisect_right(runs, action, key=lambda run: run.first) - 1
@@ -149,11 +148,11 @@ class Words:
             operands.append(digit + base)
         return runs[index], operands[::-1]
 
-    def spot(self, kind: str, index: int) -> CardCode:
+    def card_spot(self, kind: str, index: int) -> CardCode:
         return self._spots[kind][index]
 
     def action(self, action: int, chance: bool) -> str:
-        run, operands = self.decode(action, chance)
+        run, operands = self.decode_action(action, chance)
         if run.kind == "roll":
             spinner = next(each for each in self.rules.spinners if each.name == run.name)
             return self.outcome(spinner.columns, spinner.outcomes[operands[0]].values)
@@ -167,22 +166,25 @@ class Words:
         return text
 
     def _card_operand(self, kind: str, index: int) -> str:
-        place, height, face = self.spot(kind, index)
+        place, height, face = self.card_spot(kind, index)
         if place < self.layout.spare:
-            return f"{spoken(kind)} on {self.space(place)}"
-        if self.layout.is_loose(place):
+            return f"{without_underscores(kind)} on {self.space(place)}"
+        if self.layout.is_unordered(place):
             return f"{'unseen ' if face is None else ''}{self.face(kind, face)} in {self.place(place)}"
-        return f"{spoken(kind)} {height + 1} from the bottom of {self.place(place)}"
+        return f"{without_underscores(kind)} {height + 1} from the bottom of {self.place(place)}"
 
     @cached_property
     def _spaces(self) -> list[str]:
-        board, names = self.rules.board, [spoken(space.name.replace(".", " ")) for space in self.rules.board.spaces]
+        board, names = (
+            self.rules.board,
+            [without_underscores(space.name.replace(".", " ")) for space in self.rules.board.spaces],
+        )
         grids = [area for area in board.areas if area.columns]
         for area in board.areas:
             if len(area.cells) == 1 and area.cells[0] is not None:
-                names[area.cells[0]] = spoken(area.name)
+                names[area.cells[0]] = without_underscores(area.name)
         for area in grids:
-            prefix = f"{spoken(area.name)} " if len(grids) > 1 else ""
+            prefix = f"{without_underscores(area.name)} " if len(grids) > 1 else ""
             for cell in area.cells:
                 if cell is not None:
                     names[cell] = f"{prefix}row {board.spaces[cell].row} column {board.spaces[cell].column}"

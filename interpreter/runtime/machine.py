@@ -11,31 +11,31 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple, assert_never
 
-from ..core.evaluate import Cells, Evaluator, Function
+from ..core.evaluator import Cells, Evaluator, Function
 from ..core.expressions import Untried, members
 from ..core.program import (
     OVER,
     STEP_LIMIT,
+    ActionGroup,
     Branch,
+    CountStep,
     Emit,
     Exit,
-    Group,
+    GameOver,
     Jump,
     NewTurn,
-    Over,
     Program,
     Stall,
     Statement,
     Stop,
     Store,
-    Tick,
 )
-from .random_streams import Streams, seat_source
+from .random_streams import RandomStreams, seat_source
 
 EVERYBODY = -1
 
 
-class Happening(NamedTuple):
+class LoggedEvent(NamedTuple):
     """An event's site and audience, and for each detail its value, the seats that saw that, and what the rest saw."""
 
     event: int
@@ -44,7 +44,7 @@ class Happening(NamedTuple):
 
 
 @dataclass(slots=True)
-class Option:
+class LegalAction:
     """One move or chance outcome at a stop. `bound` has the value of each of its group's loop variables."""
 
     action: int
@@ -54,7 +54,7 @@ class Option:
 
 
 @dataclass(slots=True)
-class Play:
+class MachineState:
     """A game under way, changed in place. Events are added to `log` unless that is None.
 
     `cells` is the state vector followed by scratch cells. `steps` counts this turn's repetitions towards the step
@@ -65,8 +65,8 @@ class Play:
     turns: int = 0
     steps: int = 0
     tried: frozenset[int] = frozenset()
-    log: list[Happening] | None = None
-    options: list[Option] = field(default_factory=list)
+    log: list[LoggedEvent] | None = None
+    legal_actions: list[LegalAction] = field(default_factory=list)
     stall: Stall | None = None
 
 
@@ -78,7 +78,7 @@ class _LimitReached(Exception):
 class _CompiledGroup:
     """A group of actions, with its expressions compiled to closures."""
 
-    def __init__(self, group: Group, evaluator: Evaluator) -> None:
+    def __init__(self, group: ActionGroup, evaluator: Evaluator) -> None:
         function = evaluator.function
         self.when, self.action, self.weight = function(group.when), function(group.action), function(group.weight)
         self.places = [evaluator.place(var.id) for var, _ in group.levels]
@@ -87,16 +87,16 @@ class _CompiledGroup:
         self.scores = [[function(score) for score in scores] for scores in group.scores]
         self.then = group.then
 
-    def append_actions(self, actions: list[Option], cells: Cells, bound: tuple[int, ...] = ()) -> None:
+    def append_actions(self, actions: list[LegalAction], cells: Cells, bound: tuple[int, ...] = ()) -> None:
         level = len(bound)
         if level == len(self.sets):
-            actions.append(Option(self.action(cells), self.weight(cells), self, bound))
+            actions.append(LegalAction(self.action(cells), self.weight(cells), self, bound))
             return
         for member in members(self.sets[level](cells)):
             cells[self.places[level]] = member
             self.append_actions(actions, cells, (*bound, member))
 
-    def bind(self, cells: Cells, legal: Option) -> None:
+    def bind(self, cells: Cells, legal: LegalAction) -> None:
         for place, member in zip(self.places, legal.bound, strict=True):
             cells[place] = member
 
@@ -119,36 +119,36 @@ class Machine:
             for number, block in enumerate(program.blocks)
         ]
 
-    def start(self, log: list[Happening] | None = None) -> Play:
+    def start(self, log: list[LoggedEvent] | None = None) -> MachineState:
         """A new game, run up to its first stop."""
-        state = Play(list(self.evaluator.initial), log=log)
+        state = MachineState(list(self.evaluator.initial), log=log)
         self._run(state, 0)
         return state
 
-    def position(self, state: Play) -> tuple[int, ...]:
+    def state_vector(self, state: MachineState) -> tuple[int, ...]:
         """The state vector, without the scratch cells."""
         return tuple(state.cells[: self.size])
 
-    def cells(self, position: tuple[int, ...]) -> Cells:
+    def working_cells(self, position: tuple[int, ...]) -> Cells:
         """A state vector followed by fresh scratch cells."""
         return [*position, *self.evaluator.initial[self.size :]]
 
-    def resume(self, position: tuple[int, ...]) -> Play:
+    def resume(self, position: tuple[int, ...]) -> MachineState:
         """A game that stands at a position, with no turns counted."""
-        state = Play(self.cells(position))
+        state = MachineState(self.working_cells(position))
         if position[0] != OVER:
             self._blocks[position[0]][1](state)
         return state
 
-    def seat(self, state: Play) -> int:
+    def seat(self, state: MachineState) -> int:
         """Who is acting at the stop, from 0."""
         return self._seats[state.cells[0]](state.cells)
 
-    def named(self, state: Play) -> list[int]:
+    def named_values(self, state: MachineState) -> list[int]:
         """The values of the stop's `names`."""
         return [value(state.cells) for value in self._names[state.cells[0]]]
 
-    def take(self, state: Play, legal: Option) -> None:
+    def apply(self, state: MachineState, legal: LegalAction) -> None:
         """Take one of the legal actions, and run to the next stop or the end."""
         cells, group = state.cells, legal.group
         if self.stops[cells[0]].source is None:
@@ -158,34 +158,34 @@ class Machine:
             cells[place] = value
         self._run(state, group.then)
 
-    def preferred(self, state: Play, strategy: int | None) -> list[Option]:
+    def preferred_actions(self, state: MachineState, strategy: int | None) -> list[LegalAction]:
         """The legal actions that a strategy (None: random play) likes best."""
-        actions = state.options
+        actions = state.legal_actions
         for rank in range(0 if strategy is None else len(actions[0].group.scores[strategy])):
             scores = [self._score(state.cells, legal, strategy or 0, rank, state.tried) for legal in actions]
             best = max(scores)
             actions = [legal for legal, score in zip(actions, scores, strict=True) if score == best]
         return actions
 
-    def draw(self, state: Play, streams: Streams, strategy: int | None = None) -> Option:
+    def sample_action(self, state: MachineState, streams: RandomStreams, strategy: int | None = None) -> LegalAction:
         """What chance gives at this stop, or what a bot with this strategy picks."""
         source = self.stops[state.cells[0]].source
         if source is None:
-            actions = self.preferred(state, strategy)
+            actions = self.preferred_actions(state, strategy)
             return actions[streams.below(seat_source(self.seat(state)), len(actions))]
-        left = streams.below(self.program.sources[source], sum(legal.weight for legal in state.options))
-        for legal in state.options:
+        left = streams.below(self.program.sources[source], sum(legal.weight for legal in state.legal_actions))
+        for legal in state.legal_actions:
             left -= legal.weight
             if left < 0:
                 break
         return legal
 
-    def _score(self, cells: Cells, legal: Option, strategy: int, rank: int, tried: Collection[int]) -> int:
+    def _score(self, cells: Cells, legal: LegalAction, strategy: int, rank: int, tried: Collection[int]) -> int:
         legal.group.bind(cells, legal)
         cells[self._untried] = int(legal.action not in tried)
         return legal.group.scores[strategy][rank](cells)
 
-    def _run(self, state: Play, start: int) -> None:
+    def _run(self, state: MachineState, start: int) -> None:
         block: int | None = start
         try:
             while block is not None:
@@ -195,31 +195,31 @@ class Machine:
                 block = leave(state)
         except _LimitReached as reached:
             state.stall = reached.stall
-            self._compile_exit(OVER, Over())(state)
+            self._compile_exit(OVER, GameOver())(state)
 
-    def _compile_statement(self, statement: Statement) -> Callable[[Play], None]:
+    def _compile_statement(self, statement: Statement) -> Callable[[MachineState], None]:
         match statement:
             case Store():
                 base = self.evaluator.place(statement.field, statement.field.initial)
                 index, value = self.evaluator.function(statement.index), self.evaluator.function(statement.value)
 
-                def run(state: Play) -> None:
+                def run(state: MachineState) -> None:
                     cells = state.cells
                     place = base + index(cells)
                     cells[place] = value(cells)
 
             case Emit():
                 return self._compile_emit(statement)
-            case Tick(stall):
+            case CountStep(stall):
 
-                def run(state: Play) -> None:
+                def run(state: MachineState) -> None:
                     state.steps += 1
                     if state.steps > STEP_LIMIT:
                         raise _LimitReached(stall)
 
             case NewTurn(stall):
 
-                def run(state: Play) -> None:
+                def run(state: MachineState) -> None:
                     if state.turns >= self.program.turn_limit:
                         raise _LimitReached(stall)
                     state.turns, state.steps, state.tried = state.turns + 1, 0, frozenset()
@@ -228,7 +228,7 @@ class Machine:
                 assert_never(statement)
         return run
 
-    def _compile_emit(self, emit: Emit) -> Callable[[Play], None]:
+    def _compile_emit(self, emit: Emit) -> Callable[[MachineState], None]:
         function = self.evaluator.function
         everybody: Function = lambda cells: EVERYBODY  # noqa: E731
         audience = function(emit.seen_by) if emit.seen_by else everybody
@@ -237,15 +237,15 @@ class Machine:
             for d in emit.details
         ]
 
-        def run(state: Play) -> None:
+        def run(state: MachineState) -> None:
             if state.log is not None:
                 c = state.cells
                 values = tuple((value(c), seen(c), blind(c) if blind else None) for value, seen, blind in details)
-                state.log.append(Happening(emit.event, audience(c), values))
+                state.log.append(LoggedEvent(emit.event, audience(c), values))
 
         return run
 
-    def _compile_exit(self, number: int, leave: Exit) -> Callable[[Play], int | None]:
+    def _compile_exit(self, number: int, leave: Exit) -> Callable[[MachineState], int | None]:
         """A function that gives the next basic block, or None to stop."""
         match leave:
             case Jump(to):
@@ -255,22 +255,22 @@ class Machine:
                 return lambda state: then if test(state.cells) else otherwise
             case Stall():
 
-                def run(state: Play) -> int | None:
+                def run(state: MachineState) -> int | None:
                     raise _LimitReached(leave)
 
-            case Over() | Stop():
+            case GameOver() | Stop():
                 stop = leave if isinstance(leave, Stop) else None
                 groups = [_CompiledGroup(group, self.evaluator) for group in stop.groups] if stop else []
                 dead = [
                     self.evaluator.place(local) for local in self.program.locals.difference(stop.live if stop else ())
                 ]
 
-                def run(state: Play) -> int | None:
-                    cells, state.options = state.cells, []
+                def run(state: MachineState) -> int | None:
+                    cells, state.legal_actions = state.cells, []
                     for group in groups:
                         if group.when(cells):
-                            group.append_actions(state.options, cells)
-                    if stop and not state.options:
+                            group.append_actions(state.legal_actions, cells)
+                    if stop and not state.legal_actions:
                         return stop.empty
                     cells[0] = number if stop else OVER
                     for place in dead:

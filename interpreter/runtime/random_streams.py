@@ -8,11 +8,11 @@ bit for bit.
 import secrets
 from hashlib import blake2b
 
-MASK = (1 << 64) - 1
+MASK_64 = (1 << 64) - 1
 GAME_STRIDE = 0x9E3779B97F4A7C15
-DRAW_STRIDE = 0xA0761D6478BD642F
-DRAW_TWIST = 0xE7037ED1A0B428DB
-MIXERS = (0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
+WYRAND_INCREMENT = 0xA0761D6478BD642F
+WYRAND_XOR = 0xE7037ED1A0B428DB
+SPLITMIX_MULTIPLIERS = (0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
 
 
 def seed_or_new(seed: int | None) -> int:
@@ -30,7 +30,7 @@ def seat_source(seat: int) -> str:
     return f"seat {seat + 1}"
 
 
-class Streams:
+class RandomStreams:
     """The random streams of one game, each started when it is first drawn from."""
 
     def __init__(self, seed: int, game: int = 1) -> None:
@@ -41,16 +41,16 @@ class Streams:
         """The source's next draw, from 0 to `bound` - 1."""
         state = self._states.get(source)
         if state is None:
-            state = (source_key(self.seed, source) + self.game * GAME_STRIDE) & MASK
-            state = (state ^ state >> 30) * MIXERS[0] & MASK
-            state = (state ^ state >> 27) * MIXERS[1] & MASK
+            state = (source_key(self.seed, source) + self.game * GAME_STRIDE) & MASK_64
+            state = (state ^ state >> 30) * SPLITMIX_MULTIPLIERS[0] & MASK_64
+            state = (state ^ state >> 27) * SPLITMIX_MULTIPLIERS[1] & MASK_64
             state ^= state >> 31
-        state = self._states[source] = (state + DRAW_STRIDE) & MASK
-        product = state * (state ^ DRAW_TWIST)
-        return ((product >> 64 ^ product) & MASK) * bound >> 64
+        state = self._states[source] = (state + WYRAND_INCREMENT) & MASK_64
+        product = state * (state ^ WYRAND_XOR)
+        return ((product >> 64 ^ product) & MASK_64) * bound >> 64
 
-    def copy(self) -> "Streams":
+    def copy(self) -> "RandomStreams":
         """Streams that go on from here with the same draws as these."""
-        copied = Streams(self.seed, self.game)
+        copied = RandomStreams(self.seed, self.game)
         copied._states = dict(self._states)
         return copied

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 Options = Mapping[str, bool | int | str]
 
 
-class Source(Protocol):
+class RuleSource(Protocol):
     """A rule file, from which the same game can be had for other players or options."""
 
     @property
@@ -19,17 +19,17 @@ class Source(Protocol):
     @property
     def text(self) -> str: ...
     @property
-    def base(self) -> Source | None: ...
+    def base(self) -> RuleSource | None: ...
     def rules(self, players: int | None = None, options: Options | None = None) -> ir.Rules: ...
 
 
-class CutShort:
+class TurnLimitedSource:
     """Rules that are resolved already, to be played for so many turns, or else up to their own limit.
 
     Such a game stops between two turns, whereas an ordinary state is always some way into the next one.
     """
 
-    def __init__(self, source: Source, rules: ir.Rules, turns: int | None) -> None:
+    def __init__(self, source: RuleSource, rules: ir.Rules, turns: int | None) -> None:
         self._source, self.file, self.base = source, source.file, source.base
         self._rules = rules if turns is None else rules.model_copy(update={"turn_limit": turns})
 

@@ -8,46 +8,48 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from ..core.evaluate import Faulted
+from ..core.evaluator import FaultError
 from ..core.expressions import Field, members
 from ..core.program import OVER, Stall, Stop
 from . import hooks
-from .machine import Happening, Play
-from .observations import ALL_SEEING, Sight, sights
-from .random_streams import Streams
-from .view import View, look
+from .machine import LoggedEvent, MachineState
+from .observations import OMNISCIENT, Observation, observe_log
+from .random_streams import RandomStreams
+from .view import View, build_view
 
 if TYPE_CHECKING:
     from .game import Game
 
 
 @dataclass(slots=True, eq=False)
-class Trail:
+class Transition:
     """A node in the linked list of a game's history: an action, the seat that took it (None: chance), its events."""
 
-    before: Trail | None = field(repr=False)
+    previous: Transition | None = field(repr=False)
     action: int | None
     seat: int | None
-    happenings: tuple[Happening, ...]
+    log: tuple[LoggedEvent, ...]
     # A cache, by seat, of its observations and actions up to here. An entry moves to the latest node that is asked,
     # so that memory stays linear in the length of the game.
-    _cache: dict[int | None, tuple[tuple[Sight, ...], tuple[int, ...]]] = field(default_factory=dict, repr=False)
+    _cache: dict[int | None, tuple[tuple[Observation, ...], tuple[int, ...]]] = field(default_factory=dict, repr=False)
 
-    def steps(self) -> list[Trail]:
+    def path(self) -> list[Transition]:
         """Every transition from the start to this one."""
         steps = [self]
-        while steps[-1].before:
-            steps.append(steps[-1].before)
+        while steps[-1].previous:
+            steps.append(steps[-1].previous)
         return steps[::-1]
 
-    def seen_and_done(self, seat: int | None, players: int) -> tuple[tuple[Sight, ...], tuple[int, ...]]:
-        newer: list[Trail] = []
-        step: Trail | None = self
+    def observations_and_actions(
+        self, seat: int | None, players: int
+    ) -> tuple[tuple[Observation, ...], tuple[int, ...]]:
+        newer: list[Transition] = []
+        step: Transition | None = self
         while step and (known := step._cache.pop(seat, None)) is None:
             newer.append(step)
-            step = step.before
+            step = step.previous
         seen, done = known or ((), ())
-        seen += tuple(sight for each in reversed(newer) for sight in sights(each.happenings, seat, players))
+        seen += tuple(sight for each in reversed(newer) for sight in observe_log(each.log, seat, players))
         done += tuple(each.action for each in reversed(newer) if seat and each.seat == seat and each.action is not None)
         self._cache[seat] = seen, done
         return seen, done
@@ -60,22 +62,22 @@ class State:
     __module__ = "rulesrun"  # Pickles name the class by its public path.
 
     game: Game
-    play: Play
-    trail: Trail
+    machine_state: MachineState
+    last_transition: Transition
 
     @property
     def key(self) -> tuple[int, ...]:
         """The position: equal for states from which the same games can follow, however they were reached."""
-        return self.game.machine.position(self.play)
+        return self.game.machine.state_vector(self.machine_state)
 
     @property
     def stop(self) -> Stop | None:
-        return self.game.machine.stops.get(self.play.cells[0])
+        return self.game.machine.stops.get(self.machine_state.cells[0])
 
     @property
     def is_over(self) -> bool:
         """Whether play has stopped for good: won, lost, drawn or unfinished."""
-        return self.play.cells[0] == OVER
+        return self.machine_state.cells[0] == OVER
 
     @property
     def is_chance(self) -> bool:
@@ -85,12 +87,12 @@ class State:
     def seat(self) -> int | None:
         """Who has to decide; None if it is up to chance, or the game is over."""
         stop = self.stop
-        return self.game.machine.seat(self.play) + 1 if stop and stop.source is None else None
+        return self.game.machine.seat(self.machine_state) + 1 if stop and stop.source is None else None
 
     @property
     def turns(self) -> int:
         """How many turns have begun, over all seats."""
-        return self.play.turns
+        return self.machine_state.turns
 
     @property
     def winners(self) -> list[int]:
@@ -103,7 +105,7 @@ class State:
     @property
     def unfinished(self) -> Stall | None:
         """The limit that stopped the game, and the line that was running; None if none did."""
-        return self.play.stall
+        return self.machine_state.stall
 
     @property
     def payoffs(self) -> list[int]:
@@ -119,70 +121,70 @@ class State:
     @property
     def history(self) -> list[int]:
         """Every action from the start, chance's too."""
-        return [step.action for step in self.trail.steps() if step.action is not None]
+        return [step.action for step in self.last_transition.path() if step.action is not None]
 
     def actions(self) -> list[int]:
         """The actions that can be taken, in order of their numbers."""
-        return sorted(option.action for option in self.play.options)
+        return sorted(option.action for option in self.machine_state.legal_actions)
 
     def chances(self) -> list[tuple[int, Fraction]]:
         """Each outcome with its probability; none unless it is up to chance."""
-        options = self.play.options if self.is_chance else []
+        options = self.machine_state.legal_actions if self.is_chance else []
         total = sum(option.weight for option in options)
         return sorted((option.action, Fraction(option.weight, total)) for option in options)
 
     def label(self, action: int) -> str:
         """An action of this state in the game's words."""
-        return self.game.words.action(action, self.is_chance)
+        return self.game.labels.action(action, self.is_chance)
 
     def after(self, action: int) -> State:
         """The state that an action leads to. Raises ValueError if it is not one of `actions()`."""
-        return self.stepped(action, [])
+        return self.step(action, [])
 
-    def stepped(self, action: int, log: list[Happening] | None) -> State:
+    def step(self, action: int, log: list[LoggedEvent] | None) -> State:
         """Like `after`. With no log it is quicker, but no view of a later state will have the story of this step."""
-        old, number = self.play, operator.index(action) if hasattr(action, "__index__") else None
-        option = next((each for each in old.options if each.action == number), None)
+        old, number = self.machine_state, operator.index(action) if hasattr(action, "__index__") else None
+        option = next((each for each in old.legal_actions if each.action == number), None)
         if option is None:
             raise ValueError(f"{action!r} is not one of this state's actions: {self.actions()}")
-        play = Play(list(old.cells), old.turns, old.steps, old.tried, log)
+        play = MachineState(list(old.cells), old.turns, old.steps, old.tried, log)
         try:
-            self.game.machine.take(play, option)
-        except Faulted:
-            with self.game.faults_located():
+            self.game.machine.apply(play, option)
+        except FaultError:
+            with self.game.locating_faults():
                 raise
-        return State(self.game, play, Trail(self.trail, option.action, self.seat, tuple(log or ())))
+        return State(self.game, play, Transition(self.last_transition, option.action, self.seat, tuple(log or ())))
 
-    def drawn(self, streams: Streams, strategy: int | None = None) -> int:
+    def sample_action(self, streams: RandomStreams, strategy: int | None = None) -> int:
         """The action that chance gives here, or that a bot with one of the file's strategies (None: random) takes."""
-        play = self.play
+        play = self.machine_state
         if strategy is not None:
-            play = Play(list(play.cells), tried=play.tried, options=play.options)
-        with self.game.faults_located():
-            return self.game.machine.draw(play, streams, strategy).action
+            play = MachineState(list(play.cells), tried=play.tried, legal_actions=play.legal_actions)
+        with self.game.locating_faults():
+            return self.game.machine.sample_action(play, streams, strategy).action
 
     def view(self, seat: int | None = None) -> View:
         """All that a seat knows, and nothing else. With no seat, what is known to all."""
         if seat is not None and not 1 <= seat <= self.game.players:
             raise ValueError(f"there is no seat {seat}: seats are 1 to {self.game.players}")
-        return look(self, seat)
+        return build_view(self, seat)
 
-    def unveiled(self) -> View:
+    def omniscient_view(self) -> View:
         """A view that hides nothing, for a spectator."""
-        return look(self, ALL_SEEING)
+        return build_view(self, OMNISCIENT)
 
     def cells(self, field: Field) -> list[int]:
         """The cells of the state vector that hold a field."""
         start = self.game.machine.evaluator.place(field)
-        return self.play.cells[start : start + len(field.initial)]
+        return self.machine_state.cells[start : start + len(field.initial)]
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle holds only the game and the actions. Later releases must read these keys."""
         return {"game": self.game, "actions": self.history}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        state = replayed(saved["game"], saved["actions"])
-        State.__init__(self, state.game, state.play, state.trail)
+        state = replay_actions(saved["game"], saved["actions"])
+        State.__init__(self, state.game, state.machine_state, state.last_transition)
 
     def __deepcopy__(self, memo: object) -> State:
         return self
@@ -195,7 +197,7 @@ class State:
         return hooks.draw_svg(self.view())
 
 
-def replayed(game: Game, actions: Iterable[int]) -> State:
+def replay_actions(game: Game, actions: Iterable[int]) -> State:
     """The state that some actions lead to from the start."""
     state = game.start()
     for action in actions:

@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from ..core.expressions import Fault
 from ..core.program import EventKind, Program, Stall
 
-TRAIL_STRIDE = 0x100000001B3
-Seated = tuple[int, int]  # A seat, and the place in the list of bots of the one that sat there; both from 0.
+ACTION_HASH_MULTIPLIER = 0x100000001B3
+SeatAndBot = tuple[int, int]  # A seat, and the place in the list of bots of the one that sat there; both from 0.
 
 
 @dataclass(frozen=True)
-class Watch:
+class TallySpec:
     """What to count besides how games end. The native engine compiles in only that."""
 
     events: frozenset[EventKind] = frozenset({"rule", "skip"})
@@ -24,7 +24,7 @@ class Watch:
     finishers: bool = False
     decisions: bool = False
     records: bool = False
-    trails: bool = False  # Only with `records`.
+    action_hashes: bool = False  # Only with `records`.
 
     def columns(self, program: Program) -> list[int]:
         """The indices of the event sites that are counted."""
@@ -32,13 +32,13 @@ class Watch:
 
 
 @dataclass(frozen=True, eq=False)
-class Records:
+class GameRecords:
     """A row for each game, in order. Unfinished games have no winners, and payoffs of 0."""
 
     players: int
     rows: NDArray[np.int64]
 
-    TURNS, WINNERS, DRAWN, UNFINISHED, TRAIL, PAYOFFS = range(6)
+    TURNS, WINNERS, DRAWN, UNFINISHED, ACTION_HASH, PAYOFFS = range(6)
 
     @property
     def turns(self) -> NDArray[np.int64]:
@@ -58,9 +58,9 @@ class Records:
         return self.rows[:, self.UNFINISHED].astype(bool)
 
     @property
-    def trails(self) -> NDArray[np.int64]:
+    def action_hashes(self) -> NDArray[np.int64]:
         """A hash of the game's actions in order, or 0 without `TallySpec.action_hashes`."""
-        return self.rows[:, self.TRAIL]
+        return self.rows[:, self.ACTION_HASH]
 
     @property
     def payoffs(self) -> NDArray[np.int64]:
@@ -83,9 +83,9 @@ class Tally:
     games: int = 0
     draws: int = 0
     losses: int = 0  # Games that everybody lost.
-    wins: Counter[Seated] = field(default_factory=Counter)
-    payoffs: Counter[Seated] = field(default_factory=Counter)
-    squares: Counter[Seated] = field(default_factory=Counter)  # Of the payoffs.
+    wins: Counter[SeatAndBot] = field(default_factory=Counter)
+    payoffs: Counter[SeatAndBot] = field(default_factory=Counter)
+    payoff_squares: Counter[SeatAndBot] = field(default_factory=Counter)  # Of the payoffs.
     lengths: Counter[int] = field(default_factory=Counter)  # By turns.
     stalls: Counter[Stall] = field(default_factory=Counter)
     first_stalled: dict[Stall, int] = field(default_factory=dict)  # The number of the first game with each stall.
@@ -95,7 +95,7 @@ class Tally:
     finishers: Counter[tuple[str, int]] = field(default_factory=Counter)
     decisions: int = 0
     choices: int = 0  # Decisions with more than one legal action.
-    pages: list[NDArray[np.int64]] = field(default_factory=list, compare=False, repr=False)
+    record_chunks: list[NDArray[np.int64]] = field(default_factory=list, compare=False, repr=False)
 
     def __add__(self, later: Tally) -> Tally:
         both = Tally()
@@ -112,9 +112,11 @@ class Tally:
     def unfinished(self) -> int:
         return self.stalls.total()
 
-    def records(self, players: int) -> Records:
+    def records(self, players: int) -> GameRecords:
         """With `TallySpec.records`, every game by itself."""
-        return Records(players, np.concatenate(self.pages or [np.zeros((0, Records.PAYOFFS + players), np.int64)]))
+        return GameRecords(
+            players, np.concatenate(self.record_chunks or [np.zeros((0, GameRecords.PAYOFFS + players), np.int64)])
+        )
 
 
 class GameFaulted(Exception):
@@ -125,6 +127,6 @@ class GameFaulted(Exception):
         self.game, self.fault = game, fault
 
 
-def bot_at(seat: int, game: int, players: int, rotate: bool) -> int:
+def bot_in_seat(seat: int, game: int, players: int, rotate: bool) -> int:
     """The place in the list of bots of the one in a seat. Rotation moves each one seat on in each game."""
     return (seat - (game - 1)) % players if rotate else seat

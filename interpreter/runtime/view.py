@@ -8,12 +8,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..core.expressions import members
-from ..core.layout import CardStore, PieceStore
+from ..core.layout import CardStorage, PieceStorage
 from . import hooks
-from .observations import ALL_SEEING as ALL_SEEING  # MOVED
-from .observations import Sight as Sight  # MOVED
-from .observations import sees as sees  # MOVED
-from .observations import sights as sights  # MOVED
+from .observations import OMNISCIENT, Observation, sees
 
 if TYPE_CHECKING:
     from rulesrun.dsl import ir
@@ -59,7 +56,7 @@ class Counter(NamedTuple):
     value: int | str | None
 
 
-_RECORD_TYPES = {"pieces": Piece, "cards": Card, "counters": Counter, "sights": Sight}
+_RECORD_TYPES = {"pieces": Piece, "cards": Card, "counters": Counter, "observations": Observation}
 
 
 @dataclass(frozen=True)
@@ -88,11 +85,11 @@ class View:
     names: tuple[tuple[str, int | str], ...]
     actions: tuple[int, ...]
     taken: tuple[int, ...] = field(repr=False)
-    sights: tuple[Sight, ...] = field(repr=False)
+    observations: tuple[Observation, ...] = field(repr=False)
 
     def label(self, action: int) -> str:
         """One of `actions` in the game's words."""
-        return self.game.words.action(action, chance=False)
+        return self.game.labels.action(action, chance=False)
 
     def story(self) -> list[str]:
         """The game so far as this seat saw it, a line a turn."""
@@ -110,15 +107,15 @@ class View:
         return hooks.draw_svg(self)
 
 
-def look(state: State, seat: int | None) -> View:
+def build_view(state: State, seat: int | None) -> View:
     """The view of a seat, of everybody in common (None), or of an `OMNISCIENT` spectator."""
     game, layout = state.game, state.game.layout
-    seen, done = state.trail.seen_and_done(seat, game.players)
+    seen, done = state.last_transition.observations_and_actions(seat, game.players)
     wheels = zip(game.rules.wheels, layout.wheels, strict=True)
     counters = tuple(each for counter in game.rules.counters for each in _counters(state, counter, seat))
     return View(
         game=game,
-        seat=None if seat == ALL_SEEING else seat,
+        seat=None if seat == OMNISCIENT else seat,
         turns=state.turns,
         turn=state.cells(layout.seat)[0] + 1,
         deciding=state.seat,
@@ -129,16 +126,16 @@ def look(state: State, seat: int | None) -> View:
         cards=tuple(card for store in layout.cards.values() for card in _cards(state, store, seat)),
         counters=counters,
         wheels=tuple(
-            (w.name, game.words.outcome(w.columns, w.pictures[state.cells(at)[0]].values)) for w, at in wheels
+            (w.name, game.labels.outcome(w.columns, w.pictures[state.cells(at)[0]].values)) for w, at in wheels
         ),
         names=_named_values(state),
-        actions=tuple(state.actions()) if state.seat and seat in (state.seat, ALL_SEEING) else (),
+        actions=tuple(state.actions()) if state.seat and seat in (state.seat, OMNISCIENT) else (),
         taken=done,
-        sights=seen,
+        observations=seen,
     )
 
 
-def _pieces(state: State, store: PieceStore, counters: tuple[Counter, ...]) -> Iterator[Piece]:
+def _pieces(state: State, store: PieceStorage, counters: tuple[Counter, ...]) -> Iterator[Piece]:
     layout, words = state.game.layout, state.game.rules.words
     own = {each.name for each in state.game.rules.counters if each.per and each.per.of == store.kind.name}
     kept = defaultdict(list)
@@ -151,24 +148,24 @@ def _pieces(state: State, store: PieceStore, counters: tuple[Counter, ...]) -> I
         assert store.counts
         found = [(code, copies) for code, copies in enumerate(state.cells(store.counts)) if copies]
     for code, copies in found:
-        (owner, name, _), place = layout.piece(store.kind.name, code)
+        (owner, name, _), place = layout.decode_piece(store.kind.name, code)
         if place != layout.gone:
             space, seat = place if place < layout.spare else None, None if owner is None else owner + 1
             counted = tuple(kept.get(code // layout.stride, ()))
             yield Piece(store.kind.name, None if name is None else words[name], seat, space, copies, counted)
 
 
-def known_cards(state: State, store: CardStore, seat: int | None) -> list[tuple[int, int, int, int]]:
+def known_cards(state: State, store: CardStorage, seat: int | None) -> list[tuple[int, int, int, int]]:
     """The place, height, face (`store.hidden` if the seat has not seen it) and faceup of each card, in that order."""
     fields = (state.cells(each)[: store.size] for each in (store.place, store.height, store.face, store.faceup))
     players = state.game.players
     return sorted(
-        (place, height, face if sees(seen, seat, players) else store.hidden, faceup)
+        (place, height, face if sees(seen, seat, players) else store.hidden_face, faceup)
         for place, height, face, faceup, seen in zip(*fields, state.cells(store.seen), strict=False)
     )
 
 
-def _cards(state: State, store: CardStore, seat: int | None) -> Iterator[Card]:
+def _cards(state: State, store: CardStorage, seat: int | None) -> Iterator[Card]:
     game, layout = state.game, state.game.layout
     for place, _, face, faceup in known_cards(state, store, seat):
         if place != layout.gone:
@@ -178,8 +175,8 @@ def _cards(state: State, store: CardStore, seat: int | None) -> Iterator[Card]:
                 space=place if place < layout.spare else None,
                 pile=at.pile.name if at else None,
                 owner=None if at is None or at.owner is None else at.owner + 1,
-                face=None if face == store.hidden else game.rules.words[store.kind.faces[face].word],
-                in_sight=face != store.hidden and bool(faceup or sees(layout.viewers(place), seat, game.players)),
+                face=None if face == store.hidden_face else game.rules.words[store.kind.faces[face].word],
+                in_sight=face != store.hidden_face and bool(faceup or sees(layout.viewers(place), seat, game.players)),
                 faceup=bool(faceup),
             )
 
@@ -210,7 +207,7 @@ def _counters(state: State, counter: ir.Counter, seat: int | None) -> Iterator[C
 def _named_values(state: State) -> tuple[tuple[str, int | str], ...]:
     if state.stop is None:
         return ()
-    values = state.game.machine.named(state.play)
+    values = state.game.machine.named_values(state.machine_state)
     return tuple(
         (name.name, _public_value(state.game, name.type, value))
         for (name, _), value in zip(state.stop.names, values, strict=True)
@@ -218,4 +215,4 @@ def _named_values(state: State) -> tuple[tuple[str, int | str], ...]:
 
 
 def _public_value(game: Game, type: ir.Type, value: int) -> int | str:
-    return value if type.sort == "number" else game.words.value(type, value)
+    return value if type.sort == "number" else game.labels.value(type, value)

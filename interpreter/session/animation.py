@@ -6,15 +6,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, assert_never
 
-from ..english import capitalised, spoken
+from ..english import capitalise, without_underscores
 from ..narration.clauses import describe_event
 from ..runtime import events as ev
-from .component_styles import Badge, Chip, Props
+from .component_styles import Badge, ComponentStyles, PieceStyle
 from .scene import side_rolled
 
 
 @dataclass(frozen=True)
-class Beat:
+class AnimationStep:
     """`text` says what happens. The rest, by kind:
 
     roll, dial: `dial` comes to `side` (a wheel just goes on by one).
@@ -26,60 +26,62 @@ class Beat:
     text: str
     dial: str | None = None
     side: int | None = None
-    chip: Chip | None = None
+    chip: PieceStyle | None = None
     origin: int | None = None
     space: int | None = None
     face: Badge | None = None
     value: str | None = None
 
 
-def animate(styles: Props, events: Iterable[ev.Event]) -> Iterator[Beat]:
+def animate(styles: ComponentStyles, events: Iterable[ev.Event]) -> Iterator[AnimationStep]:
     """The name of a rule that fires heads the text of the steps after it, until the turn ends."""
-    labels, heading = styles.game.words, ""
+    labels, heading = styles.game.labels, ""
     for event in events:
         if isinstance(event, ev.RuleFired):
-            heading = f"{capitalised(spoken(event.rule))}: "
+            heading = f"{capitalise(without_underscores(event.rule))}: "
         elif isinstance(event, ev.TurnStarted):
             heading = ""
-            yield Beat("turn", f"{labels.player(event.actor)}'s turn")
+            yield AnimationStep("turn", f"{labels.player(event.actor)}'s turn")
         elif (step := _step_for(styles, event)) and (text := describe_event(labels, event)):
             yield replace(step, text=heading + text)
 
 
-def _step_for(styles: Props, event: ev.Event) -> Beat | None:
+def _step_for(styles: ComponentStyles, event: ev.Event) -> AnimationStep | None:
     """An event's step, still without its text; None if it is not worth one."""
     match event:
         case ev.PieceLanded() | ev.PiecePlaced():
             chip, origin = styles.piece(event.kind, event.piece)
-            return Beat("move", "", chip=chip, origin=origin, space=styles.space(event.to))
+            return AnimationStep("move", "", chip=chip, origin=origin, space=styles.space(event.to))
         case ev.Rolled():
-            return Beat("roll", "", dial=event.spinner, side=side_rolled(styles.game.rules, event))
+            return AnimationStep("roll", "", dial=event.spinner, side=side_rolled(styles.game.rules, event))
         case ev.Dialled():
-            return Beat("dial", "", dial=event.wheel)
+            return AnimationStep("dial", "", dial=event.wheel)
         case ev.Chose() | ev.PickedAtRandom():
             # What is chosen among things on the table shows in what is done with it.
             is_labelled = isinstance(event, ev.Chose) and bool(event.label)
             is_abstract = any(each.type.sort in ("number", "word", "truth") for each in event.operands)
-            return Beat("note", "") if is_labelled or is_abstract else None
+            return AnimationStep("note", "") if is_labelled or is_abstract else None
         case ev.CardShown() | ev.CardFlipped():
             if isinstance(event, ev.CardFlipped) and not event.faceup:
                 return None
-            card = styles.game.layout.card(event.kind, event.card)
+            card = styles.game.layout.decode_card(event.kind, event.card)
             if (face := styles.face_of(event.kind, card)) is None:
-                return Beat("note", "")
-            return Beat("show", "", face=styles.face(face), space=styles.space(card.place))
+                return AnimationStep("note", "")
+            return AnimationStep("show", "", face=styles.face(face), space=styles.space(card.place))
         case ev.CounterChanged():
             if event.holder is None or event.holder.type.sort != "space":
-                return Beat("count", "")
-            return Beat("count", "", space=event.holder.code, value=styles.game.words.value(event.type, event.new))
+                return AnimationStep("count", "")
+            return AnimationStep(
+                "count", "", space=event.holder.code, value=styles.game.labels.value(event.type, event.new)
+            )
         case ev.PieceGiven() | ev.CardMoved():
-            return Beat("count", "")
+            return AnimationStep("count", "")
         case (
             ev.TurnMissed() | ev.Swapped() | ev.Shuffled() | ev.CardShuffledIntoSight() | ev.NextPlayerSet()
             | ev.MissedTurnOwed() | ev.PlayerEliminated() | ev.OrderReversed() | ev.Scored() | ev.Said()
             | ev.ChoiceSkipped()
         ):  # fmt: skip
-            return Beat("note", "")
+            return AnimationStep("note", "")
         case ev.TurnStarted() | ev.RuleFired() | ev.StatementStarted() | ev.SkipExplained():
             return None
         case _:

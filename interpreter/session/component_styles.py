@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from rulesrun.dsl import ir
 
-from ..core.layout import CardCode, Identity
-from ..diagrams.output.palette import PAPER, ink_on, mixed, strong, tint
-from ..diagrams.paint.position import Token
-from ..diagrams.paint.styles import Looks
-from ..diagrams.paint.tokens import colour_of, initials
-from ..english import spoken
+from ..core.layout import CardCode, PieceIdentity
+from ..diagrams.output.palette import PAPER, blend_colours, categorical_colour, text_colour_on, tint
+from ..diagrams.paint.pieces_and_cards import piece_colour, piece_initials
+from ..diagrams.paint.styles import Stylesheet
+from ..diagrams.paint.visible_position import VisiblePiece
+from ..english import without_underscores
 from ..runtime.game import Game
 
 GLYPHS = {
@@ -31,7 +31,7 @@ class Badge:
 
 
 @dataclass(frozen=True)
-class Chip:
+class PieceStyle:
     """A piece. Those that are alike share a `key`; `form` numbers its kind."""
 
     key: str
@@ -41,7 +41,7 @@ class Chip:
 
 
 @dataclass(frozen=True)
-class Dial:
+class DialStyle:
     """A die, a spinner or a wheel, with the weight of each side."""
 
     name: str
@@ -51,14 +51,14 @@ class Dial:
 
 
 def badge(text: str, colour: str) -> Badge:
-    return Badge(text, colour, ink_on(colour))
+    return Badge(text, colour, text_colour_on(colour))
 
 
 def space_key(space: int) -> str:
     return f"space:{space}"
 
 
-def piece_key(chip: Chip, space: int | None) -> str:
+def piece_key(chip: PieceStyle, space: int | None) -> str:
     return f"{chip.key}@{'' if space is None else space}"
 
 
@@ -67,11 +67,11 @@ def card_key(kind: str, pile: str | None, owner: int | None, which: str | int | 
     return f"card:{kind}/{pile or ''}/{owner or ''}/{'#' * isinstance(which, int)}{'' if which is None else which}"
 
 
-class Props:
+class ComponentStyles:
     """The colours and texts of one game's components, shared by the terminal and the web table."""
 
     def __init__(self, game: Game) -> None:
-        self.game, self.looks = game, Looks(game.rules)
+        self.game, self.stylesheet = game, Stylesheet(game.rules)
         rules = game.rules
         self.chips = {
             kind: {identity: self._piece_style(kind, form, identity) for identity in store.identities}
@@ -79,7 +79,7 @@ class Props:
         }
         self.choices = [node for node in game.layout.nodes if isinstance(node, ir.Choose)]
         self.players = [
-            badge(game.words.player(seat), self.looks.seat_colour(seat + 1)) for seat in range(game.players)
+            badge(game.labels.player(seat), self.stylesheet.seat_colour(seat + 1)) for seat in range(game.players)
         ]
         self.dials = {
             each.name: self._dial_style(each.name, each.shape, each.columns, each.outcomes) for each in rules.spinners
@@ -89,22 +89,30 @@ class Props:
         }
         # Faces on the board are seen only for a moment, so each gets a colour to be remembered by.
         laid = (rules.words[face.word] for store in game.layout.cards.values() if store.on for face in store.kind.faces)
-        self._tints = {face: mixed(strong(n), PAPER, 0.45) for n, face in enumerate(laid) if face.casefold() != "plain"}
+        self._tints = {
+            face: blend_colours(categorical_colour(n), PAPER, 0.45)
+            for n, face in enumerate(laid)
+            if face.casefold() != "plain"
+        }
 
-    def _piece_style(self, kind: str, form: int, identity: Identity) -> Chip:
-        labels, looks = self.game.words, self.looks
+    def _piece_style(self, kind: str, form: int, identity: PieceIdentity) -> PieceStyle:
+        labels, looks = self.game.labels, self.stylesheet
         seat = 0 if identity.owner is None else identity.owner + 1
-        token = Token(seat, kind, "" if identity.name is None else self.game.rules.words[identity.name])
+        token = VisiblePiece(seat, kind, "" if identity.name is None else self.game.rules.words[identity.name])
         colour = looks.seats[seat - 1] if seat and looks.seats else ""
         symbol = next(filter(None, (looks.hint("symbol", name) for name in (token.name, kind, colour))), "")
-        text = GLYPHS.get(symbol, symbol) or initials(looks, token) or kind[0]
-        name = (f"{labels.player(seat - 1)}'s " if seat else "") + labels.noun(kind, identity)
+        text = GLYPHS.get(symbol, symbol) or piece_initials(looks, token) or kind[0]
+        name = (f"{labels.player(seat - 1)}'s " if seat else "") + labels.piece_noun(kind, identity)
         copy = "" if identity.copy is None else str(identity.copy + 1)
-        return Chip(f"piece:{kind}/{seat}/{token.name}/{copy}", name, badge(text + copy, colour_of(looks, token)), form)
+        return PieceStyle(
+            f"piece:{kind}/{seat}/{token.name}/{copy}", name, badge(text + copy, piece_colour(looks, token)), form
+        )
 
     def _colour(self, words: Sequence[str]) -> str | None:
         """The colour that some words name, or else a paler one of the piece that they name."""
-        named = (self.looks.colour(word) for word in sorted(words, key=lambda word: not self.looks.is_colour(word)))
+        named = (
+            self.stylesheet.colour(word) for word in sorted(words, key=lambda word: not self.stylesheet.is_colour(word))
+        )
         pieces = (
             tint(chip.badge.colour)
             for chips in self.chips.values()
@@ -113,18 +121,21 @@ class Props:
         )
         return next(filter(None, named), None) or next(pieces, None)
 
-    def _dial_style(self, name: str, shape: str, columns: Sequence[ir.Type], outcomes: Sequence[ir.Outcome]) -> Dial:
+    def _dial_style(
+        self, name: str, shape: str, columns: Sequence[ir.Type], outcomes: Sequence[ir.Outcome]
+    ) -> DialStyle:
         sides = []
         for place, outcome in enumerate(outcomes):
             values = zip(columns, outcome.values, strict=True)
             colour = self._colour([self.game.rules.words[value] for type, value in values if type != ir.NUMBER])
-            plain = PAPER if shape == "die" else tint(strong(place))
-            sides.append(badge(self.game.words.outcome(columns, outcome.values), colour or plain))
-        return Dial(spoken(name), shape, tuple(sides), tuple(outcome.weight for outcome in outcomes))
+            plain = PAPER if shape == "die" else tint(categorical_colour(place))
+            sides.append(badge(self.game.labels.outcome(columns, outcome.values), colour or plain))
+        return DialStyle(without_underscores(name), shape, tuple(sides), tuple(outcome.weight for outcome in outcomes))
 
     def face(self, face: str) -> Badge:
         return badge(
-            spoken(self.looks.label(face)), self._colour([face, *face.split()]) or self._tints.get(face, PAPER)
+            without_underscores(self.stylesheet.label(face)),
+            self._colour([face, *face.split()]) or self._tints.get(face, PAPER),
         )
 
     def face_of(self, kind: str, card: CardCode) -> str | None:
@@ -136,12 +147,15 @@ class Props:
         layout = self.game.layout
         if card.place < layout.spare:
             return space_key(card.place)
-        at, which = layout.pile_at(card.place), self.face_of(kind, card) if layout.is_loose(card.place) else card.height
+        at, which = (
+            layout.pile_at(card.place),
+            self.face_of(kind, card) if layout.is_unordered(card.place) else card.height,
+        )
         return card_key(kind, at and at.pile.name, None if at is None or at.owner is None else at.owner + 1, which)
 
-    def piece(self, kind: str, code: int) -> tuple[Chip, int | None]:
+    def piece(self, kind: str, code: int) -> tuple[PieceStyle, int | None]:
         """The piece that a code stands for, and its space if it is on one."""
-        identity, place = self.game.layout.piece(kind, code)
+        identity, place = self.game.layout.decode_piece(kind, code)
         return self.chips[kind][identity], self.space(place)
 
     def space(self, place: int) -> int | None:

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 from rulesrun.dsl import ir
 
-from ..english import capitalised, counted, listed, spoken
+from ..english import capitalise, join_with_and, quantify, without_underscores
 from ..runtime.state import State
-from .component_styles import Props, piece_key, space_key
+from .component_styles import ComponentStyles, piece_key, space_key
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,11 @@ class Question:
     numbers: list[tuple[str, int]]
 
 
-def build_question(styles: Props, state: State) -> Question:
+def build_question(styles: ComponentStyles, state: State) -> Question:
     """What the person who is asked sees."""
-    labels = styles.game.words
+    labels = styles.game.labels
     if state.seat is None:
-        dial = styles.dials[labels.decode(state.actions()[0], chance=True)[0].name]
+        dial = styles.dials[labels.decode_action(state.actions()[0], chance=True)[0].name]
         verb, thing = ("roll", "") if dial.shape == "die" else ("spin", f" the {dial.name}")
         return Question(f"Your turn to {verb}{thing}", [Choice(None, verb)], [])
     choice = next((node for node in styles.choices if state.stop and node.at == state.stop.at), None)
@@ -43,11 +43,13 @@ def build_question(styles: Props, state: State) -> Question:
     wanted = [_operand_noun(operand.local) for offer in offers for operand in offer.operands]
     script = state.stop.script if state.stop else ""
     is_rule = any(rule.name == script for rule in styles.game.rules.rules)
-    text = f"choose {listed(wanted) if wanted else 'one'}"
-    numbers = [(spoken(name), value) for name, value in state.view(state.seat).names if isinstance(value, int)]
+    text = f"choose {join_with_and(wanted) if wanted else 'one'}"
+    numbers = [
+        (without_underscores(name), value) for name, value in state.view(state.seat).names if isinstance(value, int)
+    ]
     choices = [_build_choice(styles, state, action) for action in state.actions()]
-    choices = _shorten_labels(choices, labels.whose(state.seat - 1))
-    return Question(capitalised(f"{spoken(script)}: {text}" if is_rule else text), choices, numbers)
+    choices = _shorten_labels(choices, labels.possessive(state.seat - 1))
+    return Question(capitalise(f"{without_underscores(script)}: {text}" if is_rule else text), choices, numbers)
 
 
 def _shorten_labels(choices: list[Choice], whose: str) -> list[Choice]:
@@ -63,15 +65,18 @@ def _shorten_labels(choices: list[Choice], whose: str) -> list[Choice]:
 
 def _operand_noun(local: ir.Local) -> str:
     """A bare number or word says nothing of what it is for, so it goes with the author's name for it."""
-    type, name = local.type, spoken(local.name)
+    type, name = local.type, without_underscores(local.name)
     if type.sort == "number" and name != "number":
         return f"a number ({name})"
-    return counted(1, spoken(type.of) if type.sort in ("piece", "card") else name if type.sort == "word" else type.sort)
+    return quantify(
+        1,
+        without_underscores(type.of) if type.sort in ("piece", "card") else name if type.sort == "word" else type.sort,
+    )
 
 
-def _build_choice(styles: Props, state: State, action: int) -> Choice:
-    layout, labels = styles.game.layout, styles.game.words
-    run, operands = labels.decode(action, chance=False)
+def _build_choice(styles: ComponentStyles, state: State, action: int) -> Choice:
+    layout, labels = styles.game.layout, styles.game.labels
+    run, operands = labels.decode_action(action, chance=False)
     keys: list[str] = []
     spaces: list[int | None] = []
     marked = ""
@@ -82,7 +87,7 @@ def _build_choice(styles: Props, state: State, action: int) -> Choice:
             chip, space = styles.piece(type.of, value * layout.stride + state.cells(places)[value] if places else value)
             keys.append(piece_key(chip, space))
         elif type.sort == "card":
-            card = labels.spot(type.of, value)
+            card = labels.card_spot(type.of, value)
             space = styles.space(card.place)
             keys.append(styles.key_of(type.of, card))
         elif type.sort == "space" and (space := styles.space(value)) is not None:

@@ -6,23 +6,25 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import assert_never
 
-from ..english import counted, listed, spoken
-from ..narration.story import Turn, narrate_events
+from ..english import join_with_and, quantify, without_underscores
+from ..narration.story import NarratedTurn, narrate_events
 from ..runtime import events as ev
-from ..runtime.labels import Words
+from ..runtime.labels import Labels
 
 
-def narrate_redacted(labels: Words, turn: Sequence[ev.Event]) -> list[Turn]:
+def narrate_redacted(labels: Labels, turn: Sequence[ev.Event]) -> list[NarratedTurn]:
     """Like `narrate_events`, for the events of one turn or of setup."""
     cards = {card for event in turn for card in _faces_on_the_board(labels, event)}
     if not cards:
         return narrate_events(labels, turn)
-    what = listed(counted(count, spoken(kind)) for kind, count in Counter(kind for kind, _ in sorted(cards)).items())
+    what = join_with_and(
+        quantify(count, without_underscores(kind)) for kind, count in Counter(kind for kind, _ in sorted(cards)).items()
+    )
     if not isinstance(turn[0], ev.TurnStarted):
-        return [Turn(0, None, f"Seen for a moment: {what}.")]
+        return [NarratedTurn(0, None, f"Seen for a moment: {what}.")]
     kept, seat = [event for event in turn if not _could_betray_a_face(event)], turn[0].actor
     rest = [each.text for each in narrate_events(labels, kept)] if len(kept) > 1 else []
-    return [Turn(1, seat + 1, " ".join([f"{labels.player(seat)} uncovers {what}.", *rest]))]
+    return [NarratedTurn(1, seat + 1, " ".join([f"{labels.player(seat)} uncovers {what}.", *rest]))]
 
 
 def _could_betray_a_face(event: ev.Event) -> bool:
@@ -43,10 +45,10 @@ def _could_betray_a_face(event: ev.Event) -> bool:
             assert_never(event)
 
 
-def _faces_on_the_board(labels: Words, event: ev.Event) -> Iterator[tuple[str, int]]:
+def _faces_on_the_board(labels: Labels, event: ev.Event) -> Iterator[tuple[str, int]]:
     """The kind and the space of each card whose face an event gives."""
     for kind, code in _cards_in(event):
-        card = labels.layout.card(kind, code)
+        card = labels.layout.decode_card(kind, code)
         if card.face is not None and card.place < labels.layout.spare:
             yield kind, card.place
 

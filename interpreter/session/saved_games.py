@@ -10,12 +10,12 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from rulesrun.dsl.diagnostics import RulesError, error, whole
+from rulesrun.dsl.diagnostics import RulesError, error, whole_file_span
 
 from ..runtime.game import Game
-from ..runtime.rule_sources import Source
+from ..runtime.rule_sources import RuleSource
 from ..runtime.state import State
-from .session import Table, Undo
+from .session import Session, Undo
 
 FORMAT = "rulesrun saved game"
 VERSION = 1
@@ -39,7 +39,7 @@ class _SavedUndo(_Record):
     peeked: bool
 
 
-class Saved(_Record):
+class SavedGame(_Record):
     """A saved game that has been read, but not yet played through."""
 
     file: str
@@ -54,20 +54,20 @@ class Saved(_Record):
     checksum: str | None
 
 
-class Scribe:
+class SavedGameWriter:
     """Serialises a session again after each move, and caches the JSON of the actions that it has written before."""
 
-    def __init__(self, session: Table) -> None:
-        self.table = session
+    def __init__(self, session: Session) -> None:
+        self.session = session
         self._written: list[tuple[State, dict[str, object], str]] = []
 
     def to_bytes(self) -> bytes:
-        session, game, written = self.table, self.table.game, self._written
+        session, game, written = self.session, self.session.game, self._written
         states = session.states
         while written and (len(written) >= len(states) or written[-1][0] is not states[len(written)]):
             written.pop()
         for before, after in zip(states[len(written) :], states[len(written) + 1 :], strict=False):
-            action = after.trail.action or 0
+            action = after.last_transition.action or 0
             record: dict[str, object] = {"seat": before.seat, "action": action, "label": before.label(action)}
             written.append((after, record, json.dumps(record)))
         head = {
@@ -76,9 +76,9 @@ class Scribe:
             "file": PurePath(game.source.file).name,
             "rules": game.source.text,
             "players": game.players,
-            "options": game.asked,
+            "options": game.explicit_options,
             "seed": session.seed,
-            "game": session.number,
+            "game": session.game_number,
             "seats": session.seats,
             "undos": [undo._asdict() for undo in session.undos],
         }
@@ -93,11 +93,11 @@ def _checksum(content: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(content, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
 
 
-def read_saved(data: bytes, path: str) -> Saved:
+def read_saved_game(data: bytes, path: str) -> SavedGame:
     """The saved game in the bytes of a file. Raises RulesError, blaming `path`."""
 
     def refusal(message: str, hint: str) -> RulesError:
-        return error(whole(path), message, hint)
+        return error(whole_file_span(path), message, hint)
 
     not_saved_game = refusal("this is not a saved game", "`rulesrun play` and `rulesrun run --save` write them")
     try:
@@ -118,26 +118,30 @@ def read_saved(data: bytes, path: str) -> Saved:
         hint = f"{_RESTORE_HINT}; if you changed it on purpose, set its `checksum` to null"
         raise refusal("this saved game is damaged: it does not match its checksum", hint)
     try:
-        return Saved.model_validate(content)
+        return SavedGame.model_validate(content)
     except ValidationError as fault:
         first = fault.errors()[0]
         where = ".".join(map(str, first["loc"][:3]))
         raise refusal(f"this saved game is damaged at `{where}`: {first['msg'].lower()}", _RESTORE_HINT) from None
 
 
-def table_of(saved: Saved, path: str, read_rules: Callable[[str, str], Source], seats: Sequence[str] = ()) -> Table:
+def restore_session(
+    saved: SavedGame, path: str, read_rules: Callable[[str, str], RuleSource], seats: Sequence[str] = ()
+) -> Session:
     """The session as it stood, with others in its seats if any are named. `read_rules` takes a text and its name."""
     game = Game(read_rules(saved.rules, saved.file), saved.players, saved.options)
     fits = len(saved.seats) == game.players and all(undo.seat <= game.players for undo in saved.undos)
     if not fits or game.source.base is not None:
-        raise error(whole(path), "this saved game is damaged: its rules and its seats do not agree", _RESTORE_HINT)
-    session = Table(game, seats or saved.seats, saved.seed, saved.game)
+        raise error(
+            whole_file_span(path), "this saved game is damaged: its rules and its seats do not agree", _RESTORE_HINT
+        )
+    session = Session(game, seats or saved.seats, saved.seed, saved.game)
     session.undos = [Undo(undo.seat, undo.turn, undo.peeked) for undo in saved.undos]
     for place, record in enumerate(saved.actions, 1):
         action = _recorded_action(session.state, record, is_untouched=saved.checksum is not None)
         if action is None:
             message = f"this saved game is damaged: action {place}, `{record.label}`, is not possible there"
-            raise error(whole(path), message, _RESTORE_HINT)
+            raise error(whole_file_span(path), message, _RESTORE_HINT)
         session.take(action)
     return session
 

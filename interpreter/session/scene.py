@@ -9,28 +9,28 @@ from itertools import groupby
 
 from rulesrun.dsl import ir
 
-from ..english import counted, spoken
+from ..english import quantify, without_underscores
 from ..runtime.events import Rolled, TurnStarted, decode_events
 from ..runtime.game import Game
 from ..runtime.state import State
 from ..runtime.view import Card, View
-from .component_styles import Badge, Chip, Props, card_key, piece_key
+from .component_styles import Badge, ComponentStyles, PieceStyle, card_key, piece_key
 
 _MAX_FANNED = 8  # In a larger pile, cards that look alike are one heap.
 
 
 @dataclass(frozen=True)
-class Pieces:
+class PieceStack:
     """Pieces that are alike, on a space or spare."""
 
     key: str
-    chip: Chip
+    chip: PieceStyle
     space: int | None
     count: int
 
 
 @dataclass(frozen=True)
-class Cards:
+class CardStack:
     """Cards that look alike. With no `face`, their backs show."""
 
     key: str
@@ -46,29 +46,29 @@ class Mat:
     seat: int
     is_out: bool = False
     notes: list[tuple[str, str]] = field(default_factory=list)
-    piles: list[tuple[str, list[Cards]]] = field(default_factory=list)
-    spare: list[Pieces] = field(default_factory=list)
+    piles: list[tuple[str, list[CardStack]]] = field(default_factory=list)
+    spare: list[PieceStack] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
-class Scene:
+class TableScene:
     """`cards` and `counts` are by space. `showing` has the sides that each die, spinner and wheel last came to."""
 
     turns: int
     turn: int
-    pieces: list[Pieces]
-    cards: dict[int, list[Cards]]
+    pieces: list[PieceStack]
+    cards: dict[int, list[CardStack]]
     counts: dict[int, list[str]]
     mats: list[Mat]
     showing: dict[str, list[int]]
 
 
-def build_scene(styles: Props, state: State, view: View) -> Scene:
+def build_scene(styles: ComponentStyles, state: State, view: View) -> TableScene:
     """The state gives only the pieces and the wheels, which are public, in more detail than a view has."""
     game = styles.game
     mats = [Mat(seat, seat in view.out) for seat in range(game.players + 1)]
     wheels = {wheel.name: state.cells(at) for wheel, at in zip(game.rules.wheels, game.layout.wheels, strict=True)}
-    scene = Scene(view.turns, view.turn, [], {}, {}, mats, _latest_rolls(game, view) | wheels)
+    scene = TableScene(view.turns, view.turn, [], {}, {}, mats, _latest_rolls(game, view) | wheels)
     for owner, pieces in _pieces(styles, state, view):
         (mats[owner].spare if pieces.space is None else scene.pieces).append(pieces)
     _add_cards(styles, view, scene)
@@ -76,7 +76,7 @@ def build_scene(styles: Props, state: State, view: View) -> Scene:
     return scene
 
 
-def _pieces(styles: Props, state: State, view: View) -> Iterator[tuple[int, Pieces]]:
+def _pieces(styles: ComponentStyles, state: State, view: View) -> Iterator[tuple[int, PieceStack]]:
     layout, kinds = styles.game.layout, {each.name: each.per.of for each in styles.game.rules.counters if each.per}
     # A piece for which a yes-or-no counter holds, such as a crowned one, must stand out on the board.
     starred = {(kinds.get(name), holder) for name, holder, value in view.counters if value == "yes"}
@@ -87,24 +87,24 @@ def _pieces(styles: Props, state: State, view: View) -> Iterator[tuple[int, Piec
             places = state.cells(store.places) if store.places and store.identities else []
             codes = [(identity * layout.stride + place, 1) for identity, place in enumerate(places)]
         for code, count in codes:
-            (owner, _, _), place = layout.piece(kind, code)
+            (owner, _, _), place = layout.decode_piece(kind, code)
             if place != layout.gone:
                 chip, space = styles.piece(kind, code)
                 if (kind, code // layout.stride) in starred:
                     chip = replace(chip, badge=replace(chip.badge, text=chip.badge.text + "★"))
-                yield 0 if owner is None else owner + 1, Pieces(piece_key(chip, space), chip, space, count)
+                yield 0 if owner is None else owner + 1, PieceStack(piece_key(chip, space), chip, space, count)
 
 
-def _add_cards(styles: Props, view: View, scene: Scene) -> None:
+def _add_cards(styles: ComponentStyles, view: View, scene: TableScene) -> None:
     def face(card: Card) -> str | None:
         return card.face if card.in_sight or view.is_over else None
 
-    def stack_of(card: Card, which: str | int | None, count: int = 1) -> Cards:
+    def stack_of(card: Card, which: str | int | None, count: int = 1) -> CardStack:
         shown = face(card)
         key = card_key(card.kind, card.pile, card.owner, which)
-        return Cards(key, spoken(card.kind), None if shown is None else styles.face(shown), count)
+        return CardStack(key, without_underscores(card.kind), None if shown is None else styles.face(shown), count)
 
-    def fan_out(cards: list[Card], ordered: bool) -> list[Cards]:
+    def fan_out(cards: list[Card], ordered: bool) -> list[CardStack]:
         cards = cards if ordered else sorted(cards, key=lambda card: face(card) is None)
         runs = groupby(enumerate(cards), lambda each: face(each[1]) if len(cards) > _MAX_FANNED else each[0])
         heaps = [list(run) for _, run in runs]
@@ -117,34 +117,38 @@ def _add_cards(styles: Props, view: View, scene: Scene) -> None:
         else:
             scene.cards.setdefault(card.space, []).append(stack_of(card, None))
     for pile, seat in ((at.pile, 0 if at.owner is None else at.owner + 1) for at in styles.game.layout.piles):
-        scene.mats[seat].piles.append((spoken(pile.name), fan_out(piles[pile.cards, pile.name, seat], pile.ordered)))
+        scene.mats[seat].piles.append(
+            (without_underscores(pile.name), fan_out(piles[pile.cards, pile.name, seat], pile.ordered))
+        )
     for kind in styles.game.layout.cards:
         if spare := piles[kind, None, 0]:
-            scene.mats[0].piles.append((f"spare {counted(2, spoken(kind))[2:]}", fan_out(spare, ordered=True)))
+            scene.mats[0].piles.append(
+                (f"spare {quantify(2, without_underscores(kind))[2:]}", fan_out(spare, ordered=True))
+            )
 
 
-def _add_counters(styles: Props, view: View, scene: Scene) -> None:
+def _add_counters(styles: ComponentStyles, view: View, scene: TableScene) -> None:
     game = styles.game
     holders = {counter.name: counter.per for counter in game.rules.counters}
     on_spaces = sum(per is not None and per.sort == "space" for per in holders.values())
     for name, holder, value in view.counters:
         per, text = holders[name], "?" if value is None else str(value)
         if per is None or holder is None or per.sort == "player":
-            scene.mats[holder or 0].notes.append((spoken(name), text))
+            scene.mats[holder or 0].notes.append((without_underscores(name), text))
         elif per.sort == "space":
             if text not in ("no", "nobody"):
-                said = spoken(name) if text == "yes" else f"{name[0]}:{text}" if on_spaces > 1 else text
+                said = without_underscores(name) if text == "yes" else f"{name[0]}:{text}" if on_spaces > 1 else text
                 scene.counts.setdefault(holder, []).append(said)
         elif text != "no" and holder < len(identities := game.layout.pieces[per.of].identities):
-            owner, noun = identities[holder].owner, game.words.noun(per.of, identities[holder])
-            scene.mats[0 if owner is None else owner + 1].notes.append((f"{spoken(name)} of {noun}", text))
+            owner, noun = identities[holder].owner, game.labels.piece_noun(per.of, identities[holder])
+            scene.mats[0 if owner is None else owner + 1].notes.append((f"{without_underscores(name)} of {noun}", text))
 
 
 def _latest_rolls(game: Game, view: View) -> dict[str, list[int]]:
     """For each die and spinner, the last few sides that it came to in the latest turn that used it."""
     turns_back = 0
     found: dict[str, tuple[int, list[int]]] = {}
-    for event in decode_events(game.program, reversed(view.sights[-200:] if game.rules.spinners else ())):
+    for event in decode_events(game.program, reversed(view.observations[-200:] if game.rules.spinners else ())):
         turns_back += isinstance(event, TurnStarted)
         if isinstance(event, Rolled) and found.setdefault(event.spinner, (turns_back, []))[0] == turns_back:
             found[event.spinner][1].append(side_rolled(game.rules, event))

@@ -32,13 +32,13 @@ def could_learn(states: Sequence[State], seat: int) -> bool:
     """Whether a seat may have seen a chance outcome, or a sign of a secret, between the first state and the last."""
     if any(state.is_chance for state in states[:-1]):
         return True
-    view, whole = states[0].view(seat), states[0].unveiled()
+    view, whole = states[0].view(seat), states[0].omniscient_view()
     faces, all_faces = ([card.face for card in each.cards] for each in (view, whole))
-    if (faces, view.counters, view.sights) == (all_faces, whole.counters, whole.sights):
+    if (faces, view.counters, view.observations) == (all_faces, whole.counters, whole.observations):
         # Nothing was hidden then, but a rival may since have chosen in secret what has now come out.
-        return any(each.seen_by != -1 for state in states[1:] for each in state.trail.happenings)
+        return any(each.seen_by != -1 for state in states[1:] for each in state.last_transition.log)
     return states[-1].is_over or any(
-        before.seat != seat or any(map(_could_inform, ev.decode_log(after.game.program, after.trail.happenings)))
+        before.seat != seat or any(map(_could_inform, ev.decode_log(after.game.program, after.last_transition.log)))
         for before, after in pairwise(states)
     )
 
@@ -62,4 +62,4 @@ def _could_inform(event: ev.Event) -> bool:
 def has_secrets(state: State, seat: int) -> bool:
     """Whether a seat knows something that not everybody does."""
     own, public = state.view(seat), state.view()
-    return (own.sights, own.cards, own.counters) != (public.sights, public.cards, public.counters)
+    return (own.observations, own.cards, own.counters) != (public.observations, public.cards, public.counters)

@@ -7,19 +7,19 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from rulesrun.dsl.diagnostics import whole
+from rulesrun.dsl.diagnostics import whole_file_span
 
 from ..bots.seating import Player, seat_bots
 from ..runtime.events import Rolled, TurnStarted, decode_log
 from ..runtime.game import Game
-from ..runtime.random_streams import Streams, source_key
+from ..runtime.random_streams import RandomStreams, source_key
 from ..runtime.state import State
 from .secrecy import could_learn, public_stops
 
 HUMAN = "human"
 
 
-class Refused(Exception):
+class RequestRefused(Exception):
     """What a person asked for cannot be done now, and nothing has changed. The message is for that person."""
 
 
@@ -30,10 +30,10 @@ class Undo(NamedTuple):
     turn: int
     peeked: bool
 
-    def told(self, game: Game) -> str:
+    def describe(self, game: Game) -> str:
         after = ", after seeing what came of it" * self.peeked
         when = f"turn {self.turn}" if self.turn else "setup"
-        return f"{game.words.player(self.seat - 1)} took back a move in {when}{after}."
+        return f"{game.labels.player(self.seat - 1)} took back a move in {when}{after}."
 
 
 def fresh_seed() -> int:
@@ -41,26 +41,26 @@ def fresh_seed() -> int:
     return secrets.randbits(53)
 
 
-class Table:
+class Session:
     """`seats` has `human` or a bot's name for each seat, or one for all. `states` runs from the start to now."""
 
     def __init__(self, game: Game, seats: Sequence[str], seed: int, number: int = 1) -> None:
         if len(seats) not in (1, game.players):
             message = f"{len(seats)} seats were named for {game.players} players"
-            raise game.error(whole(game.source.file), message, "name one for all seats, or change --players")
-        self.game, self.seed, self.number = game, seed, number
+            raise game.error(whole_file_span(game.source.file), message, "name one for all seats, or change --players")
+        self.game, self.seed, self.game_number = game, seed, number
         self.seats = [HUMAN if name.casefold() == HUMAN else name for name in seats] * (game.players // len(seats))
         self.humans = [seat for seat, name in enumerate(self.seats, 1) if name == HUMAN]
         self.states = [game.start()]
         self.undos: list[Undo] = []
         # The random streams as they stand at each state, so that going back brings the same dice again.
-        self._streams = [Streams(seed, number)]
+        self._streams = [RandomStreams(seed, number)]
         self._bots: list[Player] = []
         self._public_stops = public_stops(game)
 
-    def renewed(self, game: Game) -> Table:
+    def restart_with(self, game: Game) -> Session:
         """The same seats at a new game, with a new seed."""
-        return Table(game, self.seats, fresh_seed())
+        return Session(game, self.seats, fresh_seed())
 
     def seat_bots(self) -> list[Player]:
         """Raises RulesError for a bot that cannot play. A game that is only replayed needs none."""
@@ -79,55 +79,55 @@ class Table:
     @property
     def waiting(self) -> int | None:
         """The person who has to choose or roll now. With none, `step` goes on unless the game is over."""
-        return self.asked(self.state)
+        return self.person_asked(self.state)
 
-    def asked(self, state: State) -> int | None:
+    def person_asked(self, state: State) -> int | None:
         """The person whom a state waits for."""
         if state.is_chance:
             return self._roller(state)
         if state.seat not in self.humans:
             return None
         # A forced move is made unasked, unless another person could learn something secret from seeing it skipped.
-        is_forced = len(state.play.options) == 1 and (
-            len(self.humans) == 1 or state.play.cells[0] in self._public_stops
+        is_forced = len(state.machine_state.legal_actions) == 1 and (
+            len(self.humans) == 1 or state.machine_state.cells[0] in self._public_stops
         )
         return None if is_forced else state.seat
 
     def _roller(self, state: State) -> int | None:
         """People roll for themselves where that opens their turn. Later rolls follow from what they did."""
         game, seat = self.game, state.cells(self.game.layout.seat)[0] + 1
-        if not state.turns or seat not in self.humans or game.machine.seat(state.play) + 1 != seat:
+        if not state.turns or seat not in self.humans or game.machine.seat(state.machine_state) + 1 != seat:
             return None
-        if game.words.decode(state.play.options[0].action, chance=True)[0].kind != "roll":
+        if game.labels.decode_action(state.machine_state.legal_actions[0].action, chance=True)[0].kind != "roll":
             return None
-        step = state.trail
-        while step.before:
-            events = list(decode_log(game.program, step.happenings))
+        step = state.last_transition
+        while step.previous:
+            events = list(decode_log(game.program, step.log))
             if any(isinstance(event, TurnStarted) for event in events):
                 break
             if step.seat == seat or any(isinstance(event, Rolled) for event in events):
                 return None
-            step = step.before
+            step = step.previous
         return seat
 
-    def due(self) -> int:
+    def automatic_action(self) -> int:
         """The action that chance, a bot or the lack of a choice gives now. It may take a while, and changes nothing."""
         state = self.state
         if state.seat is None:
-            return state.drawn(self._streams[-1].copy())
-        if len(state.play.options) == 1:
-            return state.play.options[0].action
+            return state.sample_action(self._streams[-1].copy())
+        if len(state.machine_state.legal_actions) == 1:
+            return state.machine_state.legal_actions[0].action
         return self.seat_bots()[state.seat - 1](state, self._bot_streams("bot"))
 
     def step(self) -> None:
-        self.take(self.due())
+        self.take(self.automatic_action())
 
     def take(self, action: int) -> None:
         """Go on by one action, whoever's it is. A fault in the rules leaves the session as it was."""
         state, streams = self.state, self._streams[-1]
         if state.is_chance:
             streams = streams.copy()
-            state.drawn(streams)
+            state.sample_action(streams)
         self.states.append(state.after(action))
         self._streams.append(streams)
 
@@ -135,34 +135,37 @@ class Table:
         """A person's move. None is a roll, whose outcome is not theirs to say."""
         self._check_turn(seat)
         if action not in ([None] if self.state.is_chance else self.state.actions()):
-            raise Refused("That is not one of your choices.")
-        self.take(self.due() if action is None else action)
+            raise RequestRefused("That is not one of your choices.")
+        self.take(self.automatic_action() if action is None else action)
 
     def hint(self, seat: int | None) -> int:
         """What the search bot would do, knowing no more than the seat does."""
         self._check_turn(seat)
         state = self.state
         if state.seat is None:
-            raise Refused("There is nothing to choose yet.")
+            raise RequestRefused("There is nothing to choose yet.")
         return self._hint_bots[state.seat - 1](state, self._bot_streams("hint"))
 
     def last_choice(self, seat: int | None) -> int | None:
         """The index of the latest state in which a person chose among several actions."""
         earlier = range(len(self.states) - 2, -1, -1) if seat in self.humans else ()
-        return next((n for n in earlier if self.states[n].seat == seat and len(self.states[n].play.options) > 1), None)
+        return next(
+            (n for n in earlier if self.states[n].seat == seat and len(self.states[n].machine_state.legal_actions) > 1),
+            None,
+        )
 
     def undo(self, seat: int | None) -> None:
         """Go back to a person's latest choice, and note it for all to see."""
         index = self.last_choice(seat)
         if seat is None or index is None:
-            raise Refused("You have made no choice that could be taken back.")
+            raise RequestRefused("You have made no choice that could be taken back.")
         self.undos.append(Undo(seat, self.states[index].turns, could_learn(self.states[index:], seat)))
         del self.states[index + 1 :], self._streams[index + 1 :]
 
     def _check_turn(self, seat: int | None) -> None:
         if seat is None or seat != self.waiting:
-            raise Refused("The game is over." if self.state.is_over else "It is not your move.")
+            raise RequestRefused("The game is over." if self.state.is_over else "It is not your move.")
 
-    def _bot_streams(self, purpose: str) -> Streams:
+    def _bot_streams(self, purpose: str) -> RandomStreams:
         """Streams that depend only on the count of actions, so that a bot answers alike after an undo or a resume."""
-        return Streams(source_key(self.seed, f"{purpose} {len(self.states)}"), self.number)
+        return RandomStreams(source_key(self.seed, f"{purpose} {len(self.states)}"), self.game_number)

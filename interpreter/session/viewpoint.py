@@ -5,51 +5,51 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from itertools import pairwise
 
-from ..narration.story import Turn, narrate_events
+from ..narration.story import NarratedTurn, narrate_events
 from ..runtime.events import Event, TurnStarted, decode_events
-from ..runtime.observations import sights
+from ..runtime.observations import observe_log
 from ..runtime.state import State
-from ..runtime.view import look
-from .animation import Beat, animate
-from .component_styles import Badge, Props
+from ..runtime.view import build_view
+from .animation import AnimationStep, animate
+from .component_styles import Badge, ComponentStyles
 from .questions import Question, build_question
 from .redacted_story import narrate_redacted
-from .scene import Scene, build_scene
-from .session import Table
+from .scene import TableScene, build_scene
+from .session import Session
 
 
 class Viewpoint:
     """With no seat, what all can see; with OMNISCIENT, everything. An `index` is into the session's states."""
 
-    def __init__(self, session: Table, styles: Props, seat: int | None) -> None:
-        self.table, self.props, self.seat = session, styles, seat
+    def __init__(self, session: Session, styles: ComponentStyles, seat: int | None) -> None:
+        self.session, self.styles, self.seat = session, styles, seat
         self._states: list[State] = []
         self._events: list[Event] = []
         self._event_counts: list[int] = []  # For each state, how many events the seat has seen up to it.
         self._turn_starts: list[int] = []  # For each turn, the index of its first event.
-        self._story_cache: dict[tuple[tuple[int, int], bool], list[Turn]] = {}
+        self._story_cache: dict[tuple[tuple[int, int], bool], list[NarratedTurn]] = {}
 
     def _sync(self) -> None:
         """Decode the events of the states that are new since the last call, or of all states after an undo."""
-        states, game = self.table.states, self.table.game
+        states, game = self.session.states, self.session.game
         known = len(self._states)
         if known > len(states) or (known and self._states[-1] is not states[known - 1]):
             self._states, self._events, self._event_counts, self._turn_starts = [], [], [], []
             self._story_cache = {}
         for state in states[len(self._states) :]:
-            for event in decode_events(game.program, sights(state.trail.happenings, self.seat, game.players)):
+            for event in decode_events(game.program, observe_log(state.last_transition.log, self.seat, game.players)):
                 if isinstance(event, TurnStarted):
                     self._turn_starts.append(len(self._events))
                 self._events.append(event)
             self._states.append(state)
             self._event_counts.append(len(self._events))
 
-    def seen(self, index: int = -1) -> int:
+    def count_seen(self, index: int = -1) -> int:
         """How many events the seat has seen. Unlike an index, this does not count what was done in secret."""
         self._sync()
         return self._event_counts[index]
 
-    def moments(self, seen: int, most: int | None = None) -> list[int]:
+    def indices_with_news(self, seen: int, most: int | None = None) -> list[int]:
         """The states at which the seat saw something new, after it had seen so many events."""
         self._sync()
         found: list[int] = []
@@ -58,56 +58,64 @@ class Viewpoint:
             seen = self._event_counts[index]
         return found
 
-    def opening(self) -> int:
+    def index_after_setup(self) -> int:
         """The first state after setup, or the latest while setup lasts."""
-        states = self.table.states
+        states = self.session.states
         return next((index for index, state in enumerate(states) if state.turns), len(states) - 1)
 
-    def scene(self, index: int = -1) -> Scene:
-        state = self.table.states[index]
-        return build_scene(self.props, state, look(state, self.seat))
+    def scene(self, index: int = -1) -> TableScene:
+        state = self.session.states[index]
+        return build_scene(self.styles, state, build_view(state, self.seat))
 
-    def beats(self, index: int) -> list[Beat]:
+    def animation_steps(self, index: int) -> list[AnimationStep]:
         """What happened on the way to a state from the one before. Setup is not animated."""
         self._sync()
         setup_end = self._turn_starts[0] if self._turn_starts else len(self._events)
         start = max(self._event_counts[index - 1] if index else 0, setup_end)
-        return list(animate(self.props, self._events[start : self._event_counts[index]]))
+        return list(animate(self.styles, self._events[start : self._event_counts[index]]))
 
     def question(self) -> Question | None:
         """What the seat is asked now, if anything."""
-        return build_question(self.props, self.table.state) if self.seat and self.seat == self.table.waiting else None
+        return (
+            build_question(self.styles, self.session.state) if self.seat and self.seat == self.session.waiting else None
+        )
 
     def last_asked(self) -> int | None:
         """The latest state in which the seat answered a question."""
-        states = self.table.states
-        earlier = range(len(states) - 2, -1, -1) if self.seat in self.table.humans else ()
-        return next((index for index in earlier if self.table.asked(states[index]) == self.seat), None)
+        states = self.session.states
+        earlier = range(len(states) - 2, -1, -1) if self.seat in self.session.humans else ()
+        return next((index for index in earlier if self.session.person_asked(states[index]) == self.seat), None)
 
-    def glimpses(self) -> dict[int, Badge]:
+    def recently_shown_faces(self) -> dict[int, Badge]:
         """By space, the faces now hidden again that were shown in or since the turn of the seat's last answer."""
-        turn = self.table.states[self.last_asked() or 0].turns
-        since = range(bisect_left(self.table.states, turn, key=lambda state: state.turns) + 1, len(self.table.states))
-        shown = {beat.space for index in since for beat in self.beats(index) if beat.kind == "show"}
-        known = (card for card in look(self.table.state, self.seat).cards if not card.in_sight and card.space in shown)
-        return {card.space: self.props.face(card.face) for card in known if card.face and card.space is not None}
+        turn = self.session.states[self.last_asked() or 0].turns
+        since = range(
+            bisect_left(self.session.states, turn, key=lambda state: state.turns) + 1, len(self.session.states)
+        )
+        shown = {beat.space for index in since for beat in self.animation_steps(index) if beat.kind == "show"}
+        known = (
+            card
+            for card in build_view(self.session.state, self.seat).cards
+            if not card.in_sight and card.space in shown
+        )
+        return {card.space: self.styles.face(card.face) for card in known if card.face and card.space is not None}
 
-    def is_fresh(self, turn: Turn) -> bool:
+    def has_just_begun(self, turn: NarratedTurn) -> bool:
         """Whether a turn has only just begun, so that there is nothing to tell of it."""
-        count = self.seen()
+        count = self.count_seen()
         return count > 0 and turn.number == len(self._turn_starts) > 0 and self._turn_starts[-1] == count - 1
 
-    def story(self, index: int = -1, news: int | None = None) -> list[Turn]:
+    def story(self, index: int = -1, news: int | None = None) -> list[NarratedTurn]:
         """The game so far. While cards lie facedown on the board, only turns from `news` on say which lay where."""
-        state, count = self.table.states[index], self.seen(index)
+        state, count = self.session.states[index], self.count_seen(index)
         edges = [0, *self._turn_starts[: bisect_right(self._turn_starts, count - 1)], count]
-        cards = () if state.is_over else look(state, self.seat).cards
+        cards = () if state.is_over else build_view(state, self.seat).cards
         is_hiding = any(card.space is not None and not card.in_sight for card in cards)
         turns = []
         for number, span in enumerate(pairwise(edges)):
             is_redacted = is_hiding and (news is None or number < news)
             if (span, is_redacted) not in self._story_cache:
-                labels, events = self.table.game.words, self._events[slice(*span)]
+                labels, events = self.session.game.labels, self._events[slice(*span)]
                 told = narrate_redacted(labels, events) if is_redacted else narrate_events(labels, events)
                 self._story_cache[span, is_redacted] = [turn._replace(number=number) for turn in told]
             turns += self._story_cache[span, is_redacted]

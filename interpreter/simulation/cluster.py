@@ -12,10 +12,10 @@ from importlib import import_module
 from threading import Lock
 from typing import Any
 
-from rulesrun.dsl.diagnostics import RulesError, error, whole
+from rulesrun.dsl.diagnostics import RulesError, error, whole_file_span
 
 from ..codegen.limits import limits_of
-from ..extras import need
+from ..extras import require_extra
 from . import local_cluster
 from .executors import BatchExecutor, run_in_daemon_thread
 from .jobs import Batch, Job
@@ -29,7 +29,7 @@ class Cluster:
 
     def __init__(self, address: str, size: int) -> None:
         self.address = address
-        need("distributed", "cluster")
+        require_extra("distributed", "cluster")
         self.dask: Any = import_module("distributed")
         hint = "start one with `dask scheduler` and give the address it prints, or use `--cluster local`"
         if not address.strip():
@@ -53,7 +53,7 @@ class Cluster:
         return _DaskExecutor(self, job)
 
     def error(self, message: str, hint: str) -> RulesError:
-        return error(whole(self.address), message, hint)
+        return error(whole_file_span(self.address), message, hint)
 
 
 class _DaskExecutor(BatchExecutor):

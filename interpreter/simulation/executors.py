@@ -19,7 +19,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from rulesrun.dsl.diagnostics import error, whole
+from rulesrun.dsl.diagnostics import error, whole_file_span
 
 from ..codegen.limits import STEPS_INDEX, limits_of
 from .jobs import Batch, Job
@@ -119,7 +119,9 @@ class ProcessExecutor(BatchExecutor):
             yield
         except BrokenExecutor:
             hint = "if memory ran out, use fewer --jobs"
-            raise error(whole(self._file), "a process that was playing these rules was killed", hint) from None
+            raise error(
+                whole_file_span(self._file), "a process that was playing these rules was killed", hint
+            ) from None
 
 
 _worker_job: tuple[Job, NDArray[np.int64]]

@@ -22,14 +22,14 @@ def share_interval(count: int, total: int) -> Interval:
     return low if count else 0.0, high if count < total else 1.0
 
 
-def deviation(count: int, total: int, squares: int) -> float | None:
+def standard_deviation(count: int, total: int, squares: int) -> float | None:
     """The sample's standard deviation, from the sum of its values and of their squares."""
     return sqrt(Fraction(count * squares - total * total, count * (count - 1))) if count > 1 else None
 
 
 def mean_interval(count: int, total: int, squares: int) -> Interval | None:
     """Student's t interval for a mean, from the sums of the values and their squares; None with fewer than two."""
-    spread = deviation(count, total, squares)
+    spread = standard_deviation(count, total, squares)
     if spread is None:
         return None
     half = student_quantile(0.975, count) * spread / sqrt(count)

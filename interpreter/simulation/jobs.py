@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 
 from rulesrun.dsl.diagnostics import RulesError
 
-from ..runtime.bot_specs import Bots, name_of
+from ..runtime.bot_specs import Bots, bot_name
 from ..runtime.command_line import command_line
 from ..runtime.game import Game
-from ..runtime.tallies import GameFaulted, Tally, Watch, bot_at
-from .lineup import chooser_factory, lineup, strategies_of
+from ..runtime.tallies import GameFaulted, Tally, TallySpec, bot_in_seat
+from .lineup import chooser_factory, resolve_lineup, strategies_of
 from .reference_runs import ReferenceEngine
 
 EngineName = Literal["native", "reference"]
@@ -50,14 +50,14 @@ class Job:
         bots: Bots = None,
         rotate: bool = False,
         engine: EngineName = "native",
-        watch: Watch | None = None,
+        watch: TallySpec | None = None,
     ) -> None:
         if engine not in get_args(EngineName):
             raise ValueError(f"engine must be 'native' or 'reference', not {engine!r}")
         if not hasattr(seed, "__index__"):  # Random streams are keyed by the seed as written, so 1.0 would not be 1.
             raise ValueError(f"seed must be a whole number, not {seed!r}")
-        self.game, self.seed, self.bots, self.rotate = game, int(seed), lineup(game, bots), rotate
-        self.engine, self.watch = engine, watch or Watch()
+        self.game, self.seed, self.bots, self.rotate = game, int(seed), resolve_lineup(game, bots), rotate
+        self.engine, self.watch = engine, watch or TallySpec()
         self.strategies = strategies_of(game, self.bots)
         self._engine: Engine | None = None
         self._bot_lock = Lock()
@@ -96,7 +96,7 @@ class Job:
     def replay_command(self, number: int) -> str:
         """The command that retells one of these games."""
         seats = range(self.game.players)
-        seated = [name_of(self.bots[bot_at(seat, number, len(seats), self.rotate)]) for seat in seats]
+        seated = [bot_name(self.bots[bot_in_seat(seat, number, len(seats), self.rotate)]) for seat in seats]
         return command_line("run", self.game, seated, "--seed", self.seed, "--game", number)
 
     def fault_to_error(self, faulted: GameFaulted) -> PlayError:
@@ -109,7 +109,7 @@ class Job:
 
 
 @lru_cache(maxsize=8)
-def _native_engine(game: Game, strategies: tuple[int | None, ...], rotate: bool, watch: Watch) -> Engine:
+def _native_engine(game: Game, strategies: tuple[int | None, ...], rotate: bool, watch: TallySpec) -> Engine:
     from ..codegen.engine import NativeEngine  # Only here, so that reference runs do not load llvmlite.
 
     return NativeEngine(game.program, strategies, rotate, watch)

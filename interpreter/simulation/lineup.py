@@ -6,18 +6,15 @@ from collections.abc import Sequence
 
 from ..bots.seating import play_states, seat_bots, warm_up
 from ..runtime import bot_specs
-from ..runtime.bot_specs import Bot as Bot  # MOVED
-from ..runtime.bot_specs import Bots as Bots  # MOVED
-from ..runtime.bot_specs import name_of as name_of  # MOVED
 from ..runtime.game import Game
-from ..runtime.machine import Option, Play
-from ..runtime.random_streams import Streams
-from .reference_runs import Chooser, ChooserFactory, strategists
+from ..runtime.machine import LegalAction, MachineState
+from ..runtime.random_streams import RandomStreams
+from .reference_runs import Chooser, ChooserFactory, strategy_choosers
 
 
-def lineup(game: Game, bots: bot_specs.Bots) -> tuple[bot_specs.Bot, ...]:
+def resolve_lineup(game: Game, bots: bot_specs.Bots) -> tuple[bot_specs.Bot, ...]:
     """A bot for each seat, from a list, from names with commas between, or from one for all. None is random play."""
-    listed = bot_specs.listed_bots(bots) or ["random"]
+    listed = bot_specs.list_bots(bots) or ["random"]
     named = [str(bot_specs.parse_bot(game, bot)) if isinstance(bot, str) else bot for bot in listed]
     seat_bots(game, named)  # Raises now for a bot that cannot be seated.
     return tuple(named[seat % len(named)] for seat in range(game.players))
@@ -33,16 +30,16 @@ def strategies_of(game: Game, bots: Sequence[bot_specs.Bot]) -> tuple[int | None
 def chooser_factory(game: Game, bots: Sequence[bot_specs.Bot]) -> ChooserFactory:
     """How the reference engine plays these bots. Bots that keep state are made afresh for each game."""
     if (strategies := strategies_of(game, bots)) is not None:
-        return strategists(game.machine, strategies)
+        return strategy_choosers(game.machine, strategies)
     warm_up(game, bots)
 
-    def make_chooser(streams: Streams, order: Sequence[int]) -> Chooser:
+    def make_chooser(streams: RandomStreams, order: Sequence[int]) -> Chooser:
         states = play_states(game, seat_bots(game, [bots[place] for place in order]), streams)
         next(states)
 
-        def choose(play: Play) -> Option:
-            action = next(states).trail.action
-            return next(option for option in play.options if option.action == action)
+        def choose(play: MachineState) -> LegalAction:
+            action = next(states).last_transition.action
+            return next(option for option in play.legal_actions if option.action == action)
 
         return choose
 

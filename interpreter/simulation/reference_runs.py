@@ -9,25 +9,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..codegen.limits import STEPS_INDEX
-from ..core.evaluate import Faulted
+from ..core.evaluator import FaultError
 from ..core.expressions import Field
 from ..runtime.event_sites import classify_sites
 from ..runtime.events import PieceLanded, decode_event
-from ..runtime.machine import Happening, Machine, Option, Play
-from ..runtime.random_streams import MASK, Streams
-from ..runtime.tallies import TRAIL_STRIDE, GameFaulted, Tally, Watch, bot_at
+from ..runtime.machine import LegalAction, LoggedEvent, Machine, MachineState
+from ..runtime.random_streams import MASK_64, RandomStreams
+from ..runtime.tallies import ACTION_HASH_MULTIPLIER, GameFaulted, Tally, TallySpec, bot_in_seat
 
-Chooser = Callable[[Play], Option]  # Gives the action to take at each stop of one game, chance's included.
+Chooser = Callable[[MachineState], LegalAction]  # Gives the action to take at each stop of one game, chance's included.
 ChooserFactory = Callable[
-    [Streams, Sequence[int]], Chooser
+    [RandomStreams, Sequence[int]], Chooser
 ]  # Makes the chooser for one game, given each seat's index in the list of bots.
 
 
-def strategists(machine: Machine, strategies: Sequence[int | None]) -> ChooserFactory:
+def strategy_choosers(machine: Machine, strategies: Sequence[int | None]) -> ChooserFactory:
     """Choosers that follow the file's strategies, where None is random play."""
 
-    def make_chooser(streams: Streams, bots: Sequence[int]) -> Chooser:
-        return lambda play: machine.draw(play, streams, strategies[bots[machine.seat(play)]])
+    def make_chooser(streams: RandomStreams, bots: Sequence[int]) -> Chooser:
+        return lambda play: machine.sample_action(play, streams, strategies[bots[machine.seat(play)]])
 
     return make_chooser
 
@@ -36,7 +36,7 @@ class _Cancelled(Exception):
     pass
 
 
-class _EventCounter(list[Happening]):
+class _EventCounter(list[LoggedEvent]):
     """An event log that counts events without keeping them, and checks for cancellation at each.
 
     A game that offers no choice runs to its end in a single call of the machine, so there is no other place to check.
@@ -48,7 +48,7 @@ class _EventCounter(list[Happening]):
         self.landings: Counter[int] = Counter()
         self.last_landed: tuple[str, int] | None = None
 
-    def append(self, happening: Happening) -> None:
+    def append(self, happening: LoggedEvent) -> None:
         if self._limits is not None and not self._limits[STEPS_INDEX]:
             raise _Cancelled
         self.counts[happening.event] += 1
@@ -64,10 +64,10 @@ class ReferenceEngine:
     """Plays as `codegen.engine.NativeEngine` does, and also with bots that need Python."""
 
     def __init__(
-        self, machine: Machine, make_chooser: ChooserFactory, rotate: bool = False, watch: Watch | None = None
+        self, machine: Machine, make_chooser: ChooserFactory, rotate: bool = False, watch: TallySpec | None = None
     ) -> None:
         self.machine, self.program, self.make_chooser = machine, machine.program, make_chooser
-        self.rotate, self.watch = rotate, watch or Watch()
+        self.rotate, self.watch = rotate, watch or TallySpec()
         self._columns = self.watch.columns(self.program)
         sites = classify_sites(self.program) if self.watch.landings or self.watch.finishers else []
         self._landing_sites = {index: event for index, event in enumerate(sites) if isinstance(event, PieceLanded)}
@@ -77,28 +77,28 @@ class ReferenceEngine:
         tally, rows = Tally(games=count), []
         for game in range(first, first + count):
             try:
-                row = self._play_game(tally, Streams(seed, game), _EventCounter(self._landing_sites, limits))
+                row = self._play_game(tally, RandomStreams(seed, game), _EventCounter(self._landing_sites, limits))
             except _Cancelled:
                 break
-            except Faulted as faulted:
+            except FaultError as faulted:
                 raise GameFaulted(game, faulted.fault) from None
             if self.watch.records:
                 rows.append(row)
-        tally.pages = [np.array(rows, np.int64)] if rows else []
+        tally.record_chunks = [np.array(rows, np.int64)] if rows else []
         return tally
 
-    def _play_game(self, tally: Tally, streams: Streams, log: _EventCounter) -> list[int]:
+    def _play_game(self, tally: Tally, streams: RandomStreams, log: _EventCounter) -> list[int]:
         machine, watch, players = self.machine, self.watch, self.program.players
-        bots = [bot_at(seat, streams.game, players, self.rotate) for seat in range(players)]
+        bots = [bot_in_seat(seat, streams.game, players, self.rotate) for seat in range(players)]
         play, events, trail = machine.start(log), log.counts, 0
         choose = self.make_chooser(streams, bots)
-        while play.options:
+        while play.legal_actions:
             if watch.decisions and machine.stops[play.cells[0]].source is None:
                 tally.decisions += 1
-                tally.choices += len(play.options) > 1
+                tally.choices += len(play.legal_actions) > 1
             option = choose(play)
-            trail = (trail * TRAIL_STRIDE + option.action + 1) & MASK if watch.trails else 0
-            machine.take(play, option)
+            trail = (trail * ACTION_HASH_MULTIPLIER + option.action + 1) & MASK_64 if watch.action_hashes else 0
+            machine.apply(play, option)
         tally.events.update({event: events[event] for event in self._columns if event in events})
         winners, drawn, payoffs = self._tally_ending(tally, play, bots, streams.game)
         if watch.landings:
@@ -108,7 +108,9 @@ class ReferenceEngine:
         row = [play.turns, winners, drawn, play.stall is not None, trail - (trail >> 63 << 64), *payoffs]
         return row + [events[event] for event in self._columns]
 
-    def _tally_ending(self, tally: Tally, play: Play, bots: Sequence[int], game: int) -> tuple[int, int, list[int]]:
+    def _tally_ending(
+        self, tally: Tally, play: MachineState, bots: Sequence[int], game: int
+    ) -> tuple[int, int, list[int]]:
         program, seats = self.program, range(self.program.players)
         if play.stall:
             tally.stalls[play.stall] += 1
@@ -124,7 +126,7 @@ class ReferenceEngine:
         for seated, won, payoff in zip(enumerate(bots), wins, payoffs, strict=True):
             tally.wins[seated] += won
             tally.payoffs[seated] += payoff
-            tally.squares[seated] += payoff * payoff
+            tally.payoff_squares[seated] += payoff * payoff
         tally.lengths[play.turns] += 1
         tally.draws += drawn
         tally.losses += not (winners or drawn)

@@ -7,13 +7,13 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-from ..json_data import as_printed
-from ..runtime.bot_specs import name_of
+from ..json_data import to_json_data
+from ..runtime.bot_specs import bot_name
 from ..runtime.event_sites import classify_sites
 from ..runtime.events import ChoiceSkipped, RuleFired
-from ..runtime.tallies import Seated, Tally
+from ..runtime.tallies import SeatAndBot, Tally
 from .batches import Run
-from .intervals import Interval, deviation, mean_interval, percentile, share_interval
+from .intervals import Interval, mean_interval, percentile, share_interval, standard_deviation
 from .jobs import Job
 
 PERCENTILES = (5, 25, 50, 75, 95, 99)
@@ -32,7 +32,7 @@ class Standing:
 
 
 @dataclass(frozen=True)
-class Lengths:
+class LengthStatistics:
     """The turns of finished games. `histogram` has pairs of turns and games."""
 
     mean: float | None = None
@@ -66,7 +66,7 @@ class SkipCount:
 
 
 @dataclass(frozen=True)
-class Stalled:
+class StallCount:
     """The games that hit one limit at one line.
 
     `game` is the first of them, and `replay` the command that retells it.
@@ -98,23 +98,23 @@ class Simulation:
     draws_interval: Interval
     losses: float
     losses_interval: Interval
-    turns: Lengths
+    turns: LengthStatistics
     rules: tuple[RuleCount, ...]
     skips: tuple[SkipCount, ...]
     unfinished: int
-    stalls: tuple[Stalled, ...]
+    stalls: tuple[StallCount, ...]
     seconds: float = field(compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
-        return as_printed(asdict(self))
+        return to_json_data(asdict(self))
 
 
 def summarise(job: Job, run: Run) -> Simulation:
     """The results of a run of a job."""
     rules, tally, games = job.game.rules, run.tally, max(run.tally.games, 1)
     places, events = range(rules.players), classify_sites(job.game.program)
-    names = job.game.words.seat_names
+    names = job.game.labels.seat_names
     fired: Counter[str] = Counter()
     skipped: Counter[tuple[str, int]] = Counter()
     for index, count in tally.events.items():
@@ -129,7 +129,7 @@ def summarise(job: Job, run: Run) -> Simulation:
         tally.games,
         job.rotate,
         tuple(_standing(names[seat], tally, [(seat, bot) for bot in places]) for seat in places),
-        tuple(_standing(name_of(job.bots[bot]), tally, [(seat, bot) for seat in places]) for bot in places),
+        tuple(_standing(bot_name(job.bots[bot]), tally, [(seat, bot) for seat in places]) for bot in places),
         tally.draws / games,
         share_interval(tally.draws, tally.games),
         tally.losses / games,
@@ -143,8 +143,10 @@ def summarise(job: Job, run: Run) -> Simulation:
     )
 
 
-def _standing(name: str, tally: Tally, placements: list[Seated]) -> Standing:
-    wins, total, squares = (sum(of[each] for each in placements) for of in (tally.wins, tally.payoffs, tally.squares))
+def _standing(name: str, tally: Tally, placements: list[SeatAndBot]) -> Standing:
+    wins, total, squares = (
+        sum(of[each] for each in placements) for of in (tally.wins, tally.payoffs, tally.payoff_squares)
+    )
     finished = tally.games - tally.unfinished
     share, payoff = wins / max(tally.games, 1), total / finished if finished else None
     return Standing(
@@ -152,14 +154,14 @@ def _standing(name: str, tally: Tally, placements: list[Seated]) -> Standing:
     )
 
 
-def _lengths(counts: Mapping[int, int]) -> Lengths:
+def _lengths(counts: Mapping[int, int]) -> LengthStatistics:
     if not counts:
-        return Lengths()
+        return LengthStatistics()
     games, total, squares = (sum(count * turns**power for turns, count in counts.items()) for power in range(3))
-    return Lengths(
+    return LengthStatistics(
         total / games,
         mean_interval(games, total, squares),
-        deviation(games, total, squares),
+        standard_deviation(games, total, squares),
         min(counts),
         max(counts),
         {percent: percentile(counts, percent) for percent in PERCENTILES},
@@ -167,10 +169,10 @@ def _lengths(counts: Mapping[int, int]) -> Lengths:
     )
 
 
-def _stalls(job: Job, tally: Tally) -> tuple[Stalled, ...]:
+def _stalls(job: Job, tally: Tally) -> tuple[StallCount, ...]:
     found: dict[tuple[Literal["turns", "steps", "chain"], str, int], tuple[int, int]] = {}
     for stall, game in sorted(tally.first_stalled.items(), key=lambda pair: pair[1]):
         key = stall.limit, stall.at.file, stall.at.line
         count, first = found.get(key, (0, game))
         found[key] = count + tally.stalls[stall], first
-    return tuple(Stalled(*key, count, first, job.replay_command(first)) for key, (count, first) in found.items())
+    return tuple(StallCount(*key, count, first, job.replay_command(first)) for key, (count, first) in found.items())

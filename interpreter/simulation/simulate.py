@@ -11,7 +11,7 @@ from .jobs import EngineName, Job
 from .results import Simulation, summarise
 
 DEFAULT_GAMES, DEFAULT_PYTHON_BOT_GAMES = 100_000, 100
-MOST_GAMES = 10**15
+MAX_GAMES = 10**15
 
 
 class SimulationInterrupted(KeyboardInterrupt):
@@ -43,8 +43,8 @@ def simulate(
     job = Job(game, seed_or_new(seed), bots, rotate, engine)
     if games is None:
         games = DEFAULT_GAMES if job.strategies is not None else DEFAULT_PYTHON_BOT_GAMES
-    if not hasattr(games, "__float__") or not 1 <= games <= MOST_GAMES or games % 1:
-        raise ValueError(f"games must be a whole number from 1 to {MOST_GAMES:,}, not {games!r}")
+    if not hasattr(games, "__float__") or not 1 <= games <= MAX_GAMES or games % 1:
+        raise ValueError(f"games must be a whole number from 1 to {MAX_GAMES:,}, not {games!r}")
     with Workers(jobs, cluster) as workers:
         try:
             return summarise(job, workers.play(job, int(games), progress=progress))

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from rulesrun.dsl.diagnostics import whole
+from rulesrun.dsl.diagnostics import whole_file_span
 
 from ..runtime.argument_checks import check_games
-from ..runtime.bot_specs import Bots, BotSpec, check_bot_count, listed_bots, name_of, parse_bot
+from ..runtime.bot_specs import Bots, BotSpec, bot_name, check_bot_count, list_bots, parse_bot
 from ..runtime.game import Game
 from .enumeration import enumerate_states
 from .errors import Unsolvable, resource_errors_as_unsolvable
@@ -59,17 +59,17 @@ def _parse_play(game: Game, play: str) -> BotSpec:
     if way := {**own, "random": RANDOM, "best": PERFECT}.get(play.casefold()):
         return way
     hint = f"choose from {', '.join(['random', 'best', *game.strategies])}"
-    raise game.error(whole(game.source.file), f"no way to play is called `{play}`", hint)
+    raise game.error(whole_file_span(game.source.file), f"no way to play is called `{play}`", hint)
 
 
 def _parse_bots(game: Game, bots: Bots) -> list[BotSpec]:
-    listed = listed_bots(bots)
+    listed = list_bots(bots)
     check_bot_count(game, len(listed))
     known = [RANDOM, PERFECT, *(BotSpec(name, number) for number, name in enumerate(game.strategies))]
     specs = []
     for bot in listed:
         if not isinstance(bot, str) or (found := parse_bot(game, bot)) not in known:
             way = f"choose from {', '.join(map(str, known))}"
-            raise Unsolvable.of(game, f"play by `{name_of(bot).strip()}` cannot be solved", way)
+            raise Unsolvable.of(game, f"play by `{bot_name(bot).strip()}` cannot be solved", way)
         specs.append(found)
     return specs * (game.players // len(specs))

@@ -14,10 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..codegen.builder import Module
-from ..codegen.kernels.enumeration import LABELS, MOVES, OPENED, POSITIONS, START, TOTAL, WAITING, Exploring
+from ..codegen.kernels.enumeration import LABELS, MOVES, OPENED, POSITIONS, START, TOTAL, WAITING, EnumerationKernel
 from ..codegen.limits import limits_of
-from ..codegen.memory import BLOCK
-from ..core.evaluate import Faulted
+from ..codegen.memory import BLOCK_TYPE
+from ..core.evaluator import FaultError
 from ..runtime.game import Game
 from .errors import TooLarge
 from .graph import StateGraph
@@ -66,13 +66,13 @@ class _Enumerator:
         self.game, self.limit, self.limits = game, limit, limits_of(game.program)
         self.rules = tuple(dict.fromkeys(rule.name for rule in game.rules.rules))
         module = Module()
-        self.kernel = Exploring(module, game.program, strategies, self.rules, record_sights)
-        self.compiled = module.compiled()
-        self.workspace, self.counters = self.compiled.workspace(), np.zeros(TOTAL + 1, np.int64)
+        self.kernel = EnumerationKernel(module, game.program, strategies, self.rules, record_sights)
+        self.compiled = module.compile()
+        self.workspace, self.counters = self.compiled.new_workspace(), np.zeros(TOTAL + 1, np.int64)
         self.positions, self.label_table = KeyTable(self.kernel.positions.size), KeyTable(self.kernel.labels.size)
         self.by_node: list[NDArray[Any]] = [np.zeros(1, kind) for kind in (np.int32, np.int32, np.int8, np.int32)]
         self.by_move: list[NDArray[Any]] = [np.zeros(1, np.int32) for _ in range(2)]
-        self.positions.keys[0, : BLOCK.size] = list(BLOCK.pack([START]))
+        self.positions.keys[0, : BLOCK_TYPE.size] = list(BLOCK_TYPE.pack([START]))
         self.counters[[POSITIONS, WAITING]] = 1
         self.allowed = max(ALLOWED_BYTES_PER_STATE * limit, MIN_BYTES)
         self.available = min((physical_memory() or 2 * MAX_BYTES) // 2, MAX_BYTES)
@@ -99,8 +99,8 @@ class _Enumerator:
             *self.positions.arguments, *self.label_table.arguments, *self.by_node, *self.by_move,
         )  # fmt: skip
         if result < 0:
-            with self.game.faults_located():
-                raise Faulted(self.kernel.faults[-1 - result])
+            with self.game.locating_faults():
+                raise FaultError(self.kernel.faults[-1 - result])
         self._check_size()
         return bool(result)
 

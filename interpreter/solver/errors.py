@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Self
 
-from rulesrun.dsl.diagnostics import RulesError, Span, whole
+from rulesrun.dsl.diagnostics import RulesError, Span, whole_file_span
 
 from ..runtime.game import Game
 
@@ -20,7 +20,7 @@ class Unsolvable(RulesError):
     @classmethod
     def of(cls, game: Game, message: str, *remedies: str, at: Span | None = None, bot: str = "") -> Self:
         estimate = f"estimate with `simulate` and the `{bot}` bot" if bot else "estimate with `simulate`"
-        located = game.error(at or whole(game.source.file), message, "")
+        located = game.error(at or whole_file_span(game.source.file), message, "")
         error = cls(located.diagnostics, located.sources)
         error.remedies = remedies
         return error.with_remedies("`limit`", estimate)

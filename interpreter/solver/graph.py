@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ..codegen.kernels.enumeration import FIRINGS, OUT_OF, TURNS, WEIGHT
-from ..codegen.memory import Packing, cell_of
+from ..codegen.kernels.enumeration import FIRINGS, TOTAL_WEIGHT, TURNS, WEIGHT
+from ..codegen.memory import PackedLayout, int_type_of
 from ..core.expressions import Field
 from ..core.program import OVER, Program
 from .kernels import Flags, Floats, Indices, edge_matrix
@@ -57,7 +57,7 @@ class StateGraph:
 
     @property
     def label_chances(self) -> Floats:
-        return np.asarray(self.label_table[:, WEIGHT] / self.label_table[:, OUT_OF])
+        return np.asarray(self.label_table[:, WEIGHT] / self.label_table[:, TOTAL_WEIGHT])
 
     @property
     def label_turns(self) -> Floats:
@@ -97,7 +97,7 @@ class StateGraph:
 
     def field_at_ends(self, field: Field) -> NDArray[np.int64]:
         """A row for each of `ends`, with the cells of a field."""
-        cell, start = cell_of(field), Packing(self.program).offsets[field]
+        cell, start = int_type_of(field), PackedLayout(self.program).offsets[field]
         data = self.table.keys[self.table_rows[self.ends], start : start + cell.size * len(field.initial)]
         return data.view(f"{'i' if cell.signed else 'u'}{cell.size}").astype(np.int64)
 

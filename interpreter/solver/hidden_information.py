@@ -14,7 +14,7 @@ from scipy.sparse import coo_array
 
 from rulesrun.dsl.diagnostics import Span
 
-from ..codegen.memory import Packing
+from ..codegen.memory import PackedLayout
 from ..core.program import Emit
 from ..runtime.game import Game
 from .errors import Unsolvable
@@ -40,7 +40,7 @@ def check_perfect_information(game: Game, graph: StateGraph, on_progress: Callab
             deciding.any()
             and (node := _find_ambiguous_node(graph, seat, np.flatnonzero(deciding), on_progress)) is not None
         ):
-            block = Packing(game.program).unpack(graph.table.keys[graph.table_rows[node]].tobytes())[0]
+            block = PackedLayout(game.program).unpack(graph.table.keys[graph.table_rows[node]].tobytes())[0]
             raise hidden_information_error(game, game.machine.stops[block].at)
 
 

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ..codegen.builder import Module
-from ..codegen.jit import Compiled
-from ..codegen.kernels.hash_table import write_regrow
+from ..codegen.jit import CompiledModule
+from ..codegen.kernels.hash_table import write_rehash
 from ..codegen.kernels.strong_components import write_components
-from ..codegen.kernels.value_iteration import write_guess, write_improve, write_settle
+from ..codegen.kernels.value_iteration import write_policy_evaluation, write_policy_improvement, write_value_iteration
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int32]
@@ -22,27 +22,27 @@ Flags = NDArray[np.bool_]
 OnProgress = Callable[[int], None]  # Called often with the count of positions that the current pass has finished.
 
 _KERNEL_WRITERS = {
-    "regrow": write_regrow,
+    "regrow": write_rehash,
     "components": write_components,
-    "settle": write_settle,
-    "guess": write_guess,
-    "improve": write_improve,
+    "settle": write_policy_evaluation,
+    "guess": write_value_iteration,
+    "improve": write_policy_improvement,
 }
 
 
-def compile_kernel(write: Callable[[Module], object]) -> Compiled:
+def compile_kernel(write: Callable[[Module], object]) -> CompiledModule:
     write(module := Module())
-    return module.compiled()
+    return module.compile()
 
 
 @cache
-def _kernel(name: str) -> Compiled:
+def _kernel(name: str) -> CompiledModule:
     return compile_kernel(_KERNEL_WRITERS[name])
 
 
 def call_kernel(name: str, *arguments: int | NDArray[Any]) -> int:
     kernel = _kernel(name)
-    return kernel.call(name, kernel.workspace(), *arguments)
+    return kernel.call(name, kernel.new_workspace(), *arguments)
 
 
 def edge_matrix(entries: NDArray[Any], targets: Indices, starts: Indices) -> csr_array:

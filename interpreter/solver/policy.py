@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..codegen.kernels.hash_table import write_find
-from ..codegen.memory import Packing
+from ..codegen.memory import PackedLayout
 from ..runtime.game import Game
 from . import precheck
 from .enumeration import enumerate_states
@@ -28,7 +28,7 @@ POLICY_CACHE: WeakKeyDictionary[Game, Policy] = WeakKeyDictionary()
 class Policy:
     """For every position, the index among its legal actions of the one that best play takes."""
 
-    def __init__(self, table: KeyTable, choices: Indices, packing: Packing, aim: ObjectiveName) -> None:
+    def __init__(self, table: KeyTable, choices: Indices, packing: PackedLayout, aim: ObjectiveName) -> None:
         self._table, self._choices, self._packing, self.aim = table, choices, packing, aim
         self._lookup = compile_kernel(partial(write_find, size=packing.size))
 
@@ -36,7 +36,7 @@ class Policy:
         """For rows that each begin with a packed position of this game; -1 where no seat decides."""
         numbers, keys = np.empty(len(keys), np.int64), np.ascontiguousarray(keys)
         arguments = *self._table.arguments, keys, keys.shape[1], len(keys), numbers
-        self._lookup.call("find", self._lookup.workspace(), *arguments)
+        self._lookup.call("find", self._lookup.new_workspace(), *arguments)
         return np.where(numbers < 0, np.int32(-1), self._choices[numbers])
 
     def choice(self, position: tuple[int, ...]) -> int:
@@ -62,5 +62,5 @@ def solve_best_play(game: Game, limit: int, reporter: ProgressReporter) -> tuple
     choices = optimal_choices(graph, aim, on_progress) if graph.has_choice.any() else np.where(graph.movers < 0, -1, 0)
     numbered = np.empty(graph.nodes, np.int32)
     numbered[graph.table_rows] = choices
-    POLICY_CACHE[game] = policy = Policy(graph.table, numbered, Packing(game.program), aim.name)
+    POLICY_CACHE[game] = policy = Policy(graph.table, numbered, PackedLayout(game.program), aim.name)
     return policy, graph.filter_moves(graph.chosen_moves(choices))

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ..codegen.kernels.value_iteration import GAIN, HASTE
+from ..codegen.kernels.value_iteration import DECISION_DELAY, MIN_GAIN
 from .chain_contraction import build_chain
 from .graph import StateGraph
 from .kernels import Floats, Indices, OnProgress, call_kernel, edge_matrix
@@ -31,8 +31,8 @@ def optimal_choices(graph: StateGraph, objective: Objective, on_progress: OnProg
     signs = np.where(deciding, objective.signs[np.maximum(graph.movers, 0)], 0).astype(np.int8)
     choices, values = _iterate_policy(graph, signs, objective.values, on_progress)
     # Where the value is 0, every move that keeps it so is optimal. Among those, all sides aim to end the game.
-    is_even = deciding & (np.abs(values) <= GAIN)
-    kept = graph.chosen_moves(choices) | graph.by_move(is_even) & (np.abs(values) <= GAIN)[graph.targets]
+    is_even = deciding & (np.abs(values) <= MIN_GAIN)
+    kept = graph.chosen_moves(choices) | graph.by_move(is_even) & (np.abs(values) <= MIN_GAIN)[graph.targets]
     rest = graph.filter_moves(kept)
     if rest.has_choice.any():
         closing, _ = _iterate_policy(rest, deciding.astype(np.int8), objective.tiebreak_values, on_progress)
@@ -55,7 +55,7 @@ def _iterate_policy(
         if not tried and chain.in_closed_class.any() and _break_endless_turns(graph, played, choices):
             continue
         before, values = values, chain.expected_totals(end_values)
-        idle = idle + 1 if np.abs(values - before).max() < 100 * GAIN else 0
+        idle = idle + 1 if np.abs(values - before).max() < 100 * MIN_GAIN else 0
         if (digest := blake2b(choices.data).digest()) in tried or idle > MAX_IDLE_ROUNDS:
             return choices, values
         tried.add(digest)
@@ -83,12 +83,12 @@ def _delays(played: StateGraph, signs: NDArray[np.int8], values: Floats, on_prog
 
     A delay is 0 where the value is, so nothing past such a node counts. See `codegen.kernels.value_iteration`.
     """
-    uneven = np.abs(values) > GAIN
+    uneven = np.abs(values) > MIN_GAIN
     going = played.filter_moves(played.by_move(uneven))
     chances = going.chances()
     lengths = edge_matrix(chances.data * going.label_turns[going.labels], going.targets, going.starts)
     return build_chain(chances, on_progress).expected_totals(
-        lengths @ values + HASTE * values * (uneven & (signs * values > 0))
+        lengths @ values + DECISION_DELAY * values * (uneven & (signs * values > 0))
     )
 
 

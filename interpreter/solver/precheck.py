@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from ..runtime.game import Game
-from ..runtime.random_streams import Streams
+from ..runtime.random_streams import RandomStreams
 from ..runtime.state import State
 from ..runtime.view import View
 from .hidden_information import hidden_information_error
@@ -47,10 +47,10 @@ def _hides_something(view: View) -> bool:
 def _sample_states(game: Game) -> Iterator[State]:
     def play_games() -> Iterator[State]:
         for number in range(1, SAMPLE_GAMES + 1):
-            state, streams = game.start(), Streams(0, number)
+            state, streams = game.start(), RandomStreams(0, number)
             while not state.is_over:
                 yield state
-                state = state.stepped(state.drawn(streams), None)
+                state = state.step(state.sample_action(streams), None)
             yield state
 
     return islice(play_games(), MAX_STATES)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..codegen.kernels.enumeration import STALLED
-from ..json_data import as_printed
+from ..json_data import to_json_data
 from ..runtime.game import Game
 from .chain_contraction import build_chain
 from .graph import StateGraph
@@ -65,7 +65,7 @@ class Solution:
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
-        return as_printed(asdict(self))
+        return to_json_data(asdict(self))
 
 
 def summarise(
@@ -92,7 +92,7 @@ def summarise(
         return min(float(ends[flags].sum()) / (finished + endless), 1.0)
 
     rules, wins, drawn = game.rules, graph.wins() > 0, graph.field_at_ends(game.program.drawn)[:, 0] > 0
-    names = game.words.seat_names
+    names = game.labels.seat_names
     payoffs = [float((ends * column).sum()) / finished if finished else None for column in graph.payoffs().T]
     fired = dict(zip(graph.rules, (by_label @ graph.label_firings).tolist(), strict=True))
     return Solution(

@@ -22,7 +22,7 @@ with atheris.instrument_imports(include=["rulesrun"]):
     from rulesrun.dsl import bundled
     from rulesrun.dsl.diagnostics import RulesError
     from rulesrun.dsl.syntax import files
-    from support.mutations import mutated, outcome
+    from support.mutations import mutate_text, outcome
 
 KEPT = set()
 
@@ -33,7 +33,7 @@ def read(data):
     except RulesError:
         return
     # A base may only be a bundled game, so that no input leads out of the scratch folder.
-    if re.search(r"(?i)variant.*[/\\]", files.plain(text)):
+    if re.search(r"(?i)variant.*[/\\]", files.normalize_text(text)):
         return
     try:
         outcome(text, "fuzz.rules", steps=5)
@@ -51,7 +51,7 @@ def mutate(data, size, seed):
     random = Random(seed)
     if random.random() < 0.4:
         return atheris.Mutate(data, size)
-    return mutated(data.decode(errors="replace"), random).encode()[:size]
+    return mutate_text(data.decode(errors="replace"), random).encode()[:size]
 
 
 if __name__ == "__main__":

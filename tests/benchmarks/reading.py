@@ -7,7 +7,7 @@ import gc
 import time
 import tracemalloc
 
-from rulesrun.cli.commands.check import verdict
+from rulesrun.cli.checking import check_rule_file
 from rulesrun.dsl import bundled, limits
 from rulesrun.dsl.rulefile import RuleFile
 
@@ -54,7 +54,7 @@ def variant(scale):
 
 def full(line, head=""):
     """As many lines as fit in a file."""
-    return head + line * ((limits.FILE_LETTERS - len(head) - 1000) // len(line))
+    return head + line * ((limits.FILE_CHARACTERS - len(head) - 1000) // len(line))
 
 
 def grid(scale):
@@ -85,7 +85,7 @@ PAST_A_LIMIT = {
 
 
 def check(text):
-    return verdict(lambda: RuleFile.from_text(text), None, {}).diagnostics
+    return check_rule_file(lambda: RuleFile.from_text(text), None, {}).diagnostics
 
 
 def cost(text):

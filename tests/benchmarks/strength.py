@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import rulesrun
 from rulesrun.interpreter.bots.seating import play_states, seat_bots, warm_up
-from rulesrun.interpreter.runtime.random_streams import Streams
+from rulesrun.interpreter.runtime.random_streams import RandomStreams
 from rulesrun.interpreter.simulation.intervals import share_interval
 
 SEED = 1
@@ -87,7 +87,7 @@ def play(row, simulations, number):
     game, seat = loaded(row), number % row.players
     rival = mcts(simulations, number) if row.rival == MCTS else seat_bots(game, [row.rival.strip("`")])[0]
     us, them = Timed(seat_bots(game, ["search"])[0]), Timed(rival)
-    *_, end = play_states(game, [us if n == seat else them for n in range(row.players)], Streams(SEED, number))
+    *_, end = play_states(game, [us if n == seat else them for n in range(row.players)], RandomStreams(SEED, number))
     return seat + 1 in end.winners, end.is_drawn, us.seconds, us.decisions, them.seconds, them.decisions
 
 

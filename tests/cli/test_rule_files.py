@@ -12,7 +12,7 @@ from rulesrun.cli.main import rulesrun
 from rulesrun.dsl import bundled, ir
 from rulesrun.dsl.rulefile import RuleFile
 from support.pond import POND, pond
-from support.trees import meaning
+from support.trees import ir_without_spans
 
 
 @pytest.fixture(autouse=True)
@@ -84,7 +84,7 @@ def test_show_prints_a_file_that_needs_no_base():
 
 def test_show_as_json_is_the_ir():
     rules = ir.Rules.model_validate_json(run("show", "pond.rules", "--json", "--players", "3").stdout)
-    assert meaning(rules) == meaning(RuleFile.open("pond.rules").rules(3))
+    assert ir_without_spans(rules) == ir_without_spans(RuleFile.open("pond.rules").rules(3))
 
 
 @pytest.mark.parametrize("name", bundled.games())

@@ -5,7 +5,7 @@ import pytest
 
 import rulesrun
 from rulesrun.cli.output.saving import SaveFile, open_session
-from rulesrun.interpreter.session.saved_games import Scribe, read_saved
+from rulesrun.interpreter.session.saved_games import SavedGameWriter, read_saved_game
 from support.command import cli
 from support.games import ROOT
 from support.tables import FAULTY, advance, answer, table_at
@@ -85,10 +85,10 @@ def test_undos_are_kept_and_told():
 
 
 def test_a_file_cut_anywhere_is_refused():
-    data = Scribe(table_at("pig")).to_bytes().rstrip()
+    data = SavedGameWriter(table_at("pig")).to_bytes().rstrip()
     for length in range(0, len(data), 7):
         with pytest.raises(rulesrun.RulesError, match="cut short"):
-            read_saved(data[:length], "game.json")
+            read_saved_game(data[:length], "game.json")
 
 
 @pytest.mark.parametrize(

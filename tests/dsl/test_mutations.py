@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from rulesrun.dsl import bundled
-from support.mutations import mutated, outcome
+from support.mutations import mutate_text, outcome
 
 
 def outcomes(name, count):
@@ -16,7 +16,7 @@ def outcomes(name, count):
         # Examples are half of some files, and most mutations are better spent on the rules.
         text = whole if seed % 4 == 0 else whole.partition("\nexample ")[0]
         for _ in range(random.choice([1, 1, 2])):
-            text = mutated(text, random)
+            text = mutate_text(text, random)
         try:
             yield outcome(text, str(path))
         except Exception as crash:

@@ -4,12 +4,12 @@ import pickle
 
 import pytest
 
-from rulesrun.cli.output.messages import render
+from rulesrun.cli.output.messages import render_diagnostics
 from rulesrun.dsl import bundled
 from rulesrun.dsl.diagnostics import RulesError
 from rulesrun.dsl.rulefile import RuleFile
 from support.pond import POND
-from support.trees import meaning, shape
+from support.trees import ir_without_spans, syntax_without_spans
 
 HEAD = 'variant "Mine" of "pond.rules"\n'
 # What a variant that changes nothing amounts to.
@@ -63,8 +63,12 @@ def test_a_variant_is_its_base_edited_by_hand(name):
     change, old, new = CHANGES[name]
     assert old in PLAIN
     variant, by_hand = RuleFile.from_text(HEAD + change), RuleFile.from_text(PLAIN.replace(old, new, 1))
-    assert shape(variant.rulebook.declarations) == shape(by_hand.rulebook.declarations)
-    assert meaning(variant.rules()) == meaning(by_hand.rules()) == meaning(RuleFile.from_text(variant.text).rules())
+    assert syntax_without_spans(variant.rulebook.declarations) == syntax_without_spans(by_hand.rulebook.declarations)
+    assert (
+        ir_without_spans(variant.rules())
+        == ir_without_spans(by_hand.rules())
+        == ir_without_spans(RuleFile.from_text(variant.text).rules())
+    )
 
 
 @pytest.mark.parametrize("name", [path.stem for path in (bundled.FOLDER / "variants").glob("*.rules")])
@@ -72,7 +76,9 @@ def test_the_merged_text_of_a_bundled_variant_is_the_same_game(name):
     variant = RuleFile.open(name)
     merged = RuleFile.from_text(variant.text)
     assert variant.base is not None and merged.base is None
-    assert meaning(merged.rules()) == meaning(variant.rules()) != meaning(variant.base.rules())
+    assert (
+        ir_without_spans(merged.rules()) == ir_without_spans(variant.rules()) != ir_without_spans(variant.base.rules())
+    )
 
 
 def test_a_chain_finds_each_base_beside_its_own_file(folder):
@@ -104,7 +110,7 @@ def test_advice_lapses_with_its_decision(change, folder):
     (folder / "pond.rules").write_text(POND + choice + 'strategy lazy:\n in rest:\n  prefer "nap"', encoding="utf-8")
     variant = RuleFile.from_text(HEAD + change)
     assert [each.name for each in variant.rules().strategies] == ["careful"]
-    assert meaning(RuleFile.from_text(variant.text).rules()) == meaning(variant.rules())
+    assert ir_without_spans(RuleFile.from_text(variant.text).rules()) == ir_without_spans(variant.rules())
 
 
 def test_errors_point_into_the_file_that_has_them():
@@ -150,7 +156,7 @@ def test_mistakes_in_a_variant(name, snapshot):
     with pytest.raises(RulesError) as raised:
         RuleFile.from_text(HEAD + MISTAKES[name], "mine.rules").rules()
     assert len(raised.value.diagnostics) == 1
-    assert render(raised.value.diagnostics, raised.value.sources) == snapshot
+    assert render_diagnostics(raised.value.diagnostics, raised.value.sources) == snapshot
 
 
 CHAINS = {
@@ -171,4 +177,4 @@ def test_mistakes_in_a_chain(name, folder, snapshot):
         (folder / f"{file}.rules").write_text(text)
     with pytest.raises(RulesError) as raised:
         RuleFile.open("0.rules")
-    assert render(raised.value.diagnostics, raised.value.sources) == snapshot
+    assert render_diagnostics(raised.value.diagnostics, raised.value.sources) == snapshot

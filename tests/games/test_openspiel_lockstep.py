@@ -162,7 +162,7 @@ def test_every_game_of_kuhn_poker():
         if ours.is_chance:
             return sum(ends(ours.after(action), theirs) for action in ours.actions())
         if theirs.is_chance_node():
-            hands = sorted((card.owner, card.face) for card in ours.unveiled().cards if card.pile)
+            hands = sorted((card.owner, card.face) for card in ours.omniscient_view().cards if card.pile)
             for _, face in hands:
                 theirs = theirs.child("JQK".index(face[0]))
         if theirs.is_terminal():

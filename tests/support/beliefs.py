@@ -9,8 +9,8 @@ import numpy as np
 
 import rulesrun
 from rulesrun.interpreter.bots.belief.particle_filter import sample_determinizations, update_belief
-from rulesrun.interpreter.codegen.memory import Packing
-from rulesrun.interpreter.runtime.state import State, Trail
+from rulesrun.interpreter.codegen.memory import PackedLayout
+from rulesrun.interpreter.runtime.state import State, Transition
 from support.games import ROOT, states
 
 
@@ -28,12 +28,12 @@ def decisions(game, seat, seed=1, strategy=None):
 
 def imagined(view, count, particles=None):
     """Worlds drawn from a seat's belief, or from these, as states without a past."""
-    game, packing = view.game, Packing(view.game.program)
+    game, packing = view.game, PackedLayout(view.game.program)
     drawn = sample_determinizations(
         view, update_belief(view).particles if particles is None else particles, count, np.random.default_rng(1)
     )
     plays = [game.machine.resume(packing.unpack(row.tobytes())) for row in drawn.rows]
-    return [State(game, play, Trail(None, None, None, ())) for play in plays]
+    return [State(game, play, Transition(None, None, None, ())) for play in plays]
 
 
 def present(view):
@@ -49,13 +49,15 @@ def assert_fits(game, seat, seed, most=25):
         assert particles, f"lost track in turn {view.turns}"
         for world in particles:
             assert present(world.view(seat)) == present(view)
-            assert sorted(c.face for c in world.unveiled().cards) == sorted(c.face for c in state.unveiled().cards)
+            assert sorted(c.face for c in world.omniscient_view().cards) == sorted(
+                c.face for c in state.omniscient_view().cards
+            )
         checked += 1
     return checked
 
 
 def secrets_of(state):
-    view = state.unveiled()
+    view = state.omniscient_view()
     return tuple((card.pile, card.owner, card.space, card.face) for card in view.cards), view.counters
 
 
@@ -77,15 +79,17 @@ def posterior(view, starts=None):
             seen = state.view(seat)
             if seen == view:
                 found.append((state, weight))
-            elif seen.sights == view.sights[: len(seen.sights)] and len(seen.taken) <= len(view.taken):
+            elif seen.observations == view.observations[: len(seen.observations)] and len(seen.taken) <= len(
+                view.taken
+            ):
                 if state.seat == seat:
                     ways = [(action, 1) for action in view.taken[len(seen.taken) :][:1] if action in seen.actions]
                 else:
                     ways = state.chances() or [(action, 1 / len(state.actions())) for action in state.actions()]
                 for action, chance in ways:
                     after = state.after(action)
-                    sights = after.trail.seen_and_done(seat, view.game.players)[0]
-                    if sights == view.sights[: len(sights)]:
+                    sights = after.last_transition.observations_and_actions(seat, view.game.players)[0]
+                    if sights == view.observations[: len(sights)]:
                         key = after.key, len(sights)
                         onward[key] = after, onward.get(key, (None, 0))[1] + weight * chance
         going = list(onward.values())

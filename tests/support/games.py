@@ -4,7 +4,7 @@ from pathlib import Path
 from textwrap import dedent
 
 import rulesrun
-from rulesrun.interpreter.runtime.random_streams import Streams
+from rulesrun.interpreter.runtime.random_streams import RandomStreams
 
 ROOT = Path(__file__).parents[2]
 BUNDLED = sorted((ROOT / "games").rglob("*.rules"))
@@ -16,10 +16,10 @@ def game_of(text, players=None, **options):
 
 def states(game, seed=1, number=1, strategy=None):
     """Every state of one game between random players, or players of one strategy."""
-    state, streams = game.start(), Streams(seed, number)
+    state, streams = game.start(), RandomStreams(seed, number)
     yield state
     while not state.is_over:
-        state = state.after(state.drawn(streams, None if state.is_chance else strategy))
+        state = state.after(state.sample_action(streams, None if state.is_chance else strategy))
         yield state
 
 

@@ -3,13 +3,13 @@
 import re
 from itertools import islice
 
-from rulesrun.cli.output.messages import render
+from rulesrun.cli.output.messages import render_diagnostics
 from rulesrun.dsl.diagnostics import RulesError
 from rulesrun.dsl.rulefile import RuleFile
 from rulesrun.dsl.syntax.formatter import format_text
 from rulesrun.interpreter.runtime.game import Game
 from support.games import states
-from support.trees import meaning
+from support.trees import ir_without_spans
 
 
 def _misspell(word, random):
@@ -17,7 +17,7 @@ def _misspell(word, random):
     return word[:place] + random.choice(["", "e", "s", word[place] * 2]) + word[place + 1 :]
 
 
-def mutated(text, random):
+def mutate_text(text, random):
     """The text with one word dropped, swapped, misspelt or borrowed, or one line cut, moved or re-indented."""
     lines = text.split("\n")
     filled = [place for place, line in enumerate(lines) if line.strip() and not line.lstrip().startswith("#")]
@@ -58,7 +58,7 @@ def assert_located(diagnostics, sources):
         if each.at.line:
             line = sources[each.at.file].split("\n")[each.at.line - 1]
             assert 1 <= each.at.column <= len(line) + 1, each
-    assert "\x1b" not in render(diagnostics, sources)
+    assert "\x1b" not in render_diagnostics(diagnostics, sources)
 
 
 def read_if_valid(text, file):
@@ -75,7 +75,7 @@ def read_if_valid(text, file):
     if any(each.severity == "error" for each in found):
         return None
     same = RuleFile.from_text(read.text if read.base else tidy, file)
-    assert meaning(same.rules()) == meaning(read.rules())
+    assert ir_without_spans(same.rules()) == ir_without_spans(read.rules())
     return read
 
 

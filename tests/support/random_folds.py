@@ -3,8 +3,8 @@
 from rulesrun.dsl.diagnostics import Span
 from rulesrun.interpreter.core import algebra as al
 from rulesrun.interpreter.core import sets
+from rulesrun.interpreter.core.bit_masks import flags_and, flags_minus, flags_or, shift_left, shift_right
 from rulesrun.interpreter.core.expressions import Fault, Fold
-from rulesrun.interpreter.core.flags import flags_and, flags_minus, flags_or, shift_down, shift_up
 
 LIMIT = 1 << 24
 
@@ -27,7 +27,7 @@ class FoldGenerator:
         return self._fold(self.random.choice([al.add, al.minimum, al.maximum]), start, al.var(-most, most), term)
 
     def _fold(self, join, start, total, term):
-        return sets.loop(self.generator.set(0), start, self.member, total, join(total, term))
+        return sets.hoisted_fold(self.generator.set(0), start, self.member, total, join(total, term))
 
     def truth(self, depth):
         return self.random.choice([
@@ -40,10 +40,12 @@ class FoldGenerator:
     def _holds_one(self, depth):
         """Whether the thing at some place passes a test, as in `there is a known tile on it`."""
         inner, total = FoldGenerator(self.generator), al.var(width=self.width)
-        step = sets.union(total, sets.only_if(inner.truth(0) if depth else al.YES, sets.bit(inner.member, self.width)))
+        step = sets.union(total, sets.only_if(inner.truth(0) if depth else al.ONE, sets.bit(inner.member, self.width)))
         one = sets.bit(self.number(depth), self.width)
         return al.op(
-            "any", al.derive(Fold(one, al.none(self.width), inner.member, total, step, width=self.width)), high=1
+            "any",
+            al.with_summaries(Fold(one, al.empty_set(self.width), inner.member, total, step, width=self.width)),
+            high=1,
         )
 
     def number(self, depth):
@@ -55,17 +57,17 @@ class FoldGenerator:
                 [self.member, generator.number(0), al.load(array, self.member), al.load(array, shifted)]
             )
         arithmetic = random.choice([al.add, al.sub, al.mul, al.minimum, al.maximum])
-        flags = random.choice([flags_or, flags_and, flags_minus, shift_up, shift_down])
+        flags = random.choice([flags_or, flags_and, flags_minus, shift_left, shift_right])
         divide = random.choice([al.div, al.mod])
         table = [random.randint(-2, random.choice([9, 300])) for _ in range(random.choice([2, 5, 40]))]
         value = random.choice([
             lambda: arithmetic(self.number(deeper), self.number(deeper)),
             lambda: flags(al.clamp(self.number(deeper), 0, random.choice([1, 99])), al.clamp(self.number(0), 0, 9)),
-            lambda: divide(al.maximum(self.number(deeper), al.NO), al.num(random.randint(1, 200))),
+            lambda: divide(al.maximum(self.number(deeper), al.ZERO), al.num(random.randint(1, 200))),
             lambda: al.cond(self.truth(deeper), self.number(deeper), self.number(deeper)),
             lambda: al.lookup(table, self.number(deeper)),
             lambda: al.load(array, self.number(deeper)),
-            lambda: al.share(self.number(deeper), lambda shared: arithmetic(shared, shared)),
+            lambda: al.evaluate_once(self.number(deeper), lambda shared: arithmetic(shared, shared)),
             lambda: self.truth(deeper),
         ])()  # fmt: skip
         if generator.faults and random.random() < 0.05:

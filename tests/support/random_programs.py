@@ -3,22 +3,22 @@
 from rulesrun.dsl.diagnostics import Span
 from rulesrun.interpreter.core import algebra as al
 from rulesrun.interpreter.core import sets
-from rulesrun.interpreter.core.expressions import Distance, Fault, Field, Links, Op, Spread
-from rulesrun.interpreter.core.flags import flagged, flags_and, flags_minus, flags_or, shift_down, shift_up
+from rulesrun.interpreter.core.bit_masks import flags_and, flags_minus, flags_or, has_flag, shift_left, shift_right
+from rulesrun.interpreter.core.expressions import Distance, Fault, Field, Links, Op, Walk
 from rulesrun.interpreter.core.program import (
-    Actions,
+    ActionGroup,
+    ActionRange,
     Block,
     Branch,
+    CountStep,
     Emit,
-    Event,
-    Group,
+    EventSite,
+    GameOver,
     NewTurn,
-    Over,
     Program,
     Stall,
     Stop,
     Store,
-    Tick,
 )  # fmt: skip
 from support.random_folds import FoldGenerator
 
@@ -81,11 +81,11 @@ class ProgramGenerator:
     def truth(self, depth):
         return self.random.choice([
             lambda: al.less(self.number(depth), self.number(depth)),
-            lambda: al.equal(self.within(depth, 0, 2), al.YES),
+            lambda: al.equal(self.within(depth, 0, 2), al.ONE),
             lambda: sets.has(self.set(depth), self.number(depth)),
-            lambda: sets.any_in(self.set(depth)),
+            lambda: sets.is_nonempty(self.set(depth)),
             lambda: al.op("eq", self.set(depth), self.set(depth), high=1),
-            lambda: al.negate(flagged(self.within(depth, 0, 255), self.within(depth, 0, 70))),
+            lambda: al.negate(has_flag(self.within(depth, 0, 255), self.within(depth, 0, 70))),
         ])()  # fmt: skip
 
     def _leaf(self, fields):
@@ -93,7 +93,7 @@ class ProgramGenerator:
         if named and self.random.random() < 0.5:
             return self.random.choice(named)
         field = self.random.choice(fields)
-        return al.load(field, self.random.choice([al.NO, al.load(self.seat), al.load(self.numbers[2])]))
+        return al.load(field, self.random.choice([al.ZERO, al.load(self.seat), al.load(self.numbers[2])]))
 
     def _bound(self, names, make):
         self.scope += names
@@ -106,7 +106,7 @@ class ProgramGenerator:
         if depth <= 0 or random.random() < 0.1:
             return al.num(random.randint(-3, 70)) if random.random() < 0.2 else self._leaf(self.numbers)
         arithmetic = random.choice([al.add, al.sub, al.mul, al.div, al.mod, al.minimum, al.maximum])
-        flags = random.choice([flags_or, flags_and, flags_minus, shift_up, shift_down])
+        flags = random.choice([flags_or, flags_and, flags_minus, shift_left, shift_right])
         value = random.choice([
             *[lambda: arithmetic(self.number(deeper), self.number(deeper))] * 3,
             lambda: flags(self.within(deeper, 0, 99), self.within(deeper, 0, 9)),
@@ -115,7 +115,9 @@ class ProgramGenerator:
             lambda: al.op(random.choice(["count", "first"]), self.set(deeper), high=self.width),
             lambda: self.truth(deeper),
             lambda: self._sum(deeper),
-            lambda: al.derive(Distance(*self._way(), self.set(deeper), self.set(0), self.set(0), high=self.width)),
+            lambda: al.with_summaries(
+                Distance(*self._way(), self.set(deeper), self.set(0), self.set(0), high=self.width)
+            ),
             self._fixed_distance,
             FoldGenerator(self).total,
         ])()  # fmt: skip
@@ -129,12 +131,12 @@ class ProgramGenerator:
                 al.add(al.mul(total, al.num(3)), self._bound([member], lambda: self.number(depth))), al.num(97)
             )
 
-        return sets.fold(sets.meet(self.set(0), self.few()), al.NO, step, 0, 96)
+        return sets.fold(sets.intersect(self.set(0), self.few()), al.ZERO, step, 0, 96)
 
     def _fixed_distance(self):
         width, goals = self.width, [self.few().value & self.bits() for _ in range(3)]
         origin, goal = sets.bit(self.within(0, 0, width - 1), width), al.lookup(goals, self.number(0), width)
-        return al.derive(Distance(*self._way(), origin, al.bits(self.bits(), width), goal, high=width))
+        return al.with_summaries(Distance(*self._way(), origin, al.const_set(self.bits(), width), goal, high=width))
 
     def few(self):
         return sets.set_of([self.random.randrange(self.width) for _ in range(7)], self.width)
@@ -146,15 +148,15 @@ class ProgramGenerator:
     def set(self, depth):
         random, deeper, width = self.random, depth - 1, self.width
         if depth <= 0 or random.random() < 0.1:
-            return al.bits(self.bits(), width) if random.random() < 0.2 else self._leaf(self.sets)
+            return al.const_set(self.bits(), width) if random.random() < 0.2 else self._leaf(self.sets)
         name = al.var(width=width)
         return random.choice([
-            lambda: random.choice([sets.union, sets.meet, sets.minus])(self.set(deeper), self.set(deeper)),
+            lambda: random.choice([sets.union, sets.intersect, sets.minus])(self.set(deeper), self.set(deeper)),
             lambda: sets.bit(self.number(deeper), width),
             lambda: al.cond(self.truth(deeper), self.set(deeper), self.set(deeper)),
             lambda: al.lookup([self.bits() for _ in range(4)], self.number(deeper), width),
             lambda: al.let(name, self.set(deeper), self._bound([name], lambda: self.set(deeper))),
-            lambda: sets.gather(self.few(), width, lambda member: self._bound([member], lambda: self.set(deeper))),
+            lambda: sets.union_over(self.few(), width, lambda member: self._bound([member], lambda: self.set(deeper))),
             *[lambda: self.spread(deeper)] * 4,
             *[FoldGenerator(self).gathered] * 2,
         ])()  # fmt: skip
@@ -163,14 +165,14 @@ class ProgramGenerator:
         random, width = self.random, self.width
         start = random.choice([self.within(0, 0, width - 1), self.within(0, 0, width + 1), self.within(0, -1, width)])
         origin = origin or random.choice([sets.bit(start, width), sets.bit(start, width), self.set(depth)])
-        through = random.choice([al.full(width), al.bits(self.bits(), width), self.set(depth), self.set(0)])
+        through = random.choice([al.full_set(width), al.const_set(self.bits(), width), self.set(depth), self.set(0)])
         least = random.choice([*map(al.num, (0, 1, 1, 2, 5)), self.within(0, 0, 6), self.within(0, 0, 150)])
         most = random.choice([None, None, least, least, al.num(random.randint(0, 6)), self.within(0, -2, 9)])
-        return al.derive(Spread(*self._way(), origin, through, least, most, width=width))
+        return al.with_summaries(Walk(*self._way(), origin, through, least, most, width=width))
 
-    def step(self, start, links=al.YES):
-        origin, through = sets.bit(start, self.width), al.bits(self.bits() | self.bits(), self.width)
-        return sets.minus(sets.spread(*self._way(), origin, through, links, links), self.set(0))
+    def step(self, start, links=al.ONE):
+        origin, through = sets.bit(start, self.width), al.const_set(self.bits() | self.bits(), self.width)
+        return sets.minus(sets.walk_ends(*self._way(), origin, through, links, links), self.set(0))
 
     def value(self, field, depth=3):
         return self.set(depth) if field.width else self.within(depth, field.low, field.high)
@@ -180,9 +182,9 @@ class ProgramGenerator:
         return Store(field, self.within(1, 0, len(field.initial) - 1), self.value(field))
 
     def group(self, number, then, ranks, targets):
-        random, when, levels, action = self.random, self.random.choice([al.YES, self.truth(1)]), [], al.num(number)
+        random, when, levels, action = self.random, self.random.choice([al.ONE, self.truth(1)]), [], al.num(number)
         for _ in range(random.choice([0, 1, 1, 1, 1, 2, 2])):
-            members = random.choice([self.few(), sets.meet(self.set(2), self.few()), self.set(1)])
+            members = random.choice([self.few(), sets.intersect(self.set(2), self.few()), self.set(1)])
             if levels and random.random() < 0.3:
                 members = self.step(levels[0][0], al.load(self.numbers[2]))
             elif levels and random.random() < 0.5:
@@ -190,13 +192,13 @@ class ProgramGenerator:
             elif levels and random.random() < 0.6:
                 members = sets.minus(self.spread(0, sets.bit(levels[0][0], self.width)), self.set(0))
             if self.width > 30 and (levels or random.random() < 0.5) and not isinstance(members, Op):
-                members = sets.meet(members, self.few())
+                members = sets.intersect(members, self.few())
             levels.append((al.var(0, self.width - 1), members))
             self.scope.append(levels[-1][0])
             action = al.pack(action, levels[-1][0], self.width)
         weight = random.choice(
             [
-                al.YES,
+                al.ONE,
                 al.num(3),
                 al.lookup([3, 1, 2] * self.width, action, default=1),
                 self.within(0, 1, 5),
@@ -208,7 +210,7 @@ class ProgramGenerator:
         self.faults = faults
         scores = tuple(random.choice([al.UNTRIED, self.within(2, -1, 1), *[self.truth(1)] * 3]) for _ in range(ranks))
         self.scope.clear()
-        return Group(when, tuple(levels), action, weight, binds, then, (scores,))
+        return ActionGroup(when, tuple(levels), action, weight, binds, then, (scores,))
 
     def program(self, stops=2, stores=5):
         random, players = self.random, self.players
@@ -223,17 +225,20 @@ class ProgramGenerator:
                 self.group(n, number + random.choice([1, 1, 1, 2]), ranks, targets) for n in range(random.randint(1, 3))
             )
             stop = Stop(line(number), al.load(self.seat), source, groups, number + 1)
-            blocks.append(Block([Tick(Stall("steps", line(2))), *(self.store() for _ in range(stores))], stop))
+            blocks.append(Block([CountStep(Stall("steps", line(2))), *(self.store() for _ in range(stores))], stop))
             blocks.append(Block([Emit(0, ()), self.store()], Branch(self.truth(1), number + 2, last)))
-        blocks.append(Block([], Branch(al.equal(self.within(1, 0, 5), al.NO), last + 1, 0)))
+        blocks.append(Block([], Branch(al.equal(self.within(1, 0, 5), al.ZERO), last + 1, 0)))
         won = sets.bit(self.within(1, 0, players + 1), players)
-        ending = [Store(winners, al.NO, won), Store(drawn, al.NO, al.both(al.negate(sets.any_in(won)), self.truth(0)))]
+        ending = [
+            Store(winners, al.ZERO, won),
+            Store(drawn, al.ZERO, al.both(al.negate(sets.is_nonempty(won)), self.truth(0))),
+        ]
         blocks.append(
-            Block([*ending, Store(payoffs, al.load(self.seat), self.value(payoffs))] if payoffs else ending, Over())
+            Block([*ending, Store(payoffs, al.load(self.seat), self.value(payoffs))] if payoffs else ending, GameOver())
         )
         fields = (self.seat, winners, drawn, *self.numbers, *self.arrays, *self.sets, *([payoffs] if payoffs else []))
-        actions = (Actions(line(1), "choose", "", 0, 3 * self.width**2, ()),)
+        actions = (ActionRange(line(1), "choose", "", 0, 3 * self.width**2, ()),)
         return Program(
-            players, 8, fields, frozenset(), (), tuple(blocks), (Event("rule", line(1), "rule", ()),), ("die", "deck"),
-            ("keen",), actions, actions, self.seat, winners, drawn, payoffs,
+            players, 8, fields, frozenset(), (), tuple(blocks), (EventSite("rule", line(1), "rule", ()),),
+            ("die", "deck"), ("keen",), actions, actions, self.seat, winners, drawn, payoffs,
         )  # fmt: skip

@@ -10,8 +10,8 @@ from rulesrun.interpreter.codegen.jit import Target
 from rulesrun.interpreter.codegen.legal_actions import LegalActions
 from rulesrun.interpreter.codegen.limits import limits_of
 from rulesrun.interpreter.codegen.values import POINTER
-from rulesrun.interpreter.core.evaluate import Faulted
-from rulesrun.interpreter.core.program import OVER, Group, Program, Stall, Stop
+from rulesrun.interpreter.core.evaluator import FaultError
+from rulesrun.interpreter.core.program import OVER, ActionGroup, Program, Stall, Stop
 
 START, STAY = -2, -1
 
@@ -51,7 +51,7 @@ class StepKernel(GameKernel):
         self._store_clock(0 if stall is None else stall + 1)
         self.builder.ret(0)
 
-    def _on_take(self, group: Group) -> None:
+    def _on_take(self, group: ActionGroup) -> None:
         self.nth.set(STAY)
 
     def _store_clock(self, stall: int) -> None:
@@ -65,10 +65,10 @@ class Stepper:
     def __init__(self, program: Program, target: Target | None = None) -> None:
         module = Module(target)
         self._kernel = StepKernel(module, program)
-        self._compiled = module.compiled()
+        self._compiled = module.compile()
         self._packed = np.zeros(self._kernel.cells.packing.size, np.uint8)
         self._clock = np.zeros(3, np.int64)
-        self._arguments = self._compiled.workspace(), limits_of(program), self._packed, self._clock
+        self._arguments = self._compiled.new_workspace(), limits_of(program), self._packed, self._clock
 
     def start(self) -> int:
         """Begin a game, and give the count of actions at its first stop."""
@@ -85,7 +85,7 @@ class Stepper:
         """Take an action by its place among them, and give the count of actions at the next stop."""
         result = self._compiled.call("step", *self._arguments, nth)
         if result < 0:
-            raise Faulted(self._kernel.faults[-1 - result])
+            raise FaultError(self._kernel.faults[-1 - result])
         return result
 
     @property

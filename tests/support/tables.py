@@ -11,7 +11,7 @@ import rulesrun
 from rulesrun.cli.output.saving import SaveFile
 from rulesrun.cli.web.options import Address
 from rulesrun.cli.web.server import game_server
-from rulesrun.interpreter.session.session import Table
+from rulesrun.interpreter.session.session import Session
 from support.games import BUNDLED, ROOT
 
 EVERY_GAME = [*BUNDLED, *sorted((ROOT / "tests/language/games").glob("*.rules"))]
@@ -71,7 +71,7 @@ drawing:
 def table_at(game, seats="human,random", seed=1):
     """A table for a game, a name or a path. Seats that are not named are `random`."""
     game = game if isinstance(game, rulesrun.Game) else rulesrun.load(game)
-    return Table(game, [*seats.split(","), *["random"] * game.players][: game.players], seed)
+    return Session(game, [*seats.split(","), *["random"] * game.players][: game.players], seed)
 
 
 def advance(table):

@@ -144,7 +144,7 @@ def _declare_grid(line: Syntax, legend: Legend, context: Context) -> None:
     symbols = context.symbols
     name, shape = area_name(line), line.child("shape")
     if shape.kind == "size":
-        height, width = (resolve_amount(shape.child(side), context, least=1) for side in ("width", "height"))
+        height, width = (resolve_amount(shape.child(side), context, least=1) for side in ("rows", "columns"))
         _check_space_limit(height * width, shape.at, symbols)
         rows = [[Syntax("NAME", line.at)] * width] * height
     else:

@@ -14,7 +14,7 @@ from ... import ir
 from ...diagnostics import Diagnostic, RulesError, error
 from ...ir.drawing import COLOURS, SHAPES, SYMBOLS, Aspect, Hint, Position, Unused
 from ...syntax.tree import Syntax
-from ...wording import closest, listed, quoted
+from ...wording import backquote_all, closest_match, format_list
 from ..syntax_queries import indices_of, lone_name, unwrap_chain
 
 Point = tuple[float, float]
@@ -183,7 +183,7 @@ class _HintReader:
             elsewhere = " ".join(_DRAWING_BLOCKS_AND_COMMENTS.sub("", source.text) for source in self.rules.sources)
             if word.text.casefold() in re.findall(r"\w+", elsewhere.casefold()):
                 return  # The base has it, and the variant removed it.
-        meant = closest(word.text, known)
+        meant = closest_match(word.text, known)
         hint = f"did you mean `{meant}`?" if meant else "name a mark, a space, a path, a route, a piece or a card"
         self.unused.append(Unused(at=word.at, message=f"nothing that can be drawn is called `{word.text}`", hint=hint))
 
@@ -230,7 +230,7 @@ def _interpolate(corners: list[Point], count: int) -> list[Point]:
 
 
 def _parse_point(node: Syntax) -> Point:
-    return _parse_coordinate(node.child("x")), _parse_coordinate(node.child("y"))
+    return _parse_coordinate(node.child("row")), _parse_coordinate(node.child("column"))
 
 
 def _parse_coordinate(node: Syntax) -> int:
@@ -241,6 +241,6 @@ def _parse_coordinate(node: Syntax) -> int:
 
 
 def _unknown_word_error(word: Syntax, message: str, known: Iterable[str], besides: str = "") -> RulesError:
-    meant = closest(word.text, known)
-    choices = listed(quoted(known), most=12)
+    meant = closest_match(word.text, known)
+    choices = format_list(backquote_all(known), most=12)
     return error(word.at, message, f"did you mean `{meant}`?" if meant else f"use {choices}{besides}")

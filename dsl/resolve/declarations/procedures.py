@@ -7,7 +7,7 @@ from ...syntax.tree import Syntax
 from ..description import Referent
 from ..errors import ErrorKind, make_error
 from ..expressions.nouns import parameter_type
-from ..names import fold, name_key
+from ..names import fold_case, name_key
 from ..scope import Context, Scope
 from ..statements.control_flow import resolve_block
 from ..syntax_queries import children_of
@@ -21,7 +21,7 @@ def resolve_procedure(node: Syntax, context: Context) -> ir.Procedure:
         noun, clause = each.child("noun"), each.optional("alias")
         alias = clause.child("name") if clause else None
         local = context.symbols.new_local((alias or noun).text, parameter_type(noun, context), each.at)
-        if any(fold(earlier.name) == fold(local.name) for earlier in parameters):
+        if any(fold_case(earlier.name) == fold_case(local.name) for earlier in parameters):
             raise make_error(each.at, ErrorKind.REPEATED, name=local.name)
         parameters.append(local)
         scope = scope.with_referent(Referent(local, name_key(noun)), alias)

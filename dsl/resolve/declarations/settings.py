@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 
 from ... import ir, limits
-from ...diagnostics import Span, whole
+from ...diagnostics import Span, whole_file_span
 from ...syntax.tree import Syntax
 from ..errors import ErrorKind, ResolveError, make_error, quoted_list
 from ..literals import in_range, parse_integer
-from ..names import fold, name_key
+from ..names import fold_case, name_key
 from ..scope import Context
 from ..symbols import SymbolTable
 from ..syntax_queries import children_of
@@ -92,8 +92,8 @@ def declare_option(node: Syntax, context: Context) -> None:
 def set_options(asked: Mapping[str, OptionValue], file: str, context: Context) -> None:
     for name, value in asked.items():
         with context.recovering():
-            option = _lookup_option(Syntax("NAME", whole(file), text=str(name)), context)
-            context.symbols.options[fold(option.name)] = option.model_copy(
+            option = _lookup_option(Syntax("NAME", whole_file_span(file), text=str(name)), context)
+            context.symbols.options[fold_case(option.name)] = option.model_copy(
                 update={"value": _parse_option_value(option, value, option.at)}
             )
 
@@ -109,14 +109,14 @@ def _lookup_option(name: Syntax, context: Context) -> ir.Option:
 
 def _parse_option_value(option: ir.Option, asked: OptionValue, at: Span) -> OptionValue:
     """The value that an option takes when asked for one, which may be text as typed on a command line."""
-    text = fold(asked.strip()) if isinstance(asked, str) else ""
+    text = fold_case(asked.strip()) if isinstance(asked, str) else ""
     if isinstance(option.default, bool):
         truth = asked if isinstance(asked, bool) else _TRUTHS.get(text)
         if truth is None:
             raise _option_value_error(option, asked, "`yes` or `no`", at)
         return truth
     if option.words:
-        word = next((each for each in option.words if fold(each) == text), None)
+        word = next((each for each in option.words if fold_case(each) == text), None)
         if word is None:
             raise _option_value_error(option, asked, quoted_list(option.words), at)
         return word

@@ -15,7 +15,7 @@ from ..expressions.modifiers import apply_modifiers, filter_scope, resolve_ranki
 from ..expressions.noun_phrases import resolve_noun_phrase
 from ..expressions.nouns import is_noun, noun_key
 from ..expressions.subexpressions import resolve_value
-from ..names import fold, name_key
+from ..names import fold_case, name_key
 from ..noun_phrase import NounPhrase
 from ..scope import Context, Decision, Scope
 from ..syntax_queries import first_of_kind, lone_name
@@ -68,10 +68,10 @@ def _preferences_at(line: Syntax, decision: Decision) -> list[ir.Preference]:
     offer, amount = None, None
     tests: list[ir.Value] = []
     if preferred.kind == "STRING":
-        labels = [fold(label) for label in decision.labels]
-        if fold(preferred.text) not in labels:
+        labels = [fold_case(label) for label in decision.labels]
+        if fold_case(preferred.text) not in labels:
             return []
-        offer = labels.index(fold(preferred.text))
+        offer = labels.index(fold_case(preferred.text))
     elif (name := lone_name(preferred)) and name_key(name) == "untried":
         tests.append(resolve_untried(at, scope))
     elif resolved := _resolve_preferred(preferred, decision, scope):

@@ -12,7 +12,7 @@ from ..areas import spaces_of
 from ..description import Predicate
 from ..errors import ErrorKind, ResolveError, make_error, quoted_list, suggest, with_article
 from ..literals import parse_integer
-from ..names import fold, name_key
+from ..names import fold_case, name_key
 from ..scope import Scope
 from .coercions import as_value, words_for_type
 from .nouns import use_definition
@@ -98,7 +98,7 @@ def has_number_predicate(type: ir.Type, at: Span, scope: Scope) -> Predicate | N
     if type == ir.SPACE:
         numbers = {index: space.number for index, space in enumerate(symbols.spaces)}
     elif type.sort == "card":
-        numbers = {face.word: face.number for face in symbols.cards[fold(type.of)].faces}
+        numbers = {face.word: face.number for face in symbols.cards[fold_case(type.of)].faces}
     having = [each for each, number in numbers.items() if number is not None]
     if len(having) in (0, len(numbers)):
         return (lambda _: build.truth(True, at)) if having else None
@@ -128,7 +128,7 @@ def word_predicate(word: ir.Value, type: ir.Type, scope: Scope) -> Predicate | N
 
 def is_ownable(type: ir.Type, scope: Scope) -> bool:
     if type.sort == "piece":
-        return scope.symbols.pieces[fold(type.of)].per_player
+        return scope.symbols.pieces[fold_case(type.of)].per_player
     return type.sort in ("space", "card", "pile")
 
 
@@ -195,7 +195,7 @@ def no_adjective_error(name: Syntax, type: ir.Type, scope: Scope) -> ResolveErro
         return ResolveError()
     own = [deferred.name.text for (of, _), deferred in symbols.adjectives.items() if of == type]
     known = [*symbols.spellings(sorted(words_for_type(type, symbols))), *own, *_BUILT_IN_ADJECTIVES.get(type.sort, {})]
-    known = [each for each in known if each != "winning" and fold(each) != name_key(name)]
+    known = [each for each in known if each != "winning" and fold_case(each) != name_key(name)]
     if rewording := _REWORDING_HINTS.get((type.sort, name_key(name))):
         advice = rewording
     elif type.sort in ("piece", "card") and symbols.word_ids.get(name_key(name)) in symbols.marks:

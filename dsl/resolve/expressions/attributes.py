@@ -9,7 +9,7 @@ from ...syntax.tree import Syntax
 from .. import build
 from ..description import Description
 from ..errors import ErrorKind, ResolveError, make_error, quoted_list, suggest, with_article
-from ..names import fold, name_key, singular
+from ..names import fold_case, name_key, singular
 from ..scope import Scope
 from ..symbols import SymbolTable
 from .coercions import words_for_type
@@ -46,7 +46,7 @@ def _attribute_names(type: ir.Type, symbols: SymbolTable) -> list[str]:
         names += [name for name, kind in symbols.kinds.items() if marks.intersection(kind.words)]
     missing = set() if symbols.colours else {"colour"} | ({"name"} if type == ir.PLAYER else set())
     if type.sort == "piece":
-        kind = symbols.pieces[fold(type.of)]
+        kind = symbols.pieces[fold_case(type.of)]
         missing |= (set() if kind.per_player else {"owner", "colour"}) | (set() if kind.names else {"name"})
     return names + [name for name in _BUILT_IN_ATTRIBUTES.get(type.sort, ()) if name not in missing]
 

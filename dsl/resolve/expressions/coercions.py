@@ -9,7 +9,7 @@ from ...diagnostics import Span
 from .. import build
 from ..description import Description, as_description, describe_all
 from ..errors import ErrorKind, ResolveError, make_error, with_article
-from ..names import fold
+from ..names import fold_case
 from ..scope import Scope
 from ..symbols import SymbolTable
 
@@ -74,7 +74,7 @@ def dereference_word(word: ir.Value, scope: Scope, wanted: ir.Type | None = None
 
 
 def _things_named_by(word: ir.Value, type: ir.Type, symbols: SymbolTable) -> ir.Value | Description:
-    kind = symbols.pieces[fold(type.of)] if type.sort == "piece" else None
+    kind = symbols.pieces[fold_case(type.of)] if type.sort == "piece" else None
     if kind and kind.copies == 1 and not kind.per_player:
         if isinstance(word, ir.Constant):
             return ir.Constant(at=word.at, type=type, value=kind.names.index(word.value))
@@ -90,10 +90,10 @@ def words_for_type(type: ir.Type, symbols: SymbolTable) -> set[int]:
         case "player":
             return set(symbols.colours)
         case "piece":
-            return set(symbols.pieces[fold(type.of)].names)
+            return set(symbols.pieces[fold_case(type.of)].names)
         case "card":
             # Which faces there are may depend on the number of players, as with `each player`.
-            marks = {mark for face in symbols.cards[fold(type.of)].faces for mark in face.marks}
+            marks = {mark for face in symbols.cards[fold_case(type.of)].faces for mark in face.marks}
             return marks | set(symbols.colours) if marks & symbols.colours.keys() else marks
     return set()
 

@@ -6,7 +6,7 @@ from ... import ir
 from ...syntax.tree import Syntax
 from ..description import Description, as_description
 from ..errors import ErrorKind, make_error
-from ..names import fold, name_key
+from ..names import fold_case, name_key
 from ..noun_phrase import NounPhrase
 from ..scope import Scope
 from ..syntax_queries import first_of_kind
@@ -98,11 +98,11 @@ def _is_ambiguous(description: Description, scope: Scope) -> bool:
     symbols, type = scope.symbols, description.type
     if description.several or description.tests or not isinstance(description.base, ir.Every | ir.Piles):
         return False
-    if isinstance(description.base, ir.Piles) and not symbols.piles[fold(description.base.pile)].per_player:
+    if isinstance(description.base, ir.Piles) and not symbols.piles[fold_case(description.base.pile)].per_player:
         return False
     if type.sort == "piece":
-        kind = symbols.pieces[fold(type.of)]
+        kind = symbols.pieces[fold_case(type.of)]
         return len(kind.names) > 1 or kind.copies > 1 or (kind.per_player and symbols.player_counts[-1] > 1)
     if type.sort == "card":
-        return sum(face.copies for face in symbols.cards[fold(type.of)].faces) > 1
+        return sum(face.copies for face in symbols.cards[fold_case(type.of)].faces) > 1
     return len(symbols.spaces) > 1 if type == ir.SPACE else symbols.player_counts[-1] > 1 and not symbols.can_drop_out

@@ -10,7 +10,7 @@ from ...syntax.tree import Syntax
 from .. import build
 from ..description import Description, describe_all
 from ..errors import ErrorKind, ResolveError, make_error, quoted_list
-from ..names import fold, name_key
+from ..names import fold_case, name_key
 from ..scope import Context, Scope
 from ..syntax_queries import children_of, words_of
 from .adjectives import is_ownable, resolve_adjective
@@ -95,7 +95,7 @@ def _grid_has_failed(scope: Scope) -> bool:
 
 
 def _differs_by_seat(ways: tuple[ir.Direction, ...], scope: Scope) -> bool:
-    routes = [scope.symbols.routes[fold(each.route)] for each in ways]
+    routes = [scope.symbols.routes[fold_case(each.route)] for each in ways]
     return any(seat != route.ways[0] for route in routes for seat in route.ways[1:])
 
 

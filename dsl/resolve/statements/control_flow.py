@@ -19,7 +19,7 @@ from ..expressions.conditions import describe_existential
 from ..expressions.dispatch import resolve_expression
 from ..expressions.noun_phrases import resolve_noun_phrase
 from ..expressions.subexpressions import resolve_value
-from ..names import fold, name_key
+from ..names import fold_case, name_key
 from ..noun_phrase import NounPhrase
 from ..scope import Decision, Scope
 from ..syntax_queries import all_children, children_of
@@ -160,11 +160,11 @@ def _resolve_choose_one(node: Syntax, scope: Scope) -> ir.Choose:
     labels = tuple(line.child("label").text for line in lines)
     seen: set[str] = set()
     for name in (line.child("label") for line in lines):
-        if fold(name.text) in seen:
+        if fold_case(name.text) in seen:
             raise make_error(name.at, ErrorKind.REPEATED, name=name.text)
         if not name.text.strip():
             raise make_error(name.at, ErrorKind.INCOMPLETE, name='""', example='"hold":')
-        seen.add(fold(name.text))
+        seen.add(fold_case(name.text))
     guards = [line.optional("condition") for line in lines]
     tests = [resolve_value(guard, scope, ir.TRUTH) if guard else None for guard in guards]
     decision = Decision(len(scope.context.decisions), scope, labels=labels)

@@ -18,7 +18,7 @@ from ..expressions.conditions import is_the_game
 from ..expressions.dispatch import resolve_expression
 from ..expressions.noun_phrases import resolve_noun_phrase
 from ..expressions.subexpressions import resolve_description, resolve_value
-from ..names import fold, name_key
+from ..names import fold_case, name_key
 from ..noun_phrase import NounPhrase
 from ..scope import Scope
 from ..syntax_queries import first_of_kind, lone_name, unwrap_chain, words_of
@@ -104,7 +104,7 @@ def _resolve_move(node: Syntax, scope: Scope) -> ir.Statement:
         elif under:
             raise type_error(where.at, meaning.type, "a pile")
         to = as_value(meaning, inner, None if meaning.type.sort == "pile" else ir.SPACE)
-        if under and isinstance(to, ir.PileOf) and not scope.symbols.piles[fold(to.pile)].ordered:
+        if under and isinstance(to, ir.PileOf) and not scope.symbols.piles[fold_case(to.pile)].ordered:
             raise make_error(where.at, ErrorKind.NOT_ORDERED, name=to.pile)
         return ir.Move(at=node.at, thing=thing, to=to, landing=node.optional("quietly") is None, under=under)
 

@@ -8,28 +8,29 @@ from typing import assert_never
 from ...runtime import events
 from ...runtime.events import Event, decode_events
 from ...runtime.game import Game
-from ...runtime.view import Sight, View
+from ...runtime.observations import Observation
+from ...runtime.view import View
 
 
 def decision_offsets(view: View, start: int) -> Iterator[int]:
     """How many events the seat had seen at each of its decisions from `start` on, the current one included."""
-    for offset, event in enumerate(decode_events(view.game.program, view.sights[start:]), start):
+    for offset, event in enumerate(decode_events(view.game.program, view.observations[start:]), start):
         if _is_own_choice(view, event):
             yield offset
-    yield len(view.sights)
+    yield len(view.observations)
 
 
 def actions_this_turn(view: View) -> tuple[int, ...]:
     """The actions that the seat has taken since the turn began."""
     count = 0
-    for event in decode_events(view.game.program, reversed(view.sights)):
+    for event in decode_events(view.game.program, reversed(view.observations)):
         if isinstance(event, events.TurnStarted):
             break
         count += _is_own_choice(view, event)
     return view.taken[len(view.taken) - count :]
 
 
-def includes_chance(game: Game, sights: Sequence[Sight]) -> bool:
+def includes_chance(game: Game, sights: Sequence[Observation]) -> bool:
     return any(map(_is_chance, decode_events(game.program, sights)))
 
 

@@ -10,11 +10,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ...core.algebra import NO, YES, add, cond, load, minimum, mod, num
+from ...core.algebra import ONE, ZERO, add, cond, load, minimum, mod, num
+from ...core.bit_masks import flags_minus, has_flag, shift_left
 from ...core.expressions import Expr, Field, Load
-from ...core.flags import flagged, flags_minus, shift_up
-from ...core.layout import CardStore
-from ...core.program import Block, Branch, Emit, Group, Jump, Statement, Stop, Store
+from ...core.layout import CardStorage
+from ...core.program import ActionGroup, Block, Branch, Emit, Jump, Statement, Stop, Store
 from ...runtime.event_sites import classify_sites
 from ...runtime.events import Shuffled
 from ...runtime.game import Game
@@ -31,14 +31,14 @@ class TrackedDeck:
     the card that it has reached. `showings` counts how often the seat has been shown each card since it was shuffled.
     """
 
-    store: CardStore
+    store: CardStorage
     pool: Field
     shuffles: Field
     joining: Field
     showings: Field
 
     @classmethod
-    def of(cls, store: CardStore) -> TrackedDeck:
+    def of(cls, store: CardStorage) -> TrackedDeck:
         def field(name: str, cells: int, high: int) -> Field:
             return Field(f"{store.kind.name} {name}", (0,) * cells, 0, 0, high)
 
@@ -91,8 +91,8 @@ class LazyShuffleProgram:
                 card = next(each.index for each in stores if each.field is deck.store.face)
                 binds = tuple((field, load(deck.store.face, card)) for field, _ in group.binds)
                 self.shuffle_blocks.add(number)
-                statements += [Store(deck.joining, NO, add(card, YES)), Store(deck.showings, card, NO)]
-                return Block(statements, replace(exit, groups=(Group(YES, (), NO, YES, binds, group.then),)))
+                statements += [Store(deck.joining, ZERO, add(card, ONE)), Store(deck.showings, card, ZERO)]
+                return Block(statements, replace(exit, groups=(ActionGroup(ONE, (), ZERO, ONE, binds, group.then),)))
         return Block(statements, exit)
 
     def _rewrite_statement(self, statement: Statement) -> Iterator[Statement]:
@@ -102,7 +102,7 @@ class LazyShuffleProgram:
                 return
             event = self._events[statement.event] if isinstance(statement, Emit) else None
             if isinstance(event, Shuffled) and event.kind == deck.store.kind.name:
-                yield Store(deck.shuffles, NO, add(mod(load(deck.shuffles), num(MAX_POOLS)), YES))
+                yield Store(deck.shuffles, ZERO, add(mod(load(deck.shuffles), num(MAX_POOLS)), ONE))
         if not (isinstance(statement, Store) and statement.field in self._shuffle_fields):
             yield statement
 
@@ -112,9 +112,9 @@ class LazyShuffleProgram:
         It counts as a showing if it would add the seat, had the seat not been one.
         """
         seen, me = deck.store.seen, load(self.me)
-        yield Store(self._saved_viewers, NO, seats)
-        yield Store(seen, card, flags_minus(load(seen, card), shift_up(YES, me)))
-        shown = flagged(seats, me)
+        yield Store(self._saved_viewers, ZERO, seats)
+        yield Store(seen, card, flags_minus(load(seen, card), shift_left(ONE, me)))
+        shown = has_flag(seats, me)
         yield Store(deck.showings, card, minimum(add(load(deck.showings, card), shown), num(MAX_SHOWINGS)))
-        yield Store(deck.pool, card, cond(shown, NO, load(deck.pool, card)))
+        yield Store(deck.pool, card, cond(shown, ZERO, load(deck.pool, card)))
         yield Store(seen, card, load(self._saved_viewers))

@@ -14,9 +14,10 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from ...codegen.kernels.belief_update import ANY
+from ...codegen.kernels.belief_update import ANY_ACTION
 from ...runtime.game import Game
-from ...runtime.view import Sight, View
+from ...runtime.observations import Observation
+from ...runtime.view import View
 from ..rng import Rng
 from . import card_pools
 from .history import decision_offsets, includes_chance
@@ -40,7 +41,7 @@ class Belief:
     """
 
     seat: int
-    sights: tuple[Sight, ...]
+    sights: tuple[Observation, ...]
     taken: tuple[int, ...]
     particles: Particles
     chanceless_history: tuple[tuple[int, int], ...] = ()
@@ -51,7 +52,7 @@ class Belief:
         return int(self.particles.schema.hashes(self.particles.rows).sum())
 
     def is_prefix_of(self, view: View) -> bool:
-        earlier = view.seat, view.sights[: len(self.sights)], view.taken[: len(self.taken)]
+        earlier = view.seat, view.observations[: len(self.sights)], view.taken[: len(self.taken)]
         return earlier == (self.seat, self.sights, self.taken)
 
 
@@ -63,14 +64,18 @@ def update_belief(view: View, earlier: Belief | None = None) -> Belief:
     ends = list(decision_offsets(view, len(belief.sights) if belief else 0))
     if belief is None:
         particles = _advance_to_decision(
-            game, compile_update_kernel(game)[0].initial_particles(seat - 1), ANY, view.sights[: ends[0]], 0
+            game,
+            compile_update_kernel(game)[0].initial_particles(seat - 1),
+            ANY_ACTION,
+            view.observations[: ends[0]],
+            0,
         )
-        belief = Belief(seat, view.sights[: ends[0]], (), particles)
+        belief = Belief(seat, view.observations[: ends[0]], (), particles)
     for end in ends[1:]:
-        action, sights = view.taken[len(belief.taken)], view.sights[len(belief.sights) : end]
+        action, sights = view.taken[len(belief.taken)], view.observations[len(belief.sights) : end]
         history = () if includes_chance(game, sights) else (*belief.chanceless_history, (belief.fingerprint, action))
         particles = _advance_to_decision(game, belief.particles, action, sights, end)
-        belief = Belief(seat, view.sights[:end], (*belief.taken, action), particles, history)
+        belief = Belief(seat, view.observations[:end], (*belief.taken, action), particles, history)
     return belief
 
 
@@ -92,7 +97,7 @@ def sample_determinizations(view: View, particles: Particles, count: int, rng: R
 
 
 def _advance_to_decision(
-    game: Game, particles: Particles, action: int, sights: Sequence[Sight], number: int
+    game: Game, particles: Particles, action: int, sights: Sequence[Observation], number: int
 ) -> Particles:
     """The particles at the seat's next decision, with normalised weights. `number` seeds the RNG."""
     updater, found = BeliefUpdater(game, sights), particles
@@ -108,7 +113,7 @@ def _run_filter(updater: BeliefUpdater, particles: Particles, action: int, effor
     arrived = particles[np.arange(0)]
     for _ in range(len(updater.tape) + MAX_UNOBSERVED_STEPS):
         step = _step(updater, particles, action, DEALS_PER_STEP * effort, not len(arrived), rng)
-        action, particles = ANY, step.particles[~step.arrived].merge_duplicates()
+        action, particles = ANY_ACTION, step.particles[~step.arrived].merge_duplicates()
         if step.arrived.any():
             arrived = (arrived + step.particles[step.arrived]).merge_duplicates()
         total = particles.weights.sum() + arrived.weights.sum()

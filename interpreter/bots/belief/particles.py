@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...codegen.kernels.belief_update import START
-from ...codegen.kernels.search_tree import STIR
-from ...codegen.memory import BLOCK, Packing, cell_of
+from ...codegen.kernels.search_tree import HASH_MULTIPLIER
+from ...codegen.memory import BLOCK_TYPE, PackedLayout, int_type_of
 from ...core.expressions import Field
 from ...core.program import Stop
 from ...runtime.game import Game
@@ -27,9 +27,11 @@ class ParticleSchema:
 
     def __init__(self, game: Game) -> None:
         self.game, self.lazy = game, LazyShuffleProgram(game)
-        self.decks, self.packing = self.lazy.decks, Packing(self.lazy.program)
+        self.decks, self.packing = self.lazy.decks, PackedLayout(self.lazy.program)
         stores = [deck.store for deck in self.decks]
-        cards = [each for s in stores for each in (s.face, s.place, s.height, s.seen, s.faceup, s.holds, s.on) if each]
+        cards = [
+            each for s in stores for each in (s.face, s.place, s.height, s.seen, s.faceup, s.contents, s.on) if each
+        ]
         self.card_fields = [*cards, *self.lazy.unsorted_flags]
         self._non_card_mask = self.mask(
             [*self.card_fields, *(each for deck in self.decks for each in deck.tracking_fields)]
@@ -50,11 +52,11 @@ class ParticleSchema:
 
     def cells(self, rows: Rows, field: Field) -> Numbers:
         """A writable view of a numeric field in each row."""
-        cell, start = cell_of(field), self.packing.offsets[field]
+        cell, start = int_type_of(field), self.packing.offsets[field]
         return rows[:, start : start + cell.size * len(field.initial)].view(f"{'ui'[cell.signed]}{cell.size}")
 
     def blocks(self, rows: Rows) -> Numbers:
-        return rows[:, : BLOCK.size].view(np.int32)[:, 0]
+        return rows[:, : BLOCK_TYPE.size].view(np.int32)[:, 0]
 
     def seen(self, rows: Rows, deck: TrackedDeck) -> NDArray[np.bool_]:
         """Which cards the seat has seen where they lie."""
@@ -64,7 +66,7 @@ class ParticleSchema:
         """A row with all its bits set but those of some fields."""
         mask = np.full(self.packing.size, 255, np.uint8)
         for field in fields:
-            mask[self.packing.offsets[field] :][: cell_of(field).size * len(field.initial)] = 0
+            mask[self.packing.offsets[field] :][: int_type_of(field).size * len(field.initial)] = 0
         return mask
 
     def hashes(self, rows: Rows) -> NDArray[np.uint64]:
@@ -75,10 +77,10 @@ class ParticleSchema:
             store, pool = deck.store, self.cells(rows, deck.pool).astype(np.uint64)
             # While a local may refer to a card by its index, the indices matter too.
             code = self.has_card_local[self.blocks(rows), None] * _salts(store.size) + np.uint64(kind)
-            face = np.where(pool, pool + np.uint64(store.hidden), self.cells(rows, store.face))
+            face = np.where(pool, pool + np.uint64(store.hidden_face), self.cells(rows, store.face))
             place, height, faceup = (self.cells(rows, each) for each in (store.place, store.height, store.faceup))
             for part in (face, place, height, faceup * 2 + self.seen(rows, deck)):
-                code = code * np.uint64(STIR) + part
+                code = code * np.uint64(HASH_MULTIPLIER) + part
             keys += mix_hash(code).sum(axis=1)
         return keys
 
@@ -130,7 +132,7 @@ class Particles:
 
 def mix_hash(words: NDArray[np.uint64]) -> NDArray[np.uint64]:
     for shift in (32, 29):
-        words = (words ^ words >> np.uint64(shift)) * np.uint64(STIR)
+        words = (words ^ words >> np.uint64(shift)) * np.uint64(HASH_MULTIPLIER)
     return words ^ words >> np.uint64(32)
 
 

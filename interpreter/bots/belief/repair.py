@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from ...codegen.kernels.belief_update import FAR
+from ...codegen.kernels.belief_update import FIT_SCALE
 from ...runtime.view import counter_viewers
 from ..rng import Rng
 from .particles import Numbers, Particles, Rows
@@ -30,11 +30,11 @@ def repair_particles(
     schema, fit, stuck = particles.schema, int(fits.max()), 0
     nearest = particles.rows[fits == fit]
     while stuck < GIVE_UP_AFTER:
-        rows, place = nearest[(rng.random(CANDIDATES) * len(nearest)).astype(int)], max(0, -(-fit // FAR))
+        rows, place = nearest[(rng.random(CANDIDATES) * len(nearest)).astype(int)], max(0, -(-fit // FIT_SCALE))
         is_widened = stuck >= WIDEN_AFTER or not particles.has_pools
         changes = list(_swap_cards(updater, rows, place, is_widened, rng))
         if is_widened:
-            changes += _perturb_counters(particles, rows, int(updater.tape[place]), place * FAR - fit, rng)
+            changes += _perturb_counters(particles, rows, int(updater.tape[place]), place * FIT_SCALE - fit, rng)
         rows = np.vstack([rows[:1], *changes])
         step = test(Particles(schema, rows, np.ones(len(rows))))
         if len(step.particles):
@@ -51,7 +51,7 @@ def _swap_cards(updater: BeliefUpdater, before: Rows, place: int, is_widened: bo
         rows, store = before.copy(), deck.store
         faces, pool = schema.cells(rows, store.face), schema.cells(rows, deck.pool)
         free = ~schema.seen(rows, deck) if is_widened else pool > 0
-        wanted = updater.tape[place] % (store.hidden + 1) if updater.card_kind_at(place) == store.kind.name else -1
+        wanted = updater.tape[place] % (store.hidden_face + 1) if updater.card_kind_at(place) == store.kind.name else -1
         guided = (faces == wanted) & (each % 4 > 0)[:, None]
         one = (free * (1 + guided + rng.random(free.shape))).argmax(axis=1)
         partners = free & (faces != faces[each, one, None]) & (is_widened | (pool == pool[each, one, None]))

@@ -14,11 +14,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...codegen.builder import Module
-from ...codegen.jit import Compiled
-from ...codegen.kernels.belief_update import ARRIVED, END, FAR, HIDDEN, NONE, NOTE, PARENT, TOTAL, WEIGHT, Following
+from ...codegen.jit import CompiledModule
+from ...codegen.kernels.belief_update import (
+    ARRIVED,
+    END,
+    FIT_SCALE,
+    HIDDEN,
+    NO_ACTION,
+    NOTE_WORDS,
+    PARENT,
+    TOTAL,
+    WEIGHT,
+    BeliefUpdateKernel,
+)
 from ...codegen.limits import limits_of
 from ...runtime.game import Game
-from ...runtime.view import Sight
+from ...runtime.observations import Observation
 from . import card_pools
 from .particles import Numbers, Particles, ParticleSchema, Rows
 
@@ -34,11 +45,11 @@ class UpdateResult(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def compile_update_kernel(game: Game) -> tuple[ParticleSchema, Compiled]:
+def compile_update_kernel(game: Game) -> tuple[ParticleSchema, CompiledModule]:
     """The schema of a game's particles, and the kernel that advances them."""
     schema, module = ParticleSchema(game), Module()
-    Following(module, schema.lazy.program, schema.lazy.me, schema.lazy.cursor)
-    return schema, module.compiled()
+    BeliefUpdateKernel(module, schema.lazy.program, schema.lazy.me, schema.lazy.cursor)
+    return schema, module.compile()
 
 
 class BeliefUpdater:
@@ -47,14 +58,14 @@ class BeliefUpdater:
     `tape` is the sights as the kernel reads them: a word for each event's site, then one for each of its details.
     """
 
-    def __init__(self, game: Game, sights: Sequence[Sight] = (), offered: Sequence[int] = ()) -> None:
+    def __init__(self, game: Game, sights: Sequence[Observation] = (), offered: Sequence[int] = ()) -> None:
         self.schema, self._compiled = compile_update_kernel(game)
         words = [HIDDEN if word is None else word for event, details in sights for word in (event, *details)]
         self.tape = np.array([*words, END], np.int64)
         self._game, self._sights, self._count = game, sights, len(offered)
         self._offered = np.zeros(game.action_count, np.uint8)
         self._offered[list(offered)] = 1
-        self._workspace, self._limits = self._compiled.workspace(), limits_of(game.program)
+        self._workspace, self._limits = self._compiled.new_workspace(), limits_of(game.program)
 
     def card_kind_at(self, place: int) -> str | None:
         """The kind of card that a word of the tape describes, if it describes one."""
@@ -63,9 +74,9 @@ class BeliefUpdater:
 
     def step(self, particles: Particles, action: int) -> UpdateResult:
         """Take an action, or ANY for every one, in each particle. Successors beyond the limit are dropped."""
-        fits, size = np.full(len(particles), -FAR, np.int64), self.schema.packing.size
+        fits, size = np.full(len(particles), -FIT_SCALE, np.int64), self.schema.packing.size
         for capacity in (2 * len(particles) + 256, 2 * len(particles) + min(MAX_CHILD_BYTES // size, MAX_CHILDREN)):
-            rows, notes = np.empty((capacity, size), np.uint8), np.empty((capacity, NOTE), np.int64)
+            rows, notes = np.empty((capacity, size), np.uint8), np.empty((capacity, NOTE_WORDS), np.int64)
             if (made := self._call_kernel(particles.rows, action, rows, notes, fits)) < capacity:
                 break
         rows, notes = rows[:made], notes[:made]
@@ -75,8 +86,8 @@ class BeliefUpdater:
 
     def filter_by_actions(self, particles: Particles) -> UpdateResult:
         """Keep the particles in which the seat's legal actions are exactly those offered."""
-        fits = np.full(len(particles), -FAR, np.int64)
-        self._call_kernel(particles.rows, NONE, particles.rows[:0], fits[:0], fits)
+        fits = np.full(len(particles), -FIT_SCALE, np.int64)
+        self._call_kernel(particles.rows, NO_ACTION, particles.rows[:0], fits[:0], fits)
         fitting = particles[fits == self._count]
         return UpdateResult(fitting, np.ones(len(fitting), bool), fits - self._count)
 

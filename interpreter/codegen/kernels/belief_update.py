@@ -7,7 +7,7 @@ for each particle a measure of how near its failures came, which guides particle
 from __future__ import annotations
 
 from ...core.expressions import Expr, Field
-from ...core.program import Emit, Group, Program, Stop
+from ...core.program import ActionGroup, Emit, Program, Stop
 from ..builder import FunctionBuilder, IntType, Module, Variable
 from ..control_flow import GameKernel
 from ..legal_actions import LegalActions
@@ -15,16 +15,16 @@ from ..values import POINTER, Value
 
 START = -2  # The block of a particle whose game has not begun.
 HIDDEN, END = -(1 << 62), -(1 << 61)  # On the tape: a detail that was not seen, and the end of the tape.
-ANY, NONE = -1, -2  # In place of an action: take each in turn, or only compare them with those on offer.
-FAR = 1 << 24  # A fit is the count of words that matched times this, less how far off the next one was.
+ANY_ACTION, NO_ACTION = -1, -2  # In place of an action: take each in turn, or only compare them with those on offer.
+FIT_SCALE = 1 << 24  # A fit is the count of words that matched times this, less how far off the next one was.
 # The words of a child's note: its parent, its probability as a fraction, and whether the seat decides there.
-PARENT, WEIGHT, TOTAL, ARRIVED, NOTE = range(5)
+PARENT, WEIGHT, TOTAL, ARRIVED, NOTE_WORDS = range(5)
 CURSOR, GAP = range(2)
 FLAG_TYPE = IntType(1)
 MAX_ACTIONS_VISITED = 20_000_000  # No further particle is started after this many actions have been visited.
 
 
-class Following(GameKernel):
+class BeliefUpdateKernel(GameKernel):
     """Writes `follow(workspace, limits, particles, count, tape, action, offered, children, notes, capacity, fits)`.
 
     It returns the count of `children`, and stops when they reach `capacity`. The tape is what the seat in the field
@@ -68,11 +68,11 @@ class Following(GameKernel):
         total = Variable(builder, 0)
         shared = Variable(builder, 0)
 
-        def visit(group: Group) -> None:
+        def visit(group: ActionGroup) -> None:
             weight, action = self.emit.number(group.weight), self.emit.number(group.action)
             weight = builder.constant(1) if stop.source is None else weight
             wanted = builder.select(
-                self.action.equals(ANY), count.get().equals(self.nth.get()), action.equals(self.action)
+                self.action.equals(ANY_ACTION), count.get().equals(self.nth.get()), action.equals(self.action)
             )
             with builder.if_then(leaving & wanted):
                 self.weight.set(weight)
@@ -85,14 +85,14 @@ class Following(GameKernel):
                 shared.set(shared.get() + builder.load(self.offered, action, FLAG_TYPE))
 
         legal.for_each(visit)
-        with builder.if_then(self.action.equals(NONE)):
+        with builder.if_then(self.action.equals(NO_ACTION)):
             builder.store(self.fits, self.particle.get(), shared.get() * 2 - count.get())
             builder.jump(self._next_label())
-        with builder.if_then(count.get().equals(0) & (~leaving | self.action.equals(ANY))):
+        with builder.if_then(count.get().equals(0) & (~leaving | self.action.equals(ANY_ACTION))):
             self.leaving.set(0)
             self.goto(stop.empty)
         with builder.if_then(leaving):
-            self.branches.set(builder.select(self.action.equals(ANY), count.get(), 0))
+            self.branches.set(builder.select(self.action.equals(ANY_ACTION), count.get(), 0))
             self.total.set(total.get())
             builder.jump(self._next_label())
         is_own_decision = self.emit.number(stop.seat).equals(self.cells.load(self.me)) & int(stop.source is None)
@@ -125,7 +125,7 @@ class Following(GameKernel):
         self.cells.store(self.cursor, 0, cursor)
         self.cells.pack_into(builder.address(self.children, child_count, self.cells.packing.size), number, stop.live)
         for place, value in enumerate([self.particle.get(), self.weight.get(), self.total.get(), is_own_decision]):
-            builder.store(self.notes, child_count * NOTE + place, value)
+            builder.store(self.notes, child_count * NOTE_WORDS + place, value)
         self.child_count.set(child_count + 1)
         builder.jump(self._next_label())
 
@@ -140,7 +140,7 @@ class Following(GameKernel):
     def _mismatch_label(self) -> str:
         def write() -> None:
             builder, particle = self.builder, self.particle.get()
-            fit = builder.load(self.reader, CURSOR) * FAR - builder.load(self.reader, GAP)
+            fit = builder.load(self.reader, CURSOR) * FIT_SCALE - builder.load(self.reader, GAP)
             best = builder.load(self.fits, particle)
             builder.store(self.fits, particle, builder.select(fit > best, fit, best))
             builder.jump(self._next_label())
@@ -165,5 +165,5 @@ def _expect(builder: FunctionBuilder, reader: Value, tape: Value, value: Value) 
         cursor = builder.load(reader, CURSOR)
         gap = builder.load(tape, cursor) - value
         gap = builder.select(gap < 0, -gap, gap)
-        builder.store(reader, GAP, builder.select(gap < FAR, gap, FAR - 1))
+        builder.store(reader, GAP, builder.select(gap < FIT_SCALE, gap, FIT_SCALE - 1))
         builder.store(reader, CURSOR, cursor + gap.equals(0))

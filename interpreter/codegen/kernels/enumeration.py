@@ -9,11 +9,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from ...core.program import OVER, Emit, Group, Program, Stop, action_count
+from ...core.program import OVER, ActionGroup, Emit, Program, Stop, action_count
 from ..builder import FunctionBuilder, IntType, Module, Variable
 from ..control_flow import GameKernel
 from ..legal_actions import LegalActions, TriedActions
-from ..memory import BLOCK
+from ..memory import BLOCK_TYPE
 from ..values import POINTER, Value
 from .hash_table import HashTable, mix
 
@@ -26,7 +26,7 @@ BATCH_SIZE = 16  # Moves are looked up in batches, so that their cache misses ov
 # all, and those before CURSOR have been taken.
 POSITIONS, LABELS, WAITING, OPENED, MOVES, CURRENT, CURSOR, TOTAL = range(8)
 # The words of a label. After them come a count of firings for each rule, then a hash of what each seat observed.
-WEIGHT, OUT_OF, TURNS, FIRINGS = range(4)
+WEIGHT, TOTAL_WEIGHT, TURNS, FIRINGS = range(4)
 
 
 class _TriedBits(TriedActions):
@@ -47,7 +47,7 @@ class _TriedBits(TriedActions):
         return (self.builder.load(self.bits, action >> 6) >> (action & 63) & 1).equals(0)
 
 
-class Exploring(GameKernel):
+class EnumerationKernel(GameKernel):
     """Writes `explore(workspace, limits, progress, most, *positions, *labels, waiting, opened, movers, starts,
     targets, move_labels)`, where the two tables are each the keys, slots and bits of a `HashTable`.
 
@@ -141,7 +141,7 @@ class Exploring(GameKernel):
         builder, counters = self.builder, self.counters
         top, place = counters[WAITING].get() - 1, counters[OPENED].get()
         number = builder.load(self.waiting, top, INDEX_TYPE)
-        block = builder.load(self.positions.key(number), 0, BLOCK)
+        block = builder.load(self.positions.key(number), 0, BLOCK_TYPE)
         builder.store(self.opened, place, number, INDEX_TYPE)
         builder.store(self.movers, place, block, MOVER_TYPE)
         builder.store(self.starts, place, counters[MOVES].get(), INDEX_TYPE)
@@ -166,7 +166,7 @@ class Exploring(GameKernel):
         self.counters[TOTAL].set(total)
         return self.counters[CURSOR].get()
 
-    def _on_take(self, stop: Stop, group: Group) -> None:
+    def _on_take(self, stop: Stop, group: ActionGroup) -> None:
         self.moved.set(1)
         if stop.source is not None:
             self.builder.store(self.move_label, WEIGHT, self.emit.number(group.weight))
@@ -186,7 +186,7 @@ class Exploring(GameKernel):
         hash = self.positions.hash(key)
         self.positions.prefetch(hash)
         builder.store(self.batch_hashes, batched, hash)
-        builder.store(self.move_label, OUT_OF, counters[TOTAL].get())
+        builder.store(self.move_label, TOTAL_WEIGHT, counters[TOTAL].get())
         builder.store(self.move_label, TURNS, self.turns.get())
         label = self.labels.intern(self.move_label, self.labels.hash(self.move_label), counters[LABELS])
         builder.store(self.move_labels, counters[MOVES].get() + batched, label, INDEX_TYPE)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ...runtime.random_streams import MIXERS
+from ...runtime.random_streams import SPLITMIX_MULTIPLIERS
 from ..builder import FunctionBuilder, Module, Variable
 from ..values import POINTER, Value
 
@@ -14,7 +14,7 @@ LOW_HALF = (1 << 32) - 1
 
 def mix(total: Value, word: Value) -> Value:
     """Mix one more word into a hash."""
-    product = (total ^ word) * MIXERS[0]
+    product = (total ^ word) * SPLITMIX_MULTIPLIERS[0]
     return product ^ product >> 32
 
 
@@ -38,7 +38,10 @@ class HashTable:
         return self.builder.address(self.keys, number, self.size)
 
     def hash(self, key: Value) -> Value:
-        return self._fold(lambda total, word: mix(total, self.builder.load(key, word))) * MIXERS[1] & ~LOW_HALF
+        return (
+            self._fold(lambda total, word: mix(total, self.builder.load(key, word))) * SPLITMIX_MULTIPLIERS[1]
+            & ~LOW_HALF
+        )
 
     def prefetch(self, hash: Value) -> None:
         prefetch(self.builder, self.builder.address(self.slots, _home_slot(hash, self.bits)))
@@ -97,7 +100,7 @@ def write_find(module: Module, size: int) -> None:
     builder.ret(0)
 
 
-def write_regrow(module: Module) -> None:
+def write_rehash(module: Module) -> None:
     """Writes `regrow(workspace, old, count, slots, bits)`, which rehashes `count` slots into a larger, empty table."""
     builder = module.add_entry("regrow", POINTER, 64, POINTER, 64)
     old, count, slots, bits = builder.parameters

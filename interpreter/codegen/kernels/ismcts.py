@@ -10,21 +10,21 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
 from ...core.expressions import Field
-from ...core.layout import CardStore
-from ...core.program import Group, Program, Stop, action_count
+from ...core.layout import CardStorage
+from ...core.program import ActionGroup, Program, Stop, action_count
 from ..builder import Module, Variable
 from ..control_flow import GameKernel
 from ..legal_actions import LegalActions, TriedActions
 from ..rng import draw_below
 from ..values import POINTER, Value
 from . import search_tree
-from .search_tree import Tree
+from .search_tree import TreeLayout
 
 MAX_PLAYOUT_LENGTH = 20_000  # In stops and turns. A longer playout counts as an unfinished game.
 RANDOM_ONE_IN = 16  # Epsilon-greedy rollouts, so that the bot inherits no strategy's blind spots and standoffs.
 
 
-class Searching(GameKernel):
+class SearchKernel(GameKernel):
     """Writes `search(workspace, limits, tree, particles, particle_count, first, count, seed, turns)`.
 
     It makes `count` playouts from number `first`, and returns their total length in stops and turns. A playout's number
@@ -38,7 +38,7 @@ class Searching(GameKernel):
         module: Module,
         program: Program,
         masks: bytes,
-        stores: Sequence[CardStore],
+        stores: Sequence[CardStorage],
         public_locals: Callable[[Stop], Collection[Field]],
         guide: int | None,
     ) -> None:
@@ -66,8 +66,8 @@ class Searching(GameKernel):
         self.steps.set(0)
         self.clock.set(0)
         self.growing.set(1)
-        builder.store(self.tree, Tree.LENGTH, 0)
-        self.seed.set(search_tree.mix(seed + self.played.get() * search_tree.STIR))
+        builder.store(self.tree, TreeLayout.LENGTH, 0)
+        self.seed.set(search_tree.mix(seed + self.played.get() * search_tree.HASH_MULTIPLIER))
         self.on_turn()
         self.resume(
             self.cells.unpack_from(builder.address(particles, self.played.get() % particle_count, packing.size))
@@ -76,20 +76,20 @@ class Searching(GameKernel):
 
     def on_turn(self) -> None:
         """Reseed for common random numbers: playouts of one number have the same dice each turn, whatever led there."""
-        rng_state = self.seed.get() + self.turns.get() * search_tree.STIR
+        rng_state = self.seed.get() + self.turns.get() * search_tree.HASH_MULTIPLIER
         self.builder.store(self.chance_rng, 0, rng_state)
         self.builder.store(self.choice_rng, 0, ~rng_state)
         if self.tried:
             self.tried.clear()
         self.clock.set(self.clock.get() + 1)
-        self.builder.increment(self.tree, Tree.EPOCH)
+        self.builder.increment(self.tree, TreeLayout.EPOCH)
 
     def on_stop(self, number: int, stop: Stop) -> None:
         builder, legal = self.builder, LegalActions(self, stop, partial(self._on_take, stop))
         builder.jump_if(self.clock.get() > MAX_PLAYOUT_LENGTH, self.shared_block("abandon", self._abandon), rare=True)
         self.clock.set(self.clock.get() + 1)
         if stop.source is not None:
-            builder.increment(self.tree, Tree.EPOCH)
+            builder.increment(self.tree, TreeLayout.EPOCH)
             legal.draw(partial(draw_below, builder, self.chance_rng), weighted=True)
             return
         guided = self.guide is not None and bool(stop.groups and stop.groups[0].scores[self.guide])
@@ -117,14 +117,14 @@ class Searching(GameKernel):
         """A fault in a playout is not reported, since its determinization may be an impossible one."""
         self.builder.jump(self.shared_block("abandon", self._abandon))
 
-    def _on_take(self, stop: Stop, group: Group) -> None:
+    def _on_take(self, stop: Stop, group: ActionGroup) -> None:
         if self.tried and stop.source is None:
             self.tried.add(self.emit.number(group.action))
 
     def _select(self, number: int, legal: LegalActions, guided: bool) -> Value:
         builder, count, seat = self.builder, Variable(self.builder, 0), self.emit.number(legal.stop.seat)
 
-        def note(group: Group) -> None:
+        def note(group: ActionGroup) -> None:
             builder.store(self.actions, count.get(), self.emit.number(group.action))
             count.set(count.get() + 1)
 
@@ -135,7 +135,7 @@ class Searching(GameKernel):
         nth = builder.call_outlined(
             "select", search_tree.select, self.tree, key, seat, self.actions, count.get(), builder.constant(guided)
         )
-        self.growing.set(builder.load(self.tree, Tree.GROWING).as_bool())
+        self.growing.set(builder.load(self.tree, TreeLayout.GROWING).as_bool())
         return nth
 
     def _abandon(self) -> None:
@@ -151,4 +151,4 @@ class Searching(GameKernel):
         self.builder.jump(self.loop_header)
 
     def _store_clock(self) -> None:
-        self.builder.store(self.tree, Tree.CLOCK, self.clock.get())
+        self.builder.store(self.tree, TreeLayout.CLOCK, self.clock.get())

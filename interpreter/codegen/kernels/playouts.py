@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from ...core.program import Emit, Group, Program, Stop
+from ...core.program import ActionGroup, Emit, Program, Stop
 from ...lowering.passes import fold_setup
-from ...runtime.tallies import TRAIL_STRIDE, Records, Watch, bot_at
+from ...runtime.tallies import ACTION_HASH_MULTIPLIER, GameRecords, TallySpec, bot_in_seat
 from ..builder import IntType, Module, Variable
 from ..control_flow import GameKernel
 from ..legal_actions import LegalActions, TriedActions
@@ -50,7 +50,7 @@ class PlayoutKernel(GameKernel):
     """
 
     def __init__(
-        self, module: Module, program: Program, strategies: Sequence[int | None], rotate: bool, watch: Watch,
+        self, module: Module, program: Program, strategies: Sequence[int | None], rotate: bool, watch: TallySpec,
         per_seat: bool,
     ) -> None:  # fmt: skip
         builder = module.add_entry("play", POINTER, POINTER, 64, 64, POINTER, POINTER, POINTER, POINTER)
@@ -58,13 +58,13 @@ class PlayoutKernel(GameKernel):
         super().__init__(builder, program, limits, per_seat=per_seat)
         self.watch, self.phases = watch, program.players if rotate else 1
         self.columns = {event: column for column, event in enumerate(watch.columns(program))}
-        self.width = Records.PAYOFFS + program.players + len(self.columns)
+        self.width = GameRecords.PAYOFFS + program.players + len(self.columns)
         lands = [s for b in program.blocks for s in b.statements if isinstance(s, Emit) and self._is_landing(s)]
         self.layout = CountLayout(
             program, self.phases, max((each.details[2].value.high + 1 for each in lands), default=0)
         )
         self.seating = [
-            strategies[bot_at(seat, phase + 1, program.players, rotate)]
+            strategies[bot_in_seat(seat, phase + 1, program.players, rotate)]
             for phase in range(self.phases)
             for seat in range(program.players)
         ]
@@ -107,7 +107,7 @@ class PlayoutKernel(GameKernel):
             builder.increment(self.counts, self.layout.events + statement.event)
             if self.watch.records:
                 builder.increment(
-                    self.record.get(), Records.PAYOFFS + self.program.players + self.columns[statement.event]
+                    self.record.get(), GameRecords.PAYOFFS + self.program.players + self.columns[statement.event]
                 )
         if self.watch.finishers and self._is_landing(statement):
             self.last_landing.set(self.emit(statement.details[1].value) * len(self.program.events) + statement.event)
@@ -139,7 +139,7 @@ class PlayoutKernel(GameKernel):
 
     def on_end(self, stall: int | None) -> None:
         builder, game = self.builder, self.game.get()
-        self._record_value(Records.TURNS, self.turns.get())
+        self._record_value(GameRecords.TURNS, self.turns.get())
         if stall is None:
             self._count_result()
         else:
@@ -147,7 +147,7 @@ class PlayoutKernel(GameKernel):
             with builder.if_then(builder.load(self.counts, place).equals(0)):
                 builder.store(self.counts, place + 1, game)
             builder.increment(self.counts, place)
-            self._record_value(Records.UNFINISHED, builder.constant(1))
+            self._record_value(GameRecords.UNFINISHED, builder.constant(1))
         if self.watch.records:
             self.record.set(builder.address(self.record.get(), self.width))
         self.game.set(game + 1)
@@ -160,8 +160,8 @@ class PlayoutKernel(GameKernel):
         builder.increment(row, CountLayout.DRAWS, drawn)
         builder.increment(row, CountLayout.LOSSES, (winners | drawn).equals(0))
         builder.increment(row, CountLayout.FINISHED)
-        self._record_value(Records.WINNERS, winners)
-        self._record_value(Records.DRAWN, drawn)
+        self._record_value(GameRecords.WINNERS, winners)
+        self._record_value(GameRecords.DRAWN, drawn)
         for seat in range(program.players):
             won, place = winners >> seat & 1, CountLayout.SEATS + CountLayout.SEAT * seat
             builder.increment(row, place + CountLayout.WINS, won)
@@ -172,7 +172,7 @@ class PlayoutKernel(GameKernel):
                 wide = payoff.cast(128, signed=True)
                 builder.increment(builder.address(row, place + CountLayout.SUM), 0, wide, INT128)
                 builder.increment(builder.address(row, place + CountLayout.SQUARES), 0, wide * wide, INT128)
-            self._record_value(Records.PAYOFFS + seat, payoff)
+            self._record_value(GameRecords.PAYOFFS + seat, payoff)
         turns = self.turns.get()
         with builder.if_then(~(turns < LENGTH_BINS), rare=True):
             self._append(self.long_games, layout.long_games, turns)
@@ -186,12 +186,12 @@ class PlayoutKernel(GameKernel):
     def _is_landing(self, statement: Emit) -> bool:
         return self.program.events[statement.event].kind == "land"
 
-    def _on_take(self, stop: Stop, group: Group) -> None:
+    def _on_take(self, stop: Stop, group: ActionGroup) -> None:
         if self.tried and stop.source is None:
             self.tried.add(self.emit.number(group.action))
-        if self.watch.trails:
-            trail = self.builder.load(self.record.get(), Records.TRAIL)
-            self._record_value(Records.TRAIL, trail * TRAIL_STRIDE + self.emit(group.action) + 1)
+        if self.watch.action_hashes:
+            trail = self.builder.load(self.record.get(), GameRecords.ACTION_HASH)
+            self._record_value(GameRecords.ACTION_HASH, trail * ACTION_HASH_MULTIPLIER + self.emit(group.action) + 1)
 
     def _count_decision(self, count: Value) -> None:
         if self.watch.decisions:

@@ -17,9 +17,11 @@ from .strong_components import IndexArray, write_sweeps
 TOLERANCE = 1e-15  # A change this small, relative to the terms of its sum, is rounding error.
 # Values lie from -1 to 1. A move is better if its value is higher by GAIN, and equal if lower by at most TIE. The
 # gap between the two keeps rounding from swapping two moves back and forth.
-GAIN, TIE = 1e-12, 1e-13
+MIN_GAIN, TIE = 1e-12, 1e-13
 DELAY_TOLERANCE = 1e-10  # The relative amount by which one delay must differ from another.
-HASTE = 1e-7  # The turns that a decision costs the side that is ahead, so that it does not cycle inside a turn.
+DECISION_DELAY = (
+    1e-7  # The turns that a decision costs the side that is ahead, so that it does not cycle inside a turn.
+)
 MAX_EVALUATION_SWEEPS, MAX_VALUE_SWEEPS = 300, 80
 PREFETCH_DISTANCE = 48  # In edges.
 SWEEP_PARAMETERS = POINTER, 64, POINTER, POINTER, POINTER
@@ -38,7 +40,7 @@ def _prefetcher(builder: FunctionBuilder, head: list[Value], arrays: list[FloatA
     return fetch
 
 
-def write_settle(module: Module) -> None:
+def write_policy_evaluation(module: Module) -> None:
     """Writes `settle(workspace, *head, chances, given, values)`, which solves values = given + chances @ values."""
     builder = module.add_entry("settle", *SWEEP_PARAMETERS, POINTER, POINTER, POINTER)
     starts, targets = (IndexArray(builder, each) for each in builder.parameters[3:5])
@@ -90,10 +92,10 @@ class _BellmanUpdate:
             value = self.move_value(edge)[0] * sign
             most.set(most.get().replace_if(value > most.get(), value))
         value, delay = self.move_value(before)
-        beaten = most.get() > value * sign + GAIN
+        beaten = most.get() > value * sign + MIN_GAIN
         least = FloatVariable(builder, (delay * sign - abs(delay) * DELAY_TOLERANCE).replace_if(beaten, float("inf")))
         best = Variable(builder, before)
-        with builder.if_then(beaten | (abs(value) > GAIN)), self.starts.span(node) as edge:
+        with builder.if_then(beaten | (abs(value) > MIN_GAIN)), self.starts.span(node) as edge:
             value, delay = self.move_value(edge)
             better = (value * sign > most.get() - TIE) & (least.get() > delay * sign)
             least.set(least.get().replace_if(better, delay * sign))
@@ -110,21 +112,21 @@ class _BellmanUpdate:
             for total, term in zip((value, delay), self.move_value(self.choices[node]), strict=True):
                 total.set(term)
             ahead = value.get() * Float.from_int(builder, direction) > 0.0
-            delay.set(delay.get() + (value.get() * HASTE).replace_if(~ahead, 0.0))
+            delay.set(delay.get() + (value.get() * DECISION_DELAY).replace_if(~ahead, 0.0))
         with builder.if_then(direction.equals(0)), self.starts.span(node) as edge:
             self.fetch(edge)
             for total, term in zip((value, delay), self.move_value(edge), strict=True):
                 total.set(total.get() + term * self.chances[self.labels[edge]])
         old_value, old_delay = self.values[node], self.delays[node]
         new_value = value.get().replace_if(self.starts[node].equals(self.starts[node + 1]), old_value)
-        new_delay = delay.get().replace_if(~(abs(new_value) > GAIN), 0.0)
+        new_delay = delay.get().replace_if(~(abs(new_value) > MIN_GAIN), 0.0)
         self.values[node], self.delays[node] = new_value, new_delay
         return (abs(new_value - old_value) > TIE / 10) | (
             abs(new_delay - old_delay) > (abs(new_delay) + 1) * DELAY_TOLERANCE
         )
 
 
-def write_guess(module: Module) -> None:
+def write_value_iteration(module: Module) -> None:
     """Writes `guess(workspace, *head, *the remaining arrays of _BellmanUpdate)`, which is value iteration."""
     builder = module.add_entry("guess", *SWEEP_PARAMETERS, *[POINTER] * 7)
     choices = _BellmanUpdate(builder, builder.parameters[3:])
@@ -132,7 +134,7 @@ def write_guess(module: Module) -> None:
     write_sweeps(builder, builder.parameters[:5], MAX_VALUE_SWEEPS, choices.update)
 
 
-def write_improve(module: Module) -> None:
+def write_policy_improvement(module: Module) -> None:
     """Writes `improve(workspace, nodes, direction, *the arrays of _BellmanUpdate)`: one side's policy improvement.
 
     It returns how many choices changed.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property, lru_cache
 from itertools import accumulate
 
-from ...core import evaluate
+from ...core import evaluator
 from ...core.expressions import Links, members
 from ...lowering.passes.loop_fusion import has_fork
 from ..bit_sets import BitSetOps
@@ -78,7 +78,7 @@ class LinkSet:
         return found
 
     def _step_by_table(self, bits: Value) -> Value:
-        sets, table = self.sets, [ends for links in self.links for ends in links.onward]
+        sets, table = self.sets, [ends for links in self.links for ends in links.successors]
         total = Variable(self.builder, 0, sets.bits)
         with sets.for_each(bits) as member:
             total.set(total.get() | sets.look_up(table, self.which * sets.width + member))
@@ -86,7 +86,7 @@ class LinkSet:
 
     def _step_by_adjacency_list(self, sets: WideBitSetOps, bits: Value) -> Value:
         builder = self.builder
-        ends = [members(each) for links in self.links for each in links.onward]
+        ends = [members(each) for links in self.links for each in links.successors]
         starts, flat = [0, *accumulate(map(len, ends))], [end for each in ends for end in each]
         found = sets.variable(sets.constant(0))
         with sets.for_each(bits) as member:
@@ -100,17 +100,17 @@ class LinkSet:
 @lru_cache(maxsize=256)
 def compose_links(links: Links, through: int, least: int, most: int) -> Links:
     """A link from the start to the end of each walk of `least` to `most` links that passes only over `through`."""
-    ends = [evaluate.spread(links, 1 << start, through, least, most) for start in range(links.size)]
+    ends = [evaluator.walk_ends(links, 1 << start, through, least, most) for start in range(links.size)]
     return Links(links.size, tuple((start, end) for start, bits in enumerate(ends) for end in members(bits)))
 
 
 @lru_cache(maxsize=256)
 def _longest(links: Links) -> int | None:
     """The length of the longest path, by Kahn's topological sort; None if there is a cycle."""
-    in_degree, depth = [bits.bit_count() for bits in links.reverse.onward], [0] * links.size
+    in_degree, depth = [bits.bit_count() for bits in links.reverse.successors], [0] * links.size
     ready = [thing for thing in range(links.size) if not in_degree[thing]]
     for thing in ready:
-        for end in members(links.onward[thing]):
+        for end in members(links.successors[thing]):
             depth[end] = max(depth[end], depth[thing] + 1)
             in_degree[end] -= 1
             if not in_degree[end]:

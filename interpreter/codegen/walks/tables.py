@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...core import evaluate
+from ...core import evaluator
 from ...core.expressions import Links, members
 from ..bit_sets import BitSetOps
 from ..values import Value
@@ -50,7 +50,7 @@ def walk_by_table(
         endless = steps.least.const == 1 and steps.most is None and (link_set.ascends or link_set.descends)
         return tables.along_paths(through, walk) if endless else walk()
     if link_set.ascends or link_set.descends:
-        ray = tables.column(lambda links, start: evaluate.spread(links, start, sets.full, 1, UNBOUNDED))
+        ray = tables.column(lambda links, start: evaluator.walk_ends(links, start, sets.full, 1, UNBOUNDED))
         return tables.ends(sets.full, steps, walk) & _up_to_first(sets, ray & ~through, link_set.ascends)
     if steps.exact and steps.least_high < tables.columns:
         # Without forks, the things that a walk passes over are known at compile time.
@@ -107,7 +107,7 @@ class _WalkTables:
             return walk()
         if least.const is not None and least.const <= 64 and fixed_most is not None:
             return self.column(
-                lambda links, start: evaluate.spread(links, start, through, least.const or 0, fixed_most)
+                lambda links, start: evaluator.walk_ends(links, start, through, least.const or 0, fixed_most)
             )
         if exact:
             number, high, fewest = least, steps.least_high, None
@@ -132,7 +132,7 @@ def _paths(links: Links, ascends: bool) -> list[list[int]]:
     """For each start, the bit set of each maximal path from it. A list is cut off once it exceeds `MAX_PATHS`."""
     found: list[list[int]] = [[]] * links.size
     for thing in reversed(range(links.size)) if ascends else range(links.size):
-        paths = [1 << end | rest for end in members(links.onward[thing]) for rest in found[end] or [0]]
+        paths = [1 << end | rest for end in members(links.successors[thing]) for rest in found[end] or [0]]
         found[thing] = paths[: MAX_PATHS + 1]
     return found
 
@@ -143,6 +143,6 @@ def _ends(links: Links, start: int, through: int, fewest: int | None, last: int)
     for count in range(last + 1):
         total = ends if fewest is None else total | ends if count >= fewest else 0
         found.append(total)
-        ends = evaluate.onward(links, frontier)
+        ends = evaluator.successors_of(links, frontier)
         frontier = ends & through
     return found

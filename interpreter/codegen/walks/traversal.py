@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ...core import evaluate
-from ...core.expressions import Distance, Links, Lookup, Spread, members
+from ...core import evaluator
+from ...core.expressions import Distance, Links, Lookup, Walk, members
 from ..builder import Variable
 from ..emitter import Emitter
 from ..values import Value
@@ -14,7 +14,7 @@ from .tables import MAX_TABLE_ENTRIES, WalkLength, walk_by_table
 MAX_UNROLLED_LINKS = 3
 
 
-def spread(emit: Emitter, expr: Spread) -> Value:
+def spread(emit: Emitter, expr: Walk) -> Value:
     """See `Spread`."""
     sets = emit.sets(expr.width)
     link_set = LinkSet(sets, expr.links, emit.number(expr.which))
@@ -130,6 +130,6 @@ def _distances(links: Links, through: int, goal: int) -> list[int]:
     while reached:
         for member in members(reached):
             found[member] = steps
-        reached = evaluate.onward(links.reverse, reached & through if steps else reached) & ~seen
+        reached = evaluator.successors_of(links.reverse, reached & through if steps else reached) & ~seen
         seen, steps = seen | reached, steps + 1
     return found

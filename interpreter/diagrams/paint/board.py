@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ..layout.geometry import Layout, PlacedSpace
+from ..layout.board_layout import BoardLayout, PlacedSpace
 from ..layout.links import Link, spaces_of
 from ..output import palette
 from ..output.canvas import Canvas, CanvasItem, Primitive, Text, disc
@@ -12,9 +12,9 @@ from ..output.palette import CHANGED, OUTLINE, PAPER, PLAIN_SPACE
 from ..output.text_metrics import text_width
 from .captions import MARGIN, is_captioned, paint_captions
 from .link_routing import LinkRouter, route_colours, space_id
-from .position import VisiblePosition
 from .spaces import SpaceNumber, is_crowded, paint_contents, paint_landings
-from .styles import Looks, SpaceStyle
+from .styles import SpaceStyle, Stylesheet
+from .visible_position import VisiblePosition
 
 _PITCH_RANGE = (50, 110)  # Below the least, text in a space is not legible, so the page grows instead.
 _MAX_HEIGHT = 780
@@ -30,14 +30,16 @@ class Overlay:
     removed: Sequence[Link] = ()
 
 
-def choose_pitch(layout: Layout, max_width: float) -> float:
+def choose_pitch(layout: BoardLayout, max_width: float) -> float:
     """How many points a unit of the layout takes."""
     return max(
         _PITCH_RANGE[0], min(_PITCH_RANGE[1], (max_width - 2 * MARGIN) / layout.width, _MAX_HEIGHT / layout.height)
     )
 
 
-def paint_board(styles: Looks, layout: Layout, pitch: float, position: VisiblePosition, overlay: Overlay) -> Canvas:
+def paint_board(
+    styles: Stylesheet, layout: BoardLayout, pitch: float, position: VisiblePosition, overlay: Overlay
+) -> Canvas:
     router = LinkRouter(layout, pitch)
     spots = [replace(spot, x=spot.x * pitch, y=spot.y * pitch, radius=spot.radius * pitch) for spot in layout.spots]
     space_styles = _space_styles(styles, layout, overlay)
@@ -72,7 +74,7 @@ def paint_board(styles: Looks, layout: Layout, pitch: float, position: VisiblePo
     return framed
 
 
-def _space_styles(styles: Looks, layout: Layout, overlay: Overlay) -> list[SpaceStyle]:
+def _space_styles(styles: Stylesheet, layout: BoardLayout, overlay: Overlay) -> list[SpaceStyle]:
     space_styles = [styles.of_space(space) for space in range(len(layout.spots))]
     if overlay.heat:
         hottest = max(overlay.heat) or 1
@@ -87,10 +89,10 @@ def _space_styles(styles: Looks, layout: Layout, overlay: Overlay) -> list[Space
     return space_styles
 
 
-def _paint_links(styles: Looks, router: LinkRouter, overlay: Overlay) -> Iterator[CanvasItem]:
+def _paint_links(styles: Stylesheet, router: LinkRouter, overlay: Overlay) -> Iterator[CanvasItem]:
     colours = route_colours(styles, router.layout.links)
     if overlay.added or overlay.removed:
-        colours = {route: palette.mixed(colour, PAPER, 0.5) for route, colour in colours.items()}
+        colours = {route: palette.blend_colours(colour, PAPER, 0.5) for route, colour in colours.items()}
     for link in router.layout.links:
         colour = CHANGED if link in overlay.added else colours[link.routes[0]] if link.is_jump else OUTLINE
         yield (arrow := router.arrow(link, colour))
@@ -104,12 +106,12 @@ def space_outline(spot: PlacedSpace, style: SpaceStyle) -> Primitive:
     return Primitive(spot.outline, spot.x, spot.y, 2 * spot.radius, height, style.fills, OUTLINE, 1.1)
 
 
-def _tooltip(styles: Looks, space: int) -> str:
+def _tooltip(styles: Stylesheet, space: int) -> str:
     marks = ", ".join(styles.marks_of(space))
     return styles.rules.board.spaces[space].name + f": {marks}" * bool(marks)
 
 
-def _space_numbers(styles: Looks) -> list[SpaceNumber]:
+def _space_numbers(styles: Stylesheet) -> list[SpaceNumber]:
     board = styles.rules.board
     tags = [SpaceNumber() if space.number is None else SpaceNumber(str(space.number), True) for space in board.spaces]
     for area in board.areas:

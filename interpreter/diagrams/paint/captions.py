@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rulesrun.dsl import ir
 
-from ..layout.geometry import PlacedSpace
+from ..layout.board_layout import PlacedSpace
 from ..layout.links import spaces_of
 from ..layout.placement import Point
 from ..output.canvas import Text
 from ..output.palette import MUTED_INK
 from ..output.text_metrics import text_width, truncate
 from .link_routing import LinkRouter
-from .styles import Looks
+from .styles import Stylesheet
 
 _FONT_SIZE = 11.5
 MARGIN = 20  # Points around the board in which captions may stand.
@@ -20,7 +20,7 @@ MARGIN = 20  # Points around the board in which captions may stand.
 Rectangle = tuple[float, float, float, float]  # Its centre, half its width and half its height, in units.
 
 
-def is_captioned(styles: Looks, area: ir.Area) -> bool:
+def is_captioned(styles: Stylesheet, area: ir.Area) -> bool:
     """Whether an area's spaces go by its name and their index, and not by numbers or labels of their own."""
     spaces = spaces_of(area)
     if area.shape in ("grid", "hex"):
@@ -31,7 +31,7 @@ def is_captioned(styles: Looks, area: ir.Area) -> bool:
     return styles.hint("label", area.name) is not None or not (is_named or (is_numbered and is_alone))
 
 
-def paint_captions(styles: Looks, router: LinkRouter, labels: Mapping[int, str]) -> Iterator[Text]:
+def paint_captions(styles: Stylesheet, router: LinkRouter, labels: Mapping[int, str]) -> Iterator[Text]:
     """Each caption stands in the nearest gap, and is left out if there is none. `labels` are for single spaces."""
     layout, pitch = router.layout, router.pitch
     occupancy = _Occupancy(layout.width, layout.height, MARGIN / pitch)

@@ -5,8 +5,8 @@ from itertools import islice
 
 from rulesrun.dsl import ir
 
-from ...runtime.labels import many, spoken
-from ..layout.geometry import Layout, PlacedSpace
+from ...english import format_count, without_underscores
+from ..layout.board_layout import BoardLayout, PlacedSpace
 from ..output import palette
 from ..output.canvas import (
     Canvas,
@@ -21,15 +21,15 @@ from ..output.canvas import (
     polyline,
     stack,
 )
-from ..output.palette import MUTED_INK, OUTLINE, ink_on
+from ..output.palette import MUTED_INK, OUTLINE, text_colour_on
 from .board import space_outline
 from .link_routing import route_colours
-from .position import Token, VisibleCard, VisiblePosition
+from .pieces_and_cards import paint_card, paint_piece
 from .source_quotes import SourceQuoter, reachable_nodes
 from .spaces import format_landings
-from .styles import Looks, SpaceStyle
+from .styles import SpaceStyle, Stylesheet
 from .symbols import paint_symbol
-from .tokens import paint_card, paint_piece
+from .visible_position import VisibleCard, VisiblePiece, VisiblePosition
 
 _INDENT = 34
 _COLUMN_GAP = 24
@@ -39,7 +39,7 @@ LegendEntry = tuple[list[CanvasItem], str, list[str]]  # A swatch, a name, and w
 
 
 def paint_legend(
-    styles: Looks, layout: Layout, position: VisiblePosition, max_width: float, plain: bool = False
+    styles: Stylesheet, layout: BoardLayout, position: VisiblePosition, max_width: float, plain: bool = False
 ) -> Canvas:
     """Entries without notes share rows, and the rest stand in columns. `plain` leaves the colours out."""
     quoter = SourceQuoter(styles.rules)
@@ -79,25 +79,25 @@ def paint_heat_scale(hottest: float, max_width: float) -> Canvas:
 
 def _swatch(style: SpaceStyle, spot: PlacedSpace, plain: bool) -> list[CanvasItem]:
     style = SpaceStyle((palette.PAPER,), style.symbols) if plain else style
-    glyph = paint_symbol("".join(style.symbols[:1]), 13, 13, 6.5, ink_on(style.fills[0]))
+    glyph = paint_symbol("".join(style.symbols[:1]), 13, 13, 6.5, text_colour_on(style.fills[0]))
     return [space_outline(PlacedSpace(13, 13, 11.5 if spot.outline == "hexagon" else 12, spot.outline), style), *glyph]
 
 
 def _describe_rule(rule: ir.Rule, quoter: SourceQuoter, named: str) -> str:
-    name = spoken(rule.name)
+    name = without_underscores(rule.name)
     head = quoter.line(rule.at)
     guard = f"if {head.partition(' if ')[2]}: " if rule.guard and " if " in head else ""
     return f"{f'Rule {name}: ' * (name.casefold() != named.casefold())}{guard}{quoter.script_text(rule.body)}"
 
 
-def _mark_entries(styles: Looks, layout: Layout, quoter: SourceQuoter, plain: bool) -> Iterator[LegendEntry]:
+def _mark_entries(styles: Stylesheet, layout: BoardLayout, quoter: SourceQuoter, plain: bool) -> Iterator[LegendEntry]:
     rules = styles.rules
     for mark in styles.marks:
         style = styles.of_marks([mark])
         marked = [index for index in range(len(layout.spots)) if mark in styles.marks_of(index)]
         leaving = [link for link in layout.links if link.is_jump and [link.start] == marked]
         jumps = [f"{styles.label(link.routes[0])} to {_space_name(rules, link.end)}" for link in leaving]
-        name = styles.label(mark) or spoken(mark)
+        name = styles.label(mark) or without_underscores(mark)
         effects = [_describe_rule(rule, quoter, name) for rule in rules.rules if mark in styles.triggers[rule.name]]
         is_covered = all(styles.of_space(space).fills != style.fills for space in marked) and not styles.is_colour(mark)
         if style.symbols or not plain:
@@ -125,7 +125,7 @@ def _space_name(rules: ir.Rules, space: int) -> str:
     """A space's number if that is enough to find it by."""
     number = rules.board.spaces[space].number
     is_enough = number is not None and sum(other.number == number for other in rules.board.spaces) == 1
-    return f"space {number}" if is_enough else spoken(rules.board.spaces[space].name)
+    return f"space {number}" if is_enough else without_underscores(rules.board.spaces[space].name)
 
 
 def _follows_route(rules: ir.Rules, rule: ir.Rule, route: str) -> bool:
@@ -134,13 +134,13 @@ def _follows_route(rules: ir.Rules, rule: ir.Rule, route: str) -> bool:
     return any(isinstance(node, ir.Direction) and node.route == route for node in nodes)
 
 
-def _notes(styles: Looks, target: int | str) -> list[str]:
+def _notes(styles: Stylesheet, target: int | str) -> list[str]:
     return [note] if (note := styles.hint("note", target)) else []
 
 
-def _jump_entries(styles: Looks, layout: Layout, quoter: SourceQuoter) -> Iterator[LegendEntry]:
+def _jump_entries(styles: Stylesheet, layout: BoardLayout, quoter: SourceQuoter) -> Iterator[LegendEntry]:
     for route, colour in route_colours(styles, layout.links).items():
-        name = styles.label(route) or spoken(route)
+        name = styles.label(route) or without_underscores(route)
         effects = [
             _describe_rule(rule, quoter, name)
             for rule in styles.rules.rules
@@ -149,7 +149,7 @@ def _jump_entries(styles: Looks, layout: Layout, quoter: SourceQuoter) -> Iterat
         yield [Stroke(polyline([(1, 13), (16, 13)]), colour, 2.8, (25, 13))], name, _notes(styles, route) + effects
 
 
-def _other_rule_entries(styles: Looks, layout: Layout, quoter: SourceQuoter) -> Iterator[LegendEntry]:
+def _other_rule_entries(styles: Stylesheet, layout: BoardLayout, quoter: SourceQuoter) -> Iterator[LegendEntry]:
     """Landing rules that belong to no one mark, space or jump, and the procedures that landing rules call."""
     jumps = route_colours(styles, layout.links)
     for rule in styles.rules.rules:
@@ -163,7 +163,7 @@ def _other_rule_entries(styles: Looks, layout: Layout, quoter: SourceQuoter) -> 
             when = head[head.casefold().find(" when ") + 1 :]
             yield (
                 [Text("§", 13, 9, 15, MUTED_INK, True)],
-                spoken(rule.name),
+                without_underscores(rule.name),
                 [
                     f"{when}: {quoter.script_text(rule.body)}",
                     *(f"({each})" for each in quoter.definitions_used(filter(None, [rule.condition]))),
@@ -180,19 +180,19 @@ def _other_rule_entries(styles: Looks, layout: Layout, quoter: SourceQuoter) -> 
             )
 
 
-def _piece_entries(styles: Looks) -> Iterator[LegendEntry]:
+def _piece_entries(styles: Stylesheet) -> Iterator[LegendEntry]:
     rules = styles.rules
     for kind in rules.pieces:
         for seat in range(1, rules.players + 1) if kind.per_player else [0]:
             for name in [rules.words[word] for word in kind.names] or [""]:
                 owner = f"{styles.seat_name(seat)}'s " if seat else ""
-                words = owner + spoken(name or kind.name) + f" ×{kind.copies}" * (kind.copies > 1)
-                yield paint_piece(styles, Token(seat, kind.name, name), 13, 13, 10.5), words, []
+                words = owner + without_underscores(name or kind.name) + f" ×{kind.copies}" * (kind.copies > 1)
+                yield paint_piece(styles, VisiblePiece(seat, kind.name, name), 13, 13, 10.5), words, []
 
 
-def _counter_and_card_entries(styles: Looks, position: VisiblePosition) -> Iterator[LegendEntry]:
+def _counter_and_card_entries(styles: Stylesheet, position: VisiblePosition) -> Iterator[LegendEntry]:
     rules = styles.rules
-    counters = [spoken(counter.name) for counter in rules.counters if counter.per == ir.SPACE]
+    counters = [without_underscores(counter.name) for counter in rules.counters if counter.per == ir.SPACE]
     if any(position.counts.values()):
         yield (
             [disc(13, 13, 11, palette.PAPER, OUTLINE), Text("#", 13, 13, 13, bold=True)],
@@ -202,16 +202,21 @@ def _counter_and_card_entries(styles: Looks, position: VisiblePosition) -> Itera
     lying = {card for each in position.cards.values() for card in each}
     for kind in rules.cards:
         if VisibleCard(kind.name, None) in lying:
-            faces = [f"{spoken(rules.words[f.word])}{f' ×{f.copies}' * (f.copies > 1)}" for f in kind.faces if f.copies]
-            about = f"{many(sum(face.copies for face in kind.faces), spoken(kind.name))}: {', '.join(faces)}"
+            faces = [
+                f"{without_underscores(rules.words[f.word])}{f' ×{f.copies}' * (f.copies > 1)}"
+                for f in kind.faces
+                if f.copies
+            ]
+            copies = sum(face.copies for face in kind.faces)
+            about = f"{format_count(copies, without_underscores(kind.name))}: {', '.join(faces)}"
             yield (
                 paint_card(styles, VisibleCard(kind.name, None), 13, 13, 24, 24),
-                f"facedown {spoken(kind.name)}",
+                f"facedown {without_underscores(kind.name)}",
                 [about],
             )
         if any(card.kind == kind.name and card.face and not card.faceup for card in lying):
             yield (
                 paint_card(styles, VisibleCard(kind.name, ""), 13, 13, 22, 22),
-                f"facedown {spoken(kind.name)}, seen earlier",
+                f"facedown {without_underscores(kind.name)}, seen earlier",
                 [],
             )

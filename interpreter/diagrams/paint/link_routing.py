@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from ..layout.geometry import Layout, PlacedSpace
+from ..layout.board_layout import BoardLayout, PlacedSpace
 from ..layout.links import Link
 from ..layout.placement import Placement, Point
 from ..output.canvas import Stroke, polyline
-from ..output.palette import OUTLINE, ROAD, strong
-from .styles import Looks
+from ..output.palette import OUTLINE, ROAD, categorical_colour
+from .styles import Stylesheet
 
 # Candidate bulges of an arc, as fractions of its length. The first of the cheapest wins.
 _BULGES = (0.12, -0.12, 0.0, 0.22, -0.22, 0.32, -0.32, 0.42, -0.42)
@@ -21,17 +21,17 @@ def space_id(space: int) -> str:
     return f"space-{space}"
 
 
-def route_colours(styles: Looks, links: Sequence[Link]) -> dict[str, str]:
+def route_colours(styles: Stylesheet, links: Sequence[Link]) -> dict[str, str]:
     """A colour for each route that has jumps."""
     jumping = {link.routes[0] for link in links if link.is_jump}
     names = [route.name for route in styles.rules.routes if route.name in jumping]
-    return {name: styles.colour(name) or strong(place) for place, name in enumerate(names)}
+    return {name: styles.colour(name) or categorical_colour(place) for place, name in enumerate(names)}
 
 
 class LinkRouter:
     """Chooses a polyline for each link, greedily, from a few candidate arcs. `pitch` is the points in a layout unit."""
 
-    def __init__(self, layout: Layout, pitch: float) -> None:
+    def __init__(self, layout: BoardLayout, pitch: float) -> None:
         self.layout = layout
         self.pitch = pitch
         self._placement = Placement({index: (spot.x, spot.y) for index, spot in enumerate(layout.spots)})

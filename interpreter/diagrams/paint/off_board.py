@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from ...runtime.labels import many, spoken
+from ...english import format_count, without_underscores
 from ..output.canvas import Canvas, Primitive, Text, disc, flow, paragraph, stack
 from ..output.palette import BORDER, INK, MUTED_INK, PANEL
-from .position import Holding, VisibleCard
-from .styles import Looks
-from .tokens import paint_card
+from .pieces_and_cards import paint_card
+from .styles import Stylesheet
+from .visible_position import Holding, VisibleCard
 
 _PADDING = 10
 _CARD_SIZE = (46, 56)
 
 
-def paint_holdings(styles: Looks, holdings: Sequence[Holding], max_width: float) -> Canvas:
+def paint_holdings(styles: Stylesheet, holdings: Sequence[Holding], max_width: float) -> Canvas:
     held = [each for each in holdings if each.notes or each.piles]
     across = len(held) if len(held) <= 4 else 3
     width = min(340, (max_width + _PADDING) / max(1, across) - _PADDING)
@@ -29,7 +29,7 @@ def paint_holdings(styles: Looks, holdings: Sequence[Holding], max_width: float)
     return flow(mats, max_width + 1, _PADDING)
 
 
-def paint_card_inventory(styles: Looks, holdings: Sequence[Holding], max_width: float) -> Canvas:
+def paint_card_inventory(styles: Stylesheet, holdings: Sequence[Holding], max_width: float) -> Canvas:
     """Every card in the box, face up, of the kinds that the holdings do not show in full."""
     hidden = {card.kind for each in holdings for _, cards in each.piles for card in cards if card.face is None}
     words = styles.rules.words
@@ -41,7 +41,7 @@ def paint_card_inventory(styles: Looks, holdings: Sequence[Holding], max_width: 
     return stack((_paint_pile(styles, "in the box", cards, max_width) for cards in kinds.values() if cards), 10)
 
 
-def _paint_holding(styles: Looks, holding: Holding, max_width: float) -> Canvas:
+def _paint_holding(styles: Stylesheet, holding: Holding, max_width: float) -> Canvas:
     heading = Canvas(items=[disc(6, 8, 6, styles.seat_colour(holding.seat), INK, 0.8)] if holding.seat else [])
     name = styles.seat_name(holding.seat) if holding.seat else "on the table"
     heading.put(paragraph(name, 12.5, max_width - 18, bold=True, max_lines=1), 18 if holding.seat else 0, 0)
@@ -49,15 +49,23 @@ def _paint_holding(styles: Looks, holding: Holding, max_width: float) -> Canvas:
     return stack([heading, notes, *(_paint_pile(styles, name, cards, max_width) for name, cards in holding.piles)], 5)
 
 
-def _paint_pile(styles: Looks, name: str, cards: Sequence[VisibleCard], max_width: float) -> Canvas:
+def _paint_pile(styles: Stylesheet, name: str, cards: Sequence[VisibleCard], max_width: float) -> Canvas:
     """A long pile shows each run of like cards once, with its length. What would take many rows is listed in words."""
     runs = [(card, len(list(run))) for card, run in groupby(cards)]
     heaps = [(card, 1) for card in cards] if len(cards) <= 6 else runs
-    kind = spoken(cards[0].kind) if cards else ""
-    about = "empty" if not cards else str(len(cards)) if kind in spoken(name) else many(len(cards), kind)
-    heading = paragraph(f"{spoken(name)}: {about}", 11.5, max_width, max_lines=2)
+    kind = without_underscores(cards[0].kind) if cards else ""
+    about = (
+        "empty"
+        if not cards
+        else str(len(cards))
+        if kind in without_underscores(name)
+        else format_count(len(cards), kind)
+    )
+    heading = paragraph(f"{without_underscores(name)}: {about}", 11.5, max_width, max_lines=2)
     if len(heaps) * _CARD_SIZE[0] > 2 * max_width:
-        faces = ", ".join(spoken(card.face or "hidden") + f" ×{count}" * (count > 1) for card, count in runs)
+        faces = ", ".join(
+            without_underscores(card.face or "hidden") + f" ×{count}" * (count > 1) for card, count in runs
+        )
         return stack([heading, paragraph(faces, 11, max_width, MUTED_INK, max_lines=20)], 1)
     shown = []
     for card, count in heaps:

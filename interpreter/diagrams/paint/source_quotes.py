@@ -8,7 +8,7 @@ from typing import get_args
 from rulesrun.dsl import ir
 from rulesrun.dsl.diagnostics import Span
 
-from ...runtime.labels import spoken
+from ...english import without_underscores
 
 _STATEMENT_TYPES = get_args(get_args(ir.Statement)[0])
 _BEFORE_COMMENT = re.compile(r'(?:"(?:\\.|[^"\\])*"?|[^"#])*')
@@ -48,7 +48,7 @@ class SourceQuoter:
         margin = 0
         for raw in self._files.get(at.file, [])[max(0, at.line - 1) :]:
             code = _BEFORE_COMMENT.match(raw)
-            words = spoken(" ".join(code[0].split())) if code else ""
+            words = without_underscores(" ".join(code[0].split())) if code else ""
             depth = len(raw) - len(raw.lstrip())
             if not words:
                 continue

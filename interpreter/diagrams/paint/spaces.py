@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..layout.geometry import PlacedSpace
+from ..layout.board_layout import PlacedSpace
 from ..output.canvas import CanvasItem, Text, disc
-from ..output.palette import INK, OUTLINE, PAPER, ink_on
+from ..output.palette import INK, OUTLINE, PAPER, text_colour_on
 from ..output.text_metrics import fit_font_size, truncate
-from .position import Token, VisibleCard, VisiblePosition
-from .styles import Looks, SpaceStyle
+from .pieces_and_cards import paint_card, paint_pieces
+from .styles import SpaceStyle, Stylesheet
 from .symbols import paint_symbol
-from .tokens import paint_card, paint_pieces
+from .visible_position import VisibleCard, VisiblePiece, VisiblePosition
 
 _LARGE_RADIUS = 34  # The radius, in points, from which a space holds pieces and two lines of text.
 
@@ -23,11 +23,11 @@ class SpaceNumber(NamedTuple):
 
 
 def paint_contents(
-    styles: Looks, position: VisiblePosition, space: int, spot: PlacedSpace, style: SpaceStyle, tag: SpaceNumber
+    styles: Stylesheet, position: VisiblePosition, space: int, spot: PlacedSpace, style: SpaceStyle, tag: SpaceNumber
 ) -> Iterator[CanvasItem]:
     pieces, cards = position.pieces.get(space, ()), position.cards.get(space, ())
     counts = " ".join(position.counts.get(space, ()))
-    ink = ink_on(style.fills[0])
+    ink = text_colour_on(style.fills[0])
     if len(style.fills) > 1:
         yield disc(spot.x, spot.y, 0.84 * spot.radius, PAPER)
         ink = INK
@@ -39,7 +39,7 @@ def paint_contents(
         yield from _paint_empty(spot, style, tag, ink)
 
 
-def is_crowded(pieces: Sequence[Token]) -> bool:
+def is_crowded(pieces: Sequence[VisiblePiece]) -> bool:
     """Whether pieces leave no room for a space's label."""
     return len(set(pieces)) > 4
 
@@ -69,7 +69,7 @@ def _paint_empty(spot: PlacedSpace, style: SpaceStyle, tag: SpaceNumber, ink: st
 
 
 def _paint_with_cards(
-    styles: Looks, spot: PlacedSpace, cards: Sequence[VisibleCard], pieces: Sequence[Token], counts: str
+    styles: Stylesheet, spot: PlacedSpace, cards: Sequence[VisibleCard], pieces: Sequence[VisiblePiece], counts: str
 ) -> Iterator[CanvasItem]:
     x, y, r = spot.x, spot.y, spot.radius
     side = (1.65 if spot.outline == "square" else 1.45) * r / (1 + 0.3 * (len(cards) - 1))
@@ -85,12 +85,12 @@ def _paint_with_cards(
 
 
 def _paint_with_pieces(
-    styles: Looks,
+    styles: Stylesheet,
     spot: PlacedSpace,
     style: SpaceStyle,
     tag: SpaceNumber,
     ink: str,
-    pieces: Sequence[Token],
+    pieces: Sequence[VisiblePiece],
     counts: str,
 ) -> Iterator[CanvasItem]:
     """The more there is on a space, the less of its own text is kept."""
@@ -114,7 +114,7 @@ def _paint_with_pieces(
 
 def paint_landings(spot: PlacedSpace, style: SpaceStyle, tag: str, landings: float) -> Iterator[CanvasItem]:
     x, y, r = spot.x, spot.y, spot.radius
-    ink = ink_on(style.fills[0])
+    ink = text_colour_on(style.fills[0])
     yield from _fit_text(tag, x, y - 0.58 * r, min(12, max(8, 0.32 * r)), r, ink)
     yield from _fit_text(format_landings(landings), x, y, min(20, 0.5 * r), 1.6 * r, ink, bold=True)
     yield from _paint_symbols(style, x, y + 0.58 * r, 0.2 * r, ink)

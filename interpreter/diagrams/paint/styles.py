@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from rulesrun.dsl import ir
 from rulesrun.dsl.ir.drawing import COLOURS, SYMBOLS, Aspect
 
-from ...runtime.labels import spoken
-from ..output.palette import PAPER, PLAIN_SPACE, mixed, strong, tint
+from ...english import without_underscores
+from ..output.palette import PAPER, PLAIN_SPACE, blend_colours, categorical_colour, tint
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class SpaceStyle:
     label: str = ""
 
 
-class Looks:
+class Stylesheet:
     """The colours, symbols and labels of one game. `triggers` has the marks and spaces that trigger each rule."""
 
     def __init__(self, rules: ir.Rules) -> None:
@@ -45,7 +45,9 @@ class Looks:
             if not all(self._has_special_mark(each, special) for each in group):
                 chosen = self.hint("symbol", group[0])
                 glyph = next(free, None) or str(group[0])[:2] if chosen is None else chosen
-                self._special |= {each: (glyph, tint(strong(index))) for each in group if each not in self._special}
+                self._special |= {
+                    each: (glyph, tint(categorical_colour(index))) for each in group if each not in self._special
+                }
 
     def _has_special_mark(self, target: int | str, special: list[str]) -> bool:
         return isinstance(target, int) and any(mark in special for mark in self.marks_of(target))
@@ -55,7 +57,7 @@ class Looks:
 
     def label(self, name: str) -> str:
         hinted = self.hint("label", name)
-        return spoken(name) if hinted is None else hinted
+        return without_underscores(name) if hinted is None else hinted
 
     def is_colour(self, word: str) -> bool:
         return word.casefold() in COLOURS or word in self.seats
@@ -63,14 +65,14 @@ class Looks:
     def colour(self, word: str) -> str | None:
         """The colour that a word has by a hint, by its own name, or as a seat's."""
         known = self.hint("colour", word) or COLOURS.get(word.casefold())
-        return known or (strong(self.seats.index(word)) if word in self.seats else None)
+        return known or (categorical_colour(self.seats.index(word)) if word in self.seats else None)
 
     def seat_colour(self, seat: int) -> str:
         """Seats count from 1."""
-        return (self.colour(self.seats[seat - 1]) if self.seats else None) or strong(seat - 1)
+        return (self.colour(self.seats[seat - 1]) if self.seats else None) or categorical_colour(seat - 1)
 
     def seat_name(self, seat: int) -> str:
-        return spoken(self.seats[seat - 1]) if self.seats else f"player {seat}"
+        return without_underscores(self.seats[seat - 1]) if self.seats else f"player {seat}"
 
     def marks_of(self, space: int) -> list[str]:
         return [self.rules.words[mark] for mark in self.rules.board.spaces[space].marks]
@@ -79,7 +81,10 @@ class Looks:
         colours = [mark for mark in marks if self.is_colour(mark)]
         special = [mark for mark in marks if mark in self._special]
         # A seat's spaces are paler than its pieces, which must stand out on them.
-        fills = [mixed(self.colour(mark) or PLAIN_SPACE, PAPER, 0.4 if self._has_seat_marks else 0) for mark in colours]
+        fills = [
+            blend_colours(self.colour(mark) or PLAIN_SPACE, PAPER, 0.4 if self._has_seat_marks else 0)
+            for mark in colours
+        ]
         fills = fills or [self.colour(mark) or self._special[mark][1] for mark in special]
         fills = fills or [colour for mark in marks if (colour := self.colour(mark))]
         glyphs = (self._special[mark][0] if mark in special else self.hint("symbol", mark) for mark in marks)

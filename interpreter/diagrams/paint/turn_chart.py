@@ -7,7 +7,7 @@ from typing import assert_never
 from rulesrun.dsl import ir
 from rulesrun.dsl.diagnostics import Span
 
-from ...runtime.labels import spoken
+from ...english import without_underscores
 from ..output.canvas import Canvas, Primitive, Text, flow, paragraph, stack
 from ..output.palette import CHANGED, MUTED_INK, OUTLINE
 from ..output.text_metrics import text_width
@@ -88,7 +88,7 @@ class _FlowchartBuilder:
         rules = [
             rule for rule in self.rules.rules if rule.event == event and (not rule.piece or rule.piece.type == piece)
         ]
-        names = ", ".join(spoken(rule.name) for rule in rules)
+        names = ", ".join(without_underscores(rule.name) for rule in rules)
         return [text_box("rule", [f"{'landing may set off' if piece else 'rules'}: {names}"])] if rules else []
 
     def step(self, role: BoxRole, at: Span) -> BoxText:

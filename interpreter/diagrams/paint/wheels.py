@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from rulesrun.dsl import ir
 
-from ...runtime.labels import many, spoken
+from ...english import format_count, without_underscores
 from ..output.canvas import (
     LINE_HEIGHT,
     Canvas,
@@ -22,9 +22,9 @@ from ..output.canvas import (
     polyline,
     stack,
 )
-from ..output.palette import CHANGED, INK, MUTED_INK, OUTLINE, PAPER, ink_on, strong, tint
+from ..output.palette import CHANGED, INK, MUTED_INK, OUTLINE, PAPER, categorical_colour, text_colour_on, tint
 from ..output.text_metrics import fit_font_size, text_width, truncate, wrap
-from .styles import Looks
+from .styles import Stylesheet
 
 _MAX_SECTORS = 48
 _MAX_FACES = 120
@@ -35,7 +35,7 @@ OutcomeLabel = tuple[str, str]  # What an outcome says, and its colour.
 
 
 def paint_wheels(
-    styles: Looks, max_width: float, showing: Mapping[str, int] | None = None, changed: Collection[str] = ()
+    styles: Stylesheet, max_width: float, showing: Mapping[str, int] | None = None, changed: Collection[str] = ()
 ) -> Iterator[Canvas]:
     """A canvas for each die, spinner and wheel. `showing` has the index of the picture that each wheel is on."""
     for spinner in styles.rules.spinners:
@@ -44,7 +44,7 @@ def paint_wheels(
         shares = [Fraction(outcome.weight, total) for outcome in spinner.outcomes]
         is_even = len(set(shares)) == 1
         about = (
-            f"{many(len(sides), 'outcome')}, each {_format_chance(shares[0])}"
+            f"{format_count(len(sides), 'outcome')}, each {_format_chance(shares[0])}"
             if is_even
             else "each outcome with its chance"
         )
@@ -54,7 +54,9 @@ def paint_wheels(
             if is_round
             else _paint_faces(sides, [*map(_format_chance, shares)], max_width)
         )
-        yield _add_title(spoken(spinner.name), f"a {spinner.shape}: {about}", body, spinner.name in changed)
+        yield _add_title(
+            without_underscores(spinner.name), f"a {spinner.shape}: {about}", body, spinner.name in changed
+        )
     for wheel in styles.rules.wheels:
         sides = [_outcome_label(styles, wheel.columns, picture) for picture in wheel.pictures]
         now = (showing or {}).get(wheel.name, 0)
@@ -65,18 +67,21 @@ def paint_wheels(
             if in_a_row
             else _paint_cycle(sides, now)
         )
-        yield _add_title(spoken(wheel.name), about, body, wheel.name in changed)
+        yield _add_title(without_underscores(wheel.name), about, body, wheel.name in changed)
 
 
-def _outcome_label(styles: Looks, columns: Sequence[ir.Type], outcome: ir.Outcome) -> OutcomeLabel:
+def _outcome_label(styles: Stylesheet, columns: Sequence[ir.Type], outcome: ir.Outcome) -> OutcomeLabel:
     values = list(zip(columns, outcome.values, strict=True))
     words = [styles.rules.words[value] for column, value in values if column != ir.NUMBER]
-    said = [str(value) if column == ir.NUMBER else spoken(styles.rules.words[value]) for column, value in values]
+    said = [
+        str(value) if column == ir.NUMBER else without_underscores(styles.rules.words[value])
+        for column, value in values
+    ]
     colours = [
         colour for word in sorted(words, key=lambda word: not styles.is_colour(word)) if (colour := styles.colour(word))
     ]
     colours += (
-        tint(strong(kind.names.index(v)))
+        tint(categorical_colour(kind.names.index(v)))
         for kind in styles.rules.pieces
         for c, v in values
         if c != ir.NUMBER and v in kind.names
@@ -112,7 +117,9 @@ def _paint_faces(sides: list[OutcomeLabel], notes: list[str], max_width: float) 
         if all(each.isdigit() and int(each) in _PIPS for each, _ in sides):
             face.add(*(disc(20 + int(pip) % 3 * 16, 15 + int(pip) // 3 * 16, 5, INK) for pip in _PIPS[int(text)]))
         else:
-            face.add(*_fit_text(text, 36, 31, 26 if text.lstrip("-").isdigit() else 14, 54, ink_on(colour or PAPER)))
+            face.add(
+                *_fit_text(text, 36, 31, 26 if text.lstrip("-").isdigit() else 14, 54, text_colour_on(colour or PAPER))
+            )
         face.add(Text(note, 36, 72, fit_font_size(note, 10.5, 72), MUTED_INK))
         faces.append(face)
     more = f"and {len(sides) - _MAX_FACES:,} more" if len(sides) > _MAX_FACES else ""
@@ -128,7 +135,7 @@ def _paint_spinner(sides: list[OutcomeLabel], shares: list[Fraction], is_even: b
     radius = 125 if len(sides) <= 12 else 165
     edges = [0.0, *map(float, accumulate(shares))]
     middles = [edge + float(share) / 2 for edge, share in zip(edges, shares, strict=False)]
-    fills = [colour or tint(strong(place)) for place, (_, colour) in enumerate(sides)]
+    fills = [colour or tint(categorical_colour(place)) for place, (_, colour) in enumerate(sides)]
     fits_inside = min(shares) >= Fraction(1, 10)
     texts = [
         truncate(text, 11.5, 110) + f"  {_format_chance(share)}" * (not is_even)
@@ -152,9 +159,9 @@ def _paint_spinner(sides: list[OutcomeLabel], shares: list[Fraction], is_even: b
         return pie
     for (text, _), fill, share, middle in zip(sides, fills, shares, middles, strict=True):
         x, y = _polar_point(centre, 0.66 * radius, middle)
-        pie.add(*_fit_text(text, x, y - 7 * (not is_even), 22 if text.isdigit() else 14, 56, ink_on(fill)))
+        pie.add(*_fit_text(text, x, y - 7 * (not is_even), 22 if text.isdigit() else 14, 56, text_colour_on(fill)))
         if not is_even:
-            pie.add(Text(str(share), x, y + 15, 10.5, ink_on(fill)))
+            pie.add(Text(str(share), x, y + 15, 10.5, text_colour_on(fill)))
     return pie
 
 
@@ -190,5 +197,5 @@ def _paint_cycle(sides: list[OutcomeLabel], now: int) -> Canvas:
         x, y = _polar_point(centre, radius, turn)
         cycle.add(Stroke(polyline(arc), MUTED_INK, 1.2, _polar_point(centre, radius, end)))
         cycle.add(disc(x, y, size, colour or PAPER, INK if place == now else OUTLINE, 3.5 if place == now else 1))
-        cycle.add(*_fit_text(text, x, y, 13, 1.75 * size, ink_on(colour or PAPER)))
+        cycle.add(*_fit_text(text, x, y, 13, 1.75 * size, text_colour_on(colour or PAPER)))
     return cycle

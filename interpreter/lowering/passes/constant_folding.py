@@ -10,9 +10,9 @@ from collections.abc import Container
 from contextlib import suppress
 from typing import NamedTuple
 
-from ...core.evaluate import Evaluator, Faulted, Function
+from ...core.evaluator import Evaluator, FaultError, Function
 from ...core.expressions import Expr, Field
-from ...core.program import Branch, Emit, Jump, NewTurn, Program, Store, Tick
+from ...core.program import Branch, CountStep, Emit, Jump, NewTurn, Program, Store
 from .cfg import back_edges
 
 MAX_WORK = 50_000  # Nodes of expressions and statements: a few hundredths of a second, and fewer than STEP_LIMIT.
@@ -39,7 +39,7 @@ def fold_setup(program: Program, observed: Container[int]) -> FoldedSetup:
 
     def evaluate(expr: Expr) -> int:
         nonlocal work
-        work += expr.size + expr.work // 16
+        work += expr.size + expr.cost // 16
         if work > MAX_WORK:
             raise _StopFolding
         if id(expr) not in functions:
@@ -50,7 +50,7 @@ def fold_setup(program: Program, observed: Container[int]) -> FoldedSetup:
         return FoldedSetup(number, {f: tuple(cells[evaluator.place(f) :][: len(f.initial)]) for f in fields}, steps)
 
     found = snapshot()
-    with suppress(_StopFolding, Faulted):
+    with suppress(_StopFolding, FaultError):
         while work <= MAX_WORK:
             if number > found.block and not any(header < number <= latch for latch, header in loops):
                 found = snapshot()
@@ -61,7 +61,7 @@ def fold_setup(program: Program, observed: Container[int]) -> FoldedSetup:
                 if isinstance(statement, Store):
                     place = evaluator.place(statement.field) + evaluate(statement.index)
                     cells[place] = evaluate(statement.value)
-                steps += isinstance(statement, Tick)
+                steps += isinstance(statement, CountStep)
             work += 1 + len(block.statements)
             match block.exit:
                 case Jump(to):

@@ -11,9 +11,9 @@ from dataclasses import replace
 
 from ...core.algebra import let, op
 from ...core.expressions import Const, Expr, Links
-from ...core.filters import strands
-from ...core.program import Group, Stop
-from ...core.sets import only_if, spread
+from ...core.filters import as_walk_terms
+from ...core.program import ActionGroup, Stop
+from ...core.sets import only_if, walk_ends
 
 
 def fuse_levels(stop: Stop, max_links: int) -> Stop:
@@ -23,14 +23,14 @@ def fuse_levels(stop: Stop, max_links: int) -> Stop:
 
 def has_fork(choices: tuple[Links, ...]) -> bool:
     """Whether any of some links leads from one thing to several."""
-    return any(ends & ends - 1 for links in choices for ends in links.onward)
+    return any(ends & ends - 1 for links in choices for ends in links.successors)
 
 
-def _fuse(group: Group, max_links: int) -> Group:
+def _fuse(group: ActionGroup, max_links: int) -> ActionGroup:
     if len(group.levels) != 2:
         return group
     (start, starts), (end, ends) = group.levels
-    found = strands(ends, start) if ends.width == starts.width <= 64 and not ends.faults else None
+    found = as_walk_terms(ends, start) if ends.width == starts.width <= 64 and not ends.faults else None
     if not found or len(found) > 1:
         return group
     ((when, walk, mask),) = found
@@ -38,7 +38,7 @@ def _fuse(group: Group, max_links: int) -> Group:
         return group
     if has_fork(walk.links):
         return group
-    back = spread(tuple(each.reverse for each in walk.links), walk.which, mask, walk.through, walk.least, walk.least)
+    back = walk_ends(tuple(each.reverse for each in walk.links), walk.which, mask, walk.through, walk.least, walk.least)
     target = op("first", ends, high=ends.width - 1)
 
     def bind_end(expr: Expr) -> Expr:

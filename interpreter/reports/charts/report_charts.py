@@ -9,9 +9,9 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ...diagrams.output import palette
-from ...simulation.results import Lengths
+from ...simulation.results import LengthStatistics
 from ..prose.numbers import format_percent
-from ..statistics.figures import Estimate
+from ..statistics.estimates import Estimate
 from .style import BASE_COLOUR, MAIN_COLOUR, export_figure, fit_label, new_figure
 
 _WIDTH, _BINS = 4.2, 40
@@ -58,7 +58,7 @@ def plot_shares(bars: Sequence[ShareBar], even: float | None = None, top: float 
         return export_figure(figure, "svg").decode()
 
 
-def plot_lengths(lengths: Lengths, base: Lengths | None) -> str:
+def plot_lengths(lengths: LengthStatistics, base: LengthStatistics | None) -> str:
     """The longest hundredth is left off, so that a thin tail does not squeeze the rest."""
     shown = [each for each in (lengths, base) if each and each.histogram]
     low, high = min(each.histogram[0][0] for each in shown), max(each.percentiles[99] for each in shown)

@@ -10,11 +10,11 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from ...diagrams.output import palette
-from ...runtime.command_line import spelt
-from ..prose.rows import Row, summary
-from ..statistics.figures import Method, OptionValue, Side
-from ..statistics.sweep_settings import value_in
-from ..statistics.targets import Target
+from ...runtime.command_line import format_option_value
+from ..prose.rows import MeasureRow, summary_rows
+from ..statistics.estimates import GameSummary, Method, OptionValue
+from ..statistics.targets import SweepTarget
+from ..sweep_settings import setting_value
 from .style import export_figure, fit_label, new_figure
 
 _UNITS = {"share": " (% of games)", "points": " (points)", "number": ""}
@@ -22,18 +22,29 @@ _MAX_TICKS = 12
 
 
 def plot_sweep(
-    sides: Sequence[Side], vary: Mapping[str, Sequence[OptionValue]], target: Target | None, method: Method, format: str
+    sides: Sequence[GameSummary],
+    vary: Mapping[str, Sequence[OptionValue]],
+    target: SweepTarget | None,
+    method: Method,
+    format: str,
 ) -> bytes:
     """Of two things varied, the one with more values runs along the bottom, and the other has a line for each."""
     along, *across = sorted(vary, key=lambda name: -len(vary[name]))
-    rows = [row for row in summary(sides, target.measure if target else None) if any(row.figures)]
+    rows = [row for row in summary_rows(sides, target.measure if target else None) if any(row.figures)]
     with new_figure(6.8, 1.9 * len(rows) + 1) as figure:
         panels = figure.subplots(len(rows), sharex=True, squeeze=False)[:, 0]
         for axes, row in zip(panels, rows, strict=True):
             for line, value in enumerate(vary[across[0]] if across else [0]):
-                places = [n for n, side in enumerate(sides) if not across or value_in(side, across[0]) == value]
-                xs = {place: _x_position(value_in(sides[place], along), vary[along]) for place in places}
-                _plot_series(axes, row, xs, palette.strong(line), fit_label(spelt(value)), _is_numeric(vary[along]))
+                places = [n for n, side in enumerate(sides) if not across or setting_value(side, across[0]) == value]
+                xs = {place: _x_position(setting_value(sides[place], along), vary[along]) for place in places}
+                _plot_series(
+                    axes,
+                    row,
+                    xs,
+                    palette.categorical_colour(line),
+                    fit_label(format_option_value(value)),
+                    _is_numeric(vary[along]),
+                )
             axes.set_title(fit_label(row.label, 300) + _UNITS[row.unit])
             axes.grid(axis="y")
             axes.axhline(0, color=palette.BORDER, linewidth=0.8)  # With 0 in view, noise does not look like a trend.
@@ -52,7 +63,7 @@ def plot_sweep(
         return export_figure(figure, format)
 
 
-def _plot_series(axes: Axes, row: Row, xs: Mapping[int, float], colour: str, name: str, joined: bool) -> None:
+def _plot_series(axes: Axes, row: MeasureRow, xs: Mapping[int, float], colour: str, name: str, joined: bool) -> None:
     places = sorted(xs, key=xs.__getitem__)
     figures = [row.figures[place] for place in places]
     values = [each.value * row.scale if each else math.nan for each in figures]
@@ -67,7 +78,8 @@ def _label_x_axis(axes: Axes, name: str, values: Sequence[OptionValue]) -> None:
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     else:
         axes.set_xticks(
-            [_x_position(value, values) for value in values], [fit_label(spelt(value), 70) for value in values]
+            [_x_position(value, values) for value in values],
+            [fit_label(format_option_value(value), 70) for value in values],
         )
     if not _is_numeric(values):
         axes.set_xlim(-0.5, len(values) - 0.5)

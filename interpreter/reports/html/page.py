@@ -10,9 +10,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from ...diagrams.drawing import rules_with_all_routes
 from ...diagrams.output.text_metrics import printable
 from ...diagrams.variant_changes import diff_variant
-from ...runtime.command_line import spelt
+from ...english import capitalise, format_count, without_underscores
+from ...runtime.command_line import format_option_value
 from ...runtime.game import Game
-from ...runtime.labels import capitalised, many, spoken
 from ..prose import numbers, rows
 from ..prose.findings import (
     ReportFinding,
@@ -23,7 +23,7 @@ from ..prose.findings import (
     stalls_finding,
 )
 from ..prose.skill_finding import describe_bot, skill_finding
-from ..statistics.figures import Method
+from ..statistics.estimates import Method
 from ..statistics.game_profile import GameProfile
 from .pictures import ReportPictures
 
@@ -45,7 +45,9 @@ def render_page(
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    environment.filters.update(spoken=spoken, capitalised=capitalised, spelt=spelt, percent=numbers.format_percent)
+    environment.filters.update(
+        spoken=without_underscores, capitalised=capitalise, spelt=format_option_value, percent=numbers.format_percent
+    )
     game = games[-1]
     profiles = [base, profile] if base else [profile]
     sides = [each.side for each in profiles]
@@ -58,8 +60,8 @@ def render_page(
         rules=game.rules,
         by_topic={finding.topic: finding for finding in findings},
         changes=diff_variant(rules_with_all_routes(game), rules_with_all_routes(games[0])).sentences if base else (),
-        outcomes=[row for row in rows.outcomes(sides) if not row.is_idle],
-        firings=list(rows.firings(sides)),
+        outcomes=[row for row in rows.outcome_rows(sides) if not row.never_happens],
+        firings=list(rows.rule_rows(sides)),
         pictures=ReportPictures(profile, base, games),
         findings=findings,
         fairness_finding=fairness_finding,
@@ -68,7 +70,7 @@ def render_page(
         pieces_finding=pieces_finding,
         stalls_finding=stalls_finding,
         skill_finding=skill_finding,
-        many=many,
+        many=format_count,
         numbers=numbers,
         describe_bot=describe_bot,
         file_name=lambda file: Path(file).name,

@@ -11,9 +11,9 @@ from markupsafe import Markup, escape
 from ...diagrams.drawing import draw, rules_with_all_routes
 from ...diagrams.output.text_metrics import printable
 from ...diagrams.pages import board_page
-from ...diagrams.paint.position import VisiblePosition
+from ...diagrams.paint.visible_position import VisiblePosition
+from ...english import without_underscores
 from ...runtime.game import Game
-from ...runtime.labels import spoken
 from ..charts.report_charts import ShareBar, plot_lengths, plot_shares
 from ..prose import numbers
 from ..statistics.game_profile import GameProfile, SeatBalance
@@ -51,7 +51,9 @@ class ReportPictures:
         before = {skill.bot: skill.win_share for skill in self._base.skills} if self._base else {}
         names = {"random": "Guessing", SEARCH_BOT: "Looking ahead"}
         bars = [
-            ShareBar(names.get(skill.bot, f"“{spoken(skill.bot)}”"), skill.win_share, before.get(skill.bot))
+            ShareBar(
+                names.get(skill.bot, f"“{without_underscores(skill.bot)}”"), skill.win_share, before.get(skill.bot)
+            )
             for skill in self._profile.skills
         ]
         return self._bars(bars, top=1)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ...runtime.labels import capitalised, listed, many, spoken
-from ..statistics.figures import Contender, Difference, Estimate, Side
+from ...english import capitalise, format_count, join_with_and, without_underscores
+from ..statistics.estimates import Contender, Difference, Estimate, GameSummary
 from .numbers import (
     describe_seat,
     format_amount,
@@ -44,28 +44,28 @@ def win_share_gap(seats: Sequence[Contender]) -> float:
     return max(shares) - min(shares)
 
 
-def describe_difference(base: Side, side: Side, more: Sequence[str] = ()) -> str:
+def describe_difference(base: GameSummary, side: GameSummary, more: Sequence[str] = ()) -> str:
     """Length and seats come first, changed or not; the rest only if it changed. `more` are further findings."""
     outcomes = [*_ending_clauses(base, side), *_payoff_clauses(base, side), *_bot_clauses(base, side)]
     headline = [side.turns, side.edge, *(seat.win_share for seat in side.seats)]
     if outcomes or any(map(significant_change, headline)) or side.players != base.players:
         clauses = [_length_clause(base, side), *_seat_clauses(base, side), *outcomes]
-        sentences = [capitalised("; ".join(clauses)) + ".", *more]
+        sentences = [capitalise("; ".join(clauses)) + ".", *more]
     else:
         sentences = [*more, _describe_no_difference(base, side, bool(more))]
     if side.players != base.players:
-        sentences.append(f"That is for {many(side.players, 'player')} against {base.players}.")
+        sentences.append(f"That is for {format_count(side.players, 'player')} against {base.players}.")
     return " ".join(sentences)
 
 
-def _describe_no_difference(base: Side, side: Side, has_more: bool) -> str:
+def _describe_no_difference(base: GameSummary, side: GameSummary, has_more: bool) -> str:
     figures = (side.draws, side.losses, side.unfinished, *(seat.win_share for seat in side.seats))
     bound = max(estimate.change.bound for estimate in figures if estimate.change)
     rules = [] if has_more else list(_rule_clauses(base, side))
     if len(rules) > _MAX_NAMED:
         rules[_MAX_NAMED:] = [f"{len(rules) - _MAX_NAMED} more differ"]
     subject = " in length or in the players' chances" if rules or has_more else ""
-    but = f" Among the rules, {listed(rules)}." if rules else ""
+    but = f" Among the rules, {join_with_and(rules)}." if rules else ""
     if not bound:
         return f"There is no difference{subject or ' in length, in results or in how often rules fire'}.{but}"
     points = f"{format_upper_bound(100 * bound, 'point')} of any share"
@@ -75,7 +75,7 @@ def _describe_no_difference(base: Side, side: Side, has_more: bool) -> str:
     return f"No difference found{subject}, to within {turns} and {points}.{but}"
 
 
-def _length_clause(base: Side, side: Side) -> str:
+def _length_clause(base: GameSummary, side: GameSummary) -> str:
     if not (base.turns and side.turns and side.turns.change):
         return "too few games finish to compare their length"
     change, games = side.turns.change, "finished games" if base.unfinished.value or side.unfinished.value else "games"
@@ -95,7 +95,7 @@ def _length_clause(base: Side, side: Side) -> str:
     return f"{games} are {min(ratio, 0.99):.0%} {way} {span}"
 
 
-def _seat_clauses(base: Side, side: Side) -> Iterator[str]:
+def _seat_clauses(base: GameSummary, side: GameSummary) -> Iterator[str]:
     if not (base.edge or side.edge):
         yield from _cooperative_clauses(base, side)
         return
@@ -122,7 +122,7 @@ def _seat_clauses(base: Side, side: Side) -> Iterator[str]:
         yield describe_unchanged("the first seat's edge", edge.bound)
 
 
-def _cooperative_clauses(base: Side, side: Side) -> Iterator[str]:
+def _cooperative_clauses(base: GameSummary, side: GameSummary) -> Iterator[str]:
     """A game for one, or for all on one side."""
     before, after = base.seats[0].win_share, side.seats[0].win_share
     if significant_change(after):
@@ -131,7 +131,7 @@ def _cooperative_clauses(base: Side, side: Side) -> Iterator[str]:
         yield describe_unchanged("the chance of winning", after.change.bound)
 
 
-def _ending_clauses(base: Side, side: Side) -> Iterator[str]:
+def _ending_clauses(base: GameSummary, side: GameSummary) -> Iterator[str]:
     if significant_change(side.draws):
         yield describe_share_change("games are drawn", base.draws, side.draws)
     if significant_change(side.losses) and (base.edge or side.edge or not significant_change(side.seats[0].win_share)):
@@ -141,7 +141,7 @@ def _ending_clauses(base: Side, side: Side) -> Iterator[str]:
         yield f"{after} of games never finish ({before} before)"
 
 
-def _payoff_clauses(base: Side, side: Side) -> Iterator[str]:
+def _payoff_clauses(base: GameSummary, side: GameSummary) -> Iterator[str]:
     for seat, (before, after) in enumerate(zip(base.seats, side.seats, strict=False)):
         if before.payoff and after.payoff and significant_change(after.payoff):
             yield "{}'s mean payoff goes from {} to {}".format(
@@ -150,23 +150,23 @@ def _payoff_clauses(base: Side, side: Side) -> Iterator[str]:
             return
 
 
-def _bot_clauses(base: Side, side: Side) -> Iterator[str]:
+def _bot_clauses(base: GameSummary, side: GameSummary) -> Iterator[str]:
     for before, after in zip(base.bots, side.bots, strict=False):
         if significant_change(after.win_share) and len({bot.name for bot in side.bots}) > 1:
-            yield describe_share_change(f"{spoken(after.name)} wins", before.win_share, after.win_share)
+            yield describe_share_change(f"{without_underscores(after.name)} wins", before.win_share, after.win_share)
             return
 
 
-def _rule_clauses(base: Side, side: Side) -> Iterator[str]:
+def _rule_clauses(base: GameSummary, side: GameSummary) -> Iterator[str]:
     before = {rule.name: rule.per_game.value for rule in base.rules}
     for rule in side.rules:
-        name, rate, was = spoken(rule.name), rule.per_game.value, before.pop(rule.name, None)
+        name, rate, was = without_underscores(rule.name), rule.per_game.value, before.pop(rule.name, None)
         if was is None:
             yield f"“{name}” is new and {'fires ' + format_rate(rate) if rate else 'never fired'}"
         elif significant_change(rule.per_game):
             span = "({} to {} times a game)".format(*format_pair(was, rate))
             yield f"“{name}” fires {'more' if rate > was else 'less'} often {span}"
-    yield from (f"“{spoken(name)}” is gone" for name in before)
+    yield from (f"“{without_underscores(name)}” is gone" for name in before)
 
 
 def describe_share_change(happens: str, before: Estimate, after: Estimate) -> str:

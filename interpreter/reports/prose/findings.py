@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import comb
 from typing import Literal
 
-from ...runtime.labels import capitalised, listed, many, spoken
+from ...english import capitalise, format_count, join_with_and, without_underscores
 from ..statistics.game_profile import GameProfile, SeatBalance, StrategyPlay
 from ..statistics.significance import share_difference, share_range
 from .differences import SLIGHT_GAP, SLIGHT_SHARE
@@ -60,7 +60,7 @@ def fairness_finding(seating: SeatBalance) -> ReportFinding:
         return ReportFinding("seats", "Fair" if gap.bound < _FAIR_GAP else doubtful, detail)
     best, worst = shares.index(max(shares)), shares.index(min(shares))
     least, most = format_share_pair(shares[worst], shares[best])
-    detail = f"{capitalised(describe_seat(best))} wins {most} of games, and {describe_seat(worst)} {least}"
+    detail = f"{capitalise(describe_seat(best))} wins {most} of games, and {describe_seat(worst)} {least}"
     if gap.value < SLIGHT_GAP:
         return ReportFinding("seats", "Almost fair", f"{detail}: a real gap, but too small to notice.")
     return ReportFinding(
@@ -73,9 +73,7 @@ def seats_finding(profile: GameProfile) -> ReportFinding:
     own = next(each for each in profile.seatings if each.players == profile.side.players)
     finding, side = fairness_finding(own), profile.side
     more = (
-        [f"{capitalised(format_percent(side.draws.value))} of games are drawn."]
-        if 0.005 <= side.draws.value < 1
-        else []
+        [f"{capitalise(format_percent(side.draws.value))} of games are drawn."] if 0.005 <= side.draws.value < 1 else []
     )
     if payoff := side.seats[0].payoff:
         whose = "The first seat's" if side.edge else "The"
@@ -83,7 +81,7 @@ def seats_finding(profile: GameProfile) -> ReportFinding:
     floor = own.gap.value + SLIGHT_SHARE if own.gap else SLIGHT_SHARE
     rivalries = [each for each in profile.seatings if each.gap]
     if rivalries and not own.gap:
-        more.append(_fairness_when(f"With {many(rivalries[0].players, 'player')}", rivalries[0]))
+        more.append(_fairness_when(f"With {format_count(rivalries[0].players, 'player')}", rivalries[0]))
     elif worse := [each.players for each in rivalries if each.gap and each.gap.interval[0] > floor]:
         more.append(f"The seats are less even with {_join_with_or(worse)} players.")
     answer, practised = finding.answer, profile.practised
@@ -99,19 +97,21 @@ def length_finding(profile: GameProfile) -> ReportFinding:
     if not (side.turns and lengths.percentiles):
         return ReportFinding("length", "Length unknown", "Too few games finished to say how long one takes.", True)
     if lengths.min == lengths.max:
-        return ReportFinding("length", many(lengths.percentiles[50], "turn"), "Every finished game was just that long.")
+        return ReportFinding(
+            "length", format_count(lengths.percentiles[50], "turn"), "Every finished game was just that long."
+        )
     each = f"Each player has about {format_amount(side.turns.value / side.players, 'turn')}. " * (side.players > 1)
     low, high = lengths.percentiles[5], lengths.percentiles[95]
-    span = f"from {low:,} to {many(high, 'turn')}" if low < high else many(low, "turn")
+    span = f"from {low:,} to {format_count(high, 'turn')}" if low < high else format_count(low, "turn")
     games = "finished games" if side.unfinished.value else "games"
     usual = f"nine {games} in ten take {span}"
-    answer, detail = f"About {format_amount(side.turns.value, 'turn')}", f"{each}{capitalised(usual)}."
+    answer, detail = f"About {format_amount(side.turns.value, 'turn')}", f"{each}{capitalise(usual)}."
     practised = profile.practised
     if practised and practised.turns and practised.seating.unfinished.value < _FAIR_GAP:
         low_ratio, high_ratio = (end / (side.turns.value or 1) for end in practised.turns.interval)
         if high_ratio < 1 / _NOTABLE_RATIO or low_ratio > _NOTABLE_RATIO:
             answer += f" by guessing, {format_number(practised.turns.value)} with a plan"
-            detail = f"By guessing, {usual}. The plan is the “{spoken(practised.bot)}” strategy."
+            detail = f"By guessing, {usual}. The plan is the “{without_underscores(practised.bot)}” strategy."
     return ReportFinding("length", answer, detail)
 
 
@@ -138,17 +138,17 @@ def pieces_finding(profile: GameProfile, games: int) -> ReportFinding | None:
         detail = f"None was found to make the winning move more often: any gap is {format_share_bound(gap.bound)}."
         return ReportFinding("pieces", "No piece stands out", detail)
     least, most = format_share_pair(shares[-1], shares[0])
-    detail = f"{capitalised(best.name)} makes the winning move in {most} of games, and {worst.name} in {least}"
+    detail = f"{capitalise(best.name)} makes the winning move in {most} of games, and {worst.name} in {least}"
     if gap.value < SLIGHT_SHARE:
         return ReportFinding("pieces", "The pieces are almost even", f"{detail}: a real gap, but too small to notice.")
     is_alone = share_difference(shares[0], shares[1], games, tests).found
-    answer = f"{capitalised(best.name)} wins most often" if is_alone else "Some pieces win more often"
+    answer = f"{capitalise(best.name)} wins most often" if is_alone else "Some pieces win more often"
     return ReportFinding("pieces", answer, f"{detail}.", True)
 
 
 def rules_finding(profile: GameProfile, games: int) -> ReportFinding | None:
     """How often the rules fire. `games` is 0 if the rates are exact."""
-    rates = {f"“{spoken(rule.name)}”": rule.per_game.value for rule in profile.side.rules}
+    rates = {f"“{without_underscores(rule.name)}”": rule.per_game.value for rule in profile.side.rules}
     if not rates:
         return None
     idle = [name for name, rate in rates.items() if rate < 1e-12]
@@ -157,7 +157,7 @@ def rules_finding(profile: GameProfile, games: int) -> ReportFinding | None:
         least = min(rates, key=rates.__getitem__)
         subject = f"The least used, {least}," if len(rates) > 1 else f"The only one, {least},"
         return ReportFinding("rules", "Every rule gets used", f"{subject} fires {format_rate(rates[least])}.")
-    never = f"never fired in {many(games, 'game')}" if games else f"never fire{'s' * (len(idle) == 1)}"
+    never = f"never fired in {format_count(games, 'game')}" if games else f"never fire{'s' * (len(idle) == 1)}"
     detail = "; ".join(
         [*([f"{_list_first_few(idle)} {never}"] if idle else []), *([_list_first_few(rare)] if rare else [])]
     )
@@ -186,7 +186,7 @@ def stalls_finding(profile: GameProfile, games: int) -> ReportFinding:
 
 
 def describe_strategy_play(practised: StrategyPlay, players: int) -> str:
-    return f"With {'everybody on ' * (players > 1)}the “{spoken(practised.bot)}” strategy"
+    return f"With {'everybody on ' * (players > 1)}the “{without_underscores(practised.bot)}” strategy"
 
 
 def _fairness_when(when: str, seating: SeatBalance) -> str:
@@ -195,8 +195,10 @@ def _fairness_when(when: str, seating: SeatBalance) -> str:
 
 
 def _join_with_or(counts: list[int]) -> str:
-    return listed(map(str, counts)).replace(" and ", " or ")
+    return join_with_and(map(str, counts)).replace(" and ", " or ")
 
 
 def _list_first_few(items: list[str]) -> str:
-    return listed(items if len(items) <= _MAX_NAMED else [*items[:_MAX_NAMED], f"{len(items) - _MAX_NAMED} more"])
+    return join_with_and(
+        items if len(items) <= _MAX_NAMED else [*items[:_MAX_NAMED], f"{len(items) - _MAX_NAMED} more"]
+    )

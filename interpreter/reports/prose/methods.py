@@ -5,11 +5,11 @@ from __future__ import annotations
 import shlex
 from collections.abc import Iterable, Mapping
 
-from ...runtime.command_line import file_of, flags
-from ...runtime.labels import listed, many
+from ...english import format_count, join_with_and
+from ...runtime.bot_specs import bot_name
+from ...runtime.command_line import file_for_command, game_flags
 from ...simulation.jobs import Job
-from ...simulation.lineup import name_of
-from ..statistics.figures import Method, OptionValue
+from ..statistics.estimates import Method, OptionValue
 from ..statistics.game_profiler import ProfiledGames
 from ..statistics.sample_size import MIN_GAMES, SampleBudget, SampleSize
 from ..statistics.skill import SEARCH_BOT
@@ -18,18 +18,18 @@ from ..statistics.skill import SEARCH_BOT
 def setting_flags(job: Job, players: int | None, options: Mapping[str, OptionValue]) -> list[str]:
     """The flags for the players, options and bots. Random bots are the default, so they are left out."""
     bots = bot_names(job)
-    return flags(players, options, [] if set(bots) == {"random"} else bots)
+    return game_flags(players, options, [] if set(bots) == {"random"} else bots)
 
 
 def bot_names(job: Job) -> list[str]:
-    return [name_of(bot) for bot in job.bots]
+    return [bot_name(bot) for bot in job.bots]
 
 
 def describe_play(job: Job) -> str:
     """`random play`, `play by loyal and random`."""
     names = list(dict.fromkeys(bot_names(job)))
     moved = ", moved one seat on in each game" * job.rotate
-    return "random play" if names == ["random"] else f"play by {listed(names)}{moved}"
+    return "random play" if names == ["random"] else f"play by {join_with_and(names)}{moved}"
 
 
 def explain_sample_size(sample: SampleSize, budget: SampleBudget) -> str:
@@ -42,8 +42,8 @@ def explain_sample_size(sample: SampleSize, budget: SampleBudget) -> str:
             return f": enough to put shares within about {points} and length within {budget.precision / 2:g}%"
         case "seconds":
             if sample.games < 2 * MIN_GAMES:
-                return f": very few, as these games are slow for a limit of {many(budget.seconds, 'second')}"
-            return f": as many as fit in about {many(budget.seconds, 'second')}"
+                return f": very few, as these games are slow for a limit of {format_count(budget.seconds, 'second')}"
+            return f": as many as fit in about {format_count(budget.seconds, 'second')}"
 
 
 def comparison_method(job: Job, sample: SampleSize | None, budget: SampleBudget, words: Iterable[str]) -> Method:
@@ -66,9 +66,14 @@ def report_method(profiled: ProfiledGames, searched: int) -> Method:
         why = explain_sample_size(profiled.search_sample_size, profiled.search_budget)
         text += f" The bot that looks ahead is {SEARCH_BOT}, and it played {searched:,} games{why}."
     if profiled.exact:
-        whose = f"For {many(job.game.players, 'player')}"
+        whose = f"For {format_count(job.game.players, 'player')}"
         text += f" {whose}, win shares, mean length and the use of rules are exact, found by solving every position."
-    words = [file_of(job.game), *setting_flags(job, job.game.players, job.game.asked), "--games", str(sample.games)]
+    words = [
+        file_for_command(job.game),
+        *setting_flags(job, job.game.players, job.game.explicit_options),
+        "--games",
+        str(sample.games),
+    ]
     words += ["--search-games", str(searched)] * any(profile.skills for profile in profiled.profiles)
     command = shlex.join(["rulesrun", "report", *words, "--seed", str(job.seed)])
     return Method(profiled.exact, sample.games, job.seed, tuple(bot_names(job)), sample.chosen_by, text, command)

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from ...runtime.labels import spoken
-from ..statistics.figures import Contender, Estimate, Side
+from ...english import without_underscores
+from ..statistics.estimates import Contender, Estimate, GameSummary
 from .numbers import decimal_places, format_percent
 
 Unit = Literal["share", "points", "number"]
 
 
-class Row(NamedTuple):
+class MeasureRow(NamedTuple):
     """One measure in each of some games. `measure` and `subject` are for programs, and `label` for people."""
 
     measure: str
@@ -22,7 +22,7 @@ class Row(NamedTuple):
     figures: Sequence[Estimate | None]
 
     @property
-    def is_idle(self) -> bool:
+    def never_happens(self) -> bool:
         """Whether the row is a kind of ending that none of the games has."""
         return self.measure in ("draws", "losses", "unfinished") and not any(f and f.value for f in self.figures)
 
@@ -72,45 +72,47 @@ class Row(NamedTuple):
         return f"{value * self.scale:{'+' * (self.unit == 'points')}z,.{self._places}f}"
 
 
-def outcomes(sides: Sequence[Side]) -> Iterator[Row]:
+def outcome_rows(sides: Sequence[GameSummary]) -> Iterator[MeasureRow]:
     """Length, who wins and how else games end."""
-    yield Row("turns", None, "Turns", "number", [side.turns for side in sides])
+    yield MeasureRow("turns", None, "Turns", "number", [side.turns for side in sides])
     if any(side.edge for side in sides):
         yield from _contender_rows([side.seats for side in sides], "")
-        yield Row("edge", None, "First seat's edge", "points", [side.edge for side in sides])
+        yield MeasureRow("edge", None, "First seat's edge", "points", [side.edge for side in sides])
     else:
-        yield Row("win_share", 1, "Won", "share", [side.seats[0].win_share for side in sides])
+        yield MeasureRow("win_share", 1, "Won", "share", [side.seats[0].win_share for side in sides])
         yield from (row for row in _contender_rows([side.seats for side in sides], "") if row.measure == "payoff")
     yield from _contender_rows([side.bots for side in sides], "bot_")
-    yield Row("draws", None, "Drawn", "share", [side.draws for side in sides])
-    yield Row("losses", None, "Lost by all", "share", [side.losses for side in sides])
-    yield Row("unfinished", None, "Unfinished", "share", [side.unfinished for side in sides])
+    yield MeasureRow("draws", None, "Drawn", "share", [side.draws for side in sides])
+    yield MeasureRow("losses", None, "Lost by all", "share", [side.losses for side in sides])
+    yield MeasureRow("unfinished", None, "Unfinished", "share", [side.unfinished for side in sides])
 
 
-def summary(sides: Sequence[Side], wanted: str | None = None) -> Iterator[Row]:
+def summary_rows(sides: Sequence[GameSummary], wanted: str | None = None) -> Iterator[MeasureRow]:
     """The main outcome rows, for the first seat and bot only. The measure `wanted` is always included."""
     cooperative = not any(side.edge for side in sides)
-    for row in outcomes(sides):
-        is_dull = row.is_idle or (cooperative and row.measure == "losses")
+    for row in outcome_rows(sides):
+        is_dull = row.never_happens or (cooperative and row.measure == "losses")
         is_dull |= row.measure == "win_share" and all(f and f.value > 1 - 1e-9 for f in row.figures)
         if row.subject in (None, 1) and (row.measure == wanted or not is_dull):
             yield row
 
 
-def firings(sides: Sequence[Side]) -> Iterator[Row]:
+def rule_rows(sides: Sequence[GameSummary]) -> Iterator[MeasureRow]:
     """How often each rule of any of the games fires in a game."""
     rates = [{rule.name: rule.per_game for rule in side.rules} for side in sides]
     for name in dict.fromkeys(name for each in rates for name in each):
-        yield Row("rule", name, spoken(name), "number", [each.get(name) for each in rates])
+        yield MeasureRow("rule", name, without_underscores(name), "number", [each.get(name) for each in rates])
 
 
-def _contender_rows(tables: Sequence[Sequence[Contender]], prefix: str) -> Iterator[Row]:
+def _contender_rows(tables: Sequence[Sequence[Contender]], prefix: str) -> Iterator[MeasureRow]:
     largest = max(tables, key=len)
-    names = [spoken(each.name) if prefix else f"Seat {place}" for place, each in enumerate(largest, 1)]
+    names = [without_underscores(each.name) if prefix else f"Seat {place}" for place, each in enumerate(largest, 1)]
     names = [f"{name} {place}" if names.count(name) > 1 else name for place, name in enumerate(names, 1)]
     places = [[table[place] if place < len(table) else None for table in tables] for place in range(len(largest))]
     for place, (name, sitters) in enumerate(zip(names, places, strict=True), 1):
-        yield Row(f"{prefix}win_share", place, f"{name} wins", "share", [s.win_share if s else None for s in sitters])
+        yield MeasureRow(
+            f"{prefix}win_share", place, f"{name} wins", "share", [s.win_share if s else None for s in sitters]
+        )
     for place, (name, sitters) in enumerate(zip(names, places, strict=True), 1):
         if any(payoffs := [sitter.payoff if sitter else None for sitter in sitters]):
-            yield Row(f"{prefix}payoff", place, f"{name} payoff", "number", payoffs)
+            yield MeasureRow(f"{prefix}payoff", place, f"{name} payoff", "number", payoffs)

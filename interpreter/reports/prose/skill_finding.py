@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...runtime.labels import capitalised, spoken
+from ...english import capitalise, without_underscores
 from ..statistics.game_profile import GameProfile
 from ..statistics.skill import SEARCH_BOT, Skill
 from .differences import significant_change
@@ -14,7 +14,9 @@ _SOME_SKILL, _MUCH_SKILL = 0.2, 0.7
 
 
 def describe_bot(bot: str) -> str:
-    return {"random": "random play", SEARCH_BOT: "a bot that looks ahead"}.get(bot, f"the “{spoken(bot)}” strategy")
+    return {"random": "random play", SEARCH_BOT: "a bot that looks ahead"}.get(
+        bot, f"the “{without_underscores(bot)}” strategy"
+    )
 
 
 def skill_finding(profile: GameProfile) -> ReportFinding:
@@ -55,7 +57,7 @@ def _gain_in_wins(profile: GameProfile, random: Skill, bots: list[Skill]) -> tup
     )
     before, after = format_share_pair(usual, best.win_share.value)
     where = " against players who guess" * bool(profile.side.edge)
-    return answer, f"{capitalised(describe_bot(best.bot))} wins {after} of games{where}; guessing wins {before}."
+    return answer, f"{capitalise(describe_bot(best.bot))} wins {after} of games{where}; guessing wins {before}."
 
 
 def _gain_in_score_or_speed(profile: GameProfile, random: Skill, bots: list[Skill]) -> tuple[str, str] | None:
@@ -63,7 +65,7 @@ def _gain_in_score_or_speed(profile: GameProfile, random: Skill, bots: list[Skil
     for bot in sorted(bots, key=lambda bot: -bot.payoff.interval[0] if bot.payoff else 0):
         if bot.payoff and random.payoff and (change := significant_change(bot.payoff)) and change.value > 0:
             before, after = format_pair(random.payoff.value, bot.payoff.value)
-            who = capitalised(describe_bot(bot.bot))
+            who = capitalise(describe_bot(bot.bot))
             return "Skill shows in the score", f"{who} has a mean payoff of {after}; guessing gets {before}."
     for bot in sorted(bots, key=lambda bot: bot.turns.interval[1] if bot.turns else 0):
         is_race = not profile.side.edge and bot.win_share.value > 0.99
@@ -71,7 +73,7 @@ def _gain_in_score_or_speed(profile: GameProfile, random: Skill, bots: list[Skil
             before, after = format_pair(random.turns.value, bot.turns.value)
             return (
                 "Skill wins sooner",
-                f"{capitalised(describe_bot(bot.bot))} needs {after} turns; guessing, {before}.",
+                f"{capitalise(describe_bot(bot.bot))} needs {after} turns; guessing, {before}.",
             )
     return None
 

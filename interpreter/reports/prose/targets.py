@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...runtime.labels import listed
-from ..statistics.figures import Side
-from ..statistics.targets import TARGET_MEASURES
-from ..statistics.targets import Target as Target  # MOVED
+from ...english import join_with_and
+from ..statistics.estimates import GameSummary
+from ..statistics.targets import TARGET_MEASURES, SweepTarget
 from .numbers import format_amount, format_number, format_percent
 
 _MAX_NAMED = 4
 
 
-def describe_target(target: Target, sides: Sequence[Side]) -> str:
+def describe_target(target: SweepTarget, sides: Sequence[GameSummary]) -> str:
     aim = _describe_value(target.measure, target.value, 6)
     figure = next((TARGET_MEASURES[target.measure](side) for side in sides if side.name == target.closest), None)
     if figure is None:
@@ -23,7 +22,7 @@ def describe_target(target: Target, sides: Sequence[Side]) -> str:
     text = f"Closest to {aim} is {best}." if target.in_range else f"No setting reaches {aim}; the closest is {best}."
     if len(target.rivals) > _MAX_NAMED:
         return f"{text} {len(target.rivals)} other settings may be as close."
-    return f"{text} {listed(target.rivals)} may be as close." if target.rivals else text
+    return f"{text} {join_with_and(target.rivals)} may be as close." if target.rivals else text
 
 
 def _describe_value(measure: str, value: float, figures: int) -> str:

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
-from ...runtime.labels import capitalised, spoken
-from ..statistics.figures import Estimate, Side
+from ...english import capitalise, without_underscores
+from ..statistics.estimates import Estimate, GameSummary
 from .differences import SLIGHT_GAP, SLIGHT_LENGTH, bound_clause, describe_unchanged, significant_change
 from .numbers import describe_seat, format_pair, format_share_pair, format_upper_bound
 
-Selector = Callable[[Side], Estimate | None]
+Selector = Callable[[GameSummary], Estimate | None]
 
 
-def describe_trends(sides: Sequence[Side]) -> str:
+def describe_trends(sides: Sequence[GameSummary]) -> str:
     """The range of each measure that changes significantly, from its least to its most."""
     length, seats, others = _length_clause(sides), _seat_clause(sides), list(_other_clauses(sides))
     # Between tables of different sizes only the edge is compared, so no more than that can be said to be alike.
     if length or seats or others or len({side.players for side in sides}) > 1:
         clauses = [length or _unchanged_clause(sides, "length"), seats or _unchanged_clause(sides, "seats"), *others]
-        return capitalised("; ".join(filter(None, clauses)) or "too few games finish to tell the settings apart") + "."
+        return capitalise("; ".join(filter(None, clauses)) or "too few games finish to tell the settings apart") + "."
     shares = [each for side in sides for each in (side.draws, side.unfinished, *(s.win_share for s in side.seats))]
     bound, turns = _largest_bound(shares), _largest_bound([side.turns for side in sides])
     rules = " Some rules do fire more or less often." * any(
@@ -33,7 +33,7 @@ def describe_trends(sides: Sequence[Side]) -> str:
     return f"No difference found in length or in the players' chances, to within {limits}.{rules}"
 
 
-def _length_clause(sides: Sequence[Side]) -> str:
+def _length_clause(sides: Sequence[GameSummary]) -> str:
     if not (ends := _extremes(sides, lambda side: side.turns)):
         return ""
     (low, least), (high, most) = ends
@@ -44,7 +44,7 @@ def _length_clause(sides: Sequence[Side]) -> str:
     )
 
 
-def _seat_clause(sides: Sequence[Side]) -> str:
+def _seat_clause(sides: Sequence[GameSummary]) -> str:
     if not any(side.edge for side in sides):
         return _share_clause(sides, "the game is won in", lambda side: side.seats[0].win_share)
     if ends := _extremes(sides, lambda side: side.edge):
@@ -58,7 +58,7 @@ def _seat_clause(sides: Sequence[Side]) -> str:
     return ""
 
 
-def _other_clauses(sides: Sequence[Side]) -> Iterator[str]:
+def _other_clauses(sides: Sequence[GameSummary]) -> Iterator[str]:
     clauses = [
         _share_clause(sides, "draws are", lambda side: side.draws),
         _share_clause(sides, "everybody loses", lambda side: side.losses) * any(side.edge for side in sides),
@@ -66,7 +66,9 @@ def _other_clauses(sides: Sequence[Side]) -> Iterator[str]:
     ]
     if len({bot.name for bot in sides[0].bots}) > 1:
         clauses.append(
-            _share_clause(sides, f"{spoken(sides[0].bots[0].name)} wins", lambda side: side.bots[0].win_share)
+            _share_clause(
+                sides, f"{without_underscores(sides[0].bots[0].name)} wins", lambda side: side.bots[0].win_share
+            )
         )
     if ends := _extremes(sides, lambda side: side.seats[0].payoff):
         (low, least), (high, most) = ends
@@ -75,7 +77,7 @@ def _other_clauses(sides: Sequence[Side]) -> Iterator[str]:
     return filter(None, clauses)
 
 
-def _unchanged_clause(sides: Sequence[Side], what: str) -> str:
+def _unchanged_clause(sides: Sequence[GameSummary], what: str) -> str:
     figures = [side.turns if what == "length" else side.edge for side in sides]
     if not any(estimate and estimate.change for estimate in figures):
         return ""
@@ -85,14 +87,14 @@ def _unchanged_clause(sides: Sequence[Side], what: str) -> str:
     return describe_unchanged("the first seat's edge", _largest_bound(figures))
 
 
-def _share_clause(sides: Sequence[Side], happens: str, pick: Selector) -> str:
+def _share_clause(sides: Sequence[GameSummary], happens: str, pick: Selector) -> str:
     if not (ends := _extremes(sides, pick)):
         return ""
     (low, least), (high, most) = ends
     return "{} {} of games ({}) to {} ({})".format(happens, *_interleave(format_share_pair(low, high), least, most))
 
 
-def _extremes(sides: Sequence[Side], pick: Selector) -> tuple[tuple[float, str], tuple[float, str]] | None:
+def _extremes(sides: Sequence[GameSummary], pick: Selector) -> tuple[tuple[float, str], tuple[float, str]] | None:
     """The least and the most of a measure, each with its setting; None unless some setting changes it significantly."""
     values = [(estimate.value, side.name) for side in sides if (estimate := pick(side))]
     if len(values) < 2 or not any(significant_change(pick(side)) for side in sides):

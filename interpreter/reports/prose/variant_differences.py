@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...runtime.labels import capitalised
+from ...english import capitalise
 from ..statistics.game_profile import GameProfile
 from ..statistics.significance import unpaired_difference
 from .differences import describe_difference, describe_share_change, significant_change
@@ -30,7 +30,7 @@ def _piece_difference(base: GameProfile, variant: GameProfile, games: int) -> st
     if not moved:
         return ""
     name, old, new = max(moved, key=lambda each: abs(each[2].value - each[1].value))
-    return f"{describe_share_change(f'{capitalised(name)} makes the winning move', old, new)}."
+    return f"{describe_share_change(f'{capitalise(name)} makes the winning move', old, new)}."
 
 
 def _skill_difference(base: GameProfile, variant: GameProfile) -> str:
@@ -39,7 +39,7 @@ def _skill_difference(base: GameProfile, variant: GameProfile) -> str:
     for old, new in pairs:
         if unpaired_difference(new.win_share, old.win_share, new.games, len(pairs)).found:
             wins = f"{describe_bot(new.bot)} {'beats players who guess' if variant.side.edge else 'wins'}"
-            return f"{capitalised(describe_share_change(wins, old.win_share, new.win_share))}."
+            return f"{capitalise(describe_share_change(wins, old.win_share, new.win_share))}."
     return ""
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from rulesrun.dsl.diagnostics import RulesError
 
 from ...simulation.jobs import Job
-from .figures import Difference, Estimate
+from .estimates import Difference, Estimate
 from .paired_runs import Estimates, is_comparable
 from .sample_matrix import Measure
 

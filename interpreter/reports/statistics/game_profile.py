@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from ...english import without_underscores
 from ...runtime.game import Game
-from ...runtime.labels import spoken
 from ...runtime.tallies import Tally
 from ...simulation.intervals import share_interval
-from ...simulation.results import Lengths
-from .figures import Contender, Difference, Estimate, Side
+from ...simulation.results import LengthStatistics
+from .estimates import Contender, Difference, Estimate, GameSummary
 from .skill import Skill
 
 
@@ -45,9 +45,9 @@ class GameProfile:
     where there are no choices.
     """
 
-    side: Side
+    side: GameSummary
     seatings: tuple[SeatBalance, ...]
-    lengths: Lengths
+    lengths: LengthStatistics
     practised: StrategyPlay | None
     has_luck: bool
     skills: tuple[Skill, ...]
@@ -67,10 +67,10 @@ def winning_pieces(game: Game, tally: Tally) -> tuple[Contender, ...]:
     """The pieces of each kind that has several names and ever lands last in a won game, the most successful first."""
     wins: Counter[str] = Counter()
     for (kind, code), count in sorted(tally.finishers.items()):
-        names, name = game.layout.pieces[kind].kind.names, game.layout.piece(kind, code)[0].name
+        names, name = game.layout.pieces[kind].kind.names, game.layout.decode_piece(kind, code)[0].name
         if len(names) > 1 and name is not None:
             wins.update({game.rules.words[word]: count * (word == name) for word in names})
     return tuple(
-        Contender(spoken(name), Estimate(count / tally.games, share_interval(count, tally.games)), None)
+        Contender(without_underscores(name), Estimate(count / tally.games, share_interval(count, tally.games)), None)
         for name, count in wins.most_common()
     )

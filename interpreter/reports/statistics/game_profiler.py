@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import comb
 
+from ...runtime.bot_specs import Bot, Bots
 from ...runtime.game import Game
 from ...simulation.batches import Progress, Run, Workers
 from ...simulation.jobs import Job
-from ...simulation.lineup import Bot, Bots, lineup
+from ...simulation.lineup import resolve_lineup
 from ...simulation.results import summarise
+from .estimates import GameSummary
 from .exact import exact_estimates
-from .figures import Side
 from .game_profile import GameProfile, SeatBalance, StrategyPlay, mean_landings, winning_pieces
 from .measurement import WATCH_RECORDS, is_cooperative, solve_all, summarise_game, summarise_games
 from .paired_runs import PairedRuns, play_all
@@ -59,7 +60,7 @@ class _GameProfiler:
         if strategies and is_random:
             self.strategy_runs = PairedRuns([Job(game, seed, strategies[0], watch=WATCH_RECORDS)], reduced=True)
         self.search = PairedRuns([skill_job(game, seed, SEARCH_BOT, cooperative)]) if probe.choices else None
-        self.solved: dict[int, Side] = {}
+        self.solved: dict[int, GameSummary] = {}
         self.played: dict[int, PairedRuns] = {}
 
     def add_other_player_counts(self, try_solving: bool) -> None:
@@ -77,7 +78,7 @@ class _GameProfiler:
     def all_runs(self) -> list[PairedRuns]:
         return [*self.played.values(), *self.skill_runs.values(), *filter(None, [self.random, self.strategy_runs])]
 
-    def profile(self, side: Side, is_exact: bool, main: PairedRuns, place: int) -> GameProfile:
+    def profile(self, side: GameSummary, is_exact: bool, main: PairedRuns, place: int) -> GameProfile:
         game, tally = self.game, main.tallies[place]
         tables = [(side, is_exact), *((each, True) for each in self.solved.values())]
         tables += [(self._summarise(runs), False) for runs in self.played.values()]
@@ -107,7 +108,7 @@ class _GameProfiler:
         counts = [*self.game.rules.player_counts, *[self.game.players] * bool(self.strategy_runs)]
         return sum(comb(players, 2) for players in counts)
 
-    def _skills(self, side: Side, games: int) -> tuple[Skill, ...]:
+    def _skills(self, side: GameSummary, games: int) -> tuple[Skill, ...]:
         if not self.search:
             return ()
         random = (
@@ -121,7 +122,7 @@ class _GameProfiler:
             skill_over_random(self._summarise(runs), bot, runs.games, random, tests) for bot, runs in skill_runs.items()
         )
 
-    def _summarise(self, runs: PairedRuns) -> Side:
+    def _summarise(self, runs: PairedRuns) -> GameSummary:
         return summarise_game(self.name, runs.jobs[0], runs.estimates(0))
 
     def _job(self, game: Game, main: bool = False) -> Job:
@@ -142,7 +143,7 @@ def profile_games(
     progress: Progress | None,
 ) -> ProfiledGames:
     """Profile the games, given by name. The last is the one reported on."""
-    seat_bots = lineup([*games.values()][-1], bots)
+    seat_bots = resolve_lineup([*games.values()][-1], bots)
     profilers = [_GameProfiler(game, name, seat_bots, seed, workers) for name, game in games.items()]
     main = PairedRuns([profiler.job for profiler in profilers])
     exact_values = solve_all(main.jobs, progress)
@@ -169,6 +170,6 @@ def profile_games(
     )
 
 
-def _seat_balance(side: Side, games: int, tests: int) -> SeatBalance:
+def _seat_balance(side: GameSummary, games: int, tests: int) -> SeatBalance:
     gap = share_range([seat.win_share.value for seat in side.seats], games, tests) if side.edge else None
     return SeatBalance(side.players, not games, side.seats, gap, side.unfinished)

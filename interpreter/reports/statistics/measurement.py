@@ -6,18 +6,18 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ...runtime.tallies import Tally, Watch
+from ...runtime.bot_specs import bot_name
+from ...runtime.tallies import Tally, TallySpec
 from ...simulation.batches import Progress, Run, Workers
 from ...simulation.jobs import Job
-from ...simulation.lineup import name_of
 from ...simulation.results import summarise
+from .estimates import Contender, GameSummary, RuleRate
 from .exact import MAX_POSITIONS, MAX_TOTAL_POSITIONS, exact_estimates, with_exact_differences
-from .figures import Contender, RuleRate, Side
 from .paired_runs import Estimates, PairedRuns, play_all
 from .sample_matrix import Measure, MeasureKind
 from .sample_size import SampleBudget, SampleSize, choose_sample_size
 
-WATCH_RECORDS = Watch(events=frozenset({"rule"}), records=True)
+WATCH_RECORDS = TallySpec(events=frozenset({"rule"}), records=True)
 DEFAULT_BUDGET = SampleBudget(None, precision=1, seconds=10)
 
 
@@ -25,7 +25,7 @@ DEFAULT_BUDGET = SampleBudget(None, precision=1, seconds=10)
 class Measurement:
     """`sample_size` is None if the values are exact."""
 
-    sides: tuple[Side, ...]
+    sides: tuple[GameSummary, ...]
     sample_size: SampleSize | None
 
 
@@ -62,7 +62,7 @@ def solve_all(jobs: Sequence[Job], progress: Progress | None) -> list[Estimates]
 
 def summarise_games(
     names: Sequence[str], jobs: Sequence[Job], source: PairedRuns | Sequence[Estimates]
-) -> tuple[Side, ...]:
+) -> tuple[GameSummary, ...]:
     """A summary of each job, from simulated games or from exact values. The first is the base."""
     if isinstance(source, PairedRuns):
         base, *others = map(summarise_game, names, jobs, map(source.estimates, range(len(jobs))), source.tallies)
@@ -77,7 +77,7 @@ def is_cooperative(shares: Sequence[float], won: float, payoffs: Sequence[float]
     return alike and all(math.isclose(share, won, abs_tol=1e-9) for share in shares)
 
 
-def _drop_incomparable(side: Side, base: Side) -> Side:
+def _drop_incomparable(side: GameSummary, base: GameSummary) -> GameSummary:
     """Remove the differences that mean nothing, because the games differ in their players or in being cooperative."""
     if side.edge and not base.edge:
         side = replace(side, edge=replace(side.edge, change=None))
@@ -87,7 +87,7 @@ def _drop_incomparable(side: Side, base: Side) -> Side:
     return side
 
 
-def summarise_game(name: str, job: Job, estimates: Estimates, tally: Tally | None = None) -> Side:
+def summarise_game(name: str, job: Job, estimates: Estimates, tally: Tally | None = None) -> GameSummary:
     game, seats = job.game, range(job.game.players)
 
     def contenders(names: Sequence[str], win: MeasureKind, payoff: MeasureKind) -> tuple[Contender, ...]:
@@ -98,17 +98,17 @@ def summarise_game(name: str, job: Job, estimates: Estimates, tally: Tally | Non
 
     draws, losses, unfinished = (estimates[Measure(kind)] for kind in ("draws", "losses", "unfinished"))
     won = 1 - draws.value - losses.value - unfinished.value
-    seat_results = contenders([game.words.player(seat) for seat in seats], "win", "payoff")
+    seat_results = contenders([game.labels.player(seat) for seat in seats], "win", "payoff")
     payoffs = [seat.payoff.value for seat in seat_results if seat.payoff]
     cooperative = is_cooperative([seat.win_share.value for seat in seat_results], won, payoffs)
     stalls = summarise(job, Run(tally, 0)).stalls if tally and tally.unfinished else ()
-    return Side(
+    return GameSummary(
         name,
         game.title,
         game.players,
         game.options,
         seat_results,
-        contenders([name_of(bot) for bot in job.bots if job.rotate], "bot_win", "bot_payoff"),
+        contenders([bot_name(bot) for bot in job.bots if job.rotate], "bot_win", "bot_payoff"),
         None if cooperative else estimates.get(Measure("edge")),
         draws,
         losses,

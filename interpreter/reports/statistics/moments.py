@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...simulation.intervals import share_interval
-from .figures import Difference, Estimate
+from .estimates import Difference, Estimate
 from .sample_matrix import ALL, FINISHED, MEAN_KINDS, RIVALS, SHARE_KINDS, FloatArray, Measure, SampleMatrix
 from .significance import margin_of_error
 

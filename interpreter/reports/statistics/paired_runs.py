@@ -11,7 +11,7 @@ from dataclasses import replace
 from ...runtime.tallies import Tally
 from ...simulation.batches import Progress, Workers
 from ...simulation.jobs import Job
-from .figures import Estimate
+from .estimates import Estimate
 from .moments import Moments
 from .sample_matrix import Measure, SampleMatrix
 
@@ -76,7 +76,7 @@ class PairedRuns:
                 if not index:
                     base_rows = rows
                 moments.add(rows, base_rows)
-                self.tallies[index] += replace(run.tally, pages=[])
+                self.tallies[index] += replace(run.tally, record_chunks=[])
                 self.seconds += run.seconds
             self.games += count
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...runtime.tallies import Records
+from ...runtime.tallies import GameRecords
 from ...simulation.jobs import Job
 
 FloatArray = NDArray[np.float64]
@@ -46,7 +46,7 @@ class SampleMatrix:
         """The shift subtracted from each value, so that the variance of large payoffs does not suffer cancellation."""
         return self._origins.get(measure, 0)
 
-    def rows(self, records: Records, first: int) -> FloatArray:
+    def rows(self, records: GameRecords, first: int) -> FloatArray:
         """The matrix for some records, whose games are numbered from `first`."""
         finished, wins, players = ~records.unfinished, records.wins, records.players
         games = np.arange(len(finished))

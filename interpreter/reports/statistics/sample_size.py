@@ -12,8 +12,8 @@ from typing import Literal, NamedTuple
 
 from ...simulation.batches import Workers
 from ...simulation.intervals import Z
-from ...simulation.simulate import MOST_GAMES
-from ..errors import BadRequest as BadRequest  # MOVED
+from ...simulation.simulate import MAX_GAMES
+from ..errors import ReportArgumentError
 from .paired_runs import PairedRuns, play_all
 from .sample_matrix import SHARE_KINDS
 from .significance import critical_value
@@ -39,13 +39,15 @@ class SampleBudget:
         games: int | None, precision: float | None, seconds: float | None, default: SampleBudget
     ) -> SampleBudget:
         if games is not None and (precision is not None or seconds is not None):
-            raise BadRequest("`games` fixes the number of games, so it does not go with `precision` or `seconds`")
-        if games is not None and not (2 <= games <= MOST_GAMES and games == int(games)):
-            raise BadRequest(f"`games` must be a whole number from 2 to {MOST_GAMES:,}, not {games}")
+            raise ReportArgumentError(
+                "`games` fixes the number of games, so it does not go with `precision` or `seconds`"
+            )
+        if games is not None and not (2 <= games <= MAX_GAMES and games == int(games)):
+            raise ReportArgumentError(f"`games` must be a whole number from 2 to {MAX_GAMES:,}, not {games}")
         if precision is not None and not 0.001 <= precision <= 50:
-            raise BadRequest(f"`precision` must be from 0.001 to 50 points, not {precision:g}")
+            raise ReportArgumentError(f"`precision` must be from 0.001 to 50 points, not {precision:g}")
         if seconds is not None and not 0 < seconds < math.inf:
-            raise BadRequest(f"`seconds` must be a number above 0, not {seconds:g}")
+            raise ReportArgumentError(f"`seconds` must be a number above 0, not {seconds:g}")
         return SampleBudget(games and int(games), precision or default.precision, seconds or default.seconds)
 
 
@@ -79,7 +81,7 @@ def choose_sample_size(workers: Workers, all_runs: Sequence[PairedRuns], budget:
 
 def _games_needed(pilot: PairedRuns, precision: float) -> float:
     """How many games put every share and length, and every change in them, within the precision."""
-    needed, z = (Z / 2 / precision) ** 2, critical_value(pilot.tests, MOST_GAMES)
+    needed, z = (Z / 2 / precision) ** 2, critical_value(pilot.tests, MAX_GAMES)
     for moments in [] if pilot.reduced else pilot.moments:
         for measure in (each for each in moments.matrix.columns if each.kind in (*SHARE_KINDS, "turns")):
             value, own, change = moments.value_and_variances(measure)

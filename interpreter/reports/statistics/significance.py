@@ -11,7 +11,7 @@ from itertools import combinations
 from math import comb, hypot, sqrt
 
 from ...simulation.intervals import student_quantile
-from .figures import Difference, Estimate
+from .estimates import Difference, Estimate
 
 
 def critical_value(tests: int, count: int) -> float:

@@ -8,7 +8,7 @@ from statistics import fmean
 
 from ...runtime.game import Game
 from ...simulation.jobs import Job
-from .figures import Estimate, Side
+from .estimates import Estimate, GameSummary
 from .measurement import WATCH_RECORDS
 from .significance import unpaired_difference
 
@@ -37,14 +37,14 @@ def skill_job(game: Game, seed: int, bot: str, cooperative: bool) -> Job:
     return Job(game, seed, [bot, *["random"] * (game.players - 1)], rotate=True, watch=WATCH_RECORDS)
 
 
-def random_baseline(side: Side, games: int) -> Skill:
+def random_baseline(side: GameSummary, games: int) -> Skill:
     """What a random player gets, in each seat in turn."""
     payoffs = [seat.payoff for seat in side.seats if seat.payoff]
     wins = _mean_estimate([seat.win_share for seat in side.seats])
     return Skill("random", games, wins, _mean_estimate(payoffs) if payoffs else None, side.turns, side.unfinished)
 
 
-def skill_over_random(side: Side, bot: str, games: int, random: Skill, tests: int) -> Skill:
+def skill_over_random(side: GameSummary, bot: str, games: int, random: Skill, tests: int) -> Skill:
     """A bot's results with their differences from random play. `side` summarises its `skill_job`."""
     own = (side.bots or side.seats)[0]
 

@@ -7,11 +7,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
-from ..errors import BadRequest
-from .figures import Estimate, Side
+from ..errors import ReportArgumentError
+from .estimates import Estimate, GameSummary
 from .significance import critical_value
 
-TARGET_MEASURES: dict[str, Callable[[Side], Estimate | None]] = {
+TARGET_MEASURES: dict[str, Callable[[GameSummary], Estimate | None]] = {
     "turns": attrgetter("turns"),
     "win_share": lambda side: side.seats[0].win_share,
     "edge": attrgetter("edge"),
@@ -22,7 +22,7 @@ TARGET_MEASURES: dict[str, Callable[[Side], Estimate | None]] = {
 
 
 @dataclass(frozen=True)
-class Target:
+class SweepTarget:
     """`closest` names a setting, and `rivals` those that may truly be as close.
 
     `in_range` is false if every setting lies to one side of the value. `closest` is None if none has such a figure.
@@ -38,21 +38,21 @@ class Target:
 def check_target(target: Mapping[str, float]) -> tuple[str, float]:
     """The measure and the value, checked before any game is played."""
     if len(target) != 1:
-        raise BadRequest("`target` names one figure")
+        raise ReportArgumentError("`target` names one figure")
     ((measure, value),) = target.items()
     if measure not in TARGET_MEASURES:
-        raise BadRequest(f"`target` can be one of {', '.join(TARGET_MEASURES)}, not {measure!r}")
+        raise ReportArgumentError(f"`target` can be one of {', '.join(TARGET_MEASURES)}, not {measure!r}")
     if measure == "turns" and not 0 <= value < math.inf:
-        raise BadRequest(f"`target` needs a number of turns from 0 up, not {value:g}")
+        raise ReportArgumentError(f"`target` needs a number of turns from 0 up, not {value:g}")
     if measure != "turns" and not -(measure == "edge") <= value <= 1:
-        raise BadRequest(f"`target` needs a share for {measure}, such as 0.25 for 25%, not {value:g}")
+        raise ReportArgumentError(f"`target` needs a share for {measure}, such as 0.25 for 25%, not {value:g}")
     return measure, value
 
 
-def find_closest(sides: Sequence[Side], measure: str, value: float, games: int) -> Target:
+def find_closest(sides: Sequence[GameSummary], measure: str, value: float, games: int) -> SweepTarget:
     figures = {side.name: estimate for side in sides if (estimate := TARGET_MEASURES[measure](side))}
     if not figures:
-        return Target(measure, value, None, (), False)
+        return SweepTarget(measure, value, None, (), False)
     stretch = critical_value(len(figures), games) / critical_value(1, games) if games else 1  # Bonferroni correction.
     ranges = {
         name: [each.value - value + (end - each.value) * stretch for end in each.interval]
@@ -62,4 +62,4 @@ def find_closest(sides: Sequence[Side], measure: str, value: float, games: int) 
     farthest = max(map(abs, ranges[best])) + 1e-9
     rivals = tuple(name for name in rest if max(ranges[name][0], -ranges[name][1], 0) <= farthest)
     ends = [end for each in ranges.values() for end in each]
-    return Target(measure, value, best, rivals, min(ends) - 1e-9 <= 0 <= max(ends) + 1e-9)
+    return SweepTarget(measure, value, best, rivals, min(ends) - 1e-9 <= 0 <= max(ends) + 1e-9)

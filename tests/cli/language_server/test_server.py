@@ -209,6 +209,6 @@ def test_colours_tell_a_keyword_from_a_name(editor):
 
 
 def test_the_glossary_keeps_to_the_reference():
-    code = " ".join(re.findall("`[^`]+`", (ROOT / "docs/language.md").read_text(encoding="utf-8").replace("```", "")))
+    code = " ".join(re.findall("`[^`]+`", (ROOT / "docs/reference.md").read_text(encoding="utf-8").replace("```", "")))
     compass = {"east", "west", "south", "southeast", "southwest"}
     assert (BUILT_IN | ROUTES).keys() - compass <= set(re.findall(r"\w+", code))

@@ -21,7 +21,7 @@ def test_every_game_is_opened_and_moved_in(path, tmp_path):
     out = play(path, "--bots", "human", "--save", tmp_path / "game.json", typed="1\n" * 4)
     assert "is not a choice" not in out
     table = open_session(str(tmp_path / "game.json"))
-    assert sum(bool(table.asked(state)) for state in table.states[:-1]) >= 2 or table.state.is_over
+    assert sum(bool(table.person_asked(state)) for state in table.states[:-1]) >= 2 or table.state.is_over
 
 
 @pytest.mark.parametrize("width", [20, 40, 80])

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from rulesrun.cli.output.saving import open_session
-from rulesrun.interpreter.narration.story import ending
+from rulesrun.interpreter.narration.story import describe_ending
 from support.command import COMMAND
 from support.tables import PATIENCE, SAFES
 
@@ -59,7 +59,7 @@ def test_a_whole_game(name, sit, tmp_path):
     state = open_session(str(tmp_path / "game.json")).state
     assert state.winners
     assert frames > 3
-    assert ending(state) in text_of(child.before.rpartition("\x1b[?1049l")[2])
+    assert describe_ending(state) in text_of(child.before.rpartition("\x1b[?1049l")[2])
     assert child.wait() == 0
 
 

@@ -4,7 +4,7 @@ import pytest
 
 import rulesrun
 from rulesrun.cli.web.server import replay_server
-from rulesrun.interpreter.narration.story import ending
+from rulesrun.interpreter.narration.story import describe_ending
 from support.games import BUNDLED, game_of
 from support.tables import FAULTY, HOSTILE, LOOPBACK, ORIGINALS, SAFES, advance, answer, running, serving, table_at
 
@@ -55,7 +55,7 @@ def test_a_whole_game(name, visit):
                 break
             click_something(page, luck)
         assert table.state.winners
-        assert ending(table.state) in page.inner_text("#prompt")
+        assert describe_ending(table.state) in page.inner_text("#prompt")
         assert pieces_on(page) == pieces_in(table.state)
         assert page.locator("#story li").count() == len(table.state.view(1).story())
         page.click("text=Play again")
@@ -137,7 +137,7 @@ def test_a_shown_tile_is_seen_and_goes_facedown_again(visit):
         page.click("#board [aria-label='row 3 column 4']")
         settled(page)
         page.select_option("#pace", "0")
-        face = next(card.face for card in table.state.unveiled().cards if card.space == 16)
+        face = next(card.face for card in table.state.omniscient_view().cards if card.space == 16)
         assert page.evaluate("shown")[0] == face
         page.wait_for_selector(".glimpse", state="detached")
         assert (page.locator(".tile.back").count(), page.locator(".tile.face").count()) == (32, 0)
@@ -271,4 +271,4 @@ def test_a_replay_steps_both_ways_and_plays_to_the_end(visit):
             assert len(pieces_on(page)) == pieces
         page.click("#run")
         settled(page, "over")
-        assert (page.inner_text("#caption"), pieces_on(page)) == (ending(table.state), pieces_in(table.state))
+        assert (page.inner_text("#caption"), pieces_on(page)) == (describe_ending(table.state), pieces_in(table.state))

@@ -162,7 +162,7 @@ def test_all_of_a_seats_traffic_in_snow_white_holds_no_secret():
     assert sum(map(len, hands)) > 100
     assert {(card["face"], card["key"]) for hand in hands for card in hand} == {(None, "card:token/hand/2/")}
     setup = next(text for number, _, text in bodies[-1]["story"] if number == 0)
-    dealt = next(state for state in table.states if state.turns).unveiled().cards
+    dealt = next(state for state in table.states if state.turns).omniscient_view().cards
     assert {card.face for card in dealt if card.owner == 2 and card.face in setup} <= {"Animal"}
 
 

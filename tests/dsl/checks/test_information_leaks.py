@@ -2,7 +2,7 @@
 
 import pytest
 
-from rulesrun.cli.output.messages import render
+from rulesrun.cli.output.messages import render_diagnostics
 from rulesrun.dsl.diagnostics import RulesError
 from rulesrun.dsl.rulefile import RuleFile
 
@@ -129,4 +129,4 @@ def test_secrets_pass_into_procedures(argument, fair):
 def test_the_messages(case, snapshot):
     with pytest.raises(RulesError) as raised:
         load(*case)
-    assert render(raised.value.diagnostics, raised.value.sources) == snapshot
+    assert render_diagnostics(raised.value.diagnostics, raised.value.sources) == snapshot

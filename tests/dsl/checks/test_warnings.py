@@ -2,7 +2,7 @@
 
 import pytest
 
-from rulesrun.cli.output.messages import render
+from rulesrun.cli.output.messages import render_diagnostics
 from rulesrun.dsl import bundled
 from rulesrun.dsl.rulefile import RuleFile
 from support.pond import POND, pond
@@ -57,7 +57,7 @@ DUE = {
 def test_what_is_warned_of(name, snapshot):
     file = RuleFile.from_text(DUE[name], "mine.rules")
     assert file.check()
-    assert render(file.check(), file.sources) == snapshot
+    assert render_diagnostics(file.check(), file.sources) == snapshot
 
 
 SOUND = {

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rulesrun.cli.output.messages import render
+from rulesrun.cli.output.messages import render_diagnostics
 from rulesrun.dsl.diagnostics import RulesError
 from rulesrun.dsl.resolve.collector import DiagnosticCollector
 from rulesrun.dsl.resolve.errors import ErrorKind
@@ -181,7 +181,7 @@ def test_one_mistake_gets_one_message(name, snapshot, monkeypatch):
     error = error_of(CASES[name])
     assert len(error.diagnostics) == 1, str(error)
     assert next(filter(None, kinds)) is ErrorKind[name.split()[0]]
-    assert render(error.diagnostics, error.sources) == snapshot
+    assert render_diagnostics(error.diagnostics, error.sources) == snapshot
 
 
 def test_every_message_has_a_case():

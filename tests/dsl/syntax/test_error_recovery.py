@@ -2,7 +2,7 @@
 
 import pytest
 
-from rulesrun.cli.output.messages import render
+from rulesrun.cli.output.messages import render_diagnostics
 from rulesrun.dsl.diagnostics import RulesError
 from rulesrun.dsl.syntax import line_examples
 from rulesrun.dsl.syntax.parser import parse
@@ -111,7 +111,7 @@ def faults_of(text):
 def test_one_mistake_gets_one_message(name, snapshot):
     fault = faults_of(MISTAKES[name])
     assert len(fault.diagnostics) == 1
-    assert render(fault.diagnostics, fault.sources) == snapshot
+    assert render_diagnostics(fault.diagnostics, fault.sources) == snapshot
 
 
 def test_one_run_finds_mistakes_under_and_after_a_faulty_line():

@@ -7,18 +7,18 @@ from collections import Counter
 
 import pytest
 
-from rulesrun.cli.output.messages import render
+from rulesrun.cli.output.messages import render_diagnostics
 from rulesrun.dsl import limits
 from rulesrun.dsl.diagnostics import RulesError
 from rulesrun.dsl.rulefile import RuleFile
-from rulesrun.dsl.syntax.files import write_whole
-from rulesrun.interpreter.lowering.arithmetic import MOST_NUMBERS
-from rulesrun.interpreter.lowering.options import OPTION_LIMIT
-from rulesrun.interpreter.lowering.reach import LONGEST_WALK
-from rulesrun.interpreter.lowering.scope import ACTION_LIMIT, SEARCH_LIMIT
+from rulesrun.dsl.syntax.files import write_atomically
+from rulesrun.interpreter.lowering.action_sets import MAX_LEGAL_ACTIONS
+from rulesrun.interpreter.lowering.arithmetic import MAX_NUMBERS
+from rulesrun.interpreter.lowering.reach import MAX_WALK_LENGTH
+from rulesrun.interpreter.lowering.scope import MAX_ACTION_NUMBERS, MAX_EXPRESSION_COST
 from support.games import ROOT
 from support.pond import POND
-from support.trees import meaning
+from support.trees import ir_without_spans
 
 
 def lines(change):
@@ -64,7 +64,9 @@ SAVED = {
 @pytest.mark.parametrize("how", SAVED)
 def test_the_same_game_however_it_was_saved(how, tmp_path):
     (tmp_path / "pond.rules").write_bytes(SAVED[how])
-    assert meaning(RuleFile.open(tmp_path / "pond.rules").rules()) == meaning(RuleFile.from_text(POND).rules())
+    assert ir_without_spans(RuleFile.open(tmp_path / "pond.rules").rules()) == ir_without_spans(
+        RuleFile.from_text(POND).rules()
+    )
 
 
 UNREADABLE = {
@@ -85,7 +87,7 @@ def test_what_is_not_text_is_named(what, tmp_path, monkeypatch, snapshot):
     (tmp_path / "mine.rules").write_bytes(UNREADABLE[what])
     with pytest.raises(RulesError) as raised:
         RuleFile.open("mine.rules")
-    assert render(raised.value.diagnostics, raised.value.sources) == snapshot
+    assert render_diagnostics(raised.value.diagnostics, raised.value.sources) == snapshot
 
 
 @pytest.mark.parametrize("name", ["pnod.rules", "forrest", "nothing_like_it", "folder", ""])
@@ -95,7 +97,7 @@ def test_a_name_that_is_no_file(name, tmp_path, monkeypatch, snapshot):
     (tmp_path / "folder").mkdir()
     with pytest.raises(RulesError) as raised:
         RuleFile.open(name)
-    assert render(raised.value.diagnostics, raised.value.sources) == snapshot
+    assert render_diagnostics(raised.value.diagnostics, raised.value.sources) == snapshot
 
 
 @pytest.mark.parametrize(("on_disk", "written"), [("NFC", "NFD"), ("NFD", "NFC")])
@@ -112,7 +114,7 @@ def test_writing_keeps_links_and_rights(tmp_path):
     real.write_text("old")
     real.chmod(0o640)
     link.symlink_to(real)
-    write_whole(link, b"new")
+    write_atomically(link, b"new")
     assert (link.is_symlink(), real.read_text(), real.stat().st_mode & 0o777) == (True, "new", 0o640)
     assert sorted(each.name for each in tmp_path.iterdir()) == ["link", "real"]
 
@@ -121,4 +123,6 @@ def test_the_manual_states_the_limits_that_hold():
     page = (ROOT / "docs" / "limits.md").read_text(encoding="utf-8")
     stated = Counter(int(each.replace(",", "")) for each in re.findall(r"\| ([\d,]+) \|\n", page))
     held = [value for name, value in vars(limits).items() if name.isupper() and name != "LARGEST_NUMBER"]
-    assert stated == Counter([*held, MOST_NUMBERS, OPTION_LIMIT, ACTION_LIMIT, SEARCH_LIMIT, LONGEST_WALK])
+    assert stated == Counter(
+        [*held, MAX_NUMBERS, MAX_LEGAL_ACTIONS, MAX_ACTION_NUMBERS, MAX_EXPRESSION_COST, MAX_WALK_LENGTH]
+    )

@@ -11,7 +11,7 @@ from rulesrun.dsl.rulefile import RuleFile
 from rulesrun.dsl.syntax.formatter import format_text
 from rulesrun.dsl.syntax.parser import parse
 from support.pond import POND
-from support.trees import meaning, shape
+from support.trees import ir_without_spans, syntax_without_spans
 
 MESSY = """\
 
@@ -111,7 +111,9 @@ def test_aligning_a_picture_keeps_the_game():
     text = bundled.games()["forest"].read_text(encoding="utf-8")
     squeezed = re.sub(r"(?<=\S) {2,}", " ", text)
     assert squeezed != text
-    assert meaning(RuleFile.from_text(format_text(squeezed)).rules()) == meaning(RuleFile.from_text(squeezed).rules())
+    assert ir_without_spans(RuleFile.from_text(format_text(squeezed)).rules()) == ir_without_spans(
+        RuleFile.from_text(squeezed).rules()
+    )
 
 
 @settings(derandomize=True, max_examples=60, deadline=None, database=None)
@@ -126,4 +128,4 @@ def test_any_layout_comes_to_rest_with_its_meaning_and_comments(random, text):
     tidy = format_text(messy)
     assert format_text(tidy) == tidy
     assert re.findall("#.*", tidy) == [comment.rstrip() for comment in re.findall("#.*", messy)]
-    assert shape(parse(tidy)) == shape(parse(format_text(text)))
+    assert syntax_without_spans(parse(tidy)) == syntax_without_spans(parse(format_text(text)))

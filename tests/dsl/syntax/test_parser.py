@@ -9,7 +9,7 @@ from rulesrun.dsl.syntax.keywords import RESERVED
 from rulesrun.dsl.syntax.parse_table import GRAMMAR, parse_table
 from rulesrun.dsl.syntax.parser import parse, read_document
 from rulesrun.dsl.syntax.tree_builder import grammar_symbols
-from support.trees import shape
+from support.trees import syntax_without_spans
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +30,7 @@ def test_every_bundled_tree_is_the_one_that_lark_builds(lark):
         parser = lark.parse_interactive()
         for symbol, token in grammar_symbols(document.lines):
             parser.feed_token(Token(symbol, token.text if token else ""))
-        assert tuple(map(lark_shape, parser.feed_eof().children)) == shape(document.declarations)
+        assert tuple(map(lark_shape, parser.feed_eof().children)) == syntax_without_spans(document.declarations)
 
 
 def test_spans_are_exact():
@@ -94,7 +94,7 @@ def test_a_reserved_word_is_no_name():
     ],
 )
 def test_other_ways_to_write_the_same(written, meant):
-    assert shape(parse(written)) == shape(parse(meant))
+    assert syntax_without_spans(parse(written)) == syntax_without_spans(parse(meant))
 
 
 @pytest.mark.parametrize("name", ["Würfel", "кубик", "骰子", "पासा", "♥", "d6", "_x"])

@@ -7,7 +7,7 @@ from itertools import chain, product
 import pytest
 from lark import Lark
 
-from rulesrun.dsl.diagnostics import whole
+from rulesrun.dsl.diagnostics import whole_file_span
 from rulesrun.dsl.syntax.children import CHILDREN, slots_of
 from rulesrun.dsl.syntax.parse_table import GRAMMAR
 from rulesrun.dsl.syntax.parser import parse
@@ -55,8 +55,10 @@ def test_the_names_cover_each_part_once_and_repeat_as_the_grammar_does(shapes):
     for kind in shapes:
         counts = defaultdict(set)
         for shape in shapes[kind]:
-            parts = tuple(symbol and Syntax(symbol, whole(""), text=str(index)) for index, symbol in enumerate(shape))
-            named = list(Syntax(kind, whole(""), parts).named_children())
+            parts = tuple(
+                symbol and Syntax(symbol, whole_file_span(""), text=str(index)) for index, symbol in enumerate(shape)
+            )
+            named = list(Syntax(kind, whole_file_span(""), parts).named_children())
             assert [child for _, child in named] == [part for part in parts if part], (kind, shape)
             for name in slots_of(kind):
                 counts[name].add(sum(each == name for each, _ in named))

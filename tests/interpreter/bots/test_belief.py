@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from rulesrun.interpreter.bots.belief.particle_filter import update_belief
-from rulesrun.interpreter.runtime.state import replayed
+from rulesrun.interpreter.runtime.state import replay_actions
 from support.beliefs import assert_fits, decisions, imagined, named, posterior, secrets_of, shares
 from support.games import game_of
 
@@ -43,14 +43,14 @@ def test_kuhn_matches_the_brute_force_posterior():
 
 def deals_like(state, seat):
     """One state for each order of the shuffled tokens that gives a seat the same hand."""
-    game, shuffle, sights = state.game, state.history[:9], state.view(seat).sights
+    game, shuffle, sights = state.game, state.history[:9], state.view(seat).observations
     for mine in range(3):
         theirs = [n for n in range(9) if n % 3 != mine]
         dealt = []
         for order in sorted(set(permutations(shuffle[n] for n in theirs))):
             moved = dict(zip(theirs, order, strict=True))
-            dealt.append(replayed(game, [moved.get(n, face) for n, face in enumerate(shuffle)]))
-            if (seen := dealt[-1].view(seat).sights) != sights[: len(seen)]:
+            dealt.append(replay_actions(game, [moved.get(n, face) for n, face in enumerate(shuffle)]))
+            if (seen := dealt[-1].view(seat).observations) != sights[: len(seen)]:
                 break
         else:
             return dealt
@@ -135,8 +135,8 @@ def test_decks_that_are_shuffled_apart_stay_apart():
     particles = imagined(state.view(1), 20)
     assert len({secrets_of(world) for world in particles}) == 20
     for world in particles:
-        assert {(c.owner, c.face) for c in world.unveiled().cards} == {
-            (c.owner, c.face) for c in state.unveiled().cards
+        assert {(c.owner, c.face) for c in world.omniscient_view().cards} == {
+            (c.owner, c.face) for c in state.omniscient_view().cards
         }
 
 
@@ -162,8 +162,8 @@ def test_unseen_tiles_are_dealt_again_evenly():
     state = list(decisions(named("forest", 3), 1))[10]
     view = state.view(1)
     unseen = [n for n, card in enumerate(view.cards) if card.face is None]
-    traps = sum(state.unveiled().cards[n].face == "trap" for n in unseen)
-    found = np.mean([[card.face == "trap" for card in w.unveiled().cards] for w in imagined(view, 600)], axis=0)
+    traps = sum(state.omniscient_view().cards[n].face == "trap" for n in unseen)
+    found = np.mean([[card.face == "trap" for card in w.omniscient_view().cards] for w in imagined(view, 600)], axis=0)
     assert found[unseen] == pytest.approx(traps / len(unseen), abs=0.08)
 
 

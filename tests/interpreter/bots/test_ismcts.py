@@ -12,14 +12,14 @@ import pytest
 import rulesrun
 from rulesrun.interpreter.bots.belief.particle_filter import update_belief
 from rulesrun.interpreter.bots.seating import play_states, seat_bots
-from rulesrun.interpreter.runtime.random_streams import Streams
-from rulesrun.interpreter.runtime.state import replayed
+from rulesrun.interpreter.runtime.random_streams import RandomStreams
+from rulesrun.interpreter.runtime.state import replay_actions
 from support.beliefs import decisions, named
 from support.games import BUNDLED, ROOT, game_of, states, take
 
 
 def choice(state, bot="search:300", seed=1):
-    return seat_bots(state.game, [bot])[0](state, Streams(seed))
+    return seat_bots(state.game, [bot])[0](state, RandomStreams(seed))
 
 
 def said(state, bot="search:300", seeds=5):
@@ -27,7 +27,7 @@ def said(state, bot="search:300", seeds=5):
 
 
 def ending(game, bots, number=1):
-    *_, end = play_states(game, seat_bots(game, bots), Streams(1, number))
+    *_, end = play_states(game, seat_bots(game, bots), RandomStreams(1, number))
     return end
 
 
@@ -41,7 +41,7 @@ def twins(state, tries=150):
         if rng.random() < 0.5:
             history = [*state.history[:-1], state.history[-1] + rng.choice([-2, -1, 1, 2])]
         with suppress(ValueError):
-            twin = replayed(state.game, history)
+            twin = replay_actions(state.game, history)
             if twin.key != state.key and twin.view(state.seat) == view:
                 yield twin
 
@@ -70,7 +70,7 @@ def test_a_bot_that_has_played_on_answers_as_a_new_one_does():
     bot = seat_bots(game, ["search:50:forget=0.3"])[0]
     seen = list(islice(decisions(game, 1), 8))
     order = [*seen, seen[2], next(decisions(game, 2, seed=2)), seen[5]]
-    assert [bot(s, Streams(1)) for s in order] == [choice(s, "search:50:forget=0.3") for s in order]
+    assert [bot(s, RandomStreams(1)) for s in order] == [choice(s, "search:50:forget=0.3") for s in order]
 
 
 def test_another_process_plays_the_same_game():
@@ -102,7 +102,7 @@ def test_it_never_loses_at_tic_tac_toe_whatever_the_rival_does():
             assert state.winners in ([], [seat])
             if state.key not in met and not state.is_over:
                 met.add(state.key)
-                waiting += map(state.after, [bot(state, Streams(1))] if state.seat == seat else state.actions())
+                waiting += map(state.after, [bot(state, RandomStreams(1))] if state.seat == seat else state.actions())
         assert len(met) > 50
 
 

@@ -5,7 +5,7 @@ import pytest
 
 import rulesrun
 from rulesrun.interpreter.bots.seating import default_bot, seat_bots
-from rulesrun.interpreter.simulation.lineup import lineup
+from rulesrun.interpreter.simulation.lineup import resolve_lineup
 from support.beliefs import named
 
 
@@ -15,7 +15,7 @@ def test_the_default_is_the_first_strategy_or_else_search():
 
 def test_names_are_spelt_one_way():
     bots = " Careful:forget=.30, SEARCH:0500:forget=1,careful:forget=0"
-    assert lineup(named("forest", 3), bots) == ("careful:forget=0.3", "search:500:forget=1", "careful")
+    assert resolve_lineup(named("forest", 3), bots) == ("careful:forget=0.3", "search:500:forget=1", "careful")
 
 
 @pytest.mark.parametrize(

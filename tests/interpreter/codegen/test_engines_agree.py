@@ -11,7 +11,7 @@ from rulesrun.dsl.rulefile import RuleFile
 from rulesrun.interpreter.codegen.engine import NativeEngine
 from rulesrun.interpreter.codegen.jit import Target
 from rulesrun.interpreter.runtime.game import Game
-from rulesrun.interpreter.runtime.tallies import Watch
+from rulesrun.interpreter.runtime.tallies import TallySpec
 from support.engines import assert_same_playouts, assert_same_positions
 from support.games import BUNDLED, ROOT
 from support.generated import games
@@ -26,7 +26,7 @@ def every(paths):
 
 @every(BUNDLED)
 def test_bundled_games(path):
-    assert_same_playouts(rulesrun.load(path).program, games=2, watch=Watch(records=True, trails=True))
+    assert_same_playouts(rulesrun.load(path).program, games=2, watch=TallySpec(records=True, action_hashes=True))
 
 
 @every(LANGUAGE)
@@ -68,7 +68,7 @@ def test_every_player_count(path):
     for players in rulesrun.load(path).rules.player_counts:
         program = rulesrun.load(path, players).program
         assert_same_playouts(program, games=4)
-        assert_same_playouts(program, games=4, watch=Watch(), target=Target())
+        assert_same_playouts(program, games=4, watch=TallySpec(), target=Target())
         assert_same_positions(program)
 
 

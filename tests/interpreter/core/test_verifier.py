@@ -13,7 +13,7 @@ from rulesrun.dsl.diagnostics import RulesError, Span
 from rulesrun.dsl.rulefile import RuleFile
 from rulesrun.interpreter.core import algebra as al
 from rulesrun.interpreter.core import sets
-from rulesrun.interpreter.core.evaluate import BINARY, Faulted
+from rulesrun.interpreter.core.evaluator import BINARY, FaultError
 from rulesrun.interpreter.core.expressions import (
     Checked,
     Const,
@@ -24,19 +24,19 @@ from rulesrun.interpreter.core.expressions import (
     Load,
     Lookup,
     Op,
-    Spread,
+    Walk,
 )
 from rulesrun.interpreter.core.interval_analysis import operation_bounds
 from rulesrun.interpreter.core.program import (
-    Actions,
+    ActionGroup,
+    ActionRange,
     Block,
     Branch,
-    Detail,
     Emit,
-    Event,
-    Group,
+    EventDetail,
+    EventSite,
+    GameOver,
     Jump,
-    Over,
     Program,
     Stop,
     Store,
@@ -109,7 +109,7 @@ def test_clamping_a_store_never_changes_its_value(path, monkeypatch):
     monkeypatch.setattr(builder, "clamp_to_field", lambda value, field: al.checked(value, field.low, field.high, FAULT))
     try:
         list(itertools.islice(states(rulesrun.load(path)), 150))
-    except (RulesError, Faulted) as fault:  # Some files of the language's tests fault on purpose.
+    except (RulesError, FaultError) as fault:  # Some files of the language's tests fault on purpose.
         assert FAULT.message not in str(fault)
 
 
@@ -137,13 +137,13 @@ DIGIT, ROW, SPACES = Field("digit", (0,), 0, 0, 9), Field("row", (0,) * 3, 0, 0,
 WIDE, LOCAL = Field("wide", (0,), 0, -(2**63), 2**63 - 1), Field("local", (0,), 0, 1, 6)
 digit, spaces, member, total = al.load(DIGIT), al.load(SPACES), al.var(0, 3), al.var(0, 11)
 LINE = Links(4, ((0, 1), (1, 2)))
-GROUP = Group(al.YES, ((member, spaces),), member, al.YES, ((DIGIT, member),), 1, ((al.UNTRIED,),))
+GROUP = ActionGroup(al.ONE, ((member, spaces),), member, al.ONE, ((DIGIT, member),), 1, ((al.UNTRIED,),))
 STOP = Stop(AT, al.load(SEAT), None, (GROUP,), 2)
-ACTIONS = Actions(AT, "choose", "", 0, 4, ())
+ACTIONS = ActionRange(AT, "choose", "", 0, 4, ())
 SOUND = Program(
     2, 10, (SEAT, DRAWN, WINNERS, DIGIT, ROW, SPACES, WIDE, LOCAL), frozenset([LOCAL]), (),
-    (Block([Store(LOCAL, al.NO, al.YES)], STOP), Block([], Over()), Block([], Over())),
-    (Event("turn", AT, "", (ir.PLAYER,)),), ("die",), ("keen",), (ACTIONS,), (ACTIONS,), SEAT, WINNERS, DRAWN, None,
+    (Block([Store(LOCAL, al.ZERO, al.ONE)], STOP), Block([], GameOver()), Block([], GameOver())),
+    (EventSite("turn", AT, "", (ir.PLAYER,)),), ("die",), ("keen",), (ACTIONS,), (ACTIONS,), SEAT, WINNERS, DRAWN, None,
 )  # fmt: skip
 
 
@@ -153,7 +153,7 @@ def with_block(number, *statements, exit=None):
     return replace(SOUND, blocks=tuple(blocks))
 
 
-def storing(value, field=None, index=al.NO):
+def storing(value, field=None, index=al.ZERO):
     return with_block(1, Store(field or (SPACES if value.width else WIDE), index, value))
 
 
@@ -165,67 +165,70 @@ def with_group(**changes):
     return with_stop(groups=(replace(GROUP, **changes),))
 
 
-def walk(links=LINE, which=al.NO, least=al.YES):
-    return al.derive(Spread((links,), which, spaces, spaces, least, None, width=4))
+def walk(links=LINE, which=al.ZERO, least=al.ONE):
+    return al.with_summaries(Walk((links,), which, spaces, spaces, least, None, width=4))
 
 
 def operation(name, *operands, **claims):
-    return al.derive(Op(name, operands, **claims))
+    return al.with_summaries(Op(name, operands, **claims))
 
 
 BROKEN = [
-    (storing(al.derive(Load(ROW, digit, high=9))), "the index into `row` may be 0..9, outside 0..2"),
-    (storing(al.derive(Load(ROW, al.num(-1), high=9))), "the index into `row` may be -1..-1"),
-    (storing(al.YES, ROW, digit), "the index into `row` may be 0..9"),
-    (storing(al.derive(Lookup((1, 2), digit, high=2))), "the index into a table may be 0..9, outside 0..1"),
-    (storing(al.derive(Lookup((1, 7), al.load(SEAT), high=2))), "a table's entry may be 1..7, outside 0..2"),
-    (storing(al.add(digit, al.YES), DIGIT), "the value stored in `digit` may be 1..10, outside 0..9"),
-    (storing(al.full(5)), "the value stored in `spaces` has width 5, not 4"),
-    (storing(al.bits(16, 4)), "a constant may be 16..16, outside 0..15"),
+    (storing(al.with_summaries(Load(ROW, digit, high=9))), "the index into `row` may be 0..9, outside 0..2"),
+    (storing(al.with_summaries(Load(ROW, al.num(-1), high=9))), "the index into `row` may be -1..-1"),
+    (storing(al.ONE, ROW, digit), "the index into `row` may be 0..9"),
+    (storing(al.with_summaries(Lookup((1, 2), digit, high=2))), "the index into a table may be 0..9, outside 0..1"),
+    (storing(al.with_summaries(Lookup((1, 7), al.load(SEAT), high=2))), "a table's entry may be 1..7, outside 0..2"),
+    (storing(al.add(digit, al.ONE), DIGIT), "the value stored in `digit` may be 1..10, outside 0..9"),
+    (storing(al.full_set(5)), "the value stored in `spaces` has width 5, not 4"),
+    (storing(al.const_set(16, 4)), "a constant may be 16..16, outside 0..15"),
     (storing(Const(3, low=0, high=2)), "a constant may be 3..3"),
-    (storing(al.derive(Load(DIGIT, al.NO, high=2))), "a load of `digit` may be 0..9, outside 0..2"),
+    (storing(al.with_summaries(Load(DIGIT, al.ZERO, high=2))), "a load of `digit` may be 0..9, outside 0..2"),
     (storing(operation("add", digit, digit, high=9)), "the result of `add` may be 0..18, outside 0..9"),
     (storing(operation("count", spaces, high=3)), "the result of `count` may be 0..4"),
-    (storing(al.add(al.load(WIDE), al.YES)), "a number may be"),
-    (storing(operation("shl", al.YES, al.sub(digit, al.YES), high=256)), "an operand of `shl` may be -1..8"),
-    (storing(operation("shl", al.YES, al.mul(digit, digit), high=2**62)), "the result of `shl` may be"),
+    (storing(al.add(al.load(WIDE), al.ONE)), "a number may be"),
+    (storing(operation("shl", al.ONE, al.sub(digit, al.ONE), high=256)), "an operand of `shl` may be -1..8"),
+    (storing(operation("shl", al.ONE, al.mul(digit, digit), high=2**62)), "the result of `shl` may be"),
     (storing(operation("not", digit, high=1)), "an operand of `not` may be 0..9"),
-    (storing(operation("or", spaces, al.full(5), width=4)), r"`or` cannot take widths \[4, 5\]"),
+    (storing(operation("or", spaces, al.full_set(5), width=4)), r"`or` cannot take widths \[4, 5\]"),
     (storing(al.cond(digit, al.num(2), al.num(3))), "a condition may be 0..9"),
-    (storing(replace(al.cond(al.load(SEAT), digit, al.NO), high=1)), "an arm of a conditional may be 0..9"),
+    (storing(replace(al.cond(al.load(SEAT), digit, al.ZERO), high=1)), "an arm of a conditional may be 0..9"),
     (storing(al.let(member, digit, al.add(member, member))), "a let's value may be 0..9, outside 0..3"),
-    (storing(al.let(member, al.YES, al.add(member, replace(member, high=1)))), "misstates its free variables"),
+    (storing(al.let(member, al.ONE, al.add(member, replace(member, high=1)))), "misstates its free variables"),
     (storing(member), "a variable is unbound"),
     (storing(al.UNTRIED), "a variable is unbound"),
-    (storing(sets.loop(spaces, al.NO, member, total, al.add(total, member))), "a fold's total may be 0..12"),
-    (storing(sets.loop(spaces, al.YES, member, total, al.mul(total, member))), "a fold's total may be 0..33"),
-    (storing(sets.loop(al.full(5), al.NO, member, total, member)), "a set's member may be 0..4, outside 0..3"),
-    (storing(al.derive(Checked(digit, FAULT, low=0, high=-1))), "the bounds 0..-1 are empty"),
+    (storing(sets.hoisted_fold(spaces, al.ZERO, member, total, al.add(total, member))), "a fold's total may be 0..12"),
+    (storing(sets.hoisted_fold(spaces, al.ONE, member, total, al.mul(total, member))), "a fold's total may be 0..33"),
+    (
+        storing(sets.hoisted_fold(al.full_set(5), al.ZERO, member, total, member)),
+        "a set's member may be 0..4, outside 0..3",
+    ),
+    (storing(al.with_summaries(Checked(digit, FAULT, low=0, high=-1))), "the bounds 0..-1 are empty"),
     (storing(walk(which=al.load(SEAT))), "the index into a walk's links may be 0..1"),
     (storing(walk(links=Links(4, ((0, 4),)))), "the end of a link may be 0..4"),
     (storing(walk(links=Links(5, ()))), "links among 5 things but sets of 4"),
     (storing(walk(least=al.num(-1))), "a walk's least length may be -1..-1"),
-    (storing(al.derive(Distance((LINE,), al.NO, spaces, spaces, spaces, high=3))), "a distance may be 0..4"),
-    (storing(Load(DIGIT, al.NO, high=9)), "misstates the fields that it reads"),
+    (storing(al.with_summaries(Distance((LINE,), al.ZERO, spaces, spaces, spaces, high=3))), "a distance may be 0..4"),
+    (storing(Load(DIGIT, al.ZERO, high=9)), "misstates the fields that it reads"),
     (storing(replace(al.checked(digit, 0, 1, FAULT), faults=False)), "misstates whether it can fault"),
-    (with_group(weight=replace(al.add(member, al.YES), free=frozenset())), "misstates its free variables"),
+    (with_group(weight=replace(al.add(member, al.ONE), free=frozenset())), "misstates its free variables"),
     (storing(al.load(Field("stray", (0,)))), "`stray` is not a field"),
-    (storing(al.NO, Field("stray", (0,))), "`stray` is not a field"),
+    (storing(al.ZERO, Field("stray", (0,))), "`stray` is not a field"),
     (storing(al.load(LOCAL)), "block 1: `local` may be read where it holds no value"),
     (with_block(1, exit=Jump(3)), "block 1: there is no block 3"),
     (with_block(1, exit=Branch(al.load(SEAT), 0, -1)), "there is no block -1"),
     (with_block(1, exit=Branch(digit, 0, 2)), "a branch's condition may be 0..9"),
-    (with_block(1, Emit(1, (Detail(al.NO),))), "there is no event 1"),
+    (with_block(1, Emit(1, (EventDetail(al.ZERO),))), "there is no event 1"),
     (with_block(1, Emit(0, ())), "the wrong details"),
-    (with_block(1, Emit(0, (Detail(al.checked(digit, 0, 1, FAULT)),))), "an event's detail can fault"),
+    (with_block(1, Emit(0, (EventDetail(al.checked(digit, 0, 1, FAULT)),))), "an event's detail can fault"),
     (with_stop(empty=3), "there is no block 3"),
     (with_stop(source=1), "there is no source 1"),
     (with_stop(seat=digit), "the acting seat may be 0..9, outside 0..1"),
     (with_stop(live=frozenset([DIGIT])), "not a local"),
     (with_group(then=3), "there is no block 3"),
-    (with_group(action=al.add(member, al.YES)), "an action number may be 1..4, outside 0..3"),
+    (with_group(action=al.add(member, al.ONE)), "an action number may be 1..4, outside 0..3"),
     (with_group(weight=member), "a weight may be 0..3"),
-    (with_group(levels=((member, al.full(5)),)), "a set's member may be 0..4"),
+    (with_group(levels=((member, al.full_set(5)),)), "a set's member may be 0..4"),
     (with_group(binds=((SEAT, member),)), "the value stored in `seat` may be 0..3"),
     (with_group(binds=((ROW, member),)), "which has several cells"),
     (with_group(action=replace(member, high=1)), "other bounds than where it is bound"),
@@ -241,7 +244,7 @@ BROKEN = [
 
 
 def test_the_program_that_the_broken_ones_are_made_from_is_sound():
-    for program in (SOUND, storing(walk()), with_block(2, Store(DIGIT, al.NO, al.load(LOCAL)))):
+    for program in (SOUND, storing(walk()), with_block(2, Store(DIGIT, al.ZERO, al.load(LOCAL)))):
         verify(program)
 
 

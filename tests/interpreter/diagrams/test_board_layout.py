@@ -10,14 +10,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rulesrun.dsl.rulefile import RuleFile
-from rulesrun.interpreter.diagrams.layout.geometry import lay_out
+from rulesrun.interpreter.diagrams.layout.board_layout import lay_out_board
 from support.games import BUNDLED
 from support.pictures import board_game
 
 
 def places(board, drawing=""):
     rules = board_game(board, drawing).rules
-    layout = lay_out(rules)
+    layout = lay_out_board(rules)
     assert_clear(layout)
     return {space.name: (spot.x, spot.y) for space, spot in zip(rules.board.spaces, layout.spots, strict=True)}
 
@@ -38,7 +38,7 @@ def offset(at, one, other):
 def test_no_two_spaces_overlap_with_or_without_hints(path):
     rules = RuleFile.open(path).rules()
     for each in (rules, rules.model_copy(update={"drawing": type(rules.drawing)()})):
-        layout = lay_out(each)
+        layout = lay_out_board(each)
         assert len(layout.spots) == len(rules.board.spaces)
         assert_clear(layout)
 
@@ -99,7 +99,7 @@ def test_a_fork_parts_and_rejoins():
 
 def test_jumps_are_told_from_track():
     board = "path track: 1 to 30\nroute forward: track\nroute ladder: 3 -> 20, 5 -> 6, 9 -> 2\nlink forward: 10 -> 25"
-    jumps = {(link.start + 1, link.end + 1) for link in lay_out(board_game(board).rules).links if link.is_jump}
+    jumps = {(link.start + 1, link.end + 1) for link in lay_out_board(board_game(board).rules).links if link.is_jump}
     assert jumps == {(3, 20), (5, 6), (9, 2), (10, 25)}
 
 
@@ -126,7 +126,9 @@ def test_a_position_is_counted_like_the_grid_beside_it():
 
 def test_ludo_is_a_cross():
     rules = RuleFile.open("ludo").rules(4)
-    spots = [spot for space, spot in zip(rules.board.spaces, lay_out(rules).spots, strict=True) if "side" in space.name]
+    spots = [
+        spot for space, spot in zip(rules.board.spaces, lay_out_board(rules).spots, strict=True) if "side" in space.name
+    ]
     x, y = sum(spot.x for spot in spots) / 40, sum(spot.y for spot in spots) / 40
     assert {round(min(abs(spot.x - x), abs(spot.y - y))) for spot in spots} == {0, 1}
 
@@ -152,12 +154,12 @@ def boards(draw):
 @given(boards())
 def test_any_board_has_a_place_for_every_space_and_link(board):
     rules = board_game(*board).rules
-    layout = lay_out(rules)
+    layout = lay_out_board(rules)
     assert_clear(layout)
     declared = {pair for route in rules.routes if not route.built_in for way in route.ways[0] for pair in way}
     assert {(link.start, link.end) for link in layout.links if link.routes} == declared
 
 
 def test_the_layout_needs_no_graphviz():
-    code = f"import sys, {lay_out.__module__}; print('graphviz' in sys.modules)"
+    code = f"import sys, {lay_out_board.__module__}; print('graphviz' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

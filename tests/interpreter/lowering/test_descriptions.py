@@ -32,13 +32,15 @@ def core_options(state):
 
 def operands_of(state, action):
     layout = state.game.layout
-    run, codes = state.game.words.decode(action, chance=False)
+    run, codes = state.game.labels.decode_action(action, chance=False)
     for (type, _, _), code in zip(run.operands, codes, strict=True):
         if type.sort != "piece":
             yield code
             continue
         places = layout.pieces[type.of].places
-        piece, place = layout.piece(type.of, code * layout.stride + state.cells(places)[code] if places else code)
+        piece, place = layout.decode_piece(
+            type.of, code * layout.stride + state.cells(places)[code] if places else code
+        )
         yield (
             layout.players if piece.owner is None else piece.owner,
             piece.name,
@@ -52,7 +54,7 @@ def test_the_core_agrees_with_the_naive_evaluator(seed):
     game, answers = rulesrun.loads(text), []
     for position in range(3):
         start = next(state for state in states(game, position) if state.turns)
-        naive = Naive(game.rules, start.unveiled())
+        naive = Naive(game.rules, start.omniscient_view())
         for offer in game.rules.turn[0].offers:
             (question,), after = offer.body, take(start, offer.label)
             if isinstance(question, ir.Choose):

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 import rulesrun
-from rulesrun.interpreter.runtime.random_streams import Streams
+from rulesrun.interpreter.runtime.random_streams import RandomStreams
 from support.games import ROOT, game_of, take
 
 
@@ -29,14 +29,14 @@ def test_snow_white_keeps_the_other_hands_from_a_seat():
             assert one.view(1) == other.view(1)
             if one.seat == 1:
                 assert [one.label(each) for each in one.actions()] == [other.label(each) for each in other.actions()]
-                assert one.drawn(Streams(seed), 0) == other.drawn(Streams(seed), 0)
+                assert one.sample_action(RandomStreams(seed), 0) == other.sample_action(RandomStreams(seed), 0)
             compared += one.key != other.key
             pair = alike_to_seat_one(one, other, rng, swaps)
             if pair is None or pair[0].is_over:  # The end shows every token.
                 break
             one, other = pair
         assert one.view(1).story() == other.view(1).story()
-        assert one.unveiled().story() != other.unveiled().story()
+        assert one.omniscient_view().story() != other.omniscient_view().story()
     assert compared > 1000
     assert min(swaps[True], swaps[False]) > 10
 

@@ -7,9 +7,9 @@ import pytest
 
 import rulesrun
 from rulesrun.interpreter.core import algebra as al
-from rulesrun.interpreter.core.evaluate import Faulted
+from rulesrun.interpreter.core.evaluator import FaultError
 from rulesrun.interpreter.core.expressions import Field
-from rulesrun.interpreter.core.program import Block, Branch, Jump, Over, Stop, Store
+from rulesrun.interpreter.core.program import Block, Branch, GameOver, Jump, Stop, Store
 from rulesrun.interpreter.core.verifier import verify
 from rulesrun.interpreter.lowering import lower_without_passes
 from rulesrun.interpreter.lowering.passes import PASSES, fold_setup, fuse_levels
@@ -17,7 +17,7 @@ from rulesrun.interpreter.lowering.passes.dead_store_elimination import eliminat
 from rulesrun.interpreter.lowering.passes.local_allocation import allocate_locals
 from rulesrun.interpreter.lowering.passes.simplify_cfg import simplify_cfg
 from rulesrun.interpreter.runtime.machine import Machine
-from rulesrun.interpreter.runtime.random_streams import Streams
+from rulesrun.interpreter.runtime.random_streams import RandomStreams
 from support.games import BUNDLED, ROOT, game_of
 
 LANGUAGE = [
@@ -30,17 +30,17 @@ GAMES = [path if path.stem in QUICK else pytest.param(path, marks=pytest.mark.sl
 
 def transcript(program, fields, moves=40):
     """What happens in a seeded game: at each stop the legal actions and the cells of `fields`, and every event."""
-    machine, streams, seen = Machine(program), Streams(3, 1), []
+    machine, streams, seen = Machine(program), RandomStreams(3, 1), []
     strategy = 0 if program.strategies else None
     try:
         play = machine.start(seen)
         for move in range(moves):
             cells = [play.cells[machine.evaluator.place(field) :][: len(field.initial)] for field in fields]
-            seen.append(([(each.action, each.weight) for each in play.options], cells, play.turns, play.stall))
-            if not play.options:
+            seen.append(([(each.action, each.weight) for each in play.legal_actions], cells, play.turns, play.stall))
+            if not play.legal_actions:
                 break
-            machine.take(play, machine.draw(play, streams, strategy if move % 2 else None))
-    except Faulted as fault:
+            machine.apply(play, machine.sample_action(play, streams, strategy if move % 2 else None))
+    except FaultError as fault:
         seen.append(fault.args)
     return seen
 
@@ -67,23 +67,23 @@ def test_each_pass_keeps_the_game_the_same(path):
 
 def test_simplify_cfg_merges_a_straight_line_and_drops_what_is_unreachable():
     program = rulesrun.load("pig").program
-    first, second = Store(program.drawn, al.NO, al.YES), Store(program.seat, al.NO, al.YES)
+    first, second = Store(program.drawn, al.ZERO, al.ONE), Store(program.seat, al.ZERO, al.ONE)
     blocks = (
         Block([first], Branch(al.load(program.drawn), 1, 3)),
         Block([], Jump(3)),
         Block([first], Jump(3)),
-        Block([second], Over()),
+        Block([second], GameOver()),
     )
-    assert simplify_cfg(replace(program, blocks=blocks)).blocks == (Block([first, second], Over()),)
+    assert simplify_cfg(replace(program, blocks=blocks)).blocks == (Block([first, second], GameOver()),)
 
 
 def test_a_dead_store_goes_with_the_stores_that_only_it_read():
     program = rulesrun.load("pig").program
     a, b, c = (Field(name, (0,), 0, 0, 1) for name in "abc")
-    dead = [Store(a, al.NO, al.YES), Store(b, al.NO, al.load(a))]
-    live = [Store(c, al.NO, al.YES), Store(program.drawn, al.NO, al.load(c))]
-    program = replace(program, locals=frozenset({a, b, c}), blocks=(Block(dead + live, Over()),))
-    assert eliminate_dead_stores(program).blocks == (Block(live, Over()),)
+    dead = [Store(a, al.ZERO, al.ONE), Store(b, al.ZERO, al.load(a))]
+    live = [Store(c, al.ZERO, al.ONE), Store(program.drawn, al.ZERO, al.load(c))]
+    program = replace(program, locals=frozenset({a, b, c}), blocks=(Block(dead + live, GameOver()),))
+    assert eliminate_dead_stores(program).blocks == (Block(live, GameOver()),)
 
 
 def test_only_a_local_that_outlives_a_stop_stays_in_the_state_vector():
@@ -120,7 +120,7 @@ def test_a_game_started_from_its_folded_setup_is_the_same(path):
     program = rulesrun.load(path).program
     folded = fold_setup(program, range(len(program.events)))
     stores = [
-        Store(field, al.num(index), al.bits(value, field.width) if field.width else al.num(value))
+        Store(field, al.num(index), al.const_set(value, field.width) if field.width else al.num(value))
         for field, values in folded.cells.items()
         for index, value in enumerate(values)
     ]

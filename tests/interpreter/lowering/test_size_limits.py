@@ -3,7 +3,7 @@
 import pytest
 
 import rulesrun
-from rulesrun.cli.output.messages import render
+from rulesrun.cli.output.messages import render_diagnostics
 from support.games import game_of
 
 HEAD = 'game "G"\nplayers 2\npieces pawn\ncounter c = 0\nboard:\n  grid 60 by 60\n'
@@ -14,7 +14,7 @@ def refusal(text):
         game_of(HEAD + text)
     (diagnostic,) = caught.value.diagnostics
     assert diagnostic.at.line > 6
-    return render([diagnostic], caught.value.sources)
+    return render_diagnostics([diagnostic], caught.value.sources)
 
 
 def test_procedures_that_double_at_each_level():

@@ -1,8 +1,8 @@
 import pytest
 
 import rulesrun
-from rulesrun.interpreter.english import counted
-from rulesrun.interpreter.narration.story import ending
+from rulesrun.interpreter.english import quantify
+from rulesrun.interpreter.narration.story import describe_ending
 from support.games import BUNDLED, game_of, played, take
 
 WALK = """
@@ -37,7 +37,7 @@ def test_a_walk_of_ten_steps_is_one_sentence():
         "2. Blue chooses 10 and walks their frog 10 steps to bank 10 (pond). "
         "Fly catching: Blue raises their flies to 2. Splash, Blue!",
     ]
-    assert ending(end) == "Blue (seat 2) wins after 2 turns."
+    assert describe_ending(end) == "Blue (seat 2) wins after 2 turns."
 
 
 def test_a_turn_with_nothing_in_it_is_under_way_only_until_the_game_is_over():
@@ -66,7 +66,7 @@ def test_a_seat_is_told_its_own_cards_only():
     ],
 )
 def test_every_way_to_end_is_told(script, told):
-    assert ending(game_of(f'game "G"\nplayers 2\nlimit 5 turns\nturn:\n  {script}\n').start()) == told
+    assert describe_ending(game_of(f'game "G"\nplayers 2\nlimit 5 turns\nturn:\n  {script}\n').start()) == told
 
 
 @pytest.mark.parametrize(
@@ -74,12 +74,12 @@ def test_every_way_to_end_is_told(script, told):
     [(1, "apple", "an apple"), (2, "fly", "2 flies"), (3, "man", "3 men"), (2, "box", "2 boxes")],
 )
 def test_plurals(count, noun, told):
-    assert counted(count, noun) == told
+    assert quantify(count, noun) == told
 
 
 @pytest.mark.parametrize("path", [path for path in BUNDLED if path.parent.name == "games"], ids=lambda path: path.stem)
 def test_recorded_playthroughs_show_any_change(path, snapshot):
     game = rulesrun.load(path)
     end = played(game, seed=2, strategy=0 if game.strategies else None)
-    story = end.unveiled().story()
-    assert "\n".join([*story[:8], "…", story[-1], ending(end)]) == snapshot
+    story = end.omniscient_view().story()
+    assert "\n".join([*story[:8], "…", story[-1], describe_ending(end)]) == snapshot

@@ -4,8 +4,7 @@ import pytest
 
 from rulesrun.dsl import ir
 from rulesrun.dsl.diagnostics import Span
-from rulesrun.interpreter.core.program import Event as EventSite
-from rulesrun.interpreter.core.program import EventKind
+from rulesrun.interpreter.core.program import EventKind, EventSite
 from rulesrun.interpreter.runtime import events as ev
 
 PAWN, TILE = ir.Type(sort="piece", of="pawn"), ir.Type(sort="card", of="tile")

@@ -1,21 +1,21 @@
 import pytest
 
 import rulesrun
-from rulesrun.interpreter.session.session import Refused, Table
+from rulesrun.interpreter.session.session import RequestRefused, Session
 from support.games import game_of
 from support.tables import FAULTY, SAFES, advance, answer, table_at
 
 
 def outcomes(table):
     pairs = zip(table.states, table.states[1:], strict=False)
-    return [before.label(after.trail.action) for before, after in pairs if before.is_chance]
+    return [before.label(after.last_transition.action) for before, after in pairs if before.is_chance]
 
 
 def test_a_move_out_of_turn_or_off_the_list_changes_nothing():
     table = table_at("tic_tac_toe", "human,human")
     start = table.state
     for seat, action in [(2, start.actions()[0]), (None, start.actions()[0]), (1, 99), (1, None)]:
-        with pytest.raises(Refused):
+        with pytest.raises(RequestRefused):
             table.play(seat, action)
     assert table.states == [start]
 
@@ -23,7 +23,7 @@ def test_a_move_out_of_turn_or_off_the_list_changes_nothing():
 def test_a_person_rolls_but_cannot_say_what():
     table = table_at("pig")
     assert advance(table) == 1
-    with pytest.raises(Refused):
+    with pytest.raises(RequestRefused):
         table.play(1, table.state.actions()[-1])
 
 
@@ -52,11 +52,11 @@ def test_an_undo_says_whether_anything_could_be_learnt(name, peeked):
     table.undo(1)
     assert table.state is before
     assert [undo.peeked for undo in table.undos] == [peeked]
-    assert ("after seeing" in table.undos[0].told(table.game)) == peeked
+    assert ("after seeing" in table.undos[0].describe(table.game)) == peeked
 
 
 def test_there_is_nothing_to_undo_at_first():
-    with pytest.raises(Refused, match="no choice"):
+    with pytest.raises(RequestRefused, match="no choice"):
         table_at("tic_tac_toe").undo(1)
 
 
@@ -99,4 +99,4 @@ def test_a_fault_in_the_rules_leaves_the_table_as_it_was():
 
 def test_seats_must_fit_the_players():
     with pytest.raises(rulesrun.RulesError, match="3 seats were named for 2"):
-        Table(game_of(SAFES), ["human"] * 3, 1)
+        Session(game_of(SAFES), ["human"] * 3, 1)

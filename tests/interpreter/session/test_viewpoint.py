@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from rulesrun.interpreter.session.component_styles import Props
+from rulesrun.interpreter.session.component_styles import ComponentStyles
 from rulesrun.interpreter.session.viewpoint import Viewpoint
 from support.games import game_of
 from support.tables import ORIGINALS, advance, answer, table_at
@@ -10,7 +10,7 @@ from support.tables import ORIGINALS, advance, answer, table_at
 
 def seen_from(table, seat=1):
     advance(table)
-    return Viewpoint(table, Props(table.game), seat)
+    return Viewpoint(table, ComponentStyles(table.game), seat)
 
 
 def keys_in(scene):
@@ -30,7 +30,7 @@ def test_choices_differ_in_their_words_and_point_at_things_on_the_table(path):
         assert len({choice.label for choice in choices}) == len(choices)
         assert {key for choice in choices for key in choice.keys if "space:" not in key} <= keys_in(view.scene())
         answer(table, luck.choice)
-    assert all(beat.text for index in range(len(table.states)) for beat in views[1].beats(index))
+    assert all(beat.text for index in range(len(table.states)) for beat in views[1].animation_steps(index))
 
 
 def test_the_story_of_the_forest_does_not_say_where_a_tile_lies():
@@ -54,10 +54,10 @@ def test_a_card_is_news_for_one_round_and_the_whole_story_comes_back_at_the_end(
     answer(table)
     assert table.state.view(1).counters[0].value == 0
     assert view.scene().cards[0][0].face is None
-    assert set(view.glimpses()) == {0, 1}
+    assert set(view.recently_shown_faces()) == {0, 1}
     assert "on table 1" in view.story(news=1)[1].text
     answer(table, max)
-    assert view.glimpses() == {}
+    assert view.recently_shown_faces() == {}
     assert view.story(news=2)[1].text == "Player 1 uncovers 2 cards."
     while answer(table, luck.choice):
         pass

@@ -9,7 +9,7 @@ from itertools import pairwise
 import pytest
 
 import rulesrun
-from rulesrun.interpreter.runtime.tallies import Watch
+from rulesrun.interpreter.runtime.tallies import TallySpec
 from rulesrun.interpreter.simulation.batches import Workers
 from rulesrun.interpreter.simulation.jobs import Job
 from rulesrun.interpreter.simulation.simulate import SimulationInterrupted
@@ -72,11 +72,11 @@ def test_one_seed_gives_the_same_results_on_either_engine_and_any_cores(name, bo
 
 
 def test_batches_hand_back_their_games_in_order():
-    job = Job(game_of(RAFFLE), 3, watch=Watch(records=True, trails=True))
+    job = Job(game_of(RAFFLE), 3, watch=TallySpec(records=True, action_hashes=True))
     with Workers(3) as workers:
         shared = workers.play(job, 100_000, first=11).tally
     whole = job.play(11, 100_000).tally
-    assert len(shared.pages) > 3 and shared == whole
+    assert len(shared.record_chunks) > 3 and shared == whole
     assert (shared.records(2).rows == whole.records(2).rows).all()
 
 

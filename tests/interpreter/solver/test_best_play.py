@@ -8,7 +8,7 @@ import pytest
 
 import rulesrun
 from rulesrun.interpreter.bots.perfect import perfect_player
-from rulesrun.interpreter.runtime.random_streams import Streams
+from rulesrun.interpreter.runtime.random_streams import RandomStreams
 from rulesrun.interpreter.solver import TooLarge, Unsolvable
 from support.games import game_of
 
@@ -53,7 +53,7 @@ def perfect_plans(game):
             waiting += map(state.after, state.actions())
             if state.seat:
                 room = state.view().counters[0].value
-                found[state.seat][room] = state.actions().index(player(state, Streams(1, 1)))
+                found[state.seat][room] = state.actions().index(player(state, RandomStreams(1, 1)))
     return found[1], found[2]
 
 
@@ -127,7 +127,7 @@ def test_a_winner_takes_the_short_way_inside_a_turn():
     game = game_of(text)
     state, player = game.start(), perfect_player(game)
     for _ in range(4):
-        state = state.after(player(state, Streams(1, 1)))
+        state = state.after(player(state, RandomStreams(1, 1)))
     assert state.winners == [1]
 
 
@@ -242,7 +242,7 @@ def test_perfect_never_loses_at_tic_tac_toe_and_takes_a_win_at_once(bots, seat):
         following = [state.after(action) for action in state.actions()]
         if state.seat != seat:
             return np.mean([chance_of_winning(each) for each in following])
-        chosen = state.after(player(state, Streams(1, 1)))
+        chosen = state.after(player(state, RandomStreams(1, 1)))
         assert chosen.winners or not any(each.winners for each in following)
         return chance_of_winning(chosen)
 

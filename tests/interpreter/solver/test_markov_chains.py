@@ -15,18 +15,18 @@ def plainly(game, strategies=None):
     rules, machine = [rule.name for rule in game.rules.rules], game.machine
 
     def gains(state, before):
-        fired = Counter(e.name for h in state.trail.happenings if (e := game.program.events[h.event]).kind == "rule")
+        fired = Counter(e.name for h in state.last_transition.log if (e := game.program.events[h.event]).kind == "rule")
         wins = [seat + 1 in state.winners for seat in range(game.players)]
         return np.array([*wins, state.turns - before, *(fired[name] for name in rules)], float)
 
     def chances(state):
         if state.is_chance or state.is_over:
             return state.chances()
-        liked = machine.preferred(state.play, strategies and strategies[state.seat - 1])
+        liked = machine.preferred_actions(state.machine_state, strategies and strategies[state.seat - 1])
         return [(option.action, 1 / len(liked)) for option in liked]
 
     def key(state):
-        return state.key, state.play.tried if strategies and not state.is_over else None
+        return state.key, state.machine_state.tried if strategies and not state.is_over else None
 
     states, moves = [game.start()], []
     numbers = {key(states[0]): 0}

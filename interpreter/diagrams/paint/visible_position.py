@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, order=True)
-class Token:
+class VisiblePiece:
     """A piece. `seat` counts from 1 and is 0 for nobody's; `name` is empty for pieces without one.
 
     `tag` shows the piece's own counters.
@@ -39,7 +39,7 @@ class Holding:
 class VisiblePosition:
     """Pieces, cards and counters by space. `wheels` has the index of the picture that each wheel shows."""
 
-    pieces: Mapping[int, Sequence[Token]] = field(default_factory=dict)
+    pieces: Mapping[int, Sequence[VisiblePiece]] = field(default_factory=dict)
     cards: Mapping[int, Sequence[VisibleCard]] = field(default_factory=dict)
     counts: Mapping[int, Sequence[str]] = field(default_factory=dict)
     holdings: Sequence[Holding] = ()

@@ -21,9 +21,9 @@ from .expressions import (
     Load,
     Lookup,
     Op,
-    Spread,
     Untried,
     Var,
+    Walk,
     members,
 )
 
@@ -55,7 +55,7 @@ BINARY: dict[str, Callable[[int, int], int]] = {
 }
 
 
-class Faulted(Exception):
+class FaultError(Exception):
     """Raised when a `Checked` expression fails, so that play cannot go on."""
 
     def __init__(self, fault: Fault) -> None:
@@ -107,13 +107,13 @@ class Evaluator:
                 return self._fold(expr)
             case Checked():
                 return self._checked(expr)
-            case Spread((way,), _, _, Const(passable), Const(fewest), Const(farthest)):
+            case Walk((way,), _, _, Const(passable), Const(fewest), Const(farthest)):
                 origin = self.function(expr.origin)
-                return lambda cells: spread(way, origin(cells), passable, fewest, farthest)
-            case Spread(links):
+                return lambda cells: walk_ends(way, origin(cells), passable, fewest, farthest)
+            case Walk(links):
                 which, origin, through, least = map(self.function, (expr.which, expr.origin, expr.through, expr.least))
                 most = self.function(expr.most) if expr.most else lambda cells: 1 << 62
-                return lambda c: spread(links[which(c)], origin(c), through(c), least(c), most(c))
+                return lambda c: walk_ends(links[which(c)], origin(c), through(c), least(c), most(c))
             case Distance(links):
                 which, origin, through, goal = map(self.function, (expr.which, expr.origin, expr.through, expr.goal))
                 return lambda c: distance(links[which(c)], origin(c), through(c), goal(c))
@@ -165,14 +165,14 @@ class Evaluator:
         def checked(cells: Cells) -> int:
             if low <= (number := value(cells)) <= high:
                 return number
-            raise Faulted(expr.fault)
+            raise FaultError(expr.fault)
 
         return checked
 
 
-def onward(links: Links, bits: int) -> int:
+def successors_of(links: Links, bits: int) -> int:
     """The things that are one link on from any member of a set."""
-    found, sets = 0, links.onward
+    found, sets = 0, links.successors
     if bits.bit_count() > len(links.shifts):
         for offset, starts in links.shifts.items():
             found |= (bits & starts) << offset if offset > 0 else (bits & starts) >> -offset
@@ -184,7 +184,7 @@ def onward(links: Links, bits: int) -> int:
     return found
 
 
-def spread(links: Links, origin: int, through: int, least: int, most: int) -> int:
+def walk_ends(links: Links, origin: int, through: int, least: int, most: int) -> int:
     """Breadth-first search on bit sets; see `Walk`."""
     if most < least:
         return 0
@@ -192,11 +192,11 @@ def spread(links: Links, origin: int, through: int, least: int, most: int) -> in
     for _ in range(least):
         if not going:
             return 0
-        ends = onward(links, going)
+        ends = successors_of(links, going)
         going = ends & through
     left_from = going
     while going and least < most:
-        reached = onward(links, going)
+        reached = successors_of(links, going)
         ends |= reached
         going = reached & through & ~left_from
         left_from |= going
@@ -210,6 +210,6 @@ def distance(links: Links, origin: int, through: int, goal: int) -> int:
     while not reached & goal:
         if not going:
             return links.size
-        reached = onward(links, going) & ~seen
+        reached = successors_of(links, going) & ~seen
         steps, seen, going = steps + 1, seen | reached, reached & through
     return steps

@@ -39,7 +39,7 @@ class PlacedSpace:
 
 
 @dataclass(frozen=True)
-class Layout:
+class BoardLayout:
     """`spots` is in the order of the board's spaces. `bends` holds the points that a curved link passes through."""
 
     spots: tuple[PlacedSpace, ...]
@@ -49,7 +49,7 @@ class Layout:
     height: float
 
 
-def lay_out(rules: ir.Rules) -> Layout:
+def lay_out_board(rules: ir.Rules) -> BoardLayout:
     """The same rules always give the same layout."""
     links = classify_links(rules)
     parts = list(_components(rules, links))
@@ -64,7 +64,7 @@ def lay_out(rules: ir.Rules) -> Layout:
             for n, (x, y) in part.points.items()
         }
         bends |= {pair: tuple((x + dx, y + dy) for x, y in bend) for pair, bend in part.bends.items()}
-    return Layout(tuple(spots[space] for space in range(len(spots))), links, bends, width, height)
+    return BoardLayout(tuple(spots[space] for space in range(len(spots))), links, bends, width, height)
 
 
 def _track_pairs(rules: ir.Rules, links: tuple[Link, ...]) -> list[Pair]:

@@ -5,7 +5,7 @@ from ..runtime.game import Game
 _FOR_AUTHORS = ("example", "strategy", "drawing")
 
 
-def rulebook(game: Game) -> str:
+def rules_for_players(game: Game) -> str:
     """The text of the rules without examples, strategies and drawing hints, and then the options that were set."""
     lines, is_kept = [], True
     for line in game.source.text.expandtabs(4).splitlines():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .algebra import YES, is_zero, op
+from .algebra import ONE, is_zero, op
 from .expressions import Expr
 
 
@@ -20,14 +20,14 @@ def flags_minus(a: Expr, b: Expr) -> Expr:
     return op("minus", a, b, high=a.high)
 
 
-def shift_up(a: Expr, by: Expr) -> Expr:
+def shift_left(a: Expr, by: Expr) -> Expr:
     return op("shl", a, by, low=a.low << by.low, high=a.high << by.high)
 
 
-def shift_down(a: Expr, by: Expr) -> Expr:
+def shift_right(a: Expr, by: Expr) -> Expr:
     return a if is_zero(by) else op("shr", a, by, low=a.low >> by.high, high=a.high >> by.low)
 
 
-def flagged(flags: Expr, place: Expr) -> Expr:
+def has_flag(flags: Expr, place: Expr) -> Expr:
     """Whether one bit of a number is set."""
-    return flags_and(shift_down(flags, place), YES)
+    return flags_and(shift_right(flags, place), ONE)

@@ -9,10 +9,25 @@ from dataclasses import dataclass, replace
 from rulesrun.dsl import ir
 from rulesrun.dsl.diagnostics import Span
 
-from ..core.algebra import NO, YES, add, at_most, both, clamp, equal, full, is_zero, maximum, mul, num, require, var
+from ..core.algebra import (
+    ONE,
+    ZERO,
+    add,
+    at_most,
+    both,
+    clamp,
+    equal,
+    fault_unless,
+    full_set,
+    is_zero,
+    maximum,
+    mul,
+    num,
+    var,
+)
 from ..core.expressions import Expr, Fault, Links, Var, members
-from ..core.filters import strands
-from ..core.sets import count, first, loop, meet, only_if, spread, union_of
+from ..core.filters import as_walk_terms
+from ..core.sets import count, first, hoisted_fold, intersect, only_if, union_of, walk_ends
 from . import descriptions
 from .cards import CardLowering
 from .matches import MatchPart
@@ -20,7 +35,7 @@ from .scope import Scope
 from .stops import CardAddresses
 
 MAX_OFFSETS = 24
-OPTION_LIMIT = 100_000
+MAX_LEGAL_ACTIONS = 100_000
 
 
 @dataclass(frozen=True)
@@ -44,7 +59,7 @@ class ActionSet:
 
 
 def action_sets(scope: Scope, offer: ir.Offer, at_random: bool) -> list[ActionSet]:
-    found = [ActionSet(descriptions.value(scope, offer.condition) if offer.condition else YES, YES)]
+    found = [ActionSet(descriptions.value(scope, offer.condition) if offer.condition else ONE, ONE)]
     for operand in offer.operands:
         found = [
             more
@@ -59,16 +74,18 @@ def action_sets(scope: Scope, offer: ir.Offer, at_random: bool) -> list[ActionSe
 def _limit_count(action_set: ActionSet, at: Span) -> ActionSet:
     """Add a run-time check of the number of actions, if that could be more than `MAX_LEGAL_ACTIONS`."""
     most = math.prod(level.width for _, level in action_set.levels)
-    if most <= OPTION_LIMIT:
+    if most <= MAX_LEGAL_ACTIONS:
         return action_set
     *outer, (_, last) = action_set.levels
     found = count(last)
     for each, level in reversed(outer):
         total = var(0, most)
-        found = loop(level, NO, each, total, add(total, found))
-    message = f"this choice has more than the limit of {OPTION_LIMIT:,} options"
+        found = hoisted_fold(level, ZERO, each, total, add(total, found))
+    message = f"this choice has more than the limit of {MAX_LEGAL_ACTIONS:,} options"
     fault = Fault(at, message, "split it into several choices, one after another")
-    return replace(action_set, when=both(action_set.when, require(at_most(found, num(OPTION_LIMIT)), fault, YES)))
+    return replace(
+        action_set, when=both(action_set.when, fault_unless(at_most(found, num(MAX_LEGAL_ACTIONS)), fault, ONE))
+    )
 
 
 def with_operands(scope: Scope, offer: ir.Offer, action_set: ActionSet) -> Scope:
@@ -92,7 +109,7 @@ def _add_operand(scope: Scope, so_far: ActionSet, operand: ir.Operand, at_random
         else:
             level, each = part.members, var(0, part.members.width - 1)
             chosen, copies = ActionOperand(part.value(each), part.value(each)), part.copies(each)
-        weight = mul(so_far.weight, maximum(copies, YES)) if at_random else YES
+        weight = mul(so_far.weight, maximum(copies, ONE)) if at_random else ONE
         levels = (*so_far.levels, (each, level))
         extended.append(ActionSet(so_far.when, weight, levels, (*so_far.chosen, chosen), (*so_far.parts, part)))
     return extended
@@ -105,8 +122,8 @@ def _split_by_offset(pairs: ActionSet) -> list[ActionSet] | None:
     """
     (start, starts), (_, ends) = pairs.levels
     width = ends.width
-    found = strands(ends, start) if starts.width == width and not starts.faults else None
-    if not found or any(walk is None or walk.least != YES or walk.most != YES for _, walk, _ in found):
+    found = as_walk_terms(ends, start) if starts.width == width and not starts.faults else None
+    if not found or any(walk is None or walk.least != ONE or walk.most != ONE for _, walk, _ in found):
         return None
     by_offset: dict[int, list[tuple[Expr, Expr]]] = defaultdict(list)
     for when, walk, mask in found:
@@ -114,13 +131,13 @@ def _split_by_offset(pairs: ActionSet) -> list[ActionSet] | None:
         for seat, links in enumerate(walk.links):
             for offset, tails in links.shifts.items():
                 straight = Links(links.size, tuple((tail, tail + offset) for tail in members(tails)))
-                reached = meet(spread((straight,), NO, starts, full(width), YES, YES), mask)
+                reached = intersect(walk_ends((straight,), ZERO, starts, full_set(width), ONE, ONE), mask)
                 by_offset[offset].append((both(when, equal(walk.which, num(seat))), reached))
     if len(by_offset) > MAX_OFFSETS:
         return None
     split = []
     for offset, sets in sorted(by_offset.items()):
-        when, level = sets[0] if len(sets) == 1 else (YES, union_of((only_if(*each) for each in sets), width))
+        when, level = sets[0] if len(sets) == 1 else (ONE, union_of((only_if(*each) for each in sets), width))
         end = var(0, width - 1)
         origin = pairs.parts[0].value(clamp(add(end, num(-offset)), 0, width - 1))
         chosen = ActionOperand(origin, origin), ActionOperand(end, end)

@@ -10,8 +10,6 @@ import click
 
 from rulesrun.interpreter.runtime.random_streams import seed_or_new
 
-from ..output.json_output import echo_json as echo_json  # MOVED
-from .loading import load as load  # MOVED
 from .parameter_types import FILE, NonEmptyPath
 
 Command = TypeVar("Command", bound=Callable[..., None])

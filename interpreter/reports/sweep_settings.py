@@ -7,13 +7,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice, product
 
-from rulesrun.dsl.diagnostics import RulesError, whole
+from rulesrun.dsl.diagnostics import RulesError, whole_file_span
 
-from ...runtime.command_line import spelt
-from ...runtime.game import Game
-from ...simulation.batches import Progress
-from ..errors import BadRequest
-from .figures import OptionValue, Side
+from ..runtime.command_line import format_option_value
+from ..runtime.game import Game
+from ..simulation.batches import Progress
+from .errors import ReportArgumentError
+from .statistics.estimates import GameSummary, OptionValue
 
 PLAYERS = "players"
 MAX_SETTINGS = 400
@@ -26,22 +26,22 @@ def expand_settings(
     if not isinstance(vary, Mapping):
         raise TypeError(f'`vary` takes names with their values, as in {{"goal": range(1, 6)}}, not {vary!r}')
     if not 1 <= len(vary) <= 2:
-        raise BadRequest(f"`vary` takes one or two things, not {len(vary)}")
+        raise ReportArgumentError(f"`vary` takes one or two things, not {len(vary)}")
     asked = {_declared_name(game, name): values for name, values in vary.items()}
     if len(asked) < len(vary):
-        raise BadRequest(f"`vary` names {next(iter(asked))} twice")
+        raise ReportArgumentError(f"`vary` names {next(iter(asked))} twice")
     lists = [_values_to_try(game, name, values) for name, values in asked.items()]
     if math.prod(map(len, lists)) > MAX_SETTINGS:
-        raise BadRequest(f"`vary` gives more than {MAX_SETTINGS} settings; take fewer values, or larger steps")
+        raise ReportArgumentError(f"`vary` gives more than {MAX_SETTINGS} settings; take fewer values, or larger steps")
     games: list[Game] = []
     for values in product(*lists):
         games.append(_game_with(game, dict(zip(asked, values, strict=True))))
         if progress:
             progress(len(games), math.prod(map(len, lists)))
-    settings = {_setting_name({name: value_in(each, name) for name in asked}): each for each in games}
+    settings = {_setting_name({name: setting_value(each, name) for name in asked}): each for each in games}
     if len(settings) < 2:
-        raise BadRequest(f"`vary` gives only {next(iter(settings))}, and a sweep needs two settings or more")
-    return {name: tuple(dict.fromkeys(value_in(each, name) for each in games)) for name in asked}, settings
+        raise ReportArgumentError(f"`vary` gives only {next(iter(settings))}, and a sweep needs two settings or more")
+    return {name: tuple(dict.fromkeys(setting_value(each, name) for each in games)) for name in asked}, settings
 
 
 def choose_base(settings: Mapping[str, Game], game: Game, varied: Iterable[str]) -> str:
@@ -49,12 +49,12 @@ def choose_base(settings: Mapping[str, Game], game: Game, varied: Iterable[str])
 
     def unlikeness(name: str) -> tuple[bool, int]:
         setting = settings[name]
-        return setting.players == 1, sum(value_in(setting, each) != value_in(game, each) for each in varied)
+        return setting.players == 1, sum(setting_value(setting, each) != setting_value(game, each) for each in varied)
 
     return min(settings, key=unlikeness)
 
 
-def value_in(setting: Game | Side, name: str) -> OptionValue:
+def setting_value(setting: Game | GameSummary, name: str) -> OptionValue:
     return setting.players if name == PLAYERS else setting.options[name]
 
 
@@ -64,7 +64,7 @@ def format_vary(name: str, values: Sequence[OptionValue]) -> str:
     if len(numbers) > 2 and (step := numbers[1] - numbers[0]) > 0:  # noqa: SIM102
         if numbers == [numbers[0] + step * place for place in range(len(numbers))]:
             return f"{name}={numbers[0]}..{numbers[-1]}" + f":{step}" * (step > 1)
-    return f"{name}={','.join(map(spelt, values))}"
+    return f"{name}={','.join(map(format_option_value, values))}"
 
 
 def _declared_name(game: Game, name: str) -> str:
@@ -72,7 +72,7 @@ def _declared_name(game: Game, name: str) -> str:
     if declared := next((each for each in names if each.casefold() == name.casefold()), None):
         return declared
     hint = f"choose from {', '.join(names)}" if game.options else "it has no options, so only `players` can vary"
-    raise game.error(whole(game.source.file), f"this game has no option called `{name}`", hint)
+    raise game.error(whole_file_span(game.source.file), f"this game has no option called `{name}`", hint)
 
 
 def _values_to_try(game: Game, name: str, values: Iterable[OptionValue] | None) -> list[OptionValue]:
@@ -80,7 +80,7 @@ def _values_to_try(game: Game, name: str, values: Iterable[OptionValue] | None) 
         values = [values]
     listed = list(islice(_allowed_values(game, name) if values is None else values, MAX_SETTINGS + 1))
     if not listed:
-        raise BadRequest(f"`vary` gives no values for {name}")
+        raise ReportArgumentError(f"`vary` gives no values for {name}")
     return listed
 
 
@@ -93,14 +93,14 @@ def _allowed_values(game: Game, name: str) -> Iterable[OptionValue]:
     if option.bounds:
         return range(option.bounds[0], option.bounds[1] + 1)
     if not option.words:
-        raise BadRequest(f"`vary` needs values for {name}, which has no bounds")
+        raise ReportArgumentError(f"`vary` needs values for {name}, which has no bounds")
     return option.words
 
 
 def _game_with(game: Game, setting: Mapping[str, OptionValue]) -> Game:
     players = setting.get(PLAYERS, game.players)
     if type(players) is not int:
-        raise BadRequest(f"`vary` needs whole numbers for players, not {players!r}")
+        raise ReportArgumentError(f"`vary` needs whole numbers for players, not {players!r}")
     try:
         return game.changed(players, {name: value for name, value in setting.items() if name != PLAYERS})
     except RulesError as fault:
@@ -109,4 +109,4 @@ def _game_with(game: Game, setting: Mapping[str, OptionValue]) -> Game:
 
 
 def _setting_name(setting: Mapping[str, OptionValue]) -> str:
-    return " ".join(f"{name}={spelt(value)}" for name, value in setting.items())
+    return " ".join(f"{name}={format_option_value(value)}" for name, value in setting.items())

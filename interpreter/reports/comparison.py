@@ -7,19 +7,20 @@ from dataclasses import asdict, dataclass
 from pathlib import PurePath
 from typing import Any
 
-from rulesrun.dsl.diagnostics import whole
+from rulesrun.dsl.diagnostics import whole_file_span
 
-from ..json_data import as_printed
+from ..json_data import to_json_data
 from ..runtime.argument_checks import check_games
-from ..runtime.command_line import file_of
-from ..runtime.game import Game, Source
+from ..runtime.bot_specs import Bots
+from ..runtime.command_line import file_for_command
+from ..runtime.game import Game
 from ..runtime.random_streams import seed_or_new
+from ..runtime.rule_sources import RuleSource
 from ..simulation.batches import Progress, Workers
 from ..simulation.jobs import Job
-from ..simulation.lineup import Bots
 from .prose.differences import describe_difference
 from .prose.methods import comparison_method, setting_flags
-from .statistics.figures import Method, OptionValue, Side
+from .statistics.estimates import GameSummary, Method, OptionValue
 from .statistics.measurement import DEFAULT_BUDGET, WATCH_RECORDS, measure_games
 from .statistics.sample_size import SampleBudget
 
@@ -30,11 +31,11 @@ class Comparison:
 
     verdict: str
     method: Method
-    sides: tuple[Side, ...]
+    sides: tuple[GameSummary, ...]
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
-        return as_printed(asdict(self))
+        return to_json_data(asdict(self))
 
 
 def compare(
@@ -66,8 +67,13 @@ def compare(
 
     given = [base, *others]
     players = base.players if all(game.players == base.players for game in given) else None
-    options = {name: value for game in given for name, value in game.asked.items()}
-    words = ["compare", *map(file_of, given), *setting_flags(work[0], players, options), *["--rotate"] * rotate]
+    options = {name: value for game in given for name, value in game.explicit_options.items()}
+    words = [
+        "compare",
+        *map(file_for_command, given),
+        *setting_flags(work[0], players, options),
+        *["--rotate"] * rotate,
+    ]
     return Comparison(verdict, comparison_method(work[0], measured.sample_size, budget, words), measured.sides)
 
 
@@ -76,12 +82,14 @@ def base_of(variant: Game) -> Game:
     source = variant.source.base
     if source is None:
         message = "this is not a variant, so there is nothing to compare it with"
-        raise variant.error(whole(variant.source.file), message, "name a second game, or `sweep` one of its options")
+        raise variant.error(
+            whole_file_span(variant.source.file), message, "name a second game, or `sweep` one of its options"
+        )
     players = min(source.rules().player_counts, key=lambda count: abs(count - variant.players))
-    return Game(source, players, options_for(source, variant.asked))
+    return Game(source, players, declared_options(source, variant.explicit_options))
 
 
-def options_for(source: Source, asked: Mapping[str, OptionValue]) -> dict[str, OptionValue]:
+def declared_options(source: RuleSource, asked: Mapping[str, OptionValue]) -> dict[str, OptionValue]:
     """The options in `asked` that a rule file declares."""
     known = {option.name.casefold() for option in source.rules().options} if asked else set()
     return {name: value for name, value in asked.items() if name.casefold() in known}

@@ -7,22 +7,22 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ..json_data import as_printed
+from ..json_data import to_json_data
 from ..runtime.argument_checks import check_games
-from ..runtime.command_line import file_of
+from ..runtime.bot_specs import Bots
+from ..runtime.command_line import file_for_command
 from ..runtime.game import Game
 from ..runtime.random_streams import seed_or_new
 from ..simulation.batches import Progress, Workers
 from ..simulation.jobs import Job
-from ..simulation.lineup import Bots
 from .prose.methods import comparison_method, setting_flags
 from .prose.targets import describe_target
 from .prose.trends import describe_trends
-from .statistics.figures import Method, OptionValue, Side
+from .statistics.estimates import GameSummary, Method, OptionValue
 from .statistics.measurement import DEFAULT_BUDGET, WATCH_RECORDS, measure_games
 from .statistics.sample_size import SampleBudget
-from .statistics.sweep_settings import PLAYERS, choose_base, expand_settings, format_vary
-from .statistics.targets import Target, check_target, find_closest
+from .statistics.targets import SweepTarget, check_target, find_closest
+from .sweep_settings import PLAYERS, choose_base, expand_settings, format_vary
 
 
 @dataclass(frozen=True)
@@ -33,12 +33,12 @@ class Sweep:
     method: Method
     vary: Mapping[str, tuple[OptionValue, ...]]
     base: str
-    sides: tuple[Side, ...]
-    target: Target | None
+    sides: tuple[GameSummary, ...]
+    target: SweepTarget | None
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
-        return as_printed(asdict(self))
+        return to_json_data(asdict(self))
 
     def chart(self, format: str = "svg") -> bytes:
         """The figures against the setting, as a file in svg, png or pdf."""
@@ -84,9 +84,13 @@ def sweep(
     by_name = dict(zip(names, measured.sides, strict=True))
     sides = tuple(by_name[name] for name in settings)
 
-    words = ["sweep", file_of(game), *(word for name in varied for word in ("--vary", format_vary(name, varied[name])))]
+    words = [
+        "sweep",
+        file_for_command(game),
+        *(word for name in varied for word in ("--vary", format_vary(name, varied[name]))),
+    ]
     folded = {name.casefold() for name in varied}
-    fixed = {name: value for name, value in game.asked.items() if name.casefold() not in folded}
+    fixed = {name: value for name, value in game.explicit_options.items() if name.casefold() not in folded}
     words += setting_flags(work[0], None if PLAYERS in varied else game.players, fixed) + ["--rotate"] * rotate
     words += ["--target", f"{aim[0]}={aim[1]:.12g}"] if aim else []
     method = comparison_method(work[0], measured.sample_size, budget, words)

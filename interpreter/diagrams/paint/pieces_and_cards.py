@@ -4,31 +4,31 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ...runtime.labels import spoken
+from ...english import without_underscores
 from ..output.canvas import CanvasItem, Primitive, PrimitiveKind, Text, disc
-from ..output.palette import INK, OUTLINE, PAPER, ink_on, mixed, strong
+from ..output.palette import INK, OUTLINE, PAPER, blend_colours, categorical_colour, text_colour_on
 from ..output.text_metrics import fit_font_size, truncate, wrap
-from .position import Token, VisibleCard
-from .styles import Looks
+from .styles import Stylesheet
 from .symbols import paint_symbol
+from .visible_position import VisibleCard, VisiblePiece
 
 _CARD_BACKS = ("#8fae8b", "#9db2cf", "#cfae8f")
 _PIECE_SHAPES: tuple[PrimitiveKind, ...] = ("circle", "rounded", "hexagon")
 _MAX_SHOWN = 9
 
 
-def colour_of(styles: Looks, token: Token) -> str:
+def piece_colour(styles: Stylesheet, token: VisiblePiece) -> str:
     if token.seat:
         return styles.seat_colour(token.seat)
     names = _piece_names(styles, token.kind)
     return (
         styles.colour(token.name)
         or styles.colour(token.kind)
-        or (strong(names.index(token.name)) if token.name else "#55555e")
+        or (categorical_colour(names.index(token.name)) if token.name else "#55555e")
     )
 
 
-def initials(styles: Looks, token: Token) -> str:
+def piece_initials(styles: Stylesheet, token: VisiblePiece) -> str:
     """The shortest letters that tell a piece from the others: `Dc` and `Dp` for Doc and Dopey."""
     if token.name:
         return styles.hint("label", token.name) or _abbreviate(token.name, _piece_names(styles, token.kind))
@@ -39,7 +39,7 @@ def initials(styles: Looks, token: Token) -> str:
     return _abbreviate(token.kind, kinds).capitalize() if len(kinds) > 1 else ""
 
 
-def _piece_names(styles: Looks, kind: str) -> list[str]:
+def _piece_names(styles: Stylesheet, kind: str) -> list[str]:
     return [styles.rules.words[word] for each in styles.rules.pieces if each.name == kind for word in each.names]
 
 
@@ -49,19 +49,23 @@ def _abbreviate(name: str, names: Sequence[str]) -> str:
     return name[0] if not rivals else name[0] + name[next(places, -1)]
 
 
-def paint_piece(styles: Looks, token: Token, x: float, y: float, r: float, count: int = 1) -> list[CanvasItem]:
-    colour = colour_of(styles, token)
+def paint_piece(
+    styles: Stylesheet, token: VisiblePiece, x: float, y: float, r: float, count: int = 1
+) -> list[CanvasItem]:
+    colour = piece_colour(styles, token)
     form = _PIECE_SHAPES[[kind.name for kind in styles.rules.pieces].index(token.kind) % len(_PIECE_SHAPES)]
     seat = styles.seats[token.seat - 1] if token.seat and styles.seats else ""
     glyph = next(filter(None, (styles.hint("symbol", name) for name in (token.name, token.kind, seat))), "")
-    text = initials(styles, token) if count == 1 else f"{initials(styles, token) * bool(token.name)}×{count}"
+    text = (
+        piece_initials(styles, token) if count == 1 else f"{piece_initials(styles, token) * bool(token.name)}×{count}"
+    )
     r, tall = r * {"rounded": 0.8, "hexagon": 0.9}.get(form, 1), 1.15 if form == "hexagon" else 1
     body = Primitive(form, x, y, 2 * r, 2 * r * tall, (colour,), INK, min(1.4, r / 9))
     halo = Primitive(form, x, y, 2.2 * r, 2.2 * r * tall, (PAPER,))
     tag = _paint_tag(token.tag, x, y + 0.85 * r, r) if token.tag else []
     if glyph and count == 1:
-        return [halo, body, *paint_symbol(glyph, x, y, 0.58 * r, ink_on(colour)), *tag]
-    letters = Text(text, x, y, fit_font_size(text, 1.2 * r, 1.75 * r, bold=True), ink_on(colour), True)
+        return [halo, body, *paint_symbol(glyph, x, y, 0.58 * r, text_colour_on(colour)), *tag]
+    letters = Text(text, x, y, fit_font_size(text, 1.2 * r, 1.75 * r, bold=True), text_colour_on(colour), True)
     return [halo, body, *([letters] if text else []), *tag]
 
 
@@ -71,7 +75,9 @@ def _paint_tag(text: str, x: float, y: float, r: float) -> list[CanvasItem]:
     return [plate, Text(truncate(text, size, 1.9 * r, True), x, y, size, INK, True)]
 
 
-def paint_pieces(styles: Looks, tokens: Sequence[Token], x: float, y: float, r: float) -> Iterator[CanvasItem]:
+def paint_pieces(
+    styles: Stylesheet, tokens: Sequence[VisiblePiece], x: float, y: float, r: float
+) -> Iterator[CanvasItem]:
     """Pieces side by side in a circle. Where they would be too small, those that are alike become one with a count."""
     counts = Counter(sorted(tokens))
     heaps = list(counts.items()) if len(tokens) > 4 or r < 7 * len(tokens) else [(token, 1) for token in sorted(tokens)]
@@ -92,7 +98,7 @@ def paint_pieces(styles: Looks, tokens: Sequence[Token], x: float, y: float, r: 
 
 
 def paint_card(
-    styles: Looks, seen: VisibleCard, x: float, y: float, width: float, height: float, low: bool = False
+    styles: Stylesheet, seen: VisibleCard, x: float, y: float, width: float, height: float, low: bool = False
 ) -> list[CanvasItem]:
     """A card's face if it is known, else its back. One that is known but lies facedown keeps the rim of its back.
 
@@ -101,14 +107,14 @@ def paint_card(
     kind = [each.name for each in styles.rules.cards].index(seen.kind)
     back = styles.colour(seen.kind) or _CARD_BACKS[kind % len(_CARD_BACKS)]
     if seen.face is None:
-        pattern = Primitive("diamond", x, y, width * 0.4, width * 0.4, (mixed(back, PAPER, 0.4),))
-        return [Primitive("rounded", x, y, width, height, (back,), mixed(back, INK, 0.45)), pattern]
+        pattern = Primitive("diamond", x, y, width * 0.4, width * 0.4, (blend_colours(back, PAPER, 0.4),))
+        return [Primitive("rounded", x, y, width, height, (back,), blend_colours(back, INK, 0.45)), pattern]
     fill = next(filter(None, map(styles.colour, seen.face.split())), PAPER)
     face = Primitive("rounded", x, y, width, height, (fill,), OUTLINE if seen.faceup else back, 1 if seen.faceup else 3)
     y += 0.3 * height * low
     if glyph := styles.hint("symbol", seen.face):
-        return [face, *paint_symbol(glyph, x, y, width / (8 if low else 4), ink_on(fill))]
-    text, max_width = spoken(styles.label(seen.face)), width - 6
+        return [face, *paint_symbol(glyph, x, y, width / (8 if low else 4), text_colour_on(fill))]
+    text, max_width = without_underscores(styles.label(seen.face)), width - 6
     size = max(
         7,
         min(
@@ -124,7 +130,7 @@ def paint_card(
     return [
         face,
         *(
-            Text(line, x, y + (n - (len(lines) - 1) / 2) * size * 1.1, size, ink_on(fill), True)
+            Text(line, x, y + (n - (len(lines) - 1) / 2) * size * 1.1, size, text_colour_on(fill), True)
             for n, line in enumerate(lines)
         ),
     ]

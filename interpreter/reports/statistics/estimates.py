@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ...simulation.intervals import Interval
-from ...simulation.results import Stalled
+from ...simulation.results import StallCount
 
 OptionValue = bool | int | str
 
@@ -54,7 +54,7 @@ class RuleRate:
 
 
 @dataclass(frozen=True)
-class Side:
+class GameSummary:
     """How one game goes, for one number of players and one value of each option.
 
     Shares are of all games; turns and payoffs are means of finished games, and None unless two finished. `edge` is
@@ -74,7 +74,7 @@ class Side:
     unfinished: Estimate
     turns: Estimate | None
     rules: tuple[RuleRate, ...]
-    stalls: tuple[Stalled, ...]
+    stalls: tuple[StallCount, ...]
 
 
 @dataclass(frozen=True)

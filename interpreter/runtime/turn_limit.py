@@ -1,1 +1,0 @@
-from .rule_sources import CutShort as CutShort  # MOVED
