@@ -1,4 +1,4 @@
-"""Compiles `Spread` and `Distance`: by tables or rotations if possible, else by breadth-first search on bitboards."""
+"""Compiles `Walk` and `Distance`: by tables or rotations if possible, else by breadth-first search on bitboards."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ MAX_UNROLLED_LINKS = 3
 
 
 def spread(emit: Emitter, expr: Walk) -> Value:
-    """See `Spread`."""
+    """See `Walk`."""
     sets = emit.sets(expr.width)
     link_set = LinkSet(sets, expr.links, emit.number(expr.which))
     origin, through, least = emit(expr.origin), emit(expr.through), emit.number(expr.least)

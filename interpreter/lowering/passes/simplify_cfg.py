@@ -46,7 +46,11 @@ def _redirect(exit: Exit, to: Callable[[int], int]) -> Exit:
             return Jump(to(exit.to))
         case Branch():
             then, otherwise = to(exit.then), to(exit.otherwise)
-            return Jump(then) if then == otherwise and not exit.test.faults else Branch(exit.test, then, otherwise)
+            return (
+                Jump(then)
+                if then == otherwise and not exit.test.faults
+                else replace(exit, then=then, otherwise=otherwise)
+            )
         case Stop():
             groups = tuple(replace(group, then=to(group.then)) for group in exit.groups)
             return replace(exit, groups=groups, empty=to(exit.empty))
