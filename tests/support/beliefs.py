@@ -37,7 +37,7 @@ def imagined(view, count, particles=None):
 
 
 def present(view):
-    return replace(view, turns=0, taken=(), sights=())
+    return replace(view, turns=0, taken=(), observations=())
 
 
 def assert_fits(game, seat, seed, most=25):

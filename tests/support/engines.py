@@ -29,7 +29,7 @@ def assert_same_playouts(program, games=5, watch=EVERYTHING, target=None):
         assert found == expected
         return
     np.testing.assert_array_equal(found.records(program.players).rows, expected.records(program.players).rows)
-    assert vars(found) | {"record_chunks": 0} == vars(expected) | {"pages": 0}
+    assert vars(found) | {"record_chunks": 0} == vars(expected) | {"record_chunks": 0}
 
 
 def assert_same_positions(program, games=2, moves=300, target=None):

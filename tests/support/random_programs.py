@@ -1,6 +1,7 @@
 """Random core programs, which reach corners of the core that the lowering seldom or never makes."""
 
 from rulesrun.dsl.diagnostics import Span
+from rulesrun.dsl.ir import PLAYER
 from rulesrun.interpreter.core import algebra as al
 from rulesrun.interpreter.core import sets
 from rulesrun.interpreter.core.bit_masks import flags_and, flags_minus, flags_or, has_flag, shift_left, shift_right
@@ -12,6 +13,7 @@ from rulesrun.interpreter.core.program import (
     Branch,
     CountStep,
     Emit,
+    EventDetail,
     EventSite,
     GameOver,
     NewTurn,
@@ -226,7 +228,9 @@ class ProgramGenerator:
             )
             stop = Stop(line(number), al.load(self.seat), source, groups, number + 1)
             blocks.append(Block([CountStep(Stall("steps", line(2))), *(self.store() for _ in range(stores))], stop))
-            blocks.append(Block([Emit(0, ()), self.store()], Branch(self.truth(1), number + 2, last)))
+            blocks.append(
+                Block([Emit(0, (EventDetail(al.ZERO),)), self.store()], Branch(self.truth(1), number + 2, last))
+            )
         blocks.append(Block([], Branch(al.equal(self.within(1, 0, 5), al.ZERO), last + 1, 0)))
         won = sets.bit(self.within(1, 0, players + 1), players)
         ending = [
@@ -239,6 +243,6 @@ class ProgramGenerator:
         fields = (self.seat, winners, drawn, *self.numbers, *self.arrays, *self.sets, *([payoffs] if payoffs else []))
         actions = (ActionRange(line(1), "choose", "", 0, 3 * self.width**2, ()),)
         return Program(
-            players, 8, fields, frozenset(), (), tuple(blocks), (EventSite("rule", line(1), "rule", ()),),
+            players, 8, fields, frozenset(), (), tuple(blocks), (EventSite("rule", line(1), "rule", (PLAYER,)),),
             ("die", "deck"), ("keen",), actions, actions, self.seat, winners, drawn, payoffs,
         )  # fmt: skip

@@ -21,7 +21,7 @@ def lay_out_graph(spaces: list[int], pairs: list[Pair]) -> Placement:
     index = {space: place for place, space in enumerate(spaces)}
     starts, ends = np.array([(index[a], index[b]) for a, b in pairs]).T
     apart = _LINK_LENGTH * shortest_path(
-        coo_matrix((np.ones(len(pairs)), (starts, ends)), (count, count)), directed=False
+        coo_matrix((np.ones(len(pairs)), (starts, ends)), (count, count)).tocsr(), directed=False
     )
 
     # The starting layout is pivot multidimensional scaling, with about 40 pivots. Points are complex numbers.

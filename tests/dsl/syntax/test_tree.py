@@ -74,7 +74,7 @@ def test_children_are_read_by_name():
     assert [name.text for name in players.optional("names").children("names")] == ["red", "blue"]
     (grid,) = board.children("lines")
     assert grid.optional("name") is None
-    assert grid.child("shape").child("height").text == "4"
+    assert grid.child("shape").child("columns").text == "4"
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,8 @@ def test_a_bot_that_has_played_on_answers_as_a_new_one_does():
 def test_another_process_plays_the_same_game():
     script = (
         "import rulesrun; from rulesrun.interpreter.bots.seating import *; game = rulesrun.load('memory', 2);"
-        "*_, end = play_states(game, seat_bots(game, ['search:50:forget=0.3']), Streams(1, 1)); print(end.history)"
+        "*_, end = play_states(game, seat_bots(game, ['search:50:forget=0.3']), RandomStreams(1, 1));"
+        "print(end.history)"
     )
     env = {**os.environ, "PYTHONHASHSEED": "7"}
     told = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, text=True, check=True).stdout
