@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 
@@ -16,6 +17,43 @@ class Span(NamedTuple):
     end_column: int
 
 
+class Edit(NamedTuple):
+    """New text in place of a span. An empty span inserts, and empty text deletes."""
+
+    at: Span
+    text: str
+
+
+class Fix(NamedTuple):
+    """A suggested correction: edits to one file, which do not overlap."""
+
+    title: str
+    edits: tuple[Edit, ...]
+
+    @classmethod
+    def replacing(cls, at: Span, text: str, title: str = "") -> "Fix":
+        """The fix that makes a single edit."""
+        return cls(title or f"write `{text}`", (Edit(at, text),))
+
+    def apply(self, source: str) -> str:
+        """The text of the file once it is corrected."""
+        starts = [0, *accumulate(len(line) + 1 for line in source.split("\n"))]
+
+        def offset(line: int, column: int) -> int:
+            return len(source) if line >= len(starts) else min(starts[line - 1] + column - 1, starts[line] - 1)
+
+        for at, text in sorted(self.edits, reverse=True):
+            source = source[: offset(at.line, at.column)] + text + source[offset(at.end_line, at.end_column) :]
+        return source
+
+
+class Note(NamedTuple):
+    """Another place that bears on a diagnostic, such as the line of a base that a variant breaks."""
+
+    at: Span
+    message: str
+
+
 @dataclass(frozen=True)
 class Diagnostic:
     """One error or warning: where, what, and the way out. Line 0 stands for the file as a whole."""
@@ -24,6 +62,8 @@ class Diagnostic:
     at: Span
     message: str
     hint: str
+    fixes: tuple[Fix, ...] = ()  # Alternatives, the likeliest first.
+    notes: tuple[Note, ...] = ()
 
 
 class RulesError(Exception):

@@ -51,4 +51,10 @@ def _summary(diagnostics: tuple[Diagnostic, ...]) -> str:
 
 def _as_json(diagnostic: Diagnostic) -> dict[str, object]:
     at = diagnostic.at._asdict()
-    return {"severity": diagnostic.severity, **at, "message": diagnostic.message, "hint": diagnostic.hint}
+    fixes = [
+        {"title": fix.title, "edits": [{**edit.at._asdict(), "text": edit.text} for edit in fix.edits]}
+        for fix in diagnostic.fixes
+    ]
+    notes = [{**note.at._asdict(), "message": note.message} for note in diagnostic.notes]
+    words = {"message": diagnostic.message, "hint": diagnostic.hint}
+    return {"severity": diagnostic.severity, **at, **words, "fixes": fixes, "notes": notes}

@@ -18,7 +18,7 @@ from rulesrun.dsl.syntax.formatter import format_text
 from ..checking import check_rule_file
 from . import hover, names, semantic_tokens
 from .completion import completions
-from .diagnostics import to_lsp_diagnostic
+from .diagnostics import to_lsp_diagnostic, to_quick_fixes
 from .document import EditorDocument
 
 _DEBOUNCE_SECONDS = 0.15  # Seconds without a keystroke before a check starts.
@@ -31,6 +31,7 @@ class RulesLanguageServer(LanguageServer):
         # Whole texts, since pygls would apply an edit by its own idea of where lines end.
         super().__init__("rulesrun", version("rulesrun"), text_document_sync_kind=lsp.TextDocumentSyncKind.Full)
         self.documents: dict[str, EditorDocument] = {}
+        self.quick_fixes: dict[str, list[lsp.CodeAction]] = {}  # For the text as it was last checked.
         self.checking: asyncio.Task[None] | None = None
         self.stale: dict[str, None] = {}
 
@@ -53,6 +54,7 @@ class RulesLanguageServer(LanguageServer):
     def update_document(self, uri: str, source: str | None) -> None:
         """Take in a file's new text, or None once it is closed. Any open variant may depend on it."""
         self.documents.pop(uri, None)
+        self.quick_fixes.pop(uri, None)
         if source is None:
             self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, []))
         else:
@@ -71,6 +73,11 @@ class RulesLanguageServer(LanguageServer):
                 read = partial(RuleFile.from_text, document.text, document.file, self.unsaved())
                 found, _ = await asyncio.to_thread(check_rule_file, read, None, {})
                 problems = [to_lsp_diagnostic(each, document, self.locate) for each in found]
+                self.quick_fixes[uri] = [
+                    action
+                    for each, shown in zip(found, problems, strict=True)
+                    for action in to_quick_fixes(each, shown, document, uri)
+                ]
                 self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, problems))
             del self.stale[uri]
 
@@ -144,6 +151,15 @@ def _format(ls: RulesLanguageServer, params: lsp.DocumentFormattingParams) -> li
     return [] if formatted == document.text else [lsp.TextEdit(document.full_range(), formatted)]
 
 
+def _code_actions(ls: RulesLanguageServer, params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
+    first, last = params.range.start.line, params.range.end.line
+    return [
+        action
+        for action in ls.quick_fixes.get(params.text_document.uri, [])
+        if any(each.range.start.line <= last and first <= each.range.end.line for each in action.diagnostics or ())
+    ]
+
+
 def _semantic_tokens(ls: RulesLanguageServer, params: lsp.SemanticTokensParams) -> lsp.SemanticTokens | None:
     document = ls.documents.get(params.text_document.uri)
     return lsp.SemanticTokens(semantic_tokens.semantic_tokens(document)) if document else None
@@ -159,6 +175,7 @@ def make_server() -> RulesLanguageServer:
     server.feature(lsp.TEXT_DOCUMENT_HOVER)(_hover)
     server.feature(lsp.TEXT_DOCUMENT_DEFINITION)(_go_to_definition)
     server.feature(lsp.TEXT_DOCUMENT_FORMATTING)(_format)
+    server.feature(lsp.TEXT_DOCUMENT_CODE_ACTION, lsp.CodeActionOptions([lsp.CodeActionKind.QuickFix]))(_code_actions)
     server.feature(lsp.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, lsp.SemanticTokensLegend(semantic_tokens.TYPES, []))(
         _semantic_tokens
     )

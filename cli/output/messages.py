@@ -3,12 +3,13 @@
 import os
 import sys
 from collections.abc import Callable, Iterable, Mapping
+from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import TextIO
 
 import click
 
-from rulesrun.dsl.diagnostics import Diagnostic
+from rulesrun.dsl.diagnostics import Diagnostic, Fix, Note, Span
 from rulesrun.dsl.wording import display_width
 
 _MAX_WIDTH = 120
@@ -23,7 +24,7 @@ def render_diagnostics(diagnostics: Iterable[Diagnostic], sources: Mapping[str, 
     def paint(text: str, shade: str) -> str:
         return click.style(text, fg=shade, bold=shade != "cyan") if colour else text
 
-    return "\n".join(_render_diagnostic(each, sources.get(each.at.file, ""), paint) for each in diagnostics)
+    return "\n".join(_render_diagnostic(each, sources, paint) for each in diagnostics)
 
 
 def print_diagnostics(diagnostics: Iterable[Diagnostic], sources: Mapping[str, str]) -> None:
@@ -48,14 +49,13 @@ def _sanitize_character(letter: str) -> str:
     return letter if letter.isprintable() or letter in "\u200c\u200d" else "\ufffd"
 
 
-def _render_diagnostic(diagnostic: Diagnostic, source: str, paint: Paint) -> str:
+def _render_diagnostic(diagnostic: Diagnostic, sources: Mapping[str, str], paint: Paint) -> str:
     at, shade = diagnostic.at, _COLOURS[diagnostic.severity]
-    hint = sanitize(diagnostic.hint)
+    source, hint = sources.get(at.file, ""), sanitize(diagnostic.hint)
     margin = " " * len(str(at.line))
-    place = sanitize(f"{at.file}:{at.line}:{at.column}" if at.line else at.file)
     rows = [
         f"{paint(diagnostic.severity + ':', shade)} {sanitize(diagnostic.message)}",
-        f"{margin} {paint('┌─', 'cyan')} {place}",
+        f"{margin} {paint('┌─', 'cyan')} {_format_place(at)}",
     ]
     lines = _lines(source)
     if source and 0 < at.line <= len(lines):
@@ -69,7 +69,39 @@ def _render_diagnostic(diagnostic: Diagnostic, source: str, paint: Paint) -> str
         rows.append(f"{margin} {paint('│', 'cyan')} {pointer}")
     if hint:
         rows.append(f"{margin} {paint('└─', 'cyan')} {hint}")
+    for note in diagnostic.notes:
+        rows += _render_note(note, sources.get(note.at.file, ""), paint)
+    for index, fix in enumerate(diagnostic.fixes):
+        rows += _render_fix(fix, "or:" if index else "fix:", sources.get(fix.edits[0].at.file, ""), paint)
     return "\n".join(rows) + "\n"
+
+
+def _format_place(at: Span) -> str:
+    return sanitize(f"{at.file}:{at.line}:{at.column}" if at.line else at.file)
+
+
+def _render_note(note: Note, source: str, paint: Paint) -> list[str]:
+    rows = [f"{paint('note:', 'cyan')} {sanitize(note.message)}, at {_format_place(note.at)}"]
+    lines = _lines(source)
+    if source and 0 < note.at.line <= len(lines):
+        line = lines[note.at.line - 1].rstrip()
+        rows.append("    " + "".join(_excerpt(line, max(note.at.column - 1, 0), len(line))).lstrip())
+    return rows
+
+
+def _render_fix(fix: Fix, label: str, source: str, paint: Paint) -> list[str]:
+    """The title, then the corrected lines with their own indentation and no margin, so that they can be pasted."""
+    old, new = _lines(source), fix.apply(source).split("\n")
+    changed = [
+        line
+        for change, _, _, start, stop in SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+        for line in (new[start:stop] if change != "equal" else ())
+        if source
+    ]
+    rows = [sanitize(line.replace("\t", "    ")).rstrip() for line in changed]
+    if any(len(row) > 2 * _MAX_WIDTH for row in rows):
+        rows = []
+    return [f"{paint(label, 'green')} {sanitize(fix.title)}{':' * bool(rows)}", *rows]
 
 
 @lru_cache(maxsize=8)
