@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from typing import Literal
 
 from .base import Model, Node
+from .values import Things
 
 # Colours that print well and stay apart in lightness, by the names that make a mark a colour.
 COLOURS = {
@@ -32,14 +34,21 @@ COLOURS = {
 SYMBOLS = ("star", "diamond", "triangle", "heart", "house", "ring", "cross", "flower", "square", "hexagon", "dot")
 SHAPES = ("circle", "square")
 
-Aspect = Literal["colour", "label", "note", "symbol", "shape"]
+Aspect = Literal["colour", "label", "note", "symbol", "shape", "picture"]
+
+
+def is_image_path(picture: str) -> bool:
+    """Whether a picture names a file, as opposed to being emoji or other characters to print."""
+    return re.search(r"[./\\][^./\\]*[A-Za-z]", picture) is not None
 
 
 class Hint(Node):
     """One aspect of how something looks. A later hint overrules an earlier one.
 
-    `target` is the index of a space, or the name of a word, a route, a kind of piece or card, or (for a label) an
-    area. A colour is `#rrggbb`. A symbol is one of SYMBOLS, else text to print, and empty for none.
+    `target` is the index of a space, or the name of a word, a route, a kind of piece or card, a counter, a die, a
+    wheel, or (for a label) an area. It may also be a word and then what has that word, as in `purple tile` or `6 d6`.
+    A colour is `#rrggbb`. A symbol is one of SYMBOLS, else text to print, and empty for none. A picture is emoji, or
+    the key of one of the drawing's images, and empty for none.
     """
 
     aspect: Aspect
@@ -62,6 +71,35 @@ class Unused(Node):
     hint: str
 
 
+class Image(Model):
+    """A picture from a file. `data` is in base64, and an SVG has been stripped of all that could run or fetch."""
+
+    key: str
+    media_type: Literal["image/png", "image/jpeg", "image/svg+xml"]
+    data: str
+
+
+class Puzzle(Node):
+    """A counter that is drawn as a puzzle of so many pieces, of which its value says how many are turned over."""
+
+    counter: str
+    pieces: int
+
+
+class Highlight(Node):
+    """Spaces to be marked for the player whose turn it is."""
+
+    spaces: Things
+    caption: str
+
+
+class Ending(Node):
+    """A picture and a sentence for the end of a game that somebody has won."""
+
+    picture: str
+    words: str
+
+
 class Drawing(Model):
     """What a file's `drawing` block asks for. `width` is the spaces in a row, and 0 leaves it to the page."""
 
@@ -69,3 +107,15 @@ class Drawing(Model):
     positions: tuple[Position, ...] = ()
     width: int = 0
     unused: tuple[Unused, ...] = ()
+    images: tuple[Image, ...] = ()
+    puzzles: tuple[Puzzle, ...] = ()
+    highlights: tuple[Highlight, ...] = ()
+    ending: Ending | None = None
+
+    def hint_for(self, aspect: Aspect, word: str, kind: str = "") -> str | None:
+        """The hint for a word, if there is one. One for that word of this kind, as in `purple tile`, comes first."""
+        for target in (f"{word} {kind}", word) if kind else (word,):
+            for hint in reversed(self.hints):
+                if hint.aspect == aspect and hint.target == target:
+                    return hint.value
+        return None

@@ -136,6 +136,8 @@ CHILDREN = {
     "advice": "name preferences*",
     "prefer": "choice condition?",
     "drawing": "hints*",
+    "highlight": "spaces caption",
+    "of_kind": "words*",
     "hint": "name spots? values",
     "hint_values": "values*",
     "point": "row column",

@@ -23,6 +23,7 @@ from .declarations import (
 
 _CHANGES = {"setting": "set", "replace": "replace", "remove": "remove", "extend": "extend", "change": "change board"}
 _BOARD = "board", ""
+_DRAWING = "drawing", ""
 _SCRIPTS = ("setup", "turn", "rule", "procedure")
 
 
@@ -102,8 +103,16 @@ class _VariantMerger(DeclarationIndex):
             case "change":
                 if self.require(_BOARD, declaration.line.at, "change"):
                     self.board_changes.append(declaration)
+            case "drawing" if _DRAWING in self.entries:
+                if self._claim_change(_DRAWING[:1], declaration, "`drawing`"):
+                    self._append_hints(declaration)
             case _:
                 self._add(declaration)
+
+    def _append_hints(self, declaration: Declaration) -> None:
+        """A variant's hints follow its base's, and so overrule them."""
+        position, old = self.first(_DRAWING)
+        self._put(position, with_block(old.line, old.line.block + declaration.line.block))
 
     def _put(self, position: tuple[int, int], line: SourceLine) -> None:
         declaration = Declaration.of(line, self.sources)

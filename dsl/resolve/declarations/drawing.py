@@ -7,12 +7,12 @@ variant or an option may have removed it, and the merged rules in a saved game n
 import math
 import operator
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, pairwise
 
 from ... import ir
 from ...diagnostics import Diagnostic, RulesError, error
-from ...ir.drawing import COLOURS, SHAPES, SYMBOLS, Aspect, Hint, Position, Unused
+from ...ir.drawing import COLOURS, SHAPES, SYMBOLS, Aspect, Ending, Hint, Position, Puzzle, Unused, is_image_path
 from ...syntax.tree import Syntax
 from ...wording import backquote_all, closest_match, format_list
 from ..syntax_queries import indices_of, lone_name, unwrap_chain
@@ -24,10 +24,14 @@ _EXAMPLES = {
     "label": 'label track.0: "Start"',
     "note": 'note goose: "Go as far again."',
     "symbol": "symbol apple: heart",
+    "picture": 'picture apple: "🍎"',
+    "puzzle": "puzzle clues_found: 5",
+    "ending": 'ending: "🏰", "Everybody is home."',
     "shape": "shape track: square",
     "width": "width: 10",
     "position": "position track: (1, 1), (1, 8), (5, 8)",
 }
+_FITTING_VALUES = {"position": ("point",), "width": ("NUMBER",), "picture": ("STRING",), "puzzle": ("NUMBER", "NAME")}
 _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "plus": operator.add,
     "less": operator.sub,
@@ -36,6 +40,8 @@ _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "mod": operator.mod,
 }
 _MAX_COORDINATE = 1000
+_MAX_PUZZLE_PIECES = 24
+_MAX_EMOJI_CHARACTERS = 16
 _DRAWING_BLOCKS_AND_COMMENTS = re.compile(r"^(\w+ +)?drawing\b.*(\n([ \t#].*)?$)*|#.*", re.MULTILINE | re.IGNORECASE)
 
 
@@ -47,13 +53,21 @@ def resolve_drawing(block: Syntax | None, rules: ir.Rules) -> ir.Drawing:
     errors: list[Diagnostic] = []
     for line in block.children("hints"):
         try:
-            reader.read(line)
+            if line.kind == "hint":
+                reader.read(line)
         except RulesError as failure:
             errors += failure.diagnostics
     if errors:
         raise RulesError(errors, {source.file: source.text for source in rules.sources})
     positions = tuple(Position(space=space, row=at[0], column=at[1]) for space, at in sorted(reader.placed.items()))
-    return ir.Drawing(hints=tuple(reader.hints), positions=positions, width=reader.width, unused=tuple(reader.unused))
+    return ir.Drawing(
+        hints=tuple(reader.hints),
+        positions=positions,
+        width=reader.width,
+        unused=tuple(reader.unused),
+        puzzles=tuple(reader.puzzles.values()),
+        ending=reader.ending,
+    )
 
 
 class _HintReader:
@@ -67,6 +81,12 @@ class _HintReader:
         routes = [route.name for route in rules.routes if not route.built_in]
         kinds = [kind.name for kind in rules.pieces] + [kind.name for kind in rules.cards]
         self.names = {name.casefold(): name for name in (*routes, *kinds, *rules.words)}
+        self.puzzles: dict[str, Puzzle] = {}
+        self.ending: Ending | None = None
+        self.counters = {counter.name.casefold(): counter for counter in rules.counters}
+        others = [each.name for group in (rules.counters, rules.spinners, rules.wheels, rules.piles) for each in group]
+        self.other_names = {name.casefold(): name for name in others}
+        self.words_by_kind = _words_by_kind(rules)
         self.may_vary = bool(rules.options) or len(rules.sources) > 1 or len(rules.player_counts) > 1
 
     def read(self, line: Syntax) -> None:
@@ -75,10 +95,13 @@ class _HintReader:
         if what not in _EXAMPLES:
             raise _unknown_word_error(word, f"no hint is called `{word.text}`", _EXAMPLES)
         example = f"write, for example, `{_EXAMPLES[what]}`"
+        if what == "ending":
+            self.read_ending(line, example)
+            return
         if subjects is None and what != "width":
             raise error(word.at, f"`{what}` does not say what it is for", example)
         values = given.children("values")
-        fitting = {"position": ("point",), "width": ("NUMBER",)}.get(what, ("NAME", "STRING"))
+        fitting = _FITTING_VALUES.get(what, ("NAME", "STRING"))
         for place, value in enumerate(values):
             if value.kind not in fitting or (place and what != "position"):
                 raise error(value.at, f"`{what}` cannot use this", example)
@@ -88,14 +111,69 @@ class _HintReader:
             self.place(line, spaces, _interpolate([_parse_point(value) for value in values], len(spaces)))
         elif what == "width":
             self.read_width(line, targets, values[0])
+        elif what == "puzzle":
+            for target in targets:
+                self.read_puzzle(target, values[0])
         else:
             aspect, setting = _parse_appearance(what, values[0])
             for target in targets:
-                name = self.lookup_name(target) if aspect != "shape" else None
-                if aspect == "label" and (area := self.areas.get(target.text.casefold())):
-                    name = name or area.name
-                found: list[int | str] = [name] if name else [*self.spaces_of([target])]
+                found = self.subjects(aspect, target)
                 self.hints += (Hint(at=target.at, aspect=aspect, target=each, value=setting) for each in found)
+
+    def subjects(self, aspect: Aspect, target: Syntax) -> Sequence[int | str]:
+        """The names, or else the spaces, that a hint is about."""
+        if aspect == "shape":
+            return self.spaces_of([target])
+        if target.kind == "of_kind":
+            return self.word_of_kind(target)
+        text = target.text.casefold() if target.kind == "NAME" else ""
+        name, other = self.lookup_name(target), self.other_names.get(text)
+        if aspect == "label" and (area := self.areas.get(text)):
+            name = name or area.name
+        # Where there are a counter `apples` and a mark `apple`, older files mean the mark by `label apples`.
+        if other and (aspect == "picture" or (aspect == "label" and not name)):
+            name = other
+        return [name] if name else self.spaces_of([target])
+
+    def word_of_kind(self, target: Syntax) -> list[str]:
+        """What a subject such as `purple tile` or `6 d6` names, spelt as declared."""
+        *first, last = target.children("words")
+        kind = last.text.casefold()
+        kinds = {name.casefold(): name for name in self.words_by_kind}
+        name = kinds.get(kind) or kinds.get(kind.removesuffix("s")) or kinds.get(kind.removesuffix("es"))
+        if name is None:
+            self.warn_unknown(last, [*self.words_by_kind])
+            return []
+        word = " ".join(each.text for each in first)
+        spelt = {each.casefold(): each for each in self.words_by_kind[name]}.get(word.casefold())
+        if spelt is not None:
+            return [spelt if name == "space" else f"{spelt} {name}"]
+        # Seats' colours and cards come and go with the players and the options.
+        if (word.casefold() not in self.names and not word.isdigit()) or not self.may_vary:
+            self.warn_unknown(Syntax("NAME", first[0].at, text=word), self.words_by_kind[name])
+        return []
+
+    def read_puzzle(self, target: Syntax, value: Syntax) -> None:
+        counter = self.counters.get(target.text.casefold())
+        if counter is None:
+            self.warn_unknown(target, [each.name for each in self.rules.counters])
+            return
+        pieces = self.evaluate(value)
+        if counter.type != ir.NUMBER or counter.per not in (None, ir.PLAYER):
+            message, hint = f"`{counter.name}` cannot be a puzzle", "use a number that is shared, or per player"
+            self.unused.append(Unused(at=target.at, message=message, hint=hint))
+        elif pieces > _MAX_PUZZLE_PIECES:
+            message, hint = f"a puzzle cannot have {pieces} pieces", f"give it at most {_MAX_PUZZLE_PIECES}"
+            self.unused.append(Unused(at=value.at, message=message, hint=hint))
+        else:
+            self.puzzles[counter.name] = Puzzle(at=target.at, counter=counter.name, pieces=max(0, pieces))
+
+    def read_ending(self, line: Syntax, example: str) -> None:
+        values = line.child("values").children("values")
+        if line.optional("spots") or len(values) > 2 or any(value.kind != "STRING" for value in values):
+            raise error(line.at, "`ending` takes a picture, and then a sentence", example)
+        picture, words = _parse_picture(values[0]), "".join(value.text for value in values[1:])
+        self.ending = Ending(at=values[0].at, picture=picture, words=words) if picture or words else None
 
     def read_width(self, line: Syntax, targets: list[Syntax], value: Syntax) -> None:
         width = _parse_coordinate(value)
@@ -130,6 +208,8 @@ class _HintReader:
 
     def spaces(self, target: Syntax) -> list[int]:
         board = self.rules.board
+        if target.kind == "of_kind":
+            raise error(target.at, "this hint is only for spaces", "put a comma between two names")
         head = target.child("name") if target.kind in ("spot", "slice") else target
         indices = indices_of(target)
         area = self.areas.get(head.text.casefold())
@@ -188,10 +268,37 @@ class _HintReader:
         self.unused.append(Unused(at=word.at, message=f"nothing that can be drawn is called `{word.text}`", hint=hint))
 
 
+def _words_by_kind(rules: ir.Rules) -> dict[str, list[str]]:
+    """For each kind of thing, the words that tell one of them from another."""
+    words, seats = rules.words, [rules.words[colour] for colour in rules.colours]
+    found = {"space": [words[mark] for mark in rules.board.marks] + seats}
+    found["space"] += {words[mark]: None for space in rules.board.spaces for mark in space.marks}
+    for pieces in rules.pieces:
+        found[pieces.name] = [words[name] for name in pieces.names] + seats * pieces.per_player
+    for cards in rules.cards:
+        found[cards.name] = [words[word] for face in cards.faces for word in (face.word, *face.marks)]
+    for counter in rules.counters:
+        found[counter.name] = seats * (counter.per == ir.PLAYER)
+    dials = [(each.name, each.columns, each.outcomes) for each in rules.spinners]
+    for name, columns, outcomes in dials + [(each.name, each.columns, each.pictures) for each in rules.wheels]:
+        values = (pair for outcome in outcomes for pair in zip(columns, outcome.values, strict=True))
+        found[name] = [str(value) if column == ir.NUMBER else words[value] for column, value in values]
+    return found
+
+
+def _parse_picture(value: Syntax) -> str:
+    text = value.text.strip()
+    if not is_image_path(text) and len(text) > _MAX_EMOJI_CHARACTERS:
+        raise error(value.at, "this is too long for a picture", 'give an emoji, or a file such as "art/apple.png"')
+    return text
+
+
 def _parse_appearance(what: str, value: Syntax) -> tuple[Aspect, str]:
     word = value.text.casefold()
     if what == "label":
         return "label", value.text
+    if what == "picture":
+        return "picture", _parse_picture(value)
     if what == "note":
         return "note", value.text
     if what == "colour":

@@ -38,6 +38,7 @@ def positions(hints, more="", **options):
         ('label 3, lane: "Hi"', [("label", 3, "Hi"), ("label", "lane", "Hi")]),
         ("symbol grid.(2, 1): star", [("symbol", 10, "star")]),
         ('symbol lane.(5 to 6): "★"', [("symbol", 5, "★"), ("symbol", 6, "★")]),
+        ('picture apple space, pawn: "🍎"', [("picture", "apple", "🍎"), ("picture", "pawn", "🍎")]),
         ("shape apple: square", [("shape", 2, "square"), ("shape", 4, "square")]),
     ],
 )
@@ -109,3 +110,40 @@ def test_a_variant_may_remove_what_a_hint_names(tmp_path):
     # A saved game holds the merged text, which no longer says that there ever was such a piece.
     for rules in (variant.rules(), RuleFile.from_text(variant.text).rules()):
         assert [hint.target for hint in rules.drawing.hints] == ["apple"]
+
+
+THINGS = "cards tile: purple, red+5\ndie d6: 1 to 6\nwheel weather: sun, rain\ncounter apples = 0\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "target"),
+    [
+        ('label Purple tiles: "x"', "purple tile"),
+        ('picture red 5 tile: "x"', "red 5 tile"),
+        ('picture 6 d6: "x"', "6 d6"),
+        ('picture sun weather: "x"', "sun weather"),
+        ('label weather: "x"', "weather"),
+        ('picture apples: "x"', "apples"),
+        ('label apples: "x"', "apple"),
+    ],
+)
+def test_pictures_and_labels_go_on_faces_and_counters(line, target):
+    found = drawing(line, THINGS)
+    assert [hint.target for hint in found.hints] == [target] and not found.unused
+
+
+def test_a_word_of_a_kind_overrules_the_word_alone():
+    found = drawing('label purple tile: "lantern"\nlabel purple: "plum"', THINGS)
+    assert [found.hint_for("label", "purple", kind) for kind in ("tile", "pawn", "")] == ["lantern", "plum", "plum"]
+
+
+def test_a_misspelt_face_is_a_warning():
+    (unused,) = drawing('picture purpel tile: "x"', THINGS).unused
+    assert unused.hint == "did you mean `purple`?"
+
+
+def test_a_variant_adds_to_the_hints_of_its_base():
+    base = GAME + '    picture apple: "🍎"\n    picture pawn: "🐸"\n'
+    variant = RuleFile.from_chain([("a", base), ("b", 'variant "V" of "a"\ndrawing:\n    picture apple: "🍏"\n')])
+    for rules in (variant.rules(), RuleFile.from_text(variant.text).rules()):
+        assert [rules.drawing.hint_for("picture", word) for word in ("apple", "pawn")] == ["🍏", "🐸"]
