@@ -1,0 +1,55 @@
+"""Places each `explain` line: in which block it stands, and which statements it speaks for.
+
+The lines stay out of the scripts, so nothing that plays or checks a game can depend on them.
+"""
+
+from collections.abc import Iterator, Mapping
+from itertools import takewhile
+
+from .. import ir
+from ..diagnostics import Span
+from ..syntax.tree import Rulebook, Syntax
+from .syntax_queries import all_children
+
+Sentences = Mapping[Span, tuple[str | ir.Value, ...]]
+
+
+def place_explanations(rulebook: Rulebook, sentences: Sentences) -> tuple[ir.Explanation, ...]:
+    """`sentences` holds the resolved parts of each `explain` line, by the line's span."""
+    found: list[ir.Explanation] = []
+    for node in rulebook.declarations if sentences else ():
+        if node.kind in ("setup", "turn"):
+            found += _in_block(node.child("body"), node.kind, None, False, sentences)
+        elif node.kind in ("rule", "procedure"):
+            found += _in_block(node.child("body"), node.child("name").text, None, False, sentences)
+    return tuple(found)
+
+
+def _in_block(
+    block: Syntax, script: str, within: Span | None, otherwise: bool, sentences: Sentences
+) -> Iterator[ir.Explanation]:
+    lines = block.children("statements")
+    for index, line in enumerate(lines):
+        if line.kind != "explain":
+            yield from _in_statement(line, script, sentences)
+        elif parts := sentences.get(line.at):
+            below = lines[index + 1 :]
+            yield ir.Explanation(
+                at=line.at,
+                parts=parts,
+                script=script,
+                within=within,
+                otherwise=otherwise,
+                speaks_for=tuple(each.at for each in takewhile(lambda each: each.kind != "explain", below)),
+                precedes=tuple(each.at for each in below if each.kind != "explain"),
+            )
+
+
+def _in_statement(node: Syntax, script: str, sentences: Sentences) -> Iterator[ir.Explanation]:
+    for name, child in node.named_children():
+        if child.kind == "block":
+            yield from _in_block(child, script, node.at, name == "otherwise", sentences)
+        elif child.kind == "otherwise":
+            yield from _in_block(all_children(child)[0], script, node.at, True, sentences)
+        elif child.kind in ("if", "action"):
+            yield from _in_statement(child, script, sentences)
