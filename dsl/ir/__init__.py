@@ -20,7 +20,7 @@ from .components import (
     Wheel,
 )
 from .drawing import Drawing
-from .game import Definition, Example, Preference, Procedure, Rule, Rules, Source, Step, Strategy
+from .game import Definition, Example, Explanation, Preference, Procedure, Rule, Rules, Source, Step, Strategy
 from .statements import (
     Acting,
     Change,
@@ -120,6 +120,7 @@ __all__ = [
     "Drawing",
     "Every",
     "Example",
+    "Explanation",
     "Face",
     "Finish",
     "Flip",

@@ -45,6 +45,21 @@ class Rule(Node):
     body: Script
 
 
+class Explanation(Node):
+    """An `explain` line: the author's sentence for the rulebook, in place of the statements at `speaks_for`.
+
+    It stands in `script` (`setup`, `turn`, or a rule's or procedure's name), at the top level or else in the block of
+    the statement or labelled action at `within`. `precedes` holds all the later statements of that block.
+    """
+
+    parts: tuple[str | Value, ...]
+    script: str
+    within: Span | None = None
+    otherwise: bool = False
+    speaks_for: tuple[Span, ...] = ()
+    precedes: tuple[Span, ...] = ()
+
+
 class Preference(Node):
     """A tie-break at the choice with id `choice`: the options with the highest score (a number or truth) stay.
 
@@ -113,6 +128,7 @@ class Rules(Node):
     turn: Script
     turn_at: Span
     rules: tuple[Rule, ...] = ()
+    explanations: tuple[Explanation, ...] = ()
     strategies: tuple[Strategy, ...] = ()
     examples: tuple[Example, ...] = ()
     drawing: Drawing = Drawing()

@@ -16,7 +16,7 @@ from .game import Rules
 from .line_breaking import INDENT, Bracketed, Doc, affixed, call, lines_of, phrase, quoted, unparenthesised
 from .values import Constant, Count, Every, Local, Operation, Typed, Value, You
 
-_HIDDEN_FIELDS = {"at", "turn_at", "node", "sources"}
+_HIDDEN_FIELDS = {"at", "turn_at", "node", "sources", "within", "speaks_for", "precedes"}
 _WORD_FIELDS = {"word", "words", "marks", "names", "colours"}  # Their numbers are indices into `Rules.words`.
 _INLINE_LISTS = {"found", "directions", "parts"}
 

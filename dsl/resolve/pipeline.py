@@ -31,6 +31,7 @@ from .declarations.rules import resolve_rule
 from .declarations.settings import declare_option, declare_players, set_options
 from .declarations.strategies import resolve_strategy
 from .errors import ErrorKind, make_error
+from .explanations import place_explanations
 from .expressions.constants import resolve_amount
 from .expressions.dispatch import resolve_expression
 from .names import name_key
@@ -179,6 +180,7 @@ def _resolve_scripts(by_kind: Declarations, rulebook: Rulebook, context: Context
             "setup": setup,
             "rules": tuple(rules),
             "procedures": tuple(procedures),
+            "explanations": place_explanations(rulebook, context.sentences),
             "strategies": tuple(resolved_strategies),
             "examples": tuple(examples),
         }

@@ -39,6 +39,7 @@ class Context:
     diagnostics: DiagnosticCollector = field(default_factory=DiagnosticCollector)
     budget: ScriptBudget = field(default_factory=ScriptBudget)
     decisions: list[Decision] = field(default_factory=list)  # Every `choose` and `pick` so far, by id.
+    sentences: dict[Span, tuple[str | ir.Value, ...]] = field(default_factory=dict)  # Those of `explain` lines.
 
     @contextmanager
     def recovering(self, node: Syntax | None = None) -> Iterator[None]:

@@ -123,6 +123,7 @@ CHILDREN = {
     "facedown": "",
     "do": "name arguments*",
     "say": "sayings*",
+    "explain": "sayings*",
     "end": "name",
     "stop": "",
     "reverse": "",

@@ -64,6 +64,7 @@ SCRIPT = {
     "turn": ["turn CARD faceup"],
     "do": ["do NAME(THIS, THAT)", "do nothing"],
     "say": ['say "Home at last,", the pawn'],
+    "explain": ['explain "Be first to", goal, "points."'],
     "end": ["end the turn", "end the rule"],
     "stop": ["stop repeating"],
     "reverse": ["reverse the order of play"],

@@ -24,7 +24,7 @@ from ..noun_phrase import NounPhrase
 from ..scope import Decision, Scope
 from ..syntax_queries import all_children, children_of
 from .bindings import BINDING_RESOLVERS, bind_description
-from .effects import EFFECT_RESOLVERS
+from .effects import EFFECT_RESOLVERS, resolve_text_and_values
 
 
 def resolve_block(node: Syntax | None, scope: Scope) -> ir.Script:
@@ -85,6 +85,9 @@ def _resolve_statement(node: Syntax, scope: Scope) -> ir.Script:
             return (ir.Acting(at=at, player=player, secret=node.optional("secret") is not None, body=body),)
         case "choose_one":
             return (_resolve_choose_one(node, scope),)
+        case "explain":
+            scope.context.sentences[at] = resolve_text_and_values(node, scope)
+            return ()
         case "do":
             return _resolve_call(node, scope)
         case "stop" | "end":
