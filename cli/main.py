@@ -8,7 +8,7 @@ import os
 import sys
 from difflib import get_close_matches
 from importlib import import_module
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
@@ -37,10 +37,13 @@ class LazyCommandGroup(click.Group):
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if args and args[0] not in (*COMMANDS, "-h", "--help", "--version") and not ctx.resilient_parsing:
-            _refuse_misspelt_command(ctx, args[0])
-            args = ["run", *args]
-        return super().parse_args(ctx, args)
+        try:
+            if args and args[0] not in (*COMMANDS, "-h", "--help", "--version") and not ctx.resilient_parsing:
+                _refuse_misspelt_command(ctx, args[0])
+                args = ["run", *args]
+            return super().parse_args(ctx, args)
+        except KeyboardInterrupt:
+            _stop()
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -51,8 +54,12 @@ class LazyCommandGroup(click.Group):
         except MissingExtra as missing:
             raise click.ClickException(str(missing)) from None
         except KeyboardInterrupt:
-            click.echo("\nStopped.", err=True)
-            ctx.exit(INTERRUPTED)
+            _stop()
+
+
+def _stop() -> NoReturn:
+    click.echo("\nStopped.", err=True)
+    raise click.exceptions.Exit(INTERRUPTED)
 
 
 def _refuse_misspelt_command(ctx: click.Context, word: str) -> None:

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from . import _start_up  # noqa: F401  # First, so that it covers the other imports.
+
+# isort: split
+
 import os
 from collections.abc import Mapping, Sequence
 from importlib import import_module

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from rulesrun.dsl.diagnostics import RulesError, error, whole_file_span
+from rulesrun.dsl.file_writing import write_atomically
 from rulesrun.dsl.syntax import files
 from rulesrun.dsl.syntax.formatter import format_text
 
@@ -62,6 +63,6 @@ def _save(path: Path, data: bytes) -> None:
     if not (path.is_file() and os.access(path, os.W_OK)):
         raise error(whole_file_span(str(path)), "this file is read-only", hint)
     try:
-        files.write_atomically(path, data)
+        write_atomically(path, data)
     except OSError as fault:
         raise error(whole_file_span(str(path)), f"this file cannot be written: {fault.strerror}", hint) from None

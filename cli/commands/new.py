@@ -8,6 +8,7 @@ import click
 
 from rulesrun.dsl import bundled
 from rulesrun.dsl.diagnostics import error, whole_file_span
+from rulesrun.dsl.file_writing import write_new
 from rulesrun.dsl.rulefile import RuleFile
 from rulesrun.dsl.syntax.files import normalize_text
 from rulesrun.dsl.variant_template import format_variant_template
@@ -38,8 +39,7 @@ def command(path: Path, game: str) -> None:
         raise error(whole_file_span(str(path)), message, f"call it `my_{path.stem}.rules`")
     text = format_variant_template(base, named, f"{title}, {normalize_text(path.stem).replace('_', ' ')}")
     try:
-        with path.open("x", encoding="utf-8", errors="replace", newline="\n") as file:
-            file.write(text)
+        write_new(path, text.encode(errors="replace"))
     except FileExistsError:
         raise error(
             whole_file_span(str(path)), "this file exists already", "choose another name, or delete it first"

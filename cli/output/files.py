@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rulesrun.dsl.diagnostics import error, whole_file_span
-from rulesrun.dsl.syntax.files import write_atomically
+from rulesrun.dsl.file_writing import write_atomically, write_new
 
 if TYPE_CHECKING:
     from rulesrun.interpreter.runtime.game import Game
@@ -53,8 +53,7 @@ def _write_new(stem: str, suffix: str, data: bytes) -> Path:
     for number in count(1):
         path = Path(stem + f"-{number}" * (number > 1) + suffix)
         try:
-            with path.open("xb") as stream:
-                stream.write(data)
+            write_new(path, data)
         except FileExistsError:
             continue
         break

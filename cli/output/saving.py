@@ -13,8 +13,8 @@ from pathlib import Path
 import platformdirs
 
 from rulesrun.dsl.diagnostics import RulesError, error, whole_file_span
+from rulesrun.dsl.file_writing import write_atomically, write_new
 from rulesrun.dsl.rulefile import RuleFile
-from rulesrun.dsl.syntax.files import write_atomically
 from rulesrun.interpreter.runtime.state import State
 from rulesrun.interpreter.session.saved_games import SavedGame, SavedGameWriter, read_saved_game, restore_session
 from rulesrun.interpreter.session.session import HUMAN, Session
@@ -79,13 +79,13 @@ def _default_folder() -> Path:
     return platformdirs.user_data_path("rulesrun", appauthor=False) / "games"
 
 
-def _create_unique(folder: Path, stem: str) -> str:
-    """Atomically creates an empty file under the first free name, and returns its path."""
+def _create_unique(folder: Path, stem: str, data: bytes) -> str:
+    """Writes a file under the first free name, and returns its path."""
     folder.mkdir(parents=True, exist_ok=True)
     names = (folder / f"{stem}{f'-{number}' * (number > 1)}.json" for number in count(1))
     while True:
         try:
-            (path := next(names)).touch(exist_ok=False)
+            write_new(path := next(names), data)
         except FileExistsError:
             continue
         return str(path)
@@ -124,11 +124,12 @@ class SaveFile:
         try:
             if not self.path:
                 name = re.sub(r"[^\w-]", "", Path(self.session.game.source.file).stem)[:40] or "game"
-                self.path = _create_unique(_default_folder(), f"{name}-{time.strftime('%Y%m%d-%H%M')}")
+                self.path = _create_unique(_default_folder(), f"{name}-{time.strftime('%Y%m%d-%H%M')}", data)
             elif file_stamp(self.path) not in (self._stamp, None):
                 # Another session has saved here since, so keep both games.
-                self.path = _create_unique(Path(self.path).parent, Path(self.path).stem)
-            write_atomically(Path(self.path), data)
+                self.path = _create_unique(Path(self.path).parent, Path(self.path).stem, data)
+            else:
+                write_atomically(self.path, data)
         except OSError as fault:
             message = f"the game cannot be saved here: {fault.strerror}"
             raise error(

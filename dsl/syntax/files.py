@@ -1,9 +1,8 @@
-"""Finds, reads and writes rule files, in whichever encoding and with whichever line ends they were saved."""
+"""Finds and reads rule files, in whichever encoding and with whichever line ends they were saved."""
 
 import codecs
 import os
 import re
-import stat
 import unicodedata
 from pathlib import Path
 from typing import BinaryIO
@@ -126,17 +125,3 @@ def list_folder(folder: Path) -> list[str]:
         return sorted(os.listdir(folder))
     except (OSError, ValueError):
         return []
-
-
-def write_atomically(path: Path, data: bytes) -> None:
-    """Replace a file in one step, so that nobody ever sees half of it. Links and rights are kept."""
-    path = Path(os.path.realpath(path))
-    temporary = path.with_name(f".{os.urandom(8).hex()}.tmp")
-    try:
-        with temporary.open("xb") as stream:
-            stream.write(data)
-        if path.exists():
-            temporary.chmod(stat.S_IMODE(path.stat().st_mode))
-        temporary.replace(path)
-    finally:
-        temporary.unlink(missing_ok=True)

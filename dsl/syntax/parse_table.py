@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import platformdirs
 
-from .files import write_atomically
+from ..file_writing import write_atomically
 
 GRAMMAR = Path(__file__).with_name("grammar.lark")
 

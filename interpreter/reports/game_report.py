@@ -9,6 +9,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from rulesrun.dsl.file_writing import write_atomically
+
 from ..json_data import to_json_data
 from ..runtime.argument_checks import check_games
 from ..runtime.bot_specs import Bots
@@ -50,7 +52,7 @@ class Report:
         return render_page(self.verdict, self.method, self.findings, self.game, self.base, self._games)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        _checked_html_path(path).write_bytes(self.html.encode())
+        write_atomically(_checked_html_path(path), self.html.encode())
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from rulesrun.dsl.file_writing import write_atomically
+
 from ..json_data import to_json_data
 from ..runtime.argument_checks import check_games
 from ..runtime.bot_specs import Bots
@@ -49,8 +51,7 @@ class Sweep:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the chart in the format that the file's name ends with."""
         data = self.chart(os.path.splitext(path)[1][1:].lower())
-        with open(path, "wb") as stream:
-            stream.write(data)
+        write_atomically(path, data)
 
 
 def sweep(

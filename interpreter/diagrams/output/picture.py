@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from rulesrun.dsl.file_writing import write_atomically
+
 from .canvas import Canvas
 from .dot import BOLD_FONT, FONT, to_dot
 from .render import render
@@ -68,7 +70,7 @@ class Picture:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the picture in the format that the file's name ends with."""
-        Path(path).write_bytes(self.to_bytes(format_of(path)))
+        write_atomically(path, self.to_bytes(format_of(path)))
 
     def _repr_svg_(self) -> str:
         return self.svg

@@ -10,8 +10,8 @@ import pytest
 from rulesrun.cli.output.messages import render_diagnostics
 from rulesrun.dsl import limits
 from rulesrun.dsl.diagnostics import RulesError
+from rulesrun.dsl.file_writing import write_atomically
 from rulesrun.dsl.rulefile import RuleFile
-from rulesrun.dsl.syntax.files import write_atomically
 from rulesrun.interpreter.lowering.action_sets import MAX_LEGAL_ACTIONS
 from rulesrun.interpreter.lowering.arithmetic import MAX_NUMBERS
 from rulesrun.interpreter.lowering.reach import MAX_WALK_LENGTH
