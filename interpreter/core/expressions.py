@@ -6,7 +6,8 @@ within their field or table by those bounds alone, so an engine never has to che
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, assert_never
 
@@ -223,6 +224,32 @@ def subexpressions(expr: Expr) -> tuple[Expr, ...]:
             return expr.which, expr.origin, expr.through, expr.least, *([] if expr.most is None else [expr.most])
         case Distance():
             return expr.which, expr.origin, expr.through, expr.goal
+        case _:
+            assert_never(expr)
+
+
+def with_subexpressions(expr: Expr, parts: Sequence[Expr]) -> Expr:
+    """A copy of an expression with others in place of its `subexpressions`. Its summaries are left stale."""
+    match expr:
+        case Const() | Var() | Untried():
+            return expr
+        case Op():
+            return replace(expr, operands=tuple(parts))
+        case Load() | Lookup():
+            return replace(expr, index=parts[0])
+        case Cond():
+            return replace(expr, test=parts[0], then=parts[1], otherwise=parts[2])
+        case Let():
+            return replace(expr, value=parts[0], body=parts[1])
+        case Fold():
+            return replace(expr, members=parts[0], start=parts[1], step=parts[2])
+        case Checked():
+            return replace(expr, value=parts[0])
+        case Walk():
+            which, origin, through, least, *most = parts
+            return replace(expr, which=which, origin=origin, through=through, least=least, most=next(iter(most), None))
+        case Distance():
+            return replace(expr, which=parts[0], origin=parts[1], through=parts[2], goal=parts[3])
         case _:
             assert_never(expr)
 

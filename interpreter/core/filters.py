@@ -46,6 +46,7 @@ from .sets import (
 )
 
 MAX_TABLE_SIZE = 5000
+COSTLY_LOOP = 10_000_000
 
 
 def filter_set(members: Expr, test: Callable[[Expr], Expr]) -> Expr:
@@ -71,10 +72,18 @@ def filter_by_variable(members: Expr, each: Var, test: Expr) -> Expr:
             members = _intersect_if_nonempty(members, mask)
         else:
             members = intersect(members, mask)
-    if not left or is_zero(members):
+    # A costly test gets a loop of its own, over only what passed the others, so that its true cost can be counted.
+    # Tests that can fault stay in one loop, which keeps the order of their faults.
+    costly = next((n for n, part in enumerate(left) if part.cost * width > COSTLY_LOOP), 0)
+    split = 0 if any(part.faults for part in left[:costly]) else costly
+    return _filter_by_loop(_filter_by_loop(members, each, left[:split]), each, left[split:])
+
+
+def _filter_by_loop(members: Expr, each: Var, tests: list[Expr]) -> Expr:
+    if not tests or is_zero(members):
         return members
-    total = var(width=width)
-    return hoisted_fold(members, empty_set(width), each, total, union(total, only_if(all_of(left), bit(each, width))))
+    width, total = members.width, var(width=members.width)
+    return hoisted_fold(members, empty_set(width), each, total, union(total, only_if(all_of(tests), bit(each, width))))
 
 
 def _intersect_if_nonempty(members: Expr, mask: Expr) -> Expr:

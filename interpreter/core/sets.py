@@ -161,6 +161,11 @@ def _hoist(expr: Expr, bound: frozenset[int], hoisted: list[tuple[Var, Expr]]) -
     if not expr.free & bound and not expr.faults:
         hoisted.append((var(expr.low, expr.high, expr.width), expr))
         return hoisted[-1][0]
+    if isinstance(expr, Let) and not expr.value.free & bound and not expr.value.faults:
+        # Only the body faults or varies. With the binding outside the loop, the work that uses it can follow.
+        if all(name.id != expr.var.id for name, _ in hoisted):
+            hoisted.append((expr.var, expr.value))
+        return _hoist(expr.body, bound, hoisted)
     inner = copy.copy(expr)
     match inner:
         case Op():

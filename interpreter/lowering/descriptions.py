@@ -41,6 +41,7 @@ from .matches import (
     exists,
     extreme,
     restrict,
+    spaces_under,
     split_match,
     sum_over,
     unique,
@@ -135,7 +136,7 @@ def _things(scope: Scope, node: ir.Things) -> Matches:
             return restrict(lower_things(scope, node.things), _function_of(scope, node.each, node.condition))
         case ir.Best():
             among_these, amount = lower_things(scope, node.things), _function_of(scope, node.each, node.amount)
-            best = extreme(split_match(layout, among_these), amount, node.most)
+            best = extreme(split_match(scope, among_these), amount, node.most)
             if isinstance(among_these, MultisetMatch):
                 return restrict(among_these, lambda thing: equal(amount(thing), best))
             found = evaluate_once(
@@ -185,7 +186,7 @@ def iteration_order(scope: Scope, node: ir.Things) -> Callable[[Expr], Expr]:
 
 
 def lower_parts(scope: Scope, node: ir.Things) -> list[MatchPart]:
-    return split_match(scope.layout, lower_things(scope, node))
+    return split_match(scope, lower_things(scope, node))
 
 
 def is_among(scope: Scope, thing: Expr, node: ir.Things) -> Expr:
@@ -357,5 +358,5 @@ def _places(scope: Scope, node: ir.Things) -> Expr:
         return union_of((under(value(scope, each)) for each in node.values), width)
     match = lower_things(scope, node)
     if isinstance(match, MultisetMatch):
-        return union_of((part.members for part in split_match(layout, match) if not part.spare), width)
+        return spaces_under(scope, match)
     return union_over(match.members, width, under)

@@ -31,7 +31,8 @@ from ..core.algebra import (
 from ..core.expressions import INT32_MAX, INT32_MIN, Expr, Fault, Field, Op
 from ..core.filters import filter_set
 from ..core.layout import PieceStorage, StateLayout
-from ..core.sets import as_singleton, count, first, fold, is_nonempty, only_if
+from ..core.sets import as_singleton, bit, count, first, fold, is_nonempty, only_if, union, union_of, union_over
+from .scope import Scope
 
 
 @dataclass(frozen=True)
@@ -72,12 +73,39 @@ def restrict(match: Matches, test: Callable[[Expr], Expr]) -> Matches:
     return BitSetMatch(filter_set(match.members, lambda member: test(add(member, num(match.base)))), match.base)
 
 
-def split_match(layout: StateLayout, match: Matches) -> list[MatchPart]:
+def split_match(scope: Scope, match: Matches) -> list[MatchPart]:
     """A match as disjoint parts."""
     if isinstance(match, BitSetMatch):
         return [MatchPart(match.members, lambda member: add(member, num(match.base)))]
+    layout = scope.layout
+    if not scope.game.unrolls_pieces:
+        return [_piece_codes(layout, match)]
     parts = [part for when, identity in _identities(layout, match) for part in _parts(layout, match, when, identity)]
     return [part for part in parts if not is_zero(part.members)]
+
+
+def spaces_under(scope: Scope, multiset: MultisetMatch) -> Expr:
+    """The spaces that some interchangeable pieces stand on."""
+    layout, width = scope.layout, scope.layout.board_width
+    if scope.game.unrolls_pieces:
+        return union_of((part.members for part in split_match(scope, multiset) if not part.spare), width)
+    identities = full_set(len(multiset.storage.identities))
+    return union_over(identities, width, lambda identity: _parts(layout, multiset, ONE, identity)[0].members)
+
+
+def _piece_codes(layout: StateLayout, multiset: MultisetMatch) -> MatchPart:
+    """A multiset as one part, whose members are the codes of its pieces. The test is written out only once."""
+    spaces, counts = multiset.storage.spaces, multiset.storage.counts
+    assert spaces and counts
+    width = len(counts.initial)
+
+    def in_play(identity: Expr) -> Expr:
+        spare = pack(identity, num(layout.spare), layout.stride)
+        standing = union_over(load(spaces, identity), width, lambda at: bit(pack(identity, at, layout.stride), width))
+        return union(standing, only_if(less(ZERO, load(counts, spare)), bit(spare, width)))
+
+    codes = union_over(full_set(len(multiset.storage.identities)), width, in_play)
+    return MatchPart(filter_set(codes, multiset.test), lambda code: code, counts)
 
 
 def _identities(layout: StateLayout, multiset: MultisetMatch) -> list[tuple[Expr, Expr]]:

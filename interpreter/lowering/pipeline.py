@@ -5,12 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from rulesrun.dsl import ir
+from rulesrun.dsl.diagnostics import RulesError
 
 from ..core.expressions import Expr, Field
 from ..core.layout import StateLayout
 from ..core.program import Block, Program, Stop
 from . import descriptions
 from .passes import run_passes
+from .passes.cost_guards import guard_cost
 from .scope import LoweringContext, Scope
 from .turns import lower_game
 
@@ -25,7 +27,7 @@ class Lowered:
 
     def express(self, value: ir.Value) -> Expr:
         """Lower a value that uses no script's names, with `you` as the player whose turn it is."""
-        return descriptions.value(self._scope, value)
+        return guard_cost(descriptions.value(self._scope, value), value.at)
 
 
 def lower(rules: ir.Rules, given: ir.Script = (), trace: bool = False) -> Lowered:
@@ -37,7 +39,14 @@ def lower(rules: ir.Rules, given: ir.Script = (), trace: bool = False) -> Lowere
 def lower_without_passes(rules: ir.Rules, given: ir.Script = (), trace: bool = False) -> Lowered:
     """As `lower`, but before any pass. The program can be played: every local counts as live at every stop."""
     game = LoweringContext(rules, given, trace)
-    scope = lower_game(game, given)
+    try:
+        scope = lower_game(game, given)
+    except RulesError:
+        if not (game.is_too_large and any(storage.counts for storage in game.layout.pieces.values())):
+            raise
+        # Loops make slower code, and list actions in another order, so they are only for rules that need them.
+        game = LoweringContext(rules, given, trace, unrolls_pieces=False)
+        scope = lower_game(game, given)
     return Lowered(_assemble(game), game.layout, scope)
 
 

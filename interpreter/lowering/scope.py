@@ -15,18 +15,22 @@ from ..core.expressions import Expr, Fault, Field
 from ..core.layout import StateLayout
 from ..core.program import ActionRange, Emit, EventDetail, EventKind, EventSite, action_count
 from .builder import BlockBuilder
+from .passes.cost_guards import COST_HINT, MAX_EXPRESSION_COST, unavoidable_cost
 from .route_links import RouteLinks
 
 MAX_INLINED_SIZE = 100_000
-MAX_EXPRESSION_COST = 100_000_000
-MAX_ACTION_NUMBERS = 20_000_000
+# Enough for any seat's piece to go from any space to any other on the largest board. The arrays that are indexed by
+# action number cost memory only where they are touched.
+MAX_ACTION_NUMBERS = 300_000_000
 
 
 class LoweringContext:
     """The game being lowered, with the code, events, action ranges and work budget so far."""
 
-    def __init__(self, rules: ir.Rules, given: ir.Script, trace: bool) -> None:
+    def __init__(self, rules: ir.Rules, given: ir.Script, trace: bool, unrolls_pieces: bool = True) -> None:
         self.rules, self.trace = rules, trace
+        # Whether a description of interchangeable pieces is written out for each owner and name, or loops over them.
+        self.unrolls_pieces = unrolls_pieces
         self.layout = StateLayout(rules, given)
         self.ways = RouteLinks(rules)
         self.code = BlockBuilder()
@@ -50,13 +54,17 @@ class LoweringContext:
         self.over = self.code.new_block()
         self._work = 0
 
+    @property
+    def is_too_large(self) -> bool:
+        return self._work > MAX_INLINED_SIZE
+
     def make_error(self, at: Span, message: str, hint: str) -> RulesError:
         return error(at, message, hint, {source.file: source.text for source in self.rules.sources})
 
     def charge_work(self, at: Span, work: int = 1) -> None:
         """Count work against a budget. Definitions and procedures are inlined, so a short file can grow hugely."""
         self._work += work
-        if self._work > MAX_INLINED_SIZE:
+        if self.is_too_large:
             raise self.make_error(
                 at,
                 f"written out in full, these rules pass the limit of {MAX_INLINED_SIZE:,} parts",
@@ -64,13 +72,13 @@ class LoweringContext:
             )
 
     def check_cost(self, at: Span, expr: Expr) -> Expr:
-        """Return the expression, or refuse the rules if its worst-case cost is over the limit."""
+        """Return the expression, or refuse the rules if it would cost too much in any position."""
         self.charge_work(at, 1 + expr.size // 500)
-        if expr.cost > MAX_EXPRESSION_COST:
+        if expr.cost > MAX_EXPRESSION_COST and unavoidable_cost(expr) > MAX_EXPRESSION_COST:
             raise self.make_error(
                 at,
                 f"working this out could take more than the limit of {MAX_EXPRESSION_COST:,} steps",
-                "nest fewer descriptions inside one another: work out the inner ones first, with `let` or a counter",
+                COST_HINT,
             )
         return expr
 

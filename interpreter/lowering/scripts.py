@@ -142,7 +142,7 @@ def _loop(scope: Scope, node: ir.Repeat | ir.ForEach, done: int) -> Iterator[Sco
         return
     match = descriptions.lower_things(scope, node.things)
     if isinstance(match, MultisetMatch):
-        loop, base = pieces.for_each_piece(scope, match.storage, split_match(scope.layout, match), done), 0
+        loop, base = pieces.for_each_piece(scope, match.storage, split_match(scope, match), done), 0
     elif node.each.type.sort == "card":
         loop, base = CardLowering(scope, node.each.type, node.at).for_each(match.members), 0
     else:

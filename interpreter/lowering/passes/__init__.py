@@ -10,6 +10,7 @@ from collections.abc import Callable
 
 from ...core.program import Program
 from .constant_folding import fold_setup
+from .cost_guards import guard_costs
 from .dead_store_elimination import eliminate_dead_stores
 from .local_allocation import allocate_locals
 from .loop_fusion import fuse_levels
@@ -24,6 +25,7 @@ PASSES: tuple[Callable[[Program], Program], ...] = (
     eliminate_dead_stores,  # ...whose tests then need no locals either.
     simplify_cfg,
     allocate_locals,
+    guard_costs,  # The one exception: it adds a fault where the game would all but hang.
 )
 
 

@@ -14,8 +14,9 @@ from rulesrun.dsl.file_writing import write_atomically
 from rulesrun.dsl.rulefile import RuleFile
 from rulesrun.interpreter.lowering.action_sets import MAX_LEGAL_ACTIONS
 from rulesrun.interpreter.lowering.arithmetic import MAX_NUMBERS
+from rulesrun.interpreter.lowering.passes.cost_guards import MAX_EXPRESSION_COST
 from rulesrun.interpreter.lowering.reach import MAX_WALK_LENGTH
-from rulesrun.interpreter.lowering.scope import MAX_ACTION_NUMBERS, MAX_EXPRESSION_COST
+from rulesrun.interpreter.lowering.scope import MAX_ACTION_NUMBERS
 from support.games import ROOT
 from support.pond import POND
 from support.trees import ir_without_spans
