@@ -14,6 +14,11 @@ PIECES = 4_096
 CARDS = 512
 OUTCOMES = 4_096
 
+IMAGES = 200
+IMAGE_BYTES = 10_000_000  # Of one image's file, and of all a game's images once they are made small.
+IMAGE_PIXELS = 30_000_000
+IMAGE_SIDE = 256  # In pixels. A larger image is shrunk to this.
+
 LARGEST_NUMBER = 2**31 - 1
 
 LINKS = 200_000

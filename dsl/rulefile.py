@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -20,6 +20,7 @@ from .variants.merge import merge
 
 if TYPE_CHECKING:
     from . import ir
+    from .image_set import ImageSet
 
 Options = Mapping[str, bool | int | str]
 
@@ -32,6 +33,7 @@ class RuleFile:
     base: RuleFile | None
     declarations: list[Declaration] = field(repr=False)
     rulebook: Rulebook = field(repr=False)
+    stored_images: Mapping[str, str] | None = field(default=None, repr=False)  # None: read them from their files.
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> RuleFile:
@@ -64,9 +66,23 @@ class RuleFile:
         sources = {**(base.sources if base else {}), document.file: document.text}
         declarations = merge(document, base.declarations if base else None, sources)
         nodes = tuple(declaration.node for declaration in declarations)
-        return cls(
-            document.file, base, declarations, Rulebook(document.file, nodes, sources, base.rulebook if base else None)
-        )
+        rulebook = Rulebook(document.file, nodes, sources, base.rulebook if base else None)
+        return cls(document.file, base, declarations, rulebook, base.stored_images if base else None)
+
+    def with_images(self, images: Mapping[str, str]) -> RuleFile:
+        """The same rules, with the `images` that were stored with them. They will open no image file."""
+        return replace(self, base=self.base and self.base.with_images(images), stored_images=images)
+
+    @property
+    def images(self) -> Mapping[str, str]:
+        """The images that the drawing hints name, in the form in which saved games and pickles keep them."""
+        return self._image_set.by_path
+
+    @cached_property
+    def _image_set(self) -> ImageSet:
+        from .image_set import ImageSet  # Imported late for the same reason as in `rules`: start-up time.
+
+        return ImageSet(self.rulebook, self.stored_images)
 
     @property
     def sources(self) -> Mapping[str, str]:
@@ -111,6 +127,7 @@ class RuleFile:
     def rules(self, players: int | None = None, options: Options | None = None) -> ir.Rules:
         """The typed IR, for the fewest players unless told. Raises RulesError."""
         # Imported here to save start-up time: `format`, `show` and `games` do without the IR.
+        from .checks.highlight_leaks import guard_highlights
         from .checks.information_leaks import find_information_leaks
         from .resolve import resolve
 
@@ -118,7 +135,9 @@ class RuleFile:
             rules = resolve(self.rulebook, players, options or {})
             if errors := dict.fromkeys(find_information_leaks(rules)):
                 raise RulesError(errors, self.sources)
-        return rules.model_copy(update={"strategies": tuple(each for each in rules.strategies if each.preferences)})
+            drawing = self._image_set.embed(guard_highlights(rules))
+        strategies = tuple(each for each in rules.strategies if each.preferences)
+        return rules.model_copy(update={"strategies": strategies, "drawing": drawing})
 
     def check(self, players: int | None = None, options: Options | None = None) -> tuple[Diagnostic, ...]:
         """The errors, or else the warnings, in the order of the files and their lines.

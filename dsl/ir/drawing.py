@@ -33,6 +33,7 @@ COLOURS = {
 }
 SYMBOLS = ("star", "diamond", "triangle", "heart", "house", "ring", "cross", "flower", "square", "hexagon", "dot")
 SHAPES = ("circle", "square")
+IMAGE_PREFIX = "image/number-"  # No emoji hint can start so, since it reads as a path.
 
 Aspect = Literal["colour", "label", "note", "symbol", "shape", "picture"]
 
@@ -72,11 +73,10 @@ class Unused(Node):
 
 
 class Image(Model):
-    """A picture from a file. `data` is in base64, and an SVG has been stripped of all that could run or fetch."""
+    """A picture from a file. Whatever that was, it is now a small PNG, in base64. Its key starts with IMAGE_PREFIX."""
 
     key: str
-    media_type: Literal["image/png", "image/jpeg", "image/svg+xml"]
-    data: str
+    png: str
 
 
 class Puzzle(Node):
@@ -87,10 +87,11 @@ class Puzzle(Node):
 
 
 class Highlight(Node):
-    """Spaces to be marked for the player whose turn it is."""
+    """Spaces to be marked for the player whose turn it is. Others see the marks too only if `is_public`."""
 
     spaces: Things
     caption: str
+    is_public: bool = False
 
 
 class Ending(Node):

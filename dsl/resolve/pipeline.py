@@ -67,7 +67,7 @@ def resolve(rulebook: Rulebook, players: int | None, options: Mapping[str, bool 
         in_order = sorted(dict.fromkeys(context.diagnostics.errors), key=lambda each: each.at)
         raise RulesError(in_order[: limits.ERRORS], rulebook.sources)
     try:
-        drawing = resolve_drawing(next(iter(by_kind["drawing"]), None), rules)
+        drawing = resolve_drawing(next(iter(by_kind["drawing"]), None), rules, context)
     except RulesError as error:
         raise RulesError(error.diagnostics, rulebook.sources) from None
     return rules.model_copy(update={"drawing": drawing})

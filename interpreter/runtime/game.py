@@ -112,11 +112,13 @@ class Game:
         return super().__reduce_ex__(protocol)
 
     def __getstate__(self) -> dict[str, Any]:
-        """A pickle holds only rule text and settings. Later releases must read these keys."""
-        return {"files": list(self._texts.items()), "players": self.players, "options": self.explicit_options}
+        """A pickle holds only rule text, images and settings. Later releases must read these keys."""
+        saved = {"files": list(self._texts.items()), "players": self.players, "options": self.explicit_options}
+        return saved | ({"images": dict(self.source.images)} if self.source.images else {})
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        Game.__init__(self, hooks.parse_rule_files(saved["files"]), saved["players"], saved["options"])
+        source = hooks.parse_rule_files(saved["files"]).with_images(saved.get("images", {}))
+        Game.__init__(self, source, saved["players"], saved["options"])
 
     def __deepcopy__(self, memo: object) -> Game:
         return self

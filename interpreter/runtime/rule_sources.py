@@ -20,6 +20,9 @@ class RuleSource(Protocol):
     def text(self) -> str: ...
     @property
     def base(self) -> RuleSource | None: ...
+    @property
+    def images(self) -> Mapping[str, str]: ...
+    def with_images(self, images: Mapping[str, str]) -> RuleSource: ...
     def rules(self, players: int | None = None, options: Options | None = None) -> ir.Rules: ...
 
 
@@ -37,6 +40,14 @@ class TurnLimitedSource:
     def text(self) -> str:
         """A variant's takes work to write out, and is seldom wanted."""
         return self._source.text
+
+    @property
+    def images(self) -> Mapping[str, str]:
+        return self._source.images
+
+    def with_images(self, images: Mapping[str, str]) -> RuleSource:
+        """Resolved rules hold their images already."""
+        return self
 
     def rules(self, players: int | None = None, options: Options | None = None) -> ir.Rules:
         return self._rules

@@ -52,6 +52,7 @@ class SavedGame(_Record):
     undos: list[_SavedUndo]
     actions: list[_SavedAction]
     checksum: str | None
+    images: dict[str, str] = {}
 
 
 class SavedGameWriter:
@@ -82,6 +83,8 @@ class SavedGameWriter:
             "seats": session.seats,
             "undos": [undo._asdict() for undo in session.undos],
         }
+        if game.source.images:
+            head["images"] = game.source.images
         lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in head.items()]
         lines.append('"actions": [' + ",".join(f"\n    {line}" for _, _, line in written) + "\n  ]")
         lines.append(f'"checksum": "{_checksum({**head, "actions": [record for _, record, _ in written]})}"')
@@ -129,7 +132,7 @@ def restore_session(
     saved: SavedGame, path: str, read_rules: Callable[[str, str], RuleSource], seats: Sequence[str] = ()
 ) -> Session:
     """The session as it stood, with others in its seats if any are named. `read_rules` takes a text and its name."""
-    game = Game(read_rules(saved.rules, saved.file), saved.players, saved.options)
+    game = Game(read_rules(saved.rules, saved.file).with_images(saved.images), saved.players, saved.options)
     fits = len(saved.seats) == game.players and all(undo.seat <= game.players for undo in saved.undos)
     if not fits or game.source.base is not None:
         raise error(

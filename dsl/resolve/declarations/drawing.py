@@ -12,10 +12,24 @@ from itertools import accumulate, pairwise
 
 from ... import ir
 from ...diagnostics import Diagnostic, RulesError, error
-from ...ir.drawing import COLOURS, SHAPES, SYMBOLS, Aspect, Ending, Hint, Position, Puzzle, Unused, is_image_path
+from ...ir.drawing import (
+    COLOURS,
+    SHAPES,
+    SYMBOLS,
+    Aspect,
+    Ending,
+    Highlight,
+    Hint,
+    Position,
+    Puzzle,
+    Unused,
+    is_image_path,
+)
 from ...syntax.tree import Syntax
 from ...wording import backquote_all, closest_match, format_list
+from ..scope import Context
 from ..syntax_queries import indices_of, lone_name, unwrap_chain
+from .highlights import resolve_highlights
 
 Point = tuple[float, float]
 
@@ -45,7 +59,7 @@ _MAX_EMOJI_CHARACTERS = 16
 _DRAWING_BLOCKS_AND_COMMENTS = re.compile(r"^(\w+ +)?drawing\b.*(\n([ \t#].*)?$)*|#.*", re.MULTILINE | re.IGNORECASE)
 
 
-def resolve_drawing(block: Syntax | None, rules: ir.Rules) -> ir.Drawing:
+def resolve_drawing(block: Syntax | None, rules: ir.Rules, context: Context) -> ir.Drawing:
     """The hints of a `drawing` block, for rules that are otherwise resolved."""
     if block is None:
         return ir.Drawing()
@@ -55,10 +69,18 @@ def resolve_drawing(block: Syntax | None, rules: ir.Rules) -> ir.Drawing:
         try:
             if line.kind == "hint":
                 reader.read(line)
+        except _Inapplicable as lapsed:
+            reader.warn_if_own(lapsed.warning)
         except RulesError as failure:
             errors += failure.diagnostics
     if errors:
         raise RulesError(errors, {source.file: source.text for source in rules.sources})
+    highlights: dict[str, Highlight] = {}
+    for each in resolve_highlights(block, context):
+        if isinstance(each, Highlight):
+            highlights[each.caption] = each
+        else:
+            reader.warn_if_own(each)
     positions = tuple(Position(space=space, row=at[0], column=at[1]) for space, at in sorted(reader.placed.items()))
     return ir.Drawing(
         hints=tuple(reader.hints),
@@ -66,8 +88,16 @@ def resolve_drawing(block: Syntax | None, rules: ir.Rules) -> ir.Drawing:
         width=reader.width,
         unused=tuple(reader.unused),
         puzzles=tuple(reader.puzzles.values()),
+        highlights=tuple(highlights.values()),
         ending=reader.ending,
     )
+
+
+class _Inapplicable(Exception):
+    """A hint that does not fit this game, though it may have fitted before a variant changed the game."""
+
+    def __init__(self, node: Syntax, message: str, hint: str) -> None:
+        self.warning = Unused(at=node.at, message=message, hint=hint)
 
 
 class _HintReader:
@@ -237,7 +267,9 @@ class _HintReader:
             return area.cells[(row - 1) * area.columns + column - 1 :][:1] if inside else ()
         if is_grid or (target.kind == "spot" and len(numbers) > 1):
             example = f"{area.name}.(1, 2)" if is_grid else f"{area.name}.{area.first}"
-            raise error(target.at, f"this does not name a space of `{area.name}`", f"write, for example, `{example}`")
+            raise _Inapplicable(
+                target, f"this does not name a space of `{area.name}`", f"write, for example, `{example}`"
+            )
         low, high = (max(0, end - area.first) for end in (min(numbers), max(numbers) + 1))
         return area.cells[low:high][:: 1 if numbers[0] <= numbers[-1] else -1]
 
@@ -256,7 +288,14 @@ class _HintReader:
             left, right = self.evaluate(node.child("left")), self.evaluate(node.child("right"))
             if right or node.kind not in ("over", "mod"):
                 return _ARITHMETIC[node.kind](left, right)
-        raise error(node.at, "a hint cannot work this out", "use whole numbers, options that are numbers, and + - * /")
+        hint = "use whole numbers, options that are numbers, and + - * /"
+        raise _Inapplicable(node, "a hint cannot work this out", hint)
+
+    def warn_if_own(self, warning: Unused) -> None:
+        """The author of a variant is not told of a base's hint that no longer fits."""
+        files = [source.file for source in self.rules.sources if source.file != "--set"]
+        if warning.at.file == files[-1]:
+            self.unused.append(warning)
 
     def warn_unknown(self, word: Syntax, known: list[str]) -> None:
         if len(self.rules.sources) > 1:
