@@ -13,7 +13,11 @@ from .parameter_types import FILE
 from .shared_options import bots_option, players_option, set_option
 
 if TYPE_CHECKING:
+    from rulesrun.interpreter.session.session import Session
+
     from ..output.saving import SaveFile
+
+_LATEST = "\0"  # What a bare --resume stands for. No path can be this.
 
 
 @click.command("play")
@@ -21,8 +25,11 @@ if TYPE_CHECKING:
 @players_option
 @set_option
 @bots_option
+@click.option("--names", metavar="A,B,…", help="The names of the people who play, in the order of their seats.")
 @click.option("--seed", type=int, metavar="N", help="The same seed gives the same luck. [default: a new one]")
-@click.option("--resume", metavar="PATH", help="Go on with a saved game.")
+@click.option(
+    "--resume", metavar="[PATH]", is_flag=False, flag_value=_LATEST, help="Go on with a saved game, or the latest."
+)
 @click.option("--save", metavar="PATH", help="Where to keep the game. [default: a new file in your data folder]")
 @web_options
 def command(
@@ -30,6 +37,7 @@ def command(
     players: int | None,
     options: dict[str, str],
     bots: tuple[str, ...],
+    names: str | None,
     seed: int | None,
     resume: str | None,
     save: str | None,
@@ -48,14 +56,16 @@ def command(
       rulesrun play snow_white --bots human,human,search --web
     """
     address = address_of(web, host, port)
+    people = [] if names is None else names.split(",")
     if resume is not None:
         if players is not None or options or seed is not None:
             raise click.UsageError("a saved game keeps its own --players, --set and --seed: leave them out")
-        save_file = _resume_game(resume, file, bots, save)
+        save_file = _resume_game(_latest_game() if resume == _LATEST else resume, file, bots, save)
     elif file is not None:
-        save_file = _start_game(file, players, options, bots, seed, save)
+        save_file = _start_game(file, players, options, bots, len(people), seed, save)
     else:
         raise click.UsageError("name a game, as in `rulesrun play forest`, or go on with one with --resume")
+    _name_seats(save_file.session, people)
     save_file.session.seat_bots()  # Report a bot that cannot play before the game starts.
     if save is not None:
         save_file.save()
@@ -70,7 +80,13 @@ def command(
 
 
 def _start_game(
-    file: str, players: int | None, options: dict[str, str], bots: tuple[str, ...], seed: int | None, save: str | None
+    file: str,
+    players: int | None,
+    options: dict[str, str],
+    bots: tuple[str, ...],
+    people: int,
+    seed: int | None,
+    save: str | None,
 ) -> SaveFile:
     from rulesrun.interpreter.bots.seating import default_bot
     from rulesrun.interpreter.session.session import HUMAN, Session, fresh_seed
@@ -79,9 +95,33 @@ def _start_game(
 
     if save is not None:
         check_can_save_to(save)
-    game = load_game(file, len(bots) if players is None and len(bots) > 1 else players, options)
-    seats = bots or [HUMAN, *[default_bot(game)] * (game.players - 1)]
+    named = len(bots) or people
+    game = load_game(file, named if players is None and named > 1 else players, options)
+    seats = bots or [HUMAN if seat < max(people, 1) else default_bot(game) for seat in range(game.players)]
     return SaveFile(Session(game, seats, fresh_seed() if seed is None else seed), save)
+
+
+def _name_seats(session: Session, names: list[str]) -> None:
+    """Names go to the people in order, unless there is one for every seat."""
+    from rulesrun.interpreter.session.session import RequestRefused
+
+    from ..output.messages import sanitize
+
+    seats = range(1, len(names) + 1) if len(names) == session.game.players else session.humans
+    if len(names) > len(seats):
+        raise click.BadParameter("give a name for each person, or one for every seat", param_hint="--names")
+    try:
+        session.rename(dict(zip(seats, names, strict=False)))
+    except RequestRefused as refusal:
+        raise click.BadParameter(sanitize(str(refusal)), param_hint="--names") from None
+
+
+def _latest_game() -> str:
+    from ..output.recent_games import latest_game
+
+    if path := latest_game():
+        return path
+    raise click.ClickException("no saved game was found: name one, as in `rulesrun play --resume game.json`")
 
 
 def _resume_game(path: str, file: str | None, bots: tuple[str, ...], save: str | None) -> SaveFile:
@@ -89,6 +129,7 @@ def _resume_game(path: str, file: str | None, bots: tuple[str, ...], save: str |
     from rulesrun.dsl.rulefile import RuleFile
 
     from ..output.messages import sanitize
+    from ..output.recent_games import remembered_links
     from ..output.saving import SaveFile, check_can_save_to, open_session
 
     session = open_session(path, bots)
@@ -101,6 +142,9 @@ def _resume_game(path: str, file: str | None, bots: tuple[str, ...], save: str |
             sanitize(f"The game goes on under the rules that were saved with it, not those of {file}."), err=True
         )
     if save is None or os.path.realpath(save) == os.path.realpath(path):
-        return SaveFile.from_existing(session, path)
-    check_can_save_to(save)
-    return SaveFile(session, save)
+        save_file = SaveFile.from_existing(session, path)
+    else:
+        check_can_save_to(save)
+        save_file = SaveFile(session, save)
+    save_file.links = remembered_links(path)
+    return save_file

@@ -7,10 +7,9 @@ import re
 import shlex
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
-
-import platformdirs
 
 from rulesrun.dsl.diagnostics import RulesError, error, whole_file_span
 from rulesrun.dsl.file_writing import write_atomically, write_new
@@ -18,6 +17,8 @@ from rulesrun.dsl.rulefile import RuleFile
 from rulesrun.interpreter.runtime.state import State
 from rulesrun.interpreter.session.saved_games import SavedGame, SavedGameWriter, read_saved_game, restore_session
 from rulesrun.interpreter.session.session import HUMAN, Session
+
+from .recent_games import TableLinks, default_folder, remember_game
 
 _MAX_BYTES = 200_000_000
 
@@ -27,7 +28,7 @@ def _read(path: str) -> SavedGame:
         with open(path, "rb") as stream:
             data = stream.read(_MAX_BYTES + 1)
     except OSError as fault:
-        hint = f"check its name; unless told otherwise, `rulesrun play` saves in {_default_folder()}"
+        hint = f"check its name; unless told otherwise, `rulesrun play` saves in {default_folder()}"
         raise error(whole_file_span(path), f"this saved game cannot be read: {fault.strerror}", hint) from None
     if len(data) > _MAX_BYTES:
         raise error(whole_file_span(path), "this file is too large to be a saved game", "check its name")
@@ -75,14 +76,10 @@ def resume_command(path: str, *more: str) -> str:
     return shlex.join(["rulesrun", "play", "--resume", path, *more])
 
 
-def _default_folder() -> Path:
-    return platformdirs.user_data_path("rulesrun", appauthor=False) / "games"
-
-
-def _create_unique(folder: Path, stem: str, data: bytes) -> str:
+def _create_unique(folder: Path, stem: str, data: bytes, first: int = 1) -> str:
     """Writes a file under the first free name, and returns its path."""
     folder.mkdir(parents=True, exist_ok=True)
-    names = (folder / f"{stem}{f'-{number}' * (number > 1)}.json" for number in count(1))
+    names = (folder / f"{stem}{f'-{number}' * (number > 1)}.json" for number in count(first))
     while True:
         try:
             write_new(path := next(names), data)
@@ -108,6 +105,10 @@ class SaveFile:
         self._serialiser, self._stamp = SavedGameWriter(session), file_stamp(self.path)
         self._saved_bytes: bytes | None = None
         self._is_named = bool(path)
+        self.links: TableLinks | None = None  # Where the game is served, or was last.
+        self.earlier_games: list[str] = []  # The files to which this one's earlier games have gone.
+        self._is_at_table = False
+        self._remembered: tuple[str, TableLinks | None] | None = None
 
     @classmethod
     def from_existing(cls, session: Session, path: str) -> SaveFile:
@@ -119,12 +120,17 @@ class SaveFile:
     def save(self) -> None:
         """Write the game if it has changed. Raises RulesError if that fails."""
         data = self._serialiser.to_bytes()
-        if data == self._saved_bytes:
-            return
+        if data != self._saved_bytes:
+            self._write(data)
+        if self._is_at_table and self._remembered != (self.path, self.links):
+            self._remembered = self.path, self.links
+            remember_game(self.path, self.links)
+
+    def _write(self, data: bytes) -> None:
         try:
             if not self.path:
                 name = re.sub(r"[^\w-]", "", Path(self.session.game.source.file).stem)[:40] or "game"
-                self.path = _create_unique(_default_folder(), f"{name}-{time.strftime('%Y%m%d-%H%M')}", data)
+                self.path = _create_unique(default_folder(), f"{name}-{time.strftime('%Y%m%d-%H%M')}", data)
             elif file_stamp(self.path) not in (self._stamp, None):
                 # Another session has saved here since, so keep both games.
                 self.path = _create_unique(Path(self.path).parent, Path(self.path).stem, data)
@@ -133,7 +139,7 @@ class SaveFile:
         except OSError as fault:
             message = f"the game cannot be saved here: {fault.strerror}"
             raise error(
-                whole_file_span(self.path or str(_default_folder())), message, "name another file with --save"
+                whole_file_span(self.path or str(default_folder())), message, "name another file with --save"
             ) from None
         self._saved_bytes, self._stamp = data, file_stamp(self.path)
 
@@ -145,16 +151,36 @@ class SaveFile:
         except RulesError as fault:
             self.last_error = f"Not saved: {fault.diagnostics[0].message}."
 
-    def autosave(self) -> None:
-        """Save if the game already has a file or is over, so that a game with no move leaves no file behind."""
-        if self.path or self.session.state.is_over:
-            self.try_save()
+    def begin(self) -> None:
+        """Save before the first move, so that the path can be shown, and a bare `--resume` finds it."""
+        self._is_at_table = True
+        self.try_save()
+
+    def discard_if_unplayed(self) -> None:
+        """Remove a file that nobody asked for, if the game in it was left before anybody had moved."""
+        session = self.session
+        is_played = session.state.is_over or session.undos or any(map(session.person_asked, session.states[:-1]))
+        if not (self._is_named or is_played) and self._stamp and file_stamp(self.path) == self._stamp:
+            with suppress(OSError):
+                os.remove(self.path)
+                self.path, self._saved_bytes = "", None
 
     def for_next_game(self, session: Session) -> SaveFile:
-        """A new file for another session, in the same folder."""
-        file = SaveFile(session, self.path if self._is_named else None)
-        file._stamp = None
+        """The same path for another session, so that it holds the game in progress. This one moves beside it."""
+        self.try_save()
+        file = SaveFile(session, self.path)
+        file.links, file.earlier_games = self.links, self.earlier_games
+        file._stamp = None  # Until this game is safe elsewhere, the next must not replace it.
+        if self.path:
+            with suppress(OSError):
+                kept = _create_unique(Path(self.path).parent, Path(self.path).stem, self._serialiser.to_bytes(), 2)
+                file.earlier_games, file._stamp = [*self.earlier_games, kept], self._stamp
+        file.begin()
         return file
+
+    def opening_message(self, *flags: str) -> str:
+        """Tells a person who sits down how to get the game back, however it stops."""
+        return self.last_error or f"Saved after every move. To go on later: {resume_command(self.path, *flags)}"
 
     def exit_message(self, *flags: str) -> str:
         """Tells a person who leaves how to resume or replay the game. Empty if it was never saved."""

@@ -29,6 +29,7 @@ from .styled_text import plain
 COMMANDS = {
     "hint": "what the search bot would do, knowing no more than you",
     "undo": "take back your last choice; the same luck comes again, and everybody is told",
+    "name": "`name Ann` gives you a name, and `name` alone takes it away",
     "save": "say where the game is saved; `save PATH` keeps a copy of it as it is now",
     "rules": "read the rules",
     "story": "read the game so far",
@@ -43,17 +44,21 @@ _INPUT_HELP = (
 class TerminalGame:
     def __init__(self, file: SaveFile) -> None:
         self.file, self.session, self.screen = file, file.session, Screen()
-        self.styles = ComponentStyles(self.session.game)
-        self.frames = FrameRenderer(self.screen.console, self.session, self.styles)
-        self.views = {seat: Viewpoint(self.session, self.styles, seat) for seat in (None, *self.session.humans)}
+        self._make_views()
         self._seat_at_screen: int | None = None  # Whose secrets may be showing.
-        self._undos_shown = dict.fromkeys(self.views, 0)
+        self._has_moved = False
         self._just_undid = False
         self._copies: dict[str, SaveFile] = {}
         self._renumbered_stops: set[Span] = set()  # The decisions whose choices have had to be numbered from 1.
 
+    def _make_views(self) -> None:
+        self.styles = ComponentStyles(self.session.game)
+        self.frames = FrameRenderer(self.screen.console, self.session, self.styles)
+        self.views = {seat: Viewpoint(self.session, self.styles, seat) for seat in (None, *self.session.humans)}
+
     def play(self) -> None:
         """Play until the game is over, the input ends, or somebody quits or presses Ctrl-C."""
+        self.file.begin()
         try:
             with self.screen.in_use(), suppress(EOFError, KeyboardInterrupt):
                 while seat := self._advance():
@@ -62,7 +67,8 @@ class TerminalGame:
             if self.session.state.is_over:
                 self._finish()
         finally:
-            self.file.autosave()
+            self.file.try_save()
+            self.file.discard_if_unplayed()
             if message := self.file.exit_message():
                 click.echo(sanitize(message))
 
@@ -70,7 +76,7 @@ class TerminalGame:
         session = self.session
         while not session.state.is_over and not session.waiting:
             session.step()
-        self.file.autosave()
+        self.file.try_save()
         return session.waiting
 
     def _hand_over(self, seat: int) -> None:
@@ -84,17 +90,18 @@ class TerminalGame:
             self.screen.pause("Press Enter to hide your secrets. ")
         if any(each and has_secrets(state, each) for each in (last, seat)):
             self.screen.show([plain(f"Pass the screen to {name}. The others look away.", "bold")], wipe_scrollback=True)
+            self.screen.discard_typeahead()
             self.screen.pause(f"Press Enter when you are {name}. ")
 
     def _ask(self, view: Viewpoint) -> None:
-        """Prompt until a move or an undo changes the state."""
+        """Prompt until a move, an undo or a new name changes what there is to show."""
         question, state, answer = view.question(), self.session.state, ""
         assert question and state.stop
         stop = state.stop.at
         menu = whole = Menu(question.choices, self.screen.is_interactive and stop not in self._renumbered_stops)
         self._renumbered_stops |= set() if menu.has_stable_numbers else {stop}
         shown = None
-        while self.session.state is state:
+        while self.session.state is state and view is self.views[view.seat]:
             if shown is menu and not self.screen.is_live:
                 self.screen.write([plain(answer)])
             else:
@@ -107,7 +114,7 @@ class TerminalGame:
             try:
                 if (
                     word in COMMANDS
-                    and (not rest or word == "save")
+                    and (not rest or word in ("save", "name"))
                     and (typed[0] == "/" or not menu.match_exactly(typed))
                 ):
                     answer = self._run_command(word, rest.strip(), view, menu)
@@ -133,10 +140,10 @@ class TerminalGame:
 
     def _move(self, view: Viewpoint, choice: Choice) -> None:
         self.session.play(view.seat, choice.action)
-        self._undos_shown[view.seat], self._just_undid = len(self.session.undos), False
+        self._has_moved, self._just_undid = True, False
         self.file.try_save()
 
-    def _run_command(self, command: str, path: str, view: Viewpoint, menu: Menu) -> str:
+    def _run_command(self, command: str, argument: str, view: Viewpoint, menu: Menu) -> str:
         """Run a command, and return the reply to show."""
         match command:
             case "hint":
@@ -146,10 +153,12 @@ class TerminalGame:
                 label = next(choice.label for choice in choices if choice.action == action)
                 return f"Hint: {''.join(f'[{number}] ' for number in numbers)}{label}"
             case "undo":
-                self.session.undo(self._undoing_seat(view))
-                self._just_undid = True
+                self._undo(self._undoing_seat(view))
+            case "name":
+                self.session.rename({view.seat or 0: argument})
+                self._make_views()
             case "save":
-                return self._save(os.path.expanduser(path.strip("\"'")))
+                return self._save(os.path.expanduser(argument.strip("\"'")))
             case "rules":
                 self._page(map(plain, rules_for_players(self.session.game).splitlines()))
             case "story":
@@ -161,6 +170,17 @@ class TerminalGame:
             case _:
                 raise EOFError
         return ""
+
+    def _undo(self, seat: int | None) -> None:
+        """An undo that goes far says so first, and asks each person whom it concerns."""
+        reach = self.session.undo_reach(seat)
+        if reach and reach.is_far:
+            self.screen.write([plain(reach.text, "bold")])
+            names = [self.session.game.labels.player(other - 1) for other in reach.others]
+            if not all(map(self.screen.confirm, [f"{name}, do you agree?" for name in names] or ["Go back?"])):
+                raise RequestRefused("Nothing is undone.")
+        self.session.undo(seat)
+        self._just_undid = True
 
     def _undoing_seat(self, view: Viewpoint) -> int | None:
         """Whose move `undo` takes back.
@@ -205,7 +225,9 @@ class TerminalGame:
             else turns - len(self.session.seats)
         )
         told = (turn for turn in view.story(news=since) if turn.number >= first and not view.has_just_begun(turn))
-        notes = [undo.describe(self.session.game) for undo in self.session.undos[self._undos_shown[view.seat] :]]
+        notes = [undo.describe(self.session.game) for undo in self.session.untold_undos(view.seat)]
+        if not (self._has_moved or self.session.state.is_over or self.file.last_error):
+            notes.append(f"Saved in {self.file.path}")
         return [*map(_story_line, told), *(plain(note, "bold") for note in [*notes, self.file.last_error] if note)]
 
     def _show(self, view: Viewpoint, foot: Sequence[Text], menu: Menu | None = None) -> None:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import io
+import os
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -16,6 +18,7 @@ from ..output.messages import sanitize
 _ASCII = str.maketrans("→↓←↑─│╭╮╰╯·▒▸»×–…★◆▲♥⌂○✿■⬢•", ">v<^-|++++.#>>x-~*%^&@o$=+.")
 _WIPE = "\x1b[H\x1b[2J\x1b[3J"
 _MAX_INPUT = 4096
+_QUIET_SECONDS = 0.6  # Longer than the gap in a double press, or before a held key repeats.
 
 
 class Screen:
@@ -88,6 +91,17 @@ class Screen:
         if self.is_interactive:
             self.read(prompt)
 
+    def confirm(self, question: str) -> bool:
+        """Piped input has one author, who has already said what they want."""
+        return not self.is_interactive or self.read(f"{question} (yes/no) ").casefold() in ("y", "yes")
+
+    def discard_typeahead(self) -> None:
+        """Wait until the keyboard is quiet, so that Enter pressed twice or held down cannot answer the next prompt."""
+        while self.is_interactive:
+            time.sleep(_QUIET_SECONDS)
+            if not _discard_pending_input():
+                return
+
     def page(self, lines: Sequence[Text]) -> None:
         size = max(self.rows, 1) if self.is_live else len(lines) + 1
         for start in range(0, len(lines), size):
@@ -97,3 +111,22 @@ class Screen:
                     return
             else:
                 self.pause("Press Enter for the table. ")
+
+
+def _discard_pending_input() -> bool:
+    """Whether there was any. Raises EOFError if the terminal has gone."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        was_pending = msvcrt.kbhit()
+        while msvcrt.kbhit():
+            msvcrt.getwch()
+        return was_pending
+    import select
+
+    if not select.select([sys.stdin], [], [], 0)[0]:
+        return False
+    while select.select([sys.stdin], [], [], 0)[0]:
+        if not os.read(sys.stdin.fileno(), _MAX_INPUT):
+            raise EOFError
+    return True

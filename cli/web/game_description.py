@@ -38,6 +38,7 @@ class GameDescription:
             "about": game.rules.about,
             "rules": rules_for_players(game),
             "players": styles.players,
+            "seats": [game.labels.unnamed_player(seat) for seat in range(game.players)],
             "bots": [None if name == HUMAN else name for name in self.session.seats],
             "dials": styles.dials,
             "board": self._picture and self._board(self._picture),

@@ -1,4 +1,4 @@
-"""A game played over the web: moves the bots, takes people's moves, and sends each seat updates by long polling."""
+"""A game played over the web: moves the bots, takes people's requests, and sends each seat updates by long polling."""
 
 from __future__ import annotations
 
@@ -7,33 +7,28 @@ import hashlib
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from dataclasses import dataclass, field
 
 from rulesrun.dsl.diagnostics import RulesError
-from rulesrun.interpreter.narration.story import describe_ending
-from rulesrun.interpreter.session.secrecy import has_secrets
-from rulesrun.interpreter.session.session import RequestRefused
-from rulesrun.interpreter.session.viewpoint import Viewpoint
+from rulesrun.interpreter.session.session import RequestRefused, Session
 
 from ..output.saving import SaveFile
 from .game_description import GameDescription
+from .game_feed import GameFeed, Json, Seat
 from .rule_watcher import RuleWatcher, error_text
 
-_MAX_FRAMES = 60
 _LONG_POLL_SECONDS = 25  # Seconds for which a request waits for news; proxies and phones give up on longer ones.
 _WATCH_INTERVAL = 0.5
 
-Seat = int | None  # None is a spectator.
-Json = dict[str, Any]
 
+@dataclass
+class _UndoRequest:
+    """An undo that waits for other people. An answer must give its `token`, so that it cannot serve a later one."""
 
-def make_frame(view: Viewpoint, index: int, acted: bool = True) -> Json:
-    """One moment as a seat saw it, and the animation steps that led to it."""
-    return {
-        "seen": view.count_seen(index),
-        "beats": view.animation_steps(index) if acted else [],
-        "scene": view.scene(index),
-    }
+    seat: int
+    text: str
+    waiting_for: list[int]
+    token: str = field(default_factory=lambda: secrets.token_hex(8))
 
 
 class HostedGame:
@@ -42,21 +37,20 @@ class HostedGame:
     def __init__(self, file: SaveFile, rule_file: str | None) -> None:
         self.seats: list[Seat] = [*file.session.humans] or [None]
         self._watcher, self._changed, self._is_closed = RuleWatcher(rule_file), asyncio.Condition(), False
-        self._edition = 0
-        self._set_game(file, GameDescription(file.session))
+        self.file, self._feed = file, GameFeed(GameDescription(file.session), self.seats, edition=1)
+        self._results: dict[Seat, GameFeed] = {}  # The finished game that a seat has not yet left.
+        self._undo_request: _UndoRequest | None = None
+        self._notices: dict[Seat, str] = {}  # Shown to a seat until its next move.
 
-    def _set_game(self, file: SaveFile, description: GameDescription) -> None:
-        self.file, self.session, self.description, self.fault = file, file.session, description, ""
-        self._edition += 1
-        self._views = {seat: Viewpoint(self.session, description.styles, seat) for seat in self.seats}
-        self._new_epoch()
+    @property
+    def session(self) -> Session:
+        return self._feed.session
 
-    def _new_epoch(self) -> None:
-        """Invalidate every ticket, and every page's position in the game."""
-        self._epoch = secrets.token_hex(4)
-        self._nonces = {seat: secrets.token_hex(8) for seat in self.seats}
-        # What a seat saw before its last answer is never sent again: remembering it is the player's job.
-        self._first_sendable = {seat: view.count_seen() for seat, view in self._views.items()}
+    def description_for(self, seat: Seat) -> GameDescription:
+        return self._feed_for(seat).description
+
+    def _feed_for(self, seat: Seat) -> GameFeed:
+        return self._results.get(seat, self._feed)
 
     async def run(self) -> None:
         """Move the bots and watch the rule file, until `close` is called."""
@@ -84,7 +78,8 @@ class HostedGame:
         return False
 
     def _can_step(self) -> bool:
-        return not (self.session.state.is_over or self.session.waiting or self.fault)
+        """Bots wait while an undo is asked for, so that it goes no further than was said."""
+        return not (self.session.state.is_over or self.session.waiting or self._feed.fault or self._undo_request)
 
     def _step(self) -> None:
         """Take one action, and then any chance events that follow it in the same turn."""
@@ -97,9 +92,9 @@ class HostedGame:
             ):
                 self.session.step()
         except RulesError as fault:
-            self.fault = error_text(fault)
+            self._feed.fault = error_text(fault)
         if not self._can_step():
-            self.file.autosave()
+            self.file.try_save()
 
     async def news(self, seat: Seat, epoch: str, seen: int, stamp: str) -> Json:
         """Long poll: wait until the seat's status differs from `stamp`, then return what the page has yet to show."""
@@ -109,94 +104,111 @@ class HostedGame:
             return self._news(seat, epoch, seen)
 
     def _news(self, seat: Seat, epoch: str, seen: int) -> Json:
-        view = self._views[seat]
-        start = max(seen if epoch == self._epoch else 0, self._first_sendable[seat])
-        moments = view.indices_with_news(max(start, view.count_seen(view.index_after_setup())), _MAX_FRAMES)
-        first = moments[0] - 1 if moments else -1
-        frames = [make_frame(view, first, acted=False), *(make_frame(view, index) for index in moments)]
-        is_behind = frames[-1]["seen"] < view.count_seen()
-        status = {"stamp": "", "question": None, "ending": None} if is_behind else {}
-        story = view.story(moments[-1] if is_behind else -1)
-        return (
-            self._status(seat) | status | {"frames": frames, "story": [t for t in story if not view.has_just_begun(t)]}
-        )
+        return self._status(seat) | self._feed_for(seat).frames_and_story(seat, epoch, seen)
 
     def _status(self, seat: Seat) -> Json:
-        session, view = self.session, self._views[seat]
-        status = {
-            "edition": self._edition,
-            "epoch": self._epoch,
-            "seat": seat,
-            "ticket": self._ticket(seat),
-            "waiting": session.waiting,
-            "question": None if self.fault else view.question(),
-            "canUndo": session.last_choice(seat) is not None,
-            "hasSecrets": seat is not None and has_secrets(session.state, seat),
-            "ending": describe_ending(session.state) if session.state.is_over else None,
-            "winners": session.state.winners,
-            "notes": [undo.describe(session.game) for undo in session.undos],
+        status = self._feed_for(seat).status(seat) | {
             "trouble": self.file.last_error,
-            "fault": self.fault,
             "newRules": self._watcher.game is not None,
             "rulesError": self._watcher.error,
+            "notice": self._notices.get(seat, ""),
+            "undoRequest": (asked := self._undo_request)
+            and {"seat": asked.seat, "text": asked.text, "waitingFor": asked.waiting_for, "token": asked.token},
+            "atLastResult": list(self._results),
         }
+        if seat in self._results:
+            status |= {"canUndo": False, "undo": None, "undoRequest": None, "newRules": False}
         return status | {"stamp": hashlib.sha256(repr(status).encode()).hexdigest()[:16]}
 
-    def _ticket(self, seat: Seat) -> str:
-        """A token that is valid for one move, and only until the seat sees another event."""
-        return f"{self._nonces[seat]}.{self._views[seat].count_seen()}"
-
     async def act(self, handler: Callable[[HostedGame, Seat, Json], None], seat: Seat, body: Json) -> Json:
-        """Run `move`, `undo` or `restart`, and return the seat's update. Raises Refused, having changed nothing."""
+        """Run a request below, and return the seat's update. Raises RequestRefused, having changed nothing."""
         async with self._changed:
-            epoch, seen = self._epoch, self._views[seat].count_seen()
+            feed = self._feed_for(seat)
+            epoch, seen = feed.epoch, feed.views[seat].count_seen()
             await asyncio.to_thread(handler, self, seat, body)
             self._changed.notify_all()
             return self._news(seat, epoch, seen)
 
     async def hint(self, seat: Seat, body: Json) -> Json:
         async with self._changed:
-            self._check_ticket(seat, body, is_exact=True)
+            self._feed.check_ticket(seat, body, is_exact=True)
             try:
                 return {"hinted": await asyncio.to_thread(self.session.hint, seat)}
             except RulesError as fault:
                 raise RequestRefused(f"No hint: {fault.diagnostics[0].message}.") from None
 
-    def _check_ticket(self, seat: Seat, body: Json, is_exact: bool) -> None:
-        """A move needs the exact ticket.
-
-        An undo or a restart may come after others have moved, so only its nonce must match.
-        """
-        ticket = str(body.get("ticket"))
-        if ticket != self._ticket(seat) and (is_exact or ticket.partition(".")[0] != self._nonces[seat]):
-            raise RequestRefused("The game has moved on since then.")
-
     def move(self, seat: Seat, body: Json) -> None:
-        self._check_ticket(seat, body, is_exact=True)
-        action, seen = body.get("action", ""), self._views[seat].count_seen()
-        if self.fault or not (action is None or type(action) is int):
+        feed = self._feed
+        feed.check_ticket(seat, body, is_exact=True)
+        action, seen = body.get("action", ""), feed.views[seat].count_seen()
+        if feed.fault or not (action is None or type(action) is int):
             raise RequestRefused("That is not one of your choices.")
         try:
             self.session.play(seat, action)
         except RulesError as fault:
-            self.fault = error_text(fault)
-        self._nonces[seat], self._first_sendable[seat] = secrets.token_hex(8), seen
+            feed.fault = error_text(fault)
+        feed.note_answer(seat, seen)
+        self._notices.pop(seat, None)
+        self._drop_undo_request(seat, "played on")
         self.file.try_save()
 
     def undo(self, seat: Seat, body: Json) -> None:
-        self._check_ticket(seat, body, is_exact=False)
-        if self.fault and seat == self.session.waiting:
-            self.fault = ""  # The move that met the fault was never made.
+        """Take back the seat's last choice, or ask the others first if that would undo something of theirs."""
+        self._feed.check_ticket(seat, body, is_exact=False)
+        reach = self.session.undo_reach(seat)
+        if self._feed.fault and seat == self.session.waiting:
+            self._feed.fault = ""  # The move that met the fault was never made.
+        elif self._undo_request:
+            raise RequestRefused("An undo has already been asked for.")
+        elif seat and reach and reach.others:
+            self._undo_request = _UndoRequest(seat, reach.text, list(reach.others))
+            self._notices.pop(seat, None)
+        else:
+            self._take_back(seat)
+
+    def agree(self, seat: Seat, body: Json) -> None:
+        """Answer a request for an undo. One refusal ends it, and whoever asked may withdraw it so."""
+        asked, agrees = self._undo_request, body.get("agrees")
+        if not asked or body.get("token") != asked.token:
+            raise RequestRefused("That undo is no longer asked for.")
+        if not ((agrees is False and seat == asked.seat) or (type(agrees) is bool and seat in asked.waiting_for)):
+            raise RequestRefused("That is not yours to answer.")
+        if not agrees:
+            self._drop_undo_request(seat, "said no")
             return
+        asked.waiting_for = [other for other in asked.waiting_for if other != seat]
+        if not asked.waiting_for:
+            self._take_back(asked.seat)
+
+    def _drop_undo_request(self, seat: Seat, deed: str) -> None:
+        asked, self._undo_request = self._undo_request, None
+        if asked and seat and seat != asked.seat:
+            self._notices[asked.seat] = f"{self.session.game.labels.player(seat - 1)} {deed}, so nothing is undone."
+
+    def _take_back(self, seat: Seat) -> None:
         self.session.undo(seat)
-        self.fault = ""
-        self._new_epoch()
+        self._feed.fault, self._undo_request, self._notices = "", None, {}
+        self._feed.new_epoch()
+        self.file.try_save()
+
+    def rename(self, seat: Seat, body: Json) -> None:
+        name = body.get("name")
+        if seat is None or not isinstance(name, str):
+            raise RequestRefused("Only a player can take a name, and it must be text.")
+        self.session.rename({seat: name})
+        self._feed.describe(GameDescription(self.session))
         self.file.try_save()
 
     def restart(self, seat: Seat, body: Json) -> None:
-        """Start a new game, under the new rules if there are any. The old game stays saved."""
-        self._check_ticket(seat, body, is_exact=False)
-        if not (self._watcher.game or self.session.state.is_over or self.fault):
+        """Start a new game, under the new rules if there are any, or join the one that another seat has started.
+
+        The old game stays saved. If it was over, each other seat goes on seeing its result until it too restarts.
+        """
+        old = self._feed_for(seat)
+        old.check_ticket(seat, body, is_exact=False)
+        if self._results.pop(seat, None):
+            return
+        if not (self._watcher.game or self.session.state.is_over or old.fault):
             raise RequestRefused("This game is not over yet.")
         session = self.session.restart_with(self._watcher.game or self.session.game)
         try:
@@ -204,5 +216,7 @@ class HostedGame:
             description = GameDescription(session)
         except RulesError as fault:
             raise RequestRefused(error_text(fault)) from None
-        self._set_game(self.file.for_next_game(session), description)
-        self._watcher.game = None
+        if old.session.state.is_over:
+            self._results = {other: old for other in self.seats if other != seat} | self._results
+        self.file, self._feed = self.file.for_next_game(session), GameFeed(description, self.seats, old.edition + 1)
+        self._watcher.game, self._undo_request, self._notices = None, None, {}

@@ -19,11 +19,18 @@ from rulesrun.interpreter.session.session import RequestRefused
 from rulesrun.interpreter.session.viewpoint import Viewpoint
 
 from .game_description import GameDescription
+from .game_feed import Seat, make_frame
 from .guard import read_json
-from .hosted_game import HostedGame, Seat, make_frame
+from .hosted_game import HostedGame
 
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
-_HANDLERS = {"move": HostedGame.move, "undo": HostedGame.undo, "restart": HostedGame.restart}
+_HANDLERS = {
+    "move": HostedGame.move,
+    "undo": HostedGame.undo,
+    "agree": HostedGame.agree,
+    "name": HostedGame.rename,
+    "restart": HostedGame.restart,
+}
 _NOT_FOUND = "There is no seat at this address. Open the link that rulesrun printed when it started."
 
 Links = Mapping[str, Seat]
@@ -59,7 +66,7 @@ def _route(links: Links, path: str, answer: Endpoint, method: str = "GET") -> Ro
     return Route("/{link}/" + path, endpoint, methods=[method])
 
 
-def _common_routes(links: Links, description: Callable[[], GameDescription], is_replay: bool) -> list[Route]:
+def _common_routes(links: Links, description: Callable[[Seat], GameDescription], is_replay: bool) -> list[Route]:
     folder = files(__package__) / "page"
     assets = {each.name: each.read_bytes() for each in folder.iterdir() if PurePath(each.name).suffix in _TYPES}
 
@@ -73,13 +80,13 @@ def _common_routes(links: Links, description: Callable[[], GameDescription], is_
         return Response(assets[name], media_type=_TYPES[PurePath(name).suffix])
 
     async def contents(request: Request, seat: Seat) -> Response:
-        return _json(description().contents | {"isReplay": is_replay})
+        return _json(description(seat).contents | {"isReplay": is_replay})
 
     async def board(request: Request, seat: Seat) -> Response:
-        return Response(description().board, media_type="image/svg+xml")
+        return Response(description(seat).board, media_type="image/svg+xml")
 
     async def legend(request: Request, seat: Seat) -> Response:
-        return Response(await asyncio.to_thread(lambda: description().legend), media_type="image/svg+xml")
+        return Response(await asyncio.to_thread(lambda: description(seat).legend), media_type="image/svg+xml")
 
     answers = {"": asset, "page/{name}": asset, "box": contents, "board.svg": board, "legend.svg": legend}
     return [Route("/", not_found), *(_route(links, path, answer) for path, answer in answers.items())]
@@ -100,7 +107,7 @@ def game_routes(links: Links, hosted_game: HostedGame) -> list[Route]:
 
     posts = [_route(links, "hint", hint, "POST"), *(_route(links, name, act, "POST") for name in _HANDLERS)]
     return [
-        *_common_routes(links, lambda: hosted_game.description, is_replay=False),
+        *_common_routes(links, hosted_game.description_for, is_replay=False),
         _route(links, "news", news),
         *posts,
     ]
@@ -114,15 +121,19 @@ def replay_routes(links: Links, description: GameDescription, view: Viewpoint) -
         number = min(_query_number(request, "number"), len(moments) - 1)
         index, is_last = moments[number], number == len(moments) - 1
         ending = describe_ending(session.state) if session.state.is_over else "The game stops here."
+        # The state after a turn's last action is already in the next turn, so the step goes by the one before it.
+        before = session.states[index - 1].view() if number else None
         return _json({
+            "turn": before.turns if before else 0,
+            "mover": before.turn if before else None,
             "number": number,
             "last": len(moments) - 1,
             "seat": seat,
             "frame": make_frame(view, index, acted=number > 0),
-            "story": view.story(index, news=0),
+            "story": [turn for turn in view.story(index, news=0) if not view.has_just_begun(turn, index)],
             "ending": ending if is_last else None,
             "winners": session.states[index].winners,
             "notes": [undo.describe(session.game) for undo in session.undos],
         })  # fmt: skip
 
-    return [*_common_routes(links, lambda: description, is_replay=True), _route(links, "step", step)]
+    return [*_common_routes(links, lambda _: description, is_replay=True), _route(links, "step", step)]

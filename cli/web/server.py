@@ -17,6 +17,7 @@ from rulesrun.interpreter.session.session import Session
 from rulesrun.interpreter.session.viewpoint import Viewpoint
 
 from ..output.messages import sanitize
+from ..output.recent_games import TableLinks
 from ..output.saving import SaveFile
 from .addresses import listen, public_host
 from .game_description import GameDescription
@@ -33,6 +34,8 @@ class TableServer(uvicorn.Server):
         self, address: Address, routes: list[Route], paths: dict[str, str], hosted_game: HostedGame | None = None
     ) -> None:
         self.listener, self.hosted_game = listen(address), hosted_game
+        self.notice = ""
+        self._flags = ["--web", *["--host", address.host] * (address.host != "127.0.0.1")]
         bound, port = self.listener.getsockname()[:2]
         self.is_shared, name = not ip_address(bound).is_loopback, socket.gethostname()
         self.links = {who: f"http://{public_host(bound)}:{port}/{path}" for who, path in paths.items()}
@@ -47,12 +50,18 @@ class TableServer(uvicorn.Server):
         lines = [title, *(f"  {who}: {link}" for who, link in self.links.items())]
         if self.is_shared:
             lines.append("Give each link only to its player. Nothing is encrypted: use a network that you trust.")
+        if self.notice:
+            lines.append(self.notice)
+        if self.hosted_game:
+            lines.append(self.hosted_game.file.opening_message(*self._flags))
         with self.listener, suppress(KeyboardInterrupt):
             click.echo("\n".join(map(sanitize, [*lines, "Press Ctrl-C to stop."])))
             self.run([self.listener])
         if self.hosted_game:
-            self.hosted_game.file.autosave()
-            if message := self.hosted_game.file.exit_message("--web"):
+            self.hosted_game.file.try_save()
+            for path in self.hosted_game.file.earlier_games:
+                click.echo(sanitize(f"An earlier game is kept in {path}"))
+            if message := self.hosted_game.file.exit_message(*self._flags):
                 click.echo(sanitize(message))
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
@@ -72,13 +81,30 @@ class TableServer(uvicorn.Server):
 
 
 def game_server(file: SaveFile, rule_file: str | None, address: Address) -> TableServer:
-    hosted_game, words = HostedGame(file, rule_file), file.session.game.labels
-    links = {new_link(): seat for seat in hosted_game.seats}
+    """A game that was served before gets its old links back, unless something else now has their port."""
+    hosted_game, old = HostedGame(file, rule_file), file.links
+    try:
+        server = _seat_server(hosted_game, address._replace(port=address.port or (old.port if old else 0)), old)
+    except click.ClickException:
+        if address.port or not old:
+            raise
+        server = _seat_server(hosted_game, address, None)
+        server.notice = f"Port {old.port} is taken, so these links are new."
+    file.begin()
+    return server
+
+
+def _seat_server(hosted_game: HostedGame, address: Address, old: TableLinks | None) -> TableServer:
+    words, known = hosted_game.session.game.labels, old.by_seat if old else {}
+    links = {known.get(seat or 0) or new_link(): seat for seat in hosted_game.seats}
     paths = {words.player(seat - 1) if seat else "Watch": f"{link}/" for link, seat in links.items()}
     if len(links) > 1:
         first, *others = links
         paths["All at one screen"] = f"{first}/#{'+'.join(others)}"
-    return TableServer(address, game_routes(links, hosted_game), paths, hosted_game)
+    server = TableServer(address, game_routes(links, hosted_game), paths, hosted_game)
+    by_seat = {seat or 0: link for link, seat in links.items()}
+    hosted_game.file.links = TableLinks(port=server.listener.getsockname()[1], by_seat=by_seat)
+    return server
 
 
 def replay_server(session: Session, seat: int | None, address: Address) -> TableServer:

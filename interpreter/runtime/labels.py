@@ -20,6 +20,7 @@ class Labels:
     def __init__(self, layout: StateLayout, program: Program) -> None:
         self.layout, self.program, self.rules = layout, program, layout.rules
         self._spots = {kind: layout.card_addresses(kind) for kind in layout.cards}
+        self.player_names: Sequence[str] = ()  # Set by a table whose players have given their names.
 
     @property
     def seat_names(self) -> list[str]:
@@ -28,6 +29,9 @@ class Labels:
         return [rules.words[word] for word in rules.colours] or [f"player {seat + 1}" for seat in range(rules.players)]
 
     def player(self, seat: int) -> str:
+        return (self.player_names[seat] if seat < len(self.player_names) else "") or self.unnamed_player(seat)
+
+    def unnamed_player(self, seat: int) -> str:
         rules = self.rules
         if seat >= rules.players:
             return "nobody"

@@ -13,9 +13,10 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from rulesrun.dsl.diagnostics import RulesError, error, whole_file_span
 
 from ..runtime.game import Game
+from ..runtime.labels import Labels
 from ..runtime.rule_sources import RuleSource
 from ..runtime.state import State
-from .session import Session, Undo
+from .session import RequestRefused, Session, Undo
 
 FORMAT = "rulesrun saved game"
 VERSION = 1
@@ -49,6 +50,7 @@ class SavedGame(_Record):
     seed: int
     game: Annotated[int, Field(ge=1)]
     seats: list[str]
+    names: list[str] = []
     undos: list[_SavedUndo]
     actions: list[_SavedAction]
     checksum: str | None
@@ -60,6 +62,8 @@ class SavedGameWriter:
 
     def __init__(self, session: Session) -> None:
         self.session = session
+        # Actions are found again by their labels, so those must not change with the players' names.
+        self._labels = Labels(session.game.layout, session.game.program)
         self._written: list[tuple[State, dict[str, object], str]] = []
 
     def to_bytes(self) -> bytes:
@@ -69,7 +73,8 @@ class SavedGameWriter:
             written.pop()
         for before, after in zip(states[len(written) :], states[len(written) + 1 :], strict=False):
             action = after.last_transition.action or 0
-            record: dict[str, object] = {"seat": before.seat, "action": action, "label": before.label(action)}
+            label = self._labels.action(action, before.is_chance)
+            record: dict[str, object] = {"seat": before.seat, "action": action, "label": label}
             written.append((after, record, json.dumps(record)))
         head = {
             "format": FORMAT,
@@ -81,6 +86,7 @@ class SavedGameWriter:
             "seed": session.seed,
             "game": session.game_number,
             "seats": session.seats,
+            **({"names": session.names} if any(session.names) else {}),
             "undos": [undo._asdict() for undo in session.undos],
         }
         if game.source.images:
@@ -134,18 +140,22 @@ def restore_session(
     """The session as it stood, with others in its seats if any are named. `read_rules` takes a text and its name."""
     game = Game(read_rules(saved.rules, saved.file).with_images(saved.images), saved.players, saved.options)
     fits = len(saved.seats) == game.players and all(undo.seat <= game.players for undo in saved.undos)
-    if not fits or game.source.base is not None:
+    if not fits or len(saved.names) not in (0, game.players) or game.source.base is not None:
         raise error(
             whole_file_span(path), "this saved game is damaged: its rules and its seats do not agree", _RESTORE_HINT
         )
     session = Session(game, seats or saved.seats, saved.seed, saved.game)
-    session.undos = [Undo(undo.seat, undo.turn, undo.peeked) for undo in saved.undos]
     for place, record in enumerate(saved.actions, 1):
         action = _recorded_action(session.state, record, is_untouched=saved.checksum is not None)
         if action is None:
             message = f"this saved game is damaged: action {place}, `{record.label}`, is not possible there"
             raise error(whole_file_span(path), message, _RESTORE_HINT)
         session.take(action)
+    session.restore_undos([Undo(undo.seat, undo.turn, undo.peeked) for undo in saved.undos])
+    try:
+        session.rename(dict(enumerate(saved.names, 1)))
+    except RequestRefused as refusal:
+        raise error(whole_file_span(path), "this saved game is damaged at `names`", str(refusal)) from None
     return session
 
 

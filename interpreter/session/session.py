@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
 from rulesrun.dsl.diagnostics import whole_file_span
 
 from ..bots.seating import Player, seat_bots
+from ..english import capitalise, format_count, join_with_and
 from ..runtime.events import Rolled, TurnStarted, decode_log
 from ..runtime.game import Game
 from ..runtime.random_streams import RandomStreams, source_key
 from ..runtime.state import State
+from .names import tidy_names
 from .secrecy import could_learn, public_stops
 
 HUMAN = "human"
@@ -36,6 +39,18 @@ class Undo(NamedTuple):
         return f"{game.labels.player(self.seat - 1)} took back a move in {when}{after}."
 
 
+class UndoReach(NamedTuple):
+    """How far an undo would go: back to `turn`, as `text` says. The people in `others` must agree to it.
+
+    It `is_far` if it takes back more than a round of bots' moves, and then whoever asks for it is warned first.
+    """
+
+    turn: int
+    text: str
+    others: tuple[int, ...]
+    is_far: bool
+
+
 def fresh_seed() -> int:
     """Too large to be found by trying seeds against the dice, yet exact in any reader of JSON."""
     return secrets.randbits(53)
@@ -53,6 +68,8 @@ class Session:
         self.humans = [seat for seat, name in enumerate(self.seats, 1) if name == HUMAN]
         self.states = [game.start()]
         self.undos: list[Undo] = []
+        self._undos_told = dict.fromkeys(self.humans, 0)
+        self.names = [""] * game.players  # Empty where a seat goes by its colour or number.
         # The random streams as they stand at each state, so that going back brings the same dice again.
         self._streams = [RandomStreams(seed, number)]
         self._bots: list[Player] = []
@@ -60,7 +77,19 @@ class Session:
 
     def restart_with(self, game: Game) -> Session:
         """The same seats at a new game, with a new seed."""
-        return Session(game, self.seats, fresh_seed())
+        session = Session(game, self.seats, fresh_seed())
+        with suppress(RequestRefused):  # New rules may give a seat the colour that somebody has taken for a name.
+            session.rename(dict(enumerate(self.names, 1)))
+        return session
+
+    def rename(self, names: Mapping[int, str]) -> None:
+        """Give some seats names, by which the game's labels then call them. An empty name takes one away."""
+        labels, seats = self.game.labels, range(self.game.players)
+        try:
+            wanted = [names.get(seat + 1, self.names[seat]) for seat in seats]
+            self.names = labels.player_names = tidy_names(wanted, [labels.unnamed_player(seat) for seat in seats])
+        except ValueError as fault:
+            raise RequestRefused(f"{capitalise(str(fault))}.") from None
 
     def seat_bots(self) -> list[Player]:
         """Raises RulesError for a bot that cannot play. A game that is only replayed needs none."""
@@ -137,6 +166,7 @@ class Session:
         if action not in ([None] if self.state.is_chance else self.state.actions()):
             raise RequestRefused("That is not one of your choices.")
         self.take(self.automatic_action() if action is None else action)
+        self._undos_told[seat or 0] = len(self.undos)
 
     def hint(self, seat: int | None) -> int:
         """What the search bot would do, knowing no more than the seat does."""
@@ -153,6 +183,34 @@ class Session:
             (n for n in earlier if self.states[n].seat == seat and len(self.states[n].machine_state.legal_actions) > 1),
             None,
         )
+
+    def undo_reach(self, seat: int | None) -> UndoReach | None:
+        """None if the seat has nothing to take back. A result is everybody's, so undoing one needs all to agree."""
+        index = self.last_choice(seat)
+        if index is None:
+            return None
+        turn, is_over = self.states[index].turns, self.state.is_over
+        moved = {self.person_asked(state) for state in self.states[index:-1]} if len(self.humans) > 1 else set()
+        others = tuple(other for other in self.humans if other != seat and (is_over or other in moved))
+        turns = self.state.turns - turn
+        lost = ["the result"] * is_over + [f"what {self.game.labels.player(n - 1)} did" for n in others if n in moved]
+        text = f"This goes back {format_count(turns, 'turn')}, to " if turns else "This goes back to a choice in "
+        text += f"turn {turn}." if turn else "setup."
+        text += f" It undoes {join_with_and(lost)}." if lost else ""
+        return UndoReach(turn, text, others, bool(lost) or turns > self.game.players)
+
+    def untold_undos(self, seat: int | None) -> list[Undo]:
+        """The undos since a person last moved. With no seat, those that somebody has not yet been told of."""
+        return self.undos[self._undos_told[seat] if seat else min(self._undos_told.values(), default=0) :]
+
+    def restore_undos(self, undos: Sequence[Undo]) -> None:
+        """Take over a saved game's undos. Whoever has moved since one of them has been told of it."""
+        self.undos = list(undos)
+        last_turns = {self.person_asked(state): state.turns for state in self.states[:-1]} if undos else {}
+        for seat in self.humans:
+            last = last_turns.get(seat, -1)
+            is_told = [last > undo.turn or (last == undo.turn and seat == undo.seat) for undo in undos]
+            self._undos_told[seat] = max((n for n, told in enumerate(is_told, 1) if told), default=0)
 
     def undo(self, seat: int | None) -> None:
         """Go back to a person's latest choice, and note it for all to see."""

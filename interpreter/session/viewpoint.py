@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from itertools import pairwise
 
 from ..narration.story import NarratedTurn, narrate_events
-from ..runtime.events import Event, TurnStarted, decode_events
+from ..runtime.events import CounterChanged, Event, PieceLanded, PiecePlaced, TurnStarted, decode_events
 from ..runtime.observations import observe_log
 from ..runtime.state import State
 from ..runtime.view import build_view
@@ -74,6 +74,17 @@ class Viewpoint:
         start = max(self._event_counts[index - 1] if index else 0, setup_end)
         return list(animate(self.styles, self._events[start : self._event_counts[index]]))
 
+    def last_space_played(self, index: int) -> int | None:
+        """The space on which a piece last arrived or a counter last changed, since setup."""
+        count = self.count_seen(index)
+        first = self._turn_starts[0] if self._turn_starts and self.session.game.layout.spare else count
+        for event in (self._events[n] for n in range(count - 1, first, -1)):
+            if isinstance(event, PieceLanded | PiecePlaced) and self.styles.space(event.to) is not None:
+                return event.to
+            if isinstance(event, CounterChanged) and event.holder and event.holder.type.sort == "space":
+                return event.holder.code
+        return None
+
     def question(self) -> Question | None:
         """What the seat is asked now, if anything."""
         return (
@@ -100,10 +111,10 @@ class Viewpoint:
         )
         return {card.space: self.styles.face(card.face) for card in known if card.face and card.space is not None}
 
-    def has_just_begun(self, turn: NarratedTurn) -> bool:
+    def has_just_begun(self, turn: NarratedTurn, index: int = -1) -> bool:
         """Whether a turn has only just begun, so that there is nothing to tell of it."""
-        count = self.count_seen()
-        return count > 0 and turn.number == len(self._turn_starts) > 0 and self._turn_starts[-1] == count - 1
+        count = self.count_seen(index)
+        return 0 < turn.number <= len(self._turn_starts) and self._turn_starts[turn.number - 1] == count - 1
 
     def story(self, index: int = -1, news: int | None = None) -> list[NarratedTurn]:
         """The game so far. While cards lie facedown on the board, only turns from `news` on say which lay where."""

@@ -181,7 +181,7 @@ def test_a_save_that_fails_leaves_the_old_file_whole_and_the_game_goes_on(tmp_pa
 
 def test_play_saves_in_the_data_folder_once_a_move_is_made(data_folder):
     cli("play", "connect_four", typed="quit\n")
-    assert not data_folder().exists()
+    assert not list(data_folder().glob("*"))
     outs = [cli("play", "connect_four", typed="1\n")[1] for _ in range(2)]
     assert len(list(data_folder().iterdir())) == 2
     assert "turn 3" in cli(*shlex.split(outs[0].rpartition("To go on: rulesrun ")[2]))[1]

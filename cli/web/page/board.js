@@ -124,7 +124,13 @@ export class Board {
     await animate(figure, frames, stops.length > 2 ? Math.min(170 * stops.length, 1500) : Math.min(230 + 35 * far, 750));
     figure.remove();
     this.shift(chip, space, 1);
-    this.layers.trail.replaceChildren(placed(last, outline(last.outline, last.r * 0.96, { class: "last" })));
+    if (space !== null) this.ring(space);
+  }
+
+  /** Mark the space that was last played on, if any. */
+  ring(space) {
+    const at = this.spaces[space];
+    this.layers.trail.replaceChildren(...(at ? [placed(at, outline(at.outline, at.r * 0.96, { class: "last" }), { "data-last": space })] : []));
   }
 
   /** Lift a tile for all to see. It goes facedown again by itself. */
@@ -142,7 +148,6 @@ export class Board {
     if (this.scene.counts[space]?.length !== 1) return;
     this.scene.counts[space] = [value];
     this.redraw();
-    const at = this.spaces[space];
-    this.layers.trail.replaceChildren(placed(at, outline(at.outline, at.r * 0.96, { class: "last" })));
+    this.ring(space);
   }
 }

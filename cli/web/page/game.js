@@ -1,6 +1,8 @@
 // Plays a seat: waits for news, has it acted out, asks the player, and sends the answer.
 
 import { Asking } from "./asking.js";
+import { drawCurtain, ignoreDoubleTap } from "./curtain.js";
+import { askNames, confirmUndo } from "./dialogs.js";
 import { $, html, stored } from "./dom.js";
 import { Stage, announce } from "./stage.js";
 
@@ -19,8 +21,8 @@ export class Game {
     this.wish = null; // What the player has asked for, until the loop sends it.
     $("tools").hidden = false;
     $("hint").onclick = () => this.want("hint");
-    $("undo").onclick = () => this.want("undo");
-    $("curtain").oncancel = (event) => event.preventDefault();
+    $("undo").onclick = () => this.undo().catch((fault) => this.lost(fault));
+    $("name").onclick = () => this.rename();
     document.addEventListener("keydown", ({ key }) => {
       this.usesKeys = true;
       if (key === "Escape") this.asking?.narrow([]);
@@ -41,20 +43,35 @@ export class Game {
   }
 
   async sitDown() {
-    this.stamp = this.wish = null;
+    // After a break the server may be a new one, and the screen may be in other hands.
+    this.stamp = this.wish = this.news = this.holder = null;
     this.link ??= this.links[0];
-    for (const link of this.links.length > 1 ? this.links : []) {
+    for (const link of this.isShared ? this.links : []) {
       const { seat, waiting } = await this.fetch(`/${link}/news`);
       this.seats.set(seat, link);
       if (seat === waiting) this.link = link;
     }
   }
 
+  get isShared() {
+    return this.links.length > 1;
+  }
+
+  nameOf(seat) {
+    return this.stage.box.players[seat - 1].text;
+  }
+
   lost(fault) {
     if (fault instanceof Error && !fault.isNetwork) reportError(fault);
     this.quiet("lost");
     const gone = "This link is no longer good. Open the one that rulesrun printed.";
-    announce([{ text: fault.status === 404 ? gone : "The table does not answer. Your game is saved; trying again…" }]);
+    const advice = this.trouble || "The game is saved: if rulesrun has stopped, “rulesrun play --resume --web” brings it back here.";
+    announce([{ text: fault.status === 404 ? gone : `The table does not answer; trying again… ${advice}` }]);
+  }
+
+  post(link, deed, asked) {
+    const headers = { "content-type": "application/json" };
+    return this.fetch(`/${link}/${deed}`, { method: "POST", headers, body: JSON.stringify(asked) });
   }
 
   async fetch(address, options) {
@@ -63,9 +80,9 @@ export class Game {
     return response.json().catch(lostTouch);
   }
 
-  want(deed, more = {}) {
-    if (this.wish) return;
-    this.wish = { deed, asked: { ticket: this.news.ticket, ...more } };
+  want(deed, more = {}, link = this.link) {
+    if (this.wish || !this.news) return;
+    this.wish = { deed, link, asked: { ticket: this.news.ticket, ...more } };
     if (deed === "move" && this.news.question.choices.length > 1) this.chooser = this.link;
     this.quiet("acting");
     this.waiting?.abort();
@@ -93,17 +110,35 @@ export class Game {
         if (fault.name !== "AbortError") throw fault;
       }
     }
-    const { deed, asked } = this.wish;
-    if (deed === "undo" && this.isOthersToUndo()) {
-      this.link = this.chooser;
-      asked.ticket = (await this.fetch(`/${this.link}/news`)).ticket;
-    }
+    const { deed, link, asked } = this.wish;
     if (deed === "undo" || deed === "restart") this.chooser = null;
-    const body = JSON.stringify(asked);
-    const headers = { "content-type": "application/json" };
-    const answer = await this.fetch(`/${this.link}/${deed}`, { method: "POST", headers, body });
+    const answer = await this.post(link, deed, asked);
+    if (deed === "restart" && answer.frames) await this.leaveResult(answer.atLastResult);
     this.wish = this.stamp = null;
-    return answer.frames ? answer : { ...(await this.next()), ...answer };
+    if (!answer.frames) return { ...(await this.next()), ...answer };
+    // What is sent to another seat of this screen is not for the eyes of whoever holds it.
+    return link === this.link ? answer : this.next();
+  }
+
+  /** The seats that share this screen go on to the next game together. */
+  async leaveResult(seats) {
+    for (const link of seats.map((seat) => this.seats.get(seat)).filter(Boolean)) {
+      await this.post(link, "restart", { ticket: (await this.fetch(`/${link}/news`)).ticket });
+    }
+  }
+
+  async undo() {
+    const link = this.isOthersToUndo() ? this.chooser : this.link;
+    const { ticket, undo, fault } = link === this.link ? this.news : await this.fetch(`/${link}/news`);
+    if (undo?.is_far && !fault && !(await confirmUndo(undo))) return;
+    this.want("undo", { ticket }, link);
+  }
+
+  rename() {
+    const held = this.isShared ? [...this.seats] : [[this.news.seat, this.link]];
+    const seats = held.map(([seat, link]) => ({ link, label: this.stage.box.seats[seat - 1], name: this.news.names[seat - 1] }));
+    const send = ({ link }, name) => this.post(link, "name", { name }).then(({ refused }) => refused, () => "The table does not answer.");
+    askNames(seats, send);
   }
 
   /** Where nothing is secret, the screen has passed on by the time somebody regrets a move. */
@@ -118,16 +153,26 @@ export class Game {
 
   async take(news) {
     this.quiet("acting");
-    if (news.edition !== this.news?.edition) this.stage = new Stage(await this.fetch("box"), news.edition);
-    const [last, { stage }, [first, ...frames]] = [this.news, this, news.frames];
-    if (this.links.length > 1 && news.seat !== last?.seat && (news.hasSecrets || last?.hasSecrets)) await this.curtain(news.seat);
+    const isNewGame = news.edition !== this.news?.edition;
+    if (isNewGame) {
+      this.holder = null;
+      this.hasHadSecrets = false;
+      if (await this.skipToNextPerson(news)) return;
+      this.stage = new Stage(await this.fetch(`/${this.link}/box`), news.edition);
+    } else if (String(news.names) !== String(this.news.names)) this.stage.box = await this.fetch(`/${this.link}/box`);
+    const [last, { stage }, [first, ...frames]] = [isNewGame ? null : this.news, this, news.frames];
+    if (news.seat !== last?.seat) this.holder = null;
+    const isLeavingSecrets = last?.hasSecrets && news.seat !== last.seat;
+    if (this.isShared && !this.holder && !news.ending && (news.hasSecrets || isLeavingSecrets)) await this.curtain(news.seat);
     // With nothing hidden, what the last seat at this screen saw need not be acted out again.
     else if (last && news.seat !== last.seat) frames.splice(0, frames.length, ...frames.slice(-1).map((each) => ({ ...each, beats: [] })));
     this.news = news;
     this.stamp = news.stamp;
     this.hasHadSecrets ||= news.hasSecrets;
-    this.announce(news, last);
-    if (!frames.length || frames[0].beats.length) stage.lay(first.scene, news.seat);
+    this.trouble = news.trouble;
+    $("name").hidden = !news.seat;
+    this.announce(news);
+    if (!frames.length || frames[0].beats.length) stage.show(first, news.seat);
     // After a reload or a curtain, the story would be blank for as long as the bots' moves are acted out.
     if (frames.length && !$("story").children.length) stage.tell(news.story, first.scene.turns);
     this.mark(this.link, news.epoch, first.seen);
@@ -141,18 +186,41 @@ export class Game {
     this.settle(news);
   }
 
-  announce(news, last) {
-    const restart = { onclick: () => this.want("restart") };
-    // A note stays up until the seat's next move.
-    if (last?.ticket.split(".")[0] !== news.ticket.split(".")[0] && last?.epoch === news.epoch && last.seat === news.seat) this.notesRead = last.notes.length;
-    if (last?.edition !== news.edition) this.notesRead = 0;
+  /** A shared screen opens a game with the person who must act, so that nobody is handed it for nothing. */
+  async skipToNextPerson({ seat, waiting, hasSecrets, winners, ending, fault, stamp }) {
+    if (!this.isShared || !hasSecrets || waiting === seat || ending || winners.length || fault) return false;
+    if (this.seats.has(waiting)) [this.link, this.stamp] = [this.seats.get(waiting), null];
+    else if (stamp && !waiting) this.stamp = stamp;
+    else return false;
+    return true;
+  }
+
+  /** The banner that asks this screen's seats to agree to an undo, or says whom it waits for. */
+  undoBanner({ undoRequest: asked, seat: own }) {
+    if (!asked) return null;
+    const linkOf = (seat) => (seat === own ? this.link : this.seats.get(seat));
+    const answer = (label, seat, agrees) => ({ label, onclick: () => this.want("agree", { token: asked.token, agrees }, linkOf(seat)) });
+    const seat = asked.waitingFor.find(linkOf);
+    const text = `${this.nameOf(asked.seat)} asks to undo. ${asked.text}`;
+    if (seat) {
+      const buttons = [answer(this.isShared ? `${this.nameOf(seat)} agrees` : "Agree", seat, true), answer("No", seat, false)];
+      return { text, buttons, key: asked.token };
+    }
+    const buttons = linkOf(asked.seat) ? [answer("Never mind", asked.seat, false)] : [];
+    return { text: `${text} Waiting for ${asked.waitingFor.map((each) => this.nameOf(each)).join(" and ")} to agree.`, buttons, key: asked.token };
+  }
+
+  announce(news) {
+    const restart = (label) => [{ label, onclick: () => this.want("restart") }];
     announce(
       [
-        news.fault && { text: "The rules went wrong here.", message: news.fault, button: "Start again", ...restart },
+        news.fault && { text: "The rules went wrong here.", message: news.fault, buttons: restart("Start again") },
         news.rulesError && { text: "The rule file has changed, and has a mistake. This game goes on.", message: news.rulesError },
-        news.newRules && { text: "The rule file has changed.", button: "Restart with the new rules", ...restart },
+        news.newRules && { text: "The rule file has changed.", buttons: restart("Restart with the new rules") },
         news.trouble && { text: news.trouble },
-        ...news.notes.slice(this.notesRead).slice(-3).map((text) => ({ text })),
+        ...news.newNotes.slice(-3).map((text) => ({ text })),
+        this.undoBanner(news),
+        news.notice && { text: news.notice },
         news.refused && { text: news.refused },
       ].filter(Boolean),
     );
@@ -161,16 +229,20 @@ export class Game {
 
   settle(news) {
     const { stage } = this;
-    const name = (seat) => stage.box.players[seat - 1].text;
-    $("undo").disabled = !news.canUndo && !news.fault && !this.isOthersToUndo();
+    const name = (seat) => this.nameOf(seat);
+    const isLeft = news.atLastResult.includes(news.seat); // The others have gone on to the next game.
+    const isOwnUndo = news.undo?.turn && !news.fault && !this.isOthersToUndo();
+    $("undo").textContent = isOwnUndo && news.undo.turn < stage.scene.turns ? `Undo to turn ${news.undo.turn}` : "Undo";
+    $("undo").disabled = Boolean(news.undoRequest) || isLeft || (!news.canUndo && !news.fault && !this.isOthersToUndo());
     if (news.ending) {
       stage.lay(stage.scene, news.seat, news.winners);
-      const isOwn = this.links.length === 1 && news.winners.includes(news.seat);
+      const isOwn = !this.isShared && news.winners.includes(news.seat);
       stage.say(isOwn ? "You win!" : news.ending, news.winners[0], isOwn ? news.ending : "");
-      $("choices").append(html("button", { class: "main", onclick: () => this.want("restart") }, "Play again"));
+      $("choices").append(html("button", { class: "main", onclick: () => this.want("restart") }, isLeft ? "Join the next game" : "Play again"));
+      ignoreDoubleTap();
       enter("over");
     } else if (news.question) {
-      const text = this.links.length > 1 ? `${name(news.seat)}: ${news.question.text}` : news.question.text;
+      const text = this.isShared ? `${name(news.seat)}: ${news.question.text}` : news.question.text;
       this.asking = new Asking(stage, { ...news.question, text }, news.seat, ({ action }) => this.want("move", { action }));
       $("hint").disabled = news.question.choices.length < 2;
       if (news.question.choices.some(({ action }) => action === news.hinted)) this.asking.hint(news.hinted);
@@ -188,20 +260,16 @@ export class Game {
       enter("passing");
     } else {
       const seat = news.waiting ?? stage.scene.turn;
-      stage.say(news.fault ? "The game cannot go on" : news.waiting ? `Waiting for ${name(seat)}…` : `${name(seat)} is playing…`, seat);
+      const detail = news.atLastResult.includes(seat) ? `${name(seat)} is still looking at the last game.` : "";
+      stage.say(news.fault ? "The game cannot go on" : news.waiting ? `Waiting for ${name(seat)}…` : `${name(seat)} is playing…`, seat, detail);
       enter("waiting");
     }
   }
 
   async curtain(seat) {
-    const name = this.stage.box.players[seat - 1].text;
-    $("whom").textContent = `Pass the screen to ${name}`;
-    $("lift").textContent = `I am ${name}`;
-    for (const id of ["mats", "story"]) $(id).replaceChildren();
-    $("curtain").showModal();
     enter("curtain");
-    await new Promise((done) => ($("curtain").onclose = $("lift").onclick = done));
+    await drawCurtain(this.nameOf(seat));
+    this.holder = seat; // Who has said that they hold the screen.
     enter("acting");
-    $("curtain").close();
   }
 }

@@ -6,7 +6,8 @@ import { Stage } from "./stage.js";
 
 export async function replay(box) {
   const stage = new Stage(box, 1);
-  let [shown, wanted, last] = [-1, 0, 0];
+  // The address holds the step, so that a reload or a bookmark comes back to it.
+  let [shown, wanted, last] = [-1, Number(location.hash.match(/^#(\d{1,9})$/)?.[1] ?? 0), 0];
   let isRunning = false;
   let wake = () => {};
 
@@ -31,10 +32,12 @@ export async function replay(box) {
     while (wanted === shown) await new Promise((done) => (wake = done));
     const step = await (await fetch(`step?number=${wanted}`)).json();
     last = $("moment").max = step.last;
-    $("moment").value = wanted;
-    if (shown >= 0 && step.number === shown + 1) await stage.act(step.frame, step.seat);
+    $("moment").value = wanted = Math.min(wanted, last);
+    const frame = { ...step.frame, scene: { ...step.frame.scene, turns: step.turn, turn: step.mover } };
+    if (shown >= 0 && step.number === shown + 1) await stage.act(frame, step.seat);
     shown = step.number;
-    stage.lay(step.frame.scene, step.seat, step.ending && step.winners);
+    history.replaceState(null, "", `#${shown}`);
+    stage.show(frame, step.seat, step.ending && step.winners);
     stage.tell(step.story);
     stage.note(step.notes);
     const said = step.frame.beats.findLast((beat) => beat.kind !== "turn")?.text;

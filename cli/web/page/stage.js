@@ -34,16 +34,23 @@ export class Stage {
     $("turn").textContent = scene.turns ? `Turn ${scene.turns}` : "";
   }
 
+  /** A frame as it ends, with nothing acted out. */
+  show({ scene, lastSpace }, seat, winners = null) {
+    $("shown").replaceChildren();
+    this.lay(scene, seat, winners);
+    this.board?.ring(lastSpace);
+  }
+
   say(text, seat = this.scene.turn, detail = "") {
     $("caption").textContent = text;
     $("detail").textContent = detail;
     $("prompt").style.setProperty("--seat", this.box.players[seat - 1]?.colour ?? "#888");
   }
 
-  async act({ beats, scene }, seat) {
+  async act(frame, seat) {
+    const { beats } = frame;
     for (const [n, beat] of beats.entries()) await this.beat(beat, beats.slice(n + 1));
-    $("shown").replaceChildren();
-    this.lay(scene, seat);
+    this.show(frame, seat);
   }
 
   async beat(beat, rest) {
@@ -95,18 +102,18 @@ export class Stage {
   }
 }
 
-/** Notices across the top: each has a text, and perhaps a message in fixed type and a button. */
+/** Notices across the top: each has a text, and perhaps a message in fixed type and buttons. */
 export function announce(banners) {
   const wanted = JSON.stringify(banners);
   if (announce.shown === wanted) return;
   announce.shown = wanted;
   $("banners").replaceChildren(
-    ...banners.map(({ text, message, button, onclick }) =>
+    ...banners.map(({ text, message, buttons = [] }) =>
       html(
         "div",
         { class: message ? "banner bad" : "banner" },
         html("span", {}, text),
-        button && html("button", { onclick }, button),
+        buttons.map(({ label, onclick }) => html("button", { onclick }, label)),
         message && html("pre", {}, message),
       ),
     ),

@@ -25,21 +25,30 @@ def browser():
         browser.close()
 
 
-@pytest.fixture(scope="module")
-def context(browser):
-    context = browser.new_context(reduced_motion="reduce", viewport={"width": 820, "height": 560})
+def new_context(browser, **settings):
+    context = browser.new_context(reduced_motion="reduce", **settings)
     context.set_default_timeout(PATIENCE * 1000)
     context.add_init_script("if (location.host) localStorage.pace ??= '0'")
     return context
 
 
-@pytest.fixture
-def visit(context):
-    """Opens a link in a new tab. The test fails if a page throws, or asks for anything but its own table."""
-    complaints = []
+@pytest.fixture(scope="module")
+def context(browser):
+    return new_context(browser, viewport={"width": 820, "height": 560})
 
-    def visit(link):
-        page, own = context.new_page(), "/".join(link.split("/")[:3]) + "/"
+
+@pytest.fixture
+def visit(browser, context):
+    """Opens a link in a new tab, or on a `device` of its own.
+
+    The test fails if a page throws, or asks for anything but its own table.
+    """
+    complaints, devices = [], []
+
+    def visit(link, device=None):
+        if device:
+            devices.append(new_context(browser, **device))
+        page, own = (devices[-1] if device else context).new_page(), "/".join(link.split("/")[:3]) + "/"
         page.on("pageerror", complaints.append)
         page.on("console", lambda message: "Content Security" in message.text and complaints.append(message.text))
         page.on("request", lambda request: request.url.startswith(own) or complaints.append(request.url))
@@ -47,6 +56,6 @@ def visit(context):
         return page
 
     yield visit
-    for page in context.pages:
-        page.close()
+    for each in (*context.pages, *devices):
+        each.close()
     assert complaints == []

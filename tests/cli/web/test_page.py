@@ -5,43 +5,9 @@ import pytest
 import rulesrun
 from rulesrun.cli.web.server import replay_server
 from rulesrun.interpreter.narration.story import describe_ending
+from support.browser import LIT, click_something, first_link, pieces_in, pieces_on, settled
 from support.games import BUNDLED, game_of
 from support.tables import FAULTY, HOSTILE, LOOPBACK, ORIGINALS, SAFES, advance, answer, running, serving, table_at
-
-LIT = ".lit[tabindex]:not(.picked, .other)"
-
-
-def settled(page, *states):
-    """Wait until the page is in one of some states, by default those in which it wants something, and give that."""
-    wanted = list(states or ("asking", "over", "passing", "curtain"))
-    script = "wanted => wanted.includes(document.body.dataset.state) && document.body.dataset.state"
-    return page.wait_for_function(script, arg=wanted, polling=20).json_value()
-
-
-def click_something(page, luck):
-    """With the mouse, a lit thing if there is one, else a button."""
-    script = """([lit, share]) => {
-        const things = document.querySelectorAll(document.querySelector(lit) ? lit : ".choice");
-        const thing = things[Math.floor(share * things.length)];
-        thing.scrollIntoView({ block: "nearest" });
-        const { x, y, width, height } = thing.getBoundingClientRect();
-        return [x + width / 2, y + height / 2];
-    }"""
-    page.mouse.click(*page.evaluate(script, [LIT, luck.random()]))
-
-
-def first_link(server):
-    return next(iter(server.links.values()))
-
-
-def pieces_on(page):
-    return sorted(
-        page.eval_on_selector_all("[data-piece]", "all => all.map(each => +each.dataset.piece.split('@')[1])")
-    )
-
-
-def pieces_in(state):
-    return sorted(piece.space for piece in state.view().pieces if piece.space is not None for _ in range(piece.copies))
 
 
 @pytest.mark.parametrize("name", ["forest", "snow_white", "ludo", "connect_four"])

@@ -199,7 +199,7 @@ def test_a_changed_base_is_offered_and_the_old_game_is_kept(tmp_path):
         assert seat.do("restart")[0] == 200
         assert seat.until()["question"]["choices"][0]["label"] == "sleep"
         seat.choose()
-    assert ['"sleep"' in (tmp_path / name).read_text() for name in ("g.json", "g-2.json")] == [False, True]
+    assert ['"sleep"' in (tmp_path / name).read_text() for name in ("g.json", "g-2.json")] == [True, False]
 
 
 def test_a_fault_in_the_rules_is_shown_and_can_be_stepped_back_from():

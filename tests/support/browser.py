@@ -1,0 +1,38 @@
+"""Helpers for tests that drive the table in a browser."""
+
+PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True}
+LAPTOP = {"viewport": {"width": 1280, "height": 720}}
+LIT = ".lit[tabindex]:not(.picked, .other)"
+
+
+def settled(page, *states):
+    """Wait until the page is in one of some states, by default those in which it wants something, and give that."""
+    wanted = list(states or ("asking", "over", "passing", "curtain"))
+    script = "wanted => wanted.includes(document.body.dataset.state) && document.body.dataset.state"
+    return page.wait_for_function(script, arg=wanted, polling=20).json_value()
+
+
+def click_something(page, luck):
+    """With the mouse, a lit thing if there is one, else a button."""
+    script = """([lit, share]) => {
+        const things = document.querySelectorAll(document.querySelector(lit) ? lit : ".choice");
+        const thing = things[Math.floor(share * things.length)];
+        thing.scrollIntoView({ block: "nearest" });
+        const { x, y, width, height } = thing.getBoundingClientRect();
+        return [x + width / 2, y + height / 2];
+    }"""
+    page.mouse.click(*page.evaluate(script, [LIT, luck.random()]))
+
+
+def first_link(server):
+    return next(iter(server.links.values()))
+
+
+def pieces_on(page):
+    return sorted(
+        page.eval_on_selector_all("[data-piece]", "all => all.map(each => +each.dataset.piece.split('@')[1])")
+    )
+
+
+def pieces_in(state):
+    return sorted(piece.space for piece in state.view().pieces if piece.space is not None for _ in range(piece.copies))
