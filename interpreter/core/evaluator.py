@@ -4,7 +4,7 @@ Each expression becomes a Python function of one list of cells: the state vector
 """
 
 import operator
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import assert_never
 
 from .expressions import (
@@ -56,11 +56,11 @@ BINARY: dict[str, Callable[[int, int], int]] = {
 
 
 class FaultError(Exception):
-    """Raised when a `Checked` expression fails, so that play cannot go on."""
+    """Raised when a `Checked` expression fails, so that play cannot go on. `cells` are as they were at that moment."""
 
-    def __init__(self, fault: Fault) -> None:
+    def __init__(self, fault: Fault, evaluator: "Evaluator | None" = None, cells: Sequence[int] = ()) -> None:
         super().__init__(fault)
-        self.fault = fault
+        self.fault, self.evaluator, self.cells = fault, evaluator, cells
 
 
 class Evaluator:
@@ -165,7 +165,7 @@ class Evaluator:
         def checked(cells: Cells) -> int:
             if low <= (number := value(cells)) <= high:
                 return number
-            raise FaultError(expr.fault)
+            raise FaultError(expr.fault, self, cells)
 
         return checked
 

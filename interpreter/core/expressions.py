@@ -62,11 +62,18 @@ class Links:
 
 @dataclass(frozen=True, slots=True)
 class Fault:
-    """The error to report to the author when a run-time check fails."""
+    """The error to report to the author when a run-time check fails.
+
+    `scope` is the lowering's scope at the check, in which the things involved can be looked up. It is not pickled.
+    """
 
     at: Span
     message: str
     hint: str
+    scope: object = field(default=None, compare=False, repr=False)
+
+    def __reduce__(self) -> tuple[type[Fault], tuple[Span, str, str]]:
+        return Fault, (self.at, self.message, self.hint)
 
 
 @dataclass(slots=True, kw_only=True)

@@ -33,10 +33,12 @@ MAX_NUMBERS = 4096
 DEFAULT_RANGE_WIDTH = 256  # The width of a range whose bounds cannot be inferred from the rules.
 
 
-def check_overflow(number: Expr, at: Span) -> Expr:
+def check_overflow(number: Expr, at: Span, scope: Scope) -> Expr:
     """A number, with a fault if it overflows 32 bits."""
     message = f"this number leaves the range from {INT32_MIN:,} to {INT32_MAX:,}"
-    return checked(number, INT32_MIN, INT32_MAX, Fault(at, message, "keep it smaller, for example with `but at most`"))
+    return checked(
+        number, INT32_MIN, INT32_MAX, Fault(at, message, "keep it smaller, for example with `but at most`", scope)
+    )
 
 
 def are_same(scope: Scope, type: ir.Type, a: Expr, b: Expr) -> Expr:
@@ -51,12 +53,12 @@ def lower_operation(scope: Scope, node: ir.Operation, operands: list[Expr]) -> E
     a, b = operands[0], operands[-1]
     match node.operator:
         case "+" | "-" | "*":
-            return check_overflow({"+": add, "-": algebra.sub, "*": algebra.mul}[node.operator](a, b), node.at)
+            return check_overflow({"+": add, "-": algebra.sub, "*": algebra.mul}[node.operator](a, b), node.at, scope)
         case "/" | "mod":
             divide = algebra.div if node.operator == "/" else algebra.mod
-            fault = Fault(node.at, "this divides by 0", "test first that the number `is not 0`")
+            fault = Fault(node.at, "this divides by 0", "test first that the number `is not 0`", scope)
             return check_overflow(
-                evaluate_once(b, lambda by: fault_unless(negate(equal(by, ZERO)), fault, divide(a, by))), node.at
+                evaluate_once(b, lambda by: fault_unless(negate(equal(by, ZERO)), fault, divide(a, by))), node.at, scope
             )
         case "min" | "max":
             return (algebra.minimum if node.operator == "min" else algebra.maximum)(a, b)
@@ -76,14 +78,16 @@ def lower_operation(scope: Scope, node: ir.Operation, operands: list[Expr]) -> E
             assert_never(node.operator)
 
 
-def number_range(at: Span, low: Expr, high: Expr) -> BitSetMatch:
+def number_range(at: Span, low: Expr, high: Expr, scope: Scope | None = None) -> BitSetMatch:
     """The numbers from `low` to `high` as a bit set. Each needs an action number, so the range must be bounded."""
     base, top = low.low, max(high.high, low.low)
     if top - base >= MAX_NUMBERS:
         base = base if low.high - base < MAX_NUMBERS else 0
         top = top if 0 <= top - base < MAX_NUMBERS else base + DEFAULT_RANGE_WIDTH - 1
         message = f"these numbers go outside {base} to {top}, which is all that there is room for"
-        fault = Fault(at, message, f"bound them with `but at least` and `but at most`, to {MAX_NUMBERS:,} or fewer")
+        fault = Fault(
+            at, message, f"bound them with `but at least` and `but at most`, to {MAX_NUMBERS:,} or fewer", scope
+        )
         low, high = checked(low, base, INT32_MAX, fault), checked(high, INT32_MIN, top, fault)
     width = top - base + 1
     below = [(1 << count) - 1 for count in range(width + 1)]

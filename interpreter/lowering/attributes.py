@@ -40,6 +40,6 @@ def lower_attribute(scope: Scope, node: ir.Attribute, thing: Expr) -> Expr:
 
 def _piece_named(scope: Scope, node: ir.Attribute, name: Expr) -> Expr:
     named = {each.name: n for n, each in enumerate(scope.layout.pieces[node.type.of].identities)}
-    fault = Fault(node.at, f"this word is not the name of a {node.type.of}", "test first which word it is")
+    fault = Fault(node.at, f"this word is not the name of a {node.type.of}", "test first which word it is", scope)
     pieces = [named.get(word, -1) for word in range(len(scope.game.rules.words))]
     return checked(lookup(pieces, name, 0, -1), 0, len(named) - 1, fault)

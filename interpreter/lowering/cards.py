@@ -126,7 +126,9 @@ class CardLowering:
     def _current_position(self, card: Expr) -> tuple[Expr, Expr]:
         """A card's place and height as they are now, with a fault if it is out of play."""
         place = self.code.snapshot(load(self.storage.place, card))
-        fault = Fault(self.at, f"this {self.type.of} is no longer in play", "do this before it is taken out of play")
+        fault = Fault(
+            self.at, f"this {self.type.of} is no longer in play", "do this before it is taken out of play", self.scope
+        )
         self.code.snapshot(checked(equal(place, num(self.layout.gone)), 0, 0, fault))
         return place, self.code.snapshot(load(self.storage.height, card))
 
@@ -182,7 +184,9 @@ class CardLowering:
             with code.when(less(place, spare)):
                 if present:
                     message = f"there is a {self.type.of} on that space already"
-                    fault = Fault(self.at, message, "a space holds one of each kind of card: use a pile for more")
+                    fault = Fault(
+                        self.at, message, "a space holds one of each kind of card: use a pile for more", self.scope
+                    )
                     taken = both(
                         has(load(storage.covered), place), negate(equal(load(storage.on, place), add(card, ONE)))
                     )

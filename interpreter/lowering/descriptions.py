@@ -129,7 +129,7 @@ def _things(scope: Scope, node: ir.Things) -> Matches:
         case ir.Listed():
             return base_matches.match_listed(scope, node.type, [value(scope, each) for each in node.values], node)
         case ir.Numbers():
-            return arithmetic.number_range(node.at, value(scope, node.low), value(scope, node.high))
+            return arithmetic.number_range(node.at, value(scope, node.low), value(scope, node.high), scope)
         case ir.Piles():
             return BitSetMatch(piles_named(layout, node.pile))
         case ir.Where():
@@ -317,10 +317,14 @@ def _summary(scope: Scope, node: ir.Summary) -> Expr:
 def _unique_thing(scope: Scope, node: ir.Summary, found: list[MatchPart]) -> Expr:
     """The one thing that matches, or a fault. Several things count as one if nothing tells them apart."""
     noun = node.type.of if node.type.sort in ("piece", "card") else node.type.sort
-    nothing = Fault(node.at, f"there is no such {noun}", "test first with `if there is …`, or use `choose`")
+    nothing = Fault(node.at, f"there is no such {noun}", "test first with `if there is …`, or use `choose`", scope)
     if node.type.sort == "word":
-        nothing = Fault(node.at, "this bears no word of that kind", "test first with `is`, as in `its suit is a suit`")
-    several = Fault(node.at, f"there is more than one such {noun}", "say which, or use `choose` or `pick … at random`")
+        nothing = Fault(
+            node.at, "this bears no word of that kind", "test first with `is`, as in `its suit is a suit`", scope
+        )
+    several = Fault(
+        node.at, f"there is more than one such {noun}", "say which, or use `choose` or `pick … at random`", scope
+    )
     features = properties.distinguishing_features(scope.layout, node.type)
     if not features or as_singleton(found[0].members):
         return unique(found, nothing, several, ZERO)
@@ -341,7 +345,7 @@ def _total(scope: Scope, node: ir.Total) -> Expr:
     found, amount = lower_parts(scope, node.things), _function_of(scope, node.each, node.amount)
     match node.how:
         case "total":
-            return arithmetic.check_overflow(sum_over(found, amount), node.at)
+            return arithmetic.check_overflow(sum_over(found, amount), node.at, scope)
         case "highest" | "lowest":
             return cond(exists(found), extreme(found, amount, node.how == "highest"), ZERO)
         case _:

@@ -53,7 +53,7 @@ def relocate(
 ) -> None:
     """Give a piece a new identity and place, and update the names that track it. `piece` is its expression."""
     code, layout, storage = scope.code, scope.layout, scope.layout.pieces[type.of]
-    fault = Fault(at, f"this {type.of} is no longer in play", "find it again, or test first that there is one")
+    fault = Fault(at, f"this {type.of} is no longer in play", "find it again, or test first that there is one", scope)
     if storage.places:
         if storage.perishable:
             code.snapshot(checked(old[1], 0, layout.spare, fault))

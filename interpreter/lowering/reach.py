@@ -42,7 +42,7 @@ def lower_reach(
     one_step = exactly == ONE or (most == ONE and least is None)
     ways = [scope.game.ways.merged(node.heading)] if one_step else scope.game.ways.separate(node.heading)
     fault = Fault(
-        node.at, f"this goes more than {MAX_WALK_LENGTH:,} links", "on a loop, use `mod` to leave out whole laps"
+        node.at, f"this goes more than {MAX_WALK_LENGTH:,} links", "on a loop, use `mod` to leave out whole laps", scope
     )
 
     def links(way: Way, steps: Expr) -> Expr:
@@ -124,7 +124,7 @@ def space_at(scope: Scope, node: ir.SpaceAt, indices: list[Expr]) -> Expr:
         hint = f"it has rows 1 to {rows} and columns 1 to {area.columns}"
     else:
         hint = f"its spaces are {area.first} to {area.first + len(area.cells) - 1}"
-    fault = Fault(node.at, f"`{area.name}` has no such space", hint)
+    fault = Fault(node.at, f"`{area.name}` has no such space", hint, scope)
     if area.columns:
         row, column = checked(indices[0], 1, rows, fault), checked(indices[1], 1, area.columns, fault)
         cell = pack(sub(row, ONE), sub(column, ONE), area.columns)

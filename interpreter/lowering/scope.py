@@ -161,12 +161,14 @@ class Scope:
 
     def require_player(self, player: Expr, at: Span) -> Expr:
         """A player, with a fault if it is nobody."""
-        fault = Fault(at, "this needs a player, but here it is nobody", "test first that it `is not nobody`")
+        fault = Fault(at, "this needs a player, but here it is nobody", "test first that it `is not nobody`", self)
         return checked(player, 0, self.layout.players - 1, fault)
 
     def require_space(self, space: Expr, at: Span) -> Expr:
         """A space, with a fault if it is off the board."""
-        fault = Fault(at, "this needs a space, but the thing is not on the board", "test first that it is on a space")
+        fault = Fault(
+            at, "this needs a space, but the thing is not on the board", "test first that it is on a space", self
+        )
         return checked(space, 0, self.layout.spare - 1, fault)
 
     def emit(

@@ -94,7 +94,7 @@ def _statement(scope: Scope, node: ir.Statement) -> Scope | None:
             assert payoffs
             player = code.snapshot(scope.require_player(value(scope, node.player), node.at))
             amount = code.snapshot(value(scope, node.amount))
-            code.store(payoffs, check_overflow(add(load(payoffs, player), amount), node.at), player)
+            code.store(payoffs, check_overflow(add(load(payoffs, player), amount), node.at, scope), player)
             scope.emit("score", node.at, (ir.PLAYER, player), (ir.NUMBER, amount))
         case ir.Finish():
             if node.winners:
@@ -160,9 +160,9 @@ def _change(scope: Scope, node: ir.Change) -> None:
             case "set":
                 return new
             case "add":
-                return check_overflow(add(old, new), node.at)
+                return check_overflow(add(old, new), node.at, scope)
             case "subtract":
-                return check_overflow(sub(old, new), node.at)
+                return check_overflow(sub(old, new), node.at, scope)
             case _:
                 assert_never(node.how)
 
@@ -245,7 +245,9 @@ def _order(scope: Scope, node: ir.Order) -> None:
         case "miss":
             assert layout.turns_to_miss
             code.store(
-                layout.turns_to_miss, check_overflow(add(load(layout.turns_to_miss, player), ONE), node.at), player
+                layout.turns_to_miss,
+                check_overflow(add(load(layout.turns_to_miss, player), ONE), node.at, scope),
+                player,
             )
             scope.emit("owe", node.at, (ir.PLAYER, player))
         case "out":
