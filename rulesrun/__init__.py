@@ -21,7 +21,9 @@ if TYPE_CHECKING:
     from .interpreter.diagrams.drawing import draw
     from .interpreter.reports import compare, report, sweep
     from .interpreter.runtime.game import Game
+    from .interpreter.runtime.machine import Machine
     from .interpreter.runtime.state import State
+    from .interpreter.runtime.tiering import Stepper
     from .interpreter.runtime.view import View
     from .interpreter.simulation.simulate import simulate
     from .interpreter.solver import solve
@@ -80,6 +82,12 @@ def loads(text: str, players: int | None = None, options: Mapping[str, bool | in
 # What the runtime needs from other layers. Each function imports its own, to keep start-up quick.
 
 
+def _compile_stepper(machine: Machine) -> Stepper:
+    from .interpreter.codegen.stepper import NativeStepper
+
+    return NativeStepper(machine)
+
+
 def _tell_story(view: View) -> list[str]:
     from .interpreter.narration.story import narrate
 
@@ -99,6 +107,7 @@ def _parse_rule_files(files: Sequence[tuple[str, str]]) -> RuleFile:
 
 
 _hooks.tell_story, _hooks.draw_svg, _hooks.parse_rule_files = _tell_story, _draw_svg, _parse_rule_files
+_hooks.compile_stepper = _compile_stepper
 _old_pickles.install()
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import threading
 import weakref
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -78,11 +79,14 @@ class CompiledModule:
         """Zeroed memory for one thread's calls. Pages that are never touched cost nothing."""
         return np.zeros(self._words, np.int64)
 
+    def function(self, name: str, *parameters: Any) -> Callable[..., int]:
+        """An entry point with these ctypes parameters. It is valid only while this module is alive."""
+        return ctypes.CFUNCTYPE(ctypes.c_int64, *parameters)(self._engine.get_function_address(name))
+
     def call(self, name: str, *arguments: int | NDArray[Any]) -> int:
         """Call an entry point with its workspace, then its numbers and arrays."""
         if name not in self._functions:
-            signature = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * len(arguments))
-            self._functions[name] = signature(self._engine.get_function_address(name))
+            self._functions[name] = self.function(name, *[ctypes.c_int64] * len(arguments))
         result: int = self._functions[name](*[a if isinstance(a, int) else a.ctypes.data for a in arguments])
         return result
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import struct
 import sys
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 
@@ -21,6 +22,13 @@ def int_type_of(field: Field) -> IntType:
     return IntType.smallest(min(0, field.low, *field.initial), max(0, field.high, *field.initial))
 
 
+def _struct_format(dtype: IntType) -> str:
+    if dtype.size > 8:
+        return f"{dtype.size}s"
+    letter = {1: "b", 2: "h", 4: "i", 8: "q"}[dtype.size]
+    return letter if dtype.signed else letter.upper()
+
+
 class PackedLayout:
     """A state vector as `size` bytes, a multiple of 8: its block, then its fields. Equal states have equal bytes."""
 
@@ -36,6 +44,8 @@ class PackedLayout:
             BLOCK_TYPE,
             *(dtype for field in program.fields for dtype in [int_type_of(field)] * len(field.initial)),
         ]
+        self._struct = struct.Struct("=" + "".join(map(_struct_format, self._dtypes)))
+        self._wide_cells = [cell for cell, dtype in enumerate(self._dtypes) if dtype.size > 8]
 
     def pack(self, position: tuple[int, ...]) -> bytes:
         """The bytes of one of the reference interpreter's state vectors."""
@@ -44,10 +54,9 @@ class PackedLayout:
 
     def unpack(self, data: bytes) -> tuple[int, ...]:
         """The reference interpreter's state vector for some bytes."""
-        position, start = [], 0
-        for dtype in self._dtypes:
-            position.append(int.from_bytes(data[start : start + dtype.size], sys.byteorder, signed=dtype.signed))
-            start += dtype.size
+        position = list(self._struct.unpack_from(data))
+        for cell in self._wide_cells:
+            position[cell] = int.from_bytes(position[cell], sys.byteorder)
         return tuple(position)
 
 

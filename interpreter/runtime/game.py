@@ -18,6 +18,7 @@ from .labels import Labels
 from .machine import LoggedEvent, Machine
 from .rule_sources import Options, RuleSource, TurnLimitedSource
 from .state import State, Transition
+from .tiering import TieredMachine
 
 
 class Game:
@@ -34,6 +35,7 @@ class Game:
         with refusing_deep_recursion(source.file, self._texts):
             self.lowered = lower(self.rules, given, trace)
             self.machine = Machine(self.lowered.program)
+        self.engine = TieredMachine(self.machine)
         self.program, self.layout = self.lowered.program, self.lowered.layout
 
     @property

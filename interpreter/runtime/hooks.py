@@ -1,7 +1,8 @@
 """What games, states and views need from outside the runtime. The top package `rulesrun` sets each as it is imported.
 
-Narration and diagrams depend on the runtime, and the interpreter knows nothing of syntax, so none of them can be
-imported from here. Importing any module of the package imports the top one first, so these are set in every process.
+Narration, diagrams and code generation depend on the runtime, and the interpreter knows nothing of syntax, so
+none of them can be imported from here. Importing any module of the package imports the top one first, so these are set
+in every process.
 """
 
 from __future__ import annotations
@@ -10,8 +11,10 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .machine import Machine
     from .rule_sources import RuleSource
 
+compile_stepper: Callable[[Machine], Any]  # Gives a `tiering.Stepper`.
 tell_story: Callable[[Any], list[str]]  # Takes a view.
 draw_svg: Callable[[Any], str]  # Takes a game or a view.
 # Takes the name and text of each file, the original game first and then each variant of the one before.

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple, assert_never
 
 from ..core.evaluator import Cells, Evaluator, Function
@@ -33,6 +34,7 @@ from ..core.program import (
 from .random_streams import RandomStreams, seat_source
 
 EVERYBODY = -1
+NO_VALUE = -(1 << 63)  # Stands for None in a packed log.
 
 
 class LoggedEvent(NamedTuple):
@@ -41,6 +43,17 @@ class LoggedEvent(NamedTuple):
     event: int
     seen_by: int
     details: tuple[tuple[int, int, int | None], ...]
+
+
+def unpack_log(packed: bytes) -> tuple[LoggedEvent, ...]:
+    """The events that machine code wrote as 64-bit words: site, audience, count of details, then three for each."""
+    words, log = iter(memoryview(packed).cast("q").tolist()), []
+    for event in words:
+        seen_by, count = next(words), next(words)
+        triples = islice(zip(words, words, words, strict=False), count)
+        details = tuple((value, seats, None if blind == NO_VALUE else blind) for value, seats, blind in triples)
+        log.append(LoggedEvent(event, seen_by, details))
+    return tuple(log)
 
 
 @dataclass(slots=True)
@@ -68,6 +81,20 @@ class MachineState:
     log: list[LoggedEvent] | None = None
     legal_actions: list[LegalAction] = field(default_factory=list)
     stall: Stall | None = None
+
+    @property
+    def block(self) -> int:
+        """The basic block that play has stopped in, or OVER."""
+        return self.cells[0]
+
+    @property
+    def action_numbers(self) -> list[int]:
+        return [legal.action for legal in self.legal_actions]
+
+    def decider(self, machine: Machine) -> int | None:
+        """The seat that has to decide, from 1; None at chance and at the end."""
+        stop = machine.stops.get(self.cells[0])
+        return machine.seat(self) + 1 if stop and stop.source is None else None
 
 
 class _LimitReached(Exception):
@@ -102,7 +129,7 @@ class _CompiledGroup:
 
 
 class Machine:
-    """Runs a program from stop to stop. A fault in the rules is raised as `Faulted`."""
+    """Runs a program from stop to stop. A fault in the rules is raised as `FaultError`."""
 
     def __init__(self, program: Program) -> None:
         self.program = program
@@ -113,6 +140,10 @@ class Machine:
         self._seats = {number: self.evaluator.function(stop.seat) for number, stop in self.stops.items()}
         self._names = {
             number: [self.evaluator.function(value) for _, value in stop.names] for number, stop in self.stops.items()
+        }
+        self._groups = {
+            number: [_CompiledGroup(group, self.evaluator) for group in stop.groups]
+            for number, stop in self.stops.items()
         }
         self._blocks = [
             ([self._compile_statement(each) for each in block.statements], self._compile_exit(number, block.exit))
@@ -143,6 +174,9 @@ class Machine:
     def seat(self, state: MachineState) -> int:
         """Who is acting at the stop, from 0."""
         return self._seats[state.cells[0]](state.cells)
+
+    def groups_at(self, block: int) -> list[_CompiledGroup]:
+        return self._groups[block]
 
     def named_values(self, state: MachineState) -> list[int]:
         """The values of the stop's `names`."""
@@ -260,7 +294,7 @@ class Machine:
 
             case GameOver() | Stop():
                 stop = leave if isinstance(leave, Stop) else None
-                groups = [_CompiledGroup(group, self.evaluator) for group in stop.groups] if stop else []
+                groups = self._groups.get(number, [])
                 dead = [
                     self.evaluator.place(local) for local in self.program.locals.difference(stop.live if stop else ())
                 ]

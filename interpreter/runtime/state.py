@@ -12,7 +12,7 @@ from ..core.evaluator import FaultError
 from ..core.expressions import Field, members
 from ..core.program import OVER, Stall, Stop
 from . import hooks
-from .machine import LoggedEvent, MachineState
+from .machine import LoggedEvent, MachineState, unpack_log
 from .observations import OMNISCIENT, Observation, observe_log
 from .random_streams import RandomStreams
 from .view import View, build_view
@@ -28,10 +28,16 @@ class Transition:
     previous: Transition | None = field(repr=False)
     action: int | None
     seat: int | None
-    log: tuple[LoggedEvent, ...]
+    _log: tuple[LoggedEvent, ...] | bytes  # Machine code gives it packed.
     # A cache, by seat, of its observations and actions up to here. An entry moves to the latest node that is asked,
     # so that memory stays linear in the length of the game.
-    _cache: dict[int | None, tuple[tuple[Observation, ...], tuple[int, ...]]] = field(default_factory=dict, repr=False)
+    _cache: dict[int | None, tuple[tuple[Observation, ...], tuple[int, ...]]] | None = field(default=None, repr=False)
+
+    @property
+    def log(self) -> tuple[LoggedEvent, ...]:
+        if isinstance(self._log, bytes):
+            self._log = unpack_log(self._log)
+        return self._log
 
     def path(self) -> list[Transition]:
         """Every transition from the start to this one."""
@@ -45,13 +51,13 @@ class Transition:
     ) -> tuple[tuple[Observation, ...], tuple[int, ...]]:
         newer: list[Transition] = []
         step: Transition | None = self
-        while step and (known := step._cache.pop(seat, None)) is None:
+        while step and (known := step._cache.pop(seat, None) if step._cache else None) is None:
             newer.append(step)
             step = step.previous
         seen, done = known or ((), ())
         seen += tuple(sight for each in reversed(newer) for sight in observe_log(each.log, seat, players))
         done += tuple(each.action for each in reversed(newer) if seat and each.seat == seat and each.action is not None)
-        self._cache[seat] = seen, done
+        self._cache = {**(self._cache or {}), seat: (seen, done)}
         return seen, done
 
 
@@ -72,12 +78,12 @@ class State:
 
     @property
     def stop(self) -> Stop | None:
-        return self.game.machine.stops.get(self.machine_state.cells[0])
+        return self.game.machine.stops.get(self.machine_state.block)
 
     @property
     def is_over(self) -> bool:
         """Whether play has stopped for good: won, lost, drawn or unfinished."""
-        return self.machine_state.cells[0] == OVER
+        return self.machine_state.block == OVER
 
     @property
     def is_chance(self) -> bool:
@@ -86,8 +92,7 @@ class State:
     @property
     def seat(self) -> int | None:
         """Who has to decide; None if it is up to chance, or the game is over."""
-        stop = self.stop
-        return self.game.machine.seat(self.machine_state) + 1 if stop and stop.source is None else None
+        return self.machine_state.decider(self.game.machine)
 
     @property
     def turns(self) -> int:
@@ -125,7 +130,7 @@ class State:
 
     def actions(self) -> list[int]:
         """The actions that can be taken, in order of their numbers."""
-        return sorted(option.action for option in self.machine_state.legal_actions)
+        return sorted(self.machine_state.action_numbers)
 
     def chances(self) -> list[tuple[int, Fraction]]:
         """Each outcome with its probability; none unless it is up to chance."""
@@ -142,26 +147,28 @@ class State:
         return self.step(action, [])
 
     def step(self, action: int, log: list[LoggedEvent] | None) -> State:
-        """Like `after`. With no log it is quicker, but no view of a later state will have the story of this step."""
-        old, number = self.machine_state, operator.index(action) if hasattr(action, "__index__") else None
-        option = next((each for each in old.legal_actions if each.action == number), None)
-        if option is None:
-            raise ValueError(f"{action!r} is not one of this state's actions: {self.actions()}")
-        play = MachineState(list(old.cells), old.turns, old.steps, old.tried, log)
+        """Like `after`. With no log it may be quicker, but views of later states may then lack the story of this step.
+
+        At a fault, `log` is left holding the events up to it.
+        """
+        game, old = self.game, self.machine_state
         try:
-            self.game.machine.apply(play, option)
+            index = old.action_numbers.index(number := operator.index(action))
+        except (TypeError, ValueError):
+            raise ValueError(f"{action!r} is not one of this state's actions: {self.actions()}") from None
+        if (stepper := game.engine.stepper) and (stepped := stepper.step(old, index)):
+            return State(game, stepped[0], Transition(self.last_transition, number, self.seat, stepped[1]))
+        try:
+            new = game.engine.interpret(old, index, log)
         except FaultError:
-            with self.game.locating_faults():
+            with game.locating_faults():
                 raise
-        return State(self.game, play, Transition(self.last_transition, option.action, self.seat, tuple(log or ())))
+        return State(game, new, Transition(self.last_transition, number, self.seat, tuple(log or ())))
 
     def sample_action(self, streams: RandomStreams, strategy: int | None = None) -> int:
         """The action that chance gives here, or that a bot with one of the file's strategies (None: random) takes."""
-        play = self.machine_state
-        if strategy is not None:
-            play = MachineState(list(play.cells), tried=play.tried, legal_actions=play.legal_actions)
         with self.game.locating_faults():
-            return self.game.machine.sample_action(play, streams, strategy).action
+            return self.game.engine.sample_action(self.machine_state, streams, strategy)
 
     def view(self, seat: int | None = None) -> View:
         """All that a seat knows, and nothing else. With no seat, what is known to all."""

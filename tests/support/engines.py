@@ -6,13 +6,13 @@ from typing import get_args
 import numpy as np
 
 from rulesrun.interpreter.codegen.engine import NativeEngine
+from rulesrun.interpreter.codegen.stepper import NativeStepper
 from rulesrun.interpreter.core.evaluator import FaultError
 from rulesrun.interpreter.core.program import EventKind
-from rulesrun.interpreter.runtime.machine import Machine
+from rulesrun.interpreter.runtime.machine import Machine, unpack_log
 from rulesrun.interpreter.runtime.random_streams import RandomStreams
 from rulesrun.interpreter.runtime.tallies import GameFaulted, TallySpec
 from rulesrun.interpreter.simulation.reference_runs import ReferenceEngine, strategy_choosers
-from support.step_kernel import Stepper
 
 EVERYTHING = TallySpec(frozenset(get_args(EventKind)), True, True, True, True, True)
 
@@ -33,27 +33,38 @@ def assert_same_playouts(program, games=5, watch=EVERYTHING, target=None):
 
 
 def assert_same_positions(program, games=2, moves=300, target=None):
-    """Every position and its count of options is the same, after each of the first choice's first 40 options."""
-    machine, stepper, game = Machine(program), Stepper(program, target), 0
+    """Every position, legal action, event and preference is the same, after each of the first choice's first 40."""
+    machine, game = Machine(program), 0
+    stepper = NativeStepper(machine, target)
     while game < games:
-        streams, play, count = RandomStreams(5, game), _outcome(machine.start), _outcome(stepper.start)
+        streams, play, native = RandomStreams(5, game), _outcome(machine.start), _outcome(machine.start)
         game, opening = game + 1, True
         if isinstance(play, tuple):
-            assert count == play
             return
         for _ in range(moves):
-            assert (count, stepper.turns, stepper.stall) == (len(play.legal_actions), play.turns, play.stall)
-            assert stepper.position == machine.state_vector(play)
-            if not count:
+            assert _summary(machine, native) == _summary(machine, play)
+            if not (count := len(play.legal_actions)):
                 break
             nth = streams.below("test", count)
-            if opening and play.turns and machine.stops[play.cells[0]].source is None:
-                games, nth, opening = max(games, min(count, 40)), game % count, False
-            fault = _outcome(partial(machine.apply, play, play.legal_actions[nth]))
-            count = _outcome(partial(stepper.take, nth))
+            if play.decider(machine):
+                if program.strategies:
+                    best = _outcome(partial(machine.preferred_actions, play, 0))
+                    expected = None if isinstance(best, tuple) else [*map(play.legal_actions.index, best)]
+                    assert stepper.preferred_indices(native, 0) == expected
+                if opening and play.turns:
+                    games, nth, opening = max(games, min(count, 40)), game % count, False
+            play.log = []
+            fault, stepped = _outcome(partial(machine.apply, play, play.legal_actions[nth])), stepper.step(native, nth)
             if fault:
-                assert count == fault
+                assert stepped is None
                 break
+            native, log = stepped
+            assert list(unpack_log(log)) == play.log
+
+
+def _summary(machine, state):
+    clock = state.turns, state.stall or state.steps, state.tried  # A stalled game has no further use for its steps.
+    return machine.state_vector(state), state.decider(machine), state.action_numbers, state.legal_actions, clock
 
 
 def _outcome(run):
