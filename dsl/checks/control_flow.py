@@ -4,12 +4,16 @@ Each statement gets the set of ways in which it can exit. The sets are over-appr
 as unreachable certainly is.
 """
 
+import re
 from collections.abc import Collection, Iterator
 from typing import Literal, assert_never
 
 from .. import ir
+from ..diagnostics import Fix, Span
 from .constant_folding import constant_truth
+from .extensions import turn_end_rule
 from .findings import Finding
+from .source_text import SourceText, line_reference
 from .traversal import child_scripts, statements_in
 
 Exit = Literal["next", "loop", "script", "turn", "game"]
@@ -109,7 +113,7 @@ def _feasible_scripts(statement: ir.Statement) -> list[ir.Script]:
     return child_scripts(statement)
 
 
-def find_dead_code(flow: ControlFlow, scripts: list[ir.Script]) -> Iterator[Finding]:
+def find_dead_code(flow: ControlFlow, scripts: list[ir.Script], source: SourceText) -> Iterator[Finding]:
     """Loops with no exit, and lines after a statement that never falls through."""
     for script in scripts:
         for statement in flow.reachable_in(script):
@@ -123,22 +127,44 @@ def find_dead_code(flow: ControlFlow, scripts: list[ir.Script]) -> Iterator[Find
             last = next((index for index, each in enumerate(child[:-1]) if "next" not in flow.exits_of(each)), None)
             if last is not None and flow.exits_of(child[last]):
                 before, line = child[last].at, child[last + 1].at
-                where = f"line {before.line}" + (f" of {before.file}" if before.file != line.file else "")
-                hint = f"play never goes on after {where}"
-                hint += "; a rule `when a turn ends` runs however a turn ended" * (before.file != line.file)
-                yield Finding(line, "this line can never run", hint, is_dead_code=True)
+                hint, fixes = f"play never goes on after {line_reference(before, line)}", tuple[Fix, ...]()
+                rule = next((each for each in flow.rules.rules if each.body is script), None)
+                if before.file != line.file and script is flow.rules.turn:
+                    hint += "; a rule `when a turn ends` runs however a turn ended"
+                    fixes = turn_end_rule(flow.rules, source)
+                elif before.file != line.file:
+                    hint += (
+                        f"; write a rule of your own `before {rule.name}`" if rule else "; `replace` the whole script"
+                    )
+                yield Finding(line, "this line can never run", hint, is_dead_code=True, fixes=fixes)
 
 
-def find_unwinnable(rules: ir.Rules, reachable_in_game: list[ir.Statement]) -> Iterator[Finding]:
+def find_unwinnable(rules: ir.Rules, reachable_in_game: list[ir.Statement], source: SourceText) -> Iterator[Finding]:
     """A game in which no line that can run ends it, or in which every end is the same for all."""
     ends = [each for each in reachable_in_game if isinstance(each, ir.Finish)]
     knocks_out = any(isinstance(each, ir.Order) and each.what == "out" for each in reachable_in_game)
     scores = any(isinstance(each, ir.Score) for each in reachable_in_game)
     hint = "no line that can run says `you win` or `P wins`"
+    at, hint = _lost_win(source) or (rules.at, hint)
     if not ends and not knocks_out:
-        yield Finding(rules.at, "nobody can win this game: it never ends", hint)
+        yield Finding(at, "nobody can win this game: it never ends", hint)
     elif not scores and not any(_has_winner(each.winners, rules.players) for each in ends):
-        yield Finding(rules.at, "nobody can win this game", f"{hint}, and nobody `scores`")
+        yield Finding(at, "nobody can win this game", hint + ", and nobody `scores`" * (at == rules.at))
+
+
+def _lost_win(source: SourceText) -> tuple[Span, str] | None:
+    """The line of a variant that replaces or removes the script in which its base is won, and a hint."""
+    base = source.rulebook.base
+    for script in base.declarations if base else ():
+        win = next((each for each in script.walk() if each.kind == "wins"), None)
+        if win and script.kind in ("turn", "rule", "procedure"):
+            name = "turn" if script.kind == "turn" else re.escape(script.child("name").text)
+            if at := next(source.own_lines(rf"(replace|remove)\s+(\w+\s+)?{name}\b"), None):
+                return (
+                    at,
+                    f"this drops `{source.text(win.at)}` ({line_reference(win.at, at)}); add a way to win",
+                )
+    return None
 
 
 def _has_winner(winners: ir.Things | None, nobody: int) -> bool:

@@ -1,8 +1,10 @@
 """The record that each check returns."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..diagnostics import Span
+from ..diagnostics import Fix, Span
+from ..wording import format_list
 
 
 class Finding(NamedTuple):
@@ -16,3 +18,9 @@ class Finding(NamedTuple):
     message: str
     hint: str
     is_dead_code: bool = False
+    fixes: tuple[Fix, ...] = ()
+
+
+def player_count_suffix(counts: Sequence[int]) -> str:
+    """What to add to a message that holds only for some numbers of players."""
+    return f" (with {format_list([str(count) for count in counts], most=16)} player{'s' * (list(counts) != [1])})"

@@ -9,6 +9,7 @@ from typing import assert_never
 
 from .. import ir
 from ..wording import backquote_all, format_list
+from .expressions import parts_of
 from .findings import Finding
 from .space_analysis import NO_SPACES, SpaceAnalysis, Spaces
 from .traversal import scripts_of, statements_in
@@ -29,7 +30,7 @@ class Reachability:
         analysis.possible_spaces = self.possible_spaces
         setup = set(map(id, statements_in(rules.setup)))
         statements = [each for script in scripts_of(rules) for each in statements_in(script)]
-        self._record_non_negative_rolls(statements)
+        self._record_lowest_rolls(statements)
         for _ in range(_MAX_ITERATIONS):
             before = dict(self.possible_spaces), dict(analysis.local_spaces)
             analysis.clear_cache()
@@ -39,19 +40,38 @@ class Reachability:
             for statement in statements:
                 self._propagate(statement, lands=id(statement) not in setup)
             if before == (self.possible_spaces, analysis.local_spaces):
+                if self.unreached():
+                    self._record_searches(statements)
                 return
         analysis.possible_spaces, analysis.local_spaces, self.used = None, {}, analysis.all
         analysis.clear_cache()
         self.landings = dict.fromkeys(self.landings, analysis.all)
 
-    def _record_non_negative_rolls(self, statements: list[ir.Statement]) -> None:
+    def _record_lowest_rolls(self, statements: list[ir.Statement]) -> None:
         spinners = {each.name: each for each in self.rules.spinners}
         for roll in (each for each in statements if isinstance(each, ir.Roll)):
             for column, local in enumerate(roll.locals):
-                if all(outcome.values[column] >= 0 for outcome in spinners[roll.spinner].outcomes):
-                    self.analysis.never_negative.add(local.id)
-        changed = (each.target for each in statements if isinstance(each, ir.Change))
-        self.analysis.never_negative -= {target.id for target in changed if isinstance(target, ir.Local)}
+                if (lowest := min(outcome.values[column] for outcome in spinners[roll.spinner].outcomes)) >= 0:
+                    self.analysis.lowest[local.id] = lowest
+        for change in (each for each in statements if isinstance(each, ir.Change)):
+            if isinstance(change.target, ir.Local):
+                self.analysis.lowest.pop(change.target.id, None)
+
+    def _record_searches(self, statements: list[ir.Statement]) -> None:
+        """A space that a test searches through is in use, though nothing is put there: a city that rails join."""
+        analysis = self.analysis
+        parts = [part for each in statements for part in parts_of(each)]
+        parts += [part for rule in self.rules.rules if rule.guard for part in rule.guard.walk()]
+        parts += [part for each in self.rules.definitions for part in each.walk()]
+        for part in parts:
+            if isinstance(part, ir.Reach | ir.Between | ir.Distance) and part.origin.type == ir.SPACE:
+                origin = analysis.of_things(part.origin).may
+                if origin != analysis.all:
+                    analysis.walk(origin, part.heading, both_ways=False)
+        for loop in statements:
+            if isinstance(loop, ir.ForEach) and loop.each.type == ir.SPACE:
+                spaces = analysis.of_things(loop.things).may
+                self.used |= spaces if spaces != analysis.all else NO_SPACES
 
     def _propagate(self, statement: ir.Statement, lands: bool) -> None:
         analysis = self.analysis
@@ -105,13 +125,18 @@ class Reachability:
 
 
 def find_unreachable_spaces(rules: ir.Rules, unreached: set[str]) -> Iterator[Finding]:
-    """One finding for each path or grid that has some of these spaces."""
+    """One finding for each file that declares some of these spaces: one missing link can cut off many paths."""
+    areas: dict[str, list[ir.Area]] = {}
     for area in rules.board.areas:
-        spaces = [rules.board.spaces[cell] for cell in area.cells if cell is not None]
+        if any(cell is not None and rules.board.spaces[cell].name in unreached for cell in area.cells):
+            areas.setdefault(area.at.file, []).append(area)
+    hint = "no route that a piece follows leads there, and no line puts anything there"
+    for joined in areas.values():
+        spaces = [rules.board.spaces[cell] for area in joined for cell in area.cells if cell is not None]
         unreachable = [space for space in spaces if space.name in unreached]
-        hint = "no route that a piece follows leads there, and no line puts anything there"
-        if unreachable and len(unreachable) == len(spaces):
-            yield Finding(area.at, f"no space of `{area.name}` can be reached", hint)
-        elif unreachable:
-            names = format_list(backquote_all(space.name for space in unreachable), "and", most=4)
-            yield Finding(unreachable[0].at, f"{names} cannot be reached", hint)
+        if len(unreachable) == len(spaces):
+            listed = format_list(backquote_all(area.name for area in joined), most=4)
+            yield Finding(joined[0].at, f"no space of {listed} can be reached", hint)
+        else:
+            listed = format_list(backquote_all(space.name for space in unreachable), "and", most=4)
+            yield Finding(unreachable[0].at, f"{listed} cannot be reached", hint)

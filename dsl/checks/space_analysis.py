@@ -33,7 +33,7 @@ class SpaceAnalysis:
         self.all = frozenset(range(len(rules.board.spaces)))
         self.possible_spaces: dict[ir.Type, Spaces] | None = None
         self.local_spaces: dict[int, Spaces] = {}
-        self.never_negative: set[int] = set()
+        self.lowest: dict[int, int] = {}  # By local's id: the least number that a roll can give it.
         self.passed_over: set[int] = set()
         self._routes = {route.name: route for route in rules.routes}
         self._defined: dict[int, SpaceBounds] = {}
@@ -92,11 +92,13 @@ class SpaceAnalysis:
                     NO_SPACES.union(*(one.may for one in each)), NO_SPACES.union(*(one.must for one in each))
                 )
             case ir.Reach():
-                both = things.exactly is not None and not self._is_never_negative(things.exactly)
-                walked = self._walk(self.of_things(things.origin).may, things.heading, both)
+                both = things.exactly is not None and self._lower_bound(things.exactly) is None
+                origin, fewest = self.of_things(things.origin).may, things.exactly or things.least
+                walked = self.walk(origin, things.heading, both)
+                walked |= origin if fewest and not self._lower_bound(fewest) else NO_SPACES
                 return SpaceBounds(walked & self.of_things(things.first).may if things.first else walked)
             case ir.Between():
-                return SpaceBounds(self._walk(self.of_things(things.origin).may, things.heading, False))
+                return SpaceBounds(self.walk(self.of_things(things.origin).may, things.heading, False))
             case ir.DefinedThings() if inner_things := self.rules.definitions[things.definition].things:
                 return self._cached_definition(things.definition, lambda: self.of_things(inner_things))
             case ir.Numbers() | ir.Piles() | ir.DefinedThings():
@@ -165,27 +167,33 @@ class SpaceAnalysis:
             self._defined[number] = compute()
         return self._defined[number]
 
-    def _is_never_negative(self, value: ir.Value) -> bool:
+    def _lower_bound(self, value: ir.Value) -> int | None:
+        """A number, 0 or more, that a value is never below. None if the value may be negative."""
         match value:
             case ir.Constant():
-                return value.value >= 0
+                return None if value.value < 0 else 0 if value.name else value.value
             case ir.Local():
-                return value.id in self.never_negative
+                return self.lowest.get(value.id)
             case ir.Operation(operator="+" | "*"):
-                return all(map(self._is_never_negative, value.operands))
+                left, right = map(self._lower_bound, value.operands)
+                if left is None or right is None:
+                    return None
+                return left + right if value.operator == "+" else left * right
             case (
                 ir.You() | ir.Operation() | ir.Count() | ir.Attribute() | ir.PileOf() | ir.SpaceAt() | ir.Quality()
                 | ir.Marked() | ir.Lies() | ir.Among() | ir.Summary() | ir.Total() | ir.Distance() | ir.Line()
                 | ir.Defined()
             ):  # fmt: skip
-                return False
+                return None
             case _:
                 assert_never(value)
 
-    def _walk(self, origin: Spaces, heading: ir.Heading, both_ways: bool) -> Spaces:
-        """All that lies along a heading from some spaces, for any seat, turning freely."""
+    def walk(self, origin: Spaces, heading: ir.Heading, both_ways: bool) -> Spaces:
+        """All that lies one link or more along a heading from some spaces, for any seat, turning freely."""
         ways = frozenset(
             (each.route, against) for each in heading.directions for against in {each.against, each.against ^ both_ways}
+        ) or frozenset(
+            (each.name, against) for each in self.rules.routes if each.joins == "space" for against in (False, True)
         )
         if ways not in self._links:
             links = self._links[ways] = {}
@@ -193,9 +201,9 @@ class SpaceAnalysis:
                 for link in (link for seat in set(self._routes[name].ways) for way in seat for link in way):
                     links.setdefault(link[against], set()).add(link[not against])
         if (ways, origin) not in self._walks:
-            links, seen, frontier = self._links[ways], set(origin), set(origin)
+            links, seen, frontier = self._links[ways], set[int](), set(origin)
             while frontier := {far for near in frontier for far in links.get(near, ())} - seen:
                 seen |= frontier
             self._walks[ways, origin] = frozenset(seen)
-            self.passed_over |= seen
+            self.passed_over |= seen | origin
         return self._walks[ways, origin]

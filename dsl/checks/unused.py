@@ -23,9 +23,7 @@ def find_unused_names(rules: ir.Rules, rulebook: Rulebook) -> Iterator[Finding]:
         spellings.remove(word)
         mentions[singular(word, spellings) or ""] += 1
         spellings.add(word)
-    in_examples = {
-        fold_case(name.text) for each in rulebook.declarations if each.kind == "example" for name in each.walk()
-    }
+    used_outside_scripts = _names_used_outside_scripts(rulebook)
     declared: list[tuple[str, str, ir.Node]] = [
         *(("counter", each.name, each) for each in rules.counters),
         *(("pile", each.name, each) for each in rules.piles),
@@ -40,7 +38,7 @@ def find_unused_names(rules: ir.Rules, rulebook: Rulebook) -> Iterator[Finding]:
     unused = [
         (sort, name, node.at)
         for sort, name, node in declared
-        if (sort, name) not in used and fold_case(name) not in in_examples
+        if (sort, name) not in used and fold_case(name) not in used_outside_scripts
     ]
     carried = {fold_case(rules.words[mark]) for space in rules.board.spaces for mark in space.marks}
     for node in (node for each in rulebook.declarations for node in (each, *each.parts) if node):
@@ -55,6 +53,37 @@ def find_unused_names(rules: ir.Rules, rulebook: Rulebook) -> Iterator[Finding]:
     for sort, called, at in unused:
         if at.file == rulebook.file:
             yield Finding(at, f"the {sort} `{called}` is never used", "use it, or delete it", is_dead_code=True)
+
+
+def find_unread_settings(rulebook: Rulebook) -> Iterator[Finding]:
+    """An option of the base that a variant sets, though the lines that read it are gone."""
+    for option in (each for each in rulebook.declarations if each.kind == "option"):
+        name, value = option.child("name"), option.child("default")
+        if value.at.file == rulebook.file != name.at.file:
+            others = (node for each in rulebook.declarations if each is not option for node in each.walk())
+            if not any(
+                node.kind == "NAME" and singular(fold_case(node.text), [fold_case(name.text)]) for node in others
+            ):
+                hint = f"no line reads `{name.text}` any more; use it in the lines that you replaced, or delete this"
+                yield Finding(value.at, f"setting `{name.text}` changes nothing", hint, is_dead_code=True)
+
+
+def _names_used_outside_scripts(rulebook: Rulebook) -> set[str]:
+    """Examples may be for other players, and sizes, lists and routes are worked out before there is any IR."""
+    parts: list[Syntax] = []
+    for each in rulebook.declarations:
+        if each.kind in ("example", "limit"):
+            parts.append(each)
+        elif each.kind in ("pieces", "cards", "pile", "counter", "die", "spinner", "wheel", "option"):
+            parts += [part for part in each.parts if part and part is not each.child("name")]
+        elif each.kind in ("board", "drawing"):
+            parts += [
+                node
+                for node in each.walk()
+                if node.kind in ("ways", "cells", "size", "spots", "hint_values")
+                and (each.kind, node.kind) != ("drawing", "spots")
+            ]
+    return {fold_case(node.text) for part in parts for node in part.walk() if node.kind == "NAME"}
 
 
 def _names_declared_by(node: Syntax) -> list[Syntax]:
@@ -78,7 +107,11 @@ def _used_names(rules: ir.Rules) -> set[tuple[str, str]]:
             used.update(_statement_uses(statement, rules))
     locals_seen: set[int] = set()
     roots = (*rules.setup, *rules.turn, *rules.rules, *rules.procedures, *rules.definitions, *rules.strategies)
-    for node in (node for root in (*roots, *rules.examples) for node in root.walk()):
+    for node in (
+        node
+        for root in (*roots, *rules.examples, *rules.explanations, *rules.drawing.highlights)
+        for node in root.walk()
+    ):
         if isinstance(node, ir.Typed):
             used.update(_expression_uses(cast("ir.Value | ir.Things", node), rules, locals_seen))
         elif isinstance(node, ir.Heading):
