@@ -1,4 +1,4 @@
-"""Taint analysis: refuses a strategy that reads information hidden from its seat.
+"""Taint analysis: refuses a strategy or a question that reads information hidden from its seat.
 
 Secrets (hidden faces, private counters and choices made in secret) flow into locals by assignment, by parameters and by
 the conditions that control an assignment. The scripts are analysed to a fixed point, and then each `prefer` is checked
@@ -11,7 +11,7 @@ from typing import NamedTuple, assert_never
 from .. import ir
 from ..diagnostics import Diagnostic
 from .secret_reads import Secret, SecretReads, Secrets
-from .traversal import statements_in
+from .traversal import scripts_of, statements_in
 from .visibility import EVERYBODY, NOBODY, Facts, Knowledge, Seats, value_key
 
 _YOU = "you"
@@ -32,10 +32,17 @@ class _Context(NamedTuple):
 
 
 def find_information_leaks(rules: ir.Rules) -> Iterator[Diagnostic]:
-    """An error for each `prefer` that depends on something its seat may not know."""
-    if not any(strategy.preferences for strategy in rules.strategies):
+    """An error for each `prefer` or `asking` that depends on something its seat may not know."""
+    statements = (each for script in scripts_of(rules) for each in statements_in(script))
+    choices = (each for each in statements if isinstance(each, ir.Choose))
+    named = [(choice.id, part) for choice in choices for part in choice.asking if not isinstance(part, str)]
+    if not named and not any(strategy.preferences for strategy in rules.strategies):
         return
     analysis = _TaintAnalysis(rules)
+    for choice, part in named:
+        if knowledge := analysis.knowledge_at_choices.get(choice):
+            secrets = analysis.reads.of(part, knowledge)
+            yield from (_leak_error(None, secret) for seat, secret in secrets.items() if seat != knowledge.you)
     for strategy in rules.strategies:
         for preference in strategy.preferences:
             for knowledge in analysis.knowledge_at(preference):
@@ -43,21 +50,29 @@ def find_information_leaks(rules: ir.Rules) -> Iterator[Diagnostic]:
                 yield from (_leak_error(strategy, secret) for seat, secret in secrets.items() if seat != knowledge.you)
 
 
-def _leak_error(strategy: ir.Strategy, secret: Secret) -> Diagnostic:
+def find_secret_locals(rules: ir.Rules) -> frozenset[int]:
+    """The ids of the scripts' names whose values some seat may not know."""
+    return frozenset(local for local, secrets in _TaintAnalysis(rules).reads.locals.items() if secrets)
+
+
+def _leak_error(strategy: ir.Strategy | None, secret: Secret) -> Diagnostic:
+    """With no strategy, the leak is in a question."""
+    reader = "strategy" if strategy else "question"
     what, hint = {
         "card": (
             f"the face of a {secret.name} that its seat may not have seen",
             f"ask first whether it is `known`, as in `a known {secret.name}`, or keep to your own piles",
         ),
         "counter": (f"a `{secret.name}` that its seat cannot see", "a seat sees only its own, if `seen by its owner`"),
-        "choice": (f"`{secret.name}`, which came up in another seat's secret", "leave it out of the strategy"),
+        "choice": (f"`{secret.name}`, which came up in another seat's secret", f"leave it out of the {reader}"),
     }[secret.sort]
     at = secret.at
     if secret.through:
         name, at = secret.through
         where = f"line {secret.at.line}" + (f" of {secret.at.file}" if secret.at.file != at.file else "")
         hint = f"`{name}` depends on it, at {where}; {hint}"
-    return Diagnostic("error", at, f"the strategy `{strategy.name}` reads a secret: {what}", hint)
+    subject = f"the strategy `{strategy.name}` reads" if strategy else "this question would tell"
+    return Diagnostic("error", at, f"{subject} a secret: {what}", hint)
 
 
 class _TaintAnalysis:
@@ -68,6 +83,7 @@ class _TaintAnalysis:
         self.visibility = self.reads.visibility
         self.procedures = {each.name: each for each in rules.procedures}
         self.knowledge_at_offers: dict[int, list[Knowledge]] = {}
+        self.knowledge_at_choices: dict[int, Knowledge] = {}
         self.binding_seats: dict[int, object] = {}  # Who `you` was where each local was bound.
         self.parameter_seats: dict[int, Seats] = {}  # Who knows it, at every call.
         self.called_in_secret: set[str] = set()
@@ -185,7 +201,7 @@ class _TaintAnalysis:
         return context
 
     def _visit_choose(self, choice: ir.Choose, context: _Context) -> None:
-        self.knowledge_at_offers[choice.id] = []
+        self.knowledge_at_offers[choice.id], self.knowledge_at_choices[choice.id] = [], context.knowledge
         for offer in choice.offers:
             inner = context
             if context.in_secret and len(choice.offers) > 1:

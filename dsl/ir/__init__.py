@@ -49,6 +49,8 @@ from .statements import (
     Statement,
     Swap,
     Take,
+    Told,
+    Wording,
 )
 from .values import (
     Among,
@@ -178,6 +180,7 @@ __all__ = [
     "Swap",
     "Take",
     "Things",
+    "Told",
     "Total",
     "Type",
     "Typed",
@@ -185,5 +188,6 @@ __all__ = [
     "Way",
     "Wheel",
     "Where",
+    "Wording",
     "You",
 ]

@@ -124,6 +124,7 @@ class Counter(Node):
     initial: int
     per: Type | None = None
     seen_by: Audience = "all"
+    unspoken: bool = False  # Left out of stories and pictures.
 
 
 class Outcome(Node):

@@ -9,8 +9,18 @@ from pydantic import Field
 from .base import Node
 from .values import Count, Local, Things, Value
 
+# How play is told: step by step; only animated, as part of a `telling …:` deed; or not at all, under `quietly:`.
+Told = Literal["fully", "in_deed", "quietly"]
+Wording = tuple[str | Value, ...]
 
-class Let(Node):
+
+class Instruction(Node):
+    """Any statement. `told` holds for the scripts inside it too, but for the rest of the block after a `choose`."""
+
+    told: Told = "fully"
+
+
+class Let(Instruction):
     """`let`, `find`, and the name bound by `if there is`."""
 
     node: Literal["let"] = "let"
@@ -18,7 +28,7 @@ class Let(Node):
     value: Value
 
 
-class Change(Node):
+class Change(Instruction):
     """`set`, `add` and `subtract`."""
 
     node: Literal["change"] = "change"
@@ -27,20 +37,20 @@ class Change(Node):
     value: Value
 
 
-class If(Node):
+class If(Instruction):
     node: Literal["if"] = "if"
     condition: Value
     then: Script
     otherwise: Script = ()
 
 
-class Repeat(Node):
+class Repeat(Instruction):
     node: Literal["repeat"] = "repeat"
     times: Value | None
     body: Script
 
 
-class ForEach(Node):
+class ForEach(Instruction):
     """Also what a statement about `every` thing becomes."""
 
     node: Literal["for_each"] = "for_each"
@@ -49,7 +59,7 @@ class ForEach(Node):
     body: Script
 
 
-class Leave(Node):
+class Leave(Instruction):
     """Leave the nearest loop; the nearest rule, procedure or setup; or the turn."""
 
     node: Literal["leave"] = "leave"
@@ -72,7 +82,7 @@ class Offer(Node):
     body: Script
 
 
-class Choose(Node):
+class Choose(Instruction):
     """`choose`, `choose one` and `pick … at random`; `id` counts them from 0 through the whole game.
 
     Descriptions make one offer, whose body is the rest of the block that the statement stood in.
@@ -83,9 +93,10 @@ class Choose(Node):
     at_random: bool = False
     offers: tuple[Offer, ...]
     otherwise: Script | None = None
+    asking: Wording = ()
 
 
-class Roll(Node):
+class Roll(Instruction):
     """`roll` and `spin`: one local for each column of the outcomes."""
 
     node: Literal["roll"] = "roll"
@@ -93,13 +104,13 @@ class Roll(Node):
     locals: tuple[Local, ...]
 
 
-class Dial(Node):
+class Dial(Instruction):
     node: Literal["dial"] = "dial"
     wheel: Value
     locals: tuple[Local, ...]
 
 
-class Move(Node):
+class Move(Instruction):
     """A piece to a space, or a card to a space or a pile; `under` puts it at the bottom of an ordered pile."""
 
     node: Literal["move"] = "move"
@@ -109,7 +120,7 @@ class Move(Node):
     under: bool = False
 
 
-class Take(Node):
+class Take(Instruction):
     """A piece or card goes out of play for good, or off the board to be spare again."""
 
     node: Literal["take"] = "take"
@@ -117,7 +128,7 @@ class Take(Node):
     for_good: bool
 
 
-class Give(Node):
+class Give(Instruction):
     """A piece of a kind that each player has several of changes owner."""
 
     node: Literal["give"] = "give"
@@ -125,7 +136,7 @@ class Give(Node):
     to: Value
 
 
-class Swap(Node):
+class Swap(Instruction):
     """Two cards, or two pieces, of one kind trade places. Nothing lands."""
 
     node: Literal["swap"] = "swap"
@@ -133,12 +144,12 @@ class Swap(Node):
     second: Value
 
 
-class Shuffle(Node):
+class Shuffle(Instruction):
     node: Literal["shuffle"] = "shuffle"
     cards: Things
 
 
-class Deal(Node):
+class Deal(Instruction):
     """Cards go one at a time round some piles or spaces, until each has `each` (spaces: one) or the cards run out."""
 
     node: Literal["deal"] = "deal"
@@ -147,7 +158,7 @@ class Deal(Node):
     each: Value | None = None
 
 
-class Show(Node):
+class Show(Instruction):
     """`to` None means everybody."""
 
     node: Literal["show"] = "show"
@@ -155,26 +166,26 @@ class Show(Node):
     to: Things | None = None
 
 
-class Flip(Node):
+class Flip(Instruction):
     node: Literal["flip"] = "flip"
     card: Value
     faceup: bool
 
 
-class Do(Node):
+class Do(Instruction):
     node: Literal["do"] = "do"
     procedure: str
     arguments: tuple[Value, ...] = ()
 
 
-class Acting(Node):
+class Acting(Instruction):
     node: Literal["acting"] = "acting"
     player: Value
     secret: bool
     body: Script
 
 
-class Order(Node):
+class Order(Instruction):
     """A change to who plays: `plays next`, `misses a turn`, `is out`, and `reverse`, which has no player."""
 
     node: Literal["order"] = "order"
@@ -182,7 +193,7 @@ class Order(Node):
     player: Value | None = None
 
 
-class Score(Node):
+class Score(Instruction):
     """Adds to a player's payoff."""
 
     node: Literal["score"] = "score"
@@ -190,16 +201,20 @@ class Score(Node):
     amount: Value
 
 
-class Finish(Node):
+class Finish(Instruction):
     """The game ends. `winners` None is a draw; if it matches nobody, everybody has lost."""
 
     node: Literal["finish"] = "finish"
     winners: Things | None
+    because: Wording = ()
 
 
-class Say(Node):
+class Say(Instruction):
+    """A sentence of the story; or, for `telling …:`, what the acting player does in the statements after it."""
+
     node: Literal["say"] = "say"
-    parts: tuple[str | Value, ...]
+    parts: Wording
+    is_deed: bool = False
 
 
 Statement = Annotated[

@@ -18,6 +18,10 @@ EventKind = Literal[
     "flip", "count", "next", "owe", "out", "reverse", "score", "say", "rule", "skip", "line", "why",
 ]  # fmt: skip
 
+# The `name` of a "say" site. A plain `say` has none. No seat observes the asides.
+SayRole = Literal["", "deed", "question", "ending", "final score"]
+ASIDES = ("question", "ending", "final score")
+
 
 @dataclass(frozen=True, slots=True)
 class EventSite:
@@ -32,6 +36,7 @@ class EventSite:
     name: str
     types: tuple[ir.Type, ...]
     texts: tuple[str, ...] = ()
+    told: ir.Told = "fully"
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,7 +118,7 @@ class Stop:
     weight and takes the action that covers it. A bot keeps the actions with the highest of each score in turn (a score
     is evaluated only for actions still kept, even a last one), then draws k below their count, even if that is 1, from
     its seat's stream. Of the locals, only `live` matter here; the others are 0 in the state vector. `names` are the
-    author's names in scope whose values everybody knows.
+    author's names in scope whose values everybody knows, and `tainted_names` those that may depend on a secret.
     """
 
     at: Span
@@ -124,6 +129,7 @@ class Stop:
     script: str = ""
     live: frozenset[Field] = frozenset()
     names: tuple[tuple[ir.Local, Expr], ...] = ()
+    tainted_names: tuple[tuple[ir.Local, Expr], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

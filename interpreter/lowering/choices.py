@@ -20,12 +20,16 @@ from .matches import sum_over
 from .properties import event_detail
 from .scope import Scope
 from .stops import CardAddresses, draw_card, emit_stop
+from .telling import emit_wording
 
 LowerScript = Callable[[Scope, ir.Script], None]
 
 
-def lower_choose(scope: Scope, node: ir.Choose, run: LowerScript) -> None:
+def lower_choose(scope: Scope, node: ir.Choose, run: LowerScript, told_after: ir.Told) -> None:
+    """`told_after` is how the block around the choice is told. The body of an offer with operands is the rest of it."""
     code = scope.code
+    if node.asking:
+        emit_wording(scope, node.at, node.asking, "question")
     empty, after = code.new_block(), code.new_block()
     offers = [_OfferLowering(scope, node, index) for index in range(len(node.offers))]
     nouns = [operand.local.type.of or operand.local.type.sort for operand in node.offers[0].operands]
@@ -34,7 +38,8 @@ def lower_choose(scope: Scope, node: ir.Choose, run: LowerScript) -> None:
     for offer in offers:
         if offer.action_sets:
             code.current = offer.then
-            run(offer.taken(), offer.offer.body)
+            inner = offer.taken()
+            run(replace(inner, told=told_after) if offer.offer.operands else inner, offer.offer.body)
             code.end_block(Jump(after))
     code.current = empty
     if node.otherwise is None:

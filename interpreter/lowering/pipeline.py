@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from rulesrun.dsl import ir
 from rulesrun.dsl.diagnostics import RulesError
 
+from ..core.algebra import num
 from ..core.expressions import Expr, Field
 from ..core.layout import StateLayout
 from ..core.program import Block, Program, Stop
@@ -14,6 +15,7 @@ from . import descriptions
 from .passes import run_passes
 from .passes.cost_guards import guard_cost
 from .scope import LoweringContext, Scope
+from .telling import number_asides_last
 from .turns import lower_game
 
 
@@ -28,6 +30,16 @@ class Lowered:
     def express(self, value: ir.Value) -> Expr:
         """Lower a value that uses no script's names, with `you` as the player whose turn it is."""
         return guard_cost(descriptions.value(self._scope, value), value.at)
+
+    def express_for(self, seat: int, value: ir.Value, player: ir.Local | None = None) -> Expr:
+        """Lower a value with a seat as `you`, and as `player`, the one name that it may use."""
+        scope = replace(self._scope, you=num(seat))
+        return guard_cost(descriptions.value(scope.with_value(player, scope.you) if player else scope, value), value.at)
+
+    def is_public(self, expr: Expr) -> bool:
+        """Whether an expression reads no card's face and no hidden counter. Everybody sees where cards lie."""
+        places = {field for cards in self.layout.cards.values() for field in (cards.place, cards.height, cards.faceup)}
+        return expr.reads.isdisjoint(self._scope.game.secrets - places)
 
 
 def lower(rules: ir.Rules, given: ir.Script = (), trace: bool = False) -> Lowered:
@@ -54,6 +66,7 @@ def _assemble(game: LoweringContext) -> Program:
     code, layout, rules = game.code, game.layout, game.rules
     locals = frozenset(code.locals)
     secret = locals & _tainted_fields(game)
+    events = number_asides_last(list(game.events), code.blocks)
     return Program(
         players=rules.players,
         turn_limit=rules.turn_limit,
@@ -61,7 +74,7 @@ def _assemble(game: LoweringContext) -> Program:
         locals=locals,
         scratch=tuple(game.scratch),
         blocks=tuple(_finish_stop(block, locals, secret) for block in code.blocks),
-        events=tuple(game.events),
+        events=events,
         sources=tuple(game.sources),
         strategies=tuple(strategy.name for strategy in rules.strategies),
         decisions=tuple(game.decisions.values()),
@@ -82,8 +95,9 @@ def _tainted_fields(game: LoweringContext) -> set[Field]:
 
 
 def _finish_stop(block: Block, locals: frozenset[Field], secret: frozenset[Field]) -> Block:
-    """If a block ends in a stop, mark every local live there, and drop the names that would reveal a secret."""
+    """If a block ends in a stop, mark every local live there, and set apart the names that might reveal a secret."""
     if not isinstance(stop := block.exit, Stop):
         return block
     names = tuple((name, value) for name, value in stop.names if value.reads.isdisjoint(secret))
-    return Block(block.statements, replace(stop, live=locals, names=names))
+    tainted = tuple((name, value) for name, value in stop.names if not value.reads.isdisjoint(secret))
+    return Block(block.statements, replace(stop, live=locals, names=names, tainted_names=tainted))

@@ -133,6 +133,7 @@ class Scope:
     chains: tuple[RuleChain, ...] = ()
     script: str = ""
     secret: bool = False
+    told: ir.Told = "fully"
     in_strategy: bool = False  # If so, what the seat does not know reads as a neutral value.
     in_setup: bool = False
     loop_end: int = -1
@@ -180,7 +181,7 @@ class Scope:
         seen_by: Expr | None = None,
         texts: tuple[str, ...] = (),
     ) -> None:
-        event = EventSite(kind, at, name, (ir.PLAYER, *(type for type, _ in details)), texts)
+        event = EventSite(kind, at, name, (ir.PLAYER, *(type for type, _ in details)), texts, self.told)
         emitted = (
             EventDetail(self.you),
             *(each if isinstance(each, EventDetail) else EventDetail(each) for _, each in details),

@@ -24,6 +24,7 @@ from .matches import MultisetMatch, split_match
 from .properties import event_detail
 from .scope import Scope
 from .stops import lower_roll, outcome_columns
+from .telling import emit_final_score, emit_wording
 
 
 def lower_script(scope: Scope, script: ir.Script) -> None:
@@ -32,10 +33,14 @@ def lower_script(scope: Scope, script: ir.Script) -> None:
         if scope.game.trace:
             scope.emit("line", statement.at, seen_by=ZERO)
         with scope.code.located_at(statement.at):
-            scope = _statement(scope, statement) or scope
+            told = scope.told
+            if statement.told == "fully" or told == "quietly":
+                scope = _statement(scope, statement, told) or scope
+            else:
+                scope = replace(_statement(replace(scope, told=statement.told), statement, told) or scope, told=told)
 
 
-def _statement(scope: Scope, node: ir.Statement) -> Scope | None:
+def _statement(scope: Scope, node: ir.Statement, block_told: ir.Told) -> Scope | None:
     """Lower one statement, and return the scope after it if it binds names."""
     code = scope.code
     match node:
@@ -58,7 +63,7 @@ def _statement(scope: Scope, node: ir.Statement) -> Scope | None:
         case ir.Leave():
             code.end_block(Jump(_leave_target(scope, node)))
         case ir.Choose():
-            lower_choose(scope, node, lower_script)
+            lower_choose(scope, node, lower_script, block_told)
         case ir.Move() | ir.Take():
             _move(scope, node)
         case ir.Give():
@@ -97,13 +102,14 @@ def _statement(scope: Scope, node: ir.Statement) -> Scope | None:
             code.store(payoffs, check_overflow(add(load(payoffs, player), amount), node.at, scope), player)
             scope.emit("score", node.at, (ir.PLAYER, player), (ir.NUMBER, amount))
         case ir.Finish():
+            emit_wording(scope, node.at, node.because, "ending")
             if node.winners:
                 code.store(scope.layout.winners, lower_bit_set(scope, node.winners))
             else:
                 code.store(scope.layout.drawn, ONE)
             code.end_block(Jump(scope.game.over))
         case ir.Say():
-            _say(scope, node)
+            emit_wording(scope, node.at, node.parts, "deed" if node.is_deed else "")
         case _:
             assert_never(node)
     return None
@@ -118,6 +124,7 @@ def _if(scope: Scope, node: ir.If) -> None:
     then, otherwise, after, outer = code.new_block(), code.new_block(), code.new_block(), code.control_dependencies
     code.control_dependencies |= test.reads
     code.end_block(Branch(test, then, otherwise), then)
+    emit_final_score(scope, node)
     lower_script(scope, node.then)
     code.end_block(Jump(after), otherwise)
     lower_script(scope, node.otherwise)
@@ -174,6 +181,8 @@ def _change(scope: Scope, node: ir.Change) -> None:
     code.store(field, changed(old), cell)
     holder = [event_detail(scope.layout, target.holder.type, cell)] if target.holder else []
     details = *holder, (target.type, old), (target.type, load(field, cell))
+    if any(each.unspoken and each.name == target.counter for each in scope.game.rules.counters):
+        scope = replace(scope, told="quietly")
     scope.emit(
         "count", node.at, *details, name=target.counter, seen_by=descriptions.counter_audience(scope, target, cell)
     )
@@ -268,14 +277,3 @@ def _leave_target(scope: Scope, node: ir.Leave) -> int:
             return scope.turn_end
         case _:
             assert_never(node.what)
-
-
-def _say(scope: Scope, node: ir.Say) -> None:
-    texts, details = [""], []
-    for part in node.parts:
-        if isinstance(part, str):
-            texts[-1] = f"{texts[-1]} {part}".strip()
-        else:
-            details.append(event_detail(scope.layout, part.type, scope.code.snapshot(value(scope, part))))
-            texts.append("")
-    scope.emit("say", node.at, *details, texts=tuple(texts), seen_by=scope.audience())

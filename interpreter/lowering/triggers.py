@@ -61,7 +61,7 @@ def fire_landing_rules(scope: Scope, at: Span, type: ir.Type, identity: Expr, sp
     chain, stops = RuleChain(type.of, code.new_block(), inputs, first_local), scope.game.stop_count
     code.fall_through(chain.entry)
     identity, space, you = (load(field) for field in inputs[:3])
-    inner = replace(scope, you=you, secret=False, chains=(*scope.chains, chain))
+    inner = replace(scope, you=you, secret=False, told="fully", chains=(*scope.chains, chain))
     for rule in rules:
         assert rule.piece and rule.space
         inner = bind(

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from ..english import join_with_and, quantify, without_underscores
+from ..english import join_with_and, quantify
 from ..runtime import events as ev
 from ..runtime.labels import Labels
 from .grouping import MAX_LISTED, CardHandling
+from .spoken_labels import spoken
 
 CardEvent = CardHandling | ev.CardShuffledIntoSight
 
@@ -45,14 +46,14 @@ def describe_card_moves(labels: Labels, moves: Sequence[ev.CardMoved], back_refe
 
     def name_or_count(some: Sequence[CardEvent]) -> str:
         return (
-            name_cards(labels, some) if len(some) <= 2 * MAX_LISTED else quantify(len(some), without_underscores(kind))
+            name_cards(labels, some) if len(some) <= 2 * MAX_LISTED else quantify(len(some), spoken(labels).name(kind))
         )
 
     def is_own(place: int) -> bool:
         return (at := layout.pile_at(place)) is not None and at.owner == actor
 
     if len(targets) > MAX_LISTED and max(targets) < layout.spare:
-        return f"lays {quantify(len(moves), without_underscores(kind))} on the board"
+        return f"lays {quantify(len(moves), spoken(labels).name(kind))} on the board"
     if len(targets) > 1:
         dealt = (f"{name_or_count(targets[place])} to {labels.place(place, actor)}" for place in sorted(targets))
         return "deals " + "; ".join(dealt)

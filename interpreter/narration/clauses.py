@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from typing import NamedTuple, assert_never
 
 from ..core.expressions import members
 from ..core.layout import PieceIdentity
-from ..english import capitalise, join_with_and, pluralise, quantify, without_underscores
+from ..english import capitalise, join_with_and, pluralise, quantify
 from ..runtime import events as ev
 from ..runtime.labels import Labels
 from .card_phrases import describe_card_moves, locate_cards, name_cards, name_location
 from .grouping import MAX_LISTED, EventGroup, PieceMove
+from .spoken_labels import spoken
+
+_PLURAL_ENDING = re.compile(r"(?<=\w)\((e?s)\)")
+_CLINGS = re.compile(r"[,.!?:;]|['’]s\b")  # No blank goes before these.
 
 
 class Clause(NamedTuple):
@@ -24,7 +30,7 @@ class Clause(NamedTuple):
 
 def describe_group(labels: Labels, group: EventGroup, here: int | None = None) -> Clause:
     """`here` is the space last moved to in this turn."""
-    event = group.events[0]
+    labels, event = spoken(labels), group.events[0]
     actor, reference = event.actor, group.back_reference
     match event:
         case ev.PieceLanded() | ev.PiecePlaced():
@@ -39,7 +45,7 @@ def describe_group(labels: Labels, group: EventGroup, here: int | None = None) -
             return _describe_counter_changes(labels, group.typed_as(event))
         case ev.Dialled():
             return Clause(
-                actor, f"dials the {without_underscores(event.wheel)} to {_name_outcome(labels, event.picture)}"
+                actor, f"dials the {spoken(labels).name(event.wheel)} to {_name_outcome(labels, event.picture)}"
             )
         case ev.Chose():
             chosen = f'"{event.label}"' if event.label else join_with_and(_name_values(labels, event.operands))
@@ -59,7 +65,7 @@ def describe_group(labels: Labels, group: EventGroup, here: int | None = None) -
         case ev.CardMoved():
             return Clause(actor, describe_card_moves(labels, group.typed_as(event), reference))
         case ev.Shuffled():
-            return Clause(actor, f"shuffles the {pluralise(without_underscores(event.kind))}")
+            return Clause(actor, f"shuffles the {pluralise(spoken(labels).name(event.kind))}")
         case ev.CardShown():
             seats = members(event.audience)
             cards = reference or locate_cards(labels, group.typed_as(event), actor, here)
@@ -76,7 +82,7 @@ def describe_group(labels: Labels, group: EventGroup, here: int | None = None) -
         case ev.CardFlipped():
             if not event.faceup:
                 return Clause(
-                    actor, f"turns {reference or quantify(len(group.events), without_underscores(event.kind))} facedown"
+                    actor, f"turns {reference or quantify(len(group.events), spoken(labels).name(event.kind))} facedown"
                 )
             if reference:
                 return Clause(actor, f"turns {reference} up")
@@ -96,7 +102,8 @@ def describe_group(labels: Labels, group: EventGroup, here: int | None = None) -
                 return Clause(event.player, f"scores {event.amount}")
             return Clause(None, join_with_and(f"{labels.player(each.player)} scores {each.amount}" for each in scores))
         case ev.Said():
-            return Clause(None, _fill_in(event.texts, _name_values(labels, event.values)))
+            text = fill_in(labels, event)
+            return Clause(actor, text) if is_deed(event) else Clause(None, capitalise(text))
         case ev.TurnStarted() | ev.RuleFired() | ev.StatementStarted() | ev.SkipExplained():
             return Clause(None, "")  # These make headings and trace lines, not clauses.
         case _:
@@ -109,10 +116,19 @@ def describe_event(labels: Labels, event: ev.Event) -> str:
     return text if subject is None else f"{labels.player(subject)} {text}"
 
 
-def _fill_in(texts: Sequence[str], values: list[str]) -> str:
-    """The sentence of a `say` statement."""
-    parts = [part for pair in zip(texts, [*values, ""], strict=False) for part in pair if part]
-    return capitalise("".join(part if part[0] in ",.!?:;" else f" {part}" for part in parts).strip())
+def is_deed(event: ev.Event) -> bool:
+    """Whether an event is the words of a `telling …:`."""
+    return isinstance(event, ev.Said) and event.site.name == "deed"
+
+
+def fill_in(labels: Labels, said: ev.Said) -> str:
+    """The author's words with their values. After the number 1, `seed(s)` is `seed`, and after any other `seeds`."""
+    values = _name_values(spoken(labels), said.values)
+    parts, count = [], None
+    for text, value, name in zip_longest(said.texts, said.values, values):
+        parts += [text if count is None else _PLURAL_ENDING.sub("" if count == 1 else r"\1", text), name]
+        count = value.code if value and value.type.sort == "number" else count
+    return "".join(part if _CLINGS.match(part) else f" {part}" for part in parts if part).strip()
 
 
 def _name_outcome(labels: Labels, values: Iterable[ev.TypedValue]) -> str:
@@ -138,7 +154,7 @@ def _name_pieces(labels: Labels, events: Sequence[PieceMove | ev.PieceGiven], sp
     kind = events[0].kind
     tally = Counter(labels.layout.decode_piece(kind, event.piece)[0] for event in events)
     if len(tally) > MAX_LISTED:
-        return quantify(len(events), without_underscores(kind))
+        return quantify(len(events), spoken(labels).name(kind))
 
     def name_copies(identity: PieceIdentity, count: int) -> str:
         if count == 1:
@@ -187,7 +203,7 @@ def _describe_walk(labels: Labels, steps: Sequence[PieceMove], walked_over: Sequ
 
 def _describe_counter_changes(labels: Labels, events: Sequence[ev.CounterChanged]) -> Clause:
     """The net change of one counter for each of its holders."""
-    name, type, actor = without_underscores(events[0].counter), events[0].type, events[0].actor
+    name, type, actor = spoken(labels).name(events[0].counter), events[0].type, events[0].actor
     net: dict[int | None, ev.CounterChanged] = {}
     for event in events:
         key = None if event.holder is None else event.holder.code
@@ -224,7 +240,7 @@ def _describe_by_amount(labels: Labels, name: str, changes: Sequence[ev.CounterC
 def _name_holders(labels: Labels, holders: Sequence[ev.TypedValue]) -> str:
     type = holders[0].type
     if len(holders) > 2 * MAX_LISTED:
-        names = quantify(len(holders), without_underscores(type.of or type.sort))
+        names = quantify(len(holders), spoken(labels).name(type.of or type.sort))
     else:
         names = join_with_and(_name_values(labels, holders))
     return f"{'on' if type.sort == 'space' else 'for'} {names}"

@@ -6,9 +6,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TypeVar, assert_never, cast
 
-from ..english import pluralise, without_underscores
+from ..english import pluralise
 from ..runtime import events as ev
 from ..runtime.labels import Labels
+from .rule_credit import Firing, credit_rules
+from .spoken_labels import spoken
 
 MAX_LISTED = 3  # More like things than this are counted, not listed.
 _LOOKAHEAD = 4  # How many later events may make a choice obvious.
@@ -23,13 +25,14 @@ class EventGroup:
     """Events of one class that make one clause.
 
     If it `is_walk`, they are the steps of one piece, and `walked_over` has the cards shown along the way.
-    `back_reference`, such as `them`, stands for cards that have just been named.
+    `back_reference`, such as `them`, stands for cards that have just been named. `firing` is the rule that did it.
     """
 
     events: list[ev.Event]
     is_walk: bool = False
     walked_over: list[ev.CardShown] = field(default_factory=list)
     back_reference: str = ""
+    firing: Firing | None = None
 
     def typed_as(self, member: _E) -> list[_E]:
         """The events, with the static type to which one of them has been narrowed."""
@@ -49,18 +52,23 @@ def split_turns(events: Iterable[ev.Event]) -> Iterator[list[ev.Event]]:
 
 def group_events(labels: Labels, turn: list[ev.Event]) -> list[EventGroup]:
     """The groups worth telling, in order."""
-    events = [event for event in turn if _is_told(labels, event)]
+    credited = [
+        each for each in credit_rules(labels, turn) if each[0].site.told == "fully" and _is_told(labels, each[0])
+    ]
+    events, is_setup = [event for event, _ in credited], bool(turn) and not isinstance(turn[0], ev.TurnStarted)
     groups: list[EventGroup] = []
-    for index, event in enumerate(events):
+    for index, (event, firing) in enumerate(credited):
         if isinstance(event, (ev.Chose, ev.PickedAtRandom)):
-            if _is_obvious(event, events[index + 1 : index + 1 + _LOOKAHEAD]):
+            is_setup_choice = is_setup and isinstance(event, ev.Chose)  # Nothing else there says who decided.
+            if not is_setup_choice and _is_obvious(event, events[index + 1 : index + 1 + _LOOKAHEAD]):
                 continue
         elif isinstance(event, PieceMove) and _extend_walk(labels, groups, event):
             continue
-        if groups and not groups[-1].is_walk and _share_clause(labels, groups[-1].events[-1], event):
-            groups[-1].events.append(event)
+        last = groups[-1] if groups and groups[-1].firing == firing else None
+        if last and not last.is_walk and _share_clause(labels, last.events[-1], event):
+            last.events.append(event)
         else:
-            groups.append(EventGroup([event]))
+            groups.append(EventGroup([event], firing=firing))
     _add_back_references(labels, groups)
     return groups
 
@@ -99,6 +107,8 @@ def _is_obvious(choice: ev.Chose | ev.PickedAtRandom, following: list[ev.Event])
                 return label.casefold() in ("roll", "spin")
             case ev.CardShown() | ev.CardFlipped() | ev.CardMoved():
                 return not label and sorts <= {"card", "space", "pile"}
+            case ev.Said() if event.site.name == "deed":  # The author has said what was done.
+                return event.actor == choice.actor
             case ev.Swapped():
                 return not label and sorts <= {"card", "piece", "player"}
             case (
@@ -170,6 +180,12 @@ def _add_back_references(labels: Labels, groups: list[EventGroup]) -> None:
     named: list[list[tuple[str, int]]] = []  # For each earlier group of cards, where it left them.
     for index, group in enumerate(groups):
         first = group.events[0]
+        if isinstance(first, ev.CardMoved) and len(group.events) == 1 and index:
+            choice = groups[index - 1].events[0]
+            if isinstance(choice, ev.Chose) and [
+                each.code for each in choice.operands if each.type.of == first.kind
+            ] == [first.card]:
+                group.back_reference = "it"
         if not isinstance(first, CardHandling):
             continue
         events, kind, count = group.typed_as(first), first.kind, len(group.events)
@@ -179,7 +195,7 @@ def _add_back_references(labels: Labels, groups: list[EventGroup]) -> None:
                 group.back_reference = "them" if count > 1 else "it"
             elif count > 1 and cards == sorted(card for each in named[-count:] for card in each):
                 group.back_reference = (
-                    f"{'both' if count == 2 else f'all {count}'} {pluralise(without_underscores(kind))}"
+                    f"{'both' if count == 2 else f'all {count}'} {pluralise(spoken(labels).name(kind))}"
                 )
         named.append(
             sorted((kind, each.card_after if isinstance(each, ev.CardMoved) else each.card) for each in events)

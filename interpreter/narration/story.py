@@ -7,12 +7,13 @@ from collections.abc import Iterable
 from typing import NamedTuple, assert_never
 
 from ..core.program import CHAIN_LIMIT, STEP_LIMIT, Stall
-from ..english import capitalise, join_with_and, without_underscores
+from ..english import capitalise, join_with_and
 from ..runtime import events as ev
 from ..runtime.labels import Labels
 from ..runtime.observations import Observation
 from ..runtime.state import State
-from .clauses import describe_group
+from .clauses import describe_group, is_deed
+from .ending import describe_final_score, describe_reason
 from .grouping import PieceMove, group_events, split_turns
 
 _NO_ACTOR = -1
@@ -46,16 +47,31 @@ def narrate_events(labels: Labels, events: Iterable[ev.Event], is_over: bool = F
 
 
 def _narrate_setup(labels: Labels, events: list[ev.Event]) -> str:
-    """Nobody in particular sets up, so what is done to the components is told in the imperative."""
-    sentences = []
-    events = [event._replace(actor=_NO_ACTOR) if _arranges_components(event) else event for event in events]
+    """Nobody in particular sets up, so what is done to the components is told in the imperative.
+
+    What directly follows a player's choice is that player's doing, and is told in the same sentence.
+    """
+    told = [event for event in events if event.site.told == "fully"]
+    events = [
+        event._replace(actor=_NO_ACTOR) if _arranges_components(event) and not _follows_choice(before, event) else event
+        for before, event in zip([None, *told], told, strict=False)
+    ]
+    sentences: list[str] = []
+    previous = None
     for group in group_events(labels, events):
         subject, text = describe_group(labels, group)
         if subject == _NO_ACTOR:
             sentences.append(capitalise(_SETUP_VERBS.sub(r"\1\2", text)))
+        elif text and subject is not None and _follows_choice(previous, group.events[0]):
+            sentences[-1] += f" and {text}"
         elif text:
             sentences.append(text if subject is None else f"{labels.player(subject)} {text}")
+        previous = group.events[-1]
     return " ".join(map(_end_sentence, sentences))
+
+
+def _follows_choice(before: ev.Event | None, event: ev.Event) -> bool:
+    return isinstance(before, ev.Chose) and before.actor == event.actor and _arranges_components(event)
 
 
 def _arranges_components(event: ev.Event) -> bool:
@@ -77,27 +93,28 @@ def _arranges_components(event: ev.Event) -> bool:
 
 
 def _narrate_turn(labels: Labels, events: list[ev.Event], is_in_progress: bool) -> str:
-    """Clauses with one subject share a sentence. A rule that fires heads the next one with its name."""
+    """Clauses with one subject share a sentence. What a rule did stands apart under its name, but for a deed."""
     sentences: list[tuple[str, int | None, list[str]]] = []
-    heading, here = "", None
+    firing, is_headed, here = None, False, None
     for group in group_events(labels, events):
         last = group.events[-1]
         if isinstance(last, ev.RuleFired):
-            heading = f"{capitalise(without_underscores(last.rule))}: "
             continue
         subject, text = describe_group(labels, group, here)
         here = last.to if isinstance(last, PieceMove) else here
         if not text:
             continue
-        if heading or subject is None or not sentences or sentences[-1][1] != subject:
+        heading = group.firing.heading if group.firing and group.firing != firing and not is_deed(last) else ""
+        ends_rule = is_headed and group.firing != firing
+        if heading or ends_rule or subject is None or not sentences or sentences[-1][1] != subject:
             sentences.append((heading, subject, []))
         sentences[-1][2].append(text)
-        heading = ""
+        firing, is_headed = group.firing, bool(heading) or (is_headed and not ends_rule)
     if not sentences:
         seat = events[0].actor
         if is_in_progress:
             return f"It is {labels.possessive(seat)} turn."
-        return f"{heading}{labels.player(seat)} does nothing."
+        return f"{labels.player(seat)} does nothing."
     return " ".join(
         _end_sentence(f"{heading}{'' if subject is None else labels.player(subject) + ' '}{_join_clauses(clauses)}")
         for heading, subject, clauses in sentences
@@ -135,4 +152,6 @@ def describe_ending(state: State) -> str:
     else:
         result = f"{join_with_and(names or ['Nobody'])} {'win' if len(names) > 1 else 'wins'}"
     payoffs = ", ".join(f"{payoff} for {labels.player(seat)}" for seat, payoff in enumerate(state.payoffs))
-    return f"{result} {after}." + (f" Payoffs: {payoffs}." if game.program.payoffs else "")
+    reason = f", {why}" if (why := describe_reason(state)) else ""
+    sentences = [_end_sentence(f"{result} {after}{reason}"), describe_final_score(state)]
+    return " ".join(filter(None, [*sentences, f"Payoffs: {payoffs}." if game.program.payoffs else ""]))

@@ -36,7 +36,7 @@ def trace_lines(labels: Labels, observations: Iterable[Observation]) -> Iterator
                     at = event.site.at
                     if running != (running := (at.file, at.line)):  # A line about `every` thing runs for each.
                         yield f"  {PurePath(at.file).name}:{at.line}  {lines[at.file][at.line - 1].strip()}"
-                elif not isinstance(event, ev.TurnStarted):
+                elif not isinstance(event, ev.TurnStarted) and not (isinstance(event, ev.Said) and event.site.name):
                     yield f"      {describe_event(labels, event) or 'nothing changes'}"
 
 

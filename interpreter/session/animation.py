@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal, assert_never
 
-from ..english import capitalise, without_underscores
-from ..narration.clauses import describe_event
+from ..narration.clauses import describe_event, is_deed
+from ..narration.rule_credit import credit_rules
 from ..runtime import events as ev
 from .component_styles import Badge, ComponentStyles, PieceStyle
 from .scene import side_rolled
@@ -34,16 +35,29 @@ class AnimationStep:
 
 
 def animate(styles: ComponentStyles, events: Iterable[ev.Event]) -> Iterator[AnimationStep]:
-    """The name of a rule that fires heads the text of the steps after it, until the turn ends."""
-    labels, heading = styles.game.labels, ""
-    for event in events:
-        if isinstance(event, ev.RuleFired):
-            heading = f"{capitalise(without_underscores(event.rule))}: "
-        elif isinstance(event, ev.TurnStarted):
-            heading = ""
-            yield AnimationStep("turn", f"{labels.player(event.actor)}'s turn")
-        elif (step := _step_for(styles, event)) and (text := describe_event(labels, event)):
-            yield replace(step, text=heading + text)
+    """A rule's name heads the text of what it does. The steps of a deed all bear its words; quiet ones are left out."""
+    labels, deed, in_deeds = styles.game.labels, "", set()
+    told = [each for each in credit_rules(labels, events) if each[0].site.told != "quietly"]
+    for (event, firing), (following, _) in pairwise([*told, *told[-1:]]):
+        if isinstance(event, ev.TurnStarted):
+            yield AnimationStep("turn", f"{labels.possessive(event.actor)} turn")
+        elif step := _step_for(styles, event):
+            if event.site.told == "in_deed":
+                if _is_seen_in_deed(styles, event):
+                    yield replace(step, text=deed or describe_event(labels, event))
+            elif is_deed(event):
+                deed = describe_event(labels, event)
+                in_deeds.add(firing)
+                if not _is_seen_in_deed(styles, following):
+                    yield replace(step, text=deed)
+            elif text := describe_event(labels, event):
+                yield replace(step, text=(firing.heading if firing and firing not in in_deeds else "") + text)
+
+
+def _is_seen_in_deed(styles: ComponentStyles, event: ev.Event) -> bool:
+    """Whether an event is a step of a deed that has something to watch."""
+    step = _step_for(styles, event) if event.site.told == "in_deed" else None
+    return step is not None and step.kind != "note" and (step.kind != "count" or step.space is not None)
 
 
 def _step_for(styles: ComponentStyles, event: ev.Event) -> AnimationStep | None:
@@ -59,7 +73,7 @@ def _step_for(styles: ComponentStyles, event: ev.Event) -> AnimationStep | None:
         case ev.Chose() | ev.PickedAtRandom():
             # What is chosen among things on the table shows in what is done with it.
             is_labelled = isinstance(event, ev.Chose) and bool(event.label)
-            is_abstract = any(each.type.sort in ("number", "word", "truth") for each in event.operands)
+            is_abstract = any(each.type.sort in ("number", "word", "truth", "player") for each in event.operands)
             return AnimationStep("note", "") if is_labelled or is_abstract else None
         case ev.CardShown() | ev.CardFlipped():
             if isinstance(event, ev.CardFlipped) and not event.faceup:

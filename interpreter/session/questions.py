@@ -7,9 +7,15 @@ from dataclasses import dataclass, replace
 
 from rulesrun.dsl import ir
 
-from ..english import capitalise, join_with_and, quantify, without_underscores
+from ..english import capitalise, without_underscores
+from ..narration.asides import latest_aside
+from ..narration.clauses import fill_in
+from ..narration.spoken_labels import spoken
+from ..runtime.labels import Labels
 from ..runtime.state import State
 from .component_styles import ComponentStyles, piece_key, space_key
+from .prompts import describe_decision
+from .public_names import public_names
 
 
 @dataclass(frozen=True)
@@ -33,23 +39,34 @@ class Question:
 
 def build_question(styles: ComponentStyles, state: State) -> Question:
     """What the person who is asked sees."""
-    labels = styles.game.labels
+    labels, named = spoken(styles.game.labels), public_names(state)
+    numbers = [(without_underscores(local.name), value) for local, value in named if local.type == ir.NUMBER]
     if state.seat is None:
-        dial = styles.dials[labels.decode_action(state.actions()[0], chance=True)[0].name]
-        verb, thing = ("roll", "") if dial.shape == "die" else ("spin", f" the {dial.name}")
+        name = labels.decode_action(state.actions()[0], chance=True)[0].name
+        verb, thing = ("roll", "") if styles.dials[name].shape == "die" else ("spin", f" the {labels.name(name)}")
         return Question(f"Your turn to {verb}{thing}", [Choice(None, verb)], [])
-    choice = next((node for node in styles.choices if state.stop and node.at == state.stop.at), None)
-    offers = choice.offers if choice and not any(offer.label for offer in choice.offers) else ()
-    wanted = [_operand_noun(operand.local) for offer in offers for operand in offer.operands]
-    script = state.stop.script if state.stop else ""
-    is_rule = any(rule.name == script for rule in styles.game.rules.rules)
-    text = f"choose {join_with_and(wanted) if wanted else 'one'}"
-    numbers = [
-        (without_underscores(name), value) for name, value in state.view(state.seat).names if isinstance(value, int)
-    ]
-    choices = [_build_choice(styles, state, action) for action in state.actions()]
-    choices = _shorten_labels(choices, labels.possessive(state.seat - 1))
-    return Question(capitalise(f"{without_underscores(script)}: {text}" if is_rule else text), choices, numbers)
+    assert state.stop
+    choice = next(node for node in styles.choices if node.at == state.stop.at)
+    if choice.asking and (asked := latest_aside(state, "question", state.seat)):
+        text = fill_in(labels, asked)
+    else:
+        known = [*named, *_settled_operand(labels, state, choice)]
+        text = describe_decision(labels, choice, {local.id: labels.value(local.type, value) for local, value in known})
+        if any(rule.name == state.stop.script for rule in styles.game.rules.rules):
+            text = f"{without_underscores(state.stop.script)}: {text}"
+    choices = [_build_choice(styles, labels, state, action) for action in state.actions()]
+    if len({each.label for each in choices}) < len(choices):  # The author's labels do not tell these apart.
+        choices = [_build_choice(styles, labels.plain, state, action) for action in state.actions()]
+    return Question(capitalise(text), _shorten_labels(choices, labels.possessive(state.seat - 1)), numbers)
+
+
+def _settled_operand(labels: Labels, state: State, choice: ir.Choose) -> list[tuple[ir.Local, int]]:
+    """The first of several things to be chosen, if it is a piece and the same in every option."""
+    operands = choice.offers[0].operands
+    if len(operands) < 2 or operands[0].local.type.sort != "piece":
+        return []
+    pieces = {labels.decode_action(action, chance=False)[1][0] for action in state.actions()}
+    return [(operands[0].local, pieces.pop())] if len(pieces) == 1 else []
 
 
 def _shorten_labels(choices: list[Choice], whose: str) -> list[Choice]:
@@ -63,19 +80,8 @@ def _shorten_labels(choices: list[Choice], whose: str) -> list[Choice]:
     return [replace(choice, label=label) for choice, label in zip(choices, texts, strict=True)]
 
 
-def _operand_noun(local: ir.Local) -> str:
-    """A bare number or word says nothing of what it is for, so it goes with the author's name for it."""
-    type, name = local.type, without_underscores(local.name)
-    if type.sort == "number" and name != "number":
-        return f"a number ({name})"
-    return quantify(
-        1,
-        without_underscores(type.of) if type.sort in ("piece", "card") else name if type.sort == "word" else type.sort,
-    )
-
-
-def _build_choice(styles: ComponentStyles, state: State, action: int) -> Choice:
-    layout, labels = styles.game.layout, styles.game.labels
+def _build_choice(styles: ComponentStyles, labels: Labels, state: State, action: int) -> Choice:
+    layout = styles.game.layout
     run, operands = labels.decode_action(action, chance=False)
     keys: list[str] = []
     spaces: list[int | None] = []
@@ -96,4 +102,4 @@ def _build_choice(styles: ComponentStyles, state: State, action: int) -> Choice:
         elif type.sort == "player":
             keys.append(f"seat:{value + 1}")
         spaces += [space] * (len(keys) - len(spaces))
-    return Choice(action, (state.label(action) or "go on") + marked, tuple(keys), tuple(spaces))
+    return Choice(action, (labels.action(action, chance=False) or "go on") + marked, tuple(keys), tuple(spaces))

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import assert_never
 
-from ..english import join_with_and, quantify, without_underscores
+from ..english import join_with_and, quantify
+from ..narration.spoken_labels import spoken
 from ..narration.story import NarratedTurn, narrate_events
 from ..runtime import events as ev
 from ..runtime.labels import Labels
@@ -14,16 +15,17 @@ from ..runtime.labels import Labels
 
 def narrate_redacted(labels: Labels, turn: Sequence[ev.Event]) -> list[NarratedTurn]:
     """Like `narrate_events`, for the events of one turn or of setup."""
-    cards = {card for event in turn for card in _faces_on_the_board(labels, event)}
+    cards = {card for event in turn if event.site.told != "quietly" for card in _faces_on_the_board(labels, event)}
     if not cards:
         return narrate_events(labels, turn)
     what = join_with_and(
-        quantify(count, without_underscores(kind)) for kind, count in Counter(kind for kind, _ in sorted(cards)).items()
+        quantify(count, spoken(labels).name(kind)) for kind, count in Counter(kind for kind, _ in sorted(cards)).items()
     )
     if not isinstance(turn[0], ev.TurnStarted):
         return [NarratedTurn(0, None, f"Seen for a moment: {what}.")]
     kept, seat = [event for event in turn if not _could_betray_a_face(event)], turn[0].actor
-    rest = [each.text for each in narrate_events(labels, kept)] if len(kept) > 1 else []
+    is_told = any(event.site.told == "fully" for event in kept[1:])
+    rest = [each.text for each in narrate_events(labels, kept)] if is_told else []
     return [NarratedTurn(1, seat + 1, " ".join([f"{labels.player(seat)} uncovers {what}.", *rest]))]
 
 

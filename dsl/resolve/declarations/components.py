@@ -69,6 +69,9 @@ def declare_pile(node: Syntax, context: Context) -> None:
         raise make_error(
             node.at, ErrorKind.MISSING, what="cards", example="a line such as `cards card: 1 to 10` for this pile"
         )
+    if unspoken := first_of_kind(traits, "unspoken"):
+        example = "counter moved = no, unspoken"
+        raise make_error(unspoken.at, ErrorKind.STRAY_RELATION, relation="unspoken", example=example)
     per_player = _is_per_player(node.optional("per"), context)
     symbols.piles[name_key(name)] = ir.Pile(
         at=node.at,
@@ -112,6 +115,7 @@ def declare_counter(node: Syntax, context: Context) -> None:
         initial=evaluate_constant(start, context.symbols),
         per=per,
         seen_by=seen_by,
+        unspoken=first_of_kind(traits, "unspoken") is not None,
     )
 
 

@@ -28,5 +28,8 @@ def allocate_locals(program: Program) -> Program:
 def _drop_dead_names(block: Block, locals: frozenset[Field]) -> Block:
     if not isinstance(stop := block.exit, Stop):
         return block
-    names = tuple((name, value) for name, value in stop.names if value.reads & locals <= stop.live)
-    return Block(block.statements, replace(stop, names=names))
+    names, tainted = (
+        tuple((name, value) for name, value in each if value.reads & locals <= stop.live)
+        for each in (stop.names, stop.tainted_names)
+    )
+    return Block(block.statements, replace(stop, names=names, tainted_names=tainted))

@@ -37,7 +37,7 @@ def test_a_walk_of_ten_steps_is_one_sentence():
         "2. Blue chooses 10 and walks their frog 10 steps to bank 10 (pond). "
         "Fly catching: Blue raises their flies to 2. Splash, Blue!",
     ]
-    assert describe_ending(end) == "Blue (seat 2) wins after 2 turns."
+    assert describe_ending(end) == "Blue (seat 2) wins after 2 turns, because their frog has reached bank 10."
 
 
 def test_a_turn_with_nothing_in_it_is_under_way_only_until_the_game_is_over():
