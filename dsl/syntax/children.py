@@ -105,6 +105,7 @@ CHILDREN = {
     "find": "description",
     "roll": "name names",
     "spin": "name names",
+    "roll_again": "name names",
     "dial": "wheel names?",
     "move": "thing destination quietly?",
     "onto": "place",

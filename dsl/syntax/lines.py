@@ -9,17 +9,22 @@ from .. import limits
 from ..diagnostics import Diagnostic, Span, error
 from .lexer import Token, tokenize_line, tokenize_row
 
-_CONTINUING_WORDS = frozenset({",", "->", "+", "|", "and", "or"})
+_CONTINUING_WORDS = frozenset({",", "->", "+", "|", "and", "or", "where"})
 
 
 @dataclass(slots=True)
 class SourceLine:
-    """A logical line, which includes its continuation lines, and the indented block under it."""
+    """A logical line, which includes its continuation lines, and the indented block under it.
+
+    A line in everyday wording keeps the author's `tokens`, and the grammar reads `plain` in their place. There, a line
+    without tokens stands for this line's block.
+    """
 
     tokens: list[Token]
     indent: str = ""
     block: list[SourceLine] = field(default_factory=list)
     indent_error: Diagnostic | None = None
+    plain: list[SourceLine] | None = None
 
     @property
     def at(self) -> Span:
@@ -30,6 +35,25 @@ class SourceLine:
     def opens_block(self) -> bool:
         """Whether it ends in a colon."""
         return self.tokens[-1].word == ":"
+
+
+def plain_lines(line: SourceLine) -> list[SourceLine]:
+    """What the grammar reads for a line: the line itself, unless it is in everyday wording."""
+    if line.plain is None:
+        return [line]
+    lines = with_block_filled(line.plain, line.block)
+    # Merging a variant takes the first word off a line that replaces a declaration.
+    if lines[0].tokens[0].word == "replace" and lines[0].tokens[0].at[:3] != line.tokens[0].at[:3]:
+        lines[0].tokens = lines[0].tokens[1:]
+    return lines
+
+
+def with_block_filled(lines: list[SourceLine], block: list[SourceLine]) -> list[SourceLine]:
+    """Copies of some lines, with a block in place of the line that has no tokens."""
+    filled: list[SourceLine] = []
+    for line in lines:
+        filled += [SourceLine(line.tokens, line.indent, with_block_filled(line.block, block))] if line.tokens else block
+    return filled
 
 
 def join_spans(first: Span, last: Span) -> Span:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from .. import limits
 from ..diagnostics import Span, error, whole_file_span
 from .lexer import Token
-from .lines import SourceLine, join_spans
+from .lines import SourceLine, join_spans, plain_lines
 from .parse_table import Production, parse_table
 from .tree import Syntax
 
@@ -21,7 +21,7 @@ class _StackValue(NamedTuple):
 
 def grammar_symbols(lines: Iterable[SourceLine]) -> Iterator[tuple[str, Token | None]]:
     """The grammar's symbols in order, each with its token if it has one."""
-    for line in lines:
+    for line in (each for written in lines for each in plain_lines(written)):
         for token in line.tokens:
             yield token.symbol, token
         yield "_NL", None

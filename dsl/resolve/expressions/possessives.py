@@ -45,6 +45,9 @@ def _resolve_member(holder: ir.Value | Description, phrase: NounPhrase, scope: S
     if holder.type == ir.WORD:
         word = as_value(holder, scope)
         holder = dereference_word(word, scope, ir.PLAYER if _word_names_player(word, name, symbols) else None)
+        # The attribute of the thing that the word names comes first, and then the word's own.
+        if has_attribute(ir.WORD, name, symbols) and not has_attribute(holder.type, name, symbols):
+            holder = word
     pile = symbols.piles.get(name_key(name))
     several_piles = pile and isinstance(holder, Description)
     if has_attribute(holder.type, name, symbols) and not several_piles and not (before and name_key(name) == "space"):

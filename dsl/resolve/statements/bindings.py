@@ -10,7 +10,7 @@ from ...syntax.tree import Syntax
 from ..description import Description
 from ..errors import ErrorKind, make_error, pluralize
 from ..expressions.attributes import possible_wheels, wheel_columns
-from ..expressions.coercions import as_value
+from ..expressions.coercions import as_value, type_error
 from ..expressions.subexpressions import resolve_description, resolve_value
 from ..names import name_key
 from ..scope import Scope
@@ -36,7 +36,7 @@ def _resolve_find(node: Syntax, scope: Scope) -> tuple[ir.Statement, Scope]:
     return ir.Let(at=node.at, local=local, value=value), after
 
 
-def _resolve_roll(node: Syntax, scope: Scope) -> tuple[ir.Statement, Scope]:
+def _resolve_roll(node: Syntax, scope: Scope) -> tuple[ir.Roll, Scope]:
     symbols, name = scope.symbols, node.child("name")
     spinner = symbols.spinners.get(name_key(name))
     if spinner is None:
@@ -48,6 +48,24 @@ def _resolve_roll(node: Syntax, scope: Scope) -> tuple[ir.Statement, Scope]:
         raise scope.diagnostics.unknown_name(name, "die or spinner", symbols.spinners, advice)
     locals, after = _bind_outcome(node.child("names"), spinner.name, spinner.columns, spinner.outcomes, scope)
     return ir.Roll(at=node.at, spinner=spinner.name, locals=locals), after
+
+
+def resolve_roll_again(node: Syntax, scope: Scope) -> ir.Script:
+    """A roll into new locals, which are then copied to the names that the script already has."""
+    roll, _ = _resolve_roll(node, scope)
+    changes = []
+    for name, outcome in zip(node.child("names").children("names"), roll.locals, strict=True):
+        earlier = scope.names.get(name_key(name))
+        if not isinstance(earlier, ir.Local):
+            advice = "leave out `again` to make a new name; for an extra turn, write `you play next`"
+            raise scope.diagnostics.unknown_name(name, "earlier outcome", scope.names, advice)
+        if earlier.type != outcome.type:
+            raise type_error(name.at, earlier.type, outcome.type)
+        if earlier.id in scope.symbols.possible_words:
+            scope.symbols.possible_words[earlier.id] |= scope.symbols.possible_words[outcome.id]
+        target = earlier.model_copy(update={"at": name.at})
+        changes.append(ir.Change(at=node.at, how="set", target=target, value=outcome))
+    return roll, *changes
 
 
 def _resolve_dial(node: Syntax, scope: Scope) -> tuple[ir.Statement, Scope]:

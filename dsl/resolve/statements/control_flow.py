@@ -23,7 +23,7 @@ from ..names import fold_case, name_key
 from ..noun_phrase import NounPhrase
 from ..scope import Decision, Scope
 from ..syntax_queries import all_children, children_of
-from .bindings import BINDING_RESOLVERS, bind_description
+from .bindings import BINDING_RESOLVERS, bind_description, resolve_roll_again
 from .effects import EFFECT_RESOLVERS, resolve_text_and_values
 
 
@@ -88,6 +88,8 @@ def _resolve_statement(node: Syntax, scope: Scope) -> ir.Script:
         case "explain":
             scope.context.sentences[at] = resolve_text_and_values(node, scope)
             return ()
+        case "roll_again":
+            return resolve_roll_again(node, scope)
         case "do":
             return _resolve_call(node, scope)
         case "stop" | "end":
