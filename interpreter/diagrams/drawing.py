@@ -19,7 +19,7 @@ from ..runtime.view import View
 from .output.picture import Picture, format_of
 from .pages import board_page, turn_page, wheels_page
 from .paint.visible_position import VisiblePosition
-from .position_from_view import CaptionedPosition, position_after, position_in_view
+from .position_from_view import CaptionedPosition, position_after, position_in_state, position_in_view
 
 PictureKind = Literal["board", "wheels", "turn"]
 
@@ -135,9 +135,8 @@ def _position_to_draw(
         position, when = position_after(game, turn or 0, seat, seed, bots)
         when += f" Seed {seed}."
     else:
-        view = subject.view(seat) if isinstance(subject, State) else subject
-        game, seat = view.game, view.seat
-        position, when = position_in_view(view)
+        game, seat = subject.game, seat if isinstance(subject, State) else subject.seat
+        position, when = position_in_state(subject, seat) if isinstance(subject, State) else position_in_view(subject)
     return CaptionedPosition(position, f"{when} As {game.labels.player(seat - 1)} sees it." if seat else when)
 
 

@@ -14,7 +14,7 @@ from .paint.board import Overlay, choose_pitch, paint_board
 from .paint.captions import MARGIN
 from .paint.legend import paint_heat_scale, paint_legend
 from .paint.link_routing import space_id
-from .paint.off_board import paint_card_inventory, paint_holdings
+from .paint.off_board import paint_card_inventory, paint_ending, paint_holdings
 from .paint.styles import Stylesheet
 from .paint.turn_chart import paint_turn
 from .paint.visible_position import VisiblePosition
@@ -41,7 +41,8 @@ def board_page(
     styles = Stylesheet(rules)
     changes = diff_variant(rules, base) if base else None
     head = _heading(rules, note) if show_title else Canvas()
-    below = [_change_list(changes, base), paint_holdings(styles, position.holdings, _PAGE_WIDTH)]
+    ending = paint_ending(styles, _PAGE_WIDTH) if position.is_won else Canvas()
+    below = [ending, _change_list(changes, base), paint_holdings(styles, position.holdings, _PAGE_WIDTH)]
     if not rules.board.spaces:
         wheels = flow(
             paint_wheels(styles, _PAGE_WIDTH, position.wheels, changes.declarations if changes else ()),

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from rulesrun.dsl import ir
@@ -15,9 +16,10 @@ from ..runtime.bot_specs import Bot
 from ..runtime.game import Game
 from ..runtime.random_streams import RandomStreams
 from ..runtime.rule_sources import TurnLimitedSource
-from ..runtime.state import replay_actions
+from ..runtime.state import State, replay_actions
 from ..runtime.view import Piece, View
-from .paint.visible_position import Holding, VisibleCard, VisiblePiece, VisiblePosition
+from .highlights import Highlighter
+from .paint.visible_position import Holding, VisibleCard, VisiblePiece, VisiblePosition, VisiblePuzzle
 
 
 class CaptionedPosition(NamedTuple):
@@ -37,7 +39,18 @@ def position_after(game: Game, turns: int, seat: int | None, seed: int, bots: Se
         return CaptionedPosition(visible_position(state.view(seat)), describe_ending(state))
     cut = Game(TurnLimitedSource(game.source, game.rules, turns))
     when = f"After turn {turns:,}." if turns else "After setup."
-    return CaptionedPosition(visible_position(replay_actions(cut, state.history).view(seat)), when)
+    position = visible_position(replay_actions(cut, state.history).view(seat))
+    # The highlights are for the turn that comes next, and so only public ones are shown.
+    view = state.view(None)
+    highlights = Highlighter(game).captions(state, view) if turns else {}
+    return CaptionedPosition(replace(position, highlights=highlights), when)
+
+
+def position_in_state(state: State, seat: int | None) -> CaptionedPosition:
+    """With the highlighted spaces, which a view alone cannot give."""
+    view = state.view(seat)
+    position, when = position_in_view(view)
+    return CaptionedPosition(replace(position, highlights=Highlighter(state.game).captions(state, view)), when)
 
 
 def position_in_view(view: View) -> CaptionedPosition:
@@ -50,12 +63,33 @@ def position_in_view(view: View) -> CaptionedPosition:
     return CaptionedPosition(visible_position(view), when)
 
 
-def _counter_text(piece: Piece) -> str:
+def blank_values(game: Game) -> dict[str, str]:
+    """For each counter, the value at which it is left off a space or a piece: the one that it starts at.
+
+    A number other than 0 is a quantity, such as the seeds in a pit, and is drawn even so.
+    """
+    return {
+        counter.name: ""
+        if counter.type == ir.NUMBER and counter.initial
+        else game.labels.value(counter.type, counter.initial)
+        for counter in game.rules.counters
+    }
+
+
+def visible_puzzle(rules: ir.Rules, counter: str, value: int | str | None) -> VisiblePuzzle | None:
+    """A counter as a puzzle, if a hint makes it one and its value is not secret."""
+    pieces = next((each.pieces for each in rules.drawing.puzzles if each.counter == counter), None)
+    if pieces is None or not isinstance(value, int):
+        return None
+    return VisiblePuzzle(counter, pieces, max(0, min(value, pieces)))
+
+
+def _counter_text(piece: Piece, blank: Mapping[str, str]) -> str:
     """A yes-or-no counter shows as its name, or not at all; another as its value, named if there are several."""
     parts = []
     for name, value in piece.counters:
-        if value not in ("no", "nobody"):
-            shown = "?" if value is None else str(value)
+        shown = "?" if value is None else str(value)
+        if shown not in ("no", "nobody", blank[name]):
             parts.append(name if value == "yes" else f"{name} {shown}" if len(piece.counters) > 1 else shown)
     return without_underscores(", ".join(parts))
 
@@ -66,6 +100,8 @@ def visible_position(view: View) -> VisiblePosition:
     cards: dict[int, list[VisibleCard]] = defaultdict(list)
     counts: dict[int, list[str]] = defaultdict(list)
     notes: dict[int, list[str]] = defaultdict(list)
+    puzzles: dict[int, list[VisiblePuzzle]] = defaultdict(list)
+    blank = blank_values(game)
     seats = range(1, rules.players + 1)
     piles: dict[tuple[int, str], list[VisibleCard]] = {
         (seat, pile.name): [] for pile in rules.piles for seat in (seats if pile.per_player else [0])
@@ -77,7 +113,7 @@ def visible_position(view: View) -> VisiblePosition:
             spare[piece.owner or 0, without_underscores(piece.name or piece.kind)] += piece.copies
         else:
             pieces[piece.space] += [
-                VisiblePiece(piece.owner or 0, piece.kind, piece.name or "", _counter_text(piece))
+                VisiblePiece(piece.owner or 0, piece.kind, piece.name or "", _counter_text(piece, blank))
             ] * piece.copies
     for card in view.cards:
         pile = (card.owner or 0, card.pile or f"spare {pluralise(card.kind)}")
@@ -89,9 +125,11 @@ def visible_position(view: View) -> VisiblePosition:
     for name, holder, value in view.counters:
         per, shown = holders[name], "?" if value is None else str(value)
         if per is None or holder is None or per == ir.PLAYER:
-            notes[holder or 0].append(f"{without_underscores(name)}: {shown}")
-        elif per == ir.SPACE:
-            counts[holder].append(shown)
+            label = rules.drawing.hint_for("label", name) or without_underscores(name)
+            notes[holder or 0].append(f"{label}: {shown}")
+            puzzles[holder or 0] += filter(None, [visible_puzzle(rules, name, value)])
+        elif per == ir.SPACE and shown != blank[name]:
+            counts[holder].append(without_underscores(name) if shown == "yes" else shown)
     for (seat, noun), copies in spare.items():
         notes[seat].append(format_count(copies, f"spare {noun}"))
     for seat in view.out:
@@ -112,7 +150,10 @@ def visible_position(view: View) -> VisiblePosition:
                 for (owner, name), held in piles.items()
                 if owner == seat
             ],
+            puzzles[seat],
         )
         for seat in (*seats, 0)
     ]
-    return VisiblePosition(dict(pieces), dict(cards), dict(counts), holdings, wheels)
+    return VisiblePosition(
+        dict(pieces), dict(cards), dict(counts), holdings, wheels, is_won=view.is_over and bool(view.winners)
+    )

@@ -12,6 +12,7 @@ from .links import Pair
 from .placement import Placement
 
 _LINK_LENGTH = 1.6
+_DENSE_STRETCH = 1.4  # Where each space has three links or more, on average, they need room to be told apart.
 _WORK_LIMIT = 30_000_000  # Pairs of spaces times iterations, which bounds the time on a large board.
 
 
@@ -44,4 +45,5 @@ def lay_out_graph(spaces: list[int], pairs: list[Pair]) -> Placement:
         points *= 1j
     nearest = (np.abs(points[:, None] - points) + 1e9 * np.eye(count)).min()
     points *= np.clip(1.2 / max(nearest, 1e-9), 1, 1.8)
+    points *= _DENSE_STRETCH if 2 * len(pairs) >= 3 * count else 1
     return Placement({space: (float(at.real), float(at.imag)) for space, at in zip(spaces, points, strict=True)})

@@ -6,6 +6,7 @@ coordinates to the page. The row length is chosen by a cost that favours a page'
 
 import math
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -20,6 +21,7 @@ PAGE_ASPECT_RATIO = 1.25
 _MAX_SINGLE_ROW = 7
 _MAX_RING_SPACES = 120  # In a larger ring that fits a page, the spaces are too small to read.
 _END_CLEARANCE = 0.3
+_LONG_LINK = 1.6
 
 
 def lay_out_track(spaces: list[int], pairs: list[Pair], jumps: list[Pair], width: int) -> Placement | None:
@@ -164,6 +166,7 @@ def _place_along_curve(curve: Curve, coordinates: TrackCoordinates, pairs: list[
     wanted = {space: curve(along, coordinates.offset[space]) for space, along in coordinates.along.items()}
     placement = Placement(wanted)
     main = {space: rank for rank, space in enumerate(coordinates.main)}
+    exits = Counter(a for a, _ in pairs)
     for a, b in pairs:
         start, end = coordinates.along[a], coordinates.along[b] + (lap if b == coordinates.main[0] else 0)
         skips = a in main and b in main and end - start > 1.9
@@ -172,6 +175,22 @@ def _place_along_curve(curve: Curve, coordinates: TrackCoordinates, pairs: list[
         count = 8 * math.ceil(end - start)
         shares = [step / count for step in range(1, count)]
         swing = coordinates.offset[b] - coordinates.offset[a]
-        bend = tuple(curve(start + (end - start) * share, coordinates.offset[a] + swing * share) for share in shares)
-        placement.bends[a, b] = bend
+        placement.bends[a, b] = tuple(
+            curve(
+                start + (end - start) * share, coordinates.offset[a] + swing * _swung(share, end - start, exits[a] > 1)
+            )
+            for share in shares
+        )
     return placement
+
+
+def _swung(share: float, length: float, leaves_fork: bool) -> float:
+    """How much of its change of lane a link has made at some share of its length.
+
+    A long one changes lane beside its fork or its join, or else it would pass over the spaces of the other lane.
+    """
+    if length < _LONG_LINK:
+        return share
+    from_junction = min(1.0, length * (share if leaves_fork else 1 - share) / _LONG_LINK)
+    eased = 1 - (1 - from_junction) ** 2
+    return eased if leaves_fork else 1 - eased

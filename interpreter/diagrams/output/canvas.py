@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -61,7 +62,19 @@ class Stroke:
     id: str = ""
 
 
-CanvasItem = Primitive | Text | Stroke
+@dataclass(frozen=True)
+class Illustration:
+    """Emoji, or else a PNG in base64, in a square. `fallback` is painted by a format that cannot show it."""
+
+    text: str
+    png: str
+    x: float
+    y: float
+    size: float
+    fallback: tuple[CanvasItem, ...]
+
+
+CanvasItem = Primitive | Text | Stroke | Illustration
 
 
 @dataclass
@@ -94,6 +107,20 @@ def disc(x: float, y: float, radius: float, fill: str, line: str = "", pen: floa
 def polyline(corners: Sequence[Point]) -> tuple[Point, ...]:
     """The control points of a stroke that runs straight from corner to corner."""
     return (corners[0], *(point for a, b in pairwise(corners) for point in (a, b, b)))
+
+
+def smooth_curve(points: Sequence[Point]) -> tuple[Point, ...]:
+    """The control points of a Catmull-Rom spline through some points, with tangents scaled to each chord."""
+
+    def handle(index: int, length: float) -> Point:
+        before, at, after = points[max(0, index - 1)], points[index], points[min(len(points) - 1, index + 1)]
+        reach = length / 3 / max(math.dist(before, after), 1e-9)
+        return at[0] + (after[0] - before[0]) * reach, at[1] + (after[1] - before[1]) * reach
+
+    controls = [points[0]]
+    for index, (a, b) in enumerate(pairwise(points)):
+        controls += handle(index, math.dist(a, b)), handle(index + 1, -math.dist(a, b)), b
+    return tuple(controls)
 
 
 def paragraph(
@@ -150,6 +177,9 @@ def _transform(item: CanvasItem, dx: float, dy: float, scale: float) -> CanvasIt
             return replace(item, x=x, y=y, width=width * scale, height=height * scale, pen=pen * scale)
         case Text(x=x, y=y, size=size):
             return replace(item, x=dx + x * scale, y=dy + y * scale, size=size * scale)
+        case Illustration(x=x, y=y, size=size):
+            fallback = tuple(_transform(each, dx, dy, scale) for each in item.fallback)
+            return replace(item, x=dx + x * scale, y=dy + y * scale, size=size * scale, fallback=fallback)
         case Stroke(points=points, tip=tip, pen=pen):
             moved = tuple((dx + x * scale, dy + y * scale) for x, y in points)
             return replace(item, points=moved, tip=tip and (dx + tip[0] * scale, dy + tip[1] * scale), pen=pen * scale)

@@ -1,12 +1,13 @@
 """Writes a canvas as DOT with every position pinned, so that every version of Graphviz draws it alike."""
 
 import math
+from collections.abc import Callable, Iterable, Iterator
 
 import graphviz
 
-from .canvas import Canvas, Point, Primitive, Stroke, Text
+from .canvas import Canvas, CanvasItem, Illustration, Point, Primitive, Stroke, Text
 from .palette import PAPER
-from .text_metrics import printable
+from .text_metrics import count_glyphs, printable
 
 # Typefaces with the same widths. Graphviz reads a weight from the end of the list.
 FONT = "Arial,Liberation Sans,Helvetica,sans-serif"
@@ -16,16 +17,20 @@ _POINTS_PER_INCH = 72
 _ARROWHEAD_LENGTH = 10  # The length of Graphviz's arrowhead.
 _GRAPHVIZ_SHAPES = {"circle": "ellipse", "square": "box", "rounded": "box"}
 
+# The attributes of the node that shows an illustration, or None if the format cannot show it.
+IllustrationNode = Callable[[Illustration], dict[str, str] | None]
 
-def to_dot(canvas: Canvas) -> str:
-    return _DotWriter(canvas).source()
+
+def to_dot(canvas: Canvas, illustrate: IllustrationNode | None = None) -> str:
+    """Without `illustrate` the DOT needs no other file: emoji are text, and images give way to their fallbacks."""
+    return _DotWriter(canvas, illustrate).source()
 
 
 class _DotWriter:
     """Graphviz paints each node in turn, followed by the edges that leave it and any nodes that they lead to."""
 
-    def __init__(self, canvas: Canvas) -> None:
-        self.canvas = canvas
+    def __init__(self, canvas: Canvas, illustrate: IllustrationNode | None) -> None:
+        self.canvas, self.illustrate = canvas, illustrate
         self.graph = graphviz.Digraph("picture")
         self.graph.attr(layout="nop2", pad="0", bgcolor=PAPER, splines="line")
         self.graph.attr("node", shape="plaintext", label="", fixedsize="true", margin="0", fontname=FONT)
@@ -37,7 +42,7 @@ class _DotWriter:
         self.node((canvas.width / 2, canvas.height / 2), canvas.width, canvas.height)  # The page.
         linked = {end for item in canvas.items if isinstance(item, Stroke) for end in item.ends or ()}
         anchor = ""
-        for item in canvas.items:
+        for item in self.shown(canvas.items):
             if isinstance(item, Stroke):
                 anchor = anchor or self.node((5, 5), 1, 1)
                 self.stroke(item, item.ends or (anchor, anchor))
@@ -46,11 +51,28 @@ class _DotWriter:
             if isinstance(item, Text):
                 self.text(item)
                 continue
+            if isinstance(item, tuple):
+                picture, attributes = item
+                self.node((picture.x, picture.y), picture.size, picture.size, **attributes)
+                continue
             if item.id in linked:
                 self.paint_first([each.id for each in canvas.items if isinstance(each, Primitive) and each.id])
                 linked.clear()
             self.shape(item)
         return str(self.graph.source)
+
+    def shown(
+        self, items: Iterable[CanvasItem]
+    ) -> Iterator[Primitive | Text | Stroke | tuple[Illustration, dict[str, str]]]:
+        for item in items:
+            if not isinstance(item, Illustration):
+                yield item
+            elif self.illustrate and (attributes := self.illustrate(item)):
+                yield item, attributes
+            elif self.illustrate or item.png:
+                yield from self.shown(item.fallback)
+            else:
+                yield Text(item.text, item.x, item.y, 0.84 * item.size / count_glyphs(item.text))
 
     def paint_first(self, ids: list[str]) -> None:
         """Have all these nodes painted before any link between them."""

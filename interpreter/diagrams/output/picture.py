@@ -4,14 +4,16 @@ import html
 import math
 import os
 import re
+import tempfile
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from rulesrun.dsl.file_writing import write_atomically
 
-from .canvas import Canvas
+from .canvas import Canvas, Illustration
 from .dot import BOLD_FONT, FONT, to_dot
+from .illustrations import illustration_id, insert_into_svg, rasterise
 from .render import render
 from .text_metrics import printable
 
@@ -50,7 +52,29 @@ class Picture:
     @cached_property
     def svg(self) -> str:
         """One `svg` element with no prologue, so that it can also stand inside a page of HTML."""
-        return _clean_svg(render(self.dot, "svg").decode(), self.title)
+        placed: list[Illustration] = []
+
+        def place_holder(item: Illustration) -> dict[str, str]:
+            placed.append(item)
+            return {"id": illustration_id(len(placed) - 1), "shape": "box"}
+
+        svg = _clean_svg(render(to_dot(self._canvas, place_holder), "svg").decode(), self.title)
+        return insert_into_svg(svg, placed, self._canvas.height)
+
+    def _render_with_pixels(self, format: str, setting: str) -> bytes:
+        """Graphviz takes images only from files."""
+        with tempfile.TemporaryDirectory() as folder:
+            files: dict[bytes, Path] = {}
+
+            def image_node(item: Illustration) -> dict[str, str] | None:
+                if (png := rasterise(item)) is None:
+                    return None
+                if png not in files:
+                    files[png] = Path(folder, f"{len(files)}.png")
+                    files[png].write_bytes(png)
+                return {"image": files[png].as_posix(), "imagescale": "true"}
+
+            return render(to_dot(self._canvas, image_node), format, (setting,))
 
     def to_bytes(self, format: str) -> bytes:
         """The picture as a file in svg, png, pdf or dot."""
@@ -61,10 +85,10 @@ class Picture:
             case "dot":
                 return self.dot.encode()
             case "pdf":
-                return render(self.dot, "pdf", (_PDF_SIZE,))
+                return self._render_with_pixels("pdf", _PDF_SIZE)
             case "png":
                 dpi = min(_DPI, math.sqrt(_MAX_PIXELS / width / height), _MAX_SIDE / max(width, height))
-                return render(self.dot, "png", (f"dpi={dpi:.2f}",))
+                return self._render_with_pixels("png", f"dpi={dpi:.2f}")
             case _:
                 raise ValueError(f"a picture can be svg, png, pdf or dot, not {format!r}")
 

@@ -1,5 +1,6 @@
 """Measures, wraps and cleans the text of a picture."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
@@ -16,11 +17,22 @@ _LETTER_GROUP_WIDTHS = {
 _LETTER_WIDTHS = {letter: width for letters, width in _LETTER_GROUP_WIDTHS.items() for letter in letters} | {"w": 73}
 
 
+# Unicode's embeddings, overrides and isolates, with which a name could reverse the words around it.
+DIRECTION_CONTROLS = (*range(0x202A, 0x202F), *range(0x2066, 0x206A))
+_STAND_INS = {9: " ", 10: " "} | dict.fromkeys((0xFFFE, 0xFFFF, *DIRECTION_CONTROLS), "�")
+
+
 def printable(text: str) -> str:
-    """The text on one line, without characters that no picture, or no XML file, can hold."""
+    """The text on one line, without what no picture or XML file can hold, and without text-direction overrides."""
     unfit = ("Cc", "Cs", "Zl", "Zp")
-    spaced = text.translate({9: " ", 10: " ", 0xFFFE: "�", 0xFFFF: "�"})
+    spaced = text.translate(_STAND_INS)
     return "".join("�" if unicodedata.category(letter) in unfit else letter for letter in spaced)
+
+
+def count_glyphs(text: str) -> int:
+    """How many emoji some text shows as. Joined ones count once, as do a flag's letters and a skin tone."""
+    separate = re.sub("\u200d.|[\ufe0e\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]", "", text)
+    return max(1, len(re.sub("[\U0001f1e6-\U0001f1ff]{2}", "f", separate)))
 
 
 def text_width(text: str, size: float, bold: bool = False) -> float:

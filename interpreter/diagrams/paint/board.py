@@ -18,6 +18,7 @@ from .visible_position import VisiblePosition
 
 _PITCH_RANGE = (50, 110)  # Below the least, text in a space is not legible, so the page grows instead.
 _MAX_HEIGHT = 780
+HIGHLIGHT = "#ff9d00"
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ def paint_board(
     )
     for space, (spot, style, tag) in enumerate(zip(spots, space_styles, tags, strict=True)):
         items = (
-            paint_landings(spot, style, tag.text, overlay.heat[space])
+            paint_landings(styles, spot, style, tag.text, overlay.heat[space])
             if overlay.heat
             else paint_contents(styles, position, space, spot, style, tag)
         )
@@ -67,6 +68,8 @@ def paint_board(
                 width = min(text_width(item.text, item.size, item.bold) + 7, 1.6 * spot.radius)
                 board.add(Primitive("circle", item.x, item.y, width, item.size * 1.2, style.fills))
             board.add(item)
+    for space in position.highlights:
+        board.add(*paint_highlight(spots[space]))
     pushed_out = {space: space_styles[space].label for space, pieces in position.pieces.items() if is_crowded(pieces)}
     board.add(*paint_captions(styles, router, pushed_out))
     framed = Canvas(board.width + 2 * MARGIN, board.height + 2 * MARGIN)
@@ -104,6 +107,11 @@ def _paint_links(styles: Stylesheet, router: LinkRouter, overlay: Overlay) -> It
 def space_outline(spot: PlacedSpace, style: SpaceStyle) -> Primitive:
     height = 2 * spot.radius * (2 / math.sqrt(3) if spot.outline == "hexagon" else 1)
     return Primitive(spot.outline, spot.x, spot.y, 2 * spot.radius, height, style.fills, OUTLINE, 1.1)
+
+
+def paint_highlight(spot: PlacedSpace) -> list[CanvasItem]:
+    rim = space_outline(spot, SpaceStyle(()))
+    return [replace(rim, line=palette.INK, pen=spot.radius / 4), replace(rim, line=HIGHLIGHT, pen=spot.radius / 6.5)]
 
 
 def _tooltip(styles: Stylesheet, space: int) -> str:

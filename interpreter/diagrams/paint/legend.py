@@ -22,13 +22,13 @@ from ..output.canvas import (
     stack,
 )
 from ..output.palette import MUTED_INK, OUTLINE, text_colour_on
-from .board import space_outline
+from .board import paint_highlight, space_outline
 from .link_routing import route_colours
 from .pieces_and_cards import paint_card, paint_piece
 from .source_quotes import SourceQuoter, reachable_nodes
 from .spaces import format_landings
 from .styles import SpaceStyle, Stylesheet
-from .symbols import paint_symbol
+from .symbols import paint_picture, paint_symbol
 from .visible_position import VisibleCard, VisiblePiece, VisiblePosition
 
 _INDENT = 34
@@ -77,9 +77,11 @@ def paint_heat_scale(hottest: float, max_width: float) -> Canvas:
     return stack([paragraph("Landings in a game", 12.5, max_width, bold=True), scale], 4)
 
 
-def _swatch(style: SpaceStyle, spot: PlacedSpace, plain: bool) -> list[CanvasItem]:
+def _swatch(styles: Stylesheet, style: SpaceStyle, spot: PlacedSpace, plain: bool) -> list[CanvasItem]:
+    picture = "".join(style.pictures[:1])
     style = SpaceStyle((palette.PAPER,), style.symbols) if plain else style
-    glyph = paint_symbol("".join(style.symbols[:1]), 13, 13, 6.5, text_colour_on(style.fills[0]))
+    symbol = paint_symbol("".join(style.symbols[:1]), 13, 13, 6.5, text_colour_on(style.fills[0]))
+    glyph = paint_picture(styles, picture, 13, 13, 18, symbol)
     return [space_outline(PlacedSpace(13, 13, 11.5 if spot.outline == "hexagon" else 12, spot.outline), style), *glyph]
 
 
@@ -102,7 +104,7 @@ def _mark_entries(styles: Stylesheet, layout: BoardLayout, quoter: SourceQuoter,
         is_covered = all(styles.of_space(space).fills != style.fills for space in marked) and not styles.is_colour(mark)
         if style.symbols or not plain:
             yield (
-                _swatch(style, layout.spots[marked[0]], plain or is_covered),
+                _swatch(styles, style, layout.spots[marked[0]], plain or is_covered),
                 name,
                 _notes(styles, mark) + effects + jumps,
             )
@@ -118,7 +120,7 @@ def _mark_entries(styles: Stylesheet, layout: BoardLayout, quoter: SourceQuoter,
             notes = _notes(styles, spaces[0]) * (len(spaces) == 1) + [
                 _describe_rule(rule, quoter, name) for rule in triggered
             ]
-            yield _swatch(styles.of_space(spaces[0]), layout.spots[spaces[0]], plain), name, notes
+            yield _swatch(styles, styles.of_space(spaces[0]), layout.spots[spaces[0]], plain), name, notes
 
 
 def _space_name(rules: ir.Rules, space: int) -> str:
@@ -199,11 +201,13 @@ def _counter_and_card_entries(styles: Stylesheet, position: VisiblePosition) -> 
             f"{', '.join(counters)} on the space",
             [],
         )
+    for caption in dict.fromkeys(position.highlights.values()):
+        yield paint_highlight(PlacedSpace(13, 13, 11, "circle")), caption, []
     lying = {card for each in position.cards.values() for card in each}
     for kind in rules.cards:
         if VisibleCard(kind.name, None) in lying:
             faces = [
-                f"{without_underscores(rules.words[f.word])}{f' ×{f.copies}' * (f.copies > 1)}"
+                f"{styles.face_label(rules.words[f.word], kind.name)}{f' ×{f.copies}' * (f.copies > 1)}"
                 for f in kind.faces
                 if f.copies
             ]
@@ -214,6 +218,10 @@ def _counter_and_card_entries(styles: Stylesheet, position: VisiblePosition) -> 
                 f"facedown {without_underscores(kind.name)}",
                 [about],
             )
+        for face in (rules.words[each.word] for each in kind.faces if each.copies):
+            if styles.picture(face, kind.name) and any(card.kind == kind.name for card in lying):
+                card = VisibleCard(kind.name, face, faceup=True)
+                yield paint_card(styles, card, 13, 13, 24, 24), styles.face_label(face, kind.name), []
         if any(card.kind == kind.name and card.face and not card.faceup for card in lying):
             yield (
                 paint_card(styles, VisibleCard(kind.name, ""), 13, 13, 22, 22),

@@ -7,7 +7,7 @@ from itertools import pairwise
 from ..layout.board_layout import BoardLayout, PlacedSpace
 from ..layout.links import Link
 from ..layout.placement import Placement, Point
-from ..output.canvas import Stroke, polyline
+from ..output.canvas import Stroke, smooth_curve
 from ..output.palette import OUTLINE, ROAD, categorical_colour
 from .styles import Stylesheet
 
@@ -89,11 +89,14 @@ class LinkRouter:
         return {space for point in points for space, _ in self._placement.near(point, 0.55)}
 
     def roads(self) -> Iterator[Stroke]:
+        # Where many roads meet, wide ones would run together.
+        pairs = {frozenset((link.start, link.end)) for link in self.polylines if not link.is_jump}
+        width = 0.2 if len(pairs) > 1.35 * len(self.layout.spots) else 0.42
         for link, points in self.polylines.items():
             if link not in self._arcs and (
                 link.start < link.end or Link(link.end, link.start, link.routes) not in self.polylines
             ):
-                yield Stroke(self._curve(points), ROAD, 0.42 * self.pitch)
+                yield Stroke(self._curve(points), ROAD, width * self.pitch)
 
     def arrow(self, link: Link, colour: str = OUTLINE, dashed: bool = False) -> Stroke:
         start, end = self.layout.spots[link.start], self.layout.spots[link.end]
@@ -115,7 +118,7 @@ class LinkRouter:
 
     def _curve(self, points: list[Point]) -> tuple[Point, ...]:
         is_straight = sum(math.dist(a, b) for a, b in pairwise(points)) < math.dist(points[0], points[-1]) + 1e-6
-        return polyline(
+        return smooth_curve(
             [(x * self.pitch, y * self.pitch) for x, y in ([points[0], points[-1]] if is_straight else points)]
         )
 

@@ -6,16 +6,20 @@ from itertools import groupby
 from ...english import format_count, without_underscores
 from ..output.canvas import Canvas, Primitive, Text, disc, flow, paragraph, stack
 from ..output.palette import BORDER, INK, MUTED_INK, PANEL
+from ..output.text_metrics import count_glyphs
 from .pieces_and_cards import paint_card
+from .puzzles import paint_puzzle
 from .styles import Stylesheet
+from .symbols import paint_picture, paint_symbol
 from .visible_position import Holding, VisibleCard
 
 _PADDING = 10
 _CARD_SIZE = (46, 56)
+_ENDING_HEIGHT = 64
 
 
 def paint_holdings(styles: Stylesheet, holdings: Sequence[Holding], max_width: float) -> Canvas:
-    held = [each for each in holdings if each.notes or each.piles]
+    held = [each for each in holdings if each.notes or each.piles or each.puzzles]
     across = len(held) if len(held) <= 4 else 3
     width = min(340, (max_width + _PADDING) / max(1, across) - _PADDING)
     insides = [_paint_holding(styles, each, width - 2 * _PADDING) for each in held]
@@ -41,12 +45,29 @@ def paint_card_inventory(styles: Stylesheet, holdings: Sequence[Holding], max_wi
     return stack((_paint_pile(styles, "in the box", cards, max_width) for cards in kinds.values() if cards), 10)
 
 
+def paint_ending(styles: Stylesheet, max_width: float) -> Canvas:
+    """The author's picture and words for a game that has been won."""
+    whole = Canvas()
+    if ending := styles.rules.drawing.ending:
+        glyphs = 1 if ending.picture in styles.images else count_glyphs(ending.picture)
+        side = _ENDING_HEIGHT * min(glyphs, 4) if ending.picture else 0
+        star = paint_symbol("star", side / 2, _ENDING_HEIGHT / 2, 0.35 * _ENDING_HEIGHT, MUTED_INK) if side else []
+        picture = paint_picture(styles, ending.picture, side / 2, _ENDING_HEIGHT / 2, side, star)
+        words = paragraph(ending.words, 15, max_width - side - _PADDING, bold=True, max_lines=6)
+        whole.put(Canvas(side, _ENDING_HEIGHT if side else 0, picture), 0, 0)
+        whole.put(words, side and side + _PADDING, max(0, (whole.height - words.height) / 2))
+    return whole
+
+
 def _paint_holding(styles: Stylesheet, holding: Holding, max_width: float) -> Canvas:
     heading = Canvas(items=[disc(6, 8, 6, styles.seat_colour(holding.seat), INK, 0.8)] if holding.seat else [])
     name = styles.seat_name(holding.seat) if holding.seat else "on the table"
     heading.put(paragraph(name, 12.5, max_width - 18, bold=True, max_lines=1), 18 if holding.seat else 0, 0)
     notes = stack((paragraph(note, 11.5, max_width, max_lines=6) for note in holding.notes), 1)
-    return stack([heading, notes, *(_paint_pile(styles, name, cards, max_width) for name, cards in holding.piles)], 5)
+    puzzles = flow((paint_puzzle(styles, each, holding.seat) for each in holding.puzzles), max_width, 8)
+    return stack(
+        [heading, notes, puzzles, *(_paint_pile(styles, name, cards, max_width) for name, cards in holding.piles)], 5
+    )
 
 
 def _paint_pile(styles: Stylesheet, name: str, cards: Sequence[VisibleCard], max_width: float) -> Canvas:

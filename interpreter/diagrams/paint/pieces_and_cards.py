@@ -9,7 +9,7 @@ from ..output.canvas import CanvasItem, Primitive, PrimitiveKind, Text, disc
 from ..output.palette import INK, OUTLINE, PAPER, blend_colours, categorical_colour, text_colour_on
 from ..output.text_metrics import fit_font_size, truncate, wrap
 from .styles import Stylesheet
-from .symbols import paint_symbol
+from .symbols import paint_picture, paint_symbol
 from .visible_position import VisibleCard, VisiblePiece
 
 _CARD_BACKS = ("#8fae8b", "#9db2cf", "#cfae8f")
@@ -31,7 +31,8 @@ def piece_colour(styles: Stylesheet, token: VisiblePiece) -> str:
 def piece_initials(styles: Stylesheet, token: VisiblePiece) -> str:
     """The shortest letters that tell a piece from the others: `Dc` and `Dp` for Doc and Dopey."""
     if token.name:
-        return styles.hint("label", token.name) or _abbreviate(token.name, _piece_names(styles, token.kind))
+        label = styles.hint("label", f"{token.name} {token.kind}") or styles.hint("label", token.name)
+        return label or _abbreviate(token.name, _piece_names(styles, token.kind))
     if token.seat:
         # Colour alone must not be all that tells whose it is.
         return _abbreviate(styles.seats[token.seat - 1], styles.seats).capitalize() if styles.seats else str(token.seat)
@@ -63,14 +64,23 @@ def paint_piece(
     body = Primitive(form, x, y, 2 * r, 2 * r * tall, (colour,), INK, min(1.4, r / 9))
     halo = Primitive(form, x, y, 2.2 * r, 2.2 * r * tall, (PAPER,))
     tag = _paint_tag(token.tag, x, y + 0.85 * r, r) if token.tag else []
-    if glyph and count == 1:
-        return [halo, body, *paint_symbol(glyph, x, y, 0.58 * r, text_colour_on(colour)), *tag]
     letters = Text(text, x, y, fit_font_size(text, 1.2 * r, 1.75 * r, bold=True), text_colour_on(colour), True)
-    return [halo, body, *([letters] if text else []), *tag]
+    sign: list[CanvasItem] = [letters] if text else []
+    if glyph and count == 1:
+        sign = paint_symbol(glyph, x, y, 0.58 * r, text_colour_on(colour))
+    if picture := styles.piece_picture(token.kind, token.name, token.seat):
+        # Letters are still needed where the picture does not tell whose piece it is, or how many there are.
+        rivals = (styles.piece_picture(token.kind, token.name, other) for other in range(1, styles.rules.players + 1))
+        is_shared = token.seat > 0 and sum(each == picture for each in rivals) > 1
+        owner = piece_initials(styles, VisiblePiece(token.seat, token.kind)) * is_shared
+        if note := " ".join(filter(None, (owner + f"×{count}" * (count > 1), token.tag))):
+            tag = _paint_tag(note, x + 0.7 * r * (len(note) < 3), y + 0.6 * r, r)
+        sign = paint_picture(styles, picture, x, y, 1.55 * r, sign)
+    return [halo, body, *sign, *tag]
 
 
 def _paint_tag(text: str, x: float, y: float, r: float) -> list[CanvasItem]:
-    size = max(0.4 * r, fit_font_size(text, 0.6 * r, 1.8 * r, bold=True))
+    size = max(0.4 * r, fit_font_size(text, 0.7 * r, 1.8 * r, bold=True))
     plate = Primitive("rounded", x, y, min(2.1 * r, size * (0.6 * len(text) + 0.8)), 1.3 * size, (PAPER,), INK, 0.8)
     return [plate, Text(truncate(text, size, 1.9 * r, True), x, y, size, INK, True)]
 
@@ -108,13 +118,36 @@ def paint_card(
     back = styles.colour(seen.kind) or _CARD_BACKS[kind % len(_CARD_BACKS)]
     if seen.face is None:
         pattern = Primitive("diamond", x, y, width * 0.4, width * 0.4, (blend_colours(back, PAPER, 0.4),))
-        return [Primitive("rounded", x, y, width, height, (back,), blend_colours(back, INK, 0.45)), pattern]
+        motif = paint_picture(styles, styles.picture(seen.kind), x, y, 0.5 * width, [pattern])
+        return [Primitive("rounded", x, y, width, height, (back,), blend_colours(back, INK, 0.45)), *motif]
     fill = next(filter(None, map(styles.colour, seen.face.split())), PAPER)
+    picture = styles.face_picture(seen.face, seen.kind)
+    fill = blend_colours(fill, PAPER, 0.55) if picture else fill
     face = Primitive("rounded", x, y, width, height, (fill,), OUTLINE if seen.faceup else back, 1 if seen.faceup else 3)
     y += 0.3 * height * low
-    if glyph := styles.hint("symbol", seen.face):
-        return [face, *paint_symbol(glyph, x, y, width / (8 if low else 4), text_colour_on(fill))]
-    text, max_width = without_underscores(styles.label(seen.face)), width - 6
+    text, ink = without_underscores(styles.face_label(seen.face, seen.kind)), text_colour_on(fill)
+    glyph = styles.hint("symbol", seen.face)
+    sign = (
+        paint_symbol(glyph, x, y, width / (8 if low else 4), ink)
+        if glyph
+        else _paint_words(text, x, y, width, ink, low)
+    )
+    if picture and picture != styles.picture(seen.face, seen.kind) and not low:
+        # The picture is that of a suit, say, so the face needs its other words too.
+        rest = " ".join(word for word in seen.face.split() if styles.picture(word, seen.kind) != picture)
+        words = _paint_words(without_underscores(rest), x, y - 0.28 * height, 0.8 * width, ink, low)
+        suit = _paint_words(seen.face.replace(rest, "").strip(), x, y + 0.2 * height, width, ink, low)
+        return [face, *words, *paint_picture(styles, picture, x, y + 0.2 * height, 0.55 * width, suit)]
+    if picture and height > width:
+        size = max(6, fit_font_size(text, 9, width - 4))
+        name = Text(truncate(text, size, width - 3), x, y + 0.36 * height, size, ink)
+        symbol = sign if glyph else []
+        return [face, name, *paint_picture(styles, picture, x, y - 0.1 * height, 0.76 * width, symbol)]
+    return [face, *paint_picture(styles, picture, x, y, width * (0.38 if low else 0.76), sign)]
+
+
+def _paint_words(text: str, x: float, y: float, width: float, ink: str, low: bool) -> list[CanvasItem]:
+    max_width = width - 6
     size = max(
         7,
         min(
@@ -127,10 +160,4 @@ def paint_card(
         if " " in text
         else [truncate(text, size, max_width + 0.1, True)]
     )
-    return [
-        face,
-        *(
-            Text(line, x, y + (n - (len(lines) - 1) / 2) * size * 1.1, size, text_colour_on(fill), True)
-            for n, line in enumerate(lines)
-        ),
-    ]
+    return [Text(line, x, y + (n - (len(lines) - 1) / 2) * size * 1.1, size, ink, True) for n, line in enumerate(lines)]

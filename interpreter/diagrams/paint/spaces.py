@@ -1,15 +1,16 @@
 """Paints the inside of a space: its number, symbol and label, and the pieces, cards and counters on it."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from ..layout.board_layout import PlacedSpace
-from ..output.canvas import CanvasItem, Text, disc
+from ..output.canvas import CanvasItem, Primitive, Text, disc
 from ..output.palette import INK, OUTLINE, PAPER, text_colour_on
-from ..output.text_metrics import fit_font_size, truncate
+from ..output.text_metrics import fit_font_size, text_width, truncate
 from .pieces_and_cards import paint_card, paint_pieces
 from .styles import SpaceStyle, Stylesheet
-from .symbols import paint_symbol
+from .symbols import paint_picture, paint_symbol
 from .visible_position import VisibleCard, VisiblePiece, VisiblePosition
 
 _LARGE_RADIUS = 34  # The radius, in points, from which a space holds pieces and two lines of text.
@@ -33,10 +34,11 @@ def paint_contents(
         ink = INK
     if cards:
         yield from _paint_with_cards(styles, spot, cards, pieces, counts)
-    elif pieces or counts:
+    elif pieces or (counts and not style.symbols):
         yield from _paint_with_pieces(styles, spot, style, tag, ink, pieces, counts)
     else:
-        yield from _paint_empty(spot, style, tag, ink)
+        yield from _paint_empty(styles, spot, style, tag, ink)
+        yield from _paint_corner_counts(spot, counts)
 
 
 def is_crowded(pieces: Sequence[VisiblePiece]) -> bool:
@@ -52,14 +54,25 @@ def _label_width(spot: PlacedSpace) -> float:
     return spot.radius * (1.8 if spot.outline == "square" else 1.45)
 
 
-def _paint_empty(spot: PlacedSpace, style: SpaceStyle, tag: SpaceNumber, ink: str) -> Iterator[CanvasItem]:
+def _paint_empty(
+    styles: Stylesheet, spot: PlacedSpace, style: SpaceStyle, tag: SpaceNumber, ink: str
+) -> Iterator[CanvasItem]:
     x, y, r = spot.x, spot.y, spot.radius
-    if style.symbols:
+    if any(style.pictures):
+        # A picture speaks for itself, and needs a pale ground: a red apple would be lost on a red space.
+        low = 0.16 * r * bool(tag.text)
+        size = r * (0.62 if tag.text else 0.74)
+        yield disc(x, y + low, size, PAPER)
+        yield from _paint_symbols(styles, style, x, y + low, 0.6 * size, INK)
+        yield from _fit_text(tag.text, x, y - 0.7 * r, _small_font_size(spot), r, ink, tag.is_number)
+    elif style.symbols:
         yield from _fit_text(
             tag.text, x, y - 0.6 * r, _small_font_size(spot) + 1.5 * tag.is_number, r, ink, tag.is_number
         )
         size = r * (0.28 if tag.text and style.label else 0.36 if tag.text or style.label else 0.5)
-        yield from _paint_symbols(style, x, y + r * (0.16 * bool(tag.text) - 0.2 * bool(style.label)), size, ink)
+        yield from _paint_symbols(
+            styles, style, x, y + r * (0.16 * bool(tag.text) - 0.2 * bool(style.label)), size, ink
+        )
         yield from _fit_text(style.label, x, y + 0.5 * r, _small_font_size(spot), _label_width(spot), ink)
     else:
         size = (0.62 if tag.is_number else 0.42) * r
@@ -79,9 +92,17 @@ def _paint_with_cards(
     if pieces:
         is_known = any(card.face for card in cards)
         yield from paint_pieces(styles, pieces, x, y - 0.22 * r * is_known, r * (0.48 if is_known else 0.6))
+    yield from _paint_corner_counts(spot, counts)
+
+
+def _paint_corner_counts(spot: PlacedSpace, counts: str) -> Iterator[CanvasItem]:
+    """On a plate as wide as they need, clear of the middle of the space."""
     if counts:
-        yield disc(x + 0.6 * r, y - 0.6 * r, 0.3 * r, PAPER, OUTLINE)
-        yield from _fit_text(counts, x + 0.6 * r, y - 0.6 * r, _small_font_size(spot), 0.55 * r, INK, bold=True)
+        r, size = spot.radius, _small_font_size(spot)
+        width = min(1.9 * r, max(0.6 * r, text_width(counts, size, bold=True) + 6))
+        x, y = spot.x + 0.95 * r - width / 2, spot.y - 0.7 * r
+        yield Primitive("rounded", x, y, width, max(0.5 * r, 1.3 * size), (PAPER,), OUTLINE)
+        yield from _fit_text(counts, x, y, size, width - 4, INK, bold=True)
 
 
 def _paint_with_pieces(
@@ -100,6 +121,8 @@ def _paint_with_pieces(
         above = below = ""
     elif r < _LARGE_RADIUS and above:
         below = ""
+    if any(style.pictures):
+        above, below = above * tag.is_number, ""
     below = counts if pieces and counts else below
     room = r * (0.5 if above and below else 0.62 if above or below else 0.76 if len(set(pieces)) < 2 else 0.94)
     middle = y + 0.22 * r * (bool(above) - bool(below))
@@ -108,16 +131,22 @@ def _paint_with_pieces(
     else:
         yield disc(x, middle, room * 0.9, PAPER, OUTLINE)
         yield from _fit_text(counts, x, middle, 1.1 * room, 1.6 * room, INK, bold=True)
+    if style.symbols and not is_crowded(pieces):
+        corner = (x - 0.7 * r, y - 0.62 * r)
+        yield disc(*corner, 0.3 * r, PAPER, OUTLINE, 0.8)
+        yield from _paint_symbols(styles, style, *corner, 0.17 * r, INK)
     yield from _fit_text(above, x, y - 0.7 * r, _small_font_size(spot), r, ink, tag.is_number)
     yield from _fit_text(below, x, y + 0.64 * r, _small_font_size(spot), _label_width(spot) * 0.85, ink)
 
 
-def paint_landings(spot: PlacedSpace, style: SpaceStyle, tag: str, landings: float) -> Iterator[CanvasItem]:
+def paint_landings(
+    styles: Stylesheet, spot: PlacedSpace, style: SpaceStyle, tag: str, landings: float
+) -> Iterator[CanvasItem]:
     x, y, r = spot.x, spot.y, spot.radius
     ink = text_colour_on(style.fills[0])
     yield from _fit_text(tag, x, y - 0.58 * r, min(12, max(8, 0.32 * r)), r, ink)
     yield from _fit_text(format_landings(landings), x, y, min(20, 0.5 * r), 1.6 * r, ink, bold=True)
-    yield from _paint_symbols(style, x, y + 0.58 * r, 0.2 * r, ink)
+    yield from _paint_symbols(styles, style, x, y + 0.58 * r, 0.2 * r, ink)
 
 
 def format_landings(landings: float) -> str:
@@ -135,8 +164,11 @@ def _fit_text(
         yield Text(truncate(text, size, room + 0.1, bold), x, y, size, colour, bold)
 
 
-def _paint_symbols(style: SpaceStyle, x: float, y: float, r: float, colour: str) -> Iterator[CanvasItem]:
+def _paint_symbols(
+    styles: Stylesheet, style: SpaceStyle, x: float, y: float, r: float, colour: str
+) -> Iterator[CanvasItem]:
     shown = style.symbols[:3]
     r *= (1, 1, 0.8, 0.6)[len(shown)]
-    for place, name in enumerate(shown):
-        yield from paint_symbol(name, x + (place - (len(shown) - 1) / 2) * 2.3 * r, y, r, colour)
+    for place, (name, picture) in enumerate(zip_longest(shown, style.pictures[:3], fillvalue="")):
+        middle = x + (place - (len(shown) - 1) / 2) * 2.3 * r
+        yield from paint_picture(styles, picture, middle, y, 2.7 * r, paint_symbol(name, middle, y, r, colour))

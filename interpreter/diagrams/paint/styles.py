@@ -1,8 +1,9 @@
 """Decides how each mark, seat, route and space looks, from the drawing hints or else from its name."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, count
 
 from rulesrun.dsl import ir
 from rulesrun.dsl.ir.drawing import COLOURS, SYMBOLS, Aspect
@@ -13,11 +14,15 @@ from ..output.palette import PAPER, PLAIN_SPACE, blend_colours, categorical_colo
 
 @dataclass(frozen=True)
 class SpaceStyle:
-    """The fills, symbols and label of a space, or of a mark by itself. Several fills divide the space."""
+    """The fills, symbols and label of a space, or of a mark by itself. Several fills divide the space.
+
+    `pictures` has one entry for each symbol. Where that is not empty it is shown, and the symbol is its fallback.
+    """
 
     fills: tuple[str, ...]
     symbols: tuple[str, ...] = ()
     label: str = ""
+    pictures: tuple[str, ...] = ()
 
 
 class Stylesheet:
@@ -26,10 +31,11 @@ class Stylesheet:
     def __init__(self, rules: ir.Rules) -> None:
         self.rules = rules
         self._hints = {(hint.aspect, hint.target): hint.value for hint in rules.drawing.hints}
+        self.images = {image.key: image.png for image in rules.drawing.images}
         self.seats = [rules.words[word] for word in rules.colours]
         counts = Counter(mark for space in rules.board.spaces for mark in space.marks)
         self.marks = [rules.words[mark] for mark in dict.fromkeys((*rules.board.marks, *counts)) if mark in counts]
-        common = {rules.words[mark] for mark, count in counts.items() if count > max(6, len(rules.board.spaces) / 2)}
+        common = {rules.words[mark] for mark, times in counts.items() if times > max(6, len(rules.board.spaces) / 2)}
         self._has_seat_marks = any(mark in self.seats for mark in self.marks)
         self._background_marks = [mark for mark in self.marks if mark in common or mark.casefold() == "plain"]
         self.triggers = {rule.name: list(dict.fromkeys(_landing_triggers(rules, rule))) for rule in rules.rules}
@@ -44,7 +50,9 @@ class Stylesheet:
         for index, group in enumerate(groups):
             if not all(self._has_special_mark(each, special) for each in group):
                 chosen = self.hint("symbol", group[0])
-                glyph = next(free, None) or str(group[0])[:2] if chosen is None else chosen
+                name = group[0] if isinstance(group[0], str) else rules.board.spaces[group[0]].name
+                glyph = next(free, None) or _new_initials(name, taken) if chosen is None else chosen
+                taken.add(glyph)
                 self._special |= {
                     each: (glyph, tint(categorical_colour(index))) for each in group if each not in self._special
                 }
@@ -54,6 +62,38 @@ class Stylesheet:
 
     def hint(self, aspect: Aspect, target: int | str) -> str | None:
         return self._hints.get((aspect, target))
+
+    def picture(self, word: str, kind: str = "") -> str:
+        """Emoji, or the key of an image, or nothing. One for that word of this kind comes first."""
+        specific = self.hint("picture", f"{word} {kind}")
+        return (self.hint("picture", word) or "") if specific is None else specific
+
+    def piece_picture(self, kind: str, name: str, seat: int) -> str:
+        colour = self.seats[seat - 1] if seat and self.seats else ""
+        return (
+            self.picture(name, kind)
+            or self.hint("picture", f"{colour} {kind}")
+            or self.picture(kind)
+            or self.picture(colour)
+        )
+
+    def face_picture(self, face: str, kind: str) -> str:
+        """A face such as `hearts 5` has its own picture, or else that of one of its words."""
+        return next(filter(None, (self.picture(word, kind) for word in (face, *face.split()))), "")
+
+    def face_label(self, face: str, kind: str) -> str:
+        specific = self.hint("label", f"{face} {kind}")
+        return self.label(face) if specific is None else specific
+
+    def counter_picture(self, counter: str, seat: int) -> str:
+        colour = self.seats[seat - 1] if seat and self.seats else ""
+        return self.hint("picture", f"{colour} {counter}") or self.picture(counter)
+
+    def outcome_picture(self, dial: str, columns: Sequence[ir.Type], outcome: ir.Outcome) -> str:
+        """The picture on one side of a die, a spinner or a wheel."""
+        values = zip(columns, outcome.values, strict=True)
+        words = (str(value) if column == ir.NUMBER else self.rules.words[value] for column, value in values)
+        return next(filter(None, (self.picture(word, dial) for word in words)), "")
 
     def label(self, name: str) -> str:
         hinted = self.hint("label", name)
@@ -88,12 +128,13 @@ class Stylesheet:
         fills = fills or [self.colour(mark) or self._special[mark][1] for mark in special]
         fills = fills or [colour for mark in marks if (colour := self.colour(mark))]
         glyphs = (self._special[mark][0] if mark in special else self.hint("symbol", mark) for mark in marks)
+        signs = [(glyph or "", self.picture(mark)) for glyph, mark in zip(glyphs, marks, strict=True)]
+        signs = [sign for sign in signs if any(sign)]
         said = special or [
             mark for mark in marks if (self._has_seat_marks and mark in colours) or self.hint("label", mark)
         ]
-        return SpaceStyle(
-            tuple(fills or [PLAIN_SPACE]), tuple(filter(None, glyphs)), " ".join(map(self.label, said)).strip()
-        )
+        symbols, pictures = tuple(glyph for glyph, _ in signs), tuple(picture for _, picture in signs)
+        return SpaceStyle(tuple(fills or [PLAIN_SPACE]), symbols, " ".join(map(self.label, said)).strip(), pictures)
 
     def of_space(self, space: int) -> SpaceStyle:
         style = self.of_marks(self.marks_of(space))
@@ -102,7 +143,19 @@ class Stylesheet:
             glyph = self._special[space][0] if glyph is None else glyph
             colour = colour or (self._special[space][1] if style.fills == (PLAIN_SPACE,) else None)
         symbols = style.symbols if glyph is None else (glyph,) * bool(glyph)
-        return SpaceStyle((colour,) if colour else style.fills, symbols, style.label if label is None else label)
+        pictures = style.pictures if glyph is None else ("",) * len(symbols)
+        if (picture := self.hint("picture", space)) is not None:
+            symbols = (symbols[:1] or ("",)) if picture else symbols
+            pictures = (picture,) * len(symbols)
+        fills = (colour,) if colour else style.fills
+        return SpaceStyle(fills, symbols, style.label if label is None else label, pictures)
+
+
+def _new_initials(name: str, taken: set[str]) -> str:
+    """Two or three characters for a name, which no other symbol has."""
+    first, rest = name[0].upper(), [letter for letter in name[1:] if letter.isalnum()]
+    candidates = chain((first + letter for letter in rest), (f"{first}{number}" for number in count(1)))
+    return next(candidate for candidate in candidates if candidate not in taken)
 
 
 def _landing_triggers(rules: ir.Rules, rule: ir.Rule) -> Iterator[int | str]:

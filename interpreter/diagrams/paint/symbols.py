@@ -1,9 +1,21 @@
-"""The symbols that tell marks apart without colour. They are shapes, so they need no font."""
+"""The symbols that tell marks apart without colour, which are shapes and need no font; and the author's pictures."""
 
 import math
+from collections.abc import Iterable
 
-from ..output.canvas import CanvasItem, Primitive, Stroke, Text, disc, polyline
+from ..output.canvas import CanvasItem, Illustration, Primitive, Stroke, Text, disc, polyline
 from ..output.text_metrics import fit_font_size
+from .styles import Stylesheet
+
+
+def paint_picture(
+    styles: Stylesheet, picture: str, x: float, y: float, size: float, fallback: Iterable[CanvasItem]
+) -> list[CanvasItem]:
+    """An author's picture in a square, or with none, the fallback."""
+    if not picture:
+        return list(fallback)
+    png = styles.images.get(picture, "")
+    return [Illustration("" if png else picture, png, x, y, size, tuple(fallback))]
 
 
 def paint_symbol(name: str, x: float, y: float, r: float, colour: str) -> list[CanvasItem]:

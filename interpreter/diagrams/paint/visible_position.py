@@ -27,20 +27,35 @@ class VisibleCard:
 
 
 @dataclass(frozen=True)
+class VisiblePuzzle:
+    """A counter that is drawn as a puzzle, with `found` of its pieces turned over."""
+
+    counter: str
+    pieces: int
+    found: int
+
+
+@dataclass(frozen=True)
 class Holding:
     """What a seat, or the table (seat 0), has off the board: lines of text, and piles by name."""
 
     seat: int
     notes: Sequence[str] = ()
     piles: Sequence[tuple[str, Sequence[VisibleCard]]] = ()
+    puzzles: Sequence[VisiblePuzzle] = ()
 
 
 @dataclass(frozen=True)
 class VisiblePosition:
-    """Pieces, cards and counters by space. `wheels` has the index of the picture that each wheel shows."""
+    """Pieces, cards and counters by space. `wheels` has the index of the picture that each wheel shows.
+
+    `highlights` has a caption for each marked space. `is_won` says that the game is over, and has a winner.
+    """
 
     pieces: Mapping[int, Sequence[VisiblePiece]] = field(default_factory=dict)
     cards: Mapping[int, Sequence[VisibleCard]] = field(default_factory=dict)
     counts: Mapping[int, Sequence[str]] = field(default_factory=dict)
     holdings: Sequence[Holding] = ()
     wheels: Mapping[str, int] = field(default_factory=dict)
+    highlights: Mapping[int, str] = field(default_factory=dict)
+    is_won: bool = False

@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate
+from typing import NamedTuple
 
 from rulesrun.dsl import ir
 
@@ -20,18 +21,26 @@ from ..output.canvas import (
     flow,
     paragraph,
     polyline,
+    smooth_curve,
     stack,
 )
 from ..output.palette import CHANGED, INK, MUTED_INK, OUTLINE, PAPER, categorical_colour, text_colour_on, tint
 from ..output.text_metrics import fit_font_size, text_width, truncate, wrap
 from .styles import Stylesheet
+from .symbols import paint_picture
 
 _MAX_SECTORS = 48
 _MAX_FACES = 120
 _MAX_IN_A_CYCLE = 16
 _PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}  # Places in a square of 3 by 3.
 
-OutcomeLabel = tuple[str, str]  # What an outcome says, and its colour.
+
+class OutcomeLabel(NamedTuple):
+    """What an outcome says, its colour, and its picture if it has one."""
+
+    text: str
+    colour: str
+    picture: str
 
 
 def paint_wheels(
@@ -39,7 +48,7 @@ def paint_wheels(
 ) -> Iterator[Canvas]:
     """A canvas for each die, spinner and wheel. `showing` has the index of the picture that each wheel is on."""
     for spinner in styles.rules.spinners:
-        sides = [_outcome_label(styles, spinner.columns, outcome) for outcome in spinner.outcomes]
+        sides = [_outcome_label(styles, spinner.name, spinner.columns, outcome) for outcome in spinner.outcomes]
         total = sum(outcome.weight for outcome in spinner.outcomes)
         shares = [Fraction(outcome.weight, total) for outcome in spinner.outcomes]
         is_even = len(set(shares)) == 1
@@ -50,31 +59,31 @@ def paint_wheels(
         )
         is_round = spinner.shape == "spinner" and len(sides) <= _MAX_SECTORS
         body = (
-            _paint_spinner(sides, shares, is_even)
+            _paint_spinner(styles, sides, shares, is_even)
             if is_round
-            else _paint_faces(sides, [*map(_format_chance, shares)], max_width)
+            else _paint_faces(styles, sides, [*map(_format_chance, shares)], max_width)
         )
         yield _add_title(
             without_underscores(spinner.name), f"a {spinner.shape}: {about}", body, spinner.name in changed
         )
     for wheel in styles.rules.wheels:
-        sides = [_outcome_label(styles, wheel.columns, picture) for picture in wheel.pictures]
+        sides = [_outcome_label(styles, wheel.name, wheel.columns, picture) for picture in wheel.pictures]
         now = (showing or {}).get(wheel.name, 0)
-        about = f"a wheel that {'shows' if showing else 'starts on'} {sides[now][0]}"
+        about = f"a wheel that {'shows' if showing else 'starts on'} {sides[now].text}"
         in_a_row = len(sides) > _MAX_IN_A_CYCLE
         body = (
-            _paint_faces(sides, [f"{n + 1} →" for n in range(len(sides))], max_width)
+            _paint_faces(styles, sides, [f"{n + 1} →" for n in range(len(sides))], max_width)
             if in_a_row
-            else _paint_cycle(sides, now)
+            else _paint_cycle(styles, sides, now)
         )
         yield _add_title(without_underscores(wheel.name), about, body, wheel.name in changed)
 
 
-def _outcome_label(styles: Stylesheet, columns: Sequence[ir.Type], outcome: ir.Outcome) -> OutcomeLabel:
+def _outcome_label(styles: Stylesheet, dial: str, columns: Sequence[ir.Type], outcome: ir.Outcome) -> OutcomeLabel:
     values = list(zip(columns, outcome.values, strict=True))
     words = [styles.rules.words[value] for column, value in values if column != ir.NUMBER]
     said = [
-        str(value) if column == ir.NUMBER else without_underscores(styles.rules.words[value])
+        styles.face_label(str(value) if column == ir.NUMBER else styles.rules.words[value], dial)
         for column, value in values
     ]
     colours = [
@@ -86,7 +95,7 @@ def _outcome_label(styles: Stylesheet, columns: Sequence[ir.Type], outcome: ir.O
         for c, v in values
         if c != ir.NUMBER and v in kind.names
     )
-    return " ".join(said), colours[0] if colours else ""
+    return OutcomeLabel(" ".join(said), colours[0] if colours else "", styles.outcome_picture(dial, columns, outcome))
 
 
 def _format_chance(share: Fraction) -> str:
@@ -110,16 +119,14 @@ def _fit_text(text: str, x: float, y: float, size: float, max_width: float, colo
     ]
 
 
-def _paint_faces(sides: list[OutcomeLabel], notes: list[str], max_width: float) -> Canvas:
+def _paint_faces(styles: Stylesheet, sides: list[OutcomeLabel], notes: list[str], max_width: float) -> Canvas:
     faces = []
-    for (text, colour), note in zip(sides[:_MAX_FACES], notes, strict=False):
+    for (text, colour, picture), note in zip(sides[:_MAX_FACES], notes, strict=False):
         face = Canvas(72, 80, [Primitive("rounded", 36, 31, 60, 60, (colour or PAPER,), INK, 1.4)])
-        if all(each.isdigit() and int(each) in _PIPS for each, _ in sides):
-            face.add(*(disc(20 + int(pip) % 3 * 16, 15 + int(pip) // 3 * 16, 5, INK) for pip in _PIPS[int(text)]))
-        else:
-            face.add(
-                *_fit_text(text, 36, 31, 26 if text.lstrip("-").isdigit() else 14, 54, text_colour_on(colour or PAPER))
-            )
+        sign = _fit_text(text, 36, 31, 26 if text.lstrip("-").isdigit() else 14, 54, text_colour_on(colour or PAPER))
+        if all(each.text.isdecimal() and int(each.text) in _PIPS for each in sides):
+            sign = [disc(20 + int(pip) % 3 * 16, 15 + int(pip) // 3 * 16, 5, INK) for pip in _PIPS[int(text)]]
+        face.add(*paint_picture(styles, picture, 36, 31, 46, sign))
         face.add(Text(note, 36, 72, fit_font_size(note, 10.5, 72), MUTED_INK))
         faces.append(face)
     more = f"and {len(sides) - _MAX_FACES:,} more" if len(sides) > _MAX_FACES else ""
@@ -131,15 +138,15 @@ def _polar_point(centre: Point, radius: float, turn: float) -> Point:
     return centre[0] + radius * math.cos(math.tau * turn), centre[1] + radius * math.sin(math.tau * turn)
 
 
-def _paint_spinner(sides: list[OutcomeLabel], shares: list[Fraction], is_even: bool) -> Canvas:
+def _paint_spinner(styles: Stylesheet, sides: list[OutcomeLabel], shares: list[Fraction], is_even: bool) -> Canvas:
     radius = 125 if len(sides) <= 12 else 165
     edges = [0.0, *map(float, accumulate(shares))]
     middles = [edge + float(share) / 2 for edge, share in zip(edges, shares, strict=False)]
-    fills = [colour or tint(categorical_colour(place)) for place, (_, colour) in enumerate(sides)]
+    fills = [colour or tint(categorical_colour(place)) for place, (_, colour, _) in enumerate(sides)]
     fits_inside = min(shares) >= Fraction(1, 10)
     texts = [
         truncate(text, 11.5, 110) + f"  {_format_chance(share)}" * (not is_even)
-        for (text, _), share in zip(sides, shares, strict=True)
+        for (text, _, _), share in zip(sides, shares, strict=True)
     ]
     beside = 0 if fits_inside else max(text_width(text, 11.5) for text in texts) + 26
     rows = max(sum(0.25 < turn < 0.75 for turn in middles), sum(not 0.25 < turn < 0.75 for turn in middles))
@@ -156,10 +163,14 @@ def _paint_spinner(sides: list[OutcomeLabel], shares: list[Fraction], is_even: b
     pie.add(disc(*centre, radius, "", INK, 1.8), disc(*centre, 6, INK))
     if not fits_inside:
         pie.add(*_labels_beside(texts, middles, centre, radius))
+        for side, share, middle in zip(sides, shares, middles, strict=True):
+            size = min(44, 0.74 * math.tau * radius * float(share))
+            pie.add(*paint_picture(styles, side.picture, *_polar_point(centre, 0.84 * radius, middle), size, ()))
         return pie
-    for (text, _), fill, share, middle in zip(sides, fills, shares, middles, strict=True):
+    for (text, _, picture), fill, share, middle in zip(sides, fills, shares, middles, strict=True):
         x, y = _polar_point(centre, 0.66 * radius, middle)
-        pie.add(*_fit_text(text, x, y - 7 * (not is_even), 22 if text.isdigit() else 14, 56, text_colour_on(fill)))
+        words = _fit_text(text, x, y - 7 * (not is_even), 22 if text.isdigit() else 14, 56, text_colour_on(fill))
+        pie.add(*paint_picture(styles, picture, x, y - 10 * (not is_even), 44 if is_even else 34, words))
         if not is_even:
             pie.add(Text(str(share), x, y + 15, 10.5, text_colour_on(fill)))
     return pie
@@ -184,18 +195,23 @@ def _labels_beside(texts: list[str], middles: list[float], centre: Point, radius
             yield Text(text, x + side * text_width(text, 11.5) / 2, y, 11.5)
 
 
-def _paint_cycle(sides: list[OutcomeLabel], now: int) -> Canvas:
+def _paint_cycle(styles: Stylesheet, sides: list[OutcomeLabel], now: int) -> Canvas:
     count, size = len(sides), 28
     radius = max(46, 37.5 / math.sin(math.pi / max(2, count)))
     centre = (radius + size + 2, radius + size + 2)
     cycle = Canvas(2 * centre[0], 2 * centre[1])
     clear = math.asin((size + 2) / 2 / radius) / math.pi
-    for place, (text, colour) in enumerate(sides):
+    for place, (text, colour, picture) in enumerate(sides):
         turn = place / count - 0.25
         start, end = turn + clear, turn + 1 / count - clear
         arc = [_polar_point(centre, radius, start + (end - 1.2 / radius - start) * step / 12) for step in range(13)]
         x, y = _polar_point(centre, radius, turn)
-        cycle.add(Stroke(polyline(arc), MUTED_INK, 1.2, _polar_point(centre, radius, end)))
+        cycle.add(Stroke(smooth_curve(arc), MUTED_INK, 1.2, _polar_point(centre, radius, end)))
         cycle.add(disc(x, y, size, colour or PAPER, INK if place == now else OUTLINE, 3.5 if place == now else 1))
-        cycle.add(*_fit_text(text, x, y, 13, 1.75 * size, text_colour_on(colour or PAPER)))
+        ink = text_colour_on(colour or PAPER)
+        if picture:
+            cycle.add(*paint_picture(styles, picture, x, y - 7, 32, ()))
+            cycle.add(Text(truncate(text, 9, 1.45 * size, True), x, y + 16, 9, ink, True))
+        else:
+            cycle.add(*_fit_text(text, x, y, 13, 1.75 * size, ink))
     return cycle

@@ -57,7 +57,7 @@ def test_colours_symbols_and_the_rules_that_marks_set_off():
     picture = draw(rulesrun.load("snow_white"))
     read = Read(picture.svg)
     assert [read.fills(index) for index in (1, 2, 9)] == [["#dc4a3d"], ["#f7d23e"], ["#3f7fd0"]]
-    assert read.written_on(space_named(picture, "lane.5")) == ["5", "apple"]
+    assert read.written_on(space_named(picture, "lane.5")) == ["🍎", "5"]
     for mark, rule in {"mirror": "magic mirror", "apple": "poison apple", "top": "mountain top"}.items():
         assert f"{mark} Rule {rule}:" in read.words
 

@@ -42,9 +42,10 @@ def test_a_spinners_sectors_are_as_wide_as_their_shares_and_lie_under_their_labe
 
 def test_a_wheel_is_its_pictures_in_a_circle():
     read = Read(draw(rulesrun.load("snow_white"), what="wheels").svg)
-    assert read.texts[-7:] == ["Sneezy", "Happy", "Dopey", "Doc", "Bashful", "Grumpy", "Sleepy"]
+    assert read.texts[-14::2] == list("🤧😄🤪🤓😳😡😴")
+    assert read.texts[-13::2] == ["Sneezy", "Happy", "Dopey", "Doc", "Bashful", "Grumpy", "Sleepy"]
     assert "a spinner: 24 outcomes, each 1/24 (4.17%)" in read.texts
-    places = [read.points(each)[0] for each in read.root.iter(f"{SVG}text")][-7:]
+    places = [read.points(each)[0] for each in read.root.iter(f"{SVG}text")][-13::2]
     steps = [math.dist(places[n - 1], places[n]) for n in range(7)]
     assert max(steps) - min(steps) < 2
 
