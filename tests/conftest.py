@@ -1,4 +1,11 @@
+import os
+
 import pytest
+
+
+def pytest_configure(config):
+    """Keeps the code of generated games out of the real cache, where it would push out the user's own."""
+    os.environ["XDG_CACHE_HOME"] = str(config.rootpath / ".pytest_cache" / "user")
 
 
 @pytest.fixture(autouse=True)

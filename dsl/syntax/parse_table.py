@@ -1,16 +1,11 @@
 """The LALR(1) table that Lark builds from grammar.lark, kept as JSON in the user's cache, since building is slow."""
 
-import contextlib
-import hashlib
 import json
-import os
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import platformdirs
-
-from ..file_writing import write_atomically
+from ..disk_cache import cached
 
 GRAMMAR = Path(__file__).with_name("grammar.lark")
 
@@ -58,34 +53,14 @@ class ParseTable(NamedTuple):
 
 @cache
 def parse_table() -> ParseTable:
-    """The grammar's table. A cache that is missing, damaged or read-only costs only time."""
+    """The grammar's table, from the cache if it is there."""
     grammar = GRAMMAR.read_bytes()
-    key = _digest(grammar + Path(__file__).read_bytes())
-    path = platformdirs.user_cache_path("rulesrun") / f"grammar-{key[:20]}.json"
-    data = _read_cache(path)
-    if data is None:
-        data = json.dumps(_build_table(grammar.decode()), separators=(",", ":")).encode()
-        _write_cache(path, data)
-    actions, productions, *rest = json.loads(data)
+
+    def build() -> bytes:
+        return json.dumps(_build_table(grammar.decode()), separators=(",", ":")).encode()
+
+    actions, productions, *rest = json.loads(cached("grammar", grammar + Path(__file__).read_bytes(), build))
     return ParseTable(actions, [Production(*each) for each in productions], *rest)
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
-
-
-def _read_cache(path: Path) -> bytes | None:
-    try:
-        digest, _, data = path.read_bytes().partition(b"\n")
-    except OSError:
-        return None
-    return data if digest == _digest(data).encode() else None
-
-
-def _write_cache(path: Path, data: bytes) -> None:
-    with contextlib.suppress(OSError):
-        os.makedirs(path.parent, exist_ok=True)
-        write_atomically(path, _digest(data).encode() + b"\n" + data)
 
 
 def _build_table(grammar: str) -> ParseTable:

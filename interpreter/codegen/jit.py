@@ -10,9 +10,12 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+import llvmlite
 import llvmlite.binding as llvm
 import numpy as np
 from numpy.typing import NDArray
+
+from rulesrun.dsl.disk_cache import cached
 
 _LOCK = threading.Lock()  # LLVM's target machines and pass managers are not to be used by two threads at once.
 _SLOW_PDEP = ("bdver4", "znver1", "znver2")  # These have pdep, at hundreds of cycles.
@@ -65,12 +68,13 @@ class CompiledModule:
             machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
                 cpu=target.cpu, features=target.features, opt=2, jit=True
             )
-            context = llvm.create_context()
             head = f'target datalayout = "{machine.target_data}"\ntarget triple = "{machine.triple}"\n'
-            module = llvm.parse_assembly(head + text, context)
-            module.verify()
-            _optimise(module, machine)
-            self._engine = llvm.create_mcjit_compiler(module, machine)
+            # The text stands for the rules and for this version of rulesrun.
+            key = repr((llvmlite.__version__, llvm.llvm_version_info, _PASSES, target, head)) + text
+            code = cached("code", key.encode(), lambda: _compile_to_object(head + text, machine))
+            context = llvm.create_context()
+            self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(head, context), machine)
+            self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
             self._engine.finalize_object()
         weakref.finalize(self, _release, self._engine, context).atexit = False  # A thread may be playing on at exit.
         self._functions: dict[str, Any] = {}
@@ -95,6 +99,13 @@ def _release(engine: Any, context: Any) -> None:
     # The engine owns the module, which must go before its context.
     engine.close()
     context.close()
+
+
+def _compile_to_object(text: str, machine: Any) -> bytes:
+    with llvm.create_context() as context, llvm.parse_assembly(text, context) as module:
+        module.verify()
+        _optimise(module, machine)
+        return bytes(machine.emit_object(module))
 
 
 def _optimise(module: Any, machine: Any) -> None:

@@ -12,11 +12,13 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 import pyspiel
 
 import rulesrun
 from rulesrun.dsl import bundled
+from rulesrun.interpreter.codegen import jit
 from rulesrun.interpreter.codegen.engine import NativeEngine
 from rulesrun.interpreter.codegen.jit import Target
 from rulesrun.interpreter.simulation.jobs import Job
@@ -124,7 +126,8 @@ def compiling(name):
         program = rulesrun.load(name, players).program
         for strategy in [None, *range(len(program.strategies))]:
             began = time.process_time()
-            NativeEngine(program, [strategy] * players)
+            with patch.object(jit, "cached", lambda kind, key, make: make()):
+                NativeEngine(program, [strategy] * players)
             longest = max(longest, time.process_time() - began)
     return longest
 
