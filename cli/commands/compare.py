@@ -9,6 +9,7 @@ import click
 
 from ..output.json_output import echo_json
 from .analysis_options import AnalysisOptions, analysis_options, analysis_progress
+from .brief_warnings import warn_briefly
 from .parameter_types import FILE
 from .shared_options import check_format, csv_option, json_option, players_option, rotate_option, set_option
 
@@ -46,8 +47,9 @@ def command(
     check_format(as_json, as_csv)
     from rulesrun.interpreter.reports import compare
 
+    games = _load_games(files, players, options)
     with analysis_progress() as on_progress:
-        result = compare(*_load_games(files, players, options), rotate=rotate, progress=on_progress, **analysis)
+        result = compare(*games, rotate=rotate, progress=on_progress, **analysis)
     if as_json:
         echo_json(result.to_dict())
         return
@@ -77,4 +79,7 @@ def _load_games(files: Sequence[str], players: int | None, options: dict[str, st
         players = min(set.intersection(*(set(source.player_counts) for source in compared)), default=None)
     own = [declared_options(source, options) for source in sources]
     unknown = {name: value for name, value in options.items() if not any(name in each for each in own)}
-    return [Game(source, players, {**known, **unknown}) for source, known in zip(sources, own, strict=True)]
+    games = [Game(source, players, {**known, **unknown}) for source, known in zip(sources, own, strict=True)]
+    for file, source, game, known in zip(files, sources, games, own, strict=True):
+        warn_briefly(file, source, game.rules, {name: options[name] for name in known})
+    return games

@@ -1,4 +1,4 @@
-"""Loads the game that a command names."""
+"""Loads the game that a command names, and shows its warnings."""
 
 from __future__ import annotations
 
@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import click
+
+from .brief_warnings import warn_briefly
 
 if TYPE_CHECKING:
     from rulesrun.interpreter.runtime.game import Game
@@ -15,7 +17,10 @@ def load_game(file: str, players: int | None, options: Mapping[str, str], trace:
     from rulesrun.dsl.rulefile import RuleFile
     from rulesrun.interpreter.runtime.game import Game
 
-    return Game(RuleFile.open(file), players, options, trace=trace)
+    source = RuleFile.open(file)
+    game = Game(source, players, options, trace=trace)
+    warn_briefly(file, source, game.rules, options)
+    return game
 
 
 def check_seat(game: Game, seat: int | None) -> None:

@@ -63,7 +63,8 @@ def find_warnings_in_use(rules: ir.Rules, rules_for: Callable[[int], ir.Rules], 
         with suppress(RulesError):
             reports.append(_examine(rules_for(count), source, size <= _QUICK_BOARD_WORK))
     files = list(rulebook.sources)
-    found = dict.fromkeys(_merge(reports, rules.players, say_players=False))
+    hints = {each.at for each in rules.drawing.unused}  # They change nothing in play, and `draw` shows them in full.
+    found = dict.fromkeys(each for each in _merge(reports, rules.players, say_players=False) if each.at not in hints)
     return sorted(found, key=lambda each: (files.index(each.at.file), each.at[1:]))
 
 
