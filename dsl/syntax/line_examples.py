@@ -71,6 +71,8 @@ SCRIPT = {
     "if": ["if pips is 6:", "if there is a pawn on the space:"],
     "repeat": ["repeat 3 times:", "repeat:"],
     "for": ["for each pawn of yours:"],
+    "quietly": ["quietly:"],
+    "telling": ['telling "sows", handful, "seeds":'],
     "acting": ["acting as PLAYER:"],
     "choose": ["choose a space from your pawn going forward by 2", "choose one:"],
     "pick": ["pick a tile in your hand at random"],

@@ -20,7 +20,7 @@ from .tree_builder import build_tree
 
 # The block under a faulty line is parsed as if under one of these headings, each with the first words that suggest it.
 _RECOVERY_HEADINGS = {
-    "if yes:": ("if", "otherwise", "repeat", "for", "acting"),
+    "if yes:": ("if", "otherwise", "repeat", "for", "acting", "quietly", "telling"),
     "setup:": ("setup", "turn", "rule", "to", "extend"),
     "board:": ("board", "change"),
     "grid:": ("grid", "hex", "legend"),

@@ -6,7 +6,7 @@ from ..errors import ErrorKind, make_error
 from ..expressions.subexpressions import resolve_value
 from ..scope import Context, Scope
 from ..statements.control_flow import resolve_block
-from ..statements.effects import resolve_text_and_values
+from ..statements.telling import resolve_wording
 from .settings import resolve_example_settings
 
 
@@ -38,5 +38,5 @@ def _resolve_step(line: Syntax, scope: Scope) -> ir.Step:
     if line.kind == "expect":
         return ir.Step(at=line.at, what="expect", rows=((resolve_value(line.child("condition"), scope, ir.TRUTH),),))
     written = [line.child("operands")] if line.kind == "then" else line.children("choices")
-    rows = tuple(resolve_text_and_values(row, scope) for row in written)
+    rows = tuple(resolve_wording(row, scope) for row in written)
     return ir.Step(at=line.at, what="then" if line.kind == "then" else "choices", rows=rows)

@@ -22,9 +22,10 @@ from ..expressions.subexpressions import resolve_value
 from ..names import fold_case, name_key
 from ..noun_phrase import NounPhrase
 from ..scope import Decision, Scope
-from ..syntax_queries import all_children, children_of
+from ..syntax_queries import all_children, children_of, first_of_kind
 from .bindings import BINDING_RESOLVERS, bind_description, resolve_roll_again
-from .effects import EFFECT_RESOLVERS, resolve_text_and_values
+from .effects import EFFECT_RESOLVERS
+from .telling import Line, flatten_blocks, resolve_wording
 
 
 def resolve_block(node: Syntax | None, scope: Scope) -> ir.Script:
@@ -32,24 +33,32 @@ def resolve_block(node: Syntax | None, scope: Scope) -> ir.Script:
 
 
 def _resolve_statements(nodes: list[Syntax], scope: Scope) -> ir.Script:
+    return _resolve_lines(list(flatten_blocks(nodes)), scope)
+
+
+def _resolve_lines(lines: list[Line], scope: Scope) -> ir.Script:
     script: list[ir.Statement] = []
-    for index, node in enumerate(nodes):
+    for index, (node, told) in enumerate(lines):
         try:
             with scope.budget.nested(node.at):
                 if node.kind in ("choose", "pick"):
-                    return (*script, _resolve_choose(node, nodes[index + 1 :], scope))
+                    return (*script, _told(_resolve_choose(node, lines[index + 1 :], scope), told))
                 if node.kind in BINDING_RESOLVERS:
                     statement, scope = BINDING_RESOLVERS[node.kind](node, scope)
-                    script.append(statement)
+                    script.append(_told(statement, told))
                 else:
-                    script += _resolve_statement(node, scope)
+                    script += (_told(each, told) for each in _resolve_statement(node, scope))
         except ResolveError as error:
             scope.diagnostics.report(error)
             scope.diagnostics.failed_scripts.add(scope.script)
             if error.kind in BUDGET_ERRORS:
                 break
-            scope = _recover(node, scope)
+            scope = scope if node.kind == "deed" else _recover(node, scope)
     return tuple(script)
+
+
+def _told(statement: ir.Statement, told: ir.Told) -> ir.Statement:
+    return statement if told == "fully" else statement.model_copy(update={"told": told})
 
 
 def _recover(node: Syntax, scope: Scope) -> Scope:
@@ -86,10 +95,12 @@ def _resolve_statement(node: Syntax, scope: Scope) -> ir.Script:
         case "choose_one":
             return (_resolve_choose_one(node, scope),)
         case "explain":
-            scope.context.sentences[at] = resolve_text_and_values(node, scope)
+            scope.context.sentences[at] = resolve_wording(node, scope)
             return ()
         case "roll_again":
             return resolve_roll_again(node, scope)
+        case "deed":
+            return (ir.Say(at=at, parts=resolve_wording(node, scope), is_deed=True),)
         case "do":
             return _resolve_call(node, scope)
         case "stop" | "end":
@@ -143,10 +154,12 @@ def _resolve_otherwise(node: Syntax, scope: Scope) -> ir.Script | None:
     return resolve_block(clause.child("body"), scope) if clause else None
 
 
-def _resolve_choose(node: Syntax, rest: list[Syntax], scope: Scope) -> ir.Choose:
+def _resolve_choose(node: Syntax, rest: list[Line], scope: Scope) -> ir.Choose:
     inner, at_random = scope, node.kind == "pick"
     operands, referents = [], []
-    for line in [node.child("drawn")] if at_random else node.children("choices"):
+    lines = [node.child("drawn")] if at_random else node.children("choices")
+    asking = resolve_wording(first_of_kind(lines, "asking"), scope)
+    for line in (each for each in lines if each.kind != "asking"):
         with scope.budget.nested(line.at):
             found = _as_candidates(resolve_noun_phrase(NounPhrase.from_syntax(line), inner, nouns_first=True), inner)
         things = found.to_things(scope.symbols)
@@ -156,8 +169,10 @@ def _resolve_choose(node: Syntax, rest: list[Syntax], scope: Scope) -> ir.Choose
     decision = Decision(len(scope.context.decisions), inner, at_random, operands=tuple(referents))
     scope.context.decisions.append(decision)
     otherwise = _resolve_otherwise(node, scope)
-    offer = ir.Offer(at=node.at, operands=tuple(operands), body=_resolve_statements(rest, inner))
-    return ir.Choose(at=node.at, id=decision.id, at_random=at_random, offers=(offer,), otherwise=otherwise)
+    offer = ir.Offer(at=node.at, operands=tuple(operands), body=_resolve_lines(rest, inner))
+    return ir.Choose(
+        at=node.at, id=decision.id, at_random=at_random, offers=(offer,), otherwise=otherwise, asking=asking
+    )
 
 
 def _resolve_choose_one(node: Syntax, scope: Scope) -> ir.Choose:
@@ -172,13 +187,16 @@ def _resolve_choose_one(node: Syntax, scope: Scope) -> ir.Choose:
         seen.add(fold_case(name.text))
     guards = [line.optional("condition") for line in lines]
     tests = [resolve_value(guard, scope, ir.TRUTH) if guard else None for guard in guards]
+    asking = resolve_wording(node.optional("asking"), scope)
     decision = Decision(len(scope.context.decisions), scope, labels=labels)
     scope.context.decisions.append(decision)
     offers = tuple(
         ir.Offer(at=line.at, label=label, condition=test, body=resolve_block(line.child("body"), scope))
         for line, label, test in zip(lines, labels, tests, strict=True)
     )
-    return ir.Choose(at=node.at, id=decision.id, offers=offers, otherwise=_resolve_otherwise(node, scope))
+    return ir.Choose(
+        at=node.at, id=decision.id, offers=offers, otherwise=_resolve_otherwise(node, scope), asking=asking
+    )
 
 
 def _leave_target(node: Syntax, scope: Scope) -> Literal["loop", "script", "turn"]:

@@ -22,6 +22,7 @@ from ..names import fold_case, name_key
 from ..noun_phrase import NounPhrase
 from ..scope import Scope
 from ..syntax_queries import first_of_kind, lone_name, unwrap_chain, words_of
+from .telling import resolve_wording
 
 
 def _for_each_match(
@@ -183,13 +184,7 @@ def _resolve_flip(node: Syntax, scope: Scope) -> ir.Statement:
 
 
 def _resolve_say(node: Syntax, scope: Scope) -> ir.Statement:
-    return ir.Say(at=node.at, parts=resolve_text_and_values(node, scope))
-
-
-def resolve_text_and_values(node: Syntax, scope: Scope) -> tuple[str | ir.Value, ...]:
-    return tuple(
-        each.text if each.kind == "STRING" else resolve_value(each, scope) for each in node.children("sayings")
-    )
+    return ir.Say(at=node.at, parts=resolve_wording(node, scope))
 
 
 def _resolve_turn_order(node: Syntax, scope: Scope) -> ir.Statement:
@@ -211,7 +206,8 @@ def _resolve_scores(node: Syntax, scope: Scope) -> ir.Statement:
 
 
 def _resolve_wins(node: Syntax, scope: Scope) -> ir.Statement:
-    return ir.Finish(at=node.at, winners=_describe_players(node.child("player"), scope).to_things(scope.symbols))
+    winners = _describe_players(node.child("player"), scope).to_things(scope.symbols)
+    return ir.Finish(at=node.at, winners=winners, because=resolve_wording(node.optional("because"), scope))
 
 
 def _resolve_becomes(node: Syntax, scope: Scope) -> ir.Statement:
