@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 
 from rich.text import Text
 
@@ -16,6 +17,8 @@ from rulesrun.interpreter.session.session import HUMAN, Session
 from .spaces import AnnotatedScene, SpaceRenderer
 from .styled_text import CARD_BACK, badge_text, piece_text, plain, style_on
 
+_MAX_SPREAD = 5  # Of a higher stack, only the top card is listed.
+
 Row = list[Text]  # Things that stand side by side, and are not broken at the end of a line.
 
 
@@ -26,7 +29,7 @@ def mat_rows(session: Session, styles: ComponentStyles, scene: TableScene, seat:
         who = " (you)" if mat.seat == seat else "" if name == HUMAN else f" (bot: {name})"
         lead = "▸" if mat.seat == scene.turn else " "
         yield [Text.assemble(lead, badge_text(styles.players[mat.seat - 1]), plain(who, "dim")), *_holdings(mat)]
-    yield _indent(_holdings(scene.mats[0]))
+    yield _indent(_holdings(scene.mats[0], styles.stacks))
     dials = ((styles.dials[name], sides) for name, sides in scene.showing.items())
     yield _indent(Text.assemble(plain(f"{d.name} "), *(badge_text(d.sides[n], "[]") for n in ns)) for d, ns in dials)
 
@@ -36,7 +39,7 @@ def _indent(things: Iterable[Text]) -> Row:
     return [Text.assemble("  ", row[0]), *row[1:]] if row else []
 
 
-def _holdings(mat: Mat) -> Iterator[Text]:
+def _holdings(mat: Mat, stacks: Collection[str] = ()) -> Iterator[Text]:
     if mat.is_out:
         yield Text("out")
     for name, value in mat.notes:
@@ -45,6 +48,10 @@ def _holdings(mat: Mat) -> Iterator[Text]:
         hidden = sum(each.count for each in cards if each.face is None)
         if cards and hidden == sum(each.count for each in cards) > 4:
             cards = [CardStack("", cards[0].kind, None, hidden)]
+        if name in stacks and len(cards) > _MAX_SPREAD:
+            under = sum(each.count for each in cards) - 1
+            yield Text.assemble(plain(f"{name} "), _card_text(replace(cards[-1], count=1)), f" on {under} more")
+            continue
         yield Text.assemble(plain(f"{name} "), Text(" ").join(map(_card_text, cards)) if cards else "–")
     if mat.spare:
         yield Text.assemble(

@@ -40,6 +40,7 @@ class GameDescription:
             "players": styles.players,
             "seats": [game.labels.unnamed_player(seat) for seat in range(game.players)],
             "bots": [None if name == HUMAN else name for name in self.session.seats],
+            "stacks": styles.stacks,
             "dials": styles.dials,
             "board": self._picture and self._board(self._picture),
         }

@@ -78,6 +78,10 @@ class ComponentStyles:
             for form, (kind, store) in enumerate(game.layout.pieces.items())
         }
         self.choices = [node for node in game.layout.nodes if isinstance(node, ir.Choose)]
+        # Piles that lie in order in the middle of the table, of which one looks at the top card.
+        self.stacks = [
+            without_underscores(at.pile.name) for at in game.layout.piles if at.owner is None and at.pile.ordered
+        ]
         self.players = [
             badge(game.labels.player(seat), self.stylesheet.seat_colour(seat + 1)) for seat in range(game.players)
         ]

@@ -10,13 +10,14 @@ from itertools import groupby
 from rulesrun.dsl import ir
 
 from ..english import quantify, without_underscores
-from ..runtime.events import Rolled, TurnStarted, decode_events
+from ..runtime.events import Chose, Rolled, TurnStarted, decode_events
 from ..runtime.game import Game
 from ..runtime.state import State
 from ..runtime.view import Card, View
 from .component_styles import Badge, ComponentStyles, PieceStyle, card_key, piece_key
 
 _MAX_FANNED = 8  # In a larger pile, cards that look alike are one heap.
+_MAX_DICE = 12
 
 
 @dataclass(frozen=True)
@@ -145,14 +146,16 @@ def _add_counters(styles: ComponentStyles, view: View, scene: TableScene) -> Non
 
 
 def _latest_rolls(game: Game, view: View) -> dict[str, list[int]]:
-    """For each die and spinner, the last few sides that it came to in the latest turn that used it."""
-    turns_back = 0
-    found: dict[str, tuple[int, list[int]]] = {}
+    """The dice of the latest throw, which is a run of rolls with no choice between, and where each spinner stopped."""
+    dice = {each.name for each in game.rules.spinners if each.shape == "die"}
+    found: dict[str, list[int]] = {}
+    is_whole = False
     for event in decode_events(game.program, reversed(view.observations[-200:] if game.rules.spinners else ())):
-        turns_back += isinstance(event, TurnStarted)
-        if isinstance(event, Rolled) and found.setdefault(event.spinner, (turns_back, []))[0] == turns_back:
-            found[event.spinner][1].append(side_rolled(game.rules, event))
-    return {name: sides[:6][::-1] for name, (_, sides) in found.items()}
+        if isinstance(event, TurnStarted | Chose):
+            is_whole = not dice.isdisjoint(found)
+        elif isinstance(event, Rolled) and (not is_whole if event.spinner in dice else event.spinner not in found):
+            found.setdefault(event.spinner, []).append(side_rolled(game.rules, event))
+    return {name: sides[:_MAX_DICE][::-1] for name, sides in found.items()}
 
 
 def side_rolled(rules: ir.Rules, roll: Rolled) -> int:

@@ -16,6 +16,7 @@ from .questions import Question, build_question
 from .redacted_story import narrate_redacted
 from .scene import TableScene, build_scene
 from .session import Session
+from .showdown import with_showdown
 
 
 class Viewpoint:
@@ -65,7 +66,7 @@ class Viewpoint:
 
     def scene(self, index: int = -1) -> TableScene:
         state = self.session.states[index]
-        return build_scene(self.styles, state, build_view(state, self.seat))
+        return build_scene(self.styles, state, with_showdown(state, build_view(state, self.seat)))
 
     def animation_steps(self, index: int) -> list[AnimationStep]:
         """What happened on the way to a state from the one before. Setup is not animated."""

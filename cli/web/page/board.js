@@ -5,6 +5,8 @@ import { counter, outline, pawn, piece, polar, tile } from "./figures.js";
 import { animate, pause } from "./pace.js";
 
 const LONGEST_WALK = 20;
+const SMALLEST_PAWN = 14; // The radius in pixels below which a pawn is hard to tell and to tap.
+const SMALLEST_IN_CROWD = 10.5;
 const MOST_SINGLE = 7; // Where more pieces share a space, those that are alike are one heap.
 
 const placed = ({ x, y }, child, attributes = {}) => svg("g", { transform: `translate(${x} ${y})`, ...attributes }, child);
@@ -27,6 +29,7 @@ export class Board {
   redraw() {
     const { cards, counts, pieces } = this.scene;
     this.spots = new Map();
+    this.pixel = 1 / ($("board").getScreenCTM()?.a || 1);
     const still = [];
     const standing = [];
     this.spaces.forEach((space, n) => {
@@ -50,8 +53,12 @@ export class Board {
     const total = here.reduce((sum, each) => sum + each.count, 0);
     const heaps = total > MOST_SINGLE ? here : here.flatMap((each) => Array(each.count).fill({ ...each, count: 1 }));
     const around = heaps.length - (heaps.length > 6);
-    const room = heaps.length > 1 ? space.r * 1.08 : this.sizeOn(space, isOnCard);
-    const r = Math.min(around > 1 ? room / (1 + 1 / Math.sin(Math.PI / around)) : room, this.sizeOn(space, isOnCard));
+    const size = this.sizeOn(space, isOnCard);
+    const spread = around > 1 ? 1 + 1 / Math.sin(Math.PI / around) : 1;
+    const fitting = Math.min(heaps.length > 1 ? (space.r * 1.08) / spread : size, size);
+    // On a small screen, a crowd on a track spills over the edge of its space rather than shrink out of sight.
+    const r = Math.max(fitting, this.links.length ? Math.min(SMALLEST_IN_CROWD * this.pixel, size) : 0);
+    const room = heaps.length > 1 ? Math.max(space.r * 1.08, r * spread * 0.92) : r;
     return heaps.map((heap, n) => {
       const [dx, dy] = polar(n < around ? Math.min(room - r, 2.2 * r, around > 4 ? Infinity : 1.5 * r) : 0, (n + 0.5 * (around === 2 || around === 4)) / around);
       const spot = { x: space.x + dx, y: space.y + dy, r, outline: "circle" };
@@ -66,7 +73,8 @@ export class Board {
 
   sizeOn(space, isOnCard) {
     this.smallest ??= Math.min(...this.spaces.map((each) => each.r));
-    return Math.min(space.r, this.smallest * 1.2) * (isOnCard ? 0.68 : 0.82);
+    const fitting = Math.min(space.r, this.smallest * 1.2) * (isOnCard ? 0.68 : 0.82);
+    return this.links.length && !isOnCard ? Math.max(fitting, Math.min(SMALLEST_PAWN * this.pixel, space.r * 1.4)) : fitting;
   }
 
   /** Where a key of a choice points on the board, if it does. */

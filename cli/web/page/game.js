@@ -129,7 +129,10 @@ export class Game {
 
   async undo() {
     const link = this.isOthersToUndo() ? this.chooser : this.link;
+    const { state } = document.body.dataset;
+    enter("acting");
     const { ticket, undo, fault } = link === this.link ? this.news : await this.fetch(`/${link}/news`);
+    enter(state);
     if (undo?.is_far && !fault && !(await confirmUndo(undo))) return;
     this.want("undo", { ticket }, link);
   }

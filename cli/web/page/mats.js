@@ -21,6 +21,20 @@ export function card({ key, kind, face, count }) {
   );
 }
 
+function pile(name, cards) {
+  const kinds = ["pile", cards.length > 7 && "long", !cards.length && "empty"].filter(Boolean).join(" ");
+  return html("div", { class: kinds, style: { "--name": name.length } }, html("small", {}, name), cards.length ? cards.map(card) : html("span", { class: "card none" }));
+}
+
+/** Only the top card shows, until the pile is spread out or a card under it can be chosen. */
+function stack(name, cards) {
+  const total = cards.reduce((sum, { count }) => sum + count, 0);
+  const onclick = ({ currentTarget }) => (currentTarget.ariaExpanded = element.classList.toggle("spread"));
+  const label = html("button", { class: "quiet", "aria-expanded": "false", title: "Look through the pile", onclick }, `${name} (${total})`);
+  const element = html("div", { class: "pile stack", style: { "--name": name.length + 5 } }, html("small", {}, label), cards.map(card));
+  return element;
+}
+
 function mat(box, { seat, is_out: isOut, notes, piles, spare }, own, isActive, hasWon) {
   const player = box.players[seat - 1];
   if (!player && !notes.length && !piles.length && !spare.length) return null;
@@ -40,9 +54,7 @@ function mat(box, { seat, is_out: isOut, notes, piles, spare }, own, isActive, h
       notes.map(([name, value]) => html("span", { class: "note" }, `${name} `, html("b", {}, value))),
       chips,
     ),
-    piles.map(([name, cards]) =>
-      html("div", { class: cards.length > 7 ? "pile long" : "pile" }, html("small", {}, name), cards.length ? cards.map(card) : html("span", { class: "card none" })),
-    ),
+    piles.map(([name, cards]) => (!player && box.stacks.includes(name) && cards.length > 1 ? stack : pile)(name, cards)),
   );
 }
 
@@ -59,12 +71,16 @@ export function drawMats(box, scene, own, winners) {
 export class Dials {
   constructor(dials) {
     this.dials = dials;
-    this.places = Object.fromEntries(Object.keys(dials).map((name) => [name, html("figure", { class: "dial" })]));
+    this.places = Object.fromEntries(Object.keys(dials).map((name) => [name, html("figure", { class: `dial ${dials[name].shape}` })]));
     $("dials").replaceChildren(...Object.values(this.places));
   }
 
   draw(showing) {
     this.showing = { ...showing };
+    const dice = Object.keys(this.dials).filter((name) => this.dials[name].shape === "die");
+    const isThrown = dice.some((name) => showing[name]);
+    this.namesDice = dice.length > 1;
+    for (const name of dice) this.places[name].hidden = isThrown && !showing[name];
     for (const name of Object.keys(this.dials)) this.redraw(name);
   }
 
@@ -84,16 +100,18 @@ export class Dials {
     const result = !isDie && sides.length > 0 && !isMoving && html("b", { style: inked(sides.at(-1)) }, sides.at(-1).text);
     this.places[name].replaceChildren(
       html("div", { role: "img", "aria-label": label }, moving.map((part) => pictured({}, isDie ? [] : wheel(dial), part))),
-      html("figcaption", {}, !isDie && html("small", {}, dial.name), result),
+      html("figcaption", {}, (!isDie || this.namesDice) && html("small", {}, dial.name), result),
     );
     return moving.at(-1);
   }
 
-  async turn({ kind, dial: name, side }, isSameTurn) {
+  /** `after` is what shows once this step is over, and so says which dice are of the same throw. */
+  async turn({ kind, dial: name, side }, after) {
     const dial = this.dials[name];
     const from = this.angle(name);
-    const earlier = kind === "roll" && isSameTurn ? (this.showing[name] ?? []).slice(-5) : [];
-    this.showing[name] = [...earlier, kind === "roll" ? side : (this.showing[name][0] + 1) % dial.sides.length];
+    const isDie = (each) => this.dials[each].shape === "die";
+    if (isDie(name)) this.draw(Object.fromEntries(Object.keys(this.dials).map((each) => [each, (isDie(each) ? after : this.showing)[each]])));
+    else this.showing[name] = [kind === "roll" ? side : (this.showing[name][0] + 1) % dial.sides.length];
     const part = this.redraw(name, true);
     const to = this.angle(name) + (kind === "roll" ? 720 : this.angle(name) < from ? 360 : 0);
     const [first, last] = dial.shape === "die" ? ["rotate(-400deg) scale(0.3)", "rotate(0) scale(1)"] : [`rotate(${from}deg)`, `rotate(${to}deg)`];

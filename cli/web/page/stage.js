@@ -10,7 +10,6 @@ export class Stage {
     this.box = box;
     this.board = box.board && new Board(box.board, edition);
     this.dials = new Dials(box.dials);
-    this.rolled = new Set();
     document.title = $("title").textContent = box.title;
     document.body.classList.toggle("bare", !box.board);
     if (box.board) $("prompt").after($("things"));
@@ -49,21 +48,15 @@ export class Stage {
 
   async act(frame, seat) {
     const { beats } = frame;
-    for (const [n, beat] of beats.entries()) await this.beat(beat, beats.slice(n + 1));
+    for (const [n, beat] of beats.entries()) await this.beat(beat, beats.slice(n + 1), frame.scene);
     this.show(frame, seat);
   }
 
-  async beat(beat, rest) {
-    if (beat.kind === "turn") {
-      this.rolled.clear();
-      return pause(200);
-    }
+  async beat(beat, rest, after) {
+    if (beat.kind === "turn") return pause(200);
     const reading = Math.min(500 + 18 * beat.text.length, 2200);
     const isOneOfMany = rest[0]?.kind === beat.kind;
-    if (beat.kind === "roll" || beat.kind === "dial") {
-      await this.dials.turn(beat, this.rolled.has(beat.dial));
-      this.rolled.add(beat.dial);
-    }
+    if (beat.kind === "roll" || beat.kind === "dial") await this.dials.turn(beat, after.showing);
     this.say(beat.text);
     if (beat.kind === "move" && this.board) return this.board.move(beat);
     if (beat.kind === "show" && beat.space !== null) {
