@@ -14,8 +14,10 @@ class CheckResult(NamedTuple):
     sources: Mapping[str, str]
 
 
-def check_rule_file(read: Callable[[], RuleFile], players: int | None, options: Mapping[str, str]) -> CheckResult:
-    """Read, check, lower and set up a game, stopping at the first stage that has errors."""
+def check_rule_file(
+    read: Callable[[], RuleFile], players: int | None, options: Mapping[str, str], *, play: bool = False
+) -> CheckResult:
+    """Read, check, lower and set up a game, stopping at the first stage that has errors. Then perhaps `play` it."""
     try:
         source = read()
         diagnostics = source.check(players, options)
@@ -25,6 +27,10 @@ def check_rule_file(read: Callable[[], RuleFile], players: int | None, options: 
 
             # Lowering refuses a game that is too large, and a game is largest with the most players.
             Game(source, players or max(source.player_counts), options).start()
+            if play:
+                from .play_checks import check_by_playing  # It loads numpy and LLVM.
+
+                diagnostics += tuple(check_by_playing(source, players, options, diagnostics))
     except RulesError as fault:
         return CheckResult(fault.diagnostics, fault.sources)
     return CheckResult(diagnostics, source.sources)

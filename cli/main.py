@@ -16,6 +16,7 @@ from rulesrun.dsl.diagnostics import RulesError
 from rulesrun.interpreter.extras import MissingExtra
 
 from .commands.exit_status import INTERRUPTED
+from .output.fault_story import print_last_turns
 from .output.messages import print_diagnostics, sanitize
 
 COMMANDS = (
@@ -49,7 +50,11 @@ class LazyCommandGroup(click.Group):
         try:
             return super().invoke(ctx)
         except RulesError as fault:
+            if story_seen_by := getattr(fault, "story_seen_by", None):  # A fault in play.
+                print_last_turns(story_seen_by(None))  # People may be playing, so it tells only what all have seen.
             print_diagnostics(fault.diagnostics, fault.sources)
+            if replay := getattr(fault, "replay", None):
+                click.echo(sanitize(f"To see that game: {replay}"), err=True)
             ctx.exit(1)
         except MissingExtra as missing:
             raise click.ClickException(str(missing)) from None

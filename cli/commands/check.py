@@ -18,9 +18,12 @@ from .shared_options import json_option, set_option
 @click.argument("files", metavar="FILE...", type=FILE, nargs=-1, required=True)
 @click.option("--players", type=int, metavar="N", help="Only for this many players. [default: every number allowed]")
 @set_option
+@click.option("--no-play", is_flag=True, help="Only read the rules, and play no games.")
 @json_option
-def command(files: tuple[str, ...], players: int | None, options: dict[str, str], as_json: bool) -> None:
+def command(files: tuple[str, ...], players: int | None, options: dict[str, str], no_play: bool, as_json: bool) -> None:
     """Report the errors and warnings in rule files.
+
+    A few hundred quick games are played too, to find faults, stalls and rules that never fire.
 
     The exit status is 1 if there is an error. Warnings alone leave it at 0.
 
@@ -30,7 +33,7 @@ def command(files: tuple[str, ...], players: int | None, options: dict[str, str]
     """
     reported: dict[Diagnostic, None] = {}
     for file in files:
-        diagnostics, sources = check_rule_file(partial(RuleFile.open, file), players, options)
+        diagnostics, sources = check_rule_file(partial(RuleFile.open, file), players, options, play=not no_play)
         # An error in a base is reported once, however many of its variants are checked.
         new = [each for each in diagnostics if each not in reported]
         reported |= dict.fromkeys(new)

@@ -4,17 +4,13 @@ from __future__ import annotations
 
 import math
 import time
-from typing import TYPE_CHECKING
 
 import click
 
 from ..output.json_output import echo_json
-from ..output.messages import sanitize
+from ..output.messages import print_diagnostics, sanitize
 from .loading import check_seat, load_game
 from .shared_options import bots_option, file_argument, json_option, players_option, seed_option, set_option
-
-if TYPE_CHECKING:
-    from rulesrun.interpreter.runtime.state import State
 
 MAX_GAME_NUMBER = 2**62
 _SLOW_NOTICE_SECONDS = 8  # Seconds of computing after which silence would look like a hang.
@@ -53,16 +49,20 @@ def command(
 ) -> None:
     """Play one game between bots, and tell it.
 
-    The bots follow the file's first strategy, or else search.
+    The bots follow the file's first strategy, or else search. A game that cannot end is told until its loop has
+    been shown once.
 
     \b
     Example:
       rulesrun run snow_white --players 3 --seed 7 --seat 2
     """
     from rulesrun.dsl.diagnostics import RulesError
-    from rulesrun.interpreter.bots.seating import default_bot, play_states, seat_bots
+    from rulesrun.interpreter.bots.seating import default_bot
     from rulesrun.interpreter.runtime.command_line import command_line
-    from rulesrun.interpreter.runtime.random_streams import RandomStreams
+    from rulesrun.interpreter.simulation.watched_game import WatchedGame
+
+    from ..output.live_story import LiveStory
+    from ..output.story import outcome_json, print_heading
 
     if trace and (seat or as_json):
         raise click.UsageError("--trace tells everything, as text: leave out --seat and --json")
@@ -75,48 +75,37 @@ def command(
         from rulesrun.interpreter.runtime.tallies import bot_in_seat
 
         bots = tuple(bots[bot_in_seat(place, number, len(bots), rotate)] for place in range(len(bots)))
-    seated = seat_bots(game, bots or [default_bot(game)])
+    watched = WatchedGame(game, bots or [default_bot(game)], seed, number, to_the_end=as_json or save is not None)
     repeat_command = command_line("run", game, bots, "--seed", seed, *(["--game", str(number)] if number > 1 else []))
     if save is not None:
         from ..output.saving import check_can_save_to
 
         check_can_save_to(save)
-    state = game.start()
+    story = LiveStory(watched, seat, trace)
+    if not (as_json or trace):
+        print_heading(game, seat)
     slow_from = time.process_time() + _SLOW_NOTICE_SECONDS
     try:
-        for state in play_states(game, seated, RandomStreams(seed, number)):
-            if time.process_time() > slow_from and bots != ("random",):
+        for settled in watched.play():
+            if not as_json:
+                story.tell_through(settled)
+            if time.process_time() > slow_from and bots != ("random",) and watched.state:
                 slow_from = math.inf
                 advice = "`--bots random` or `--bots search:200` is quicker"
-                click.echo(f"The bots are still playing, at turn {state.turns}; {advice}.", err=True)
-    except RulesError:
-        # What led up to a fault is the best clue to it.
-        if not as_json:
-            _print_game(state, seat, trace, repeat_command)
-        raise
-    if save is not None:
+                click.echo(f"The bots are still playing, at turn {watched.state.turns}; {advice}.", err=True)
+    except RulesError as fault:
+        if as_json:
+            raise
+        story.tell_the_rest()  # What led up to a fault is the best clue to it.
+        click.echo(sanitize(f"To see this game again: {repeat_command}"))
+        print_diagnostics(fault.diagnostics, fault.sources)
+        raise SystemExit(1) from None
+    if save is not None and watched.state:
         from ..output.saving import save_played
 
-        save_played(state, bots or [default_bot(game)], seed, number, save)
-    if as_json:
-        from ..output.story import outcome_json
-
-        echo_json({"seed": seed, "game": number, **outcome_json(state, seat)})
+        save_played(watched.state, bots or [default_bot(game)], seed, number, save)
+    if as_json and watched.state:
+        echo_json({"seed": seed, "game": number, **outcome_json(watched.state, seat)})
     else:
-        _print_game(state, seat, trace, repeat_command)
-
-
-def _print_game(state: State, seat: int | None, traced: bool, repeat_command: str) -> None:
-    from rulesrun.interpreter.narration.story import describe_ending
-    from rulesrun.interpreter.narration.trace import trace_lines
-
-    from ..output.story import print_story
-
-    if traced:
-        for line in trace_lines(state.game.labels, state.omniscient_view().observations):
-            click.echo(sanitize(line))
-        if state.is_over:
-            click.echo("\n" + sanitize(describe_ending(state)))
-    else:
-        print_story(state, seat)
-    click.echo(sanitize(f"To see this game again: {repeat_command}"))
+        story.finish()
+        click.echo(sanitize(f"To see this game again: {repeat_command}"))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
+from ..output.fault_story import print_last_turns
 from ..output.json_output import echo_json
 from ..output.messages import print_diagnostics, sanitize
 from ..output.progress import progress
@@ -91,6 +92,7 @@ def command(
         result, stopped = interrupted.result, True
         click.echo(f"Stopped after {result.games:,} games.", err=True)
     except PlayError as fault:
+        print_last_turns(fault.story)
         print_diagnostics(fault.diagnostics, fault.sources)
         click.echo(sanitize(f"To see that game: {fault.replay}"), err=True)
         raise SystemExit(1) from None

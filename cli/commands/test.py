@@ -6,6 +6,7 @@ import click
 
 from rulesrun.dsl.diagnostics import Diagnostic, RulesError
 
+from ..output.fault_story import print_last_turns
 from ..output.json_output import echo_json
 from ..output.messages import print_diagnostics, sanitize
 from .parameter_types import FILE
@@ -46,6 +47,7 @@ def command(files: tuple[str, ...], as_json: bool) -> None:
             if not as_json:
                 click.echo(sanitize(f"{'FAIL' if each.failures else 'ok  '}  {file}: {each.title}"))
             if each.failures and not as_json:
+                print_last_turns(each.story)
                 print_diagnostics(each.failures, source.sources)
                 for line in describe_position(each.state.omniscient_view()) if each.state else []:
                     click.echo(sanitize(f"    {line}"), err=True)

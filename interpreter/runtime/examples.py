@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 from rulesrun.dsl import ir
 from rulesrun.dsl.diagnostics import Diagnostic, RulesError, Span
 
-from ..core.evaluator import Evaluator
+from ..core.evaluator import Evaluator, FaultError
+from .faults import PlayFault, play_fault
 from .game import Game
 from .random_streams import RandomStreams
 from .rule_sources import RuleSource, TurnLimitedSource
@@ -28,6 +29,7 @@ class ExampleResult:
     at: Span
     failures: tuple[Diagnostic, ...]
     state: State | None
+    story: Sequence[str] = ()  # Up to a fault in play, if that is how it failed.
 
 
 def run_examples(source: RuleSource) -> list[ExampleResult]:
@@ -58,6 +60,8 @@ def _run_example(
             state = _skip_setup_and_shuffles(state, streams)
             state = _run_step(state, step)
         state = _skip_setup_and_shuffles(state, streams)
+    except PlayFault as fault:
+        return ExampleResult(declared.title, declared.at, fault.diagnostics, state, fault.story)
     except RulesError as fault:
         return ExampleResult(declared.title, declared.at, fault.diagnostics, state)
     return ExampleResult(declared.title, declared.at, (), state)
@@ -116,8 +120,10 @@ def _columns_rolled(state: State) -> int:
 def _evaluate(state: State, value: ir.Value) -> int:
     evaluator = Evaluator(state.game.program.fields)
     size, function = len(evaluator.initial), evaluator.function(state.game.lowered.express(value))
-    with state.game.locating_faults():
+    try:
         return function([*state.key, *evaluator.initial[size:]])
+    except FaultError as error:
+        raise play_fault(state.game, error, None, state.full_log()) from None
 
 
 def _explain_failure(state: State, test: ir.Value) -> str:

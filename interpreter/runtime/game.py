@@ -14,6 +14,7 @@ from ..core.evaluator import FaultError
 from ..core.program import action_count
 from ..lowering import lower
 from . import hooks
+from .faults import play_fault
 from .labels import Labels
 from .machine import LoggedEvent, Machine
 from .rule_sources import Options, RuleSource, TurnLimitedSource
@@ -30,7 +31,7 @@ class Game:
         self, source: RuleSource, players: int | None = None, options: Options | None = None, *,
         given: ir.Script = (), trace: bool = False,
     ) -> None:  # fmt: skip
-        self.source, self.explicit_options = source, dict(options or {})
+        self.source, self.explicit_options, self.given = source, dict(options or {}), given
         self.rules = source.rules(players, self.explicit_options)
         with refusing_deep_recursion(source.file, self._texts):
             self.lowered = lower(self.rules, given, trace)
@@ -68,8 +69,10 @@ class Game:
     def start(self) -> State:
         """The state before anything has been decided or left to chance."""
         log: list[LoggedEvent] = []
-        with self.locating_faults():
+        try:
             play = self.machine.start(log)
+        except FaultError as faulted:
+            raise play_fault(self, faulted, [], log) from None
         return State(self, play, Transition(None, None, None, tuple(log)))
 
     def changed(self, players: int | None = None, options: Options | None = None) -> Game:

@@ -12,6 +12,7 @@ from ..core.evaluator import FaultError
 from ..core.expressions import Field, members
 from ..core.program import OVER, Stall, Stop
 from . import hooks
+from .faults import play_fault
 from .machine import LoggedEvent, MachineState, unpack_log
 from .observations import OMNISCIENT, Observation, observe_log
 from .random_streams import RandomStreams
@@ -160,15 +161,20 @@ class State:
             return State(game, stepped[0], Transition(self.last_transition, number, self.seat, stepped[1]))
         try:
             new = game.engine.interpret(old, index, log)
-        except FaultError:
-            with game.locating_faults():
-                raise
+        except FaultError as error:
+            raise play_fault(self.game, error, [*self.history, action], [*self.full_log(), *(log or ())]) from None
         return State(game, new, Transition(self.last_transition, number, self.seat, tuple(log or ())))
 
     def sample_action(self, streams: RandomStreams, strategy: int | None = None) -> int:
         """The action that chance gives here, or that a bot with one of the file's strategies (None: random) takes."""
-        with self.game.locating_faults():
+        try:
             return self.game.engine.sample_action(self.machine_state, streams, strategy)
+        except FaultError as error:
+            raise play_fault(self.game, error, self.history, self.full_log(), strategy) from None
+
+    def full_log(self) -> list[LoggedEvent]:
+        """Every event from the start, with who saw it."""
+        return [event for step in self.last_transition.path() for event in step.log]
 
     def view(self, seat: int | None = None) -> View:
         """All that a seat knows, and nothing else. With no seat, what is known to all."""

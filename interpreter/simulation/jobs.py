@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from threading import Lock
 from typing import Literal, NamedTuple, Protocol, get_args
@@ -12,11 +13,12 @@ from typing import Literal, NamedTuple, Protocol, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from rulesrun.dsl.diagnostics import RulesError
-
+from ..bots.seating import play_states, seat_bots
 from ..runtime.bot_specs import Bots, bot_name
 from ..runtime.command_line import command_line
+from ..runtime.faults import PlayFault
 from ..runtime.game import Game
+from ..runtime.random_streams import RandomStreams
 from ..runtime.tallies import GameFaulted, Tally, TallySpec, bot_in_seat
 from .lineup import chooser_factory, resolve_lineup, strategies_of
 from .reference_runs import ReferenceEngine
@@ -33,7 +35,7 @@ class Batch(NamedTuple):
     seconds: float
 
 
-class PlayError(RulesError):
+class PlayError(PlayFault):
     """The rules failed during play, in the game numbered `game`. The command `replay` retells it."""
 
     game: int
@@ -99,11 +101,26 @@ class Job:
         seated = [bot_name(self.bots[bot_in_seat(seat, number, len(seats), self.rotate)]) for seat in seats]
         return command_line("run", self.game, seated, "--seed", self.seed, "--game", number)
 
+    def replay_fault(self, number: int) -> PlayFault | None:
+        """Play one of these games again move by move, for the story of its fault and the things involved."""
+        seats = range(self.game.players)
+        seated = [self.bots[bot_in_seat(seat, number, len(seats), self.rotate)] for seat in seats]
+        try:
+            for _ in play_states(self.game, seat_bots(self.game, seated), RandomStreams(self.seed, number)):
+                pass
+        except PlayFault as fault:
+            return fault
+        return None
+
     def fault_to_error(self, faulted: GameFaulted) -> PlayError:
         """The error for a fault in play, with its line and the game's number."""
-        fault = faulted.fault
-        told = self.game.error(fault.at, f"{fault.message} (in game {faulted.game} of seed {self.seed})", fault.hint)
-        error = PlayError(told.diagnostics, told.sources)
+        fault, again = faulted.fault, self.replay_fault(faulted.game) if self.strategies is not None else None
+        told = again or self.game.error(fault.at, fault.message, fault.hint)
+        (found,) = told.diagnostics
+        error = PlayError(
+            [replace(found, message=f"{found.message} (in game {faulted.game} of seed {self.seed})")], told.sources
+        )
+        error.played, error.log = self.game, again.log if again else ()
         error.game, error.replay = faulted.game, self.replay_command(faulted.game)
         return error
 

@@ -68,7 +68,7 @@ def test_a_file_cannot_command_the_terminal():
 
 
 def test_check_imports_nothing_heavy():
-    code = "from rulesrun.cli.main import rulesrun; rulesrun(['check', 'pig'], standalone_mode=False)"
+    code = "from rulesrun.cli.main import rulesrun; rulesrun(['check', '--no-play', 'pig'], standalone_mode=False)"
     code += "; import sys; print({'numpy', 'scipy', 'llvmlite', 'matplotlib', 'rich'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "pig: ok\nset()\n"
 

@@ -70,7 +70,7 @@ def _run(block, names):
             )
             Path(name).write_text(text, encoding="utf-8")
             if "faulty" not in block.words:
-                _command(f"rulesrun check {name}", "")
+                _command(f"rulesrun check --no-play {name}", "")
                 if re.search("^example ", text, re.MULTILINE):
                     _command(f"rulesrun test {name}", "")
         case "rules-part":
