@@ -169,7 +169,7 @@ def _resolve_scripts(by_kind: Declarations, rulebook: Rulebook, context: Context
     scripts_by_name = {node.kind: node for node in by_kind["setup"] + by_kind["turn"]}
     scripts_by_name |= {name_key(node.child("name")): node for node in by_kind["rule"] + by_kind["procedure"]}
     resolved_strategies = [
-        resolve_strategy(node, scripts_by_name, node.at.file != rulebook.file, context) for node in by_kind["strategy"]
+        resolve_strategy(node, scripts_by_name, rulebook.file, context) for node in by_kind["strategy"]
     ]
     for node in by_kind["example"]:
         with context.recovering():

@@ -81,6 +81,22 @@ def keep_preferences(strategy: SourceLine, preferences: Container[Span]) -> Sour
     return with_block(strategy, [each for each in advice if each.block])
 
 
+def without_order(rule: SourceLine) -> SourceLine:
+    """A rule's line without its `before OTHER` or `after OTHER`."""
+    plain = rule.plain and [splice_tokens(rule.plain[0], *_order_tokens(rule.plain[0]), []), *rule.plain[1:]]
+    return replace(splice_tokens(rule, *_order_tokens(rule), []), plain=plain)
+
+
+def _order_tokens(rule: SourceLine) -> tuple[int, int]:
+    start = 2 + (rule.tokens[0].word == "replace")
+    return start, start + 2
+
+
+def area_names(board: Declaration) -> set[str]:
+    """The names of the paths, grids and loose spaces that a board declares."""
+    return {key[1] for key, _ in _board_lines(board) if key[0] == "area"}
+
+
 def apply_board_changes(board: Declaration, changes: Sequence[Declaration]) -> SourceLine:
     """The board with the lines of `change board`: what they restate keeps its place, and new spaces precede routes."""
     old, new = _board_lines(board), [line for change in changes for line in _board_lines(change)]

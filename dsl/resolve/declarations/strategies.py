@@ -21,11 +21,12 @@ from ..scope import Context, Decision, Scope
 from ..syntax_queries import first_of_kind, lone_name
 
 
-def resolve_strategy(node: Syntax, scripts: dict[str, Syntax], inherited: bool, context: Context) -> ir.Strategy:
-    """In a strategy `inherited` from a base file, lines that no longer fit a changed script are silently dropped."""
+def resolve_strategy(node: Syntax, scripts: dict[str, Syntax], file: str, context: Context) -> ir.Strategy:
+    """Advice from a base of `file` is silently dropped where it no longer fits a changed script."""
     preferences: list[ir.Preference] = []
     for advice in node.children("advice"):
         name = advice.child("name")
+        inherited = name.at.file != file
         script = scripts.get(name_key(name))
         if script is None:
             if not inherited:
@@ -33,7 +34,7 @@ def resolve_strategy(node: Syntax, scripts: dict[str, Syntax], inherited: bool, 
                 context.diagnostics.report(context.diagnostics.unknown_name(name, "script", scripts, fallback))
             continue
         decisions = [each for each in context.decisions if each.scope.script == name_key(name) and not each.at_random]
-        changed = inherited and any(each.at.file != node.at.file for each in script.walk())
+        changed = inherited and any(each.at.file != name.at.file for each in script.walk())
         for line in advice.children("preferences"):
             try:
                 context.budget.reset_size()

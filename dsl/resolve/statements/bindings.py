@@ -91,7 +91,7 @@ def _bind_outcome(
         local = locals[name_key(name)] = scope.symbols.new_local(name.text, columns[column], name.at)
         if local.type == ir.WORD:
             scope.symbols.possible_words[local.id] = {outcome.values[column] for outcome in outcomes}
-        scope = scope.with_name(name, local)
+        scope = replace(scope.with_name(name, local), settable=scope.settable | {local.id})
     return tuple(locals.values()), scope
 
 

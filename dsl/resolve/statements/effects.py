@@ -47,6 +47,8 @@ def _resolve_change(node: Syntax, scope: Scope) -> ir.Statement:
         if node.kind != "set" and counter.type != ir.NUMBER:
             raise type_error(target.at, counter.type, ir.NUMBER)
         value = resolve_value(amount, inner, counter.type)
+        if isinstance(counter, ir.Local):
+            scope.symbols.possible_words.pop(counter.id, None)  # It is no longer bound to be one of the outcomes.
         return ir.Change(at=node.at, how=operations[node.kind], target=counter, value=value)
 
     if target.kind != "owned" or target.child("owner").kind not in ("every", "bracket") or len(words_of(target)) > 1:
