@@ -116,3 +116,31 @@ def test_a_dumb_ascii_terminal_gets_a_plain_board(sit):
     frame = until(sit("snow_white", TERM="dumb", PYTHONIOENCODING="ascii"))
     assert frame.isascii()
     assert not set(frame) & set("\x1b?")
+
+
+def test_enter_pressed_twice_does_not_show_the_next_hand(sit):
+    child = sit("kuhn", "--bots", "human,human")
+    for prompt, typed in (("when you are Player 1. ", ""), (PROMPT, "1"), ("hide your secrets. ", "\n")):
+        until(child, prompt)
+        child.sendline(typed)
+    until(child, "when you are Player 2. ")
+    child.sendeof()
+    child.expect(pexpect.EOF)
+    assert "Player 2:" not in child.before
+
+
+def test_an_undo_of_the_other_persons_roll_asks_them(sit, tmp_path):
+    (tmp_path / "g.rules").write_text(SAFES)
+    child = sit("g.rules", "--bots", "human,human")
+    while (asked := child.expect_exact(["Player 1: ", "Player 2: ", "your secrets. ", "when you are "])) or (
+        open_session(str(tmp_path / "game.json")).state.turns < 3
+    ):
+        until(child, PROMPT if asked < 2 else "" if asked == 2 else ". ")
+        child.sendline("1")
+    for reply, undos in (("no", 0), ("yes", 1)):
+        until(child)
+        child.sendline("undo")
+        assert "This goes back 2 turns, to turn 1." in until(child, "Player 2, do you agree? (yes/no) ")
+        child.sendline(reply)
+        until(child, "Player 1: ")
+        assert len(open_session(str(tmp_path / "game.json")).undos) == undos
