@@ -25,7 +25,9 @@ def emit_wording(scope: Scope, at: Span, parts: ir.Wording, role: SayRole) -> No
         if isinstance(part, str):
             texts[-1] = f"{texts[-1]} {part}".strip()
         else:
-            details.append(event_detail(scope.layout, part.type, scope.code.snapshot(value(scope, part))))
+            # An event cannot fault. Any other value is worked out only where events are logged, so playouts skip it.
+            said = value(scope, part)
+            details.append(event_detail(scope.layout, part.type, scope.code.snapshot(said) if said.faults else said))
             texts.append("")
     if role != "deed":
         scope = replace(scope, told="quietly" if role in ASIDES else "fully")

@@ -42,6 +42,14 @@ class SpokenLabels(Labels):
         return self._labels.get(index) or self._in_labelled_areas.get(index) or self.plain.space(index)
 
     def marked_space(self, index: int) -> str:
+        """A space that has every word of a kind, such as every colour, is known by its other marks."""
+        marks = set(self.rules.board.spaces[index].marks) if index < self.layout.spare else set()
+        wild = {
+            word for kind in self.rules.kinds if len(kind.words) > 1 and marks > set(kind.words) for word in kind.words
+        }
+        if wild and index not in self._labels:
+            others = " ".join(self.word(mark) for mark in sorted(marks - wild))
+            return f"{self.space(index)} ({others})" if others else self.space(index)
         return self._labels.get(index) or super().marked_space(index)
 
     def place(self, place: int, speaker: int | None = None) -> str:

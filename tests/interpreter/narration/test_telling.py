@@ -167,8 +167,8 @@ def test_pigs_final_score_has_the_last_pot():
 
 
 def test_kalahs_score_counts_the_seeds_left_in_the_pits():
-    end = take(rulesrun.load("kalah", options={"pits": 1, "start": 3}).start(), "south row")
-    assert build_scoreboard(end) == Scoreboard("seeds", [2, 4])
+    end = take(rulesrun.load("kalah", options={"pits": 1, "start": 2}).start(), "south row")
+    assert build_scoreboard(end) == Scoreboard("seeds", [1, 3])
 
 
 def test_othellos_score_is_the_discs_on_the_board():
