@@ -1,0 +1,119 @@
+"""The board in words: its paths and grids with their marks, and the routes that join them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import groupby, pairwise
+
+from rulesrun.dsl import ir
+
+from .document import Passage
+from .grammar import counted, join, number_runs, sentence, shortened, with_article
+from .vocabulary import COMPASS, Vocabulary
+
+_MOST_LISTED = 40
+_MOST_LOCATED = 2  # Of more alike spaces than this on a grid, only the count is given.
+
+Links = set[tuple[int, int]]
+
+
+def describe_board(vocabulary: Vocabulary) -> Iterator[tuple[str, Passage]]:
+    """A passage for each path, grid and route, with what to call it."""
+    for area in vocabulary.rules.board.areas:
+        text = _grid(area, vocabulary) if area.shape in ("grid", "hex") else _path(area, vocabulary)
+        yield vocabulary.area(area.name), Passage(text)
+    for route in vocabulary.rules.routes:
+        if not route.built_in:
+            yield vocabulary.route(route.name), _route(route, vocabulary)
+
+
+def marks_of(space: ir.Space, vocabulary: Vocabulary) -> str:
+    return " ".join(map(vocabulary.word, space.marks))
+
+
+def _path(area: ir.Area, vocabulary: Vocabulary) -> str:
+    spaces = [vocabulary.rules.board.spaces[cell] for cell in area.cells if cell is not None]
+    shape = f"a path of {counted(len(spaces), 'space')}" if area.shape == "path" else counted(len(spaces), "space")
+    text, numbers = f"{vocabulary.area(area.name)}: {shape}", [each.number for each in spaces if each.number is not None]
+    if len(numbers) == len(spaces):
+        text += f", numbered {join(shortened(number_runs(numbers), _MOST_LISTED))}"
+        marked: dict[str, list[int]] = defaultdict(list)
+        for space, number in zip(spaces, numbers, strict=True):
+            marked[marks_of(space, vocabulary)].append(number)
+        parts = [
+            f"{marks} on {join(shortened(number_runs(where), _MOST_LISTED))}" for marks, where in marked.items() if marks
+        ]
+        return sentence(f"{text}, with {'; '.join(shortened(parts, _MOST_LISTED))}" if parts else text)
+    names = [f"{marks_of(each, vocabulary)} {'' if each.number is None else each.number}".strip() for each in spaces]
+    if not any(names):
+        return sentence(text)
+    runs = [(name or "plain", len(list(alike))) for name, alike in groupby(names)]
+    listed = ", ".join(shortened([name if count == 1 else f"{count} {name}" for name, count in runs], 3 * _MOST_LISTED))
+    return sentence(f"{text} ({listed})")
+
+
+def _grid(area: ir.Area, vocabulary: Vocabulary) -> str:
+    spaces = [vocabulary.rules.board.spaces[cell] for cell in area.cells if cell is not None]
+    size = f"{counted(len(area.cells) // area.columns, 'row')} by {counted(area.columns, 'column')}"
+    text = f"{vocabulary.area(area.name)}: a grid of {'hexagons, ' * (area.shape == 'hex')}{size}"
+    text += ", with some gaps" * (len(spaces) < len(area.cells)) + " (counted from the top left)"
+    groups: dict[tuple[str, bool], list[ir.Space]] = defaultdict(list)
+    for space in spaces:
+        groups[marks_of(space, vocabulary), space.number is not None].append(space)
+    parts = []
+    for (marks, is_numbered), alike in sorted(groups.items(), key=lambda each: -len(each[1])):
+        noun = f"{marks or 'plain'} space"
+        part = with_article(noun) if len(alike) == 1 else counted(len(alike), noun)
+        if is_numbered:
+            part += f" numbered {join(shortened(number_runs(sorted({x.number or 0 for x in alike})), _MOST_LISTED))}"
+        if len(alike) <= _MOST_LOCATED:
+            part += f" in {join(f'row {each.row}, column {each.column}' for each in alike)}"
+        parts.append(part)
+    is_plain = list(groups) == [("", False)]
+    return sentence(text) + ("" if is_plain else f" It has {'; '.join(shortened(parts, _MOST_LISTED))}.")
+
+
+def links_of(ways: Iterable[ir.Way]) -> Links:
+    return {link for way in ways for link in way}
+
+
+def _route(route: ir.Route, vocabulary: Vocabulary) -> Passage:
+    name, by_seat = vocabulary.route(route.name), [links_of(ways) for ways in route.ways]
+    if all(links == by_seat[0] for links in by_seat):
+        return Passage(sentence(f"{name} leads {_course(by_seat[0], vocabulary)}"))
+    seats = (
+        Passage(sentence(f"for {vocabulary.player(seat)}, it leads {_course(links, vocabulary)}"))
+        for seat, links in enumerate(by_seat)
+    )
+    return Passage(sentence(f"{name} depends on the player", ":"), tuple(seats))
+
+
+def _course(links: Links, vocabulary: Vocabulary) -> str:
+    """Whole directions and whole paths by their names, and then each link that is left."""
+    rules, parts = vocabulary.rules, []
+    compass = {each.name: links_of(each.ways[0]) for each in rules.routes if each.built_in and each.name in COMPASS}
+    if directions := [name for name, each in compass.items() if each and each <= links]:
+        parts.append(join((COMPASS[name] for name in directions), "or"))
+        links = links.difference(*(compass[name] for name in directions))
+    along = {area.name: set(pairwise(area.cells)) for area in rules.board.areas if area.shape == "path"}
+    if paths := [name for name, each in along.items() if each and each <= links]:
+        parts.append(f"along {join(shortened(list(map(vocabulary.area, paths)), _MOST_LISTED))}")
+        links = links.difference(*(along[name] for name in paths))
+    return "; ".join([*parts, *describe_links(links, vocabulary)]) or "nowhere"
+
+
+def describe_links(links: Links, vocabulary: Vocabulary) -> list[str]:
+    """`from space 1 to space 38`, and so on. Links that leave one space are a fork."""
+
+    def end(space: int, place: int, word: str) -> str:
+        area, position = vocabulary.area_of[space]
+        is_end = area.shape == "path" and len(area.cells) > 1 and position == place % len(area.cells)
+        is_numbered = vocabulary.space(space).count(" ") == 1
+        return f"the {word} of {vocabulary.area(area.name)}" if is_end and not is_numbered else vocabulary.space(space)
+
+    parts = [
+        f"from {end(start, -1, 'end')} to {join((end(goal, 0, 'start') for _, goal in fork), 'or')}"
+        for start, fork in groupby(sorted(links), lambda link: link[0])
+    ]
+    return shortened(parts, _MOST_LISTED)

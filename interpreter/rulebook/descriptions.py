@@ -1,0 +1,231 @@
+"""Words a description as a noun phrase. The resolver made every adjective a test; this turns them back."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import assert_never
+
+from rulesrun.dsl import ir
+
+from .conditions import describe_place
+from .grammar import counted, join, number_runs, shortened
+from .noun_phrase import NounPhrase
+from .scope import Scope, chained, mentions
+from .values import measure_of, pile_noun
+
+_ADJECTIVES = {
+    ("occupied", True): "occupied", ("occupied", False): "unoccupied", ("faceup", True): "face-up",
+    ("faceup", False): "face-down", ("empty", True): "empty", ("top", True): "top", ("bottom", True): "bottom",
+}  # fmt: skip
+_RELATIVES = (
+    ("it ", "that "), ("its ", "whose "), ("they are ", "who is "), ("they have ", "who has "), ("their ", "whose "),
+)  # fmt: skip
+_STRAIGHT_LINES = ("orthogonally", "diagonally", "around")
+
+
+def describe_things(things: ir.Things, scope: Scope) -> NounPhrase:
+    vocabulary = scope.vocabulary
+    noun = vocabulary.noun(things.type)
+    match things:
+        case ir.Every():
+            is_only = any(
+                each.name == things.type.of and each.copies == 1 and not each.names and not each.per_player
+                for each in scope.rules.pieces
+            )
+            return NounPhrase(noun, definite=is_only)
+        case ir.Listed():
+            return _listed(things, noun, scope)
+        case ir.Numbers():
+            return NounPhrase(noun, tails=(f"from {scope.value(things.low)} to {scope.value(things.high)}",))
+        case ir.Piles():
+            is_shared = not any(each.name == things.pile and each.per_player for each in scope.rules.piles)
+            name = pile_noun(things.pile, scope)
+            return NounPhrase(name, proper=f"the {name}") if is_shared else NounPhrase(name, ("player's",))
+        case ir.Where():
+            return _narrowed(scope.things(things.things), things, scope)
+        case ir.Best():
+            return _best(things, scope)
+        case ir.AnyOf():
+            choices = tuple(dict.fromkeys(scope.things(each) for each in things.choices))
+            return choices[0] if len(choices) == 1 else NounPhrase(noun, alternatives=choices)
+        case ir.Places():
+            inner = scope.things(things.things)
+            if inner.proper or inner.definite:
+                return NounPhrase(noun, proper=f"the space of {inner.one()}")
+            return NounPhrase(noun, tails=(f"with {inner.one()} on it",))
+        case ir.Reach():
+            return _reach(things, noun, scope)
+        case ir.Between():
+            ends = f"between {_landmark(things.origin, scope)} and {_landmark(things.goal, scope)}"
+            return NounPhrase(noun, tails=(f"{ends}, {_way(things.heading, scope)}",))
+        case ir.DefinedThings():
+            name = scope.own_word(things.definition)
+            if things.argument is None:
+                return NounPhrase(name)
+            return NounPhrase(name, owner=scope.value(things.argument))
+        case _:
+            assert_never(things)
+
+
+def _listed(things: ir.Listed, noun: str, scope: Scope) -> NounPhrase:
+    vocabulary = scope.vocabulary
+    known = [value for each in things.values if (value := scope.fixed(each)) is not None]
+    if len(known) == len(things.values) > 1:
+        if things.type == ir.WORD and (kind := vocabulary.noun_for_words(known, "")):
+            if any(set(each.words) == set(known) for each in scope.rules.kinds):
+                return NounPhrase(kind)
+        if things.type == ir.SPACE:
+            for area in scope.rules.board.areas:
+                if set(area.cells) - {None} == set(known):
+                    is_all = len(scope.rules.board.areas) == 1
+                    return NounPhrase(noun, tails=() if is_all else (f"of {vocabulary.area(area.name)}",))
+            spaces = scope.rules.board.spaces
+            if set(known) == {index for index, space in enumerate(spaces) if space.number is not None}:
+                return NounPhrase(noun, ("numbered",))
+        if things.type == ir.NUMBER:
+            return NounPhrase(noun, proper=join(number_runs(known), "or"))
+    names = shortened([scope.value(each) for each in things.values], 30)
+    if len(names) > 1:
+        return NounPhrase(noun, alternatives=tuple(NounPhrase(noun, proper=name) for name in names))
+    return NounPhrase(noun, proper=join(names))
+
+
+def _landmark(things: ir.Things, scope: Scope) -> str:
+    """A piece stands for its space."""
+    return scope.things(things.things if isinstance(things, ir.Places) else things).one()
+
+
+def _way(heading: ir.Heading, scope: Scope, is_one_step: bool = False) -> str:
+    way = scope.vocabulary.directions(heading)
+    if is_one_step:
+        return way
+    if heading.freely:
+        return f"{way} (turning as you like)"
+    return f"in a straight line {way}" if any(each.route in _STRAIGHT_LINES for each in heading.directions) else way
+
+
+def _reach(reach: ir.Reach, noun: str, scope: Scope) -> NounPhrase:
+    step = "seat" if reach.type == ir.PLAYER else "step"
+    start = f"{_way(reach.heading, scope, scope.fixed(reach.exactly) == 1)} from {_landmark(reach.origin, scope)}"
+
+    def steps(value: ir.Value) -> str:
+        count = scope.fixed(value)
+        return f"({scope.value(value)}) {step}s" if count is None else counted(count, step)
+
+    if reach.exactly and scope.fixed(reach.exactly) is None:
+        tail = f"that is as many {step}s {start} as {scope.value(reach.exactly)}"
+    elif reach.exactly:
+        tail = f"{steps(reach.exactly)} {start}"
+    else:
+        bounds = [f"at least {steps(reach.least)}"] if reach.least and scope.fixed(reach.least) else []
+        bounds += [f"at most {steps(reach.most)}"] if reach.most else []
+        tail = f"{join(bounds)} {start}" if bounds else start
+        tail += " (counting that one too)" if scope.fixed(reach.least) == 0 else ""
+    if reach.through:
+        over = reach.through.things if isinstance(reach.through, ir.Places) else reach.through
+        tail += f", passing over nothing but {scope.things(over).many()}"
+    if reach.first is None:
+        return NounPhrase(noun, tails=(tail,))
+    first = scope.things(reach.first)
+    if first.proper or first.alternatives or first.owner:
+        return NounPhrase(noun, ("next",), tails=(tail,), clauses=(f"that is {first.one()}",), definite=True)
+    return replace(first, adjectives=("next", *first.adjectives), tails=(*first.tails, tail), definite=True)
+
+
+def _best(best: ir.Best, scope: Scope) -> NounPhrase:
+    phrase, extreme = _open(scope.things(best.things)), "highest" if best.most else "lowest"
+    if measure := measure_of(best.amount, best.each, scope):
+        if measure.startswith("number of "):
+            return phrase.with_tail(f"with the {'most' if best.most else 'fewest'} {measure.removeprefix('number of ')}")
+        return phrase.with_tail(f"with the {extreme} {measure}")
+    amount = scope.about(best.each, phrase.noun).value(best.amount)
+    return phrase.with_tail(f"for {'whom' if best.type == ir.PLAYER else 'which'} {amount} is {extreme}")
+
+
+def _open(phrase: NounPhrase) -> NounPhrase:
+    """The same things in a form that can take more adjectives and clauses."""
+    if phrase.proper or phrase.alternatives:
+        return NounPhrase(phrase.noun, clauses=(f"that is {phrase.one()}",))
+    return phrase
+
+
+def _narrowed(phrase: NounPhrase, where: ir.Where, scope: Scope) -> NounPhrase:
+    phrase = _open(phrase)
+    for test in chained(scope.settled(where.condition), "and"):
+        if scope.fixed(test):
+            continue
+        if shorter := _as_modifier(phrase, test, where.each, scope):
+            phrase = shorter
+            continue
+        clause = scope.about(where.each, phrase.noun).condition(test)
+        is_simple = not (isinstance(test, ir.Operation) and test.operator == "or") or " it " not in clause
+        relative = next((new + clause.removeprefix(old) for old, new in _RELATIVES if clause.startswith(old)), "")
+        if relative and is_simple and mentions([test], where.each):
+            phrase = replace(phrase, clauses=(*phrase.clauses, relative))
+        elif clause.startswith(("there is a", "there is no ")) and clause.endswith(" on it") and is_simple:
+            phrase = phrase.with_tail(f"with {clause.removeprefix('there is ')}")
+        else:
+            phrase = replace(phrase, provisos=(*phrase.provisos, clause))
+    return phrase
+
+
+def _as_modifier(phrase: NounPhrase, test: ir.Value, each: ir.Local, scope: Scope) -> NounPhrase | None:
+    """The phrase with a test as an adjective, an owner or a place; None if the test needs a clause."""
+    vocabulary, holds = scope.vocabulary, True
+    if isinstance(test, ir.Operation) and test.operator == "not":
+        test, holds = test.operands[0], False
+    if mentions([test], each) != 1 and not (isinstance(test, ir.Quality) and test.among):
+        return None
+    match test:
+        case ir.Quality(of=ir.Local(id=each.id)) if adjective := _ADJECTIVES.get((test.name, holds)):
+            return replace(phrase.with_adjective(adjective), definite=phrase.definite or test.name in ("top", "bottom"))
+        case ir.Operation(operator="is", operands=(ir.Local(id=each.id), ir.You())) if not holds:
+            if phrase.is_bare and scope.rules.players == 2:
+                return NounPhrase("opponent", owner="you", definite=True)
+            return replace(phrase, noun="opponent")
+        case ir.Operation(operator="is", operands=(ir.Local(id=each.id), other)) if not holds:
+            if each.type == ir.PLAYER and phrase.is_bare:
+                return NounPhrase("opponent", owner=scope.value(other), definite=scope.rules.players == 2)
+            return phrase.with_tail(f"other than {scope.value(other)}")
+        case _ if not holds:
+            return None
+        case ir.Quality(name="spare", of=ir.Local(id=each.id)):
+            return phrase.with_tail("in the supply")
+        case ir.Marked(thing=ir.Local(id=each.id)):
+            word = scope.fixed(test.word)
+            if word is None:
+                return replace(phrase, clauses=(*phrase.clauses, f"that matches {scope.value(test.word)}"))
+            if each.type.sort in ("piece", "player"):
+                return phrase.with_tail(f"called {vocabulary.word(word)}")
+            is_only = each.type == ir.SPACE and sum(word in space.marks for space in scope.rules.board.spaces) == 1
+            marked = phrase.with_adjective(vocabulary.word(word, each.type.of))
+            return replace(marked, definite=phrase.definite or is_only)
+        case ir.Defined(argument=ir.Local(id=each.id)):
+            return phrase.with_adjective(scope.own_word(test.definition))
+        case ir.Count(holder=ir.Local(id=each.id)):
+            return phrase.with_adjective(vocabulary.label(test.counter))
+        case ir.Lies(thing=ir.Local(id=each.id)):
+            return phrase.with_tail(describe_place(test.places, scope))
+        case ir.Operation(operator="is", operands=(ir.Attribute(name="owner", of=ir.Local(id=each.id)), owner)):
+            return _with_owner(phrase, scope.value(owner), each, scope)
+        case ir.Among(thing=ir.Attribute(name="owner", of=ir.Local(id=each.id))):
+            return _with_owner(phrase, scope.things(test.things).one(), each, scope)
+        case ir.Among(thing=ir.Local(id=each.id)):
+            other = scope.things(test.things)
+            if other.noun == vocabulary.noun(each.type) and not (other.proper or other.alternatives or other.owner):
+                return replace(
+                    phrase,
+                    adjectives=(*other.adjectives, *phrase.adjectives),
+                    tails=(*phrase.tails, *other.tails),
+                    clauses=(*phrase.clauses, *other.clauses),
+                    provisos=(*phrase.provisos, *other.provisos),
+                    definite=phrase.definite or other.definite,
+                )
+    return None
+
+
+def _with_owner(phrase: NounPhrase, owner: str, each: ir.Local, scope: Scope) -> NounPhrase | None:
+    if phrase.owner:
+        return None
+    is_only = any(kind.name == each.type.of and kind.copies == 1 and not kind.names for kind in scope.rules.pieces)
+    return replace(phrase, owner=owner, definite=phrase.definite or (is_only and each.type.sort == "piece"))

@@ -1,0 +1,127 @@
+"""Words the statements that do one thing, each as an instruction: `shuffle the deck`."""
+
+from __future__ import annotations
+
+from typing import assert_never
+
+from rulesrun.dsl import ir
+
+from .grammar import counted, does, is_plural, plural
+from .scope import Scope
+from .values import describe_counter
+
+Effect = (
+    ir.Change | ir.Move | ir.Take | ir.Give | ir.Swap | ir.Shuffle | ir.Deal | ir.Show | ir.Flip | ir.Order | ir.Score
+    | ir.Finish
+)  # fmt: skip
+
+
+def describe_effect(effect: Effect, scope: Scope) -> str:
+    match effect:
+        case ir.Change():
+            return _change(effect, scope)
+        case ir.Move():
+            return _move(effect, scope)
+        case ir.Take():
+            thing = scope.value(effect.thing)
+            return f"take {thing} out of the game" if effect.for_good else f"return {thing} to the supply"
+        case ir.Give():
+            return f"make {scope.value(effect.piece)} belong to {scope.value(effect.to)}"
+        case ir.Swap():
+            return f"swap {scope.value(effect.first)} with {scope.value(effect.second)}"
+        case ir.Shuffle():
+            return f"shuffle {_all_cards(effect.cards, scope)}"
+        case ir.Deal():
+            return _deal(effect, scope)
+        case ir.Show():
+            cards, to = _all_cards(effect.cards, scope), scope.things(effect.to).every() if effect.to else "everybody"
+            return f"look at {cards}, without showing anybody else" if to == "you" else f"show {cards} to {to}"
+        case ir.Flip():
+            return f"turn {scope.value(effect.card)} face {'up' if effect.faceup else 'down'}"
+        case ir.Order():
+            return _order(effect, scope)
+        case ir.Score():
+            return does(scope.value(effect.player), "score", scope.value(effect.amount))
+        case ir.Finish():
+            return _finish(effect, scope)
+        case _:
+            assert_never(effect)
+
+
+def _change(change: ir.Change, scope: Scope) -> str:
+    target = change.target
+    if isinstance(target, ir.Count) and target.type == ir.TRUTH and (wanted := scope.fixed(change.value)) is not None:
+        return f"from now on {scope.condition(target, bool(wanted))}"
+    name = describe_counter(target, scope, change.how != "set") if isinstance(target, ir.Count) else scope.value(target)
+    value = scope.value(change.value)
+    match change.how:
+        case "set":
+            return f"{name} becomes {value}"
+        case "add":
+            return f"add {value} to {name}"
+        case "subtract":
+            return f"subtract {value} from {name}"
+
+
+def _move(move: ir.Move, scope: Scope) -> str:
+    thing, to = scope.value(move.thing), scope.value(move.to)
+    if move.to.type.sort == "pile":
+        piles = [each for each in scope.rules.piles if isinstance(move.to, ir.PileOf) and each.name == move.to.pile]
+        is_ordered = any(each.ordered for each in piles)
+        return f"put {thing} {'under' if move.under else 'on top of' if is_ordered else 'in'} {to}"
+    if thing.endswith(" in the supply"):
+        return f"put {thing.removesuffix(' in the supply')} from the supply on {to}"
+    return f"move {thing} to {to}"
+
+
+def _pile_of(cards: ir.Things, scope: Scope) -> str:
+    """The name of a pile, if the description is of just its cards."""
+    match cards:
+        case ir.Where(things=ir.Every(), condition=ir.Lies(thing=ir.Local(), places=places)):
+            return scope.things(places).every() if places.type.sort == "pile" else ""
+    return ""
+
+
+def _all_cards(cards: ir.Things, scope: Scope) -> str:
+    phrase = scope.things(cards)
+    return _pile_of(cards, scope) or (f"all the {phrase.many()}" if phrase.is_bare else phrase.every())
+
+
+def _deal(deal: ir.Deal, scope: Scope) -> str:
+    noun, places = scope.vocabulary.noun(deal.cards.type), scope.things(deal.places)
+    if deal.places.type == ir.SPACE:
+        return f"deal {_all_cards(deal.cards, scope)} face down, one onto {places.every('each')}"
+    if deal.each is None:
+        among = "the players' " + plural(places.noun) if places.adjectives == ("player's",) else places.many()
+        return f"deal out {_all_cards(deal.cards, scope)}, one at a time, into {among}"
+    count = scope.fixed(deal.each)
+    amount = f"as many {plural(noun)} as {scope.value(deal.each)}" if count is None else counted(count, noun)
+    source = "" if isinstance(deal.cards, ir.Every) else f" from {_all_cards(deal.cards, scope)}"
+    return f"deal {amount}{source} into {places.every('each')}"
+
+
+def _order(order: ir.Order, scope: Scope) -> str:
+    player = scope.value(order.player) if order.player else ""
+    match order.what:
+        case "next":
+            return "you get another turn after this one" if player == "you" else f"{player} takes the next turn"
+        case "miss":
+            return does(player, "miss", f"{'your' if player == 'you' else 'their'} next turn")
+        case "out":
+            return does(player, "are", "out of the game")
+        case "reverse":
+            return "reverse the order of play"
+
+
+def _finish(finish: ir.Finish, scope: Scope) -> str:
+    if finish.winners is None:
+        return "the game ends in a draw"
+    if isinstance(finish.winners, ir.Every):
+        return "everybody still in the game wins" if scope.vocabulary.players_drop_out else "everybody wins together"
+    winners = scope.things(finish.winners)
+    if winners.proper in ("nobody", "nothing"):
+        return "everybody loses"
+    if isinstance(finish.winners, ir.Best):
+        return f"{winners.the()} wins (players who tie share the win)"
+    subject = winners.the() if winners.definite and not is_plural(winners.noun) else winners.every()
+    return does(subject, "win")

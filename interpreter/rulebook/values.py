@@ -1,0 +1,190 @@
+"""Words a value as a noun phrase: `your score`, `the number of cards in your hand`."""
+
+from __future__ import annotations
+
+from typing import assert_never
+
+from rulesrun.dsl import ir
+
+from .grammar import is_plural, join, owned
+from .scope import Scope, mentions
+
+_PRECEDENCE = {"if": 0, "min": 0, "max": 0, "+": 1, "-": 1, "*": 2, "/": 2, "mod": 0}
+_SIGNS = {"+": "plus", "-": "minus", "*": "times"}
+
+
+def describe_value(value: ir.Value, scope: Scope) -> str:
+    vocabulary = scope.vocabulary
+    value = scope.settled(value)
+    match value:
+        case ir.Constant():
+            return vocabulary.constant(value.type, value.value)
+        case ir.Local():
+            return scope.name_of(value)
+        case ir.You():
+            return "you"
+        case ir.Operation() if value.operator in _PRECEDENCE:
+            return _arithmetic(value, scope)
+        case ir.Count():
+            return describe_counter(value, scope)
+        case ir.Attribute():
+            return _attribute(value, scope)
+        case ir.PileOf():
+            name = pile_noun(value.pile, scope)
+            return owned(scope.value(value.owner), name) if value.owner else f"the {name}"
+        case ir.SpaceAt():
+            return _space_at(value, scope)
+        case ir.Summary(how="one"):
+            return _the_one(value.things, scope)
+        case ir.Summary(how="count", things=ir.Every(type=ir.PLAYER)):
+            return "the number of players still in the game"
+        case ir.Summary(how="count"):
+            return f"the number of {scope.things(value.things).many()}"
+        case ir.Total():
+            things, measure = scope.things(value.things), measure_of(value.amount, value.each, scope)
+            if measure:
+                return f"the {value.how} {measure} {'of' if value.how == 'total' else 'among'} {_all(things.many())}"
+            amount = scope.about(value.each).value(value.amount)
+            return f"the {value.how}, over {things.every()}, of {amount}"
+        case ir.Distance():
+            going = f", going {vocabulary.directions(value.heading)}" if value.heading.directions else ""
+            over = f" over {scope.things(value.through).many()} only" if value.through else ""
+            ends = f"from {scope.things(value.origin).one()} to {scope.things(value.goal).one()}"
+            return f"the fewest steps {ends}{going}{over}"
+        case ir.Line():
+            return f"the length of the longest unbroken line of {describe_line(value, scope)}"
+        case ir.Defined() if value.type != ir.TRUTH:
+            name = scope.own_word(value.definition)
+            name = f"number of {name}" if value.type == ir.NUMBER and is_plural(name) else name
+            return owned(scope.value(value.argument), name) if value.argument else f"the {name}"
+        case ir.Operation() | ir.Quality() | ir.Marked() | ir.Lies() | ir.Among() | ir.Summary() | ir.Defined():
+            return f"whether {scope.condition(value)}"
+        case _:
+            assert_never(value)
+
+
+def _all(things: str) -> str:
+    return things if things.startswith(("your ", "their ", "its ", "the ", "that ")) else f"all {things}"
+
+
+def pile_noun(name: str, scope: Scope) -> str:
+    """`hand`, `deck` and `discards` are nouns already; `played` or `aside` needs one."""
+    label = scope.vocabulary.label(name)
+    is_adjective = label.endswith(("ed", "en", "aid")) or label in ("aside", "out", "won", "lost", "kept", "drawn")
+    return f"{label} pile" if is_adjective else label
+
+
+def describe_counter(count: ir.Count, scope: Scope, as_target: bool = False) -> str:
+    """Something is added to `your coins`, but it is `your number of coins` that is compared."""
+    name = scope.vocabulary.label(count.counter)
+    is_of_things = count.type == ir.NUMBER and is_plural(name)
+    if count.type == ir.NUMBER and name.endswith(("left", "due")) and not is_of_things:
+        name = f"number {name}"
+    if count.type == ir.WORD and name.endswith("ed"):
+        initial = next(each.initial for each in scope.rules.counters if each.name == count.counter)
+        name = f"{scope.vocabulary.noun_for_words([initial], 'word')} {name}"
+    name = f"number of {name}" if is_of_things and not as_target else name
+    if count.holder is None:
+        return f"the {name}"
+    holder = scope.value(count.holder)
+    return f"the {name} on {holder}" if is_of_things and count.holder.type == ir.SPACE else owned(holder, name)
+
+
+def measure_of(amount: ir.Value, each: ir.Local, scope: Scope) -> str:
+    """The name of what is measured of each thing, such as `score`; empty if it takes more than a name to say."""
+    match amount:
+        case ir.Count(holder=ir.Local(id=each.id)):
+            return describe_counter(amount.model_copy(update={"holder": None}), scope).removeprefix("the ")
+        case ir.Defined(argument=ir.Local(id=each.id)):
+            name = scope.own_word(amount.definition)
+            return f"number of {name}" if is_plural(name) else name
+        case ir.Attribute(name="number" | "row" | "column", of=ir.Local(id=each.id)):
+            return amount.name
+    return ""
+
+
+def describe_line(line: ir.Line, scope: Scope) -> str:
+    things = line.spaces.things if isinstance(line.spaces, ir.Places) else line.spaces
+    going = f", running {scope.vocabulary.directions(line.heading)}" if line.heading.directions else ""
+    return f"{scope.things(things).many()} through {scope.value(line.through)}{going}"
+
+
+def _the_one(things: ir.Things, scope: Scope) -> str:
+    """Of interchangeable pieces or cards any will do, so they take `a`."""
+    phrase = scope.things(things)
+    pieces = [each for each in scope.rules.pieces if things.type == ir.Type(sort="piece", of=each.name)]
+    faces = [face for each in scope.rules.cards if each.name == things.type.of for face in each.faces]
+    words = {node.value for node in things.walk() if isinstance(node, ir.Constant) and node.type == ir.WORD}
+    is_found_by_face = any(isinstance(node, ir.Attribute) and node.name == "face" for node in things.walk())
+    faces = [face for face in faces if words & set(face.marks) or not (words or is_found_by_face)]
+    return phrase.one() if any(each.copies > 1 for each in (*pieces, *faces)) else phrase.the()  # type: ignore[attr-defined]
+
+
+def _arithmetic(value: ir.Operation, scope: Scope) -> str:
+    def operand(index: int, least: int) -> str:
+        inner = value.operands[index]
+        text = scope.value(inner)
+        is_loose = isinstance(inner, ir.Operation) and _PRECEDENCE.get(inner.operator, 0) < least
+        return f"({text})" if is_loose else text
+
+    match value.operator:
+        case "if":
+            return f"{operand(1, 1)} if {scope.condition(value.operands[0])}, or else {operand(2, 1)}"
+        case "min" | "max":
+            return f"{operand(0, 1)} (but {'at most' if value.operator == 'min' else 'at least'} {operand(1, 1)})"
+        case "mod":
+            return f"the remainder when {operand(0, 1)} is divided by {operand(1, 3)}"
+        case "/":
+            return f"{operand(0, 2)} divided by {operand(1, 3)} (rounded down)"
+        case "-" if scope.fixed(value.operands[0]) == 0:
+            return f"minus {operand(1, 3)}"
+    level = _PRECEDENCE[value.operator]
+    return f"{operand(0, level)} {_SIGNS[value.operator]} {operand(1, level + (value.operator == '-'))}"
+
+
+def _attribute(value: ir.Attribute, scope: Scope) -> str:
+    inner = scope.settled(value.of)
+    of = scope.value(inner)
+    match value.name:
+        case "piece" | "player":
+            return of
+        case "name":
+            return owned(of, "colour") if inner.type == ir.PLAYER else of
+        case "space":
+            return "its space" if of == "it" else f"the space where {of} {'lies' if inner.type.sort == 'card' else 'stands'}"
+        case "number" if inner.type == ir.PLAYER:
+            return owned(of, "place in the order of play")
+        case "number" | "row" | "column" if isinstance(inner, ir.Attribute) and inner.name == "space":
+            return f"the {value.name} of {of}"
+        case "number" if inner.type.sort == "card" and of != "it":
+            return f"the number on {of}"
+        case "owner" if inner.type.sort == "card" and any(each.per_player for each in scope.rules.piles):
+            is_coloured = any(set(f.marks) & set(scope.rules.colours) for c in scope.rules.cards for f in c.faces)
+            return owned(of, "owner") if is_coloured else f"the player who holds {of}"
+        case "picture":
+            return f"the picture that {of} shows"
+        case "number" | "row" | "column" | "face" | "owner":
+            return owned(of, value.name)
+        case _:
+            assert_never(value.name)
+
+
+def _space_at(value: ir.SpaceAt, scope: Scope) -> str:
+    vocabulary = scope.vocabulary
+    of = "" if len(scope.rules.board.areas) == 1 else f" of {vocabulary.area(value.area)}"
+    parts = ("number",) if len(value.indices) == 1 else ("row", "column")
+    if all(scope.fixed(each) is not None for each in value.indices):
+        numbers = [scope.value(each) for each in value.indices]
+        return f"space {numbers[0]}{of}" if len(numbers) == 1 else f"the space in row {numbers[0]}, column {numbers[1]}{of}"
+    clauses = (f"whose {part} is {scope.value(each)}" for part, each in zip(parts, value.indices, strict=True))
+    return f"the space{of} {join(clauses)}"
+
+
+def is_unchanging(value: ir.Value, changing: list[ir.Local]) -> bool:
+    """Whether a value means the same wherever in its script it is said. `changing` are the locals that get set."""
+    fixed_facts = ("number", "row", "column", "name", "piece", "player")
+    return not any(mentions([value], each) for each in changing) and all(
+        isinstance(node, ir.Constant | ir.Local | ir.Operation | ir.Type)
+        or (isinstance(node, ir.Attribute) and node.name in fixed_facts)
+        for node in value.walk()
+    )
