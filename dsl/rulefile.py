@@ -16,6 +16,7 @@ from .syntax.parser import Document, read_document
 from .syntax.tree import Rulebook
 from .variants.bases import load_base_chain, open_document
 from .variants.declarations import Declaration, keep_preferences
+from .variants.explanations import update_explanations
 from .variants.merge import merge
 
 if TYPE_CHECKING:
@@ -65,6 +66,8 @@ class RuleFile:
     def _merge_onto(cls, document: Document, base: RuleFile | None) -> RuleFile:
         sources = {**(base.sources if base else {}), document.file: document.text}
         declarations = merge(document, base.declarations if base else None, sources)
+        if base:
+            declarations = update_explanations(base.declarations, declarations, document.file, sources)
         nodes = tuple(declaration.node for declaration in declarations)
         rulebook = Rulebook(document.file, nodes, sources, base.rulebook if base else None)
         return cls(document.file, base, declarations, rulebook, base.stored_images if base else None)

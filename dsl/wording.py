@@ -1,6 +1,7 @@
 """Text helpers for messages: spelling suggestions, lists and column widths."""
 
 import difflib
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -29,3 +30,9 @@ def display_width(text: str) -> int:
     """How many columns of a terminal or an editor the text takes."""
     seen = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Me", "Cf"))
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in seen)
+
+
+def states_a_number(text: str) -> bool:
+    """Whether a sentence holds a figure or a number in words. `one` does not count, as it is mostly a pronoun."""
+    words = "two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twice|dozen|hundred|[a-z]+teen"
+    return re.search(rf"(?i)\d|\b({words}|(twen|thir|for|fif|six|seven|eigh|nine)ty)\b", text) is not None

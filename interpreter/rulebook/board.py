@@ -35,14 +35,19 @@ def marks_of(space: ir.Space, vocabulary: Vocabulary) -> str:
 def _path(area: ir.Area, vocabulary: Vocabulary) -> str:
     spaces = [vocabulary.rules.board.spaces[cell] for cell in area.cells if cell is not None]
     shape = f"a path of {counted(len(spaces), 'space')}" if area.shape == "path" else counted(len(spaces), "space")
-    text, numbers = f"{vocabulary.area(area.name)}: {shape}", [each.number for each in spaces if each.number is not None]
+    text, numbers = (
+        f"{vocabulary.area(area.name)}: {shape}",
+        [each.number for each in spaces if each.number is not None],
+    )
     if len(numbers) == len(spaces):
         text += f", numbered {join(shortened(number_runs(numbers), _MOST_LISTED))}"
         marked: dict[str, list[int]] = defaultdict(list)
         for space, number in zip(spaces, numbers, strict=True):
             marked[marks_of(space, vocabulary)].append(number)
         parts = [
-            f"{marks} on {join(shortened(number_runs(where), _MOST_LISTED))}" for marks, where in marked.items() if marks
+            f"{marks} on {join(shortened(number_runs(where), _MOST_LISTED))}"
+            for marks, where in marked.items()
+            if marks
         ]
         return sentence(f"{text}, with {'; '.join(shortened(parts, _MOST_LISTED))}" if parts else text)
     names = [f"{marks_of(each, vocabulary)} {'' if each.number is None else each.number}".strip() for each in spaces]

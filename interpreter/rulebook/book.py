@@ -70,7 +70,9 @@ def _sections(rules: ir.Rules, is_variant: bool) -> Iterator[Section]:
     order = [Passage("If several of these apply to one move, follow them in this order.")] * _may_overlap(landings)
     yield Section("spaces", "Special spaces", (*landings, *order))
     yield Section("actions", "Steps used above", tuple(entry.passages[0] for entry in actions.values()))
-    yield Section("ending", "How it ends", (*(endings or [Passage("These rules give no way to win.")]), *_finale(rules)))
+    yield Section(
+        "ending", "How it ends", (*(endings or [Passage("These rules give no way to win.")]), *_finale(rules))
+    )
     words = entries.definitions(word for entry in scripts for word in entry.words)
     yield Section("words", "What the words mean", tuple(words.values()))
 
@@ -84,7 +86,8 @@ def _only_ends_the_game(rule: ir.Rule) -> bool:
 
     def does_nothing_else(script: ir.Script) -> bool:
         return all(
-            isinstance(each, ir.Finish) or (isinstance(each, ir.If) and does_nothing_else((*each.then, *each.otherwise)))
+            isinstance(each, ir.Finish)
+            or (isinstance(each, ir.If) and does_nothing_else((*each.then, *each.otherwise)))
             for each in script
         )
 

@@ -47,9 +47,13 @@ def _settings(now: Vocabulary, before: Vocabulary) -> Iterator[Passage]:
     for option in now.rules.options:
         usual = old_options.get(option.name, option)
         if usual.value != option.value:
-            yield Passage(sentence(f"{option_name(option, now)} is {option_value(option)} instead of {option_value(usual)}"))
+            yield Passage(
+                sentence(f"{option_name(option, now)} is {option_value(option)} instead of {option_value(usual)}")
+            )
     if now.rules.turn_limit != before.rules.turn_limit:
-        yield Passage(f"A game is given up after {now.rules.turn_limit:,} turns instead of {before.rules.turn_limit:,}.")
+        yield Passage(
+            f"A game is given up after {now.rules.turn_limit:,} turns instead of {before.rules.turn_limit:,}."
+        )
 
 
 def _listed_changes(new: dict[str, Passage], old: dict[str, Passage]) -> Iterator[Passage]:
@@ -149,7 +153,11 @@ class _ScriptChanges:
                 yield Passage(f"At the end of {name}, also do this:", steps[len(old_steps) :])
                 return
         steps = get(self.told).passages
-        yield Passage(f"{capitalise(name)} now goes like this:", steps) if steps else Passage(f"Nothing is done in {name}.")
+        yield (
+            Passage(f"{capitalise(name)} now goes like this:", steps)
+            if steps
+            else Passage(f"Nothing is done in {name}.")
+        )
 
     def _rules(self) -> Iterator[Passage]:
         old_rules = {each.name: each for each in self.base.rules}

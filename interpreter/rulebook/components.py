@@ -88,7 +88,9 @@ def _outcomes(spinner: ir.Spinner, vocabulary: Vocabulary) -> str:
         chances = [f"{name} ({each.weight} in {total})" for name, each in zip(names, outcomes, strict=True)]
         return join(shortened(chances, _MOST_LISTED), "or")
     columns = [list(dict.fromkeys(values)) for values in zip(*(each.values for each in outcomes), strict=True)]
-    is_every_combination = all(index < len(outcomes) for index, _ in zip(range(len(outcomes) + 1), product(*columns), strict=False))
+    is_every_combination = all(
+        index < len(outcomes) for index, _ in zip(range(len(outcomes) + 1), product(*columns), strict=False)
+    )
     if is_every_combination:
         return ", together with ".join(map(listed, columns, spinner.columns)) + ", all equally likely"
     return f"{join(shortened(names, _MOST_LISTED), 'or')}, all equally likely"

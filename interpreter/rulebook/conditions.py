@@ -94,8 +94,10 @@ def _existence(things: ir.Things, scope: Scope, holds: bool) -> str:
 def _marked(value: ir.Marked, scope: Scope, holds: bool) -> str:
     thing, word, vocabulary = scope.value(value.thing), scope.settled(value.word), scope.vocabulary
     if not isinstance(word, ir.Constant):
-        return does(thing, "match" + "e" * (thing not in ("you", "them")), scope.value(word)) if holds else (
-            does(thing, "do", f"not match {scope.value(word)}")
+        return (
+            does(thing, "match" + "e" * (thing not in ("you", "them")), scope.value(word))
+            if holds
+            else (does(thing, "do", f"not match {scope.value(word)}"))
         )
     if value.thing.type.sort in ("space", "card"):
         mark = vocabulary.word(word.value, value.thing.type.of)
@@ -170,7 +172,9 @@ def _comparison(left: ir.Value, operator: str, right: ir.Value, scope: Scope) ->
     match left:
         case ir.Summary(how="count") if bound is not None:
             things = scope.things(left.things)
-            left_in = " still in the game" if isinstance(left.things, ir.Every) and left.things.type == ir.PLAYER else ""
+            left_in = (
+                " still in the game" if isinstance(left.things, ir.Every) and left.things.type == ir.PLAYER else ""
+            )
             return f"there {'is' if is_one else 'are'} {quantity} {things.words(not is_one)}{left_in}"
         case ir.Count(holder=holder) if holder and bound is not None:
             name = scope.vocabulary.label(left.counter)

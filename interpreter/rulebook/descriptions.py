@@ -136,7 +136,9 @@ def _best(best: ir.Best, scope: Scope) -> NounPhrase:
     phrase, extreme = _open(scope.things(best.things)), "highest" if best.most else "lowest"
     if measure := measure_of(best.amount, best.each, scope):
         if measure.startswith("number of "):
-            return phrase.with_tail(f"with the {'most' if best.most else 'fewest'} {measure.removeprefix('number of ')}")
+            return phrase.with_tail(
+                f"with the {'most' if best.most else 'fewest'} {measure.removeprefix('number of ')}"
+            )
         return phrase.with_tail(f"with the {extreme} {measure}")
     amount = scope.about(best.each, phrase.noun).value(best.amount)
     return phrase.with_tail(f"for {'whom' if best.type == ir.PLAYER else 'which'} {amount} is {extreme}")

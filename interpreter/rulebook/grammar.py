@@ -14,7 +14,9 @@ def ordinal(position: int) -> str:
     """Positions count from 1."""
     if position <= len(_ORDINALS):
         return _ORDINALS[position - 1]
-    return f"{position}{'th' if position % 100 in (11, 12, 13) else {1: 'st', 2: 'nd', 3: 'rd'}.get(position % 10, 'th')}"
+    return (
+        f"{position}{'th' if position % 100 in (11, 12, 13) else {1: 'st', 2: 'nd', 3: 'rd'}.get(position % 10, 'th')}"
+    )
 
 
 def with_article(phrase: str) -> str:

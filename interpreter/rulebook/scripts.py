@@ -71,7 +71,9 @@ class ScriptWriter:
     def write(self, name: str, script: ir.Script, scope: Scope) -> tuple[Step, ...]:
         return self._block(script, _Place(scope, name, is_setup=name == "setup"), None)
 
-    def _block(self, script: ir.Script, place: _Place, within: ir.Node | None, otherwise: bool = False) -> tuple[Step, ...]:
+    def _block(
+        self, script: ir.Script, place: _Place, within: ir.Node | None, otherwise: bool = False
+    ) -> tuple[Step, ...]:
         lines = self._blocks.get((place.script, within and line_of(within.at), otherwise), [])
         return tuple(self._sequence(script, place, lines, set()))
 
@@ -133,7 +135,9 @@ class ScriptWriter:
     ) -> tuple[Sequence[Step], Scope]:
         """The steps for a statement, and the scope of those after it."""
         scope = place.scope
-        if place.is_covered and not isinstance(statement, _COMPOUND):  # Its words will not be shown, so need no defining.
+        if place.is_covered and not isinstance(
+            statement, _COMPOUND
+        ):  # Its words will not be shown, so need no defining.
             scope = replace(scope, words_used=set())
             place, words_used = replace(place, scope=scope), place.scope.words_used
         else:
@@ -196,12 +200,18 @@ class ScriptWriter:
                 name = Name(self.vocabulary.noun(local.type), f"the {noun} found")
                 is_introduced = line_of(let.at) == place.test_line
                 return [] if is_introduced else [Step("action", f"find {scope.value(value)}")], scope.named(local, name)
-            is_used_at_once = bool(rest) and not isinstance(rest[0], ir.Repeat | ir.ForEach | ir.If | ir.Choose | ir.Acting | ir.Do)
-            if not mentions(rest, local) or (is_used_at_once and mentions(rest, local) == mentions(rest[:1], local) == 1):
+            is_used_at_once = bool(rest) and not isinstance(
+                rest[0], ir.Repeat | ir.ForEach | ir.If | ir.Choose | ir.Acting | ir.Do
+            )
+            if not mentions(rest, local) or (
+                is_used_at_once and mentions(rest, local) == mentions(rest[:1], local) == 1
+            ):
                 return [], scope.substituting(local, value)
         if local.type == ir.NUMBER and len(local.name) > 2:
             name = Name("", f"the {without_underscores(local.name)}")
-            return [Step("action", f"keep count of {name.apart}, which starts as {scope.value(value)}")], scope.named(local, name)
+            return [Step("action", f"keep count of {name.apart}, which starts as {scope.value(value)}")], scope.named(
+                local, name
+            )
         earlier = sum(each.apart.endswith(f"noted {noun}") for each in scope.names.values())
         name = Name("", f"the {f'{ordinal(earlier + 1)} ' * bool(earlier)}noted {noun}")
         return [Step("action", f"make a note of {scope.value(value)}: this is {name.apart}")], scope.named(local, name)
@@ -258,7 +268,9 @@ class ScriptWriter:
         nodes = [each for each in reachable_nodes(self.rules, [node]) if isinstance(each, ir.Node)]
         lines = {line_of(each.at) for each in nodes}
         scripts = {each.name for each in nodes if isinstance(each, ir.Procedure)}
-        return any(script in scripts or (script == place.script and within in lines) for script, within, _ in self._blocks)
+        return any(
+            script in scripts or (script == place.script and within in lines) for script, within, _ in self._blocks
+        )
 
     def _loop(self, loop: ir.Repeat | ir.ForEach | ir.Acting, place: _Place) -> Sequence[Step]:
         if place.is_covered and not self._holds_explanations(loop, place):
@@ -273,13 +285,17 @@ class ScriptWriter:
                 count = scope.fixed(times)
                 if count is not None and count <= 1:
                     return self._block(body, place, loop) if count == 1 else ()
-                text = f"do this {f'as many times as {scope.value(times)}' if count is None else counted(count, 'time')}"
+                text = (
+                    f"do this {f'as many times as {scope.value(times)}' if count is None else counted(count, 'time')}"
+                )
             case ir.Acting():
                 kind, inner = "acting", replace(place, is_acting=True)
                 text = f"{scope.value(loop.player)} {_acting(loop.secret)}"
             case ir.ForEach(body=(ir.Acting(player=ir.Local(id=each)) as acting,)) if each == loop.each.id:
                 body, owner = acting.body, acting
-                inner = replace(place, is_acting=True, scope=scope.substituting(loop.each, ir.You(at=loop.at, type=ir.PLAYER)))
+                inner = replace(
+                    place, is_acting=True, scope=scope.substituting(loop.each, ir.You(at=loop.at, type=ir.PLAYER))
+                )
                 text = f"one after another, {scope.things(loop.things).every('each')} {_acting(acting.secret)}"
             case ir.ForEach():
                 if (whole := self._for_all(loop, place)) is not None:
@@ -298,10 +314,14 @@ class ScriptWriter:
             return None
         things = place.scope.things(loop.things)
         every = things.every("each" if mentions(loop.body, loop.each) > 1 or things.owner else "every")
-        steps = self._block(loop.body, replace(place, scope=place.scope.named(loop.each, Name("", _SUBJECT))), None, True)
+        steps = self._block(
+            loop.body, replace(place, scope=place.scope.named(loop.each, Name("", _SUBJECT))), None, True
+        )
         it, its = ("them", "their") if loop.each.type == ir.PLAYER else ("it", "its")
         return [
-            replace(step, text=step.text.replace(_SUBJECT, every, 1).replace(f"{_SUBJECT}'s", its).replace(_SUBJECT, it))
+            replace(
+                step, text=step.text.replace(_SUBJECT, every, 1).replace(f"{_SUBJECT}'s", its).replace(_SUBJECT, it)
+            )
             for step in steps
         ]
 
@@ -314,13 +334,21 @@ class ScriptWriter:
             # What a covered choice says is never shown, so its words need no defining.
             phrase = (replace(scope, words_used=set()) if place.is_covered else scope).things(operand.things)
             verb = "picked" if choose.at_random else "chosen"
-            noun = phrase.noun if operand.local.type.sort in ("player", "word") else self.vocabulary.noun(operand.local.type)
+            noun = (
+                phrase.noun
+                if operand.local.type.sort in ("player", "word")
+                else self.vocabulary.noun(operand.local.type)
+            )
             name = Name(noun, f"the {noun} {verb}")
             is_further = name in scope.names.values() and not (phrase.proper or phrase.alternatives or phrase.owner)
             position = ordinal(list(scope.names.values()).count(name) + 1)
-            wanted.append(with_article(f"{position} {phrase.words()}") if is_further and not phrase.definite else phrase.one())
+            wanted.append(
+                with_article(f"{position} {phrase.words()}") if is_further and not phrase.definite else phrase.one()
+            )
             scope = scope.named(operand.local, name)
-        body = tuple(self._sequence(offer.body, replace(place, scope=scope, is_covered=is_block_covered), waiting, covered))
+        body = tuple(
+            self._sequence(offer.body, replace(place, scope=scope, is_covered=is_block_covered), waiting, covered)
+        )
         instead = self._block(choose.otherwise or (), place.given("you have nothing to choose"), choose, True)
         if place.is_covered:
             yield from body
@@ -336,7 +364,9 @@ class ScriptWriter:
         operands = choose.offers[0].operands
         nodes = list(reachable_nodes(self.rules, operands))
         routes = {each.route for node in nodes if isinstance(node, ir.Reach) for each in node.heading.directions}
-        ways = [way for route in self.rules.routes if route.name in routes and not route.built_in for way in route.ways[0]]
+        ways = [
+            way for route in self.rules.routes if route.name in routes and not route.built_in for way in route.ways[0]
+        ]
         notes = ["Where the way forks, take either branch."] if any(len(dict(way)) < len(way) for way in ways) else []
         may_fail = any(isinstance(node, ir.Reach | ir.Defined | ir.DefinedThings) for node in nodes)
         if choose.otherwise is None and may_fail and not choose.at_random:
@@ -352,7 +382,9 @@ class ScriptWriter:
             if known != 0:
                 only = f" (only if {scope.condition(offer.condition)})" if known is None and offer.condition else ""
                 steps = self._block(offer.body, place.given(f"you choose “{offer.label}”"), offer)
-                branches += [Branch(f"“{capitalise(offer.label)}”{only}", steps)] if steps or not place.is_covered else []
+                branches += (
+                    [Branch(f"“{capitalise(offer.label)}”{only}", steps)] if steps or not place.is_covered else []
+                )
         if instead := self._block(choose.otherwise or (), place.given("you have nothing to choose"), choose, True):
             branches.append(Branch(NO_CHOICE, instead))
         return [Step("menu", "choose one of these", tuple(branches))] if branches else []
@@ -362,7 +394,9 @@ class ScriptWriter:
         if place.is_covered and not self._holds_explanations(call, place):
             return ()
         nodes = list(reachable_nodes(self.rules, procedure.body))
-        is_long = sum(isinstance(node, _STATEMENTS) for node in nodes) > _MOST_INLINED and self._calls[call.procedure] > 1
+        is_long = (
+            sum(isinstance(node, _STATEMENTS) for node in nodes) > _MOST_INLINED and self._calls[call.procedure] > 1
+        )
         leaves = any(isinstance(node, ir.Leave) and node.what == "script" for node in procedure.walk())
         if self.inlines and not (is_long or leaves):
             for parameter, argument in zip(procedure.parameters, call.arguments, strict=True):
@@ -373,7 +407,9 @@ class ScriptWriter:
         return [Step("call", f"follow the steps under “{procedure_title(procedure)}”{given}")]
 
 
-_SUBJECT = "\0"  # Stands for the things of an `every` statement until its first mention is known. No rule file holds it.
+_SUBJECT = (
+    "\0"  # Stands for the things of an `every` statement until its first mention is known. No rule file holds it.
+)
 
 
 def procedure_title(procedure: ir.Procedure) -> str:

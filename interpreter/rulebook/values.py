@@ -151,7 +151,11 @@ def _attribute(value: ir.Attribute, scope: Scope) -> str:
         case "name":
             return owned(of, "colour") if inner.type == ir.PLAYER else of
         case "space":
-            return "its space" if of == "it" else f"the space where {of} {'lies' if inner.type.sort == 'card' else 'stands'}"
+            return (
+                "its space"
+                if of == "it"
+                else f"the space where {of} {'lies' if inner.type.sort == 'card' else 'stands'}"
+            )
         case "number" if inner.type == ir.PLAYER:
             return owned(of, "place in the order of play")
         case "number" | "row" | "column" if isinstance(inner, ir.Attribute) and inner.name == "space":
@@ -175,7 +179,11 @@ def _space_at(value: ir.SpaceAt, scope: Scope) -> str:
     parts = ("number",) if len(value.indices) == 1 else ("row", "column")
     if all(scope.fixed(each) is not None for each in value.indices):
         numbers = [scope.value(each) for each in value.indices]
-        return f"space {numbers[0]}{of}" if len(numbers) == 1 else f"the space in row {numbers[0]}, column {numbers[1]}{of}"
+        return (
+            f"space {numbers[0]}{of}"
+            if len(numbers) == 1
+            else f"the space in row {numbers[0]}, column {numbers[1]}{of}"
+        )
     clauses = (f"whose {part} is {scope.value(each)}" for part, each in zip(parts, value.indices, strict=True))
     return f"the space{of} {join(clauses)}"
 
