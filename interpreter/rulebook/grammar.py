@@ -22,7 +22,8 @@ def ordinal(position: int) -> str:
 def with_article(phrase: str) -> str:
     if phrase.startswith("other "):
         return f"an{phrase}"
-    return f"{'an' if re.match(r'(?i)(?!one\b|uni|use)[aeiou8]|1[18]\b', phrase) else 'a'} {phrase}"
+    needs_an = re.match(r"(?i)(?!one\b|uni|use)[aeiou8]|1[18]\b", phrase)
+    return f"an {phrase}" if needs_an else f"a {phrase}"
 
 
 def is_plural(name: str) -> bool:
