@@ -3,12 +3,13 @@
 The lines stay out of the scripts, so nothing that plays or checks a game can depend on them.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 
 from .. import ir
 from ..diagnostics import Span
 from ..syntax.tree import Rulebook, Syntax
+from .statements.telling import flatten_blocks
 from .syntax_queries import all_children
 
 Sentences = Mapping[Span, tuple[str | ir.Value, ...]]
@@ -26,13 +27,12 @@ def place_explanations(rulebook: Rulebook, sentences: Sentences) -> tuple[ir.Exp
 
 
 def _in_block(
-    block: Syntax, script: str, within: Span | None, otherwise: bool, sentences: Sentences
+    block: Syntax, script: str, within: Span | None, otherwise: bool, sentences: Sentences, later: Sequence[Syntax] = ()
 ) -> Iterator[ir.Explanation]:
+    """`later` holds the lines after a block that is no statement of its own, such as `quietly:`."""
     lines = block.children("statements")
     for index, line in enumerate(lines):
-        if line.kind != "explain":
-            yield from _in_statement(line, script, sentences)
-        elif parts := sentences.get(line.at):
+        if line.kind == "explain" and (parts := sentences.get(line.at)):
             below = lines[index + 1 :]
             yield ir.Explanation(
                 at=line.at,
@@ -40,9 +40,19 @@ def _in_block(
                 script=script,
                 within=within,
                 otherwise=otherwise,
-                speaks_for=tuple(each.at for each in takewhile(lambda each: each.kind != "explain", below)),
-                precedes=tuple(each.at for each in below if each.kind != "explain"),
+                speaks_for=_spans(list(takewhile(lambda each: each.kind != "explain", below))),
+                precedes=_spans([*below, *later]),
             )
+        elif line.kind in ("quiet", "telling"):
+            yield from _in_block(
+                line.child("body"), script, within, otherwise, sentences, [*lines[index + 1 :], *later]
+            )
+        else:
+            yield from _in_statement(line, script, sentences)
+
+
+def _spans(lines: list[Syntax]) -> tuple[Span, ...]:
+    return tuple(line.at for line, _ in flatten_blocks(lines, "fully") if line.kind != "explain")
 
 
 def _in_statement(node: Syntax, script: str, sentences: Sentences) -> Iterator[ir.Explanation]:

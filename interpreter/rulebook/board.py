@@ -101,11 +101,36 @@ def _course(links: Links, vocabulary: Vocabulary) -> str:
     if directions := [name for name, each in compass.items() if each and each <= links]:
         parts.append(join((COMPASS[name] for name in directions), "or"))
         links = links.difference(*(compass[name] for name in directions))
+    if tour := _tour(links, vocabulary):
+        return "; ".join([*parts, tour])
     along = {area.name: set(pairwise(area.cells)) for area in rules.board.areas if area.shape == "path"}
     if paths := [name for name, each in along.items() if each and each <= links]:
         parts.append(f"along {join(shortened(list(map(vocabulary.area, paths)), _MOST_LISTED))}")
         links = links.difference(*(along[name] for name in paths))
     return "; ".join([*parts, *describe_links(links, vocabulary)]) or "nowhere"
+
+
+def _tour(links: Links, vocabulary: Vocabulary) -> str:
+    """`along the lane, then the garden or the woods, then the glade`, if whole paths follow each other so simply."""
+    areas = [x for x in vocabulary.rules.board.areas if x.shape == "path" or len(x.cells) == 1]
+    ends = {space for link in links for space in link}
+    areas = [x for x in areas if set(pairwise(x.cells)) <= links and ends & set(x.cells)]
+    joins = links.difference(*(pairwise(each.cells) for each in areas))
+    after = {x.name: [y for y in areas if (x.cells[-1], y.cells[0]) in joins] for x in areas}
+    if not joins or sum(map(len, after.values())) != len(joins):
+        return ""
+    entered = {each.name for following in after.values() for each in following}
+    first = stage = [each for each in areas if each.name not in entered] or areas[:1]
+    stages: list[list[ir.Area]] = []
+    while stage and stage not in stages:
+        stages.append(stage)
+        if any(after[each.name] != after[stage[0].name] for each in stage):
+            return ""
+        stage = after[stage[0].name]
+    if sum(map(len, stages)) != len(areas) or stage not in ([], first):
+        return ""
+    names = ("either " * (len(each) > 1) + join((vocabulary.area(x.name) for x in each), "or") for each in stages)
+    return f"along {', then '.join(names)}" + ", and round again" * bool(stage)
 
 
 def describe_links(links: Links, vocabulary: Vocabulary) -> list[str]:

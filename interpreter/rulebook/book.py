@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -60,14 +61,15 @@ def _sections(rules: ir.Rules, is_variant: bool) -> Iterator[Section]:
         for passage in (entry.passages if entry in final else [ending_passage(entry.lead, x) for x in entry.endings])
     ]
     landings = on("landing")
-    follow = [Passage("Whenever a move lands a piece on a space, see at once whether a rule below applies to it.")]
-    has_landings = any(rule.event == "landing" for rule, _ in by_rule) and not _is_explained(rules, "turn")
     yield Section("aim", "The aim", _aim(rules, endings, is_variant))
     yield Section("box", "What is in the box", tuple(_box(entries.vocabulary)))
     yield Section("setup", "Setting up", (*setup.passages, *_order_of_play(entries.vocabulary)), ordered=True)
     steps = (*on("turn_start"), *turn.passages, *on("turn_end"))
-    yield Section("turn", "A turn", (*(steps or [Passage("Do nothing.")]), *follow * has_landings), ordered=True)
-    order = [Passage("If several of these apply to one move, follow them in this order.")] * _may_overlap(landings)
+    yield Section("turn", "A turn", steps or (Passage("Do nothing."),), ordered=True)
+    in_order = " If several apply to one move, follow them in this order." * _may_overlap(landings)
+    order = [Passage(f"These rules apply as soon as a piece lands, to the player who moved it.{in_order}")] * (
+        len(landings) > 1
+    )
     yield Section("spaces", "Special spaces", (*landings, *order))
     yield Section("actions", "Steps used above", tuple(entry.passages[0] for entry in actions.values()))
     yield Section(
@@ -75,10 +77,6 @@ def _sections(rules: ir.Rules, is_variant: bool) -> Iterator[Section]:
     )
     words = entries.definitions(word for entry in scripts for word in entry.words)
     yield Section("words", "What the words mean", tuple(words.values()))
-
-
-def _is_explained(rules: ir.Rules, script: str) -> bool:
-    return any(each.script == script for each in rules.explanations)
 
 
 def _only_ends_the_game(rule: ir.Rule) -> bool:
@@ -99,16 +97,17 @@ def _may_overlap(landings: list[Passage]) -> bool:
 
 
 def _aim(rules: ir.Rules, endings: list[Passage], is_variant: bool) -> tuple[Passage, ...]:
-    """A variant's `about` says what it changes, so there the aim is told by the ways to win."""
-    if rules.about and not is_variant:
-        return (Passage(rules.about),)
-    winning = [each for each in endings if any(" win" in part.text for part in each.walk())]
-    return tuple(replace(each, title="", targets=(), picture="") for each in (winning or endings)[:2])
+    """The `about` line, and unless that says how to win, the ways to win. A variant's only says what it changes."""
+    about = [Passage(rules.about)] if rules.about and not is_variant else []
+    if about and re.search(r"(?i)\b(wins?|first|most|race to|before|home)\b", rules.about):
+        return tuple(about)
+    winning = [each for each in endings if any(re.search(r"(?i)\bwins?\b", part.text) for part in each.walk())]
+    return (*about, *(replace(each, title="", targets=(), picture="") for each in (winning or endings)[:2]))
 
 
 def _box(vocabulary: Vocabulary) -> Iterator[Passage]:
     board = tuple(passage for _, passage in describe_board(vocabulary))
-    if len(board) > 1:
+    if len(board) > 1 and not board[0].text.startswith("The board"):
         yield Passage("The board:", board)
     else:
         yield from board
@@ -119,7 +118,11 @@ def _order_of_play(vocabulary: Vocabulary) -> Iterator[Passage]:
     rules = vocabulary.rules
     if rules.players > 1:
         order = join(map(vocabulary.player, range(rules.players)), "and then")
-        yield Passage(sentence(f"take turns in this order: {order}"))
+        yield Passage(
+            sentence(
+                f"take turns in this order: {order}" if rules.colours else "take turns round the table, from player 1"
+            )
+        )
 
 
 def _finale(rules: ir.Rules) -> Iterator[Passage]:

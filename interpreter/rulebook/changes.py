@@ -106,7 +106,7 @@ def _board(now: Vocabulary, before: Vocabulary) -> Iterator[Passage]:
 
 
 class _ScriptChanges:
-    """A script has changed if it has other lines, and they say something else. A new value of an option is no change."""
+    """A script has changed if it has other lines that say something else. An option's new value is no change."""
 
     def __init__(self, rules: ir.Rules, base: ir.Rules) -> None:
         self.rules, self.base = rules, base

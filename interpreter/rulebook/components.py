@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, product
+from itertools import groupby
+from math import prod
 
 from rulesrun.dsl import ir
 
@@ -43,7 +44,7 @@ def describe_components(vocabulary: Vocabulary) -> Iterator[tuple[str, Passage]]
         name = pile_noun(pile.name, Phrasing(vocabulary))
         yield entry(f"the {name}", pile.name, _pile(pile, name, vocabulary))
     for counter in rules.counters:
-        if not getattr(counter, "unspoken", False):
+        if not counter.unspoken:
             yield entry(f"the count of {vocabulary.label(counter.name)}", counter.name, _counter(counter, vocabulary))
 
 
@@ -88,10 +89,7 @@ def _outcomes(spinner: ir.Spinner, vocabulary: Vocabulary) -> str:
         chances = [f"{name} ({each.weight} in {total})" for name, each in zip(names, outcomes, strict=True)]
         return join(shortened(chances, _MOST_LISTED), "or")
     columns = [list(dict.fromkeys(values)) for values in zip(*(each.values for each in outcomes), strict=True)]
-    is_every_combination = all(
-        index < len(outcomes) for index, _ in zip(range(len(outcomes) + 1), product(*columns), strict=False)
-    )
-    if is_every_combination:
+    if prod(map(len, columns)) == len(outcomes):
         return ", together with ".join(map(listed, columns, spinner.columns)) + ", all equally likely"
     return f"{join(shortened(names, _MOST_LISTED), 'or')}, all equally likely"
 

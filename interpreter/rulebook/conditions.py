@@ -8,7 +8,7 @@ from rulesrun.dsl import ir
 
 from .grammar import does, is_plural, is_so, join, owned, plural, with_article
 from .scope import Scope, chained
-from .values import describe_line
+from .values import describe_line, kind_borne
 
 _COMPARISONS = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least", "is": "exactly"}
 _NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
@@ -39,6 +39,8 @@ def describe_condition(value: ir.Value, scope: Scope, holds: bool) -> str:
             return _marked(value, scope, holds)
         case ir.Lies():
             return is_so(scope.value(value.thing), describe_place(value.places, scope), holds)
+        case ir.Among(thing=ir.Attribute(name="face", of=card)) if _are_the_numbered_faces(value.things, scope):
+            return does(scope.value(card), "have", "a number" if holds else "no number")
         case ir.Among():
             return is_so(scope.value(value.thing), scope.things(value.things).one(), holds)
         case ir.Summary(how="any"):
@@ -61,6 +63,11 @@ def describe_condition(value: ir.Value, scope: Scope, holds: bool) -> str:
             assert_never(value)
 
 
+def _are_the_numbered_faces(things: ir.Things, scope: Scope) -> bool:
+    words = {scope.fixed(each) for each in things.values} if isinstance(things, ir.Listed) else None
+    return any(words == {face.word for face in each.faces if face.number is not None} for each in scope.rules.cards)
+
+
 def describe_place(places: ir.Things, scope: Scope) -> str:
     """`in your hand`, `on a goal space`."""
     if isinstance(places, ir.Places):
@@ -72,16 +79,11 @@ def describe_place(places: ir.Things, scope: Scope) -> str:
 
 
 def _existence(things: ir.Things, scope: Scope, holds: bool) -> str:
+    if (borne := kind_borne(things, scope)) and (sameness := _same_kind(*borne, scope, holds)):
+        return sameness
     match things:
-        # `every X is Y` is resolved as `there is no X that is not Y`.
-        case ir.Where(things=base, condition=ir.Operation(operator="not", operands=(test,))) if not holds and (
-            isinstance(base, ir.Where) or base.type == ir.PLAYER
-        ):
-            inner = scope.about(things.each).condition(test)
-            for start, verb in (("it ", ""), ("they are ", "is "), ("they have ", "has ")):
-                if inner.startswith(start):
-                    subject = scope.things(base).every("each" if scope.things(base).owner else "every")
-                    return f"{subject} {verb}{inner.removeprefix(start)}"
+        case ir.Where() if not holds and (universal := _universal(things, scope)):
+            return universal
         case ir.DefinedThings(argument=argument) if argument:
             name = scope.own_word(things.definition)
             return does(scope.value(argument), "have", with_article(name) if holds else f"no {name}")
@@ -91,14 +93,44 @@ def _existence(things: ir.Things, scope: Scope, holds: bool) -> str:
     return f"there is {with_article(phrase.words()) if holds else f'no {phrase.words()}'}"
 
 
+def _same_kind(thing: ir.Value, kind: str, tests: list[ir.Value], scope: Scope, holds: bool) -> str:
+    """`it has the same suit as that card`, `its suit is red`; empty for any other test of a kind."""
+    match tests:
+        case [ir.Summary(how="any", things=inner)] if (other := kind_borne(inner, scope)) and len(other[2]) == 1:
+            if isinstance(other[2][0], ir.Operation) and other[2][0].operator == "is":
+                same = f"the same {kind} as {scope.value(other[0])}"
+                return (
+                    does(scope.value(thing), "have", same)
+                    if holds
+                    else does(scope.value(thing), "do", f"not have {same}")
+                )
+        case [ir.Operation(operator="is", operands=(ir.Local(), wanted))]:
+            return is_so(owned(scope.value(thing), kind), scope.value(wanted), holds)
+    return ""
+
+
+def _universal(things: ir.Where, scope: Scope) -> str:
+    """`every X is Y` is resolved as `there is no X that is not Y`."""
+    *others, last = chained(things.condition, "and")
+    if not (isinstance(last, ir.Operation) and last.operator == "not"):
+        return ""
+    base = things.things
+    for test in others:
+        base = things.model_copy(update={"things": base, "condition": test})
+    inner, phrase = scope.about(things.each).condition(last.operands[0]), scope.things(base)
+    subject = phrase.every("each" if phrase.owner else "every")
+    for start, verb in (("it ", ""), ("they are ", "is "), ("they have ", "has ")):
+        if inner.startswith(start):
+            return f"{subject} {verb}{inner.removeprefix(start)}"
+    return ""
+
+
 def _marked(value: ir.Marked, scope: Scope, holds: bool) -> str:
     thing, word, vocabulary = scope.value(value.thing), scope.settled(value.word), scope.vocabulary
+    if isinstance(word, ir.Attribute) and word.name == "face":
+        return f"{scope.value(word.of)} {'shows' if holds else 'does not show'} {thing}"
     if not isinstance(word, ir.Constant):
-        return (
-            does(thing, "match" + "e" * (thing not in ("you", "them")), scope.value(word))
-            if holds
-            else (does(thing, "do", f"not match {scope.value(word)}"))
-        )
+        return does(thing, "match", scope.value(word)) if holds else does(thing, "do", f"not match {scope.value(word)}")
     if value.thing.type.sort in ("space", "card"):
         mark = vocabulary.word(word.value, value.thing.type.of)
         return is_so(thing, with_article(f"{mark} {vocabulary.noun(value.thing.type)}"), holds)
@@ -116,7 +148,7 @@ def _operation(value: ir.Operation, scope: Scope, holds: bool) -> str:
             first, second = scope.condition(then, holds), scope.condition(otherwise, holds)
             return f"{first} (when {scope.condition(test)}) or {second} (at other times)"
         case "is":
-            return _equality(*value.operands, scope=scope, holds=holds)  # type: ignore[misc]
+            return _equality(value.operands[0], value.operands[1], scope, holds)
         case "<" | "<=" | ">" | ">=":
             left, right = value.operands
             return _comparison(left, value.operator if holds else _NEGATED[value.operator], right, scope)
@@ -128,8 +160,8 @@ def _operation(value: ir.Operation, scope: Scope, holds: bool) -> str:
 
 def _junction(value: ir.Operation, scope: Scope, holds: bool) -> str:
     joint = "and" if (value.operator == "and") == holds else "or"
-    parts = chained(value, value.operator)
-    clauses = [scope.condition(each, holds) for each in parts]
+    by_text = {scope.condition(each, holds): each for each in chained(value, value.operator)}
+    clauses, parts = list(by_text), by_text.values()
     is_mixed = [isinstance(each, ir.Operation) and each.operator in ("and", "or") for each in parts]
     if any(is_mixed):
         return join((f"({text})" if mixed else text for text, mixed in zip(clauses, is_mixed, strict=True)), joint)
@@ -141,19 +173,18 @@ def _junction(value: ir.Operation, scope: Scope, holds: bool) -> str:
     return join(clauses, joint)
 
 
-def _equality(left: ir.Value, right: ir.Value, *, scope: Scope, holds: bool) -> str:
+def _equality(left: ir.Value, right: ir.Value, scope: Scope, holds: bool) -> str:
     if left.type == ir.TRUTH and (wanted := scope.fixed(right)) is not None:
         return scope.condition(left, holds == bool(wanted))
     if left.type == ir.NUMBER and holds:
         return _comparison(left, "is", right, scope)
     match left, right:
-        case ir.Attribute(name="owner"), ir.You():
-            return is_so(scope.value(left.of), "yours", holds)  # type: ignore[union-attr]
-        case ir.Attribute(name="face"), ir.Attribute(name="face"):
-            same = "the same face" if holds else "a different face"
-            return f"{scope.value(left.of)} has {same} {'as' if holds else 'from'} {scope.value(right.of)}"  # type: ignore[union-attr]
-        case ir.Attribute(name="face"), _:
-            return f"{scope.value(left.of)} {'shows' if holds else 'does not show'} {scope.value(right)}"  # type: ignore[union-attr]
+        case ir.Attribute(name="owner", of=thing), ir.You():
+            return is_so(scope.value(thing), "yours", holds)
+        case ir.Attribute(name="face", of=card), ir.Attribute(name="face", of=other):
+            return f"{scope.value(card)} has {'the same face as' if holds else 'a different face from'} {scope.value(other)}"
+        case ir.Attribute(name="face", of=card), _:
+            return f"{scope.value(card)} {'shows' if holds else 'does not show'} {scope.value(right)}"
         case ir.Local(), ir.Attribute(name="name", of=ir.Local(id=scope.it)):
             return f"it {'matches' if holds else 'does not match'} {scope.value(left)}"
         case ir.Attribute(name="piece", of=word), ir.Local(id=scope.it):
@@ -166,7 +197,7 @@ def _equality(left: ir.Value, right: ir.Value, *, scope: Scope, holds: bool) -> 
 def _comparison(left: ir.Value, operator: str, right: ir.Value, scope: Scope) -> str:
     bound, amount = scope.fixed(right), scope.value(right)
     counting = "fewer than" if operator == "<" else _COMPARISONS[operator]
-    quantity = {(">", 0): "at least 1", ("is", 0): "no", ("<=", 0): "no"}.get((operator, bound))  # type: ignore[arg-type]
+    quantity = {">": "at least 1", "is": "no", "<=": "no"}.get(operator) if bound == 0 else None
     quantity = quantity or f"{counting} {amount}"
     is_one = quantity.endswith(" 1")
     match left:

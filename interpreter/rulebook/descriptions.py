@@ -10,8 +10,8 @@ from rulesrun.dsl import ir
 from .conditions import describe_place
 from .grammar import counted, join, number_runs, shortened
 from .noun_phrase import NounPhrase
-from .scope import Scope, chained, mentions
-from .values import measure_of, pile_noun
+from .scope import Name, Scope, chained, mentions
+from .values import kind_of, measure_of, pile_noun
 
 _ADJECTIVES = {
     ("occupied", True): "occupied", ("occupied", False): "unoccupied", ("faceup", True): "face-up",
@@ -57,7 +57,7 @@ def describe_things(things: ir.Things, scope: Scope) -> NounPhrase:
             return _reach(things, noun, scope)
         case ir.Between():
             ends = f"between {_landmark(things.origin, scope)} and {_landmark(things.goal, scope)}"
-            return NounPhrase(noun, tails=(f"{ends}, {_way(things.heading, scope)}",))
+            return NounPhrase(noun, tails=(f"{ends} ({_way(things.heading, scope)})",))
         case ir.DefinedThings():
             name = scope.own_word(things.definition)
             if things.argument is None:
@@ -71,9 +71,8 @@ def _listed(things: ir.Listed, noun: str, scope: Scope) -> NounPhrase:
     vocabulary = scope.vocabulary
     known = [value for each in things.values if (value := scope.fixed(each)) is not None]
     if len(known) == len(things.values) > 1:
-        if things.type == ir.WORD and (kind := vocabulary.noun_for_words(known, "")):
-            if any(set(each.words) == set(known) for each in scope.rules.kinds):
-                return NounPhrase(kind)
+        if kind := kind_of(things, scope):
+            return NounPhrase(kind)
         if things.type == ir.SPACE:
             for area in scope.rules.board.areas:
                 if set(area.cells) - {None} == set(known):
@@ -167,8 +166,17 @@ def _narrowed(phrase: NounPhrase, where: ir.Where, scope: Scope) -> NounPhrase:
         elif clause.startswith(("there is a", "there is no ")) and clause.endswith(" on it") and is_simple:
             phrase = phrase.with_tail(f"with {clause.removeprefix('there is ')}")
         else:
-            phrase = replace(phrase, provisos=(*phrase.provisos, clause))
-    return phrase
+            proviso = scope.named(where.each, Name("", f"this {phrase.noun}")).condition(test)
+            phrase = replace(phrase, provisos=(*phrase.provisos, proviso))
+    return replace(phrase, definite=True) if _is_one_for_each_seat(phrase, scope) else phrase
+
+
+def _is_one_for_each_seat(phrase: NounPhrase, scope: Scope) -> bool:
+    """Whether it is of a space such as `your start space`."""
+    if phrase.noun != "space" or not phrase.owner or not scope.rules.colours:
+        return False
+    spaces = [x for x in scope.rules.board.spaces if set(phrase.adjectives) <= set(map(scope.vocabulary.word, x.marks))]
+    return all(sum(colour in space.marks for space in spaces) == 1 for colour in scope.rules.colours)
 
 
 def _as_modifier(phrase: NounPhrase, test: ir.Value, each: ir.Local, scope: Scope) -> NounPhrase | None:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import assert_never
 
 from rulesrun.dsl import ir
 
 from .grammar import counted, does, is_plural, plural
-from .scope import Scope
+from .scope import Scope, mentions
 from .values import describe_counter
 
 Effect = (
@@ -26,7 +27,7 @@ def describe_effect(effect: Effect, scope: Scope) -> str:
             thing = scope.value(effect.thing)
             return f"take {thing} out of the game" if effect.for_good else f"return {thing} to the supply"
         case ir.Give():
-            return f"make {scope.value(effect.piece)} belong to {scope.value(effect.to)}"
+            return does(scope.value(effect.to), "take", f"over {scope.value(effect.piece)}")
         case ir.Swap():
             return f"swap {scope.value(effect.first)} with {scope.value(effect.second)}"
         case ir.Shuffle():
@@ -64,7 +65,11 @@ def _change(change: ir.Change, scope: Scope) -> str:
 
 
 def _move(move: ir.Move, scope: Scope) -> str:
-    thing, to = scope.value(move.thing), scope.value(move.to)
+    thing = scope.value(move.thing)
+    is_named_twice = isinstance(move.thing, ir.Local) and mentions([move.to], move.thing)
+    to = (replace(scope, it=move.thing.id) if is_named_twice and isinstance(move.thing, ir.Local) else scope).value(
+        move.to
+    )
     if move.to.type.sort == "pile":
         piles = [each for each in scope.rules.piles if isinstance(move.to, ir.PileOf) and each.name == move.to.pile]
         is_ordered = any(each.ordered for each in piles)

@@ -32,7 +32,7 @@ class Entry:
 
 
 class Entries:
-    """Words the scripts of one game. See ScriptWriter for `authored`; `inlines` tells a procedure where it is called."""
+    """Words the scripts of one game. For `authored`, see ScriptWriter. `inlines` tells procedures in place."""
 
     def __init__(self, rules: ir.Rules, authored: Authored = "all", inlines: bool = True) -> None:
         self.rules, self.vocabulary = rules, Vocabulary(rules)
@@ -94,8 +94,7 @@ class Entries:
         labels = [self.vocabulary.label(mark) for mark in marks]
         if len(marks) == 1 and labels[0] == marks[0] and marks[0].casefold() in rule.name.casefold().split("_"):
             return capitalise(without_underscores(rule.name))
-        spaces = [self.vocabulary.space(each) for each in targets if isinstance(each, int)]
-        return capitalise(join(labels + spaces)) if 0 < len(targets) <= 3 else ""
+        return capitalise(join(labels)) if 0 < len(marks) == len(targets) <= 3 else ""
 
     def _definition(self, definition: ir.Definition, scope: Scope) -> Passage:
         name, parameter = f"“{self.vocabulary.label(definition.name)}”", definition.parameter
@@ -119,5 +118,7 @@ def ending_passage(lead: str, ending: Ending) -> Passage:
     """One way to end, said apart from the script that it is in."""
     if ending.conditions is None:
         return Passage(f"{sentence(lead, ':')} {ending.outcome}" if lead.startswith("when") else ending.outcome)
+    if lead == "during your turn" and ending.conditions:
+        return Passage(sentence(f"{ending.outcome} if, on your turn, {join(ending.conditions)}"))
     conditions = f", if {join(ending.conditions)}" if ending.conditions else ""
     return Passage(sentence(f"{lead}{conditions}, {ending.outcome}"))

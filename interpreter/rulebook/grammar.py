@@ -7,7 +7,7 @@ from ..english import capitalise, pluralise
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _POSSESSIVES = {"you": "your", "it": "its", "them": "their"}
-_THIRD_PERSON = {"are": "is", "have": "has", "do": "does", "miss": "misses"}
+_THIRD_PERSON = {"are": "is", "have": "has", "do": "does", "miss": "misses", "match": "matches"}
 
 
 def ordinal(position: int) -> str:

@@ -69,6 +69,7 @@ class NounPhrase:
         if self.proper or self.alternatives:
             return f"{plural(self.noun) if several else self.noun} among {self.every()}"
         owner = "yours" if self.owner == "you" else "theirs" if self.owner == "them" else self.owner
+        owner += "'s" * owner.endswith("opponent")
         return self._head(several) + (f" of {owner}" if owner else "") + self._rest(several)
 
     def _owned(self, several: bool) -> str:

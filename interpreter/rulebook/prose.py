@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import assert_never
 
 from ..english import capitalise
-from .document import Passage
-from .grammar import join, sentence
+from .document import Passage, as_paragraph
+from .grammar import sentence
 from .steps import NO_CHOICE, Step, falls_through
 
 _LONGEST_SENTENCE = 170
 
 
 def as_passages(steps: Sequence[Step]) -> tuple[Passage, ...]:
-    return tuple(passage for step in steps for passage in _passages(step))
+    passages: list[Passage] = []
+    for is_quiet, run in groupby(steps, lambda step: step.is_quiet):
+        found = [passage for step in run for passage in _passages(step)]
+        passages += [Passage(f"Bookkeeping: {as_paragraph(found)}")] if is_quiet and len(found) > 1 else found
+    return tuple(passages)
 
 
 def led_by(lead: str, steps: Sequence[Step], joint: str = ",") -> Passage:
@@ -23,7 +28,7 @@ def led_by(lead: str, steps: Sequence[Step], joint: str = ",") -> Passage:
         return Passage(sentence(f"{lead}{joint} nothing happens"))
     if len(steps) <= 2 and all(each.kind in ("action", "chance", "call", "end", "stop") for each in steps):
         clauses = [each.text for each in steps]
-        rest = join(clauses) if steps[-1].kind == "end" else ", then ".join(clauses)
+        rest = (", and " if steps[-1].kind == "end" else ", then ").join(clauses)
         if len(steps) == 1 or len(lead) + len(rest) <= _LONGEST_SENTENCE:
             return Passage(sentence(f"{lead}{joint} {rest}"))
     details = as_passages(steps)
@@ -77,10 +82,12 @@ def _test(step: Step, opening: str) -> Iterator[Passage]:
 
 def _choice(step: Step) -> Iterator[Passage]:
     body = step.branches[0].steps
-    yield Passage(f"{sentence(step.text)} {step.note}".rstrip())
+    passage = Passage(f"{sentence(step.text)} {step.note}".rstrip())
     for _, instead in step.branches[1:]:
         skip = [Step("end", "skip the rest of this list")] if body and falls_through(instead) else []
-        yield led_by("if there is none", [*instead, *skip])
+        fallback = led_by("if there is none", [*instead, *skip])
+        passage = Passage(f"{passage.text} {fallback.text}", fallback.details)
+    yield passage
     yield from as_passages(body)
 
 

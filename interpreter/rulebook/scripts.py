@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -15,12 +16,13 @@ from .explanations import Line, by_block, explanation_text, is_outdated, line_of
 from .grammar import counted, join, ordinal, with_article
 from .scope import Name, Scope, mentions
 from .steps import NO_CHOICE, Branch, Step, falls_through
-from .values import is_unchanging
+from .values import is_unchanging, kind_borne
 from .vocabulary import Vocabulary
 
 _MOST_INLINED = 8  # A procedure with more statements than this, if called twice, is set out once under its own name.
 _STATEMENTS = (ir.Change, ir.Move, ir.If, ir.Choose, ir.Roll, ir.Dial, ir.Do, ir.Deal, ir.Take, ir.Show, ir.Repeat)
 _COMPOUND = (ir.If, ir.Repeat, ir.ForEach, ir.Acting, ir.Choose, ir.Do)
+_CHARTED = (*_COMPOUND, ir.Operand, ir.Leave, ir.Finish, ir.Move, ir.Roll)
 _ENDED = {"turn": "your turn ends", "setup": "setting up is done"}
 
 Authored = Literal["all", "simple", "none"]
@@ -66,6 +68,11 @@ class ScriptWriter:
         nodes = [node for top in (*rules.setup, *rules.turn, *rules.rules, *rules.procedures) for node in top.walk()]
         self._calls = Counter(node.procedure for node in nodes if isinstance(node, ir.Do))
         self._changing = [x.target for x in nodes if isinstance(x, ir.Change) and isinstance(x.target, ir.Local)]
+        # An unspoken counter needs no mention, unless play depends on it.
+        uses = Counter(x.counter for top in rules.definitions for x in top.walk() if isinstance(x, ir.Count))
+        uses.update(x.counter for x in nodes if isinstance(x, ir.Count))
+        uses.subtract(x.target.counter for x in nodes if isinstance(x, ir.Change) and isinstance(x.target, ir.Count))
+        self._unread = {each.name for each in rules.counters if each.unspoken and not uses[each.name]}
         self._procedures = {each.name: each for each in rules.procedures}
 
     def write(self, name: str, script: ir.Script, scope: Scope) -> tuple[Step, ...]:
@@ -100,7 +107,7 @@ class ScriptWriter:
                 return
             else:
                 steps, scope = self._statement(statement, script[:index], rest, here)
-                yield from steps
+                yield from (replace(step, is_quiet=statement.told == "quietly") for step in steps)
                 place = replace(place, scope=scope)
                 if not falls_through(tuple(steps)):
                     break
@@ -121,7 +128,7 @@ class ScriptWriter:
         if is_outdated(group, statements, self.rules):
             return
         nodes = list(reachable_nodes(self.rules, statements))
-        has_structure = any(isinstance(node, ir.If | ir.Operand | ir.Offer | ir.Repeat | ir.Leave | ir.Finish | ir.Do | ir.Move | ir.Roll) for node in nodes)  # fmt: skip
+        has_structure = any(isinstance(node, _CHARTED) for node in nodes)
         if self.authored == "simple" and (has_structure or not statements):
             return
         covered.update(lines)
@@ -162,6 +169,8 @@ class ScriptWriter:
                 steps = [Step("stop", "stop repeating")]
             case ir.Leave():
                 steps = [Step("end", _ENDED.get("turn" if statement.what == "turn" else place.script, "stop there"))]
+            case ir.Change(target=ir.Count(counter=counter)) if counter in self._unread:
+                steps = []
             case ir.Say():
                 steps = []
             case ir.Finish():
@@ -191,13 +200,15 @@ class ScriptWriter:
     def _let(self, let: ir.Let, rest: ir.Script, place: _Place) -> tuple[list[Step], Scope]:
         scope, local = place.scope, let.local
         noun, value = self.vocabulary.noun(local.type), scope.settled(let.value)
-        if not any(each.id == local.id for each in self._changing):
+        is_changing = any(each.id == local.id for each in self._changing)
+        if not is_changing:
             if isinstance(value, ir.You) and not place.is_acting:
                 return [], scope.named(local, Name("", "the player whose turn it is"))
             if is_unchanging(value, self._changing):
                 return [], scope.substituting(local, value)
             if isinstance(value, ir.Summary) and value.how == "one":
-                name = Name(self.vocabulary.noun(local.type), f"the {noun} found")
+                noun = borne[1] if (borne := kind_borne(value.things, scope)) else noun
+                name = Name(noun, f"the {noun} found")
                 is_introduced = line_of(let.at) == place.test_line
                 return [] if is_introduced else [Step("action", f"find {scope.value(value)}")], scope.named(local, name)
             is_used_at_once = bool(rest) and not isinstance(
@@ -207,14 +218,19 @@ class ScriptWriter:
                 is_used_at_once and mentions(rest, local) == mentions(rest[:1], local) == 1
             ):
                 return [], scope.substituting(local, value)
-        if local.type == ir.NUMBER and len(local.name) > 2:
+        # A number or a role is a term that the rulebook defines. Anything else goes by what it is.
+        if local.type in (ir.NUMBER, ir.PLAYER) and re.fullmatch(r"[^\W\d]{3,}", local.name):
             name = Name("", f"the {without_underscores(local.name)}")
-            return [Step("action", f"keep count of {name.apart}, which starts as {scope.value(value)}")], scope.named(
-                local, name
-            )
-        earlier = sum(each.apart.endswith(f"noted {noun}") for each in scope.names.values())
-        name = Name("", f"the {f'{ordinal(earlier + 1)} ' * bool(earlier)}noted {noun}")
-        return [Step("action", f"make a note of {scope.value(value)}: this is {name.apart}")], scope.named(local, name)
+        else:
+            earlier = sum(each.apart.endswith(f"noted {noun}") for each in scope.names.values())
+            name = Name("", " ".join(["the", *[ordinal(earlier + 1)] * bool(earlier), "noted", noun]))
+        if local.type == ir.NUMBER and is_changing:
+            text = f"keep count of {name.apart}, starting from {scope.value(value)}"
+        elif isinstance(value, ir.Operation):
+            text = f"{name.apart} is {scope.value(value)}"
+        else:
+            text = f"make a note of {scope.value(value)}: this is {name.apart}"
+        return [Step("action", text)], scope.named(local, name)
 
     def _roll(self, roll: ir.Roll, block: ir.Script, scope: Scope) -> tuple[list[Step], Scope]:
         spinner = next(each for each in self.rules.spinners if each.name == roll.spinner)
@@ -224,7 +240,13 @@ class ScriptWriter:
         which = f"{ordinal(position)} " if len(rolls) > 1 else ""
         for local, noun in zip(roll.locals, self._column_nouns(roll.locals, spinner.outcomes), strict=True):
             scope = scope.named(local, Name("", f"the {which}{noun} {done}"))
-        again = f" a {ordinal(position)} time" if position > 1 and len({each.spinner for each in rolls}) == 1 else ""
+        again = ""
+        if len(rolls) > 1 and len({each.spinner for each in rolls}) == 1:
+            first = next(index for index, each in enumerate(block) if each is rolls[0])
+            is_one_throw = all(isinstance(each, ir.Roll) for each in block[first : first + len(rolls)])
+            if is_one_throw and position > 1:
+                return [], scope
+            again = f" {len(rolls)} times" if is_one_throw else " again" * (position > 1)
         return [Step("chance", f"{verb} the {self.vocabulary.apparatus(spinner.name, spinner.shape)}{again}")], scope
 
     def _dial(self, dial: ir.Dial, scope: Scope) -> tuple[list[Step], Scope]:
@@ -345,15 +367,19 @@ class ScriptWriter:
             wanted.append(
                 with_article(f"{position} {phrase.words()}") if is_further and not phrase.definite else phrase.one()
             )
+            if wanted[-1] == "your opponent":  # With two players there is nothing to choose.
+                name = Name("", wanted.pop())
             scope = scope.named(operand.local, name)
         body = tuple(
             self._sequence(offer.body, replace(place, scope=scope, is_covered=is_block_covered), waiting, covered)
         )
-        instead = self._block(choose.otherwise or (), place.given("you have nothing to choose"), choose, True)
-        if place.is_covered:
+        moves = any(isinstance(each, ir.Move) and each.thing.type.sort == "piece" for each in offer.body)
+        stuck = "you cannot move" if moves else "you have nothing to choose"
+        instead = self._block(choose.otherwise or (), place.given(stuck), choose, True)
+        if place.is_covered or not wanted:
             yield from body
-            if instead:
-                yield Step("test", "you have nothing to choose", (Branch("yes", instead), Branch("no", ())))
+            if instead and wanted:
+                yield Step("test", stuck, (Branch("yes", instead), Branch("no", ())))
             return
         text = f"pick at random {join(wanted)}" if choose.at_random else f"choose {', and then '.join(wanted)}"
         branches = [Branch("", body), *([Branch(NO_CHOICE, instead)] if choose.otherwise is not None else [])]

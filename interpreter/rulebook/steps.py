@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 from rulesrun.dsl import ir
 
 StepKind = Literal[
-    "action", "chance", "call", "end", "stop", "authored", "test", "decision", "pick", "menu", "loop", "endless", "acting"
+    "action", "chance", "call", "end", "stop", "authored", "test", "decision", "pick", "menu",
+    "loop", "endless", "acting"
 ]  # fmt: skip
 
 
@@ -30,6 +31,7 @@ class Step:
     text: str
     branches: tuple[Branch, ...] = ()
     lands: ir.Type | None = None
+    is_quiet: bool = False  # The author has marked it as bookkeeping.
     note: str = ""  # A sentence to follow it.
 
 

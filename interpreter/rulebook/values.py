@@ -7,7 +7,7 @@ from typing import assert_never
 from rulesrun.dsl import ir
 
 from .grammar import is_plural, join, owned
-from .scope import Scope, mentions
+from .scope import Scope, chained, mentions
 
 _PRECEDENCE = {"if": 0, "min": 0, "max": 0, "+": 1, "-": 1, "*": 2, "/": 2, "mod": 0}
 _SIGNS = {"+": "plus", "-": "minus", "*": "times"}
@@ -111,13 +111,20 @@ def describe_line(line: ir.Line, scope: Scope) -> str:
 
 def _the_one(things: ir.Things, scope: Scope) -> str:
     """Of interchangeable pieces or cards any will do, so they take `a`."""
+    if (borne := kind_borne(things, scope)) and not borne[2]:
+        return owned(scope.value(borne[0]), borne[1])
     phrase = scope.things(things)
+    if isinstance(things, ir.DefinedThings):
+        return phrase.the()
+    if things.type == ir.PLAYER and any(isinstance(x, ir.Quality) and x.name == "reversed" for x in things.walk()):
+        return "the next player in the order of play"
     pieces = [each for each in scope.rules.pieces if things.type == ir.Type(sort="piece", of=each.name)]
     faces = [face for each in scope.rules.cards if each.name == things.type.of for face in each.faces]
     words = {node.value for node in things.walk() if isinstance(node, ir.Constant) and node.type == ir.WORD}
     is_found_by_face = any(isinstance(node, ir.Attribute) and node.name == "face" for node in things.walk())
     faces = [face for face in faces if words & set(face.marks) or not (words or is_found_by_face)]
-    return phrase.one() if any(each.copies > 1 for each in (*pieces, *faces)) else phrase.the()  # type: ignore[attr-defined]
+    copies = [each.copies for each in pieces] + [each.copies for each in faces]
+    return phrase.one() if max(copies, default=1) > 1 else phrase.the()
 
 
 def _arithmetic(value: ir.Operation, scope: Scope) -> str:
@@ -196,3 +203,23 @@ def is_unchanging(value: ir.Value, changing: list[ir.Local]) -> bool:
         or (isinstance(node, ir.Attribute) and node.name in fixed_facts)
         for node in value.walk()
     )
+
+
+def kind_of(things: ir.Things, scope: Scope) -> str:
+    """The name of a kind, if the things are all of its words."""
+    if not isinstance(things, ir.Listed) or things.type != ir.WORD:
+        return ""
+    words = {scope.fixed(each) for each in things.values}
+    return next((scope.vocabulary.label(each.name) for each in scope.rules.kinds if set(each.words) == words), "")
+
+
+def kind_borne(things: ir.Things, scope: Scope) -> tuple[ir.Value, str, list[ir.Value]] | None:
+    """For `the card's suit`, which is resolved as a search among suits: the card, `suit`, and any further tests."""
+    tests: list[ir.Value] = []
+    while isinstance(things, ir.Where):
+        tests, each, things = chained(things.condition, "and") + tests, things.each, things.things
+    if tests and (kind := kind_of(things, scope)):
+        match tests[0]:
+            case ir.Marked(word=ir.Local(id=each.id), thing=thing):
+                return thing, kind, tests[1:]
+    return None

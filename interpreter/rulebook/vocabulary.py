@@ -47,7 +47,7 @@ class Vocabulary:
     def noun(self, type: ir.Type) -> str:
         if type.sort in ("piece", "card"):
             return self.label(type.of)
-        return {"truth": "answer", "word": "name"}.get(type.sort, type.sort)
+        return {"truth": "answer", "word": "result"}.get(type.sort, type.sort)
 
     def noun_for_words(self, words: Iterable[int], default: str) -> str:
         """`colour` or `dwarf`, if all the words are of that kind or name such pieces."""
