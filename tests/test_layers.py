@@ -18,7 +18,8 @@ LAYERS = {
     "": "dsl interpreter cli",
     "dsl": "syntax variants ir resolve checks",
     "dsl/resolve": "expressions statements declarations",
-    "interpreter": "core lowering runtime codegen rulebook narration solver bots simulation diagrams session reports adapters",
+    "interpreter": "core lowering runtime codegen rulebook narration solver bots simulation diagrams "
+    "session reports adapters",
     "interpreter/codegen": "walks kernels",
     "interpreter/diagrams": "layout output paint",
     "interpreter/reports": "statistics prose charts html",

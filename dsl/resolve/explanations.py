@@ -43,7 +43,7 @@ def _in_block(
                 speaks_for=_spans(list(takewhile(lambda each: each.kind != "explain", below))),
                 precedes=_spans([*below, *later]),
             )
-        elif line.kind in ("quiet", "telling"):
+        elif line.kind in ("quiet", "deed"):
             yield from _in_block(
                 line.child("body"), script, within, otherwise, sentences, [*lines[index + 1 :], *later]
             )

@@ -182,7 +182,8 @@ def _equality(left: ir.Value, right: ir.Value, scope: Scope, holds: bool) -> str
         case ir.Attribute(name="owner", of=thing), ir.You():
             return is_so(scope.value(thing), "yours", holds)
         case ir.Attribute(name="face", of=card), ir.Attribute(name="face", of=other):
-            return f"{scope.value(card)} has {'the same face as' if holds else 'a different face from'} {scope.value(other)}"
+            likeness = "the same face as" if holds else "a different face from"
+            return f"{scope.value(card)} has {likeness} {scope.value(other)}"
         case ir.Attribute(name="face", of=card), _:
             return f"{scope.value(card)} {'shows' if holds else 'does not show'} {scope.value(right)}"
         case ir.Local(), ir.Attribute(name="name", of=ir.Local(id=scope.it)):
