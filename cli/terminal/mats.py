@@ -10,12 +10,12 @@ from rich.text import Text
 
 from rulesrun.interpreter.diagrams.layout.board_layout import BoardLayout
 from rulesrun.interpreter.english import without_underscores
-from rulesrun.interpreter.session.component_styles import GLYPHS, ComponentStyles
+from rulesrun.interpreter.session.component_styles import ComponentStyles
 from rulesrun.interpreter.session.scene import CardStack, Mat, TableScene
 from rulesrun.interpreter.session.session import HUMAN, Session
 
-from .spaces import AnnotatedScene, SpaceRenderer
-from .styled_text import CARD_BACK, badge_text, piece_text, plain, style_on
+from .spaces import AnnotatedScene, SpaceRenderer, signs_of
+from .styled_text import CARD_BACK, badge_text, piece_text, plain, style_on, with_emoji
 
 _MAX_SPREAD = 5  # Of a higher stack, only the top card is listed.
 
@@ -30,6 +30,11 @@ def mat_rows(session: Session, styles: ComponentStyles, scene: TableScene, seat:
         lead = "▸" if mat.seat == scene.turn else " "
         yield [Text.assemble(lead, badge_text(styles.players[mat.seat - 1]), plain(who, "dim")), *_holdings(mat)]
     yield _indent(_holdings(scene.mats[0], styles.stacks))
+    for caption in dict.fromkeys(scene.highlights.values()):
+        marked = (styles.game.labels.space(space) for space, each in scene.highlights.items() if each == caption)
+        yield _indent([plain(f"▸ {caption}:"), *map(plain, marked)])
+    if scene.ending:
+        yield _indent([plain(with_emoji(scene.ending.picture, scene.ending.text), "bold")])
     dials = ((styles.dials[name], sides) for name, sides in scene.showing.items())
     yield _indent(Text.assemble(plain(f"{d.name} "), *(badge_text(d.sides[n], "[]") for n in ns)) for d, ns in dials)
 
@@ -43,7 +48,10 @@ def _holdings(mat: Mat, stacks: Collection[str] = ()) -> Iterator[Text]:
     if mat.is_out:
         yield Text("out")
     for name, value in mat.notes:
-        yield Text.assemble(plain(f"{name} "), plain(value, "bold"))
+        yield Text.assemble(plain(with_emoji(mat.pictures.get(name, ""), f"{name} ")), plain(value, "bold"))
+    for puzzle in mat.puzzles:
+        left = len(puzzle.pieces) - puzzle.found
+        yield plain(with_emoji("" if left else puzzle.badge.picture, "■" * puzzle.found + "□" * left))
     for name, cards in mat.piles:
         hidden = sum(each.count for each in cards if each.face is None)
         if cards and hidden == sum(each.count for each in cards) > 4:
@@ -87,12 +95,12 @@ def space_contents(styles: ComponentStyles, annotated: AnnotatedScene, is_drawn:
 def legend_rows(renderer: SpaceRenderer, layout: BoardLayout) -> Iterator[Row]:
     """What the signs on the board stand for, and where its jumps lead."""
     styles, looks = renderer.styles, renderer.styles.stylesheet
-    glyphs = ((looks.of_marks([mark]).symbols, looks.label(mark) or mark) for mark in looks.marks)
-    signs = [plain(f"{GLYPHS.get(symbols[0], symbols[0])} {name}") for symbols, name in glyphs if symbols]
+    glyphs = ((signs_of(looks.of_marks([mark])), looks.label(mark) or mark) for mark in looks.marks)
+    signs = [plain(f"{symbols[0]} {name}") for symbols, name in glyphs if symbols]
     for rule, triggers in looks.triggers.items():
         unmarked = (space for space in triggers if isinstance(space, int) and not looks.marks_of(space))
-        symbols = dict.fromkeys(symbol for space in unmarked for symbol in renderer.looks[space].symbols)
-        signs += (plain(f"{GLYPHS.get(symbol, symbol)} {without_underscores(rule)}") for symbol in symbols)
+        symbols = dict.fromkeys(symbol for space in unmarked for symbol in signs_of(renderer.looks[space]))
+        signs += (plain(f"{symbol} {without_underscores(rule)}") for symbol in symbols)
     signs += (plain(f"{letter} {mark}") for mark, letter in renderer.letters.items())
     chips = (chip for kind in styles.chips.values() for identity, chip in kind.items() if identity.name is not None)
     signs += (Text.assemble(piece_text(chip), plain(f" {chip.name}")) for chip in chips)

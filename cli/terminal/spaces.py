@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -12,10 +13,11 @@ from rulesrun.interpreter.diagrams.layout.board_layout import BoardLayout
 from rulesrun.interpreter.diagrams.layout.links import spaces_of
 from rulesrun.interpreter.diagrams.output.palette import INK, PAPER, blend_colours
 from rulesrun.interpreter.diagrams.paint.captions import is_captioned
+from rulesrun.interpreter.diagrams.paint.styles import SpaceStyle
 from rulesrun.interpreter.session.component_styles import GLYPHS, Badge, ComponentStyles
 from rulesrun.interpreter.session.scene import PieceStack, TableScene
 
-from .styled_text import CARD_BACK, MARKER_STYLE, badge_text, piece_text, plain, style_on
+from .styled_text import CARD_BACK, MARKER_STYLE, badge_text, emoji_of, piece_text, plain, short_text, style_on
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,8 @@ class SpaceRenderer:
             rows = [Text.assemble(marker, " " * (marker.cell_len + layers[0].cell_len < width), layers[0])]
         else:
             rows = [marker if marker and not is_counted else layers[0]]
+        if space in annotated.scene.highlights and rows[-1].cell_len + 2 <= width:
+            rows[-1] = Text.assemble(("▸", "bold"), rows[-1], ("◂", "bold"))
         background = style_on(self._background(annotated, space))
         for row in rows:
             row.align("center", width)
@@ -82,22 +86,38 @@ class SpaceRenderer:
             yield plain(counts if cell_len(counts) <= width else "…", "bold")
         for card in reversed(annotated.scene.cards.get(space, ())):
             face = card.face or annotated.glimpses.get(space)
-            yield Text.assemble(badge_text(face, "")) if face else Text("▒" * min(width, 3))
+            if face and cell_len(short_text(face)) <= width:
+                face = replace(face, text=short_text(face))
+            yield Text.assemble(badge_text(replace(face, picture=""), "")) if face else Text("▒" * min(width, 3))
 
     def _space_text(self, space: int, width: int) -> Text:
         look = self.looks[space]
         letters = "".join(self.letters.get(mark, "") for mark in self.styles.stylesheet.marks_of(space))
         glyphs = "".join(GLYPHS.get(symbol, symbol) for symbol in look.symbols)
-        candidates = (f"{letters}{glyphs}{self.tags[space]}", letters + glyphs, glyphs or letters)
+        emoji, tag = "".join(signs_of(look)), self.tags[space]
+        candidates = (
+            letters + emoji + tag,
+            letters + emoji,
+            letters + glyphs + tag,
+            letters + glyphs,
+            glyphs or letters,
+        )
         return plain(
             next((candidate for candidate in candidates if cell_len(candidate) <= width), candidates[-1]) or "·"
         )
+
+
+def signs_of(look: SpaceStyle) -> list[str]:
+    """Each of a space's symbols as a character, or as its emoji if it has one."""
+    pairs = zip_longest(look.symbols, look.pictures, fillvalue="")
+    return [sign for symbol, picture in pairs if (sign := emoji_of(picture) or GLYPHS.get(symbol, symbol))]
 
 
 def _pieces_text(pieces: list[PieceStack], width: int) -> Text:
     candidates = (
         Text.assemble(*(piece_text(each.chip, each.count) for each in pieces)),
         Text.assemble(*(piece_text(each.chip, each.count)[1:-1] for each in pieces)),
+        Text.assemble(*(piece_text(each.chip, each.count, in_letters=True)[1:-1] for each in pieces)),
     )
     return next(
         (candidate for candidate in candidates if candidate.cell_len <= width),

@@ -8,6 +8,7 @@ from functools import cached_property
 from rulesrun.dsl.diagnostics import whole_file_span
 from rulesrun.interpreter.diagrams.drawing import draw
 from rulesrun.interpreter.diagrams.layout.board_layout import lay_out_board
+from rulesrun.interpreter.diagrams.output.illustrations import data_uri
 from rulesrun.interpreter.diagrams.output.picture import Picture
 from rulesrun.interpreter.diagrams.output.render import GraphvizError
 from rulesrun.interpreter.session.component_styles import ComponentStyles
@@ -42,13 +43,21 @@ class GameDescription:
             "bots": [None if name == HUMAN else name for name in self.session.seats],
             "stacks": styles.stacks,
             "dials": styles.dials,
+            "images": {key: data_uri(png) for key, png in styles.stylesheet.images.items()},
             "board": self._picture and self._board(self._picture),
         }
 
     def _board(self, picture: Picture) -> dict[str, object]:
         layout, frame = lay_out_board(self.game.rules), re.findall(r'viewBox="([^"]*)"', picture.svg)[0].split()
         spaces = [
-            {"x": at.x, "y": at.y, "r": at.radius, "outline": spot.outline, "name": self.game.labels.marked_space(n)}
+            {
+                "x": at.x,
+                "y": at.y,
+                "r": at.radius,
+                "outline": spot.outline,
+                "name": self.game.labels.marked_space(n),
+                "hasSign": bool(self.styles.stylesheet.of_space(n).symbols),
+            }
             for n, (at, spot) in enumerate(zip(picture.spaces, layout.spots, strict=True))
         ]
         links = [(link.start, link.end, link.is_jump) for link in layout.links]

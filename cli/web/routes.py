@@ -14,6 +14,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
+from rulesrun.interpreter.diagrams.output.text_metrics import DIRECTION_CONTROLS
 from rulesrun.interpreter.narration.story import describe_ending
 from rulesrun.interpreter.session.session import RequestRefused
 from rulesrun.interpreter.session.viewpoint import Viewpoint
@@ -24,6 +25,7 @@ from .guard import read_json
 from .hosted_game import HostedGame
 
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+_STAND_INS = dict.fromkeys(DIRECTION_CONTROLS, "\ufffd")
 _HANDLERS = {
     "move": HostedGame.move,
     "undo": HostedGame.undo,
@@ -42,7 +44,9 @@ def new_link() -> str:
 
 
 def _json(content: object, status: int = 200) -> Response:
-    return Response(json.dumps(content, default=vars, separators=(",", ":")), status, media_type="application/json")
+    """With a stand-in for each text-direction override, since all that the page prints comes this way."""
+    text = json.dumps(content, default=vars, separators=(",", ":"), ensure_ascii=False).translate(_STAND_INS)
+    return Response(text.encode(errors="replace"), status, media_type="application/json")
 
 
 def _query_number(request: Request, name: str) -> int:

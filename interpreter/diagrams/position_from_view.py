@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -84,12 +84,12 @@ def visible_puzzle(rules: ir.Rules, counter: str, value: int | str | None) -> Vi
     return VisiblePuzzle(counter, pieces, max(0, min(value, pieces)))
 
 
-def _counter_text(piece: Piece, blank: Mapping[str, str]) -> str:
+def _counter_text(piece: Piece, blank: Mapping[str, str], unspoken: Container[str]) -> str:
     """A yes-or-no counter shows as its name, or not at all; another as its value, named if there are several."""
     parts = []
     for name, value in piece.counters:
         shown = "?" if value is None else str(value)
-        if shown not in ("no", "nobody", blank[name]):
+        if shown not in ("no", "nobody", blank[name]) and name not in unspoken:
             parts.append(name if value == "yes" else f"{name} {shown}" if len(piece.counters) > 1 else shown)
     return without_underscores(", ".join(parts))
 
@@ -102,6 +102,7 @@ def visible_position(view: View) -> VisiblePosition:
     notes: dict[int, list[str]] = defaultdict(list)
     puzzles: dict[int, list[VisiblePuzzle]] = defaultdict(list)
     blank = blank_values(game)
+    unspoken = {counter.name for counter in rules.counters if counter.unspoken}
     seats = range(1, rules.players + 1)
     piles: dict[tuple[int, str], list[VisibleCard]] = {
         (seat, pile.name): [] for pile in rules.piles for seat in (seats if pile.per_player else [0])
@@ -113,7 +114,7 @@ def visible_position(view: View) -> VisiblePosition:
             spare[piece.owner or 0, without_underscores(piece.name or piece.kind)] += piece.copies
         else:
             pieces[piece.space] += [
-                VisiblePiece(piece.owner or 0, piece.kind, piece.name or "", _counter_text(piece, blank))
+                VisiblePiece(piece.owner or 0, piece.kind, piece.name or "", _counter_text(piece, blank, unspoken))
             ] * piece.copies
     for card in view.cards:
         pile = (card.owner or 0, card.pile or f"spare {pluralise(card.kind)}")
@@ -122,7 +123,7 @@ def visible_position(view: View) -> VisiblePosition:
         )
 
     holders = {counter.name: counter.per for counter in rules.counters}
-    for name, holder, value in view.counters:
+    for name, holder, value in (each for each in view.counters if each.name not in unspoken):
         per, shown = holders[name], "?" if value is None else str(value)
         if per is None or holder is None or per == ir.PLAYER:
             label = rules.drawing.hint_for("label", name) or without_underscores(name)

@@ -81,7 +81,7 @@ def _step_for(styles: ComponentStyles, event: ev.Event) -> AnimationStep | None:
             card = styles.game.layout.decode_card(event.kind, event.card)
             if (face := styles.face_of(event.kind, card)) is None:
                 return AnimationStep("note", "")
-            return AnimationStep("show", "", face=styles.face(face), space=styles.space(card.place))
+            return AnimationStep("show", "", face=styles.face(face, event.kind), space=styles.space(card.place))
         case ev.CounterChanged():
             if event.holder is None or event.holder.type.sort != "space":
                 return AnimationStep("count", "")

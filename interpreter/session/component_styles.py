@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from rulesrun.dsl import ir
 
 from ..core.layout import CardCode, PieceIdentity
+from ..diagrams.highlights import Highlighter
 from ..diagrams.output.palette import PAPER, blend_colours, categorical_colour, text_colour_on, tint
-from ..diagrams.paint.pieces_and_cards import piece_colour, piece_initials
+from ..diagrams.paint.board import space_numbers
+from ..diagrams.paint.pieces_and_cards import owner_initials, piece_colour, piece_initials
+from ..diagrams.paint.spaces import SpaceNumber
 from ..diagrams.paint.styles import Stylesheet
 from ..diagrams.paint.visible_position import VisiblePiece
 from ..english import without_underscores
@@ -23,11 +27,16 @@ GLYPHS = {
 
 @dataclass(frozen=True)
 class Badge:
-    """Some text on a colour, in the ink that reads best there."""
+    """Some text on a colour, in the ink that reads best there.
+
+    `picture` is emoji or the key of an image. Where it is shown in place of the text, `note` is what it leaves unsaid.
+    """
 
     text: str
     colour: str
     ink: str
+    picture: str = ""
+    note: str = ""
 
 
 @dataclass(frozen=True)
@@ -48,10 +57,11 @@ class DialStyle:
     shape: str
     sides: tuple[Badge, ...]
     weights: tuple[int, ...]
+    picture: str = ""
 
 
-def badge(text: str, colour: str) -> Badge:
-    return Badge(text, colour, text_colour_on(colour))
+def badge(text: str, colour: str, picture: str = "", note: str = "") -> Badge:
+    return Badge(text, colour, text_colour_on(colour), picture, note)
 
 
 def space_key(space: int) -> str:
@@ -77,6 +87,7 @@ class ComponentStyles:
             kind: {identity: self._piece_style(kind, form, identity) for identity in store.identities}
             for form, (kind, store) in enumerate(game.layout.pieces.items())
         }
+        self.highlighter = Highlighter(game)
         self.choices = [node for node in game.layout.nodes if isinstance(node, ir.Choose)]
         # Piles that lie in order in the middle of the table, of which one looks at the top card.
         self.stacks = [
@@ -108,9 +119,9 @@ class ComponentStyles:
         text = GLYPHS.get(symbol, symbol) or piece_initials(looks, token) or kind[0]
         name = (f"{labels.player(seat - 1)}'s " if seat else "") + labels.piece_noun(kind, identity)
         copy = "" if identity.copy is None else str(identity.copy + 1)
-        return PieceStyle(
-            f"piece:{kind}/{seat}/{token.name}/{copy}", name, badge(text + copy, piece_colour(looks, token)), form
-        )
+        picture, note = looks.piece_picture(kind, token.name, seat), owner_initials(looks, token) + copy
+        sign = badge(text + copy, piece_colour(looks, token), picture, note if picture else "")
+        return PieceStyle(f"piece:{kind}/{seat}/{token.name}/{copy}", name, sign, form)
 
     def _colour(self, words: Sequence[str]) -> str | None:
         """The colour that some words name, or else a paler one of the piece that they name."""
@@ -133,14 +144,28 @@ class ComponentStyles:
             values = zip(columns, outcome.values, strict=True)
             colour = self._colour([self.game.rules.words[value] for type, value in values if type != ir.NUMBER])
             plain = PAPER if shape == "die" else tint(categorical_colour(place))
-            sides.append(badge(self.game.labels.outcome(columns, outcome.values), colour or plain))
-        return DialStyle(without_underscores(name), shape, tuple(sides), tuple(outcome.weight for outcome in outcomes))
+            text = self.stylesheet.outcome_label(name, columns, outcome)
+            sides.append(badge(text, colour or plain, self.stylesheet.outcome_picture(name, columns, outcome)))
+        weights = tuple(outcome.weight for outcome in outcomes)
+        return DialStyle(self.stylesheet.label(name), shape, tuple(sides), weights, self.stylesheet.picture(name))
 
-    def face(self, face: str) -> Badge:
-        return badge(
-            without_underscores(self.stylesheet.label(face)),
-            self._colour([face, *face.split()]) or self._tints.get(face, PAPER),
-        )
+    def face(self, face: str, kind: str = "") -> Badge:
+        looks = self.stylesheet
+        text, picture = without_underscores(looks.face_label(face, kind)), looks.face_picture(face, kind)
+        colour = self._colour([face, *face.split()])
+        if not picture:
+            return badge(text, colour or self._tints.get(face, PAPER))
+        return badge(text, blend_colours(colour or PAPER, PAPER, 0.55), picture, looks.face_note(face, kind))
+
+    def space_badge(self, space: int) -> Badge:
+        """A space in small: its colour, its picture, and the number that is written on it."""
+        style = self.stylesheet.of_space(space)
+        colour = style.fills[0] if len(style.fills) == 1 else PAPER
+        return badge("", colour, next(filter(None, style.pictures), ""), self._space_numbers[space].text)
+
+    @cached_property
+    def _space_numbers(self) -> list[SpaceNumber]:
+        return space_numbers(self.stylesheet)
 
     def face_of(self, kind: str, card: CardCode) -> str | None:
         faces = self.game.layout.cards[kind].kind.faces

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rulesrun.dsl import ir
 
+from ..diagrams.output.palette import PAPER
 from ..english import capitalise, without_underscores
 from ..narration.asides import latest_aside
 from ..narration.clauses import fill_in
 from ..narration.spoken_labels import spoken
 from ..runtime.labels import Labels
 from ..runtime.state import State
-from .component_styles import ComponentStyles, piece_key, space_key
+from .component_styles import Badge, ComponentStyles, badge, piece_key, space_key
 from .prompts import describe_decision
 from .public_names import public_names
 
@@ -26,6 +28,7 @@ class Choice:
     label: str
     keys: tuple[str, ...] = ()
     spaces: tuple[int | None, ...] = ()
+    signs: tuple[Badge, ...] = ()  # The same things in pictures, in a game that has any.
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,10 @@ def build_question(styles: ComponentStyles, state: State) -> Question:
     if state.seat is None:
         name = labels.decode_action(state.actions()[0], chance=True)[0].name
         verb, thing = ("roll", "") if styles.dials[name].shape == "die" else ("spin", f" the {labels.name(name)}")
-        return Question(f"Your turn to {verb}{thing}", [Choice(None, verb)], [])
+        sign = badge("", PAPER, styles.dials[name].picture or ("🎲" if verb == "roll" else "🔄"))
+        return Question(
+            f"Your turn to {verb}{thing}", [Choice(None, verb, signs=(sign,) * styles.stylesheet.has_pictures)], []
+        )
     assert state.stop
     choice = next(node for node in styles.choices if node.at == state.stop.at)
     if choice.asking and (asked := latest_aside(state, "question", state.seat)):
@@ -57,6 +63,7 @@ def build_question(styles: ComponentStyles, state: State) -> Question:
     choices = [_build_choice(styles, labels, state, action) for action in state.actions()]
     if len({each.label for each in choices}) < len(choices):  # The author's labels do not tell these apart.
         choices = [_build_choice(styles, labels.plain, state, action) for action in state.actions()]
+    choices = _with_mover(styles, named, choices)
     return Question(capitalise(text), _shorten_labels(choices, labels.possessive(state.seat - 1)), numbers)
 
 
@@ -67,6 +74,20 @@ def _settled_operand(labels: Labels, state: State, choice: ir.Choose) -> list[tu
         return []
     pieces = {labels.decode_action(action, chance=False)[1][0] for action in state.actions()}
     return [(operands[0].local, pieces.pop())] if len(pieces) == 1 else []
+
+
+def _with_mover(styles: ComponentStyles, named: Sequence[tuple[ir.Local, int]], choices: list[Choice]) -> list[Choice]:
+    """Where only a space is chosen, its sign follows that of the piece that the script has last named, if any."""
+    words = [value for local, value in named if local.type == ir.WORD]
+    chips = (chip for kind in styles.chips.values() for identity, chip in kind.items() if [identity.name] == words[-1:])
+    mover = next(chips, None)
+    if mover is None or not mover.badge.picture or not all(map(_is_one_space, choices)):
+        return choices
+    return [replace(each, signs=(mover.badge, *each.signs)) for each in choices]
+
+
+def _is_one_space(choice: Choice) -> bool:
+    return len(choice.keys) == 1 and choice.keys[0].startswith("space:")
 
 
 def _shorten_labels(choices: list[Choice], whose: str) -> list[Choice]:
@@ -85,6 +106,7 @@ def _build_choice(styles: ComponentStyles, labels: Labels, state: State, action:
     run, operands = labels.decode_action(action, chance=False)
     keys: list[str] = []
     spaces: list[int | None] = []
+    signs: list[Badge] = []
     marked = ""
     for (type, _, _), value in zip(run.operands, operands, strict=True):
         space, marked = None, ""
@@ -92,14 +114,27 @@ def _build_choice(styles: ComponentStyles, labels: Labels, state: State, action:
             places = layout.pieces[type.of].places
             chip, space = styles.piece(type.of, value * layout.stride + state.cells(places)[value] if places else value)
             keys.append(piece_key(chip, space))
+            signs.append(chip.badge if chip.badge.picture else replace(chip.badge, note=chip.badge.text))
         elif type.sort == "card":
             card = labels.card_spot(type.of, value)
             space = styles.space(card.place)
             keys.append(styles.key_of(type.of, card))
+            if face := styles.face_of(type.of, card):
+                signs.append(styles.face(face, type.of))
         elif type.sort == "space" and (space := styles.space(value)) is not None:
             marked = labels.marked_space(space).removeprefix(labels.space(space))
             keys.append(space_key(space))
+            signs.append(styles.space_badge(space))
         elif type.sort == "player":
             keys.append(f"seat:{value + 1}")
+            signs += (replace(player, note=str(value + 1)) for player in styles.players[value : value + 1])
+        elif type.sort == "word":
+            signs.append(styles.face(styles.game.rules.words[value]))
         spaces += [space] * (len(keys) - len(spaces))
-    return Choice(action, (labels.action(action, chance=False) or "go on") + marked, tuple(keys), tuple(spaces))
+    return Choice(
+        action,
+        (labels.action(action, chance=False) or "go on") + marked,
+        tuple(keys),
+        tuple(spaces),
+        tuple(signs) if styles.stylesheet.has_pictures else (),
+    )

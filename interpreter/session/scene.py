@@ -9,12 +9,14 @@ from itertools import groupby
 
 from rulesrun.dsl import ir
 
+from ..diagrams.position_from_view import blank_values
 from ..english import quantify, without_underscores
 from ..runtime.events import Chose, Rolled, TurnStarted, decode_events
 from ..runtime.game import Game
 from ..runtime.state import State
 from ..runtime.view import Card, View
 from .component_styles import Badge, ComponentStyles, PieceStyle, card_key, piece_key
+from .scene_pictures import Puzzle, ending_in, puzzles_in
 
 _MAX_FANNED = 8  # In a larger pile, cards that look alike are one heap.
 _MAX_DICE = 12
@@ -38,6 +40,7 @@ class CardStack:
     kind: str
     face: Badge | None
     count: int = 1
+    back: str = ""  # The picture on their backs.
 
 
 @dataclass
@@ -49,6 +52,8 @@ class Mat:
     notes: list[tuple[str, str]] = field(default_factory=list)
     piles: list[tuple[str, list[CardStack]]] = field(default_factory=list)
     spare: list[PieceStack] = field(default_factory=list)
+    puzzles: list[Puzzle] = field(default_factory=list)
+    pictures: dict[str, str] = field(default_factory=dict)  # For the notes that have one, by name.
 
 
 @dataclass(frozen=True)
@@ -62,6 +67,8 @@ class TableScene:
     counts: dict[int, list[str]]
     mats: list[Mat]
     showing: dict[str, list[int]]
+    highlights: dict[int, str] = field(default_factory=dict)  # A caption for each marked space.
+    ending: Badge | None = None
 
 
 def build_scene(styles: ComponentStyles, state: State, view: View) -> TableScene:
@@ -74,7 +81,9 @@ def build_scene(styles: ComponentStyles, state: State, view: View) -> TableScene
         (mats[owner].spare if pieces.space is None else scene.pieces).append(pieces)
     _add_cards(styles, view, scene)
     _add_counters(styles, view, scene)
-    return scene
+    for seat, puzzle in puzzles_in(styles, view):
+        mats[seat].puzzles.append(puzzle)
+    return replace(scene, highlights=styles.highlighter.captions(state, view), ending=ending_in(styles, view))
 
 
 def _pieces(styles: ComponentStyles, state: State, view: View) -> Iterator[tuple[int, PieceStack]]:
@@ -92,7 +101,9 @@ def _pieces(styles: ComponentStyles, state: State, view: View) -> Iterator[tuple
             if place != layout.gone:
                 chip, space = styles.piece(kind, code)
                 if (kind, code // layout.stride) in starred:
-                    chip = replace(chip, badge=replace(chip.badge, text=chip.badge.text + "★"))
+                    chip = replace(
+                        chip, badge=replace(chip.badge, text=chip.badge.text + "★", note=chip.badge.note + "★")
+                    )
                 yield 0 if owner is None else owner + 1, PieceStack(piece_key(chip, space), chip, space, count)
 
 
@@ -103,7 +114,13 @@ def _add_cards(styles: ComponentStyles, view: View, scene: TableScene) -> None:
     def stack_of(card: Card, which: str | int | None, count: int = 1) -> CardStack:
         shown = face(card)
         key = card_key(card.kind, card.pile, card.owner, which)
-        return CardStack(key, without_underscores(card.kind), None if shown is None else styles.face(shown), count)
+        return CardStack(
+            key,
+            without_underscores(card.kind),
+            None if shown is None else styles.face(shown, card.kind),
+            count,
+            styles.stylesheet.picture(card.kind),
+        )
 
     def fan_out(cards: list[Card], ordered: bool) -> list[CardStack]:
         cards = cards if ordered else sorted(cards, key=lambda card: face(card) is None)
@@ -131,13 +148,17 @@ def _add_cards(styles: ComponentStyles, view: View, scene: TableScene) -> None:
 def _add_counters(styles: ComponentStyles, view: View, scene: TableScene) -> None:
     game = styles.game
     holders = {counter.name: counter.per for counter in game.rules.counters}
+    blank = blank_values(game)
     on_spaces = sum(per is not None and per.sort == "space" for per in holders.values())
     for name, holder, value in view.counters:
         per, text = holders[name], "?" if value is None else str(value)
         if per is None or holder is None or per.sort == "player":
-            scene.mats[holder or 0].notes.append((without_underscores(name), text))
+            mat, label = scene.mats[holder or 0], styles.stylesheet.label(name) or without_underscores(name)
+            mat.notes.append((label, text))
+            if not any(puzzle.counter == name for puzzle in game.rules.drawing.puzzles):
+                mat.pictures[label] = styles.stylesheet.counter_picture(name, holder or 0)
         elif per.sort == "space":
-            if text not in ("no", "nobody"):
+            if text not in ("no", "nobody", blank[name]):
                 said = without_underscores(name) if text == "yes" else f"{name[0]}:{text}" if on_spaces > 1 else text
                 scene.counts.setdefault(holder, []).append(said)
         elif text != "no" and holder < len(identities := game.layout.pieces[per.of].identities):

@@ -110,7 +110,9 @@ class Viewpoint:
             for card in build_view(self.session.state, self.seat).cards
             if not card.in_sight and card.space in shown
         )
-        return {card.space: self.styles.face(card.face) for card in known if card.face and card.space is not None}
+        return {
+            card.space: self.styles.face(card.face, card.kind) for card in known if card.face and card.space is not None
+        }
 
     def has_just_begun(self, turn: NarratedTurn, index: int = -1) -> bool:
         """Whether a turn has only just begun, so that there is nothing to tell of it."""

@@ -1,6 +1,7 @@
 // Puts a question: lights up what can be chosen, one part after another, and lists the same choices as buttons.
 
 import { $, html } from "./dom.js";
+import { choicePictures } from "./pictures.js";
 
 const FEW = 8; // Up to so many choices, all are listed, and where they lead is lit from the start.
 
@@ -104,6 +105,7 @@ export class Asking {
           onclick: () => this.answer(choice),
           ...this.previewing([choice]),
         },
+        choicePictures(choice.signs, this.stage.board?.heading(choice.keys, this.seat)),
         choice.label,
       );
     const isFolded = (choice) => choices.length > FEW && choice !== hinted && choice.keys.length > 0;

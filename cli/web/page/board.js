@@ -3,6 +3,7 @@
 import { $, svg } from "./dom.js";
 import { counter, outline, pawn, piece, polar, tile } from "./figures.js";
 import { animate, pause } from "./pace.js";
+import { highlight } from "./pictures.js";
 
 const LONGEST_WALK = 20;
 const SMALLEST_PAWN = 14; // The radius in pixels below which a pawn is hard to tell and to tap.
@@ -27,7 +28,7 @@ export class Board {
   }
 
   redraw() {
-    const { cards, counts, pieces } = this.scene;
+    const { cards, counts, pieces, highlights } = this.scene;
     this.spots = new Map();
     this.pixel = 1 / ($("board").getScreenCTM()?.a || 1);
     const still = [];
@@ -36,10 +37,11 @@ export class Board {
       const here = pieces.filter((each) => each.space === n && each.count > 0);
       const side = space.r * (space.outline === "square" ? 0.9 : 0.74);
       (cards[n] ?? []).forEach((card, layer) =>
-        still.push(placed(space, tile(card.face, side * 0.8 ** layer), { "data-space": n })),
+        still.push(placed(space, tile(card.face, side * 0.8 ** layer, card.back), { "data-space": n })),
       );
+      if (highlights[n]) still.push(placed(space, highlight(highlights[n], space.r), { "data-highlight": n }));
       if (counts[n]) {
-        const aside = here.length || cards[n] ? 0.6 * space.r : 0;
+        const aside = here.length || cards[n] || space.hasSign ? 0.6 * space.r : 0;
         const at = { x: space.x + aside, y: space.y - aside };
         still.push(placed(at, counter(counts[n].join(" "), space.r * (aside ? 0.4 : 0.84))));
       }
@@ -75,6 +77,14 @@ export class Board {
     this.smallest ??= Math.min(...this.spaces.map((each) => each.r));
     const fitting = Math.min(space.r, this.smallest * 1.2) * (isOnCard ? 0.68 : 0.82);
     return this.links.length && !isOnCard ? Math.max(fitting, Math.min(SMALLEST_PAWN * this.pixel, space.r * 1.4)) : fitting;
+  }
+
+  /** On a grid, the way that a choice of a space leads from the piece chosen, or from the seat's only one. */
+  heading(keys, seat) {
+    const own = this.scene.pieces.filter(({ key, count }) => count > 0 && key.split("/")[1] === String(seat));
+    const from = keys.length === 2 ? this.spot(keys[0]) : keys.length === 1 && own.length === 1 && this.spot(own[0].key);
+    const to = keys.at(-1)?.startsWith("space:") && this.spot(keys.at(-1));
+    return from && to && !this.links.length ? (Math.atan2(to.x - from.x, from.y - to.y) * 180) / Math.PI : undefined;
   }
 
   /** Where a key of a choice points on the board, if it does. */
@@ -153,7 +163,7 @@ export class Board {
   }
 
   count({ space, value }) {
-    if (this.scene.counts[space]?.length !== 1) return;
+    if (this.scene.counts[space]?.length > 1) return;
     this.scene.counts[space] = [value];
     this.redraw();
     this.ring(space);

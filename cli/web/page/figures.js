@@ -1,6 +1,7 @@
 // Draws pieces, cards on the board, counters, dice and wheels, each around the origin.
 
 import { lettering, svg } from "./dom.js";
+import { emblem, picture } from "./pictures.js";
 
 const INK = "#26262b";
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
@@ -25,7 +26,7 @@ export function piece(chip, r, count = 1) {
     outline(form, size, { fill: "#0005", transform: `translate(0 ${r / 7})` }),
     outline(form, size, { fill: colour, stroke: INK, "stroke-width": r / 14 }),
     outline(form, size * 0.86, { fill: "none", stroke: "#fff", "stroke-opacity": 0.75, "stroke-width": r / 12 }),
-    lettering(count > 1 ? `${text}×${count}` : text, r * 1.05, r * 1.35, ink),
+    chip.badge.picture ? emblem(chip.badge, r * 1.5, count) : lettering(count > 1 ? `${text}×${count}` : text, r * 1.05, r * 1.35, ink),
   );
 }
 
@@ -42,15 +43,16 @@ export function pawn(chip, r, count = 1) {
     layer({ stroke: "#fff", "stroke-width": 6.5 }),
     layer({ fill: colour, stroke: INK, "stroke-width": 1.6 }),
     svg("circle", { cx: -2.5, cy: -22, r: 2.2, fill: "#fff9" }),
-    lettering(count > 1 ? `${text}×${count}` : text, 19, 21, ink, 4),
+    chip.badge.picture ? emblem(chip.badge, 31, count, 1) : lettering(count > 1 ? `${text}×${count}` : text, 19, 21, ink, 4),
   );
 }
 
-export function tile(face, r) {
+export function tile(face, r, back = "") {
   if (!face) {
     const motif = svg("path", { d: `M0 ${-r / 2.6}L${r / 2.6} 0L0 ${r / 2.6}L${-r / 2.6} 0Z`, fill: "#fff4" });
-    return svg("g", { class: "tile back" }, outline("square", r, { fill: "#5d8f68", stroke: "#3c6446" }), motif);
+    return svg("g", { class: "tile back" }, outline("square", r, { fill: "#5d8f68", stroke: "#3c6446" }), back ? picture(back, r) : motif);
   }
+  if (face.picture) return svg("g", { class: "tile face" }, svg("title", {}, face.text), outline("square", r, { fill: face.colour, stroke: INK }), emblem(face, 1.6 * r));
   const lines = face.text.length > 6 ? face.text.split(" ").slice(0, 3) : [face.text];
   const size = r / (lines.length > 1 ? 1.9 : 1);
   return svg(
@@ -73,13 +75,13 @@ export function counter(text, r) {
 }
 
 export function die(side) {
-  const pips = PIPS[/^[1-6]$/.test(side?.text) ? side.text : 0];
+  const pips = PIPS[/^[1-6]$/.test(side?.text) && !side.picture ? side.text : 0];
   return svg(
     "g",
     {},
     outline("square", 40, { fill: side?.colour ?? "#fff", stroke: INK, "stroke-width": 2 }),
     pips.map((at) => svg("circle", { cx: ((at % 3) - 1) * 21, cy: (Math.floor(at / 3) - 1) * 21, r: 7.5, fill: side.ink })),
-    !pips.length && lettering(side?.text ?? "?", 44, 70, side?.ink ?? "#999"),
+    side?.picture ? picture(side.picture, 66) : !pips.length && lettering(side?.text ?? "?", 44, 70, side?.ink ?? "#999"),
   );
 }
 
@@ -100,9 +102,10 @@ function short(text, sides) {
 export function wheel(dial) {
   const wedges = sectors(dial).map(([start, end], n) => {
     const arc = `M0 0L${polar(47, start)}A47 47 0 ${Number(end - start > 0.5)} 1 ${polar(47, end - 0.0001)}Z`;
-    const { text, colour, ink } = dial.sides[n];
-    const label = end - start > 0.08 && lettering(short(text, dial.sides), 13, 18, ink);
-    if (label) label.setAttribute("transform", `translate(${polar(34, (start + end) / 2)})`);
+    const { text, colour, ink, picture: name } = dial.sides[n];
+    const size = Math.min(30, 210 * (end - start));
+    const label = name ? picture(name, size) : end - start > 0.08 && lettering(short(text, dial.sides), 13, 18, ink);
+    if (label) label.setAttribute("transform", `translate(${polar(name ? 45 - 0.55 * size : 34, (start + end) / 2)})`);
     return svg("g", {}, svg("title", {}, text), svg("path", { d: arc, fill: colour, stroke: "#fff9" }), label);
   });
   return [wedges, svg("circle", { r: 47, fill: "none", stroke: INK, "stroke-width": 2 })].flat();

@@ -3,19 +3,21 @@
 import { $, html, inked, svg } from "./dom.js";
 import { die, needle, piece, sectors, wheel } from "./figures.js";
 import { animate } from "./pace.js";
+import { inlinePicture, puzzle } from "./pictures.js";
 
 const pictured = (attributes, ...children) => svg("svg", { viewBox: "-50 -50 100 100", ...attributes }, ...children);
 
-export function card({ key, kind, face, count }) {
+export function card({ key, kind, face, count, back }) {
   const sized = (word) => html("span", { style: { "--letters": Math.max([...word].length, 3) } }, word);
   return html(
     "span",
     {
-      class: `card ${face ? "face" : "back"}`,
+      class: `card ${face ? "face" : "back"}${face?.picture ? " pictured" : ""}`,
       "data-key": key,
       title: face ? `${face.text} ${kind}` : `a hidden ${kind}`,
       style: face ? inked(face) : {},
     },
+    inlinePicture(face ? face.picture : back),
     face && face.text.split(" ").map(sized),
     count > 1 && html("b", {}, `×${count}`),
   );
@@ -35,7 +37,7 @@ function stack(name, cards) {
   return element;
 }
 
-function mat(box, { seat, is_out: isOut, notes, piles, spare }, own, isActive, hasWon) {
+function mat(box, { seat, is_out: isOut, notes, piles, spare, puzzles, pictures }, own, isActive, hasWon) {
   const player = box.players[seat - 1];
   if (!player && !notes.length && !piles.length && !spare.length) return null;
   const who = [seat === own && "you", box.bots[seat - 1] && `bot: ${box.bots[seat - 1].replaceAll("_", " ")}`, isOut && "out", hasWon && "★ wins"];
@@ -51,8 +53,9 @@ function mat(box, { seat, is_out: isOut, notes, piles, spare }, own, isActive, h
       { class: "head" },
       player && html("h3", { "data-key": `seat:${seat}` }, player.text),
       player && html("small", {}, who.filter(Boolean).join(", ")),
-      notes.map(([name, value]) => html("span", { class: "note" }, `${name} `, html("b", {}, value))),
+      notes.map(([name, value]) => html("span", { class: "note" }, inlinePicture(pictures[name]), `${name} `, html("b", {}, value))),
       chips,
+      puzzles.map(puzzle),
     ),
     piles.map(([name, cards]) => (!player && box.stacks.includes(name) && cards.length > 1 ? stack : pile)(name, cards)),
   );
@@ -97,10 +100,10 @@ export class Dials {
     const moving = isDie ? (sides.length ? sides : [null]).map(die) : [needle()];
     if (!isDie) moving[0].style.transform = `rotate(${this.angle(name)}deg)`;
     const label = `${dial.name}: ${sides.map((side) => side.text).join(", ")}`;
-    const result = !isDie && sides.length > 0 && !isMoving && html("b", { style: inked(sides.at(-1)) }, sides.at(-1).text);
+    const result = !isDie && sides.length > 0 && !isMoving && html("b", { style: inked(sides.at(-1)) }, inlinePicture(sides.at(-1).picture), sides.at(-1).text);
     this.places[name].replaceChildren(
       html("div", { role: "img", "aria-label": label }, moving.map((part) => pictured({}, isDie ? [] : wheel(dial), part))),
-      html("figcaption", {}, (!isDie || this.namesDice) && html("small", {}, dial.name), result),
+      html("figcaption", {}, (!isDie || this.namesDice) && html("small", {}, inlinePicture(dial.picture), dial.name), result),
     );
     return moving.at(-1);
   }

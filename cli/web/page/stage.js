@@ -4,10 +4,12 @@ import { Board } from "./board.js";
 import { $, html, inked } from "./dom.js";
 import { Dials, card, drawMats } from "./mats.js";
 import { pause } from "./pace.js";
+import { ending, useImages } from "./pictures.js";
 
 export class Stage {
   constructor(box, edition) {
     this.box = box;
+    useImages(box.images);
     this.board = box.board && new Board(box.board, edition);
     this.dials = new Dials(box.dials);
     document.title = $("title").textContent = box.title;
@@ -30,6 +32,8 @@ export class Stage {
     this.board?.draw(scene);
     this.dials.draw(scene.showing);
     drawMats(this.box, scene, seat, winners);
+    document.querySelector(".ending")?.remove();
+    if (scene.ending) $("now").after(ending(scene.ending));
     $("turn").textContent = scene.turns ? `Turn ${scene.turns}` : "";
   }
 

@@ -53,7 +53,7 @@ def paint_board(
         board.add(replace(rim, line=PAPER, pen=pitch / 9), replace(rim, line=CHANGED, pen=pitch / 14))
 
     tags, crossed = (
-        _space_numbers(styles),
+        space_numbers(styles),
         router.crossed_spaces() - {*position.cards, *position.pieces, *position.counts},
     )
     for space, (spot, style, tag) in enumerate(zip(spots, space_styles, tags, strict=True)):
@@ -119,7 +119,7 @@ def _tooltip(styles: Stylesheet, space: int) -> str:
     return styles.rules.board.spaces[space].name + f": {marks}" * bool(marks)
 
 
-def _space_numbers(styles: Stylesheet) -> list[SpaceNumber]:
+def space_numbers(styles: Stylesheet) -> list[SpaceNumber]:
     board = styles.rules.board
     tags = [SpaceNumber() if space.number is None else SpaceNumber(str(space.number), True) for space in board.spaces]
     for area in board.areas:

@@ -194,7 +194,11 @@ def _piece_entries(styles: Stylesheet) -> Iterator[LegendEntry]:
 
 def _counter_and_card_entries(styles: Stylesheet, position: VisiblePosition) -> Iterator[LegendEntry]:
     rules = styles.rules
-    counters = [without_underscores(counter.name) for counter in rules.counters if counter.per == ir.SPACE]
+    counters = [
+        without_underscores(counter.name)
+        for counter in rules.counters
+        if counter.per == ir.SPACE and not counter.unspoken
+    ]
     if any(position.counts.values()):
         yield (
             [disc(13, 13, 11, palette.PAPER, OUTLINE), Text("#", 13, 13, 13, bold=True)],

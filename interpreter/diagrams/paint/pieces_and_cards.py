@@ -40,6 +40,13 @@ def piece_initials(styles: Stylesheet, token: VisiblePiece) -> str:
     return _abbreviate(token.kind, kinds).capitalize() if len(kinds) > 1 else ""
 
 
+def owner_initials(styles: Stylesheet, token: VisiblePiece) -> str:
+    """The letters that say whose a piece is, if another player's has the same picture."""
+    pictures = [styles.piece_picture(token.kind, token.name, seat) for seat in range(1, styles.rules.players + 1)]
+    is_shared = token.seat > 0 and pictures.count(pictures[token.seat - 1]) > 1
+    return piece_initials(styles, VisiblePiece(token.seat, token.kind)) if is_shared else ""
+
+
 def _piece_names(styles: Stylesheet, kind: str) -> list[str]:
     return [styles.rules.words[word] for each in styles.rules.pieces if each.name == kind for word in each.names]
 
@@ -70,9 +77,7 @@ def paint_piece(
         sign = paint_symbol(glyph, x, y, 0.58 * r, text_colour_on(colour))
     if picture := styles.piece_picture(token.kind, token.name, token.seat):
         # Letters are still needed where the picture does not tell whose piece it is, or how many there are.
-        rivals = (styles.piece_picture(token.kind, token.name, other) for other in range(1, styles.rules.players + 1))
-        is_shared = token.seat > 0 and sum(each == picture for each in rivals) > 1
-        owner = piece_initials(styles, VisiblePiece(token.seat, token.kind)) * is_shared
+        owner = owner_initials(styles, token)
         if note := " ".join(filter(None, (owner + f"×{count}" * (count > 1), token.tag))):
             tag = _paint_tag(note, x + 0.7 * r * (len(note) < 3), y + 0.6 * r, r)
         sign = paint_picture(styles, picture, x, y, 1.55 * r, sign)
@@ -132,11 +137,10 @@ def paint_card(
         if glyph
         else _paint_words(text, x, y, width, ink, low)
     )
-    if picture and picture != styles.picture(seen.face, seen.kind) and not low:
+    if (rest := styles.face_note(seen.face, seen.kind)) and not low:
         # The picture is that of a suit, say, so the face needs its other words too.
-        rest = " ".join(word for word in seen.face.split() if styles.picture(word, seen.kind) != picture)
-        words = _paint_words(without_underscores(rest), x, y - 0.28 * height, 0.8 * width, ink, low)
-        suit = _paint_words(seen.face.replace(rest, "").strip(), x, y + 0.2 * height, width, ink, low)
+        words = _paint_words(rest, x, y - 0.28 * height, 0.8 * width, ink, low)
+        suit = _paint_words(text.replace(rest, "").strip(), x, y + 0.2 * height, width, ink, low)
         return [face, *words, *paint_picture(styles, picture, x, y + 0.2 * height, 0.55 * width, suit)]
     if picture and height > width:
         size = max(6, fit_font_size(text, 9, width - 4))

@@ -32,6 +32,7 @@ class Stylesheet:
         self.rules = rules
         self._hints = {(hint.aspect, hint.target): hint.value for hint in rules.drawing.hints}
         self.images = {image.key: image.png for image in rules.drawing.images}
+        self.has_pictures = any(hint.aspect == "picture" and hint.value for hint in rules.drawing.hints)
         self.seats = [rules.words[word] for word in rules.colours]
         counts = Counter(mark for space in rules.board.spaces for mark in space.marks)
         self.marks = [rules.words[mark] for mark in dict.fromkeys((*rules.board.marks, *counts)) if mark in counts]
@@ -85,15 +86,27 @@ class Stylesheet:
         specific = self.hint("label", f"{face} {kind}")
         return self.label(face) if specific is None else specific
 
+    def face_note(self, face: str, kind: str) -> str:
+        """The words of a face that its picture does not stand for: the `5` of `hearts 5`."""
+        picture = self.face_picture(face, kind)
+        rest = (word for word in face.split() if self.picture(word, kind) != picture)
+        return "" if self.picture(face, kind) == picture else without_underscores(" ".join(rest))
+
     def counter_picture(self, counter: str, seat: int) -> str:
         colour = self.seats[seat - 1] if seat and self.seats else ""
         return self.hint("picture", f"{colour} {counter}") or self.picture(counter)
 
     def outcome_picture(self, dial: str, columns: Sequence[ir.Type], outcome: ir.Outcome) -> str:
         """The picture on one side of a die, a spinner or a wheel."""
+        return next(filter(None, (self.picture(word, dial) for word in self._outcome_words(columns, outcome))), "")
+
+    def outcome_label(self, dial: str, columns: Sequence[ir.Type], outcome: ir.Outcome) -> str:
+        words = self._outcome_words(columns, outcome)
+        return " ".join(self.face_label(word, dial) or without_underscores(word) for word in words)
+
+    def _outcome_words(self, columns: Sequence[ir.Type], outcome: ir.Outcome) -> list[str]:
         values = zip(columns, outcome.values, strict=True)
-        words = (str(value) if column == ir.NUMBER else self.rules.words[value] for column, value in values)
-        return next(filter(None, (self.picture(word, dial) for word in words)), "")
+        return [str(value) if column == ir.NUMBER else self.rules.words[value] for column, value in values]
 
     def label(self, name: str) -> str:
         hinted = self.hint("label", name)

@@ -82,10 +82,6 @@ def paint_wheels(
 def _outcome_label(styles: Stylesheet, dial: str, columns: Sequence[ir.Type], outcome: ir.Outcome) -> OutcomeLabel:
     values = list(zip(columns, outcome.values, strict=True))
     words = [styles.rules.words[value] for column, value in values if column != ir.NUMBER]
-    said = [
-        styles.face_label(str(value) if column == ir.NUMBER else styles.rules.words[value], dial)
-        for column, value in values
-    ]
     colours = [
         colour for word in sorted(words, key=lambda word: not styles.is_colour(word)) if (colour := styles.colour(word))
     ]
@@ -95,7 +91,11 @@ def _outcome_label(styles: Stylesheet, dial: str, columns: Sequence[ir.Type], ou
         for c, v in values
         if c != ir.NUMBER and v in kind.names
     )
-    return OutcomeLabel(" ".join(said), colours[0] if colours else "", styles.outcome_picture(dial, columns, outcome))
+    return OutcomeLabel(
+        styles.outcome_label(dial, columns, outcome),
+        colours[0] if colours else "",
+        styles.outcome_picture(dial, columns, outcome),
+    )
 
 
 def _format_chance(share: Fraction) -> str:
