@@ -11,6 +11,8 @@ from rulesrun.dsl import ir
 from rulesrun.dsl.diagnostics import Diagnostic, Fix, Note, RulesError, Span, whole_file_span
 from rulesrun.dsl.rulefile import RuleFile
 from rulesrun.dsl.syntax.lines import SourceLine
+from rulesrun.interpreter.core.expressions import Fault
+from rulesrun.interpreter.narration.story import why_unfinished
 from rulesrun.interpreter.runtime.command_line import command_line
 from rulesrun.interpreter.runtime.faults import PlayFault
 from rulesrun.interpreter.runtime.game import Game
@@ -66,7 +68,8 @@ class _PlayCheck:
         for run in self.runs if any(self._idle()) else ():
             run.play_up_to(GAMES_FOR_A_SUSPICION, min(self.deadline, time.process_time() + SECONDS / 20))
         if any(run.went_wrong or run.tally.games < MIN_GAMES for run in self.runs):
-            return [] if not (found := next(filter(None, map(self._trouble, self.runs)), None)) else [found]
+            found = next(filter(None, map(self._trouble, self.runs)), None)
+            return self._unless_named(found) if found else []
         if idle := list(self._idle()):
             return idle
         return [self._same_as_base(game)] if is_same and self._is_like_its_base() else []
@@ -77,38 +80,40 @@ class _PlayCheck:
 
     def _play(self, game: Game, bot: str) -> Diagnostic | None:
         self.runs.append(run := QuickGames(game, bot))
-        # Each run leaves time for the next.
-        run.play_up_to(GAMES, (time.process_time() + self.deadline) / 2)
+        if time.process_time() < self.deadline:
+            run.job.prepare()
+            run.play_up_to(GAMES, (time.process_time() + self.deadline) / 2)  # That leaves time for the next run.
         return self._trouble(run)
 
     # Faults and stalls
 
     def _trouble(self, run: QuickGames) -> Diagnostic | None:
         if run.faulted is not None:
-            return self._fault(run, run.faulted)
+            return self._fault(run, run.faulted.game, run.faulted.fault)
         if not (stalled := run.first_stall()):
             return None
         number, unfinished = stalled
         game = run.game.changed()  # Without the trace, as `run` tells it.
         watched = WatchedGame(game, [run.bot], SEED, number, known=unfinished, patience=_PATIENCE)
-        for _ in watched.play():
-            pass
+        command, deadline = run.job.replay_command(number), time.process_time() + SECONDS
+        if any(time.process_time() > deadline for _ in watched.play()):
+            why = why_unfinished(unfinished.stall, game.rules.turn_limit)
+            message, hint = f"a game {_how(run)} is never finished: {why}", "check that the game can always end"
+            return self._in_own_file(Diagnostic("warning", unfinished.stall.at, message, hint), (), command)
         cause = watched.cause(OMNISCIENT)
         if not cause.places and run.bot == "random" and game.strategies:
             return None  # Aimless play may just be slow. The strategy will show whether the game can end.
         text = cause.text[0].lower() + cause.text[1:]
         text += "" if cause.places else f" within its limit of {game.rules.turn_limit:,} turns"
         found = Diagnostic("warning", unfinished.stall.at, f"a game {_how(run)} is never finished: {text}", cause.hint)
-        return self._in_own_file(replace(found, fixes=cause.fixes), cause.places, run.job.replay_command(number))
+        return self._in_own_file(replace(found, fixes=cause.fixes), cause.places, command)
 
-    def _fault(self, run: QuickGames, number: int) -> Diagnostic | None:
+    def _fault(self, run: QuickGames, number: int, fault: Fault) -> Diagnostic:
         error = run.job.replay_fault(number)
-        if error is None:
-            return None
-        found = error.diagnostics[0]
+        found = error.diagnostics[0] if error else Diagnostic("error", fault.at, fault.message, fault.hint)
         found = replace(found, severity="warning", message=f"a game {_how(run)} fails: {found.message}")
         places = (found.at, *(note.at for note in found.notes))
-        return self._in_own_file(found, places, run.job.replay_command(number), _last_lines(error))
+        return self._in_own_file(found, places, run.job.replay_command(number), _last_lines(error) if error else ())
 
     def _in_own_file(
         self, found: Diagnostic, places: Sequence[Span], command: str, lately: Sequence[Span] = ()
@@ -184,6 +189,8 @@ class _PlayCheck:
         except RulesError:  # The base is not for so many players.
             return False
         if base is None or set(game.rules.player_counts) - set(base.rules.player_counts):
+            return False
+        if game.options.keys() - base.options.keys():  # A new option may well be off at first.
             return False
         # Who sees what makes no difference to random play, and all the difference to people.
         return _secrecy(game.rules) == _secrecy(base.rules) and begin_alike(game, base)

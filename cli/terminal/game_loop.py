@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -10,6 +11,7 @@ import click
 from rich.text import Text
 
 from rulesrun.dsl.diagnostics import RulesError, Span
+from rulesrun.interpreter.narration.stalls import find_cause, split_by_turn
 from rulesrun.interpreter.narration.story import NarratedTurn, describe_ending
 from rulesrun.interpreter.session.component_styles import ComponentStyles
 from rulesrun.interpreter.session.questions import Choice, Question
@@ -215,7 +217,7 @@ class TerminalGame:
         asked = view.last_asked()
         return None if self._just_undid else 0 if asked is None else self.session.states[asked].turns
 
-    def _news(self, view: Viewpoint) -> list[Text]:
+    def _news(self, view: Viewpoint, last_turn: float = math.inf) -> list[Text]:
         since, turns = self._news_from(view), self.session.state.turns
         first = (
             turns
@@ -224,7 +226,11 @@ class TerminalGame:
             if view.seat or not self.session.humans
             else turns - len(self.session.seats)
         )
-        told = (turn for turn in view.story(news=since) if turn.number >= first and not view.has_just_begun(turn))
+        told = (
+            turn
+            for turn in view.story(news=since)
+            if first <= turn.number <= last_turn and not view.has_just_begun(turn)
+        )
         notes = [undo.describe(self.session.game) for undo in self.session.untold_undos(view.seat)]
         if not (self._has_moved or self.session.state.is_over or self.file.last_error):
             notes.append(f"Saved in {self.file.path}")
@@ -239,10 +245,15 @@ class TerminalGame:
     def _finish(self) -> None:
         """The last frame stays on the screen after the command has ended."""
         view = self.views[self.session.humans[0] if len(self.session.humans) == 1 else None]
-        foot = [plain(describe_ending(self.session.state), "bold")]
-        self.screen.write(
-            self.frames.lines(AnnotatedScene(view.scene()), view.seat, self._news(view), foot, self.screen.rows)
-        )
+        state = self.session.state
+        foot, last_turn = [plain(describe_ending(state), "bold")], math.inf
+        if state.unfinished:
+            labels = state.game.labels
+            cause = find_cause(labels, split_by_turn(labels, state.view(view.seat).observations), state.unfinished)
+            # A turn that never ends is far too long to show, and the cause names its lines.
+            foot, last_turn = [plain(f"{cause.text}."), *foot], cause.last_turn - (cause.last_events is not None)
+        news = self._news(view, last_turn)
+        self.screen.write(self.frames.lines(AnnotatedScene(view.scene()), view.seat, news, foot, self.screen.rows))
 
 
 def _story_line(turn: NarratedTurn) -> Text:

@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import PurePath
 
-from rulesrun.dsl.diagnostics import RulesError
+from rulesrun.dsl.diagnostics import RulesError, Span
 from rulesrun.dsl.rulefile import RuleFile
+from rulesrun.interpreter.runtime.faults import PlayFault
 from rulesrun.interpreter.runtime.game import Game
 from rulesrun.interpreter.session.session import Session
 
@@ -18,8 +19,26 @@ from ..output.saving import file_stamp
 
 def error_text(fault: RulesError) -> str:
     """An error as text for the page, with file names only, so that guests do not learn the host's folders."""
-    short = (replace(each, at=each.at._replace(file=PurePath(each.at.file).name)) for each in fault.diagnostics)
-    return render_diagnostics(short, {PurePath(file).name: text for file, text in fault.sources.items()})
+    short = (
+        replace(
+            each,
+            at=_short(each.at),
+            notes=tuple(note._replace(at=_short(note.at)) for note in each.notes),
+            fixes=tuple(
+                fix._replace(edits=tuple(e._replace(at=_short(e.at)) for e in fix.edits)) for fix in each.fixes
+            ),
+        )
+        for each in fault.diagnostics
+    )
+    # The move that failed was never made, so the table's own story stops short of it.
+    last_turn = fault.story_seen_by(None)[-1:] if isinstance(fault, PlayFault) else []
+    return "".join(f"{line}\n\n" for line in last_turn) + render_diagnostics(
+        short, {PurePath(file).name: text for file, text in fault.sources.items()}
+    )
+
+
+def _short(at: Span) -> Span:
+    return at._replace(file=PurePath(at.file).name)
 
 
 def _is_stream(file: str) -> bool:

@@ -49,6 +49,8 @@ class _Inspector:
         for node in nodes:
             if isinstance(node, ir.Summary) and node.how == "one" and len(matches := self._matches(node)) > 1:
                 return self._list(node.type, matches)
+            if isinstance(node, (ir.Move, ir.Deal)) and (crowded := self._cards_on_one_space()):
+                return crowded
         named: dict[str, str] = {}
         for node in (operand for each in nodes for operand in _operands(each)):
             try:
@@ -72,6 +74,19 @@ class _Inspector:
             return [self._evaluate(part.value(num(n))) for part in parts for n in members(self._evaluate(part.members))]
         except _UNKNOWN:
             return []
+
+    def _cards_on_one_space(self) -> str:
+        """A card is moved first, and only then is its space found to be taken."""
+        layout = self._scope.layout
+        for kind, storage in layout.cards.items():
+            type, lying = ir.Type(sort="card", of=kind), dict[int, int]()
+            for card in range(len(storage.place.initial)):
+                place = self._evaluate(properties.place_of(layout, type, num(card)))
+                if place < layout.spare and lying.setdefault(place, card) != card:
+                    there = self._place(type, card)
+                    names = (self._name(type, each).removesuffix(there) for each in (lying[place], card))
+                    return f"{join_with_and(names)} would both be{there}"
+        return ""
 
     def _list(self, type: ir.Type, things: Sequence[int]) -> str:
         places = {self._place(type, thing) for thing in things}

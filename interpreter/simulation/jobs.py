@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 from threading import Lock
 from typing import Literal, NamedTuple, Protocol, get_args
 
@@ -24,6 +25,7 @@ from .lineup import chooser_factory, resolve_lineup, strategies_of
 from .reference_runs import ReferenceEngine
 
 EngineName = Literal["native", "reference"]
+_MAX_REPLAYED_MOVES = 20_000
 
 
 class Engine(Protocol):
@@ -102,11 +104,15 @@ class Job:
         return command_line("run", self.game, seated, "--seed", self.seed, "--game", number)
 
     def replay_fault(self, number: int) -> PlayFault | None:
-        """Play one of these games again move by move, for the story of its fault and the things involved."""
+        """Play one of these games again move by move, for the story of its fault and the things involved.
+
+        None if the fault comes so late that this would be slow.
+        """
         seats = range(self.game.players)
         seated = [self.bots[bot_in_seat(seat, number, len(seats), self.rotate)] for seat in seats]
         try:
-            for _ in play_states(self.game, seat_bots(self.game, seated), RandomStreams(self.seed, number)):
+            states = play_states(self.game, seat_bots(self.game, seated), RandomStreams(self.seed, number))
+            for _ in islice(states, _MAX_REPLAYED_MOVES):
                 pass
         except PlayFault as fault:
             return fault

@@ -25,7 +25,7 @@ from .jobs import Job
 from .watched_game import Unfinished
 
 SEED = 1
-MAX_COMPILED_SIZE = 12_000  # In nodes. A larger program would take most of the budget to compile.
+MAX_COMPILED_SIZE = 8000  # In nodes. A larger program would take most of the budget to compile.
 _MAX_COMPARED_MOVES = 400
 _WATCH = TallySpec(frozenset(get_args(EventKind)) - {"why"}, records=True)
 _WITHOUT_EFFECT = ("rule", "line", "why")
@@ -39,7 +39,7 @@ class QuickGames:
         self.is_compiled = program_size(game.program) <= MAX_COMPILED_SIZE
         self.job = Job(game, SEED, bot, engine="native" if self.is_compiled else "reference", watch=_WATCH)
         self.tally = Tally()
-        self.faulted: int | None = None  # The number of the game.
+        self.faulted: GameFaulted | None = None
 
     def play_up_to(self, games: int, deadline: float) -> None:
         """Stop early once `time.process_time` passes the deadline. A game that is cut short counts for nothing."""
@@ -52,7 +52,7 @@ class QuickGames:
                 try:
                     batch = engine.play(SEED, done + 1, min(max(done, 1), games - done), limits)
                 except GameFaulted as faulted:
-                    self.faulted = faulted.game
+                    self.faulted = faulted
                     return
                 if not limits[STEPS_INDEX]:
                     return

@@ -45,7 +45,7 @@ def main():
             files[name] = Path(folder, f"{number}.rules")
             files[name].write_text(GAME.format(board))
         for name, file in files.items():
-            check = seconds("check", file)
+            check = seconds("check", "--no-play", file)
             dot, wheel = (seconds("draw", file, "-o", Path(folder, "out.svg"), path=path) for path in (None, folder))
             print(f"{name:30}{check:7.2f}s{dot:7.2f}s{wheel:7.2f}s{max(dot, wheel) / check:14.1f}", flush=True)
 

@@ -32,5 +32,5 @@ def command(line):
 if __name__ == "__main__":
     print("| Measure | Result |\n|---|---|")
     print(f"| Python doing nothing | {seconds('-c', 'pass'):.2f} s |")
-    for line in ("forest --seed 1", "snow_white --seed 1", "check forest", "check snow_white"):
+    for line in ("forest --seed 1", "snow_white --seed 1", "check --no-play forest", "check --no-play snow_white"):
         print(f"| `rulesrun {line}` | {command(line):.2f} s |")
