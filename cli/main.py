@@ -20,8 +20,8 @@ from .output.fault_story import print_last_turns
 from .output.messages import print_diagnostics, sanitize
 
 COMMANDS = (
-    "run", "play", "replay", "check", "test", "show", "draw", "simulate", "solve", "compare", "sweep", "report",
-    "new", "games", "format", "lsp",
+    "run", "play", "explain", "replay", "check", "test", "show", "draw", "simulate", "solve", "compare", "sweep",
+    "report", "new", "games", "format", "lsp",
 )  # fmt: skip
 
 

@@ -44,7 +44,9 @@ def command(file: str, output: Path | None, players: int | None, options: dict[s
         click.echo(pages.text(min(shutil.get_terminal_size().columns, _WIDEST)), nl=False)
         return
     suffix = output.suffix.lower()
-    text = pages.html(_board_svg(game)) if suffix == ".html" else pages.markdown() if suffix == ".md" else pages.text(80)
+    text = (
+        pages.html(_board_svg(game)) if suffix == ".html" else pages.markdown() if suffix == ".md" else pages.text(80)
+    )
     click.echo(sanitize(f"Wrote {write_output(output, output.stem, suffix, text.encode())}"))
 
 

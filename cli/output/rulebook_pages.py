@@ -47,7 +47,9 @@ class RulebookPages:
     def markdown(self) -> str:
         def lines_of(passage: Passage, bullet: str) -> Iterator[str]:
             title = f"**{_markdown(passage.title)}.**" if passage.title else ""
-            yield bullet + " ".join(filter(None, [_markdown(self._characters(passage)), title, _markdown(passage.text)]))
+            yield bullet + " ".join(
+                filter(None, [_markdown(self._characters(passage)), title, _markdown(passage.text)])
+            )
             yield from [""] * (bool(passage.details) and not bullet)
             for detail in passage.details:
                 yield from lines_of(detail, " " * len(bullet) + "- ")
@@ -56,7 +58,9 @@ class RulebookPages:
         for section in self._book.sections:
             lines += ["", f"## {_markdown(section.heading)}", ""]
             for number, passage in enumerate(section.passages, 1):
-                lines += lines_of(passage, "" if len(section.passages) == 1 else f"{number}. " if section.ordered else "- ")
+                lines += lines_of(
+                    passage, "" if len(section.passages) == 1 else f"{number}. " if section.ordered else "- "
+                )
         return "\n".join(lines) + "\n"
 
     def html(self, board_svg: str = "") -> str:
@@ -76,7 +80,7 @@ class RulebookPages:
         head = [
             '<meta charset="utf-8">',
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
-            "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; "
+            '<meta http-equiv="Content-Security-Policy" content="default-src \'none\'; img-src data:; '
             "style-src 'unsafe-inline'\">",
             f"<title>{_html(book.title)}</title>",
             f"<style>{_STYLE}</style>",
@@ -108,7 +112,9 @@ class RulebookPages:
         """The author's emoji, or else the symbol that the space has on the board."""
         if passage.picture and passage.picture not in self._styles.images:
             return passage.picture
-        styles = (self._styles.of_space(x) if isinstance(x, int) else self._styles.of_marks([x]) for x in passage.targets)
+        styles = (
+            self._styles.of_space(x) if isinstance(x, int) else self._styles.of_marks([x]) for x in passage.targets
+        )
         return next((_SYMBOLS.get(symbol, symbol) for style in styles for symbol in style.symbols), "")
 
 

@@ -56,7 +56,9 @@ def _passages(step: Step) -> Iterator[Passage]:
         case "loop" | "acting":
             yield led_by(step.text, step.branches[0].steps, "," if step.text.startswith("for ") else ":")
         case "endless":
-            until = "until you are told to stop" if _stops(step.branches[0].steps) else "until something ends your turn"
+            until = (
+                "until you are told to stop" if stops_loop(step.branches[0].steps) else "until something ends your turn"
+            )
             yield Passage(sentence(f"{step.text}, {until}", ":"), as_passages(step.branches[0].steps))
         case _:
             assert_never(step.kind)
@@ -66,9 +68,10 @@ def _action(label: str, steps: Sequence[Step]) -> Passage:
     return led_by(label, steps, ":") if steps else Passage(f"{label}: just carry on.")
 
 
-def _stops(steps: Sequence[Step]) -> bool:
+def stops_loop(steps: Sequence[Step]) -> bool:
+    """Whether a loop's body can stop it. What an inner loop holds stops only that."""
     inner = (each for each in steps if each.kind not in ("loop", "endless"))
-    return any(each.kind == "stop" or any(_stops(branch.steps) for branch in each.branches) for each in inner)
+    return any(each.kind == "stop" or any(stops_loop(branch.steps) for branch in each.branches) for each in inner)
 
 
 def _test(step: Step, opening: str) -> Iterator[Passage]:

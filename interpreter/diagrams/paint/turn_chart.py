@@ -1,18 +1,20 @@
-"""The turn, its rules and its procedures as flow charts, in the author's words."""
+"""The turn, its rules and its procedures as flow charts, in the rulebook's words."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import assert_never
 
 from rulesrun.dsl import ir
-from rulesrun.dsl.diagnostics import Span
 
-from ...english import without_underscores
+from ...english import capitalise, without_underscores
+from ...rulebook.document import as_paragraph
+from ...rulebook.entries import Entries, Entry
+from ...rulebook.prose import step_text, stops_loop
+from ...rulebook.steps import Step
 from ..output.canvas import Canvas, Primitive, Text, flow, paragraph, stack
 from ..output.palette import CHANGED, MUTED_INK, OUTLINE
 from ..output.text_metrics import text_width
 from .flowchart import ROLE_FILLS, BoxRole, Flowchart, branch, enclose, sequence, text_box
-from .source_quotes import SourceQuoter
 
 _ROLE_DESCRIPTIONS: dict[BoxRole, str] = {
     "decision": "a player decides",
@@ -28,81 +30,76 @@ BoxText = tuple[BoxRole, str, bool]  # What a box is, what it says, and whether 
 
 def paint_turn(rules: ir.Rules, max_width: float, base: ir.Rules | None = None) -> Canvas:
     """A flowchart for each script. Given a base, the steps that its same script lacks are outlined."""
-    base_lines = _lines_by_script(base) if base else None
+    entries = Entries(rules, "simple", inlines=False)
+    scripts = dict(_scripts(entries))
+    before = {name: set(_texts(entry)) for name, entry in _scripts(Entries(base, "simple", False))} if base else None
+    active = [rule for rule in rules.rules if ("rule", rule.name) in scripts]
     charts = [
-        _FlowchartBuilder(rules, None if base_lines is None else base_lines.get(name, set())).chart(name, script)
-        for name, script in _scripts(rules)
+        _FlowchartBuilder(active, None if before is None else before.get(name, set())).chart(*name, entry)
+        for name, entry in scripts.items()
     ]
     max_width = max(max_width, *(chart.width for chart in charts))
-    meanings = SourceQuoter(rules).definitions_used([*rules.turn, *rules.rules, *rules.procedures])
-    words = stack((paragraph(meaning, 11.5, max_width) for meaning in meanings), 4)
-    heading = paragraph("The game's own words" if meanings else "", 11.5, max_width, MUTED_INK, bold=True)
+    meanings = entries.definitions(word for entry in scripts.values() for word in entry.words).values()
+    words = stack((paragraph(as_paragraph([meaning]), 11.5, max_width) for meaning in meanings), 4)
+    heading = paragraph("What the words mean" if meanings else "", 11.5, max_width, MUTED_INK, bold=True)
     return stack([_pack_charts(charts, max_width), stack([heading, words], 4), _paint_key(charts, max_width)], 20)
 
 
-def _scripts(rules: ir.Rules) -> Iterator[tuple[str, ir.Rule | ir.Procedure | None]]:
-    yield "turn", None
-    yield from ((f"rule {rule.name}", rule) for rule in rules.rules)
-    yield from ((f"to {procedure.name}", procedure) for procedure in rules.procedures)
+def _scripts(entries: Entries) -> Iterator[tuple[tuple[str, str], Entry]]:
+    """By their sort and name."""
+    yield ("turn", ""), entries.turn()
+    yield from ((("rule", rule.name), entry) for rule in entries.rules.rules if (entry := entries.rule(rule)))
+    yield from ((("procedure", each.name), entries.procedure(each)) for each in entries.rules.procedures)
 
 
-def _lines_by_script(rules: ir.Rules) -> dict[str, set[str]]:
-    """The lines of each script."""
-    quoter = SourceQuoter(rules)
-    lines = {}
-    for name, script in _scripts(rules):
-        nodes = [
-            node for top in ([script] if script else rules.turn) for node in top.walk() if isinstance(node, ir.Node)
-        ]
-        lines[name] = {quoter.line(at) for at in {node.at[:2]: node.at for node in nodes}.values()}
-    return lines
+def _texts(entry: Entry) -> Iterator[str]:
+    """All that the boxes of a script's chart say."""
+    yield entry.lead
+    waiting = list(entry.steps)
+    for step in waiting:
+        yield step_text(step)
+        waiting += [each for branch in step.branches for each in branch.steps]
 
 
 class _FlowchartBuilder:
-    """Builds the flowchart of one script. `base_lines` are the lines of the same script in a variant's base."""
+    """Builds the flowchart of one script. `base_texts` are those of the same script in a variant's base."""
 
-    def __init__(self, rules: ir.Rules, base_lines: set[str] | None) -> None:
+    def __init__(self, rules: list[ir.Rule], base_texts: set[str] | None) -> None:
         self.rules = rules
-        self.quoter = SourceQuoter(rules)
-        self.base_lines = base_lines
+        self.base_texts = base_texts
 
-    def chart(self, name: str, script: ir.Rule | ir.Procedure | None) -> Canvas:
-        if script:
-            _, words, changed = self.step("start", script.at)
-            body = self.script(script.body)
+    def chart(self, sort: str, name: str, entry: Entry) -> Canvas:
+        body = self.script(entry.steps)
+        if sort != "turn":
+            heading = capitalise(without_underscores(name)) + f": {entry.lead}" * (sort == "rule")
             dangles = body.falls_through and bool(body.canvas.items) and not isinstance(body.canvas.items[-1], Text)
-            return sequence(
-                [text_box("start", [words], changed), body, *[text_box("end", ["play goes on"])] * dangles]
-            ).canvas
-        start = sequence(
-            [text_box("start", ["a turn starts"]), *self.triggered_rules("turn_start"), self.script(self.rules.turn)]
-        )
+            head = text_box("start", [heading], self.is_changed(entry.lead))
+            return sequence([head, body, *[text_box("end", ["Play goes on"])] * dangles]).canvas
+        start = sequence([text_box("start", ["A turn starts"]), *self.triggered_rules("turn_start"), body])
         if not start.falls_through and not self.triggered_rules("turn_end"):
             return start.canvas
-        ending = [*self.triggered_rules("turn_end"), text_box("end", ["the turn is over"])]
+        ending = [*self.triggered_rules("turn_end"), text_box("end", ["The turn is over"])]
         return sequence(
-            [start, *([] if start.falls_through else [text_box("start", ["when the turn ends"])]), *ending]
+            [start, *([] if start.falls_through else [text_box("start", ["When the turn ends"])]), *ending]
         ).canvas
 
     def triggered_rules(self, event: str, piece: ir.Type | None = None) -> list[Flowchart]:
-        rules = [
-            rule for rule in self.rules.rules if rule.event == event and (not rule.piece or rule.piece.type == piece)
-        ]
+        rules = [rule for rule in self.rules if rule.event == event and (not rule.piece or rule.piece.type == piece)]
         names = ", ".join(without_underscores(rule.name) for rule in rules)
-        return [text_box("rule", [f"{'landing may set off' if piece else 'rules'}: {names}"])] if rules else []
+        return [text_box("rule", [f"{'Landing may set off' if piece else 'Rules'}: {names}"])] if rules else []
 
-    def step(self, role: BoxRole, at: Span) -> BoxText:
-        words = self.quoter.line(at)
-        return role, words, self.base_lines is not None and words not in self.base_lines
+    def is_changed(self, text: str) -> bool:
+        return self.base_texts is not None and text not in self.base_texts
 
-    def box(self, role: BoxRole, *places: Span) -> Flowchart:
-        steps = list(dict.fromkeys(self.step(role, at) for at in places))
-        return text_box(role, [words for _, words, _ in steps], any(changed for _, _, changed in steps))
+    def words(self, role: BoxRole, step: Step) -> BoxText:
+        return role, step_text(step), self.is_changed(step_text(step))
 
-    def script(self, script: Sequence[ir.Statement], within: Span | None = None) -> Flowchart:
-        """Consecutive steps of one role share a box. Statements on the line `within` are skipped."""
-        own = [each for each in script if not within or each.at[:2] != within[:2]]
-        parts = [part for _, same in groupby(own, lambda each: each.at[:2]) for part in self.statement(list(same))]
+    def box(self, role: BoxRole, step: Step) -> Flowchart:
+        return text_box(role, [step_text(step)], self.is_changed(step_text(step)))
+
+    def script(self, steps: Sequence[Step]) -> Flowchart:
+        """Consecutive steps of one role share a box."""
+        parts = [part for step in steps for part in self.step(step)]
         charts = []
         for kind, alike in groupby(parts, lambda part: None if isinstance(part, Flowchart) else part[::2]):
             run = list(alike)
@@ -113,82 +110,33 @@ class _FlowchartBuilder:
                 )
         return sequence(charts)
 
-    def statement(self, same_line: list[ir.Statement]) -> list[Flowchart | BoxText]:
-        """The boxes for one source line, which the resolver may have expanded into several statements."""
-        statement = same_line[-1]
-        at = statement.at
-        match statement:
-            case ir.If():
-                ways = [("no", self.script(statement.otherwise, at)), ("yes", self.script(statement.then, at))]
-                if statement.otherwise and ways[1][1].canvas.width <= ways[0][1].canvas.width:
+    def step(self, step: Step) -> list[Flowchart | BoxText]:
+        ways = [(label, self.script(steps)) for label, steps in step.branches]
+        match step.kind:
+            case "test":
+                if not step.branches[1].steps or ways[0][1].canvas.width > ways[1][1].canvas.width:
                     ways.reverse()
-                _, words, changed = self.step("test", at)
+                return [branch(self.box("test", step), ways)]
+            case "decision" | "pick" | "menu":
+                head = self.box("chance" if step.kind == "pick" else "decision", step)
+                return [branch(head, ways) if len(ways) > 1 or step.kind == "menu" else sequence([head, ways[0][1]])]
+            case "loop" | "endless" | "acting":
+                body, loops = ways[0][1], step.kind != "acting"
+                goes_on = stops_loop(step.branches[0].steps) if step.kind == "endless" else loops or body.falls_through
+                return [enclose(self.box("test", step), body, loops, goes_on)]
+            case "chance":
+                return [self.words("chance", step)]
+            case "call":
+                return [self.words("rule", step)]
+            case "end" | "stop":
+                return [self.words("end", step)]
+            case "action" | "authored":
                 return [
-                    branch(
-                        text_box(
-                            "test", [words.partition("if ")[2].strip() + "?" if "if " in words else words], changed
-                        ),
-                        ways,
-                    )
-                ]
-            case ir.Choose():
-                return [self.choice(statement)]
-            case ir.Repeat() | ir.ForEach() | ir.Acting() if any(each.at[:2] != at[:2] for each in statement.body):
-                body = self.script(statement.body, at)
-                loops = not isinstance(statement, ir.Acting)
-                endless = isinstance(statement, ir.Repeat) and statement.times is None
-                falls_through = any(map(_leaves_loop, statement.body)) if endless else loops or body.falls_through
-                return [enclose(self.box("test", at), body, loops, falls_through)]
-            case ir.Roll() | ir.Shuffle():
-                return [self.step("chance", at)]
-            case ir.Do():
-                return [self.step("rule", at)]
-            case ir.Leave() | ir.Finish():
-                return [self.step("end", at)]
-            case (
-                ir.Let() | ir.Change() | ir.Dial() | ir.Move() | ir.Take() | ir.Give() | ir.Swap() | ir.Deal()
-                | ir.Show() | ir.Flip() | ir.Order() | ir.Score() | ir.Say()
-                | ir.Repeat() | ir.ForEach() | ir.Acting()  # Written on one line, such as `move every piece`.
-            ):  # fmt: skip
-                moves = (node for node in statement.walk() if isinstance(node, ir.Move) and node.landing)
-                return [
-                    self.step("action", at),
-                    *(part for move in moves for part in self.triggered_rules("landing", move.thing.type)),
+                    self.words("action", step),
+                    *(self.triggered_rules("landing", step.lands) if step.lands else ()),
                 ]
             case _:
-                assert_never(statement)
-
-    def choice(self, choose: ir.Choose) -> Flowchart:
-        role: BoxRole = "chance" if choose.at_random else "decision"
-        none = [] if choose.otherwise is None else [("if you cannot", self.script(choose.otherwise))]
-        if not choose.offers[0].label:
-            offer = choose.offers[0]
-            head, rest = self.box(role, choose.at, *(operand.at for operand in offer.operands)), self.script(offer.body)
-            return branch(head, [("", rest), *none]) if none else sequence([head, rest])
-        offers = [(self.quoter.line(offer.at), self.script(offer.body)) for offer in choose.offers]
-        return branch(self.box(role, choose.at), [*offers, *none])
-
-
-def _leaves_loop(statement: ir.Statement) -> bool:
-    """Whether a statement is or holds a `stop repeating` for the loop around it. An inner loop's does not count."""
-    match statement:
-        case ir.Leave():
-            return statement.what == "loop"
-        case ir.If():
-            return any(map(_leaves_loop, (*statement.then, *statement.otherwise)))
-        case ir.Acting():
-            return any(map(_leaves_loop, statement.body))
-        case ir.Choose():
-            scripts = (*(offer.body for offer in statement.offers), statement.otherwise or ())
-            return any(_leaves_loop(each) for script in scripts for each in script)
-        case (
-            ir.Repeat() | ir.ForEach() | ir.Let() | ir.Change() | ir.Roll() | ir.Dial() | ir.Move() | ir.Take()
-            | ir.Give() | ir.Swap() | ir.Shuffle() | ir.Deal() | ir.Show() | ir.Flip() | ir.Do() | ir.Order()
-            | ir.Score() | ir.Finish() | ir.Say()
-        ):  # fmt: skip
-            return False
-        case _:
-            assert_never(statement)
+                assert_never(step.kind)
 
 
 def _pack_charts(charts: list[Canvas], max_width: float) -> Canvas:

@@ -55,15 +55,12 @@ def test_a_game_with_nothing_to_spin_says_so():
 
 
 @pytest.mark.parametrize("path", [path for path in BUNDLED if path.parent.name == "games"], ids=lambda path: path.stem)
-def test_the_chart_has_every_line_of_the_turn_and_no_boxes_overlap(path):
+def test_the_chart_has_every_rule_and_no_source_and_no_boxes_overlap(path):
     game = rulesrun.load(path)
     words = Read(draw(game, what="turn").svg).words
-    blocks = re.findall(r"^(?:turn:|rule |to ).*\n(?: .*\n)+", path.read_text(encoding="utf-8"), re.MULTILINE)
-    for line in "".join(blocks).splitlines():
-        said = re.sub(
-            r"^(otherwise )?if |^otherwise$|^turn$|^do nothing$", "", line.partition("#")[0].strip().removesuffix(":")
-        )
-        assert said.replace("_", " ") in words
+    for name in re.findall(r"^(?:rule|to) (\w+)", path.read_text(encoding="utf-8"), re.MULTILINE):
+        assert name.replace("_", " ").capitalize() in words
+    assert not re.search(r"_|[<>]=|\w\.[(\d]|\blet \w+ be\b", words)
     boxes = [item for item in paint_turn(game.rules, 720).items if isinstance(item, Primitive)]
     for a, b in combinations(boxes, 2):
         assert 2 * abs(a.x - b.x) >= a.width + b.width or 2 * abs(a.y - b.y) >= a.height + b.height
@@ -77,29 +74,35 @@ def test_a_chart_tells_decisions_chance_tests_and_ends_apart():
             fills[each.text] = fill
         elif each.get("fill", "none") != "none":
             fill = each.get("fill")
-    keys = {"roll d6 as pips": "chance decides", "choose one": "a player decides", "pips is 1?": "a test or a loop"}
-    assert all(fills[step] == fills[key] for step, key in (keys | {"you win": "an end"}).items())
-    assert len({fills[step] for step in (*keys, "you win", "let pot be 0")}) == 5
+    keys = {
+        "Roll the die": "chance decides",
+        "Choose one of these": "a player decides",
+        "The number rolled is 1?": "a test or a loop",
+    }
+    assert all(fills[step] == fills[key] for step, key in (keys | {"You win": "an end"}).items())
+    assert len({fills[step] for step in (*keys, "You win", "Add the number rolled to the pot")}) == 5
 
 
-def test_a_chart_quotes_whole_lines_without_comments():
+def test_a_chart_words_a_broken_line_as_one_test():
     game = game_of("""
         game "G"
         players 2
         counter pot = 0
         turn:
-            say "Room #1"  # An aside.
+            add 1 to pot  # An aside.
             if pot is 1 or
                     pot is 2:
                 you win
     """)
-    assert {'say "Room #1"', "pot is 1 or pot is 2?"} <= set(Read(draw(game, what="turn").svg).texts)
+    assert {"Add 1 to the pot", "The pot is 1 or 2?"} <= set(Read(draw(game, what="turn").svg).texts)
 
 
 def test_a_chart_of_changes_outlines_only_new_steps():
-    read = Read(draw(game_of('variant "V" of "pig"\nextend turn:\n    say "Next!"\n'), what="turn", changes=True).svg)
+    read = Read(
+        draw(game_of('variant "V" of "pig"\nextend turn:\n    add 1 to your score\n'), what="turn", changes=True).svg
+    )
     parts = list(read.root.iter())
     assert [parts[n + 1].text for n, each in enumerate(parts) if each.get("stroke") == "#e6007e"] == [
-        'say "Next!"',
+        "Add 1 to your score",
         "changed",
     ]
