@@ -64,6 +64,11 @@ def describe_card_moves(labels: Labels, moves: Sequence[ev.CardMoved], back_refe
         return f"puts {cards} {name_location(labels, target, actor)}"
     if is_own(target) and sum(at.owner == actor and at.pile.cards == kind for at in layout.piles) == 1:
         return f"takes {cards} from {labels.place(origin, actor)}"
+    source, hand = layout.pile_at(origin), layout.pile_at(target)
+    if source and hand and source.owner is None and source.pile.ordered and hand.pile.seen_by == "owner":
+        if is_own(target):
+            return f"draws {cards} from {labels.place(origin, actor)}"
+        return f"deals {cards} to {labels.place(target, actor)}"
     return f"moves {cards} from {labels.place(origin, actor)} to {labels.place(target, actor)}"
 
 

@@ -104,7 +104,7 @@ def _is_obvious(choice: ev.Chose | ev.PickedAtRandom, following: list[ev.Event])
             case ev.PieceLanded() | ev.PiecePlaced() | ev.PieceGiven():
                 return not label and sorts <= {"piece", "space"}
             case ev.Rolled():
-                return label.casefold() in ("roll", "spin")
+                return label.casefold().removesuffix(" again") in ("roll", "spin")
             case ev.CardShown() | ev.CardFlipped() | ev.CardMoved():
                 return not label and sorts <= {"card", "space", "pile"}
             case ev.Said() if event.site.name == "deed":  # The author has said what was done.
@@ -150,6 +150,9 @@ def _extend_walk(labels: Labels, groups: list[EventGroup], step: PieceMove) -> b
 def _share_clause(labels: Labels, earlier: ev.Event, event: ev.Event) -> bool:
     if type(earlier) is not type(event) or earlier.actor != event.actor:
         return False
+    if isinstance(event, ev.Rolled):  # Unlike dice are thrown together too.
+        shapes = {each.shape for each in labels.rules.spinners if each.name in (earlier.site.name, event.spinner)}
+        return shapes == {"die"} or earlier.site.name == event.spinner
     if (earlier.site.name, earlier.site.types) != (event.site.name, event.site.types):
         return False
     match event:
@@ -163,7 +166,7 @@ def _share_clause(labels: Labels, earlier: ev.Event, event: ev.Event) -> bool:
             return isinstance(earlier, ev.CardFlipped) and earlier.faceup == event.faceup
         case ev.CardMoved():
             return earlier.site.at == event.site.at
-        case ev.Rolled() | ev.PieceGiven() | ev.CounterChanged() | ev.Scored() | ev.CardShuffledIntoSight():
+        case ev.PieceGiven() | ev.CounterChanged() | ev.Scored() | ev.CardShuffledIntoSight():
             return True
         case (
             ev.TurnStarted() | ev.TurnMissed() | ev.Dialled() | ev.Chose() | ev.PickedAtRandom() | ev.Swapped()

@@ -48,8 +48,8 @@ def test_a_turn_with_nothing_in_it_is_under_way_only_until_the_game_is_over():
 
 def test_a_seat_is_told_its_own_cards_only():
     dealt = take(rulesrun.load("kuhn").start(), "Queen 2 card", "King 3 card", "Jack 1 card")
-    assert dealt.view(1).story()[0].endswith("Deal the Jack 1 card to Player 1's hand; a card to Player 2's hand.")
-    assert dealt.view(2).story()[0].endswith("Deal a card to Player 1's hand; the King 3 card to Player 2's hand.")
+    assert dealt.view(1).story()[0].endswith("Deal the Jack to Player 1's hand; a card to Player 2's hand.")
+    assert dealt.view(2).story()[0].endswith("Deal a card to Player 1's hand; the King to Player 2's hand.")
 
 
 @pytest.mark.parametrize(
