@@ -9,6 +9,7 @@ from rulesrun.dsl.diagnostics import Diagnostic, RulesError
 from ..output.fault_story import print_last_turns
 from ..output.json_output import echo_json
 from ..output.messages import print_diagnostics, sanitize
+from .brief_warnings import warn_briefly
 from .parameter_types import FILE
 from .shared_options import json_option
 
@@ -34,6 +35,7 @@ def command(files: tuple[str, ...], as_json: bool) -> None:
     for file in files:
         try:
             source = RuleFile.open(file)
+            warn_briefly(file, source, None, {})
             outcomes = run_examples(source)
         except RulesError as fault:
             print_diagnostics(fault.diagnostics, fault.sources)

@@ -19,7 +19,8 @@ def find_you_in_setup(rules: ir.Rules, source: SourceText) -> Iterator[Finding]:
     for setup in (each for each in source.scripts if each.kind == "setup"):
         for line in setup.child("body").children("statements"):
             word = next(_second_person(line), None) if line.kind != "for_each" else None
-            if word is None:
+            # `set dealer to you` can only mean one seat.
+            if word is None or (line.kind == "set" and source.text(line.child("value").at).lower() == "you"):
                 continue
             fixes = []
             if word.kind == "your":

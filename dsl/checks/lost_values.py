@@ -102,7 +102,7 @@ def find_lost_values(rules: ir.Rules, source: SourceText) -> Iterator[Finding]:
             ):
                 hint = f"it ends with its block; change it earlier, or keep it in a `counter {local.name}`"
                 yield Finding(change.at, f"`{local.name}` is never read after this change", hint)
-    yield from _hidden_counters(rules, counters, source)
+        yield from _hidden_counters(rules, script, uses, source)
 
 
 def _hidden_name(
@@ -127,12 +127,14 @@ def _hidden_name(
     )
 
 
-def _hidden_counters(rules: ir.Rules, counters: set[str], source: SourceText) -> Iterator[Finding]:
-    """`let pot be pot + 1`, where `pot` is a counter."""
-    lets = (each for script in scripts_of(rules) for each in statements_in(script) if isinstance(each, ir.Let))
-    for let in (each for each in lets if fold_case(each.local.name) in counters):
-        name = let.local.name
-        if edit := source.edit(let.at, r"let\s+(\w+)\s+be\b", r"set \1 to"):
-            hint = f"the counter stays as it was; write `{edit.text}`, or choose another name"
+def _hidden_counters(rules: ir.Rules, script: ir.Script, uses: _Uses, source: SourceText) -> Iterator[Finding]:
+    """`let pot be pot + 1`, where `pot` is a counter. A player's counter is hidden by nothing, so may share a name."""
+    counters = {fold_case(each.name): each for each in rules.counters if each.per in (None, ir.PLAYER)}
+    for let in (each for each in statements_in(script) if isinstance(each, ir.Let)):
+        counter = counters.get(fold_case(let.local.name))
+        if counter is None or counter.type != let.local.type or (counter.per and let.local.id in uses.reads):
+            continue
+        if edit := source.edit(let.at, r"let\s+(\w+)\s+be\b", r"set your \1 to" if counter.per else r"set \1 to"):
+            message = f"this makes a new `{let.local.name}`, and leaves the counter as it was"
             fixes = (Fix(f"write `{edit.text}`", (edit,)),)
-            yield Finding(let.at, f"this makes a new `{name}`, which hides the counter", hint, fixes=fixes)
+            yield Finding(let.at, message, f"write `{edit.text}`, or choose another name", fixes=fixes)

@@ -133,11 +133,23 @@ class Starvation:
         first = min(culprits, key=lambda each: self._positions[each.name])
         ends = "game" if self.values.flow.exits(first.body) == {"game"} else "turn"
         advice, fixes = f"write `before {first.name}`", self._put_before(rule, first)
+        lost = set[int]().union(*missed.values()) - reached
+        line = next((each for each in statements_in(rule.body) if id(each) in lost), None)
+        if self.source.is_later_file(first.at, rule.at):
+            # A variant may well take a case away from its base's rule, but hardly the whole rule or the way to win.
+            wins = (each for each in statements_in(rule.body) if id(each) in lost and isinstance(each, ir.Finish))
+            if fires and not any(wins):
+                return None, False
+            message = f"this rule keeps `{rule.name}` from {'ending the game' if fires else 'ever firing'}"
+            hint = f"it comes first and ends the {ends}; narrow it with an `if`, or `replace rule {rule.name}`"
+            return Finding(first.at, message, hint, is_dead_code=True), not fires
+        both_end_game = ends == "game" and self.values.flow.exits(rule.body) == {"game"}
+        if both_end_game and _trigger(rule).keys() == _trigger(first).keys() and rule.at.file != first.at.file:
+            advice, fixes = f"write `replace rule {first.name}`", self._replace(rule, first)
         if not fires:
             hint = f"`{first.name}` always comes first and ends the {ends}; {advice}"
             return Finding(rule.at, f"the rule `{rule.name}` can never fire", hint, True, fixes), True
-        lost = set[int]().union(*missed.values()) - reached
-        if line := next((each for each in statements_in(rule.body) if id(each) in lost), None):
+        if line:
             hint = f"whenever it would, `{first.name}` has already ended the {ends}; {advice} after `rule {rule.name}`"
             return Finding(line.at, "this line can never run", hint, True, fixes), False
         acts = {id(each) for each in statements_in(rule.body) if not isinstance(each, ir.If | ir.Let)}
@@ -188,6 +200,10 @@ class Starvation:
                     enders.append(other)
             if matched:
                 yield case, matched, going, enders
+
+    def _replace(self, rule: ir.Rule, other: ir.Rule) -> tuple[Fix, ...]:
+        edit = self.source.edit(rule.at, r"rule\s+\w+", f"replace rule {other.name}") if rule.at.column == 1 else None
+        return (Fix(f"write `{edit.text}`", (edit,)),) if edit else ()
 
     def _put_before(self, rule: ir.Rule, other: ir.Rule) -> tuple[Fix, ...]:
         edit = self.source.edit(rule.at, r"(rule\s+\w+)(\s+before\s+\w+)?", rf"\1 before {other.name}")

@@ -107,7 +107,8 @@ def _examine(rules: ir.Rules, source: SourceText, follow_pieces: bool) -> _Repor
         elif finding:
             findings.append(finding)
     findings += [each.finding for each in dead.values()]
-    findings += _script_findings(values, starvation, source)
+    explained = {(each.finding.at.file, each.finding.at.line) for each in dead.values()}
+    findings += (x for x in _script_findings(values, starvation, source) if (x.at.file, x.at.line) not in explained)
     findings += find_short_deals(rules) if follow_pieces else ()
     spaces = rules.board.spaces
     consequences = {each.finding: {spaces[space].name for space in each.needs} for each in dead.values()}
