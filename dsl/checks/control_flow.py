@@ -160,10 +160,8 @@ def _lost_win(source: SourceText) -> tuple[Span, str] | None:
         if win and script.kind in ("turn", "rule", "procedure"):
             name = "turn" if script.kind == "turn" else re.escape(script.child("name").text)
             if at := next(source.own_lines(rf"(replace|remove)\s+(\w+\s+)?{name}\b"), None):
-                return (
-                    at,
-                    f"this drops `{source.text(win.at)}` ({line_reference(win.at, at)}); add a way to win",
-                )
+                said = source.text(win.at).partition(", because")[0]
+                return at, f"this drops `{said}` ({line_reference(win.at, at)}); add a way to win"
     return None
 
 

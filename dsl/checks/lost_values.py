@@ -94,13 +94,14 @@ def find_lost_values(rules: ir.Rules, source: SourceText) -> Iterator[Finding]:
                 in_rule = any(script is rule.body for rule in rules.rules)
                 fixes = (Fix("write `you play next`", (edit,)),) if edit and in_rule else ()
                 yield Finding(roll.at, f"what `{roll.spinner}` shows here is never used", hint, fixes=fixes)
-        for change, local, position in uses.stores:
-            if (
-                not uses.read_after(local, position)
-                and local.id not in advised
-                and fold_case(local.name) not in counters
-            ):
+        # A roll with `again` stores to several names, and any one of them may be all that is wanted.
+        settled = {x.at for x, local, after in uses.stores if uses.read_after(local, after) or local.id in advised}
+        for change, local, _ in uses.stores:
+            if change.at not in settled and fold_case(local.name) not in counters:
                 hint = f"it ends with its block; change it earlier, or keep it in a `counter {local.name}`"
+                if any(roll.at == change.at for roll in uses.rolls):
+                    hint = "the lines that read it have already run; for another go, write `you play next`"
+                settled.add(change.at)
                 yield Finding(change.at, f"`{local.name}` is never read after this change", hint)
         yield from _hidden_counters(rules, script, uses, source)
 
@@ -114,7 +115,7 @@ def _hidden_name(
         f"{line_reference(reader.at, statement.at)} still uses the one from {line_reference(outer.at, statement.at)}; "
     )
     if isinstance(statement, ir.Roll):
-        edit = source.edit(statement.at, r"(roll|spin)\s[^#]*[^#\s]", r"\1 again")
+        edit = source.edit(statement.at, r"((?:roll|spin)\s+\w+)\s+(as\s[^#]*[^#\s])", r"\1 again \2")
     else:
         is_settable = isinstance(statement, ir.Let) and source.line(outer.at).lstrip().lower().startswith("let ")
         edit = source.edit(statement.at, r"let\s+(\w+)\s+be\b", r"set \1 to") if is_settable else None

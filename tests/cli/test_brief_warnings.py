@@ -23,12 +23,12 @@ def write(tmp_path, monkeypatch):
     return lambda text: (tmp_path / "mine.rules").write_text(text, encoding="utf-8")
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize("name", [pytest.param(x, marks=[pytest.mark.slow] * (x == "report")) for x in COMMANDS])
 def test_each_command_warns(name, write):
-    write(STARVED.replace("add bonus to the frog's owner's flies", "say bonus, your flies"))
+    write(STARVED.replace("add bonus to the frog's owner's flies", "say bonus, your flies").replace("1 to 6", "1"))
     _, out, err = cli(name, "mine.rules", *COMMANDS[name], typed="q\n")
     assert "warning: mine.rules:47: the rule `late` can never fire\nFor what to do: rulesrun check mine.rules\n" in err
-    assert "mine.rules:47" not in out
+    assert "can never fire" not in out
 
 
 def test_json_stays_whole(write):
