@@ -34,6 +34,7 @@ def find_repeated_deals(values: PossibleValues, source: SourceText) -> list[Find
 class _Deals:
     def __init__(self, values: PossibleValues, source: SourceText) -> None:
         self.values, self.source = values, source
+        self.in_setup = set(map(id, statements_in(values.rules.setup)))
         self.found: dict[int, Finding] = {}
         self.stocks: dict[str, str] = {}  # By kind of card: the shared pile that all of them were put in.
 
@@ -90,13 +91,29 @@ class _Deals:
         ):
             return  # A fresh deal, for a new round.
         overlaps = (x for x in same_kind if x.faces is None or new.faces is None or x.faces & new.faces)
-        if earlier := next(overlaps, None):
+        if earlier := next((x for x in overlaps if not self._is_drawn_last(x, deal)), None):
             self.found.setdefault(id(deal), self._finding(deal, earlier))
+
+    def _is_drawn_last(self, earlier: _Placed, deal: ir.Deal) -> bool:
+        """Whether a deal of so many in setup comes to the undealt cards first, and so does what was meant.
+
+        A deal takes from the pile declared last, then from the other piles, the spare cards and the board.
+        """
+        if deal.each is None or id(deal) not in self.in_setup:
+            return False
+        line = earlier.statement
+        target = line.places if isinstance(line, ir.Deal) else line.to
+        if target.type == ir.SPACE:
+            return True
+        order = [each.name for each in self.values.rules.piles]
+        piles = [order.index(each.pile) for each in target.walk() if isinstance(each, ir.PileOf | ir.Piles)]
+        stock = self.stocks.get(earlier.kind)
+        return bool(stock and piles and max(piles) < order.index(stock))
 
     def _finding(self, deal: ir.Deal, earlier: _Placed) -> Finding:
         verb = "dealt" if isinstance(earlier.statement, ir.Deal) else "moved"
         line = "it has already" if earlier.statement is deal else line_reference(earlier.statement.at, deal.at)
-        message = f"this deal also takes back cards that {line} {verb}"
+        message = f"this deal can take back cards that {line} {verb}"
         start = r"(deal\s+(?:\S+\s+from\s+|(?=every\b)))"
         if stock := self.stocks.get(earlier.kind):
             is_whole = isinstance(deal.cards, ir.Every)

@@ -12,9 +12,9 @@ TABLE = """\
 game "Table"
 players 2: red, blue
 cards card: 1 to 10
+pile deck
 pile hand per player
 pile discards
-pile deck
 counter coins per player = 0
 die d6: 1 to 6
 rule finish when a turn ends if (the count of cards in deck) + your coins is 50:
@@ -317,6 +317,9 @@ SOUND = {
     "a bonus roll": TABLE
     + "turn:\n  roll d6 as pips\n  if pips is 6:\n    roll d6 as pips\n    add pips to your coins\n"
     "  add pips to your coins",
+    "deals that come to the stock first": TABLE
+    + IDLE
+    + "setup:\n  move every card to discards\n  deal 5 from cards to red's hand\n  deal 5 from cards to blue's hand",
     "a fresh deal": TABLE + HANDS + IDLE + "  shuffle every card\n  deal 5 from every card to every hand",
     "deals of different cards": TABLE + IDLE + "setup:\n  deal (every card where its number < 6) among red's hand\n"
     "  deal (every card where its number > 5) among blue's hand",
