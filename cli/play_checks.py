@@ -57,14 +57,15 @@ class _PlayCheck:
         for bot in ("random", *game.strategies[:1]):
             if found := self._play(game, bot):
                 return self._unless_named(found)
-        is_same = self._may_be_like_its_base(game)
+        is_same = not any(self._idle()) and self._may_be_like_its_base(game)
         # What is idle with the fewest players may be meant for more. Others than the most are seldom special.
         named = any(re.search(r"\bplayers\b", line) for line in self.own_lines)
         for count in others if named else others[-1:]:
-            if time.process_time() < self.deadline and (is_same or any(self._idle())):
-                if found := self._play(more := self._load(count), "random"):
-                    return self._unless_named(found)
-                is_same = is_same and self._may_be_like_its_base(more)
+            if is_same:
+                more = self._load(count)
+                is_same = self._own_lines_in(more) == self._own_lines_in(game) and self._may_be_like_its_base(more)
+            elif any(self._idle()) and (found := self._play(self._load(count), "random")):
+                return self._unless_named(found)
         for run in self.runs if any(self._idle()) else ():
             run.play_up_to(GAMES_FOR_A_SUSPICION, min(self.deadline, time.process_time() + SECONDS / 20))
         if any(run.went_wrong or run.tally.games < MIN_GAMES for run in self.runs):
@@ -195,6 +196,9 @@ class _PlayCheck:
         # Who sees what makes no difference to random play, and all the difference to people.
         return _secrecy(game.rules) == _secrecy(base.rules) and begin_alike(game, base)
 
+    def _own_lines_in(self, game: Game) -> set[Span]:
+        return {at for at in emitting(game.program, "line") if at.file == self.source.file}
+
     def _changes_play(self) -> bool:
         """Whether the variant adds, changes or removes a declaration that is meant to change the game."""
         assert self.source.base
@@ -205,16 +209,13 @@ class _PlayCheck:
         return len(mine) != len(theirs) or any(_mentions(line, self.source.file) for line in mine)
 
     def _is_like_its_base(self) -> bool:
-        """The other numbers of players have begun alike, and would each cost a compilation."""
-        for run in self.runs:
-            base = run.game.base
-            if base and run.game is self.runs[0].game and run.bot == "random":
-                run.play_up_to(GAMES_FOR_A_SUSPICION, min(self.deadline, time.process_time() + SECONDS / 20))
-                theirs = QuickGames(base, run.bot)
-                theirs.play_up_to(run.tally.games, self.deadline)
-                if not run.is_like(theirs):
-                    return False
-        return True
+        """Compare whole runs at the fewest players. The other numbers have begun alike, and are slow to compile."""
+        run = self.runs[0]
+        assert run.game.base
+        run.play_up_to(GAMES_FOR_A_SUSPICION, min(self.deadline, time.process_time() + SECONDS / 20))
+        theirs = QuickGames(run.game.base, run.bot)
+        theirs.play_up_to(run.tally.games, self.deadline)
+        return run.is_like(theirs)
 
     def _same_as_base(self, game: Game) -> Diagnostic:
         changes = (each.line for each in self.own_declarations if each.kind not in _NOT_PLAYED)

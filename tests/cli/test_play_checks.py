@@ -80,6 +80,7 @@ def test_a_warning_is_at_the_authors_line_and_its_command_shows_it(text, line, m
         'extend turn:\n    say "Hurry!"',
         "rule third when a turn ends if the count of players is 3:\n    add 1 to your total",
         "rule third when a turn ends if your number is 3:\n    add 1 to your total",
+        "extend turn:\n    if the count of players is 3 and your total is 1 and your number is 3:\n        you win",
         "option hard = no\nextend turn:\n    if hard:\n        subtract 1 from your total",
     ],
 )
