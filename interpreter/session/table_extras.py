@@ -10,7 +10,6 @@ from rulesrun.dsl import ir
 
 from ..english import without_underscores
 from ..narration.scoreboard import build_scoreboard
-from ..narration.spoken_labels import spoken
 from ..runtime.events import CardShown, Event
 from ..runtime.state import State
 from ..runtime.view import View
@@ -55,8 +54,7 @@ def note_totals(scene: TableScene, state: State) -> None:
     )
     for mat, score in zip(scene.mats[1:], board.scores if board else (), strict=False):
         if board and score is not None:
-            notes = {spoken(game.labels).name(name.replace(" ", "_")): n for n, (name, _) in enumerate(mat.notes)}
-            at = notes.get(board.name)
+            at = next((n for n, (name, _) in enumerate(mat.notes) if name.casefold() == board.name.casefold()), None)
             if at is None:
                 mat.notes.insert(0, (board.name, str(score)))
             else:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from itertools import pairwise
 
+from ..narration.scoreboard import Scoreboard, build_scoreboard
 from ..narration.story import NarratedTurn, narrate_events
 from ..runtime.events import CounterChanged, Event, PieceLanded, PiecePlaced, TurnStarted, decode_events
 from ..runtime.observations import observe_log
@@ -17,6 +18,7 @@ from .redacted_story import narrate_redacted
 from .scene import TableScene, build_scene
 from .session import Session
 from .showdown import with_showdown
+from .table_extras import note_totals, with_shown_cards, without_idle_counters
 
 
 class Viewpoint:
@@ -66,7 +68,23 @@ class Viewpoint:
 
     def scene(self, index: int = -1) -> TableScene:
         state = self.session.states[index]
-        return build_scene(self.styles, state, with_showdown(state, build_view(state, self.seat)))
+        view = without_idle_counters(with_showdown(state, build_view(state, self.seat)))
+        if state.game.layout.piles:
+            view = with_shown_cards(view, self._recent_events(index))
+        scene = build_scene(self.styles, state, view)
+        note_totals(scene, state)
+        return scene
+
+    def scoreboard(self, index: int = -1) -> Scoreboard | None:
+        """Each seat's score, if the game has one that all may know."""
+        return build_scoreboard(self.session.states[index])
+
+    def _recent_events(self, index: int) -> list[Event]:
+        """Those since the turn of the seat's last answer began. For a seat that is never asked, those of this turn."""
+        states, count = self.session.states, self.count_seen(index)
+        asked = self.last_asked(index % len(states)) if self.seat in self.session.humans else index
+        turn = 0 if asked is None else states[asked].turns
+        return self._events[self._turn_starts[turn - 1] if turn else 0 : count]
 
     def animation_steps(self, index: int) -> list[AnimationStep]:
         """What happened on the way to a state from the one before. Setup is not animated."""
@@ -92,10 +110,14 @@ class Viewpoint:
             build_question(self.styles, self.session.state) if self.seat and self.seat == self.session.waiting else None
         )
 
-    def last_asked(self) -> int | None:
-        """The latest state in which the seat answered a question."""
+    def last_asked(self, before: int | None = None) -> int | None:
+        """The latest state in which the seat answered a question; or the latest before an index."""
         states = self.session.states
-        earlier = range(len(states) - 2, -1, -1) if self.seat in self.session.humans else ()
+        earlier = (
+            range((len(states) - 1 if before is None else before) - 1, -1, -1)
+            if self.seat in self.session.humans
+            else ()
+        )
         return next((index for index in earlier if self.session.person_asked(states[index]) == self.seat), None)
 
     def recently_shown_faces(self) -> dict[int, Badge]:
