@@ -106,8 +106,14 @@ def _parse_rule_files(files: Sequence[tuple[str, str]]) -> RuleFile:
     return RuleFile.from_chain(files)
 
 
+def _find_secret_locals(rules: Any) -> frozenset[int]:
+    from .dsl.checks.information_leaks import find_secret_locals
+
+    return find_secret_locals(rules)
+
+
 _hooks.tell_story, _hooks.draw_svg, _hooks.parse_rule_files = _tell_story, _draw_svg, _parse_rule_files
-_hooks.compile_stepper = _compile_stepper
+_hooks.compile_stepper, _hooks.find_secret_locals = _compile_stepper, _find_secret_locals
 _old_pickles.install()
 
 

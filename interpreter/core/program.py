@@ -38,6 +38,10 @@ class EventSite:
     texts: tuple[str, ...] = ()
     told: ir.Told = "fully"
 
+    @property
+    def is_aside(self) -> bool:
+        return self.kind == "say" and self.name in ASIDES
+
 
 @dataclass(frozen=True, slots=True)
 class EventDetail:

@@ -47,7 +47,7 @@ def emit_final_score(scope: Scope, node: ir.If) -> None:
 
 def number_asides_last(sites: list[EventSite], blocks: list[Block]) -> tuple[EventSite, ...]:
     """Renumbers the blocks' events in place. The others keep their numbers, which pickled views hold."""
-    order = sorted(range(len(sites)), key=lambda n: sites[n].kind == "say" and sites[n].name in ASIDES)
+    order = sorted(range(len(sites)), key=lambda n: sites[n].is_aside)
     moved = {old: new for new, old in enumerate(order) if old != new}
     for block in blocks:
         for n, statement in enumerate(block.statements):

@@ -11,10 +11,13 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from rulesrun.dsl import ir
+
     from .machine import Machine
     from .rule_sources import RuleSource
 
 compile_stepper: Callable[[Machine], Any]  # Gives a `tiering.Stepper`.
+find_secret_locals: Callable[[ir.Rules], frozenset[int]]  # The ids of the names that some seat may not know.
 tell_story: Callable[[Any], list[str]]  # Takes a view.
 draw_svg: Callable[[Any], str]  # Takes a game or a view.
 # Takes the name and text of each file, the original game first and then each variant of the one before.

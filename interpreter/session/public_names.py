@@ -5,8 +5,8 @@ from __future__ import annotations
 from weakref import WeakKeyDictionary
 
 from rulesrun.dsl import ir
-from rulesrun.dsl.checks.information_leaks import find_secret_locals
 
+from ..runtime import hooks
 from ..runtime.game import Game
 from ..runtime.state import State
 
@@ -21,7 +21,7 @@ def public_names(state: State) -> list[tuple[ir.Local, int]]:
     named = list(zip((local for local, _ in stop.names), game.machine.named_values(state.machine_state), strict=True))
     if numbers := [(local, value) for local, value in stop.tainted_names if local.type == ir.NUMBER]:
         if game not in _SECRET_LOCALS:
-            _SECRET_LOCALS[game] = find_secret_locals(game.rules)
+            _SECRET_LOCALS[game] = hooks.find_secret_locals(game.rules)
         named += (
             (local, game.machine.evaluator.function(value)(state.machine_state.cells))
             for local, value in numbers

@@ -34,9 +34,12 @@ def could_learn(states: Sequence[State], seat: int) -> bool:
         return True
     view, whole = states[0].view(seat), states[0].omniscient_view()
     faces, all_faces = ([card.face for card in each.cards] for each in (view, whole))
-    if (faces, view.counters, view.observations) == (all_faces, whole.counters, whole.observations):
+    sites = view.game.program.events
+    happened = tuple(each for each in whole.observations if not sites[each.event].is_aside)
+    if (faces, view.counters, view.observations) == (all_faces, whole.counters, happened):
         # Nothing was hidden then, but a rival may since have chosen in secret what has now come out.
-        return any(each.seen_by != -1 for state in states[1:] for each in state.last_transition.log)
+        since = (each for state in states[1:] for each in state.last_transition.log)
+        return any(each.seen_by != -1 and not sites[each.event].is_aside for each in since)
     return states[-1].is_over or any(
         before.seat != seat or any(map(_could_inform, ev.decode_log(after.game.program, after.last_transition.log)))
         for before, after in pairwise(states)
@@ -46,6 +49,8 @@ def could_learn(states: Sequence[State], seat: int) -> bool:
 def _could_inform(event: ev.Event) -> bool:
     """Whether an event that follows a seat's own action could tell it more than that the action was carried out."""
     match event:
+        case ev.Said() if event.site.is_aside:
+            return False
         case ev.Chose() | ev.PieceLanded() | ev.PiecePlaced() | ev.PieceGiven() | ev.TurnStarted():
             return False
         case (

@@ -19,7 +19,7 @@ def test_a_file_alone_plays_a_game_that_its_last_line_repeats(name):
 def test_json_agrees_with_the_story():
     result = json.loads(run("run", "pig", "--seed", 4, "--json")[1])
     assert result["seed"] == 4
-    assert f"Player {result['winners'][0]} wins after {result['turns']} turns." in run("pig", "--seed", 4)[1]
+    assert f"Player {result['winners'][0]} wins after {result['turns']} turns, by" in run("pig", "--seed", 4)[1]
 
 
 def test_a_seat_is_not_told_the_other_hands():
