@@ -16,6 +16,7 @@ from .dsl.diagnostics import RulesError
 from .interpreter.runtime import hooks as _hooks
 
 if TYPE_CHECKING:
+    from .dsl.ir import Rules
     from .dsl.rulefile import RuleFile
     from .interpreter.adapters import to_openspiel, to_pettingzoo
     from .interpreter.diagrams.drawing import draw
@@ -106,7 +107,7 @@ def _parse_rule_files(files: Sequence[tuple[str, str]]) -> RuleFile:
     return RuleFile.from_chain(files)
 
 
-def _find_secret_locals(rules: Any) -> frozenset[int]:
+def _find_secret_locals(rules: Rules) -> frozenset[int]:
     from .dsl.checks.information_leaks import find_secret_locals
 
     return find_secret_locals(rules)

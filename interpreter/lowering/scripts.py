@@ -102,11 +102,11 @@ def _statement(scope: Scope, node: ir.Statement, block_told: ir.Told) -> Scope |
             code.store(payoffs, check_overflow(add(load(payoffs, player), amount), node.at, scope), player)
             scope.emit("score", node.at, (ir.PLAYER, player), (ir.NUMBER, amount))
         case ir.Finish():
-            emit_wording(scope, node.at, node.because, "ending")
             if node.winners:
                 code.store(scope.layout.winners, lower_bit_set(scope, node.winners))
             else:
                 code.store(scope.layout.drawn, ONE)
+            emit_wording(scope, node.at, node.because, "ending")
             code.end_block(Jump(scope.game.over))
         case ir.Say():
             emit_wording(scope, node.at, node.parts, "deed" if node.is_deed else "")
