@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -18,6 +18,7 @@ from .variants.bases import load_base_chain, open_document
 from .variants.declarations import Declaration, keep_preferences
 from .variants.explanations import update_explanations
 from .variants.merge import merge
+from .variants.seats import fit_to_seats
 
 if TYPE_CHECKING:
     from . import ir
@@ -39,7 +40,8 @@ class RuleFile:
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> RuleFile:
         """The rule file at a path, or else the bundled game of that name."""
-        return cls._merge_chain(load_base_chain(open_document(os.fspath(path)), {}))
+        with cls._advising({}):
+            return cls._merge_chain(load_base_chain(open_document(os.fspath(path)), {}))
 
     @classmethod
     def from_text(cls, text: str, file: str = "<text>", unsaved: Mapping[str, str] | None = None) -> RuleFile:
@@ -47,7 +49,23 @@ class RuleFile:
 
         `unsaved` holds the text to take in place of a base's, by its real path.
         """
-        return cls._merge_chain(load_base_chain(read_document(text, file), unsaved or {}))
+        with cls._advising(unsaved or {}):
+            return cls._read(file, text, unsaved or {})
+
+    @classmethod
+    def _read(cls, file: str, text: str, unsaved: Mapping[str, str]) -> RuleFile:
+        return cls._merge_chain(load_base_chain(read_document(text, file), unsaved))
+
+    @classmethod
+    @contextmanager
+    def _advising(cls, unsaved: Mapping[str, str]) -> Iterator[None]:
+        """Give the errors of reading a file their fixes."""
+        try:
+            yield
+        except RulesError as fault:
+            from .fixes.advice import advise_on_reading  # Only a file with errors pays for this.
+
+            raise advise_on_reading(fault, lambda file, text: cls._read(file, text, unsaved)) from None
 
     @classmethod
     def from_chain(cls, files: Iterable[tuple[str, str]]) -> RuleFile:
@@ -70,7 +88,25 @@ class RuleFile:
             declarations = update_explanations(base.declarations, declarations, document.file, sources)
         nodes = tuple(declaration.node for declaration in declarations)
         rulebook = Rulebook(document.file, nodes, sources, base.rulebook if base else None)
-        return cls(document.file, base, declarations, rulebook, base.stored_images if base else None)
+        merged = cls(document.file, base, declarations, rulebook, base.stored_images if base else None)
+        is_reseated = any(each.kind == "players" and each.line.at.file == document.file for each in declarations)
+        return merged._fitted_to_seats(base) if base and is_reseated else merged
+
+    def _fitted_to_seats(self, base: RuleFile) -> RuleFile:
+        """A variant's `players` line stands as it is written, unless the rules then miss one of the base's colours."""
+        fitted = fit_to_seats(self.declarations, base.declarations, self.file, self.sources)
+        if all(new is old for new, old in zip(fitted, self.declarations, strict=True)):
+            return self
+        with suppress(RulesError):
+            self.compile()
+            return self
+        rulebook = replace(self.rulebook, declarations=tuple(declaration.node for declaration in fitted))
+        return replace(self, declarations=fitted, rulebook=rulebook)
+
+    def with_text(self, file: str, text: str) -> RuleFile:
+        """The same chain of files, with other text for one of them."""
+        changed = self.from_chain({**self.sources, file: text}.items())
+        return changed if self.stored_images is None else changed.with_images(self.stored_images)
 
     def with_images(self, images: Mapping[str, str]) -> RuleFile:
         """The same rules, with the `images` that were stored with them. They will open no image file."""
@@ -120,7 +156,7 @@ class RuleFile:
         # A base's advice lapses where a variant took its decision away; in a single file it would be an error.
         with suppress(RulesError):
             if any(declaration.kind == "strategy" for declaration in self.declarations):
-                applicable = {each.at for strategy in self.rules().strategies for each in strategy.preferences}
+                applicable = {each.at for strategy in self.compile().strategies for each in strategy.preferences}
                 lines = [
                     keep_preferences(line, applicable) if line.tokens[0].symbol == "STRATEGY" else line
                     for line in lines
@@ -129,6 +165,15 @@ class RuleFile:
 
     def rules(self, players: int | None = None, options: Options | None = None) -> ir.Rules:
         """The typed IR, for the fewest players unless told. Raises RulesError."""
+        try:
+            return self.compile(players, options)
+        except RulesError as fault:
+            from .fixes.advice import advise_on_errors  # Only a file with errors pays for this.
+
+            raise advise_on_errors(self, fault, players, options) from None
+
+    def compile(self, players: int | None = None, options: Options | None = None) -> ir.Rules:
+        """Like `rules`, but errors stay where they were found, and their fixes are untried."""
         # Imported here to save start-up time: `format`, `show` and `games` do without the IR.
         from .checks.highlight_leaks import guard_highlights
         from .checks.information_leaks import find_information_leaks
@@ -147,12 +192,25 @@ class RuleFile:
 
         Every number of players is looked at, unless one is given.
         """
+        from .fixes.advice import advise_on_check  # Imported late for the same reason as in `rules`: start-up time.
+
+        found = advise_on_check(self, players, options)
+        files = {file: index for index, file in enumerate(self.sources)}
+        return tuple(sorted(dict.fromkeys(found), key=lambda each: (files.get(each.at.file, 0), each.at[1:])))
+
+    def findings(self, players: int | None = None, options: Options | None = None) -> list[Diagnostic]:
+        """Like `check`, but diagnostics stay where they were found, and their fixes are untried."""
         from .checks import diagnose  # Imported late for the same reason as in `rules`: start-up time.
 
         try:
             with refusing_deep_recursion(self.file, self.sources):
-                found = diagnose(lambda count: self.rules(count, options), players, self.rulebook)
+                found = diagnose(lambda count: self.compile(count, options), players, self.rulebook)
         except RulesError as fault:
             found = list(fault.diagnostics)
-        files = {file: index for index, file in enumerate(self.sources)}
-        return tuple(sorted(dict.fromkeys(found), key=lambda each: (files.get(each.at.file, 0), each.at[1:])))
+        return found
+
+    def locate_fault(self, fault: Diagnostic) -> Diagnostic:
+        """An error in play, moved to the variant's line if that led to a fault in a line of the base."""
+        from .fixes.advice import advise_on_fault  # Only a game with a fault pays for this.
+
+        return advise_on_fault(self, fault)

@@ -81,7 +81,7 @@ class ErrorKind(Enum):
     ONLY_IN = "`{name}` has a meaning only in {where}", "keep it in a counter if the rules need it"
 
     # Scripts
-    NOT_SETTABLE = "this cannot be changed", "only a counter, or a name made by `let`, can"
+    NOT_SETTABLE = "this cannot be changed", "only a counter can, or a name made by `let`, `roll`, `spin` or `dial`"
     PART_COUNT = "`{name}` shows {count} at a time", "give a name for each, with commas between them"
     WHICH_WHEEL = "the wheels differ in their parts, so this must name one", "use the wheel's own name"
     ARGUMENTS = "`{name}` takes {count}", "write `do {example}`"

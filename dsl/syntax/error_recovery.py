@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from .. import limits
-from ..diagnostics import Diagnostic, Span
+from ..diagnostics import Diagnostic, Fix, Span
 from ..wording import backquote_all, closest_match, format_list
 from . import line_examples
 from .keywords import MAX_STACK_DEPTH, RESERVED, ParseFailure, parse_line, stack_in_block
 from .lexer import Token, tokenize_line
-from .lines import SourceLine
+from .lines import SourceLine, join_spans
 from .parse_table import ParserStack, parse_table
 from .token_errors import (
     ErrorDetails,
@@ -64,7 +64,8 @@ def _candidate_errors(line: SourceLine, stack: ParserStack, failure: ParseFailur
         yield token.at, f"this is nested deeper than the limit of {limits.NESTING}", "name a part of it with `let`"
     yield from _misplaced(line, stack, failure)
     if index == len(tokens) and _parses(stack, _replace_tokens(tokens, index, 0, ":")):
-        yield _span_after(token), "a `:` is missing at the end of this line", "add one"
+        fix = Fix.replacing(token.at._replace(column=token.at.end_column), ":", "end the line with `:`")
+        yield _span_after(token), "a `:` is missing at the end of this line", "add one", (fix,)
     yield from find_split_tokens(tokens, index)
     if len(tokens) <= _MAX_REPAIR_TOKENS:
         yield from _misspellings(tokens, stack, index, keywords=False)
@@ -123,7 +124,8 @@ def _repairs(line: SourceLine, stack: ParserStack, failure: ParseFailure) -> Ite
         and token.word == tokens[index - 1].word
         and _parses(stack, _replace_tokens(tokens, index, 1, ""))
     ):
-        yield token.at, f"`{token.text}` is written twice", "delete one"
+        fix = Fix.replacing(join_spans(tokens[index - 1].at, token.at), token.text, "write it once")
+        yield token.at, f"`{token.text}` is written twice", "delete one", (fix,)
     named = token.word in RESERVED and index and (index == 1 or tokens[index - 1].word in (":", ",", "as"))
     if named and _parses(stack, _replace_tokens(tokens, index, 1, "name")):
         yield token.at, f"`{token.text}` is a reserved word, so it cannot be a name", "choose another"
@@ -131,7 +133,11 @@ def _repairs(line: SourceLine, stack: ParserStack, failure: ParseFailure) -> Ite
     missing = [word for word in expected if index and _parses(stack, _replace_tokens(tokens, index, 0, word))]
     # Any unknown verb would do for a player who `scores`.
     if len(missing) == 1 and (index, missing) != (1, ["scores"]):
-        yield token.at, f"`{missing[0]}` is missing before {quote_token(token)}", _example_hint(line, stack) or "add it"
+        word, before = missing[0], tokens[index - 1].at
+        at = before._replace(column=before.end_column)
+        fix = Fix.replacing(at, word if word in (",", ":", ")", "'s") else f" {word}", f"add `{word}`")
+        message = f"`{word}` is missing before {quote_token(token)}"
+        yield token.at, message, _example_hint(line, stack) or "add it", (fix,)
 
 
 def _unexpected(line: SourceLine, stack: ParserStack, failure: ParseFailure) -> ErrorDetails:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from .. import limits
-from ..diagnostics import Span
+from ..diagnostics import Fix, Span
 from . import line_examples
 from .lexer import Token, is_name_character
 
@@ -22,7 +22,8 @@ _SIGN_HINTS = {
 }
 
 
-ErrorDetails = tuple[Span, str, str]  # Where, the message and the hint.
+# Where, the message, the hint, and perhaps fixes.
+ErrorDetails = tuple[Span, str, str] | tuple[Span, str, str, tuple[Fix, ...]]
 
 
 def explain_invalid_token(token: Token) -> ErrorDetails:
@@ -44,7 +45,8 @@ def explain_invalid_token(token: Token) -> ErrorDetails:
     name = f"U+{ord(letter):04X} {unicodedata.name(letter, 'a control character').lower()}"
     plainer = unicodedata.normalize("NFKC", letter)
     hint = f"type `{plainer}` instead" if plainer.isascii() and plainer != letter else "delete it"
-    return at, f"this character ({name}) can stand only in quotes or in a comment", hint
+    fix = Fix.replacing(at, "" if hint == "delete it" else plainer, hint)
+    return at, f"this character ({name}) can stand only in quotes or in a comment", hint, (fix,)
 
 
 def find_split_tokens(tokens: list[Token], index: int) -> Iterator[ErrorDetails]:

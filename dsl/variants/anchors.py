@@ -60,7 +60,7 @@ def insert_at_anchor(
     hint = f"write {format_list(backquote_all(anchors), most=12)}"
     if not found:
         close = closest_match(quoted, anchors)
-        fixes = (Fix.replacing(at, close),) if close else ()
+        fixes: tuple[Fix, ...] = (Fix.replacing(at, close),) if close else ()
         return Diagnostic("error", at, f"{label} has no line like `{quoted}`", hint, fixes)
     choices = [*anchors[:_MAX_OFFERED], f"every {quoted}"]
     notes = (Note(each.line.at, f"this is `{name}`") for each, name in zip(found, anchors[:_MAX_OFFERED], strict=False))

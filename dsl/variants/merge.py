@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import reduce
 
 from .. import limits
 from ..diagnostics import Diagnostic, Edit, Fix, Note, RulesError, Span
@@ -190,6 +191,15 @@ class _VariantMerger(ScriptEditor):
                 self.report_error(word.at, "this would leave the list empty", f"write `remove {line.tokens[1].text}`")
             items = rest or items
         self._put(position, with_items(line, items))
+        if line.tokens[0].word in ("pieces", "kind"):
+            self._remove_pictures([folded_name(word) for word in node.children("words")])
+
+    def _remove_pictures(self, words: Sequence[str]) -> None:
+        """What is no longer in the game is no longer shown by its cards, dice, spinners and wheels."""
+        for key in [key for key in self.entries if key[0] in ("cards", "die", "spinner", "wheel")]:
+            position, old = self.first(key)
+            if items := reduce(without_word, words, items_of(old.line)):
+                self._put(position, with_items(old.line, items))
 
     def _replace_script(self, declaration: Declaration, name: Syntax) -> None:
         """`replace rule NAME:` keeps the rule's `when`."""

@@ -55,7 +55,7 @@ def play_fault(
     again = error if actions is None else _replay_without_passes(game, actions, strategy)
     if again and again.fault == fault:
         found = explain_fault(game.labels, game.given, again, list(decode_log(game.program, log)))
-    raised = PlayFault([found], {source.file: source.text for source in game.rules.sources})
+    raised = PlayFault([game.source.locate_fault(found)], {source.file: source.text for source in game.rules.sources})
     raised.played, raised.log = game, tuple(log)
     return raised
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
     from rulesrun.dsl import ir
+    from rulesrun.dsl.diagnostics import Diagnostic
 
 Options = Mapping[str, bool | int | str]
 
@@ -24,6 +25,7 @@ class RuleSource(Protocol):
     def images(self) -> Mapping[str, str]: ...
     def with_images(self, images: Mapping[str, str]) -> RuleSource: ...
     def rules(self, players: int | None = None, options: Options | None = None) -> ir.Rules: ...
+    def locate_fault(self, fault: Diagnostic) -> Diagnostic: ...
 
 
 class TurnLimitedSource:
@@ -51,3 +53,6 @@ class TurnLimitedSource:
 
     def rules(self, players: int | None = None, options: Options | None = None) -> ir.Rules:
         return self._rules
+
+    def locate_fault(self, fault: Diagnostic) -> Diagnostic:
+        return self._source.locate_fault(fault)

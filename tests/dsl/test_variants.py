@@ -144,7 +144,8 @@ def test_advice_lapses_with_its_decision(change, folder):
 
 def test_errors_point_into_the_file_that_has_them():
     found = RuleFile.from_text(HEAD + "remove counter flies\nextend turn:\n  roll dee as far", "mine.rules").check()
-    assert [(each.at.file, each.at.line) for each in found] == [("pond.rules", 30), ("mine.rules", 4)]
+    assert [(each.at.file, each.at.line) for each in found] == [("mine.rules", 2), ("mine.rules", 4)]
+    assert [(note.at.file, note.at.line) for note in found[0].notes] == [("pond.rules", 30)]
 
 
 MISTAKES = {

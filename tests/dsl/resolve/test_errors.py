@@ -138,7 +138,7 @@ CASES = {
     "STRAY_ALIAS": kit("if gentle and there is an apple space as target:\n    move Doc to target"),
     "ONLY_IN strategy": kit("choose an untried space"),
     "ONLY_IN example": kit("if red is winning:\n    you win"),
-    "NOT_SETTABLE": kit("roll d6 as pips\nadd 1 to pips"),
+    "NOT_SETTABLE": kit("roll d6 as pips\nadd 1 to goal"),
     "PART_COUNT": kit("roll d6 as first, second"),
     "WHICH_WHEEL": kit(more="wheel clock: 1 to 12\nto wind(a wheel):\n    dial the wheel as shown"),
     "ARGUMENTS": kit("do pay", "to pay(a player, a number as price):\n    add price to pot"),
