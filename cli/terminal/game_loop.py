@@ -100,7 +100,8 @@ class TerminalGame:
         question, state, answer = view.question(), self.session.state, ""
         assert question and state.stop
         stop = state.stop.at
-        menu = whole = Menu(question.choices, self.screen.is_interactive and stop not in self._renumbered_stops)
+        is_typed = self.screen.is_interactive
+        menu = whole = Menu(question.choices, is_typed and stop not in self._renumbered_stops, by_parts=is_typed)
         self._renumbered_stops |= set() if menu.has_stable_numbers else {stop}
         shown = None
         while self.session.state is state and view is self.views[view.seat]:
@@ -124,7 +125,8 @@ class TerminalGame:
                 elif len(matches := menu.match(typed)) == 1:
                     self._move(view, matches[0])
                 elif matches or (not typed and menu is not whole):
-                    menu = Menu(matches, stable_numbers=False) if matches else whole
+                    by_parts = is_typed and all(each.parts and not each.keys for each in matches)
+                    menu = Menu(matches, stable_numbers=by_parts, by_parts=by_parts) if matches else whole
                     answer = "Which one? Enter goes back." if matches else ""
                 else:
                     answer = f"`{typed[:40]}` is not a choice. " * bool(typed) + "Type a number or a name, or `help`."

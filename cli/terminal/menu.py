@@ -22,11 +22,14 @@ class MenuEntry:
 
 
 class Menu:
-    """With `stable_numbers`, a choice such as `pit 4` keeps its own number while the others come and go."""
+    """With `stable_numbers`, a choice such as `pit 4` keeps its own number while the others come and go.
 
-    def __init__(self, choices: Sequence[Choice], stable_numbers: bool) -> None:
+    With `by_parts`, a long list of choices such as bids is asked one part at a time.
+    """
+
+    def __init__(self, choices: Sequence[Choice], stable_numbers: bool, by_parts: bool = False) -> None:
         self.choices = choices
-        entries = _entries(choices)
+        entries = (by_parts and _entries_by_part(choices)) or _entries(choices)
         numbers = _numbers_in_labels(entries) if stable_numbers else None
         self.has_stable_numbers = bool(numbers)
         pairs = zip(numbers or range(1, len(entries) + 1), entries, strict=True)
@@ -73,11 +76,22 @@ def _entries(choices: Sequence[Choice]) -> list[MenuEntry]:
     return [MenuEntry(choice.label, choice.spaces[-1] if choice.spaces else None, (choice,)) for choice in choices]
 
 
+def _entries_by_part(choices: Sequence[Choice]) -> list[MenuEntry]:
+    """An entry for each value of the first part in which the choices differ; none if they are better listed whole."""
+    if len(choices) <= _MAX_FLAT_CHOICES or not all(choice.parts and not choice.keys for choice in choices):
+        return []
+    part = next((n for n, first in enumerate(choices[0].parts) if any(c.parts[n] != first for c in choices)), 0)
+    groups = defaultdict(list)
+    for choice in choices:
+        groups[choice.parts[part]].append(choice)
+    return [MenuEntry(f"{name} {value} …", None, tuple(some)) for (name, value), some in groups.items()]
+
+
 def _numbers_in_labels(entries: list[MenuEntry]) -> list[int] | None:
     """The last number in each label, if the labels differ in nothing but numbers and those are all different."""
     labels = [entry.label.partition(" (")[0] for entry in entries]
     found = [re.findall(r"-?[0-9]+", label) for label in labels]
-    is_simple = all(len(entry.choices) == 1 and len(entry.choices[0].keys) < 2 for entry in entries)
+    is_simple = all(len(entry.choices[0].keys) < 2 for entry in entries)
     if not is_simple or not all(found) or len({re.sub(r"-?[0-9]+", "", label) for label in labels}) > 1:
         return None
     numbers = [int(each[-1]) for each in found]

@@ -11,6 +11,7 @@ from rulesrun.interpreter.diagrams.layout.board_layout import lay_out_board
 from rulesrun.interpreter.diagrams.output.illustrations import data_uri
 from rulesrun.interpreter.diagrams.output.picture import Picture
 from rulesrun.interpreter.diagrams.output.render import GraphvizError
+from rulesrun.interpreter.rulebook.book import write_rulebook
 from rulesrun.interpreter.session.component_styles import ComponentStyles
 from rulesrun.interpreter.session.rules_text import rules_for_players
 from rulesrun.interpreter.session.session import HUMAN, Session
@@ -38,6 +39,7 @@ class GameDescription:
             "title": game.title,
             "about": game.rules.about,
             "rules": rules_for_players(game),
+            "rulebook": write_rulebook(game.rules, game.base and game.base.rules),
             "players": styles.players,
             "seats": [game.labels.unnamed_player(seat) for seat in range(game.players)],
             "bots": [None if name == HUMAN else name for name in self.session.seats],

@@ -22,13 +22,17 @@ from .public_names import public_names
 
 @dataclass(frozen=True)
 class Choice:
-    """A roll has no `action`. `keys` are the things to point at, in order, and `spaces` where each of them is."""
+    """A roll has no `action`. `keys` are the things to point at, in order, and `spaces` where each of them is.
+
+    `parts` has the name and the value of each part of a choice that has several.
+    """
 
     action: int | None
     label: str
     keys: tuple[str, ...] = ()
     spaces: tuple[int | None, ...] = ()
     signs: tuple[Badge, ...] = ()  # The same things in pictures, in a game that has any.
+    parts: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,7 @@ def build_question(styles: ComponentStyles, state: State) -> Question:
     if len({each.label for each in choices}) < len(choices):  # The author's labels do not tell these apart.
         choices = [_build_choice(styles, labels.plain, state, action) for action in state.actions()]
     choices = _with_mover(styles, named, choices)
+    choices = [replace(each, parts=_parts(labels, choice, each.action or 0)) for each in choices]
     return Question(capitalise(text), _shorten_labels(choices, labels.possessive(state.seat - 1)), numbers)
 
 
@@ -88,6 +93,16 @@ def _with_mover(styles: ComponentStyles, named: Sequence[tuple[ir.Local, int]], 
 
 def _is_one_space(choice: Choice) -> bool:
     return len(choice.keys) == 1 and choice.keys[0].startswith("space:")
+
+
+def _parts(labels: Labels, decision: ir.Choose, action: int) -> tuple[tuple[str, str], ...]:
+    """Cards go by where they lie and not by a value, so a choice among them is never asked by its parts."""
+    run, values = labels.decode_action(action, chance=False)
+    types = [type for type, _, _ in run.operands]
+    if len(decision.offers) > 1 or len(types) < 2 or any(type.sort == "card" for type in types):
+        return ()
+    names = (without_underscores(operand.local.name) for operand in decision.offers[0].operands)
+    return tuple((name, labels.value(type, value)) for name, type, value in zip(names, types, values, strict=True))
 
 
 def _shorten_labels(choices: list[Choice], whose: str) -> list[Choice]:

@@ -11,6 +11,7 @@ from rulesrun.dsl import ir
 
 from ..diagrams.position_from_view import blank_values
 from ..english import quantify, without_underscores
+from ..narration.scoreboard import Scoreboard, build_scoreboard
 from ..runtime.events import Chose, Rolled, TurnStarted, decode_events
 from ..runtime.game import Game
 from ..runtime.state import State
@@ -69,6 +70,7 @@ class TableScene:
     showing: dict[str, list[int]]
     highlights: dict[int, str] = field(default_factory=dict)  # A caption for each marked space.
     ending: Badge | None = None
+    scoreboard: Scoreboard | None = None
 
 
 def build_scene(styles: ComponentStyles, state: State, view: View) -> TableScene:
@@ -83,7 +85,16 @@ def build_scene(styles: ComponentStyles, state: State, view: View) -> TableScene
     _add_counters(styles, view, scene)
     for seat, puzzle in puzzles_in(styles, view):
         mats[seat].puzzles.append(puzzle)
+    scene = _add_scores(scene, build_scoreboard(state))
     return replace(scene, highlights=styles.highlighter.captions(state, view), ending=ending_in(styles, view))
+
+
+def _add_scores(scene: TableScene, board: Scoreboard | None) -> TableScene:
+    """A score heads its seat's notes, in place of a counter of that name, which at the end may lack the last points."""
+    for mat, score in zip(scene.mats[1:], board.scores if board else (), strict=False):
+        if board and score is not None:
+            mat.notes = [(board.name, str(score)), *(note for note in mat.notes if note[0] != board.name)]
+    return replace(scene, scoreboard=board)
 
 
 def _pieces(styles: ComponentStyles, state: State, view: View) -> Iterator[tuple[int, PieceStack]]:

@@ -1,5 +1,6 @@
 // Puts a question: lights up what can be chosen, one part after another, and lists the same choices as buttons.
 
+import { ignoreDoubleTap } from "./curtain.js";
 import { $, html } from "./dom.js";
 import { choicePictures } from "./pictures.js";
 
@@ -47,7 +48,9 @@ export class Asking {
       this.light(key, "lit other", some, () => this.narrow([key]));
     }
     if (all[0].action === null) this.offerDice(() => this.answer(all[0]));
-    this.list(left, isNarrowed, hinted);
+    const isByParts = !hinted && left.length > FEW && left.every(({ parts, keys }) => parts.length && String(keys) === String(left[0].keys));
+    if (isByParts) this.listPart(left, 0, back);
+    else this.list(left, isNarrowed, hinted);
     const numbers = this.question.numbers.map(([name, value]) => `${name}: ${value}`).join("  ·  ");
     this.stage.say(this.question.text, this.seat, numbers);
     if (hinted) this.point([hinted], "hinted");
@@ -108,13 +111,33 @@ export class Asking {
         choicePictures(choice.signs, this.stage.board?.heading(choice.keys, this.seat)),
         choice.label,
       );
-    const isFolded = (choice) => choices.length > FEW && choice !== hinted && choice.keys.length > 0;
+    const isFolded = (choice) => choices.length > FEW && choice !== hinted && choice.keys.length + choice.parts.length > 0;
     const folded = choices.filter(isFolded);
     const summary = html("summary", {}, `Pick what is lit, or from a list of ${folded.length}`);
     $("choices").append(
       ...choices.filter((choice) => !isFolded(choice)).map(button),
       ...(folded.length ? [html("details", {}, summary, html("div", {}, folded.map(button)))] : []),
       ...(isNarrowed ? [html("button", { class: "quiet", onclick: () => this.narrow([]) }, "Back")] : []),
+    );
+  }
+
+  /** Ask for one part of a many-part choice, among the choices that agree in the parts before it. */
+  listPart(choices, n, back) {
+    const { parts } = choices[0];
+    const pick = (value) => {
+      const some = choices.filter((choice) => choice.parts[n][1] === value);
+      if (n === parts.length - 1) return this.answer(some[0]);
+      const hadFocus = $("choices").contains(document.activeElement);
+      this.listPart(some, n + 1, () => this.listPart(choices, n, back));
+      if (hadFocus) $("choices").querySelector(".choice").focus();
+      ignoreDoubleTap();
+    };
+    const values = new Set(choices.map((choice) => choice.parts[n][1]));
+    const soFar = parts.slice(0, n).map(([name, value]) => `${name}: ${value}  ·  `);
+    $("choices").replaceChildren(
+      html("p", { class: "part" }, soFar, html("b", {}, `${parts[n][0]}?`)),
+      ...[...values].map((value) => html("button", { class: "choice main", onclick: () => pick(value) }, value)),
+      ...(back ? [html("button", { class: "quiet", onclick: back }, "Back")] : []),
     );
   }
 

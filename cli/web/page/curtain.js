@@ -24,7 +24,7 @@ export async function drawCurtain(name) {
     clearTimeout(timer);
     timer = setTimeout(() => (lift.disabled = false), QUIET);
   };
-  for (const id of ["mats", "story", "shown", "caption", "detail"]) $(id).replaceChildren();
+  for (const id of ["mats", "scores", "story", "shown", "caption", "detail"]) $(id).replaceChildren();
   $("whom").textContent = `Pass the screen to ${name}`;
   lift.textContent = `I am ${name}`;
   curtain.className = lastTapY > innerHeight / 2 ? "high" : "low"; // Away from the finger.

@@ -240,7 +240,8 @@ export class Game {
     if (news.ending) {
       stage.lay(stage.scene, news.seat, news.winners);
       const isOwn = !this.isShared && news.winners.includes(news.seat);
-      stage.say(isOwn ? "You win!" : news.ending, news.winners[0], isOwn ? news.ending : "");
+      const headline = news.winners.length === 1 ? `${name(news.winners[0])} wins!` : "The game is over";
+      stage.say(isOwn ? "You win!" : headline, news.winners[0], news.ending);
       $("choices").append(html("button", { class: "main", onclick: () => this.want("restart") }, isLeft ? "Join the next game" : "Play again"));
       ignoreDoubleTap();
       enter("over");

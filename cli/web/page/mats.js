@@ -43,7 +43,7 @@ function mat(box, { seat, is_out: isOut, notes, piles, spare, puzzles, pictures 
   const who = [seat === own && "you", box.bots[seat - 1] && `bot: ${box.bots[seat - 1].replaceAll("_", " ")}`, isOut && "out", hasWon && "★ wins"];
   const kinds = ["mat", isActive && "active", isOut && "out", seat === own && "own", hasWon && "won", !player && "common", piles.length && "wide"];
   const chips = spare.map(({ key, chip, count }) =>
-    html("span", { class: "spare", "data-key": key, title: chip.name }, pictured({}, piece(chip, 42)), count > 1 && `×${count}`),
+    html("span", { class: "spare", "data-key": key, title: chip.name }, pictured({}, piece(chip, 42)), html("small", {}, `${count} spare`)),
   );
   return html(
     "article",
@@ -68,7 +68,9 @@ export function drawMats(box, scene, own, winners) {
   // Beside a board your own mat comes first; across a bare table you sit at the near side.
   const order = box.board ? [...mine, ...rivals, common] : [...rivals, common, ...mine];
   const isActive = (each) => !winners && each.seat === scene.turn;
-  $("mats").replaceChildren(...order.map((each) => mat(box, each, own, isActive(each), winners?.includes(each.seat))).filter(Boolean));
+  // Once the game is over, a supply of pieces would only be taken for the score.
+  const tidied = (each) => (winners && scene.scoreboard ? { ...each, spare: [] } : each);
+  $("mats").replaceChildren(...order.map((each) => mat(box, tidied(each), own, isActive(each), winners?.includes(each.seat))).filter(Boolean));
 }
 
 export class Dials {

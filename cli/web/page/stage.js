@@ -5,6 +5,8 @@ import { $, html, inked } from "./dom.js";
 import { Dials, card, drawMats } from "./mats.js";
 import { pause } from "./pace.js";
 import { ending, useImages } from "./pictures.js";
+import { foldCard, showRulebook } from "./rulebook.js";
+import { drawScoreboard } from "./scoreboard.js";
 
 export class Stage {
   constructor(box, edition) {
@@ -16,8 +18,7 @@ export class Stage {
     document.body.classList.toggle("bare", !box.board);
     if (box.board) $("prompt").after($("things"));
     else $("felt").append($("things"));
-    $("about").textContent = box.about;
-    $("rulebook").textContent = box.rules;
+    showRulebook(box.rulebook);
     $("read").onclick = () => {
       $("legend").src = `legend.svg?${edition}`;
       $("rules").showModal();
@@ -32,6 +33,8 @@ export class Stage {
     this.board?.draw(scene);
     this.dials.draw(scene.showing);
     drawMats(this.box, scene, seat, winners);
+    foldCard(!this.box.isReplay && !winners && scene.turns <= this.box.players.length);
+    drawScoreboard(this.box.players, scene.scoreboard, winners);
     document.querySelector(".ending")?.remove();
     if (scene.ending) $("now").after(ending(scene.ending));
     $("turn").textContent = scene.turns ? `Turn ${scene.turns}` : "";
