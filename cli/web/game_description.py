@@ -39,7 +39,7 @@ class GameDescription:
             "title": game.title,
             "about": game.rules.about,
             "rules": rules_for_players(game),
-            "rulebook": write_rulebook(game.rules, game.base and game.base.rules),
+            "rulebook": write_rulebook(game.rules, game.base.rules if game.base else None),
             "players": styles.players,
             "seats": [game.labels.unnamed_player(seat) for seat in range(game.players)],
             "bots": [None if name == HUMAN else name for name in self.session.seats],
