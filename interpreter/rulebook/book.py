@@ -111,7 +111,7 @@ def _box(vocabulary: Vocabulary) -> Iterator[Passage]:
         yield Passage("The board:", board)
     else:
         yield from board
-    yield from (passage for _, passage in describe_components(vocabulary))
+    yield from (passage for _, _, passage in describe_components(vocabulary))
 
 
 def _order_of_play(vocabulary: Vocabulary) -> Iterator[Passage]:

@@ -24,7 +24,7 @@ def describe_changes(rules: ir.Rules, base: ir.Rules) -> tuple[Passage, ...]:
     now, before = Vocabulary(rules), Vocabulary(base)
     return (
         *_settings(now, before),
-        *_listed_changes(dict(describe_components(now)), dict(describe_components(before))),
+        *_components(now, before),
         *_board(now, before),
         *_ScriptChanges(rules, base).all(),
     )
@@ -54,6 +54,19 @@ def _settings(now: Vocabulary, before: Vocabulary) -> Iterator[Passage]:
         yield Passage(
             f"A game is given up after {now.rules.turn_limit:,} turns instead of {before.rules.turn_limit:,}."
         )
+
+
+def _components(now: Vocabulary, before: Vocabulary) -> Iterator[Passage]:
+    """A die that gains a companion gains a name too, which is no change to the die."""
+    old = {name: (called, passage) for name, called, passage in describe_components(before)}
+    new = {}
+    for name, called, passage in describe_components(now):
+        old_called, old_passage = old.get(name, (called, passage))
+        is_renamed = (
+            called != old_called and passage.text.partition(" show")[2] == old_passage.text.partition(" show")[2]
+        )
+        new[old_called] = old_passage if is_renamed else passage
+    return _listed_changes(new, dict(old.values()))
 
 
 def _listed_changes(new: dict[str, Passage], old: dict[str, Passage]) -> Iterator[Passage]:
@@ -169,7 +182,10 @@ class _ScriptChanges:
                 old_rules.pop(rule.name, None)
                 passage = entry.passages[0]
                 if not (old and old_plain):
-                    yield replace(passage, text=f"There is a new rule. {passage.text}")
+                    later = self.rules.rules[self.rules.rules.index(rule) + 1 :]
+                    rivals = [x for each in later if each.event == rule.event and (x := self.told.rule(each))]
+                    first = f", which comes before the one for {rivals[0].lead}" if rivals else ""
+                    yield replace(passage, text=f"There is a new rule{first}. {passage.text}")
                 elif self._differs([rule], [old], plain, old_plain):
                     yield replace(passage, text=f"This replaces the usual rule. {passage.text}")
         for old in old_rules.values():

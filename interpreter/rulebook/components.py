@@ -18,12 +18,12 @@ _MOST_LISTED = 60
 _SEEN = {"all": "open for all to see", "owner": "kept secret from the others", "nobody": "which nobody may look at"}
 
 
-def describe_components(vocabulary: Vocabulary) -> Iterator[tuple[str, Passage]]:
-    """A passage for each component, with what to call it."""
+def describe_components(vocabulary: Vocabulary) -> Iterator[tuple[str, str, Passage]]:
+    """For each component: its declared name, what to call it, and its passage."""
     rules = vocabulary.rules
 
-    def entry(called: str, name: str, clause: str) -> tuple[str, Passage]:
-        return called, Passage(sentence(clause), picture=vocabulary.picture(name))
+    def entry(called: str, name: str, clause: str) -> tuple[str, str, Passage]:
+        return name, called, Passage(sentence(clause), picture=vocabulary.picture(name))
 
     for pieces in rules.pieces:
         yield entry(f"the {plural(vocabulary.label(pieces.name))}", pieces.name, _pieces(pieces, vocabulary))
@@ -62,6 +62,9 @@ def _cards(cards: ir.Cards, vocabulary: Vocabulary) -> str:
         names = []
         for marks, same in groupby(alike, lambda face: face.marks):
             words = " ".join(vocabulary.word(mark, cards.name) for mark in marks)
+            # A label may hide the colour that says whose card it is.
+            colours = [mark for mark in marks if mark in vocabulary.rules.colours]
+            words += "".join(f" ({vocabulary.word(x)}'s)" for x in colours if vocabulary.word(x) not in words)
             numbers = [face.number for face in same if face.number is not None]
             if len(numbers) == 1 and words:
                 names.append(f"{words} (number {numbers[0]})")

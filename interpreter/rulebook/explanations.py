@@ -36,7 +36,9 @@ def explanation_text(explanation: ir.Explanation, scope: Scope) -> str:
         if not isinstance(part, str) and (not text or text.endswith((".", "!", "?"))):
             words = words[:1].upper() + words[1:]
         text += words if is_joined or text.endswith(("(", "-")) else f" {words}"
-    return " ".join(text.split())
+    # As in the story, `seed(s)` agrees with the number before it.
+    text = re.sub(r"\b1 (\w+)\(s\)", r"1 \1", " ".join(text.split()))
+    return re.sub(r"(?<=\w)\(s\)", "s", text)
 
 
 def is_outdated(group: list[ir.Explanation], statements: Iterable[ir.Model], rules: ir.Rules) -> bool:

@@ -106,8 +106,9 @@ class ScriptWriter:
                 yield Step("test", unless, (Branch("yes", body), Branch("no", ())))
                 return
             else:
+                is_bookkeeping = statement.told == "quietly" and isinstance(statement, ir.Change | ir.Let)
                 steps, scope = self._statement(statement, script[:index], rest, here)
-                yield from (replace(step, is_quiet=statement.told == "quietly") for step in steps)
+                yield from (replace(step, is_quiet=is_bookkeeping) for step in steps)
                 place = replace(place, scope=scope)
                 if not falls_through(tuple(steps)):
                     break

@@ -81,7 +81,7 @@ class Vocabulary:
     def apparatus(self, name: str, shape: str) -> str:
         """A die, spinner or wheel, with no article. The only die or spinner needs no name."""
         label = self.label(name)
-        if re.search(rf"(?i)\b({shape}|dice)\b", label):
+        if re.search(r"(?i)\b(die|dice|spinner|wheel)\b", label):
             return label
         alike = [each for each in self.rules.spinners if each.shape == shape]
         if len(alike) == 1:
