@@ -99,7 +99,7 @@ def _may_overlap(landings: list[Passage]) -> bool:
 def _aim(rules: ir.Rules, endings: list[Passage], is_variant: bool) -> tuple[Passage, ...]:
     """The `about` line, and unless that says how to win, the ways to win. A variant's only says what it changes."""
     about = [Passage(rules.about)] if rules.about and not is_variant else []
-    if about and re.search(r"(?i)\b(wins?|first|most|race to|before|home)\b", rules.about):
+    if about and re.search(r"(?i)\b(wins?|first|most|race to|way to|before|home)\b", rules.about):
         return tuple(about)
     winning = [each for each in endings if any(re.search(r"(?i)\bwins?\b", part.text) for part in each.walk())]
     return (*about, *(replace(each, title="", targets=(), picture="") for each in (winning or endings)[:2]))

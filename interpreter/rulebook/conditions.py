@@ -71,7 +71,8 @@ def _are_the_numbered_faces(things: ir.Things, scope: Scope) -> bool:
 def describe_place(places: ir.Things, scope: Scope) -> str:
     """`in your hand`, `on a goal space`."""
     if isinstance(places, ir.Places):
-        return f"on the same space as {scope.things(places.things).one()}"
+        other = scope.things(places.things).one()
+        return "on its space" if other == "it" else f"on the same space as {other}"
     phrase = scope.things(places)
     if places.type.sort == "pile":
         return f"in {phrase.one()}"

@@ -196,6 +196,8 @@ def _as_modifier(phrase: NounPhrase, test: ir.Value, each: ir.Local, scope: Scop
         case ir.Operation(operator="is", operands=(ir.Local(id=each.id), other)) if not holds:
             if each.type == ir.PLAYER and phrase.is_bare:
                 return NounPhrase("opponent", owner=scope.value(other), definite=scope.rules.players == 2)
+            if scope.value(other) == "it":
+                return phrase.with_adjective("other")
             return phrase.with_tail(f"other than {scope.value(other)}")
         case _ if not holds:
             return None
@@ -221,15 +223,15 @@ def _as_modifier(phrase: NounPhrase, test: ir.Value, each: ir.Local, scope: Scop
         case ir.Among(thing=ir.Attribute(name="owner", of=ir.Local(id=each.id))):
             return _with_owner(phrase, scope.things(test.things).one(), each, scope)
         case ir.Among(thing=ir.Local(id=each.id)):
-            other = scope.things(test.things)
-            if other.noun == vocabulary.noun(each.type) and not (other.proper or other.alternatives or other.owner):
+            inner = scope.things(test.things)
+            if inner.noun == vocabulary.noun(each.type) and not (inner.proper or inner.alternatives or inner.owner):
                 return replace(
                     phrase,
-                    adjectives=(*other.adjectives, *phrase.adjectives),
-                    tails=(*phrase.tails, *other.tails),
-                    clauses=(*phrase.clauses, *other.clauses),
-                    provisos=(*phrase.provisos, *other.provisos),
-                    definite=phrase.definite or other.definite,
+                    adjectives=(*inner.adjectives, *phrase.adjectives),
+                    tails=(*phrase.tails, *inner.tails),
+                    clauses=(*phrase.clauses, *inner.clauses),
+                    provisos=(*phrase.provisos, *inner.provisos),
+                    definite=phrase.definite or inner.definite,
                 )
     return None
 

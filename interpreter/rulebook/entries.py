@@ -29,6 +29,7 @@ class Entry:
     endings: tuple[Ending, ...]
     words: frozenset[int]
     calls: tuple[str, ...]
+    step_words: frozenset[int]  # Those of `words` that its steps use, as opposed to its lead.
 
 
 class Entries:
@@ -84,9 +85,11 @@ class Entries:
     def _entry(self, lead: str, name: str, script: ir.Script, scope: Scope) -> Entry:
         writer = self._writer
         writer.endings, writer.called = [], []
+        in_lead, scope = scope.words_used, replace(scope, words_used=set())
         steps = writer.write(name, script, scope)
         endings = tuple(dict.fromkeys(writer.endings))
-        return Entry(lead, steps, as_passages(steps), endings, frozenset(scope.words_used), tuple(writer.called))
+        words = frozenset(scope.words_used)
+        return Entry(lead, steps, as_passages(steps), endings, words | in_lead, tuple(writer.called), words)
 
     def _title(self, rule: ir.Rule, targets: tuple[int | str, ...]) -> str:
         """The name of the space, which the rule's name may give in full: `poison_apple` for `apple`."""

@@ -5,7 +5,11 @@ from itertools import islice
 
 from rulesrun.dsl import ir
 
-from ...english import format_count, without_underscores
+from ...english import capitalise, format_count, without_underscores
+from ...rulebook.document import as_paragraph
+from ...rulebook.entries import Entries
+from ...rulebook.explanations import reachable_nodes
+from ...rulebook.prose import as_passages
 from ..layout.board_layout import BoardLayout, PlacedSpace
 from ..output import palette
 from ..output.canvas import (
@@ -25,7 +29,6 @@ from ..output.palette import MUTED_INK, OUTLINE, text_colour_on
 from .board import paint_highlight, space_outline
 from .link_routing import route_colours
 from .pieces_and_cards import paint_card, paint_piece
-from .source_quotes import SourceQuoter, reachable_nodes
 from .spaces import format_landings
 from .styles import SpaceStyle, Stylesheet
 from .symbols import paint_picture, paint_symbol
@@ -42,13 +45,13 @@ def paint_legend(
     styles: Stylesheet, layout: BoardLayout, position: VisiblePosition, max_width: float, plain: bool = False
 ) -> Canvas:
     """Entries without notes share rows, and the rest stand in columns. `plain` leaves the colours out."""
-    quoter = SourceQuoter(styles.rules)
+    told = Entries(styles.rules)
     entries = [
-        *_mark_entries(styles, layout, quoter, plain),
-        *_jump_entries(styles, layout, quoter),
+        *_mark_entries(styles, layout, told, plain),
+        *_jump_entries(styles, layout, told),
         *_counter_and_card_entries(styles, position),
     ]
-    entries += [] if plain else _other_rule_entries(styles, layout, quoter)
+    entries += [] if plain else _other_rule_entries(styles, layout, told)
     column = (max_width - _COLUMN_GAP) / 2
     short = flow((_paint_entry(each, column) for each in entries if not each[2]), max_width, 18, 4)
     long = balance_columns([_paint_entry(each, column) for each in entries if each[2]], 2, column + _COLUMN_GAP, 9)
@@ -61,7 +64,7 @@ def _paint_entry(content: LegendEntry, max_width: float) -> Canvas:
     swatch, name, notes = content
     canvas = Canvas(26, 26, list(swatch))
     words = [paragraph(name, 12.5, max_width - _INDENT, bold=True, max_lines=2)]
-    words += (paragraph(note, 11.5, max_width - _INDENT, max_lines=5) for note in notes)
+    words += (paragraph(note, 11.5, max_width - _INDENT, max_lines=7) for note in notes)
     canvas.put(stack(words, 1), _INDENT, 0 if notes else 5)
     return canvas
 
@@ -85,14 +88,36 @@ def _swatch(styles: Stylesheet, style: SpaceStyle, spot: PlacedSpace, plain: boo
     return [space_outline(PlacedSpace(13, 13, 11.5 if spot.outline == "hexagon" else 12, spot.outline), style), *glyph]
 
 
-def _describe_rule(rule: ir.Rule, quoter: SourceQuoter, named: str) -> str:
-    name = without_underscores(rule.name)
-    head = quoter.line(rule.at)
-    guard = f"if {head.partition(' if ')[2]}: " if rule.guard and " if " in head else ""
-    return f"{f'Rule {name}: ' * (name.casefold() != named.casefold())}{guard}{quoter.script_text(rule.body)}"
+def _describe_rule(rule: ir.Rule, told: Entries, is_trigger_shown: bool) -> list[str]:
+    """What a rule does. Beside the swatch of the space that sets it off, when it applies goes without saying."""
+    entry = told.rule(rule)
+    if entry is None:
+        return []
+    passages = as_passages(entry.steps) if is_trigger_shown and not rule.guard else entry.passages
+    called = [each for each in told.rules.procedures if each.name in entry.calls]
+    steps = [f"{x.title}. {as_paragraph([x])}" for each in called for x in told.procedure(each).passages]
+    meanings = told.definitions(entry.step_words if passages != entry.passages else entry.words).values()
+    return [*(as_paragraph([each]) for each in passages), *steps, *(as_paragraph([each]) for each in meanings)]
 
 
-def _mark_entries(styles: Stylesheet, layout: BoardLayout, quoter: SourceQuoter, plain: bool) -> Iterator[LegendEntry]:
+def _effects(rules: list[ir.Rule], told: Entries) -> list[str]:
+    return [note for rule in rules for note in _describe_rule(rule, told, _is_set_off_by_place_alone(rule))]
+
+
+def _is_explained(rule: ir.Rule, rules: ir.Rules) -> bool:
+    return any(each.script == rule.name for each in rules.explanations)
+
+
+def _is_set_off_by_place_alone(rule: ir.Rule) -> bool:
+    """Whether the swatch says it all: the rule does not ask which piece lands, or what else holds there."""
+    simple = (ir.Marked, ir.Among, ir.Listed, ir.Constant, ir.Local, ir.Type)
+    nodes = list(rule.condition.walk()) if rule.condition else []
+    return all(isinstance(each, simple) for each in nodes) and not any(
+        isinstance(x, ir.Local) and x.type != ir.SPACE for x in nodes
+    )
+
+
+def _mark_entries(styles: Stylesheet, layout: BoardLayout, told: Entries, plain: bool) -> Iterator[LegendEntry]:
     rules = styles.rules
     for mark in styles.marks:
         style = styles.of_marks([mark])
@@ -100,7 +125,7 @@ def _mark_entries(styles: Stylesheet, layout: BoardLayout, quoter: SourceQuoter,
         leaving = [link for link in layout.links if link.is_jump and [link.start] == marked]
         jumps = [f"{styles.label(link.routes[0])} to {_space_name(rules, link.end)}" for link in leaving]
         name = styles.label(mark) or without_underscores(mark)
-        effects = [_describe_rule(rule, quoter, name) for rule in rules.rules if mark in styles.triggers[rule.name]]
+        effects = _effects([rule for rule in rules.rules if mark in styles.triggers[rule.name]], told)
         is_covered = all(styles.of_space(space).fills != style.fills for space in marked) and not styles.is_colour(mark)
         if style.symbols or not plain:
             yield (
@@ -117,9 +142,7 @@ def _mark_entries(styles: Stylesheet, layout: BoardLayout, quoter: SourceQuoter,
     for spaces, triggered in groups.items():
         if spaces:
             name = ", ".join(_space_name(rules, space) for space in spaces)
-            notes = _notes(styles, spaces[0]) * (len(spaces) == 1) + [
-                _describe_rule(rule, quoter, name) for rule in triggered
-            ]
+            notes = _notes(styles, spaces[0]) * (len(spaces) == 1) + _effects(triggered, told)
             yield _swatch(styles, styles.of_space(spaces[0]), layout.spots[spaces[0]], plain), name, notes
 
 
@@ -140,19 +163,20 @@ def _notes(styles: Stylesheet, target: int | str) -> list[str]:
     return [note] if (note := styles.hint("note", target)) else []
 
 
-def _jump_entries(styles: Stylesheet, layout: BoardLayout, quoter: SourceQuoter) -> Iterator[LegendEntry]:
+def _jump_entries(styles: Stylesheet, layout: BoardLayout, told: Entries) -> Iterator[LegendEntry]:
     for route, colour in route_colours(styles, layout.links).items():
         name = styles.label(route) or without_underscores(route)
         effects = [
-            _describe_rule(rule, quoter, name)
+            note
             for rule in styles.rules.rules
             if _follows_route(styles.rules, rule, route)
+            for note in _describe_rule(rule, told, _is_explained(rule, styles.rules))
         ]
         yield [Stroke(polyline([(1, 13), (16, 13)]), colour, 2.8, (25, 13))], name, _notes(styles, route) + effects
 
 
-def _other_rule_entries(styles: Stylesheet, layout: BoardLayout, quoter: SourceQuoter) -> Iterator[LegendEntry]:
-    """Landing rules that belong to no one mark, space or jump, and the procedures that landing rules call."""
+def _other_rule_entries(styles: Stylesheet, layout: BoardLayout, told: Entries) -> Iterator[LegendEntry]:
+    """Landing rules that belong to no one mark, space or jump."""
     jumps = route_colours(styles, layout.links)
     for rule in styles.rules.rules:
         shown = [each for each in styles.triggers[rule.name] if isinstance(each, int) or each in styles.marks]
@@ -161,25 +185,13 @@ def _other_rule_entries(styles: Stylesheet, layout: BoardLayout, quoter: SourceQ
             and not shown
             and not any(_follows_route(styles.rules, rule, route) for route in jumps)
         ):
-            head = quoter.line(rule.at)
-            when = head[head.casefold().find(" when ") + 1 :]
-            yield (
-                [Text("§", 13, 9, 15, MUTED_INK, True)],
-                without_underscores(rule.name),
-                [
-                    f"{when}: {quoter.script_text(rule.body)}",
-                    *(f"({each})" for each in quoter.definitions_used(filter(None, [rule.condition]))),
-                ],
-            )
-    landings = [rule for rule in styles.rules.rules if rule.event == "landing"]
-    called = {node.procedure for rule in landings for node in rule.walk() if isinstance(node, ir.Do)}
-    for procedure in styles.rules.procedures:
-        if procedure.name in called:
-            yield (
-                [Text("§", 13, 9, 15, MUTED_INK, True)],
-                quoter.line(procedure.at),
-                [quoter.script_text(procedure.body)],
-            )
+            if entry := told.rule(rule):
+                is_short = not rule.guard
+                heading = capitalise(entry.lead if is_short else without_underscores(rule.name))
+                notes = _describe_rule(rule, told, is_short)
+                if is_short and not _is_explained(rule, styles.rules):
+                    notes += [as_paragraph([each]) for each in told.definitions(entry.words).values()]
+                yield [Text("§", 13, 9, 15, MUTED_INK, True)], heading, list(dict.fromkeys(notes))
 
 
 def _piece_entries(styles: Stylesheet) -> Iterator[LegendEntry]:

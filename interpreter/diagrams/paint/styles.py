@@ -1,7 +1,7 @@
 """Decides how each mark, seat, route and space looks, from the drawing hints or else from its name."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, count
 
@@ -9,6 +9,7 @@ from rulesrun.dsl import ir
 from rulesrun.dsl.ir.drawing import COLOURS, SYMBOLS, Aspect
 
 from ...english import without_underscores
+from ...rulebook.triggers import landing_triggers
 from ..output.palette import PAPER, PLAIN_SPACE, blend_colours, categorical_colour, tint
 
 
@@ -39,7 +40,7 @@ class Stylesheet:
         common = {rules.words[mark] for mark, times in counts.items() if times > max(6, len(rules.board.spaces) / 2)}
         self._has_seat_marks = any(mark in self.seats for mark in self.marks)
         self._background_marks = [mark for mark in self.marks if mark in common or mark.casefold() == "plain"]
-        self.triggers = {rule.name: list(dict.fromkeys(_landing_triggers(rules, rule))) for rule in rules.rules}
+        self.triggers = {rule.name: list(dict.fromkeys(landing_triggers(rules, rule))) for rule in rules.rules}
 
         # A space that a rule names is as special as one with a mark.
         named = dict.fromkeys(tuple(n for n in each if isinstance(n, int)) for each in self.triggers.values())
@@ -169,29 +170,3 @@ def _new_initials(name: str, taken: set[str]) -> str:
     first, rest = name[0].upper(), [letter for letter in name[1:] if letter.isalnum()]
     candidates = chain((first + letter for letter in rest), (f"{first}{number}" for number in count(1)))
     return next(candidate for candidate in candidates if candidate not in taken)
-
-
-def _landing_triggers(rules: ir.Rules, rule: ir.Rule) -> Iterator[int | str]:
-    """The marks and spaces that a landing rule's condition names. Other kinds of expression name none."""
-    waiting: list[ir.Value | ir.Things | None] = [rule.guard, rule.condition] if rule.event == "landing" else []
-    while waiting:
-        match waiting.pop():
-            case ir.Marked(thing=ir.Local(type=ir.SPACE), word=ir.Constant(value=word)):
-                yield rules.words[word]
-            case ir.Constant(type=ir.SPACE, value=space):
-                yield space
-            case ir.Operation(
-                operator="is",
-                operands=(ir.Attribute(name="number", of=ir.Local(type=ir.SPACE)), ir.Constant(value=number)),
-            ):
-                yield from (index for index, space in enumerate(rules.board.spaces) if space.number == number)
-            case ir.Operation(operator="and" | "or" | "is", operands=parts) | ir.Listed(values=parts):
-                waiting += reversed(parts)
-            case ir.AnyOf(choices=choices):
-                waiting += reversed(choices)
-            case ir.Among(things=things) | ir.Summary(how="one", things=things):
-                waiting.append(things)
-            case ir.Where(things=things, condition=condition):
-                waiting += [condition, things]
-            case ir.Defined(definition=index) | ir.DefinedThings(definition=index):
-                waiting += [rules.definitions[index].value, rules.definitions[index].things]
