@@ -58,6 +58,7 @@ class Explanation(Node):
     otherwise: bool = False
     speaks_for: tuple[Span, ...] = ()
     precedes: tuple[Span, ...] = ()
+    states_a_number: bool = False  # In its text, where no option can change it.
 
 
 class Preference(Node):

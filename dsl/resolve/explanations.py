@@ -9,6 +9,7 @@ from itertools import takewhile
 from .. import ir
 from ..diagnostics import Span
 from ..syntax.tree import Rulebook, Syntax
+from ..wording import states_a_number
 from .statements.telling import flatten_blocks
 from .syntax_queries import all_children
 
@@ -41,6 +42,7 @@ def _in_block(
                 within=within,
                 otherwise=otherwise,
                 speaks_for=_spans(list(takewhile(lambda each: each.kind != "explain", below))),
+                states_a_number=any(isinstance(each, str) and states_a_number(each) for each in parts),
                 precedes=_spans([*below, *later]),
             )
         elif line.kind in ("quiet", "deed"):

@@ -6,8 +6,8 @@ from typing import assert_never
 
 from rulesrun.dsl import ir
 
-from .grammar import does, is_plural, is_so, join, owned, plural, with_article
-from .scope import Scope, chained
+from .grammar import does, is_plural, is_so, join, owned, singular, with_article
+from .scope import Scope, chained, is_small
 from .values import describe_line, kind_borne
 
 _COMPARISONS = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least", "is": "exactly"}
@@ -83,7 +83,7 @@ def _existence(things: ir.Things, scope: Scope, holds: bool) -> str:
     if (borne := kind_borne(things, scope)) and (sameness := _same_kind(*borne, scope, holds)):
         return sameness
     match things:
-        case ir.Where() if not holds and (universal := _universal(things, scope)):
+        case ir.Where() if not holds and is_small(things.condition) and (universal := _universal(things, scope)):
             return universal
         case ir.DefinedThings(argument=argument) if argument:
             name = scope.own_word(things.definition)
@@ -105,7 +105,7 @@ def _same_kind(thing: ir.Value, kind: str, tests: list[ir.Value], scope: Scope, 
                     if holds
                     else does(scope.value(thing), "do", f"not have {same}")
                 )
-        case [ir.Operation(operator="is", operands=(ir.Local(), wanted))]:
+        case [ir.Operation(operator="is", operands=(wanted, ir.Local()) | (ir.Local(), wanted))]:
             return is_so(owned(scope.value(thing), kind), scope.value(wanted), holds)
     return ""
 
@@ -212,9 +212,7 @@ def _comparison(left: ir.Value, operator: str, right: ir.Value, scope: Scope) ->
         case ir.Count(holder=holder) if holder and bound is not None:
             name = scope.vocabulary.label(left.counter)
             if is_plural(name):
-                first, *rest = name.split()
-                one = first.removesuffix("s")
-                name = " ".join([one if is_one and plural(one) == first else first, *rest])
+                name = singular(name) if is_one else name
                 return does(scope.value(holder), "have", f"{quantity} {name}")
         case ir.Line() if operator == ">=" and bound is not None:
             return f"there is an unbroken line of {amount} or more of {describe_line(left, scope)}"

@@ -10,7 +10,7 @@ from rulesrun.dsl import ir
 from .conditions import describe_place
 from .grammar import counted, join, number_runs, shortened
 from .noun_phrase import NounPhrase
-from .scope import Name, Scope, chained, mentions
+from .scope import Name, Scope, chained, is_small, mentions
 from .values import kind_of, measure_of, pile_noun
 
 _ADJECTIVES = {
@@ -155,6 +155,10 @@ def _narrowed(phrase: NounPhrase, where: ir.Where, scope: Scope) -> NounPhrase:
     for test in chained(scope.settled(where.condition), "and"):
         if scope.fixed(test):
             continue
+        if not is_small(test) and not isinstance(test, ir.Lies):
+            proviso = scope.named(where.each, Name("", f"this {phrase.noun}")).condition(test)
+            phrase = replace(phrase, provisos=(*phrase.provisos, proviso))
+            continue
         if shorter := _as_modifier(phrase, test, where.each, scope):
             phrase = shorter
             continue
@@ -206,7 +210,7 @@ def _as_modifier(phrase: NounPhrase, test: ir.Value, each: ir.Local, scope: Scop
         case ir.Marked(thing=ir.Local(id=each.id)):
             word = scope.fixed(test.word)
             if word is None:
-                return replace(phrase, clauses=(*phrase.clauses, f"that matches {scope.value(test.word)}"))
+                return phrase.with_tail(f"matching {scope.value(test.word)}")
             if each.type.sort in ("piece", "player"):
                 return phrase.with_tail(f"called {vocabulary.word(word)}")
             is_only = each.type == ir.SPACE and sum(word in space.marks for space in scope.rules.board.spaces) == 1

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 
 from rulesrun.dsl import ir
 from rulesrun.dsl.diagnostics import Span
-from rulesrun.dsl.wording import states_a_number
 
 from .scope import Scope
 
@@ -48,7 +47,7 @@ def is_outdated(group: list[ir.Explanation], statements: Iterable[ir.Model], rul
         return False
     parts = [part for each in group for part in each.parts]
     read = _options_in(statements, rules) - _options_in((each for each in parts if not isinstance(each, str)), rules)
-    has_number = any(isinstance(part, str) and states_a_number(part) for part in parts)
+    has_number = any(each.states_a_number for each in group)
     return any(type(changed[name].value) is not int or has_number for name in read & changed.keys())
 
 

@@ -35,6 +35,13 @@ def plural(noun: str) -> str:
     return {"die": "dice"}.get(noun) or (noun if is_plural(noun.rpartition(" ")[2]) else pluralise(noun))
 
 
+def singular(name: str) -> str:
+    """Of a name for things to count: `gold coin`, `clue found`."""
+    return re.sub(
+        r"ies\b|(?<=[sx])es\b|(?<=[cs]h)es\b|(?<=[^su])s\b", lambda end: "y" * (end[0] == "ies"), name, count=1
+    )
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun if count == 1 else plural(noun)}"
 

@@ -6,6 +6,7 @@ import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import NamedTuple, Self
 
 from rulesrun.dsl import ir
@@ -14,6 +15,7 @@ from .grammar import ordinal
 from .noun_phrase import NounPhrase
 from .vocabulary import Vocabulary
 
+_MOST_REWORDED = 50
 _OPERATORS: dict[str, Callable[..., int]] = {
     "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv, "mod": operator.mod,
     "min": min, "max": max, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
@@ -123,6 +125,12 @@ def _constant(like: ir.Value, value: int) -> ir.Constant:
 def mentions(nodes: Iterable[ir.Model], local: ir.Local) -> int:
     """How often some nodes use a local."""
     return sum(isinstance(node, ir.Local) and node.id == local.id for top in nodes for node in top.walk())
+
+
+def is_small(node: ir.Model) -> bool:
+    """Whether a second wording may be tried. Trying at every level of a deep nest would take exponential time."""
+    parts = (each for each in node.walk() if not isinstance(each, ir.Constant | ir.Type))
+    return next(islice(parts, _MOST_REWORDED, None), None) is None
 
 
 def chained(value: ir.Value, operator: str) -> list[ir.Value]:

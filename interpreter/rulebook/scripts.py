@@ -81,7 +81,7 @@ class ScriptWriter:
     def _block(
         self, script: ir.Script, place: _Place, within: ir.Node | None, otherwise: bool = False
     ) -> tuple[Step, ...]:
-        lines = self._blocks.get((place.script, within and line_of(within.at), otherwise), [])
+        lines = self._blocks.get((place.script, line_of(within.at) if within else None, otherwise), [])
         return tuple(self._sequence(script, place, lines, set()))
 
     def _sequence(

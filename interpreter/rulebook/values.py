@@ -154,7 +154,7 @@ def _attribute(value: ir.Attribute, scope: Scope) -> str:
     of = scope.value(inner)
     match value.name:
         case "piece" | "player":
-            return of
+            return of.replace("the picture ", f"the {scope.vocabulary.noun(value.type)} ")
         case "name":
             return owned(of, "colour") if inner.type == ir.PLAYER else of
         case "space":

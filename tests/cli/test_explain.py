@@ -20,9 +20,11 @@ def test_it_follows_the_players_and_options():
     assert all(each in text for each in ("for 3 players", "2-piece puzzle", "purple, red and then green"))
 
 
-def test_a_space_has_its_picture_or_else_its_symbol():
+def test_a_space_has_its_picture_or_else_its_symbol(tmp_path):
     assert "🍎 Poison apple." in cli("explain", "snow_white")[1]
-    assert any(symbol in cli("explain", "ur")[1] for symbol in ("★ Rosette.", "◆ Rosette.", "▲ Rosette."))
+    rules = tmp_path / "v.rules"
+    rules.write_text('variant "V" of "snow_white"\nreplace drawing:\n    symbol apple: heart\n', encoding="utf-8")
+    assert "♥ Poison apple." in cli("explain", rules)[1]
 
 
 def test_the_authors_text_stays_text(tmp_path):

@@ -180,18 +180,15 @@ def _other_rule_entries(styles: Stylesheet, layout: BoardLayout, told: Entries) 
     jumps = route_colours(styles, layout.links)
     for rule in styles.rules.rules:
         shown = [each for each in styles.triggers[rule.name] if isinstance(each, int) or each in styles.marks]
-        if (
-            rule.event == "landing"
-            and not shown
-            and not any(_follows_route(styles.rules, rule, route) for route in jumps)
-        ):
-            if entry := told.rule(rule):
-                is_short = not rule.guard
-                heading = capitalise(entry.lead if is_short else without_underscores(rule.name))
-                notes = _describe_rule(rule, told, is_short)
-                if is_short and not _is_explained(rule, styles.rules):
-                    notes += [as_paragraph([each]) for each in told.definitions(entry.words).values()]
-                yield [Text("§", 13, 9, 15, MUTED_INK, True)], heading, list(dict.fromkeys(notes))
+        is_shown = shown or any(_follows_route(styles.rules, rule, route) for route in jumps)
+        entry = told.rule(rule) if rule.event == "landing" and not is_shown else None
+        if entry:
+            # A trigger with a test is too long for a heading.
+            heading = capitalise(without_underscores(rule.name) if rule.guard else entry.lead)
+            notes = _describe_rule(rule, told, True)
+            if not _is_explained(rule, styles.rules):
+                notes += [as_paragraph([each]) for each in told.definitions(entry.words).values()]
+            yield [Text("§", 13, 9, 15, MUTED_INK, True)], heading, list(dict.fromkeys(notes))
 
 
 def _piece_entries(styles: Stylesheet) -> Iterator[LegendEntry]:

@@ -130,3 +130,11 @@ def test_the_dwarf_games_tell_their_whole_story():
     assert all(words in snow_white for words in ("smallest player", "Animal Friends", "stone slab", "Prince"))
     assert "Leave out one" in snow_white
     assert "Leave out one" not in as_text(write_rulebook(RuleFile.open("snow_white").rules(3)))
+
+
+def test_a_deep_nest_of_descriptions_is_worded_whole():
+    test = "its number is 7"
+    for _ in range(14):
+        test = f"(there is no space from it going forward by 1 where not ({test} or it is trap))"
+    told = turn_of(f"choose a space where {test}")
+    assert told.count("1 step forward") == 14

@@ -10,7 +10,7 @@ from rulesrun.interpreter.rulebook.book import write_rulebook
 from rulesrun.interpreter.rulebook.document import as_paragraph
 from rulesrun.interpreter.rulebook.plain_text import as_text
 from rulesrun.interpreter.session.rules_text import rules_for_players
-from support.games import ROOT, played
+from support.games import ROOT, states
 
 BASE = """
 game "Pond"
@@ -124,4 +124,4 @@ def test_explain_lines_change_nothing_in_play(name):
     assert game.rules.explanations
     assert not bare.rules.explanations
     assert game.action_count == bare.action_count
-    assert str(played(game).story()) == str(played(bare).story())
+    assert [each.actions() for each in states(game)] == [each.actions() for each in states(bare)]
