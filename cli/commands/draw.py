@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rulesrun.dsl.diagnostics import Diagnostic, error, whole_file_span
+from rulesrun.dsl.diagnostics import error, whole_file_span
 
 from ..output.files import check_output, write_output
-from ..output.messages import print_diagnostics, sanitize
+from ..output.messages import sanitize
 from ..output.progress import progress
-from .loading import check_seat, load_game
+from .loading import check_seat, load_game, warn_of_hints
 from .parameter_types import GameCount
 from .shared_options import bots_option, file_argument, output_option, players_option, set_option
 
@@ -68,9 +68,7 @@ def command(
     game = load_game(file, players, options)
     check_seat(game, seat)
     check_output(output, game)
-    if unused := game.rules.drawing.unused:
-        sources = {source.file: source.text for source in game.rules.sources}
-        print_diagnostics([Diagnostic("warning", each.at, each.message, each.hint) for each in unused], sources)
+    warn_of_hints(game)
     try:
         with progress() as update:
             picture = draw(

@@ -7,6 +7,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from rulesrun.dsl.diagnostics import Diagnostic
+
+from ..output.messages import print_diagnostics
 from .brief_warnings import warn_briefly
 
 if TYPE_CHECKING:
@@ -26,3 +29,10 @@ def load_game(file: str, players: int | None, options: Mapping[str, str], trace:
 def check_seat(game: Game, seat: int | None) -> None:
     if seat is not None and not 1 <= seat <= game.players:
         raise click.BadParameter(f"with {game.players} playing, seats are 1 to {game.players}", param_hint="'--seat'")
+
+
+def warn_of_hints(game: Game) -> None:
+    """Prints a warning for each drawing hint that does nothing, such as one whose image is missing."""
+    if unused := game.rules.drawing.unused:
+        sources = {source.file: source.text for source in game.rules.sources}
+        print_diagnostics([Diagnostic("warning", each.at, each.message, each.hint) for each in unused], sources)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ..web.options import address_of, web_options
-from .loading import load_game
+from .loading import load_game, warn_of_hints
 from .parameter_types import FILE
 from .shared_options import bots_option, players_option, set_option
 
@@ -97,6 +97,7 @@ def _start_game(
         check_can_save_to(save)
     named = len(bots) or people
     game = load_game(file, named if players is None and named > 1 else players, options)
+    warn_of_hints(game)
     seats = bots or [HUMAN if seat < max(people, 1) else default_bot(game) for seat in range(game.players)]
     return SaveFile(Session(game, seats, fresh_seed() if seed is None else seed), save)
 

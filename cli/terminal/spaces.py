@@ -63,8 +63,8 @@ class SpaceRenderer:
             rows = [Text.assemble(marker, " " * (marker.cell_len + layers[0].cell_len < width), layers[0])]
         else:
             rows = [marker if marker and not is_counted else layers[0]]
-        if space in annotated.scene.highlights and rows[-1].cell_len + 2 <= width:
-            rows[-1] = Text.assemble(("▸", "bold"), rows[-1], ("◂", "bold"))
+        if space in annotated.scene.highlights and rows[0].cell_len + 2 <= width:
+            rows[0] = Text.assemble(("▸", "bold"), rows[0], ("◂", "bold"))
         background = style_on(self._background(annotated, space))
         for row in rows:
             row.align("center", width)

@@ -41,8 +41,8 @@ def test_the_board_shows_pieces_and_choices_where_they_are(monkeypatch):
 
 def test_without_colour_a_forking_path_names_its_colours_marks_and_branches():
     out = play("snow_white")
-    assert all(text in out for text in ("b○4", "○ mirror", "garden", "woods", "╮", "mirror wheel [Queen]"))
-    assert re.search(r"\(you\)\s+hand( \[\w+\]){4}", out)
+    assert all(text in out for text in ("b🪞4", "🪞 mirror", "garden", "woods", "╮", "mirror wheel [👑 Queen]"))
+    assert re.search(r"\(you\)\s+hand(\s+\[\S\s+\w+\]){4}", out)
     assert "hand [▒] [▒] [▒] [▒]" in out
 
 
