@@ -27,7 +27,7 @@ def paint_contents(
     styles: Stylesheet, position: VisiblePosition, space: int, spot: PlacedSpace, style: SpaceStyle, tag: SpaceNumber
 ) -> Iterator[CanvasItem]:
     pieces, cards = position.pieces.get(space, ()), position.cards.get(space, ())
-    counts = " ".join(position.counts.get(space, ()))
+    counts = ", ".join(position.counts.get(space, ()))
     ink = text_colour_on(style.fills[0])
     if len(style.fills) > 1:
         yield disc(spot.x, spot.y, 0.84 * spot.radius, PAPER)
