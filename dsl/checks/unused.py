@@ -105,6 +105,9 @@ def _used_names(rules: ir.Rules) -> set[tuple[str, str]]:
     for script in (*scripts_of(rules), *(example.given for example in rules.examples)):
         for statement in statements_in(script):
             used.update(_statement_uses(statement, rules))
+    for each in rules.definitions:  # Scoreboards and endings read a player's `score` or `points`.
+        if each.parameter and each.parameter.type == ir.PLAYER and fold_case(each.name) in ("score", "points"):
+            used.add(("word", each.name))
     locals_seen: set[int] = set()
     roots = (*rules.setup, *rules.turn, *rules.rules, *rules.procedures, *rules.definitions, *rules.strategies)
     for node in (

@@ -104,6 +104,7 @@ KEYWORD_SYNONYMS = {
 
 # Rulebook English that the language says another way: a pattern for a line's words, which marks the one at fault.
 PHRASE_HINTS = {
+    r"^choose .*[^,] (asking) ": 'put a comma before it, as in `choose a pawn, asking "Which one?"`',
     r"^(draw) ": "write `deal 1 from deck to your hand`, or `do draw` for a procedure of your own",
     r"^(put|place) .* (on|in) ": "write `move THING to PLACE`",
     r"^(discard|remove) ((the|an?|every|your)\b|\w+$)": "write `take THING out of play`, or `move THING to PILE`",

@@ -17,6 +17,7 @@ from ..diagrams.paint.spaces import SpaceNumber
 from ..diagrams.paint.styles import Stylesheet
 from ..diagrams.paint.visible_position import VisiblePiece
 from ..english import without_underscores
+from ..narration.spoken_labels import spoken
 from ..runtime.game import Game
 
 GLYPHS = {
@@ -91,7 +92,7 @@ class ComponentStyles:
         self.choices = [node for node in game.layout.nodes if isinstance(node, ir.Choose)]
         # Piles that lie in order in the middle of the table, of which one looks at the top card.
         self.stacks = [
-            without_underscores(at.pile.name) for at in game.layout.piles if at.owner is None and at.pile.ordered
+            spoken(game.labels).name(at.pile.name) for at in game.layout.piles if at.owner is None and at.pile.ordered
         ]
         self.players = [
             badge(game.labels.player(seat), self.stylesheet.seat_colour(seat + 1)) for seat in range(game.players)
@@ -111,7 +112,7 @@ class ComponentStyles:
         }
 
     def _piece_style(self, kind: str, form: int, identity: PieceIdentity) -> PieceStyle:
-        labels, looks = self.game.labels, self.stylesheet
+        labels, looks = spoken(self.game.labels), self.stylesheet
         seat = 0 if identity.owner is None else identity.owner + 1
         token = VisiblePiece(seat, kind, "" if identity.name is None else self.game.rules.words[identity.name])
         colour = looks.seats[seat - 1] if seat and looks.seats else ""

@@ -12,6 +12,7 @@ from rulesrun.dsl import ir
 from ..diagrams.position_from_view import blank_values
 from ..english import quantify, without_underscores
 from ..narration.scoreboard import Scoreboard, build_scoreboard
+from ..narration.spoken_labels import spoken
 from ..runtime.events import Chose, Rolled, TurnStarted, decode_events
 from ..runtime.game import Game
 from ..runtime.state import State
@@ -147,7 +148,7 @@ def _add_cards(styles: ComponentStyles, view: View, scene: TableScene) -> None:
             scene.cards.setdefault(card.space, []).append(stack_of(card, None))
     for pile, seat in ((at.pile, 0 if at.owner is None else at.owner + 1) for at in styles.game.layout.piles):
         scene.mats[seat].piles.append(
-            (without_underscores(pile.name), fan_out(piles[pile.cards, pile.name, seat], pile.ordered))
+            (spoken(styles.game.labels).name(pile.name), fan_out(piles[pile.cards, pile.name, seat], pile.ordered))
         )
     for kind in styles.game.layout.cards:
         if spare := piles[kind, None, 0]:

@@ -102,6 +102,16 @@ def test_a_question_that_would_tell_a_secret_is_refused(load):
         load(f'{DEALT}turn:\n    choose a player, asking "Aces:", the count of ace cards in your opponent\'s hand\n')
 
 
+def test_a_question_without_its_comma_is_told_so(load):
+    with pytest.raises(rulesrun.RulesError, match="put a comma before it"):
+        load('turn:\n    choose a player asking "Who?"\n')
+
+
+def test_a_score_that_only_the_scoreboard_reads_is_not_unused(load):
+    source = load("a player's score is its coins * 2\nturn:\n    you win\n").source
+    assert not [each for each in source.check() if "`score`" in each.message]
+
+
 def test_only_a_counter_can_be_unspoken(load):
     with pytest.raises(rulesrun.RulesError, match="`unspoken` does not belong here"):
         load("pile bin, unspoken\nturn:\n    you win\n")
