@@ -9,7 +9,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
+from ..diagnostics import Span
 from ..syntax.lines import SourceLine
 from ..wording import states_a_number
 from .declarations import Declaration, with_block
@@ -57,6 +59,17 @@ def _text(declaration: Declaration) -> list[str]:
     return [token.text for line in _lines_in(declaration.line) if not _is_explain(line) for token in line.tokens]
 
 
+def _places(statements: Iterable[SourceLine]) -> list[Span]:
+    return [line.at for each in statements for line in _lines_in(each) if not _is_explain(line)]
+
+
+def _spoken_for(block: list[SourceLine]) -> Iterator[tuple[Span, list[Span]]]:
+    """Each sentence of a block, with the lines below it up to the next."""
+    for index, line in enumerate(block):
+        if _is_explain(line):
+            yield line.at, _places(takewhile(lambda each: not _is_explain(each), block[index + 1 :]))
+
+
 class _Changes:
     """What a variant changes, as the names that a sentence or its lines must not depend on."""
 
@@ -67,6 +80,7 @@ class _Changes:
         self.amounts: set[str] = set()  # Components and numbers that changed: a sentence with a figure in it may not.
         self.gone: set[str] = set()  # What no sentence may mention.
         self.options: set[str] = set()
+        self.spoken_for = dict(each for old in base for line in _lines_in(old.line) for each in _spoken_for(line.block))
         now = {(*each.key, each.subject): each for each in merged}
         for old in base:
             own = _stems([old.key[1]]) if old.name else set()
@@ -126,7 +140,7 @@ class _Changes:
     def _is_outdated(self, sentences: list[SourceLine], statements: list[SourceLine]) -> bool:
         if sentences[0].at.file == self.file:
             return False
-        if any(line.at.file == self.file for each in statements for line in _lines_in(each)):
+        if self.spoken_for.get(sentences[-1].at) != _places(statements):
             return True
         used = self._reached(_names(statements))
         values = self._reached(_names(sentences))

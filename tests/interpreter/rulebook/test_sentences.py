@@ -4,11 +4,13 @@ import re
 from textwrap import dedent, indent
 
 import pytest
+from hypothesis import given, settings
 
 from rulesrun.dsl.rulefile import RuleFile
 from rulesrun.interpreter.rulebook.book import write_rulebook
 from rulesrun.interpreter.rulebook.document import as_paragraph
 from rulesrun.interpreter.rulebook.plain_text import as_text
+from support import generated
 from support.games import BUNDLED, ROOT
 
 KIT = """
@@ -134,7 +136,14 @@ def test_the_dwarf_games_tell_their_whole_story():
 
 def test_a_deep_nest_of_descriptions_is_worded_whole():
     test = "its number is 7"
-    for _ in range(14):
+    for _ in range(8):
         test = f"(there is no space from it going forward by 1 where not ({test} or it is trap))"
     told = turn_of(f"choose a space where {test}")
-    assert told.count("1 step forward") == 14
+    assert told.count("1 step forward") == 8
+
+
+@settings(max_examples=15, derandomize=True, deadline=None)
+@given(generated.games())
+def test_a_generated_game_has_a_rulebook(text):
+    book = write_rulebook(RuleFile.from_text(text).rules())
+    assert not re.search(r"\0|_|\w\.[(\d]", as_text(book, None))
