@@ -64,7 +64,8 @@ def _paint_empty(
         size = r * (0.62 if tag.text else 0.74)
         yield disc(x, y + low, size, PAPER)
         yield from _paint_symbols(styles, style, x, y + low, 0.6 * size, INK)
-        yield from _fit_text(tag.text, x, y - 0.7 * r, _small_font_size(spot), r, ink, tag.is_number)
+        high = r * (0.7 if len(style.fills) == 1 else 0.58)  # Several colours make a rim.
+        yield from _fit_text(tag.text, x, y - high, _small_font_size(spot), r, ink, tag.is_number)
     elif style.symbols:
         yield from _fit_text(
             tag.text, x, y - 0.6 * r, _small_font_size(spot) + 1.5 * tag.is_number, r, ink, tag.is_number
