@@ -50,7 +50,7 @@ def test_a_wrong_entry_asks_again():
     out = play("kuhn", typed=b"9\nraise\n\n\xff\x1b[2J\nBET\n")
     assert out.count("Type a number or a name") == 4
     assert "\x1b" not in out
-    assert 'Player 1 chooses "bet"' in out
+    assert "Player 1 bets 1" in out
 
 
 def test_a_long_list_is_asked_piece_first():
