@@ -86,16 +86,8 @@ def build_scene(styles: ComponentStyles, state: State, view: View) -> TableScene
     _add_counters(styles, view, scene)
     for seat, puzzle in puzzles_in(styles, view):
         mats[seat].puzzles.append(puzzle)
-    scene = _add_scores(scene, build_scoreboard(state))
+    scene = replace(scene, scoreboard=build_scoreboard(state))
     return replace(scene, highlights=styles.highlighter.captions(state, view), ending=ending_in(styles, view))
-
-
-def _add_scores(scene: TableScene, board: Scoreboard | None) -> TableScene:
-    """A score heads its seat's notes, in place of a counter of that name, which at the end may lack the last points."""
-    for mat, score in zip(scene.mats[1:], board.scores if board else (), strict=False):
-        if board and score is not None:
-            mat.notes = [(board.name, str(score)), *(note for note in mat.notes if note[0] != board.name)]
-    return replace(scene, scoreboard=board)
 
 
 def _pieces(styles: ComponentStyles, state: State, view: View) -> Iterator[tuple[int, PieceStack]]:

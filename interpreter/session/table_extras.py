@@ -9,7 +9,6 @@ from dataclasses import replace
 from rulesrun.dsl import ir
 
 from ..english import without_underscores
-from ..narration.scoreboard import build_scoreboard
 from ..runtime.events import CardShown, Event
 from ..runtime.state import State
 from ..runtime.view import View
@@ -46,7 +45,7 @@ def without_idle_counters(view: View) -> View:
 
 def note_totals(scene: TableScene, state: State) -> None:
     """Notes each score on its seat's mat, and on the common mat the totals that a turn runs up."""
-    game, board = state.game, build_scoreboard(state)
+    game, board = state.game, scene.scoreboard
     sums = (node.target for node in game.layout.nodes if isinstance(node, ir.Change) and node.how != "set")
     running = {target.id for target in sums if isinstance(target, ir.Local)}
     scene.mats[0].notes += (

@@ -138,6 +138,7 @@ export class Game {
   }
 
   rename() {
+    if (!this.news) return;
     const held = this.isShared ? [...this.seats] : [[this.news.seat, this.link]];
     const seats = held.map(([seat, link]) => ({ link, label: this.stage.box.seats[seat - 1], name: this.news.names[seat - 1] }));
     const send = ({ link }, name) => this.post(link, "name", { name }).then(({ refused }) => refused, () => "The table does not answer.");

@@ -9,6 +9,7 @@ import pytest
 from rulesrun.cli.output.saving import open_session
 from rulesrun.interpreter.narration.story import describe_ending
 from support.command import COMMAND
+from support.games import ROOT
 from support.tables import PATIENCE, SAFES
 
 pexpect = pytest.importorskip("pexpect")
@@ -144,3 +145,12 @@ def test_an_undo_of_the_other_persons_roll_asks_them(sit, tmp_path):
         child.sendline(reply)
         until(child, "Player 1: ")
         assert len(open_session(str(tmp_path / "game.json")).undos) == undos
+
+
+def test_a_bid_is_typed_a_part_at_a_time(sit, tmp_path):
+    child = sit(ROOT / "tests/language/games/liars_dice.rules", "--players", 3)
+    assert sorted(re.findall(r"\[(\d+)\] many \1", text_of(until(child)))) == list("123456789")
+    for typed in ("4", "5"):
+        child.sendline(typed)
+        until(child)
+    assert '"label": "4, 5"' in (tmp_path / "game.json").read_text()

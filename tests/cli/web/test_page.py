@@ -89,7 +89,7 @@ def test_a_space_may_be_picked_before_the_piece_that_goes_there(visit):
 
 
 def test_a_shown_tile_is_seen_and_goes_facedown_again(visit):
-    table = table_at("forest")
+    table = table_at("forest", seed=7)  # A trap lies there; a plain tile would not be announced.
     with serving(table) as server:
         page = visit(first_link(server))
         settled(page)
@@ -104,7 +104,7 @@ def test_a_shown_tile_is_seen_and_goes_facedown_again(visit):
         settled(page)
         page.select_option("#pace", "0")
         face = next(card.face for card in table.state.omniscient_view().cards if card.space == 16)
-        assert page.evaluate("shown")[0] == face
+        assert face in page.evaluate("shown")[0].casefold()
         page.wait_for_selector(".glimpse", state="detached")
         assert (page.locator(".tile.back").count(), page.locator(".tile.face").count()) == (32, 0)
         assert f"{face} tile" not in page.inner_text("#side")
