@@ -172,6 +172,8 @@ class ScriptWriter:
                 steps = [Step("end", _ENDED.get("turn" if statement.what == "turn" else place.script, "stop there"))]
             case ir.Change(target=ir.Count(counter=counter)) if counter in self._unread:
                 steps = []
+            case ir.Change() if any(isinstance(x, ir.Roll) and x.at[:2] == statement.at[:2] for x in before):
+                steps = []
             case ir.Say():
                 steps = []
             case ir.Finish():
@@ -236,7 +238,12 @@ class ScriptWriter:
     def _roll(self, roll: ir.Roll, block: ir.Script, scope: Scope) -> tuple[list[Step], Scope]:
         spinner = next(each for each in self.rules.spinners if each.name == roll.spinner)
         verb, done = ("roll", "rolled") if spinner.shape == "die" else ("spin", "spun")
-        rolls = [each for each in block if isinstance(each, ir.Roll)]
+        # `roll … again` is resolved as a roll and then, on the same line, a change of the earlier names.
+        changes = {line_of(each.at) for each in block if isinstance(each, ir.Change)}
+        apparatus = self.vocabulary.apparatus(spinner.name, spinner.shape)
+        if line_of(roll.at) in changes:
+            return [Step("chance", f"{verb} the {apparatus} again, and go by the new result")], scope
+        rolls = [each for each in block if isinstance(each, ir.Roll) and line_of(each.at) not in changes]
         position = next(index for index, each in enumerate(rolls, 1) if each is roll)
         which = f"{ordinal(position)} " if len(rolls) > 1 else ""
         for local, noun in zip(roll.locals, self._column_nouns(roll.locals, spinner.outcomes), strict=True):
@@ -248,7 +255,7 @@ class ScriptWriter:
             if is_one_throw and position > 1:
                 return [], scope
             again = f" {len(rolls)} times" if is_one_throw else " again" * (position > 1)
-        return [Step("chance", f"{verb} the {self.vocabulary.apparatus(spinner.name, spinner.shape)}{again}")], scope
+        return [Step("chance", f"{verb} the {apparatus}{again}")], scope
 
     def _dial(self, dial: ir.Dial, scope: Scope) -> tuple[list[Step], Scope]:
         index = scope.fixed(dial.wheel)

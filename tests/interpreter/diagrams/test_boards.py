@@ -202,7 +202,9 @@ def test_changed_marks_and_rules_are_highlighted():
     variant = 'variant "V" of "snow_white"\nremove rule mountain_top\nchange board:\n    mark glade.2 with apple\n'
     picture = draw(game_of(variant), changes=True)
     assert highlighted(picture) == {"glade.2", "steps.7"}
-    assert {"Marks: glade.2 gains apple", "Removed: rule mountain top"} <= set(Read(picture.svg).texts)
+    words = Read(picture.svg).words
+    assert "Space 2 of the glade is now marked apple." in words
+    assert "when a dwarf lands on the top space no longer applies." in words
 
 
 def test_a_variant_that_changes_nothing_says_so():

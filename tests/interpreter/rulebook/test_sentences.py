@@ -54,6 +54,11 @@ def turn_of(script, players=None, **options):
             "choose a card in your hand as c\nmove c under deck",
             "Choose a card in your hand. Put that card under the deck.",
         ),
+        (
+            "roll d6 as n\nif n is 1:\n    roll d6 again as n\nyou score n",
+            "Roll the die. If the number rolled is 1, roll the die again, and go by the new result. "
+            "You score the number rolled.",
+        ),
         ("you miss a turn", "You miss your next turn."),
         ("nobody wins", "Everybody loses."),
         ('say "Hello"\nadd 1 to rolls_made\nyou play next', "You get another turn after this one."),
