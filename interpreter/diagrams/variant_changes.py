@@ -44,6 +44,7 @@ def diff_variant(rules: ir.Rules, base: ir.Rules) -> VariantChanges:
         removed_links,
     )
     sentences = [as_paragraph([each]) for each in describe_changes(rules, base)]
+    sentences += ["On the board, a link that is gone is dashed."] * bool(removed_links)
     return VariantChanges(overlay, frozenset(name for _, name in differing), tuple(sentences))
 
 

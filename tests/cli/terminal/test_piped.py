@@ -64,7 +64,7 @@ def test_the_commands(tmp_path):
     out = play("connect_four", typed=f"undo\n1\nhint\nrules\nhelp\nstory\nsave {copy}\nundo\nquit\n1\n")
     assert "You have made no choice" in out
     assert re.search(r"Hint: \[\d\] row \d column \d", out)
-    assert "rule connect when" in out
+    assert "Drop one of your discs" in out
     assert "example" not in out
     assert "Red took back a move in turn 1." in out
     assert open_session(str(copy)).state.turns == 3

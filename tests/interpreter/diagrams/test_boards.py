@@ -58,13 +58,13 @@ def test_colours_symbols_and_the_rules_that_marks_set_off():
     read = Read(picture.svg)
     assert [read.fills(index) for index in (1, 2, 9)] == [["#dc4a3d"], ["#f7d23e"], ["#3f7fd0"]]
     assert read.written_on(space_named(picture, "lane.5")) == ["🍎", "5"]
-    for mark, rule in {"mirror": "magic mirror", "apple": "poison apple", "top": "mountain top"}.items():
-        assert f"{mark} Rule {rule}:" in read.words
+    for said in ("mirror Turn the mirror wheel", "apple Choose another player", "mine Turn the mine wheel"):
+        assert said in read.words
 
 
 def test_the_legend_follows_the_authors_words_to_spaces_and_jumps():
     words = Read(draw(rulesrun.load("snakes")).svg).words
-    assert all(each in words for each in ("ladder Rule climb", "chute Rule slide", "space 100 Rule finish: you win"))
+    assert all(each in words for each in ("ladder That is the foot", "chute That is the mouth", "space 100 You win."))
 
 
 def test_hints_reach_the_picture():
@@ -194,7 +194,7 @@ def test_changed_links_are_highlighted():
     picture = draw(rulesrun.load("snakes_48"), changes=True)
     read = Read(picture.svg)
     assert [pair for pair, link in read.links().items() if link[0].get("stroke") == HIGHLIGHT] == [(48, 26)]
-    assert "Links removed (dashed): chute track.47 → track.26" in read.texts
+    assert "The chute route no longer leads from space 47 to space 26." in read.texts
     assert highlighted(picture) == {"track.47", "track.48"}
 
 
