@@ -23,7 +23,7 @@ class RuleFileName(click.ParamType[str]):
         if not (ctx and ctx.resilient_parsing) and not os.path.isfile(value) and (found := bundled.find(value)):
             if value == found.name:
                 click.echo(f"There is no {value} in this folder, so this is the bundled game.", err=True)
-            elif value == found.stem and os.path.isfile(found.name) and not found.samefile(found.name):
+            elif value in bundled.RESERVED_NAMES and os.path.isfile(found.name) and not found.samefile(found.name):
                 click.echo(f"`{value}` is the bundled game; for the file in this folder, write {found.name}.", err=True)
         return value
 

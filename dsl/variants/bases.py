@@ -60,9 +60,9 @@ def _find(name: str, folder: Path, at: Span) -> Path:
     if exact and not exact.is_dir():
         return exact
     longer = files.find_path(folder / f"{name}.rules")
-    # A file called forest.rules may well be a variant of the bundled "forest", which it and commands must still reach.
-    if longer and not at.line and name in bundled.games():
+    if longer and not at.line and name in bundled.RESERVED_NAMES:
         longer = None
+    # A file called forest.rules may be a variant of the bundled "forest".
     if longer and at.line and os.path.realpath(longer) == os.path.realpath(at.file):
         longer = bundled.find(name) or longer
     if found := longer or bundled.find(name) or exact:

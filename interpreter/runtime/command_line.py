@@ -14,7 +14,7 @@ from .game import Game
 def file_for_command(game: Game) -> str:
     """What to call a game's file in a command: a bundled one goes by its name, wherever it is installed."""
     path = Path(game.source.file)
-    return path.stem if path.is_relative_to(bundled.FOLDER) else game.source.file
+    return path.stem if path.is_relative_to(bundled.FOLDER) and not bundled.is_shadowed(path.stem) else game.source.file
 
 
 def format_option_value(value: bool | int | str) -> str:

@@ -8,9 +8,12 @@ import sys
 import pytest
 from click.testing import CliRunner
 
+from rulesrun import load
 from rulesrun.cli.main import rulesrun
 from rulesrun.dsl import bundled, ir
 from rulesrun.dsl.rulefile import RuleFile
+from rulesrun.interpreter.runtime.command_line import file_for_command
+from support.games import ROOT
 from support.pond import POND, pond
 from support.trees import ir_without_spans
 
@@ -142,6 +145,16 @@ def test_format_rewrites_only_what_it_can_read(folder):
 def test_format_as_a_filter():
     result = run("format", "-", input="Players  2")
     assert (result.exit_code, result.stdout) == (0, "players 2\n")
+
+
+def test_a_users_file_wins_over_a_game_that_was_bundled_later(monkeypatch):
+    released = {path.stem for path in (ROOT / "tests/release/rules/v1/games").rglob("*.rules")}
+    assert released == bundled.RESERVED_NAMES
+    monkeypatch.setattr(bundled, "RESERVED_NAMES", bundled.RESERVED_NAMES - {"pig"})
+    write("pig.rules", 'variant "Mine" of "pig"\nset goal to 7\n')
+    mine = run("show", "pig")
+    assert ("goal = 7" in mine.stdout, mine.stderr) == (True, "")
+    assert file_for_command(load("pig").base) == str(bundled.find("pig"))
 
 
 def test_a_file_called_after_a_bundled_game_is_not_mixed_up_with_it():
