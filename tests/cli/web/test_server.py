@@ -160,7 +160,11 @@ def test_all_of_a_seats_traffic_in_snow_white_holds_no_secret():
     frames = [frame for news in bodies for frame in news["frames"]]
     hands = [frame["scene"]["mats"][2]["piles"][0][1] for frame in frames if frame["seen"] < frames[-1]["seen"]]
     assert sum(map(len, hands)) > 100
-    assert {(card["face"], card["key"]) for hand in hands for card in hand} == {(None, "card:token/hand/2/")}
+    known = {card.face for state in table.states[:-1] for card in state.view(1).cards if card.owner == 2}
+    shown = [[card["key"].rpartition("/")[2] for card in hand if card["face"]] for hand in hands]
+    assert max(map(len, shown)) <= 1  # The token that was just shown to the mirror.
+    assert {face for faces in shown for face in faces} <= known
+    assert {card["key"] for hand in hands for card in hand if not card["face"]} == {"card:token/hand/2/"}
     setup = next(text for number, _, text in bodies[-1]["story"] if number == 0)
     dealt = next(state for state in table.states if state.turns).omniscient_view().cards
     assert {card.face for card in dealt if card.owner == 2 and card.face in setup} <= {"Animal"}
