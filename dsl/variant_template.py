@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from .rulefile import RuleFile
 from .syntax.formatter import format_lines, in_quotes
+from .variants.anchors import list_anchors
 from .variants.declarations import Declaration
 
 _COMPONENTS = ("players", "limit", "kind", "pieces", "cards", "pile", "counter", "die", "spinner", "wheel")
@@ -18,7 +19,7 @@ def format_variant_template(base: RuleFile, base_name: str, title: str) -> str:
         "The board: change a path, a picture or a route.": _board(base),
         "The game's own words: say what they should mean.": _replacements(base, ("adjective", "noun", "attribute")),
         "Leave a rule out.": (f"remove rule {each.name.text}" for each in _declarations_of(base, "rule") if each.name),
-        "Add lines to the end of a script.": _extensions(base),
+        "Add lines to a script: at its end, `at the start`, or `before`, `after` or `instead of` a line.": _extensions(base),
         "Add a rule. It runs last, unless the turn has ended; `before OTHER` after its name runs it sooner.": iter(
             ["rule my_rule when a turn ends:", '    say "Next, please."']
         ),
@@ -87,3 +88,7 @@ def _extensions(base: RuleFile) -> Iterator[str]:
     for declaration in _declarations_of(base, "setup", "turn"):
         yield f"extend {declaration.kind}:"
         yield "    do nothing"
+        if declaration.kind == "turn":
+            for anchor in list_anchors(declaration.line, base.sources)[:3]:
+                yield f"extend turn after {anchor}:"
+                yield "    do nothing"
