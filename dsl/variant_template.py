@@ -19,7 +19,7 @@ def format_variant_template(base: RuleFile, base_name: str, title: str) -> str:
         "The board: change a path, a picture or a route.": _board(base),
         "The game's own words: say what they should mean.": _replacements(base, ("adjective", "noun", "attribute")),
         "Leave a rule out.": (f"remove rule {each.name.text}" for each in _declarations_of(base, "rule") if each.name),
-        "Add lines to a script: at its end, `at the start`, or `before`, `after` or `instead of` a line.": _extensions(base),
+        "Add lines to a script: at its end, or `before`, `after` or `instead of` a line.": _extensions(base),
         "Add a rule. It runs last, unless the turn has ended; `before OTHER` after its name runs it sooner.": iter(
             ["rule my_rule when a turn ends:", '    say "Next, please."']
         ),

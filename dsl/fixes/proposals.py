@@ -45,6 +45,7 @@ _CORRECTIONS = [
     (r"^(counter \w+(?: per \w+)?)$", r"\1 = 0", "start it at 0"),
     (r"\b(a|the|to|by|of|on|in|is|from|your) \1\b", r"\1", "write it once"),
     (r"^(roll|spin) (\w+) (?!as |again\b)(\w+(?:, \w+)*)$", r"\1 \2 as \3", "add `as`"),
+    (r"^replace (?=(?:path|spaces|grid|hex)\b)", "", "leave out `replace`, since restating it replaces it"),
     (r"^for every ", "for each ", "write `for each`"),
     (r"^rule when ", "rule my_rule when ", "give the rule a name"),
     (r"^when ", "rule my_rule when ", "make it a rule with a name"),

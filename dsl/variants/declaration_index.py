@@ -46,7 +46,7 @@ class DeclarationIndex:
         elif kind not in kinds:
             close = closest_match(kind, kinds)
             hint = f"did you mean `{close}`?" if close else f"it takes {format_list(backquote_all(kinds), most=24)}"
-            hint = "under `change board:`, write `unmark` or `unlink`" if kind in ("mark", "link") else hint
+            hint = "under `change board:`, write `unmark` or `unlink`" if kind in ("mark", "link", "route") else hint
             self.report_error(
                 first.at, f"`{verb}` cannot take `{first.text}`", hint, *_spelling_fixes(first.at, kind, kinds)
             )
