@@ -71,10 +71,14 @@ def update_belief(view: View, earlier: Belief | None = None) -> Belief:
             0,
         )
         belief = Belief(seat, view.observations[: ends[0]], (), particles)
+    # The words of a `telling …:` do not count towards the seed, so that adding some changes no bot's play.
+    deeds = {n for n, site in enumerate(game.program.events) if site.kind == "say" and site.name == "deed"}
+    told = sum(each.event in deeds for each in belief.sights) if deeds else 0
     for end in ends[1:]:
         action, sights = view.taken[len(belief.taken)], view.observations[len(belief.sights) : end]
         history = () if includes_chance(game, sights) else (*belief.chanceless_history, (belief.fingerprint, action))
-        particles = _advance_to_decision(game, belief.particles, action, sights, end)
+        told += sum(each.event in deeds for each in sights)
+        particles = _advance_to_decision(game, belief.particles, action, sights, end - told)
         belief = Belief(seat, view.observations[:end], (*belief.taken, action), particles, history)
     return belief
 
