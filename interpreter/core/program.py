@@ -18,8 +18,9 @@ EventKind = Literal[
     "flip", "count", "next", "owe", "out", "reverse", "score", "say", "rule", "skip", "line", "why",
 ]  # fmt: skip
 
-# The `name` of a "say" site. A plain `say` has none. No seat observes the asides.
-SayRole = Literal["", "deed", "question", "ending", "final score"]
+# The `name` of a "say" site. A plain `say` has none, and one under `quietly:` is a remark.
+# No seat observes the asides.
+SayRole = Literal["", "remark", "deed", "question", "ending", "final score"]
 ASIDES = ("question", "ending", "final score")
 
 

@@ -29,6 +29,7 @@ def emit_wording(scope: Scope, at: Span, parts: ir.Wording, role: SayRole) -> No
             said = value(scope, part)
             details.append(event_detail(scope.layout, part.type, scope.code.snapshot(said) if said.faults else said))
             texts.append("")
+    role = role or ("" if scope.told == "fully" else "remark")
     if role != "deed":
         scope = replace(scope, told="quietly" if role in ASIDES else "fully")
     scope.emit("say", at, *details, name=role, texts=tuple(texts), seen_by=ZERO if role in ASIDES else scope.audience())

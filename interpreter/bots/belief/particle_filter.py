@@ -71,8 +71,8 @@ def update_belief(view: View, earlier: Belief | None = None) -> Belief:
             0,
         )
         belief = Belief(seat, view.observations[: ends[0]], (), particles)
-    # The words of a `telling …:` do not count towards the seed, so that adding some changes no bot's play.
-    deeds = {n for n, site in enumerate(game.program.events) if site.kind == "say" and site.name == "deed"}
+    # Deeds and remarks do not count towards the seed, so that adding some changes no bot's play.
+    deeds = {n for n, site in enumerate(game.program.events) if site.kind == "say" and site.name in ("deed", "remark")}
     told = sum(each.event in deeds for each in belief.sights) if deeds else 0
     for end in ends[1:]:
         action, sights = view.taken[len(belief.taken)], view.observations[len(belief.sights) : end]
