@@ -42,7 +42,7 @@ def test_a_second_roll_shows_its_own_dice_only(name, dice, visit):
             const count = () => (most = Math.max(most, document.querySelectorAll(".dial:not([hidden]) svg").length));
             new MutationObserver(count).observe(document.getElementById("dials"), { childList: true, subtree: true });
         }""")
-        page.tap("text=roll again")
+        page.tap(".choice >> text=roll again")
         settled(page)
         assert (table.state.turns, page.evaluate("most")) == (1, dice)
         steps = zip(table.states[before:], table.states[before + 1 :], strict=False)
@@ -70,7 +70,8 @@ def test_love_letter_for_four_is_in_view_and_legible_on_a_phone_up_to_the_showdo
         page = visit(first_link(server), PHONE)
         while True:
             state = settled(page)
-            assert page.eval_on_selector_all("#mats .card:visible, #mats h3, #choices button", ALL_IN_VIEW)
+            prompt = "#caption" if state == "over" else "#choices button"
+            assert page.eval_on_selector_all(f"#mats .card:visible, #mats h3, {prompt}", ALL_IN_VIEW)
             fonts = "all => all.map((each) => parseFloat(getComputedStyle(each).fontSize))"
             assert min(page.eval_on_selector_all("#mats .card span, #mats h3", fonts)) >= 11
             if state == "over":
