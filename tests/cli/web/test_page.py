@@ -127,7 +127,7 @@ def test_the_story_is_there_while_a_reloaded_page_catches_up(visit):
         page.wait_for_selector("#mats *")
         page.select_option("#pace", "0")
         assert page.evaluate("document.body.dataset.state") == "acting"
-        assert "Red puts a disc" in page.inner_text("#story")
+        assert "Red drops a disc" in page.inner_text("#story")
 
 
 def test_reloading_hints_and_undo(visit):
