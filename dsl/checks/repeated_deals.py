@@ -136,6 +136,6 @@ def _is_from_anywhere(cards: ir.Things) -> bool:
     """Whether a description of cards asks only about their faces."""
     about_faces = ir.Where | ir.Every | ir.Local | ir.Constant | ir.Operation | ir.Marked | ir.Type
     return all(
-        isinstance(each, about_faces) or (isinstance(each, ir.Attribute) and each.name in ("number", "face"))
+        isinstance(each, about_faces) or (isinstance(each, ir.Attribute) and each.name in ("number", "face", "cell"))
         for each in cards.walk()
     )

@@ -77,7 +77,7 @@ class SecretReads:
                 if key not in self._defined:
                     self._defined[key] = self.of(meaning.value or meaning.things, inside, kept)
                 yield _carried_by(self._defined[key], meaning.name, node.at)
-            case ir.Marked(thing=card) | ir.Attribute(name="face" | "number" | "owner", of=card):
+            case ir.Marked(thing=card) | ir.Attribute(name="face" | "number" | "owner" | "cell", of=card):
                 by_pile = isinstance(node, ir.Attribute) and node.name == "owner"
                 if card.type.sort == "card" and (not by_pile or card.type.of in visibility.player_coloured):
                     seats = visibility.of_value(card, knowledge)

@@ -1,5 +1,6 @@
 """Finds names that are declared and never used."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import assert_never, cast
@@ -83,7 +84,10 @@ def _names_used_outside_scripts(rulebook: Rulebook) -> set[str]:
                 if node.kind in ("ways", "cells", "size", "spots", "hint_values")
                 and (each.kind, node.kind) != ("drawing", "spots")
             ]
-    return {fold_case(node.text) for part in parts for node in part.walk() if node.kind == "NAME"}
+    names = {fold_case(node.text) for part in parts for node in part.walk() if node.kind == "NAME"}
+    tables = (node for each in rulebook.declarations for node in each.walk() if node.kind == "table")
+    rows = (row.text for table in tables for row in table.children("rows"))
+    return names | {word for row in rows for word in re.findall(r"\w+", fold_case(row))}
 
 
 def _names_declared_by(node: Syntax) -> list[Syntax]:

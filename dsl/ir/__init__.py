@@ -52,6 +52,7 @@ from .statements import (
     Told,
     Wording,
 )
+from .tables import Column, Entry
 from .values import (
     Among,
     AnyOf,
@@ -108,6 +109,7 @@ __all__ = [
     "Cards",
     "Change",
     "Choose",
+    "Column",
     "Constant",
     "Count",
     "Counter",
@@ -120,6 +122,7 @@ __all__ = [
     "Distance",
     "Do",
     "Drawing",
+    "Entry",
     "Every",
     "Example",
     "Explanation",

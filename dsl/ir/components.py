@@ -35,6 +35,7 @@ class Space(Node):
     number: int | None = None
     row: int = 0
     column: int = 0
+    word: int | None = None  # The name that a table gives it, which is also its first mark.
 
 
 class Area(Node):
@@ -94,6 +95,7 @@ class Face(Node):
     marks: tuple[int, ...]
     number: int | None = None
     copies: int = 1
+    named: bool = False  # A row of a table: `word` is its name, and its other marks come from its cells.
 
 
 class Cards(Node):

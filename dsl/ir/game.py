@@ -9,6 +9,7 @@ from .base import Model, Node
 from .components import Board, Cards, Counter, Kind, Option, Pieces, Pile, Route, Spinner, Wheel
 from .drawing import Drawing
 from .statements import Let, Script
+from .tables import Column
 from .values import Local, Things, Value
 
 
@@ -123,6 +124,7 @@ class Rules(Node):
     counters: tuple[Counter, ...] = ()
     spinners: tuple[Spinner, ...] = ()
     wheels: tuple[Wheel, ...] = ()
+    columns: tuple[Column, ...] = ()
     definitions: tuple[Definition, ...] = ()
     procedures: tuple[Procedure, ...] = ()
     setup: Script = ()

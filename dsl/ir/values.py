@@ -66,11 +66,14 @@ class Attribute(Typed):
     face: a card's word. name: a named piece's word, or a player's colour. picture: what a wheel shows, first column.
     owner: of a piece or pile; of a space, by its colour; of a card, by the pile that holds it, else by its colour.
     space: where a piece or card is. piece, player: the named piece (of this node's type) or seat that a word names.
+    cell: its entry in the game's `column` of that index; from a list of numbers, the one at `position`, from 1.
     """
 
     node: Literal["attribute"] = "attribute"
-    name: Literal["number", "row", "column", "face", "name", "picture", "owner", "space", "piece", "player"]
+    name: Literal["number", "row", "column", "face", "name", "picture", "owner", "space", "piece", "player", "cell"]
     of: Value
+    column: int | None = None
+    position: Value | None = None
 
 
 class PileOf(Typed):

@@ -30,6 +30,7 @@ from .declarations.routes import declare_seat_routes
 from .declarations.rules import resolve_rule
 from .declarations.settings import declare_option, declare_players, set_options
 from .declarations.strategies import resolve_strategy
+from .declarations.tables import check_column_names
 from .errors import ErrorKind, make_error
 from .explanations import place_explanations
 from .expressions.constants import resolve_amount
@@ -62,6 +63,7 @@ def resolve(rulebook: Rulebook, players: int | None, options: Mapping[str, bool 
     context.symbols.nouns = _defer(by_kind["noun"], resolve_definition, context)
     _declare_components(by_kind, rulebook, context)
     _resolve_definitions(by_kind, context)
+    check_column_names(context)
     rules = _resolve_scripts(by_kind, rulebook, context)
     if context.diagnostics.errors:
         in_order = sorted(dict.fromkeys(context.diagnostics.errors), key=lambda each: each.at)
@@ -207,6 +209,7 @@ def _assemble(by_kind: Declarations, rulebook: Rulebook, symbols: SymbolTable, t
         counters=tuple(symbols.counters.values()),
         spinners=tuple(symbols.spinners.values()),
         wheels=tuple(symbols.wheels.values()),
+        columns=tuple(symbols.columns.values()),
         definitions=tuple(symbols.definitions),
         turn=turn,
         turn_at=by_kind["turn"][0].at if by_kind["turn"] else whole_file_span(rulebook.file),

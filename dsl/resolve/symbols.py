@@ -6,6 +6,7 @@ from typing import Generic, Literal, TypeVar
 
 from .. import ir
 from ..diagnostics import Span
+from ..syntax.table_rows import Cell
 from ..syntax.tree import Syntax
 from .errors import ErrorKind, make_error
 from .names import fold_case, name_key
@@ -52,6 +53,8 @@ class SymbolTable:
         self.areas: dict[str, ir.Area] = {}
         self.routes: dict[str, ir.Route] = {}
         self.axes: list[ir.Way] = []
+        self.columns: dict[tuple[ir.Type, str], ir.Column] = {}
+        self.prose_cells: dict[tuple[ir.Type, str], Cell] = {}  # Why a column holds text, for messages.
 
         # The author's own words. Each resolves to an index into `definitions`.
         self.nouns: dict[str, Deferred[int]] = {}

@@ -24,6 +24,7 @@ class Syntax:
     at: Span
     parts: tuple[Syntax | None, ...] = ()
     text: str = ""
+    origin: str = ""  # For a ROW that was read from a sheet: which sheet and row.
 
     def child(self, name: str) -> Syntax:
         """The child that every node of this kind has."""

@@ -9,16 +9,19 @@ from rulesrun.dsl import ir
 from ..core.algebra import ZERO, checked, clamp, cond, equal, load, lookup, num
 from ..core.expressions import Expr, Fault
 from . import properties
+from .columns import lower_cell
 from .scope import Scope
 
 
-def lower_attribute(scope: Scope, node: ir.Attribute, thing: Expr) -> Expr:
+def lower_attribute(scope: Scope, node: ir.Attribute, thing: Expr, position: Expr | None = None) -> Expr:
     rules, layout, type = scope.game.rules, scope.layout, node.of.type
     match node.name:
         case "number" | "row" | "column":
             return properties.number_of(scope, type, thing, node.name)
         case "face" | "name":
             return properties.name_of(scope, type, thing)
+        case "cell":
+            return lower_cell(scope, node, thing, position)
         case "owner":
             return properties.owner_of(scope, type, thing)
         case "space":

@@ -79,7 +79,8 @@ def _value(scope: Scope, node: ir.Value) -> Expr:
         case ir.Count():
             return _counter_value(scope, node)
         case ir.Attribute():
-            return lower_attribute(scope, node, value(scope, node.of))
+            position = value(scope, node.position) if node.position else None
+            return lower_attribute(scope, node, value(scope, node.of), position)
         case ir.PileOf():
             owner = scope.require_player(value(scope, node.owner), node.at) if node.owner else ZERO
             return add(first_pile(layout, node.pile), owner)

@@ -136,12 +136,15 @@ def has_mark(scope: Scope, type: ir.Type, thing: Expr, word: Expr) -> Expr:
 
 
 def name_of(scope: Scope, type: ir.Type, thing: Expr) -> Expr:
-    """The word for a card's face, a piece's name or a player's colour; one past the last word if there is none."""
+    """The word for a card's face, a piece's or space's name or a player's colour; one past the last if none."""
     rules, layout = scope.game.rules, scope.layout
     nameless = len(rules.words)
     if type.sort == "card":
         storage = layout.cards[type.of]
         return lookup([face.word for face in storage.kind.faces], face_of(scope, storage, thing), default=nameless)
+    if type.sort == "space":
+        words = [nameless if space.word is None else space.word for space in rules.board.spaces]
+        return lookup(words, thing, default=nameless)
     if type.sort == "piece":
         pieces = layout.pieces[type.of]
         names = [nameless if each.name is None else each.name for each in pieces.identities]

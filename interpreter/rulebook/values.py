@@ -172,12 +172,23 @@ def _attribute(value: ir.Attribute, scope: Scope) -> str:
         case "owner" if inner.type.sort == "card" and any(each.per_player for each in scope.rules.piles):
             is_coloured = any(set(f.marks) & set(scope.rules.colours) for c in scope.rules.cards for f in c.faces)
             return owned(of, "owner") if is_coloured else f"the player who holds {of}"
+        case "cell":
+            return _cell(value, of, scope)
         case "picture":
             return f"the picture that {of} shows"
         case "number" | "row" | "column" | "face" | "owner":
             return owned(of, value.name)
         case _:
             assert_never(value.name)
+
+
+def _cell(value: ir.Attribute, of: str, scope: Scope) -> str:
+    heading = scope.rules.columns[value.column or 0].name.replace("_", " ")
+    if value.position is None:
+        return owned(of, heading)
+    if (position := scope.fixed(value.position)) is not None:
+        return f"entry no. {position} of {owned(of, heading)}"
+    return f"entry no. ({scope.value(value.position)}) of {owned(of, heading)}"
 
 
 def _space_at(value: ir.SpaceAt, scope: Scope) -> str:
@@ -197,7 +208,7 @@ def _space_at(value: ir.SpaceAt, scope: Scope) -> str:
 
 def is_unchanging(value: ir.Value, changing: list[ir.Local]) -> bool:
     """Whether a value means the same wherever in its script it is said. `changing` are the locals that get set."""
-    fixed_facts = ("number", "row", "column", "name", "piece", "player")
+    fixed_facts = ("number", "row", "column", "name", "piece", "player", "cell")
     return not any(mentions([value], each) for each in changing) and all(
         isinstance(node, ir.Constant | ir.Local | ir.Operation | ir.Type)
         or (isinstance(node, ir.Attribute) and node.name in fixed_facts)

@@ -17,6 +17,7 @@ from ..syntax_queries import children_of
 from .item_lists import resolve_range
 from .routes import declare_routes
 from .space_lookup import SpaceLookup
+from .tables import declare_space_table
 
 Legend = dict[str, tuple[int, ...]]
 AREA_KINDS = ("path", "spaces", "grid", "hex")
@@ -105,6 +106,9 @@ def _expand_cells(cells: list[Syntax], context: Context) -> list[tuple[Span, tup
 
 
 def _declare_listed_spaces(line: Syntax, _: Legend, context: Context) -> None:
+    if line.child("cells").kind == "table":
+        declare_space_table(line, context)
+        return
     symbols = context.symbols
     name, cells = line.child("name"), line.child("cells").children("cells")
     expanded = _expand_cells(cells, context)

@@ -9,17 +9,25 @@ from ..names import name_key, singular
 from ..scope import Context, Scope
 from ..syntax_queries import first_of_kind
 from .item_lists import declare_words, expand_items
+from .tables import declare_card_table, declare_piece_table, declare_word_table
 
 
 def declare_kind(node: Syntax, context: Context) -> None:
-    name, words = node.child("name"), declare_words(node.child("names"), context)
+    name, names = node.child("name"), node.child("names")
+    words = (
+        tuple(declare_word_table(names, ir.WORD, context)) if names.kind == "table" else declare_words(names, context)
+    )
     context.symbols.kinds[name_key(name)] = ir.Kind(at=node.at, name=name.text, words=words)
 
 
 def declare_pieces(node: Syntax, context: Context) -> None:
     name = node.child("name")
     copies, per_player = resolve_amount(node.optional("copies"), context), _is_per_player(node.optional("per"), context)
-    names = declare_words(node.optional("names"), context)
+    if (listed := node.optional("names")) and listed.kind == "table":
+        names, each = declare_piece_table(listed, name, context)
+        copies *= each
+    else:
+        names = declare_words(listed, context)
     if max(copies, 1) * (len(names) or 1) * (context.symbols.players if per_player else 1) > limits.PIECES:
         raise make_error(node.at, ErrorKind.TOO_MANY, limit=limits.PIECES, what="pieces of this kind")
     context.symbols.pieces[name_key(name)] = ir.Pieces(
@@ -36,6 +44,9 @@ def _is_per_player(per: Syntax | None, context: Context) -> bool:
 
 
 def declare_cards(node: Syntax, context: Context) -> None:
+    if node.child("items").kind == "table":
+        declare_card_table(node, context)
+        return
     symbols = context.symbols
     faces: dict[tuple[frozenset[int], int | None], ir.Face] = {}
     items = expand_items(node.child("items"), context)

@@ -15,6 +15,7 @@ from ..literals import parse_integer
 from ..names import fold_case, name_key
 from ..scope import Scope
 from .coercions import as_value, words_for_type
+from .columns import column_adjective
 from .nouns import use_definition
 
 _Quality = Literal["occupied", "spare", "known", "faceup", "top", "bottom", "empty", "out", "winning"]
@@ -144,7 +145,7 @@ def _declared_adjective(name: Syntax, type: ir.Type, scope: Scope) -> Predicate 
         return test
     if type == ir.SPACE and (area := symbols.areas.get(text)):
         return lambda space: build.among(space, build.constants(spaces_of(area), ir.SPACE, at), at)
-    return None
+    return column_adjective(name, type, symbols)
 
 
 def _built_in_adjective(name: Syntax, type: ir.Type, scope: Scope) -> Predicate | None:

@@ -13,6 +13,7 @@ from ..names import fold_case, name_key, singular
 from ..scope import Scope
 from ..symbols import SymbolTable
 from .coercions import words_for_type
+from .columns import column_names, lookup_column
 from .nouns import is_noun, noun_key, use_definition
 
 _BUILT_IN_ATTRIBUTES = {
@@ -30,6 +31,8 @@ def is_attribute(name: Syntax, symbols: SymbolTable) -> bool:
     text = name_key(name)
     if singular(text, {each for _, each in symbols.attributes}) or text in symbols.counters or text in symbols.kinds:
         return True
+    if any(text == each for _, each in symbols.columns):
+        return True
     if is_noun(name, symbols):
         return noun_key(name, symbols) in ("number", "opponent") and text not in symbols.declared
     return text == "color" or any(text in names for names in _BUILT_IN_ATTRIBUTES.values())
@@ -40,6 +43,7 @@ def _attribute_names(type: ir.Type, symbols: SymbolTable) -> list[str]:
     holders = (type, ir.SPACE) if type.sort in ("piece", "card") else (type,)
     names = [name for name, counter in symbols.counters.items() if counter.per in holders]
     names += [name for of, name in symbols.attributes if of in holders]
+    names += [name for of in holders for name in column_names(of, symbols) if name != "name" or of == type]
     names += [name for name, pile in symbols.piles.items() if pile.per_player and type == ir.PLAYER]
     if type.sort in ("space", "card") and symbols.kinds:
         marks = words_for_type(type, symbols)
@@ -77,11 +81,16 @@ def lookup_attribute(holder: ir.Value, name: Syntax, scope: Scope) -> ir.Value |
         return ir.Count(at=at, type=counter.type, counter=counter.name, holder=holder)
     if type == ir.PLAYER and (pile := symbols.piles.get(text)) and pile.per_player:
         return ir.PileOf(at=at, type=ir.Type(sort="pile", of=pile.cards), pile=pile.name, owner=holder)
+    if cell := lookup_column(holder, name, symbols):
+        return cell
     kind = symbols.kinds.get(text)
+    if type.sort == "card" and (type, text) not in symbols.columns and (ir.SPACE, text) in symbols.columns:
+        kind = kind if kind and words_for_type(type, symbols).intersection(kind.words) else None
     if type.sort in ("space", "card") and (kind or text == "colour"):
         words = Description(at, build.constants(kind.words if kind else symbols.colours, ir.WORD, at), text)
         return build.single(words.such_that(lambda word: build.marked(holder, word, at)).to_things(symbols), at)
     of_space = (counter and counter.per == ir.SPACE) or (ir.SPACE, text) in symbols.attributes
+    of_space = of_space or (ir.SPACE, text) in symbols.columns
     if type.sort in ("piece", "card") and (
         of_space or text in ("row", "column") or (type.sort, text) == ("piece", "number")
     ):

@@ -21,6 +21,7 @@ from .adjectives import (
     word_predicate,
 )
 from .coercions import as_players, as_value, dereference_word, type_error, words_for_type
+from .columns import word_test
 from .noun_phrases import resolve_noun_phrase
 from .nouns import is_noun
 from .relations import owner_predicate, resolve_relation
@@ -102,7 +103,7 @@ def resolve_predicate(thing: ir.Value, predicate: Syntax, at: Span, scope: Scope
     other = scope.context.resolve_expression(predicate, scope, thing.type)
     for whole, own in ((thing, other), (other, thing)):
         match whole, own:
-            case ir.Local(id=one, name=noun), ir.Attribute(of=ir.Local(id=same), name=name) if one == same:
+            case ir.Local(id=one, name=noun), ir.Attribute(of=ir.Local(id=same), name=name, column=None) if one == same:
                 raise make_error(at, ErrorKind.ITSELF, noun=noun, name=name)
     if not isinstance(other, Description):
         return _resolve_equality(thing, other, at, scope)
@@ -124,6 +125,8 @@ def _test_adjectives(thing: ir.Value, words: list[Syntax], at: Span, scope: Scop
     symbols, last = scope.symbols, words[-1]
     is_value = name_key(last) in scope.names or name_key(last) in symbols.declared or name_key(last) == "nobody"
     if thing.type == ir.WORD:
+        if len(words) == 1 and not is_value and (by_table := word_test(thing, last, symbols)):
+            return by_table
         if len(words) == 1 and (is_value or name_key(last) in symbols.word_ids):
             return None
         # A word is tested as the piece or the player that it names: `shown is backed`.

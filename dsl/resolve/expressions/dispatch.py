@@ -16,7 +16,9 @@ from ..names import name_key
 from ..noun_phrase import NounPhrase
 from ..scope import Scope
 from ..syntax_queries import lone_name, unwrap_chain
+from .cases import resolve_cases
 from .coercions import as_value
+from .columns import resolve_entry
 from .conditions import resolve_is, resolve_there_is
 from .noun_phrases import resolve_noun_phrase
 from .subexpressions import resolve_it, resolve_value
@@ -51,6 +53,10 @@ def resolve_expression(
                 return resolve_expression(node.child("value"), scope, wanted, nouns_first)
             case "conditional":
                 return _resolve_conditional(node, scope, wanted)
+            case "cases":
+                return resolve_cases(node, scope, wanted)
+            case "entry" | "its_entry":
+                return resolve_entry(node, scope)
             case "negative":
                 return _resolve_negative(node, scope)
             case "and" | "or":

@@ -16,6 +16,7 @@ from ..symbols import SymbolTable
 from .adjectives import is_ownable
 from .attributes import has_attribute, lookup_attribute, no_attribute_error
 from .coercions import as_value, dereference_word
+from .columns import lookup_column
 from .modifiers import apply_modifiers
 from .nouns import describe_opponents, is_noun, noun_key, resolve_noun
 from .relations import owner_predicate
@@ -44,6 +45,8 @@ def _resolve_member(holder: ir.Value | Description, phrase: NounPhrase, scope: S
     *before, name = phrase.words
     if holder.type == ir.WORD:
         word = as_value(holder, scope)
+        if not before and phrase.is_head_only and (cell := lookup_column(word, name, symbols)):
+            return cell.model_copy(update={"at": phrase.at})
         holder = dereference_word(word, scope, ir.PLAYER if _word_names_player(word, name, symbols) else None)
         # The attribute of the thing that the word names comes first, and then the word's own.
         if has_attribute(ir.WORD, name, symbols) and not has_attribute(holder.type, name, symbols):
