@@ -7,11 +7,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from . import limits
 from .diagnostics import Diagnostic, RulesError, refusing_deep_recursion
 from .syntax.formatter import format_lines, in_quotes
+from .syntax.lines import all_lines
 from .syntax.parser import Document, read_document
 from .syntax.tree import Rulebook
 from .variants.bases import load_base_chain, open_document
@@ -177,15 +179,42 @@ class RuleFile:
         # Imported here to save start-up time: `format`, `show` and `games` do without the IR.
         from .checks.highlight_leaks import guard_highlights
         from .checks.information_leaks import find_information_leaks
-        from .resolve import resolve
 
         with refusing_deep_recursion(self.file, self.sources):
-            rules = resolve(self.rulebook, players, options or {})
+            _, rules = self._resolve(players, options or {})
             if errors := dict.fromkeys(find_information_leaks(rules)):
                 raise RulesError(errors, self.sources)
             drawing = self._image_set.embed(guard_highlights(rules))
         strategies = tuple(each for each in rules.strategies if each.preferences)
         return rules.model_copy(update={"strategies": strategies, "drawing": drawing})
+
+    def plain_rulebook(self, players: int | None = None, options: Options | None = None) -> Rulebook:
+        """The syntax that is resolved, with any everyday wording rewritten; or as written, if it has an error."""
+        with suppress(RulesError), refusing_deep_recursion(self.file, self.sources):
+            return self._resolve(players, options or {})[0]
+        return self.rulebook
+
+    def _resolve(self, players: int | None, options: Options) -> tuple[Rulebook, ir.Rules]:
+        from .resolve import resolve  # Imported late for the same reason as in `rules`: start-up time.
+
+        if not self._is_everyday:
+            with suppress(RulesError):
+                return self.rulebook, resolve(self.rulebook, players, options)
+        from .rewording import resolve_reworded  # Only a file with a refused line pays for this.
+
+        lines = [declaration.line for declaration in self.declarations]
+        seats = players or min(self.player_counts, default=1)
+        return resolve_reworded(lines, self.rulebook, seats, lambda plain: resolve(plain, players, options))
+
+    @cached_property
+    def _is_everyday(self) -> bool:
+        """Whether a line is known to need rewriting before the resolver has seen it."""
+        rules = [declaration.line.block for declaration in self.declarations if declaration.kind == "rule"]
+        words = (token.text.lower() for block in rules for line in all_lines(block) for token in line.tokens)
+        # `the other pawn` may resolve and still need rewriting.
+        if ("the", "other") in pairwise(words):
+            return True
+        return any(line.plain for line in all_lines(declaration.line for declaration in self.declarations))
 
     def check(self, players: int | None = None, options: Options | None = None) -> tuple[Diagnostic, ...]:
         """The errors, or else the warnings, in the order of the files and their lines.
@@ -204,7 +233,8 @@ class RuleFile:
 
         try:
             with refusing_deep_recursion(self.file, self.sources):
-                found = diagnose(lambda count: self.compile(count, options), players, self.rulebook)
+                rulebook = self.plain_rulebook(players, options)
+                found = diagnose(lambda count: self.compile(count, options), players, rulebook)
         except RulesError as fault:
             found = list(fault.diagnostics)
         return found

@@ -65,7 +65,7 @@ def _stage_text(stage: Stage, source: RuleFile, players: int | None, options: di
         case "syntax":
             from rulesrun.dsl.syntax.tree_printer import format_tree
 
-            return format_tree(_with_settings(source, players, options).rulebook.declarations)
+            return format_tree(_with_settings(source, players, options).plain_rulebook(players).declarations)
         case "ir":
             from rulesrun.dsl.ir.printer import format_rules
 

@@ -5,14 +5,12 @@ from itertools import pairwise
 
 from ..diagnostics import Span
 from ..wording import display_width
-from .lexer import Token
+from .lexer import NO_SPACE_AFTER, NO_SPACE_BEFORE, Token, has_gap
 from .lines import SourceLine
 from .parser import read_document
 from .tree import Syntax
 
 _INDENT = "    "
-_NO_SPACE_BEFORE = frozenset({",", ":", ")", ".", "'s"})
-_NO_SPACE_AFTER = frozenset({"(", "."})
 
 Gaps = dict[tuple[str, int, int], str]
 
@@ -85,12 +83,14 @@ class _Printer:
                     hanging + comment_line.lstrip(" \t") for comment_line in token.comments_above if comment_line
                 ]
                 row = [hanging, _spelling(token)]
+            elif line.plain:
+                row += [" " * has_gap(before, token), _spelling(token)]
             else:
                 row += [self._gap(before, token), _spelling(token)]
         self.rows.append("".join(row) + _comment(line.tokens[-1]))
 
     def _gap(self, before: Token, token: Token) -> str:
-        if token.word in _NO_SPACE_BEFORE or before.word in _NO_SPACE_AFTER:
+        if token.word in NO_SPACE_BEFORE or before.word in NO_SPACE_AFTER:
             return ""
         if before.word == ",":
             return " "

@@ -18,6 +18,8 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
+NO_SPACE_BEFORE = frozenset({",", ":", ")", ".", "'s"})
+NO_SPACE_AFTER = frozenset({"(", "."})
 _SPELLINGS = {"≤": "<=", "≥": ">=", "–": "-", "—": "-", "−": "-", "→": "->", "×": "x", "'": "'s", "'S": "'s"}
 
 
@@ -75,6 +77,16 @@ def tokenize_row(line: str, file: str, number: int) -> Token:
         text = text.rstrip(",")
     text = text.replace("\t", " ")
     return Token("ROW", text, Span(file, number, start + 1, number, start + 1 + len(text)))
+
+
+def has_gap(before: Token, token: Token) -> bool:
+    """Whether a space goes between two tokens of a line in everyday wording, where `==` and `isn't` stay whole."""
+    if token.word in NO_SPACE_BEFORE or before.word in NO_SPACE_AFTER:
+        return False
+    if before.at[3:] != token.at[1:3]:
+        return True
+    signs = before.text + token.text in ("==", "!=", "<>", "=>", "=<", "+=", "-=")
+    return not (signs or token.text == "!" or "'" in (before.text, token.text))
 
 
 def _kind_of_word(text: str) -> str:

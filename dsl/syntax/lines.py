@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from .. import limits
@@ -25,6 +25,7 @@ class SourceLine:
     block: list[SourceLine] = field(default_factory=list)
     indent_error: Diagnostic | None = None
     plain: list[SourceLine] | None = None
+    rewritable: bool = True  # False once the table of everyday wordings has had its say.
 
     @property
     def at(self) -> Span:
@@ -35,6 +36,13 @@ class SourceLine:
     def opens_block(self) -> bool:
         """Whether it ends in a colon."""
         return self.tokens[-1].word == ":"
+
+
+def all_lines(lines: Iterable[SourceLine]) -> Iterator[SourceLine]:
+    """Some lines and all under them, in the order written."""
+    for line in lines:
+        yield line
+        yield from all_lines(line.block)
 
 
 def plain_lines(line: SourceLine) -> list[SourceLine]:
@@ -52,7 +60,8 @@ def with_block_filled(lines: list[SourceLine], block: list[SourceLine]) -> list[
     """Copies of some lines, with a block in place of the line that has no tokens."""
     filled: list[SourceLine] = []
     for line in lines:
-        filled += [SourceLine(line.tokens, line.indent, with_block_filled(line.block, block))] if line.tokens else block
+        inner = with_block_filled(line.block, block)
+        filled += [SourceLine(line.tokens, line.indent, inner, rewritable=False)] if line.tokens else block
     return filled
 
 

@@ -1,7 +1,8 @@
 """Parses text into a syntax tree, with an LALR(1) table and line-level error recovery.
 
 The first pass gives each token its grammar symbol. It skips a line that does not parse and goes on, so that one run
-finds many mistakes. Only if there are none does the second pass build the tree.
+finds many mistakes. Only if there are none does the second pass build the tree. A line that does not parse
+is first tried as everyday wording.
 """
 
 from collections.abc import Iterable
@@ -13,7 +14,7 @@ from .error_recovery import explain_block, explain_line
 from .files import validate_and_normalize
 from .keywords import ParseFailure, parse_line, stack_in_block
 from .lexer import tokenize_line
-from .lines import SourceLine, parse_outline
+from .lines import SourceLine, parse_outline, with_block_filled
 from .parse_table import ParserStack, parse_table
 from .tree import Syntax
 from .tree_builder import build_tree
@@ -90,6 +91,8 @@ def _parse_line_and_block(stack: ParserStack, line: SourceLine, errors: list[Dia
         errors.append(line.indent_error)
         return None
     if isinstance(after, ParseFailure):
+        if line.rewritable and (plain := _read_as_everyday(stack, line)):
+            return _parse_block(stack, with_block_filled(plain, line.block), errors)
         errors.append(explain_line(line, stack, after))
         _parse_orphan_block(stack, line, errors)
         return None
@@ -100,6 +103,13 @@ def _parse_line_and_block(stack: ParserStack, line: SourceLine, errors: list[Dia
         errors.append(explain_block(line))
         return None
     return after
+
+
+def _read_as_everyday(stack: ParserStack, line: SourceLine) -> list[SourceLine] | None:
+    """Give a line its `plain` reading, if it has one that parses here."""
+    from .everyday.rewriter import read_provisionally  # Imported late, so that plain files pay nothing for it.
+
+    return read_provisionally(stack, line)
 
 
 def _parse_orphan_block(stack: ParserStack, line: SourceLine, errors: list[Diagnostic]) -> None:

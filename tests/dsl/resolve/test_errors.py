@@ -7,6 +7,7 @@ from rulesrun.dsl.diagnostics import RulesError
 from rulesrun.dsl.resolve.collector import DiagnosticCollector
 from rulesrun.dsl.resolve.errors import ErrorKind
 from support.kit import kit, rules_of
+from support.plain_only import plain_only  # noqa: F401
 
 
 def bare(*lines, players="players 2"):

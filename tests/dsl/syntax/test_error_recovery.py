@@ -6,6 +6,7 @@ from rulesrun.cli.output.messages import render_diagnostics
 from rulesrun.dsl.diagnostics import RulesError
 from rulesrun.dsl.syntax import line_examples
 from rulesrun.dsl.syntax.parser import parse
+from support.plain_only import plain_only  # noqa: F401
 
 
 def script(*lines):

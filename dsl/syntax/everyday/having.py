@@ -1,0 +1,270 @@
+"""Rewrites of having, gaining, paying and stealing, both of what counters count and of cards."""
+
+import re
+
+from .context import Context, Match, UnclearError, bracketed, for_one, owned, repeated, unclear
+from .moving import is_player
+from .vocabulary import singular
+
+_SIGNS = {
+    "at least": ">=", "at most": "<=", "more than": ">", "over": ">", "fewer than": "<", "less than": "<",
+    "under": "<", "exactly": "is", "only": "is", "just": "is", "or more": ">=", "or fewer": "<=", "or less": "<=",
+}  # fmt: skip
+
+
+def counter_for(unit: str | None, context: Context) -> str:
+    """The counter that counts something: by its name or its first word, or a player's only one for `points`."""
+    game, unit = context.game, (unit or "points").lower().replace(" ", "_")
+    if found := singular(unit, game.counters):
+        return found
+    own = [name for name in game.amounts if game.counters[name] == "player"]
+    begun = [name for name in own if singular(unit, [name.partition("_")[0]])]
+    if len(begun) == 1:
+        return begun[0]
+    if singular(unit, ["point"]) and "score" in own:
+        return "score"
+    # What a spinner calls the things that the turn adds to a counter: `if picture is cherries: add amount to …`.
+    for test, then in zip(game.turn, game.turn[1:], strict=False):
+        if singular(unit, re.findall(r"^if \w+ is (\w+):$", test)) and (added := re.match(r"add .* your (\w+)$", then)):
+            return added[1]
+    return own[0] if len(own) == 1 and singular(unit, ["point"]) else ""
+
+
+def _held(player: str, counter: str, context: Context) -> str:
+    return owned(player, counter) if context.game.counters[counter] else counter
+
+
+def _cards(unit: str | None, context: Context) -> tuple[str, str]:
+    """Some cards in the singular, as in `Animal token`, and the pile in which a player holds such cards."""
+    game = context.game
+    *adjectives, noun = (unit or "-").split()
+    kind = game.card_kind(noun)
+    if not kind:
+        kinds = [kind for kind, faces in game.faces.items() if singular(noun, faces)]
+        if len(kinds) != 1:
+            return "", ""
+        kind, adjectives = kinds[0], [*adjectives, singular(noun, game.faces[kinds[0]])]
+    return " ".join([*adjectives, kind]), game.hand(kind)
+
+
+def _amount(match: Match) -> str:
+    return "1" if match["n"].lower() in ("a", "another", "the") else match["n"]
+
+
+def _is_all(match: Match) -> bool:
+    return match["n"].lower().startswith(("all", "every"))
+
+
+def _part(match: Match, total: str) -> str:
+    return total if _is_all(match) else f"{total} / 2" if match["n"].lower().startswith("half") else _amount(match)
+
+
+def _unknown(match: Match, context: Context) -> str | None:
+    """No rewrite; and an error, if what is counted has never been declared."""
+    unit = match["unit"]
+    if unit and unit.isidentifier() and not context.game.declares(singular(unit, context.game.pieces) or unit):
+        hint = f"declare it, as in `counter {unit} per player = 0`"
+        raise UnclearError(f"nothing in this game counts `{unit}`", {}, hint)
+    return None
+
+
+def has(match: Match, context: Context) -> str | None:
+    """The test of how many of something a player has."""
+    who, unit, count = match["who"], match["unit"], match["n"].lower()
+    general = who.lower().startswith(("a ", "every ", "no ")) or who.lower() == "nobody"
+    player = "it" if general else who
+    counter, (cards, hand) = counter_for(unit, context), _cards(unit, context)
+    things = f"{cards} in {owned(player, hand)}" if hand else ""
+    if kind := context.game.piece_kind(unit.split()[-1]) if not hand else "":
+        things = f"{' '.join([*unit.split()[:-1], kind])} of {bracketed(player)}{match['place'] or ''}"
+    if not counter and not things:
+        return None
+    total = _held(player, counter, context) if counter else f"(the count of every {things})"
+    bound = (match["bound"] or match["more"] or match["more_after"] or "").strip().lower()
+    if count in ("the most", "the least"):
+        measure = total.replace(owned(player, ""), "its ")
+        test = f"{player} is (a player with {count} {measure})"
+    elif count in ("no", "a", "any", "the", "some") and not bound:
+        there = f"(there is {'no' if count == 'no' else 'a'} {things})"
+        test = f"{total} {'is' if count == 'no' else '>'} 0" if counter else there
+    elif bound or count == "0":
+        test = f"{total} {_SIGNS.get(bound, 'is')} {_amount(match)}"
+    else:
+        said = f"{who} {match['verb']}"
+        rest = f"{match['n']} {unit}{match['place'] or ''}"
+        raise unclear(match, {"that many or more": f"{said} at least {rest}", "just so many": f"{said} exactly {rest}"})
+    test = f"not {test}" if "not" in match["verb"].lower() else test
+    if not general:
+        return test
+    article, _, noun = ("no player" if who.lower() == "nobody" else who).partition(" ")
+    if article.lower() == "every":
+        return f"(there is no {noun} where not {test})"
+    return f"(there is {article} {noun} where {test})"
+
+
+def measure(match: Match, context: Context) -> str | None:
+    """What players are compared by, after `with the most`."""
+    counter, (cards, hand) = counter_for(match[0], context), _cards(match[0], context)
+    if context.game.declares(match[0]) and not context.game.is_word(match[0]) and not hand:
+        return None
+    return counter or (f"(the count of every {cards} in its {hand})" if hand else None)
+
+
+def has_more(match: Match, context: Context) -> str | None:
+    """The test of which of two players has more."""
+    counter, (cards, hand) = counter_for(match["unit"], context), _cards(match["unit"], context)
+    if not counter and not hand:
+        return None
+
+    def total(player: str) -> str:
+        return owned(player, counter) if counter else f"(the count of every {cards} in {owned(player, hand)})"
+
+    sign, (article, _, noun) = ">" if match["more"].lower() == "more" else "<", match["other"].partition(" ")
+    if article in ("every", "a"):
+        test = f"{total(match['who'])} {sign} {total('it')}"
+        return f"(there is a {noun} where {test})" if article == "a" else f"(there is no {noun} where not {test})"
+    return f"{total(match['who'])} {sign} {total(match['other'])}"
+
+
+def starts_with(match: Match, context: Context) -> str | None:
+    """What a counter holds at the start."""
+    if not (counter := counter_for(match["unit"], context)):
+        return _unknown(match, context)
+    return for_one(match["who"], "each_one", lambda one: f"set {_held(one, counter, context)} to {_amount(match)}")
+
+
+def gains(match: Match, context: Context) -> str | None:
+    """An addition to a counter, or cards drawn from the deck."""
+    who = match["who"] or "you"
+    if counter := counter_for(match["unit"], context):
+        if match["source"] and not match["source"].lower().endswith("bank"):
+            return None
+        return for_one(who, "each_one", lambda one: f"add {_amount(match)} to {_held(one, counter, context)}")
+    cards, hand = _cards(match["unit"], context)
+    if not hand:
+        return _unknown(match, context)
+    source = match["source"] or _deck(cards, context)
+    kind = cards.split()[-1]
+    if source.startswith("every spare") and any(text.startswith(f"deal every {kind} ") for text in context.game.setup):
+        hint = f"take one from a player, as in `steal a {kind} from an opponent`, or deal fewer in `setup`"
+        raise UnclearError(f"setup deals every {kind}, so there is none left to draw", {}, hint)
+    return for_one(who, "each_one", lambda one: f"deal {_amount(match)} from {source} to {owned(one, hand)}")
+
+
+def _deck(cards: str, context: Context) -> str:
+    """Where new cards come from: the shared pile of them, or else the spare ones."""
+    kind = cards.split()[-1]
+    piles = [name for name, pile in context.game.piles.items() if pile == (kind, False) and "discard" not in name]
+    decks = [name for name in piles if re.match("deck|draw|stock", name)] or piles
+    if len(decks) > 1:
+        raise UnclearError("this does not say which pile the cards come from", {}, f"add `from {decks[0]}`")
+    if not decks:
+        return f"every spare {cards}"
+    return decks[0] if kind == cards else f"(every {cards} in {decks[0]})"
+
+
+def deals(match: Match, context: Context) -> str | None:
+    """A deal that names the cards, or goes to players."""
+    game = context.game
+    cards, hand = _cards(match["unit"] or next(iter(game.faces), ""), context)
+    if not cards:
+        return None
+    to = match["to"]
+    if hand and is_player(to, context):
+        to = f"every {hand}" if to.lower() == "every player" else owned(to, hand)
+    return f"deal {_amount(match)} from {match['source'] or _deck(cards, context)} to {to}"
+
+
+def loses(match: Match, context: Context) -> str | None:
+    """A subtraction that stops at 0, or cards given up."""
+    counter, who = counter_for(match["unit"], context), match["who"] or "you"
+    if not counter:
+        return discards(match, context) or _unknown(match, context)
+
+    def lines(player: str) -> str:
+        total = _held(player, counter, context)
+        if _is_all(match):
+            return f"set {total} to 0"
+        return f"set {total} to {total} - {bracketed(_part(match, total))} but at least 0"
+
+    return for_one(who, "each_one", lines)
+
+
+def discards(match: Match, context: Context) -> str | None:
+    """Cards go from a hand to the discard pile, or out of play if there is none. Their holder chooses which."""
+    cards, hand = _cards(match["unit"], context)
+    if not cards:
+        return None
+    kind = cards.split()[-1]
+    pile = next((name for name, each in context.game.piles.items() if "discard" in name and each == (kind, False)), "")
+
+    def discard(card: str) -> str:
+        return f"move {card} to {pile}" if pile else f"take {card} out of play"
+
+    if match["n"].lower() == "the" and (context.introduces(kind) or not hand):
+        return discard(f"the {cards}")
+    if not hand:
+        return None
+
+    def lines(player: str) -> str:
+        if _is_all(match):
+            return discard(f"every {cards} in {owned(player, hand)}")
+        held = f"{cards} in your {hand}"
+        take = f"pick a {held} at random" if match.groupdict().get("random") else f"choose a {held}"
+        script = repeated(_amount(match), f"if there is a {held}:\n    {take} as discarded\n    {discard('discarded')}")
+        return (
+            script if player.lower() == "you" else f"acting as {bracketed(player)}:\n" + re.sub("(?m)^", "    ", script)
+        )
+
+    return for_one(match["who"] or "you", "each_one", lines)
+
+
+def steals(match: Match, context: Context) -> str | None:
+    """From another player to the subject."""
+    return _transfer(match, context, match["other"], match["who"] or "you", unseen=True)
+
+
+def pays(match: Match, context: Context) -> str | None:
+    """From the subject to another player, or to a shared counter."""
+    other, counter = match["other"].lower().removeprefix("the "), counter_for(match["unit"], context)
+    if counter and context.game.counters.get(other) == "":
+        total = owned(match["who"] or "you", counter)
+        return f"let paid be {_part(match, total)} but at most {total}\nsubtract paid from {total}\nadd paid to {other}"
+    if other == "bank":
+        return loses(match, context)
+    if not match["who"] and match["verb"].lower() == "give" and context.declaration.startswith("setup") and counter:
+        return f"{match['other']} gains {match['n']} {counter}"
+    return _transfer(match, context, match["who"] or "you", match["other"], unseen=bool(match["random"]))
+
+
+def _transfer(match: Match, context: Context, giver: str, taker: str, unseen: bool) -> str | None:
+    """No more changes hands than the giver has."""
+    counter, (cards, hand) = counter_for(match["unit"], context), _cards(match["unit"], context)
+    if not (counter or hand) or not is_player(giver, context) or not is_player(taker, context):
+        return None
+    if counter and giver.lower() == taker.lower() == "you":
+        return None
+
+    def lines(one: str, other: str) -> str:
+        if counter:
+            total = owned(one, counter)
+            let = f"let paid be {_part(match, total)} but at most {total}"
+            return f"{let}\nsubtract paid from {total}\nadd paid to {owned(other, counter)}"
+        held, to = f"{cards} in {owned(one, hand)}", owned(other, hand)
+        if _is_all(match):
+            return f"move every {held} to {to}"
+        if match["n"].lower() == "the" and context.introduces(cards.split()[-1]):
+            return f"move the {cards} to {to}"
+        take = f"pick a {held} at random as passed" if unseen else f"choose a {held} as passed"
+        if not unseen and one.lower() != "you":
+            choice = f"choose a {cards} in your {hand} as passed\n        move passed to {owned('receiver', hand)}"
+            script = f"if there is a {held}:\n    let receiver be {other}\n    acting as {bracketed(one)}:\n        "
+            return repeated(_amount(match), script + choice)
+        return repeated(_amount(match), f"if there is a {held}:\n    {take}\n    move passed to {to}")
+
+    return for_one(giver, "giver", lambda one: for_one(taker, "taker", lambda other: lines(one, other)))
+
+
+def bare_counter(match: Match, context: Context) -> str | None:
+    """`add 2 cherries to your bucket`: the word after the number only says what is counted."""
+    return None if match["unit"].lower() in ("mod", "but") else f"{match['verb']} {_amount(match)} {match['rest']}"
