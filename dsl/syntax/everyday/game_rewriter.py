@@ -93,7 +93,7 @@ class GameRewriter:
 
     def _is_affected(self, line: SourceLine, context: Context) -> bool:
         """Whether a line that resolves is rewritten all the same: it could only fail in play, or there are teams."""
-        if line.tokens[-1].word in ("win", "wins"):
+        if re.search(r" wins?(?:, because .*)?$", text_of(line.tokens).lower()):
             return bool(self.game.first(r"(teams)\b.*"))
         kind = kind_landed_on(context)
         if not kind or not re.search(rf"\bthe other {kind}(?:'s| to |$)", text_of(line.tokens).lower()):

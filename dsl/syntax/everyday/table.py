@@ -574,7 +574,7 @@ TABLE: dict[str, list[Rewrite]] = {
         ),
         Rewrite("teams: red and green, blue and yellow", r"teams:? (?P<teams>.+)", turns.teams, "top", _ITSELF),
         _statement("your team wins", r"(?P<whose>your|its|.+'s) team wins?", turns.team_wins),
-        Rewrite("you win", r"(?P<who>.+) wins?", turns.wins_for_team, "script"),
+        Rewrite("you win", r"(?P<who>.+) wins?(?:, because .*)?", turns.wins_for_team, "script"),
     ],
     "Moving": [
         Rewrite(

@@ -165,7 +165,7 @@ def named_rule(match: Match, context: Context) -> str:
 def loses_game(match: Match, context: Context) -> str:
     """The loser is out, and a player who is left alone wins."""
     who = match["who"]
-    if context.game.first(r"(every ?(?:player|body|one)) wins"):
+    if context.game.first(r"(every ?(?:player|body|one)) wins\b.*"):
         raise unclear(match, {"all lose together": "nobody wins", "only that player is out": f"{who} is out"})
     ending = "\nend the turn" * (who.lower() == "you" and not context.declaration.startswith("setup"))
     return f"{who} is out\nif the count of players is 1:\n    every player wins{ending}"

@@ -59,7 +59,8 @@ class Vocabulary:
         self.texts = [text_of(line.tokens).lower() for line in all_lines(lines) if line.tokens[0].kind != "ROW"]
         self.setup, self.turn = (
             [text_of(each.tokens).lower() for line, node in zip(lines, nodes, strict=True) if node.kind == kind
-             for each in all_lines(line.block) if each.tokens[0].word != "explain"]
+             for each in all_lines(line.block)
+             if each.tokens[0].word not in ("explain", "telling", "quietly")]
             for kind in ("setup", "turn")
         )  # fmt: skip
         for node in sorted(nodes, key=lambda node: (node.kind not in ("kind", "pieces", "players"), node.kind)):
