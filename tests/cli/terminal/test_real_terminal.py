@@ -148,7 +148,7 @@ def test_an_undo_of_the_other_persons_roll_asks_them(sit, tmp_path):
 
 
 def test_a_bid_is_typed_a_part_at_a_time(sit, tmp_path):
-    child = sit(ROOT / "tests/language/games/liars_dice.rules", "--players", 3)
+    child = sit(ROOT / "games/liars_dice.rules", "--players", 3)
     assert sorted(re.findall(r"\[(\d+)\] many \1", text_of(until(child)))) == list("123456789")
     for typed in ("4", "5"):
         child.sendline(typed)

@@ -15,7 +15,7 @@ ALL_IN_VIEW = """all => all.length > 0 && all.every((each) => {
 
 
 def table_of(name, players=2, seed=3):
-    table = table_at(rulesrun.load(ROOT / f"tests/language/games/{name}.rules", players=players), seed=seed)
+    table = table_at(rulesrun.load(ROOT / f"games/{name}.rules", players=players), seed=seed)
     advance(table)
     return table
 

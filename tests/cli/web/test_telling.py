@@ -11,7 +11,7 @@ from support.browser import LAPTOP, PHONE, first_link, settled
 from support.games import ROOT
 from support.tables import advance, answer, serving, table_at
 
-GAMES = ROOT / "tests/language/games"
+GAMES = ROOT / "games"
 
 
 def played_until(game, is_ready, seats="human,random"):

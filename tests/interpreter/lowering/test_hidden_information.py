@@ -113,7 +113,7 @@ def test_choosing_from_an_unseen_hand_is_one_option_and_then_chance():
 
 
 def test_dice_under_a_cup_are_seen_by_their_owner_alone():
-    start = rulesrun.load(ROOT / "tests/language/games/liars_dice.rules", options={"dice": 2}).start()
+    start = rulesrun.load(ROOT / "games/liars_dice.rules", options={"dice": 2}).start()
     low, high = take(start, "3", "4", "1", "1"), take(start, "3", "4", "6", "2")
     assert low.view(1) == high.view(1)
     assert (faces(low, 1, owner=1), faces(high, 2, owner=2)) == (["3", "4"], ["2", "6"])

@@ -138,7 +138,7 @@ def test_the_longest_track():
     assert "4001" in start.label(move)
 
 
-@pytest.mark.parametrize("name", ["games/ludo", "games/othello", "games/ur", "tests/language/games/checkers"])
+@pytest.mark.parametrize("name", ["games/ludo", "games/othello", "games/ur", "games/checkers"])
 def test_looping_over_pieces_offers_the_same_actions_as_unrolling(name, monkeypatch):
     unrolled = rulesrun.load(ROOT / f"{name}.rules")
     monkeypatch.setattr(pipeline, "LoweringContext", partial(pipeline.LoweringContext, unrolls_pieces=False))
