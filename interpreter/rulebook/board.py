@@ -14,6 +14,7 @@ from .vocabulary import COMPASS, Vocabulary
 
 _MOST_LISTED = 40
 _MOST_LOCATED = 2  # Of more alike spaces than this on a grid, only the count is given.
+_MOST_LOCATED_IN_ORDER = 9  # The same for numbered spaces, which a player has to find one by one.
 
 Links = set[tuple[int, int]]
 
@@ -72,8 +73,11 @@ def _grid(area: ir.Area, vocabulary: Vocabulary) -> str:
         part = with_article(noun) if len(alike) == 1 else counted(len(alike), noun)
         if is_numbered:
             part += f" numbered {join(shortened(number_runs(sorted({x.number or 0 for x in alike})), _MOST_LISTED))}"
+        places = [f"row {each.row}, column {each.column}" for each in sorted(alike, key=lambda x: x.number or 0)]
         if len(alike) <= _MOST_LOCATED:
-            part += f" in {join(f'row {each.row}, column {each.column}' for each in alike)}"
+            part += f" in {join(places)}"
+        elif is_numbered and len(alike) <= _MOST_LOCATED_IN_ORDER:
+            part += f" (in order: {'; '.join(places)})"
         parts.append(part)
     is_plain = list(groups) == [("", False)]
     return sentence(text) + ("" if is_plain else f" It has {'; '.join(shortened(parts, _MOST_LISTED))}.")
