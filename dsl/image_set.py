@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from . import ir, limits
 from .diagnostics import Span
 from .ir.drawing import IMAGE_PREFIX, Image, Unused, is_image_path
+from .named_files import NamedFileError
 from .syntax.tree import Rulebook, Syntax
 
 
@@ -33,13 +34,13 @@ class ImageSet:
 
     def _add(self, key: str, path: str, at: Span, stored: Mapping[str, str] | None) -> str:
         """The picture for an image, or else none and a warning."""
-        from .images import ImageError, read_image, restore_image  # Imported late to save start-up time.
+        from .images import read_image, restore_image  # Imported late to save start-up time.
 
         try:
             if len(self.by_path) >= limits.IMAGES or sum(map(len, self.by_path.values())) > limits.IMAGE_BYTES:
-                raise ImageError("is more than one game can hold", "use fewer images, or emoji for some things")
+                raise NamedFileError("is more than one game can hold", "use fewer images, or emoji for some things")
             png = read_image(path, at.file) if stored is None else restore_image(stored.get(key))
-        except ImageError as fault:
+        except NamedFileError as fault:
             hint = f"{fault.hint}; until then a plain symbol stands in"
             self._warnings.append(Unused(at=at, message=f"the image `{path}` {fault.problem}", hint=hint))
             return ""

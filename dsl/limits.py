@@ -19,6 +19,11 @@ IMAGE_BYTES = 10_000_000  # Of one image's file, and of all a game's images once
 IMAGE_PIXELS = 30_000_000
 IMAGE_SIDE = 256  # In pixels. A larger image is shrunk to this.
 
+SHEET_BYTES = 5_000_000
+SHEET_UNPACKED_BYTES = 20_000_000  # Of a workbook, which is a zip archive.
+SHEET_ROWS = 5_000
+SHEET_CELLS = 250_000  # Empty ones too, up to the last row and column in use.
+
 LARGEST_NUMBER = 2**31 - 1
 
 LINKS = 200_000

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from . import limits
 from .diagnostics import Diagnostic, RulesError, refusing_deep_recursion
+from .named_files import sheet_paths
 from .syntax.formatter import format_lines, in_quotes
 from .syntax.lines import all_lines
 from .syntax.parser import Document, read_document
@@ -25,6 +26,7 @@ from .variants.seats import fit_to_seats
 if TYPE_CHECKING:
     from . import ir
     from .image_set import ImageSet
+    from .sheets.inlining import Sheets
 
 Options = Mapping[str, bool | int | str]
 
@@ -38,6 +40,7 @@ class RuleFile:
     declarations: list[Declaration] = field(repr=False)
     rulebook: Rulebook = field(repr=False)
     stored_images: Mapping[str, str] | None = field(default=None, repr=False)  # None: read them from their files.
+    sheets: Sheets = field(default_factory=dict, repr=False)  # The rows that it and its bases read from sheets.
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> RuleFile:
@@ -70,27 +73,35 @@ class RuleFile:
             raise advise_on_reading(fault, lambda file, text: cls._read(file, text, unsaved)) from None
 
     @classmethod
-    def from_chain(cls, files: Iterable[tuple[str, str]]) -> RuleFile:
-        """Rules from the name and text of each file: the original game, then each variant of the one before."""
-        return cls._merge_chain([read_document(text, file) for file, text in files])
+    def from_chain(cls, files: Iterable[tuple[str, str]], sheets: Sheets | None = None) -> RuleFile:
+        """Rules from the name and text of each file: the original game, then each variant of the one before.
+
+        No file is opened for a sheet: the rows of each must be in `sheets`.
+        """
+        return cls._merge_chain([read_document(text, file) for file, text in files], sheets or {})
 
     @classmethod
-    def _merge_chain(cls, documents: list[Document]) -> RuleFile:
+    def _merge_chain(cls, documents: list[Document], stored: Sheets | None = None) -> RuleFile:
         original, *variants = documents
-        merged = cls._merge_onto(original, None)
+        merged = cls._merge_onto(original, None, stored)
         for variant in variants:
-            merged = cls._merge_onto(variant, merged)
+            merged = cls._merge_onto(variant, merged, stored)
         return merged
 
     @classmethod
-    def _merge_onto(cls, document: Document, base: RuleFile | None) -> RuleFile:
+    def _merge_onto(cls, document: Document, base: RuleFile | None, stored: Sheets | None = None) -> RuleFile:
         sources = {**(base.sources if base else {}), document.file: document.text}
+        sheets = base.sheets if base else {}
+        if sheet_paths({document.file: document.text}):
+            from .sheets.inlining import inline_sheets  # Only a file with a sheet pays for this.
+
+            document, sheets = inline_sheets(document, sources, sheets, stored)
         declarations = merge(document, base.declarations if base else None, sources)
         if base:
             declarations = update_explanations(base.declarations, declarations, document.file, sources)
         nodes = tuple(declaration.node for declaration in declarations)
         rulebook = Rulebook(document.file, nodes, sources, base.rulebook if base else None)
-        merged = cls(document.file, base, declarations, rulebook, base.stored_images if base else None)
+        merged = cls(document.file, base, declarations, rulebook, base.stored_images if base else None, sheets)
         is_reseated = any(each.kind == "players" and each.line.at.file == document.file for each in declarations)
         return merged._fitted_to_seats(base) if base and is_reseated else merged
 
@@ -107,7 +118,7 @@ class RuleFile:
 
     def with_text(self, file: str, text: str) -> RuleFile:
         """The same chain of files, with other text for one of them."""
-        changed = self.from_chain({**self.sources, file: text}.items())
+        changed = self.from_chain({**self.sources, file: text}.items(), self.sheets)
         return changed if self.stored_images is None else changed.with_images(self.stored_images)
 
     def with_images(self, images: Mapping[str, str]) -> RuleFile:
@@ -151,8 +162,8 @@ class RuleFile:
 
     @cached_property
     def text(self) -> str:
-        """The rules as one file that needs no base."""
-        if self.base is None:
+        """The rules as one file that needs no base and no sheet."""
+        if self.base is None and not self.sheets:
             return self.sources[self.file]
         lines = [declaration.line for declaration in self.declarations]
         # A base's advice lapses where a variant took its decision away; in a single file it would be an error.

@@ -101,10 +101,10 @@ def _draw_svg(subject: Game | View) -> str:
     return draw(subject).svg
 
 
-def _parse_rule_files(files: Sequence[tuple[str, str]]) -> RuleFile:
+def _parse_rule_files(files: Sequence[tuple[str, str]], sheets: Mapping[str, Sequence[tuple[str, str]]]) -> RuleFile:
     from .dsl.rulefile import RuleFile
 
-    return RuleFile.from_chain(files)
+    return RuleFile.from_chain(files, sheets)
 
 
 def _find_secret_locals(rules: Rules) -> frozenset[int]:

@@ -44,7 +44,7 @@ def _games() -> dict[str, object]:
     from .interpreter.runtime.view import Card, Counter, Piece, View
 
     def game(rule_file: Any, players: int, options: dict[str, bool | int | str]) -> Game:
-        return Game(hooks.parse_rule_files(list(vars(rule_file)["rulebook"].sources.items())), players, options)
+        return Game(hooks.parse_rule_files(list(vars(rule_file)["rulebook"].sources.items()), {}), players, options)
 
     # Every command imports this package, so it is patched here and not by the hook. A pickle names `Game` first.
     vars(syntax).update(Syntax=_Discarded, Rulebook=_Rulebook)

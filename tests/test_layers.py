@@ -16,7 +16,7 @@ SOURCES = sorted(path for top in TOP_FOLDERS for path in (ROOT / top).rglob("*.p
 # For every folder that has several folders in it: each of those may import only the ones before it.
 LAYERS = {
     "": "dsl interpreter cli",
-    "dsl": "syntax variants ir resolve checks fixes",
+    "dsl": "syntax sheets variants ir resolve checks fixes",
     "dsl/resolve": "expressions statements declarations",
     "interpreter": "core lowering runtime codegen rulebook narration solver bots simulation diagrams "
     "session reports adapters",

@@ -1,4 +1,4 @@
-"""Answers an editor's requests, and checks each open file a moment after it or one of its bases has changed."""
+"""Answers an editor's requests, and checks each open file a moment after it or a base or a sheet of it has changed."""
 
 import asyncio
 import os
@@ -11,17 +11,20 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from rulesrun.dsl.diagnostics import RulesError, Span, whole_file_span
+from rulesrun.dsl.named_files import sheet_paths
 from rulesrun.dsl.rulefile import RuleFile
 from rulesrun.dsl.syntax import files
 from rulesrun.dsl.syntax.formatter import format_text
 
 from ..checking import check_rule_file
+from ..output.saving import file_stamp
 from . import hover, names, semantic_tokens
 from .completion import completions
 from .diagnostics import to_lsp_diagnostic, to_quick_fixes
 from .document import EditorDocument
 
 _DEBOUNCE_SECONDS = 0.15  # Seconds without a keystroke before a check starts.
+_SHEET_POLL_SECONDS = 0.5  # A sheet is saved by another program, of which not every editor tells.
 
 
 class RulesLanguageServer(LanguageServer):
@@ -34,6 +37,8 @@ class RulesLanguageServer(LanguageServer):
         self.quick_fixes: dict[str, list[lsp.CodeAction]] = {}  # For the text as it was last checked.
         self.checking: asyncio.Task[None] | None = None
         self.stale: dict[str, None] = {}
+        self.sheet_stamps: dict[str, dict[str, object]] = {}  # By URI: its sheets, as they were last checked.
+        self.watching: asyncio.Task[None] | None = None
 
     def unsaved(self) -> dict[str, str]:
         """The text of each open file, by its real path."""
@@ -55,13 +60,17 @@ class RulesLanguageServer(LanguageServer):
         """Take in a file's new text, or None once it is closed. Any open variant may depend on it."""
         self.documents.pop(uri, None)
         self.quick_fixes.pop(uri, None)
+        self.sheet_stamps.pop(uri, None)
         if source is None:
             self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, []))
         else:
             file = to_fs_path(uri) if uri.startswith("file:") else None
             self.documents[uri] = EditorDocument(file or "untitled.rules", source, self.workspace.position_codec)
         variants = [each for each, document in self.documents.items() if "variant" in document.text.lower()]
-        self.stale = dict.fromkeys([uri, *self.stale, *variants])
+        self._check_soon([uri, *self.stale, *variants])
+
+    def _check_soon(self, uris: list[str]) -> None:
+        self.stale = dict.fromkeys(uris)
         if self.checking:
             self.checking.cancel()
         self.checking = asyncio.get_running_loop().create_task(self._check_stale())
@@ -71,7 +80,11 @@ class RulesLanguageServer(LanguageServer):
         for uri in list(self.stale):
             if document := self.documents.get(uri):
                 read = partial(RuleFile.from_text, document.text, document.file, self.unsaved())
-                found, _ = await asyncio.to_thread(check_rule_file, read, None, {})
+                # Stamped before reading, so that a save in the meantime is seen next time.
+                known = [*self.sheet_stamps.get(uri, ()), *sheet_paths({document.file: document.text})]
+                stamps = {path: file_stamp(path) for path in known}
+                found, sources = await asyncio.to_thread(check_rule_file, read, None, {})
+                self._watch_sheets(uri, {path: stamps.get(path, file_stamp(path)) for path in sheet_paths(sources)})
                 problems = [to_lsp_diagnostic(each, document, self.locate) for each in found]
                 self.quick_fixes[uri] = [
                     action
@@ -80,6 +93,22 @@ class RulesLanguageServer(LanguageServer):
                 ]
                 self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, problems))
             del self.stale[uri]
+
+    def _watch_sheets(self, uri: str, stamps: dict[str, object]) -> None:
+        self.sheet_stamps[uri] = stamps
+        if stamps and not self.watching:
+            self.watching = asyncio.get_running_loop().create_task(self._poll_sheets())
+
+    async def _poll_sheets(self) -> None:
+        while True:
+            await asyncio.sleep(_SHEET_POLL_SECONDS)
+            changed = [
+                uri
+                for uri, stamps in self.sheet_stamps.items()
+                if uri not in self.stale and any(file_stamp(path) != stamp for path, stamp in stamps.items())
+            ]
+            if changed:
+                self._check_soon([*self.stale, *changed])
 
 
 def _did_open(ls: RulesLanguageServer, params: lsp.DidOpenTextDocumentParams) -> None:

@@ -11,7 +11,8 @@ from rulesrun.dsl.diagnostics import error, whole_file_span
 from rulesrun.dsl.file_writing import write_atomically, write_new
 
 if TYPE_CHECKING:
-    from rulesrun.interpreter.runtime.game import Game
+    from rulesrun.dsl.named_files import sheet_paths
+from rulesrun.interpreter.runtime.game import Game
 
 
 def check_output(output: Path | None, game: Game) -> None:
@@ -30,6 +31,10 @@ def check_output(output: Path | None, game: Game) -> None:
         raise error(
             whole_file_span(str(output)), "this file holds the game's rules, which would be lost", "choose another name"
         )
+    sheets = sheet_paths({source.file: source.text for source in game.rules.sources})
+    if any(os.path.exists(sheet) and output.samefile(sheet) for sheet in sheets):
+        message = "this file is one of the game's sheets, which would be lost"
+        raise error(whole_file_span(str(output)), message, "choose another name")
     # Replacing needs permission only on the folder, so refuse a read-only file, a pipe or a device here.
     if not (output.is_file() and os.access(output, os.W_OK)):
         raise error(

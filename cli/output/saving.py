@@ -36,7 +36,7 @@ def _read(path: str) -> SavedGame:
 
 
 def open_session(path: str, seats: Sequence[str] = ()) -> Session:
-    return restore_session(_read(path), path, RuleFile.from_text, seats)
+    return restore_session(_read(path), path, lambda text, file: RuleFile.from_chain([(file, text)]), seats)
 
 
 def check_can_save_to(path: str) -> None:

@@ -1,13 +1,14 @@
-"""Watches a rule file and its bases, and loads them again when they are saved with different rules."""
+"""Watches a rule file, its bases and its sheets, and loads them again when they are saved with different rules."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import PurePath
 
 from rulesrun.dsl.diagnostics import RulesError, Span
+from rulesrun.dsl.named_files import sheet_paths
 from rulesrun.dsl.rulefile import RuleFile
 from rulesrun.interpreter.runtime.faults import PlayFault
 from rulesrun.interpreter.runtime.game import Game
@@ -72,5 +73,6 @@ class RuleWatcher:
             self._watch_paths(fault.sources)
             self.error = error_text(fault)
 
-    def _watch_paths(self, paths: Iterable[str]) -> None:
+    def _watch_paths(self, sources: Mapping[str, str]) -> None:
+        paths = [*sources, *sheet_paths(sources)]
         self._stamps = dict.fromkeys(paths, "unread") | self._stamps

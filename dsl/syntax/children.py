@@ -29,6 +29,9 @@ CHILDREN = {
     "after_line": "words*",
     "instead_of_line": "words*",
     "change": "lines*",
+    "change_table": "category name rows",
+    "set_cell": "row column value",
+    "cell_value": "values*",
     # Components
     "about": "text",
     "players": "fewest most? names?",
@@ -44,6 +47,7 @@ CHILDREN = {
     "spinner": "name items",
     "wheel": "name items",
     "table": "rows*",
+    "sheet": "path",
     "per": "name",
     "traits": "traits*",
     "ordered": "",

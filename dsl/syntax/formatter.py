@@ -8,6 +8,7 @@ from ..wording import display_width
 from .lexer import NO_SPACE_AFTER, NO_SPACE_BEFORE, Token, has_gap
 from .lines import SourceLine
 from .parser import read_document
+from .table_rows import align_rows
 from .tree import Syntax
 
 _INDENT = "    "
@@ -139,11 +140,11 @@ def _comment(token: Token) -> str:
 
 
 def _picture_rows(line: SourceLine) -> list[str]:
-    """The rows under a line, if it has a picture, with their cells in columns."""
+    """The rows under a line, if it has a picture or a table, with their cells in columns."""
     rows = [inner.tokens[0].text for inner in line.block if inner.tokens[0].kind == "ROW"]
     shape = line.tokens[0].symbol
     if shape not in ("GRID", "HEX", "LEGEND") or not rows:
-        return rows
+        return align_rows(rows)
     cells = [row.split() for row in rows]
     if shape == "LEGEND":
         widest = max((display_width(row[0]) for row in cells if row), default=0)

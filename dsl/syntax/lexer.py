@@ -39,6 +39,7 @@ class Token:
     comments_above: tuple[str, ...] = ()
     comment: str = ""
     starts_continuation: bool = False
+    origin: str = ""  # For a ROW that was read from a sheet: which sheet and row.
 
     @property
     def word(self) -> str:

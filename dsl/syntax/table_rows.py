@@ -79,7 +79,7 @@ def read_table(node: Syntax) -> Table:
 
 def _cells_of(row: Syntax) -> list[Cell]:
     # A row that came from a sheet, or that a variant changed, is not in the file letter for letter.
-    is_as_written = not row.origin and row.at.end_column - row.at.column == len(row.text)
+    is_as_written = not row.origin and row.at.end_column - row.at.column == len(row.text) and row.text[-1:] != " "
     cells = []
     for match in _CELL.finditer(row.text):
         start, end = row.at.column + match.start(), row.at.column + match.end()

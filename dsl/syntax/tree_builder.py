@@ -53,7 +53,9 @@ def build_tree(lines: Iterable[SourceLine], sources: Mapping[str, str]) -> tuple
         states.append(action)
         latest = token.at if token else latest
         values.append(
-            _StackValue([Syntax(symbol, latest, (), token.text)], latest, 0) if token else _StackValue([], None, 0)
+            _StackValue([Syntax(symbol, latest, (), token.text, token.origin)], latest, 0)
+            if token
+            else _StackValue([], None, 0)
         )
     root = values[0].parts[0]
     assert root is not None

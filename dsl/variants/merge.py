@@ -25,10 +25,12 @@ from .lists import LISTED_KINDS, items_of, with_items, without_word
 from .marks import declare_new_marks
 from .restating import explain_restating, meaning_of_restating
 from .scripts import SCRIPT_KINDS, ScriptEditor
+from .tables import apply_table_change
 
 _CHANGES = {
     "setting": "set", "replace": "replace", "replace_script": "replace", "remove": "remove", "remove_items": "remove",
     "extend": "extend", "extend_list": "extend", "extend_strategy": "extend", "change": "change board",
+    "change_table": "change", "set_cell": "set",
 }  # fmt: skip
 _BOARD = "board", ""
 _DRAWING = "drawing", ""
@@ -49,7 +51,9 @@ def merge(document: Document, base: Sequence[Declaration] | None, sources: Mappi
         elif declaration.kind in _CHANGES:
             hint = 'begin the file with `variant "Title" of "base"`, or change the declaration itself'
             hint = (
-                "to set a counter at the start, indent this under `setup:`" if declaration.kind == "setting" else hint
+                "to set a counter at the start, indent this under `setup:`"
+                if _CHANGES[declaration.kind] == "set"
+                else hint
             )
             merger.report_error(
                 declaration.line.tokens[0].at, f"only a variant can say `{_CHANGES[declaration.kind]}` here", hint
@@ -102,6 +106,8 @@ class _VariantMerger(ScriptEditor):
 
     def apply(self, declaration: Declaration) -> None:
         node = declaration.node
+        if apply_table_change(self, declaration):
+            return
         match declaration.kind:
             case "variant" | "title":
                 self._set_title(declaration)

@@ -117,12 +117,13 @@ class Game:
         return super().__reduce_ex__(protocol)
 
     def __getstate__(self) -> dict[str, Any]:
-        """A pickle holds only rule text, images and settings. Later releases must read these keys."""
+        """A pickle holds only rule text, sheets, images and settings. Later releases must read these keys."""
         saved = {"files": list(self._texts.items()), "players": self.players, "options": self.explicit_options}
+        saved |= {"sheets": dict(self.source.sheets)} if self.source.sheets else {}
         return saved | ({"images": dict(self.source.images)} if self.source.images else {})
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        source = hooks.parse_rule_files(saved["files"]).with_images(saved.get("images", {}))
+        source = hooks.parse_rule_files(saved["files"], saved.get("sheets", {})).with_images(saved.get("images", {}))
         Game.__init__(self, source, saved["players"], saved["options"])
 
     def __deepcopy__(self, memo: object) -> Game:

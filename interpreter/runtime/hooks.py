@@ -14,11 +14,12 @@ if TYPE_CHECKING:
     from rulesrun.dsl import ir
 
     from .machine import Machine
-    from .rule_sources import RuleSource
+    from .rule_sources import RuleSource, Sheets
 
 compile_stepper: Callable[[Machine], Any]  # Gives a `tiering.Stepper`.
 find_secret_locals: Callable[[ir.Rules], frozenset[int]]  # The ids of the names that some seat may not know.
 tell_story: Callable[[Any], list[str]]  # Takes a view.
 draw_svg: Callable[[Any], str]  # Takes a game or a view.
-# Takes the name and text of each file, the original game first and then each variant of the one before.
-parse_rule_files: Callable[[Sequence[tuple[str, str]]], RuleSource]
+# Takes the name and text of each file, the original game first and then each variant of the one before; and the
+# rows of their sheets.
+parse_rule_files: Callable[[Sequence[tuple[str, str]], Sheets], RuleSource]

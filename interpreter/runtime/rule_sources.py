@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from rulesrun.dsl.diagnostics import Diagnostic
 
 Options = Mapping[str, bool | int | str]
+Sheets = Mapping[str, Sequence[tuple[str, str]]]
 
 
 class RuleSource(Protocol):
@@ -23,6 +24,8 @@ class RuleSource(Protocol):
     def base(self) -> RuleSource | None: ...
     @property
     def images(self) -> Mapping[str, str]: ...
+    @property
+    def sheets(self) -> Sheets: ...
     def with_images(self, images: Mapping[str, str]) -> RuleSource: ...
     def rules(self, players: int | None = None, options: Options | None = None) -> ir.Rules: ...
     def locate_fault(self, fault: Diagnostic) -> Diagnostic: ...
@@ -46,6 +49,10 @@ class TurnLimitedSource:
     @property
     def images(self) -> Mapping[str, str]:
         return self._source.images
+
+    @property
+    def sheets(self) -> Sheets:
+        return self._source.sheets
 
     def with_images(self, images: Mapping[str, str]) -> RuleSource:
         """Resolved rules hold their images already."""
