@@ -6,6 +6,7 @@ What is certain is tidied. What is doubtful is refused, or else passed on as it 
 import re
 import unicodedata
 from collections.abc import Sequence
+from decimal import Decimal
 
 from ..named_files import NamedFileError
 from ..syntax.files import normalize_text
@@ -16,6 +17,9 @@ _CURRENCY = re.compile(r"^([-+]?)[$€£¥₹] ?(?=[-+0-9])|(?<=[0-9]) ?[$€£�
 _WHOLE = re.compile(r"([-+]?[0-9]+)(?:[.,]0{1,2}|\.0{4,}|\.)?")
 _GROUPED = re.compile(r"(-?[1-9][0-9]{0,2}(?:'[0-9]{3})+)|(-?[1-9][0-9]{0,2}(?:[,. ][0-9]{3})+)[.,]0{1,2}")
 _LIST = re.compile(r"-?[0-9]+(?:(?: ?, | ?; ?)-?[0-9]+)+|-?[0-9]+(?:,-?[0-9]+){2,}")
+_EXPONENT = re.compile(r"-?[0-9]+(?:\.[0-9]+)?[eE]\+[0-9]{1,2}")
+_COLOUR_CODE = re.compile("\x1b\\[[0-9;]*m")
+_FULL_WIDTH = {0xFEE0 + code: code for code in range(0x21, 0x7F) if chr(code).isalnum()}
 _FORMULA_ERROR = re.compile(r"#(?:[A-Z/0]+[!?]|N/A)|Err:[0-9]{3}")
 _TOTALS = ("total", "totals", "sum", "grand_total", "subtotal")
 
@@ -49,22 +53,26 @@ def table_rows(grid: Grid, sheet: str) -> list[Row]:
     _check_lone_names(body, keys, rows, place)
     for column in (index for index, key in enumerate(keys) if key != "name"):
         _read_thousands(list(body.values()), column)
+        _drop_stray_full_stops(list(body.values()), column)
     listed = {start + 1: [header[index] for index in kept], **body}
     return [(f"{place}, row {number}", write_row(cells)) for number, cells in listed.items()]
 
 
 def _tidy_text(cell: str) -> str:
-    text = " ".join(normalize_text(cell).split())
+    text = " ".join(normalize_text(_COLOUR_CODE.sub("", cell)).translate(_FULL_WIDTH).split())
     text = "".join(each for each in text if unicodedata.category(each) not in ("Cc", "Cs"))
     return "" if text in ("-", "–", "—") else text
 
 
 def _tidy_number(cell: str, key: str) -> str:
-    """`10.0`, `$10` and `+10` are 10, and `1;2` is a list."""
+    """`10.0`, `$10` and `1E+01` are 10, `(4)` is -4, and `1;2` is a list."""
     if key == "name":
         return re.sub(r"^([0-9]+)\.0$", r"\1", cell)
     text = _CURRENCY.sub(r"\1", re.sub("^[–−]", "-", cell.removeprefix("'")))
     text = re.sub(r'^="(.*)"$', r"\1", text)
+    text = re.sub(r"^\(([0-9.,]+)\)$|^([0-9.,]+)-$", r"-\1\2", text)
+    if _EXPONENT.fullmatch(text):
+        text = f"{Decimal(text).normalize():f}"
     if whole := _WHOLE.fullmatch(text):
         return whole[1].removeprefix("+")
     if grouped := _GROUPED.fullmatch(text):
@@ -82,6 +90,13 @@ def _read_thousands(rows: Sequence[list[str]], column: int) -> None:
     if others and all(re.fullmatch("-?[0-9]+", cell) for cell in others):
         for row in rows:
             row[column] = re.sub("[, ]", "", row[column])
+
+
+def _drop_stray_full_stops(rows: Sequence[list[str]], column: int) -> None:
+    """`blue.` is the word `blue`, where few cells of its column end in a full stop."""
+    if 2 * sum(row[column].endswith(".") for row in rows) < sum(bool(row[column]) for row in rows):
+        for row in rows:
+            row[column] = re.sub(r"^(\w+)\.$", r"\1", row[column])
 
 
 def _check_row(row: list[str], header: list[str], kept: list[int], place: str) -> None:

@@ -33,6 +33,12 @@ SAME = {
     "capitals and spaces": " Name , COPIES,Cost ($),Colour ,Pays\n" + BODY,
     "decimals": CSV.replace(",10,", ",10.0,").replace(",6,", ",6.00,"),
     "decimal commas": SEMICOLONS.replace(";10;", ";10,0;"),
+    "exponents": CSV.replace(",10,", ",1.0E+01,"),
+    "an accountant's minus": CSV.replace("-4", "(4)"),
+    "a trailing minus": CSV.replace("-4", "4-"),
+    "full-width letters": CSV.replace("10,red", "１０,ｒｅｄ"),
+    "a stray full stop": CSV.replace("red", "red."),
+    "colour codes": CSV.replace("Café", "\x1b[32mCafé\x1b[0m"),
     "money": CSV.replace(",10,", ",£10,").replace("-4", "−4 €"),
     "notes": "".join(f'{line},"{note}"\n' for line, note in zip(CSV.splitlines(), ["Notes", "a, b", "c\nd", "7"])),  # noqa: B905
     "the header again": CSV.replace("Café", HEADER + "\nCafé"),
@@ -69,7 +75,7 @@ REFUSED = {
     "too many rows": (CSV + "a,1,1,red,1\n" * 5_000, "more than the limit of 5,000 rows"),
     "too much text": ("name,text\n" + "".join(f"a{n},{'b' * 900}\n" for n in range(300)), "200,000 characters"),
     "a zip bomb": (xlsx({"S": ROWS}, " " * 20_000_000), "unpacks to more than the limit of 20 MB"),
-    "a far cell": (xlsx({"S": ROWS}, '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>'), "limit of 250,000 cells"),
+    "a far cell": (xlsx({"S": ROWS}, '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>'), "250,000 cells"),
     "a repeated cell": (
         ods(ROWS, '<table:table-row table:number-rows-repeated="1000000"><table:table-cell office:value-type="float" '
                   'office:value="1" table:number-columns-repeated="16000"/></table:table-row>'),

@@ -85,9 +85,9 @@ def test_rules_cannot_read_a_column_of_text():
 
 def test_reading_past_the_end_of_a_list_is_a_fault_in_play():
     state = Game(RuleFile.from_text(BASE.replace(READ, "add ring.1's rent.(coins + 1) to coins"))).start()
-    state = state.after(state.actions[0])
+    state = state.after(state.actions()[0])
     with pytest.raises(RulesError, match="the list in this `rent` has no such number"):
-        state.after(state.actions[0])
+        state.after(state.actions()[0])
 
 
 def test_a_strategy_may_not_read_the_cell_of_a_hidden_card():
