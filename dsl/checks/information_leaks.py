@@ -124,7 +124,7 @@ class _TaintAnalysis:
     def _bind(self, local: ir.Local, secrets: Secrets, seats: Seats, context: _Context) -> _Context:
         self.binding_seats[local.id] = context.knowledge.you
         self._taint(local, secrets)
-        if local.type.sort != "card":
+        if "card" not in (local.type.sort, local.type.sort == "set" and local.type.member.sort):
             self.not_cards.add(local.id)
         return context if local.id in self.reassigned or not seats else context.with_facts({local.id: seats})
 

@@ -46,7 +46,7 @@ class _Uses:
                 self.stores.append((statement, target, next(again, here)))
             for local in local_ids(parts):
                 self.reads.setdefault(local, []).append((here, statement))
-            if isinstance(statement, ir.Roll):
+            if isinstance(statement, ir.Roll) and not statement.dice:
                 self.rolls.append(statement)
             bound = {fold_case(each.name): each for each in bindings_of(statement)}
             self._bound_at |= dict.fromkeys(local_ids(bound.values()), here)

@@ -49,7 +49,10 @@ class _Plurals:
         if noun and phrase.head.kind == "bare" and phrase.words[0].at in self.number_filters:
             count = phrase.words[0].text
             message = f"`{self.source.text(phrase.head.at)}` means those whose number is {count}, not so many of them"
-            hint = f"put `{verb} a {noun} …` under `repeat {count} times:`; for that number, write `a` or `every`"
+            several = f"put `{verb} a {noun} …` under `repeat {count} times:`"
+            if verb == "choose":
+                several = f"write `choose exactly {self.source.text(phrase.head.at)} …`"
+            hint = f"{several}; for that number, write `a` or `every`"
             yield Finding(phrase.head.at, message, hint)
 
     def in_choice(self, verb: str, phrase: NounPhrase, rest: list[Syntax]) -> Iterator[Finding]:
@@ -65,7 +68,8 @@ class _Plurals:
         if (plural and head.kind in ("bare", "the")) or head.kind == "every":
             words = " ".join([*(each.text for each in phrase.words[:-1]), noun])
             one = f"{'an' if words[0].lower() in 'aeiou' else 'a'} {words}"
-            hint = f"write `{one}`; for several, put it under `repeat 2 times:`"
+            several = f"write `choose 2 {phrase.words[-1].text}`" if verb == "choose" and plural else ""
+            hint = f"write `{one}`; for several, {several or 'put it under `repeat 2 times:`'}"
             hint = (
                 f"`{self.source.text(references[0].at)}` below is then every {noun} in the game; {hint}"
                 if edits

@@ -87,6 +87,8 @@ class Reachability:
                 for operand in (each for offer in statement.offers for each in offer.operands):
                     if operand.local.type.sort == "space":
                         self.used |= self._bind_local(operand.local, analysis.of_things(operand.things).may)
+                    elif operand.things.type.sort == "space":
+                        self.used |= analysis.of_things(operand.things).may
             case ir.Move() if statement.to.type.sort != "pile":
                 kind, spaces = statement.thing.type, analysis.of_value(statement.to)
                 self._record_placement(kind, spaces)

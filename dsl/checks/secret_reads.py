@@ -65,6 +65,10 @@ class SecretReads:
                 yield self.of(node.things, knowledge)
                 seats = visibility.of_things(node.things, knowledge)
                 yield self.of(node.amount, knowledge.with_facts({node.each.id: seats}))
+                if isinstance(node, ir.Total) and node.melds:
+                    meld = self.rules.definitions[node.melds.definition]
+                    inside = Knowledge(knowledge.you, {meld.parameter.id: seats} if meld.parameter else {})
+                    yield _carried_by(self.of(meld.value, inside), meld.name, node.at)
             case ir.AnyOf():
                 yield from (self.of(choice, knowledge, kept) for choice in node.choices)
             case ir.Among():

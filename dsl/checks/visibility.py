@@ -83,7 +83,8 @@ class Visibility:
 
     def of_value(self, value: ir.Value, knowledge: Knowledge) -> Seats:
         """The seats that know one thing."""
-        if value.type.sort == "card" and value.type.of not in self.hidden:
+        kind = value.type.member if value.type.sort == "set" else value.type
+        if kind.sort == "card" and kind.of not in self.hidden:
             return EVERYBODY
         name = value_key(value, knowledge.you)
         seats = knowledge.facts.get(name, NOBODY) | ({name} if value.type.sort == "player" else NOBODY)
@@ -92,7 +93,7 @@ class Visibility:
                 return EVERYBODY
             case ir.PileOf() if self.piles[value.pile].seen_by == "owner" and value.owner:
                 return seats | self.of_value(value.owner, knowledge)
-            case ir.Summary(how="one"):
+            case ir.Summary(how="one" | "set"):
                 return seats | self.of_things(value.things, knowledge)
             case ir.Attribute(name="owner") if value.of.type.sort == "piece":
                 return seats | self.of_value(value.of, knowledge)
@@ -157,6 +158,8 @@ class Visibility:
                 return {value_key(test.thing, knowledge.you): self.of_things(test.places, knowledge)}
             case ir.Among():
                 return self._facts_if_equal(test.thing, self.of_things(test.things, knowledge), knowledge)
+            case ir.Operation(operator="in", operands=(thing, whole)):
+                return self._facts_if_equal(thing, self.of_value(whole, knowledge), knowledge)
             case ir.Operation(operator="is", operands=(left_side, right_side)):
                 sides = (left_side, right_side), (right_side, left_side)
                 return merge_facts(

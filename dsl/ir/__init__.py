@@ -1,6 +1,6 @@
 """The typed IR: frozen records with every name resolved and every type known."""
 
-from .base import NUMBER, PLAYER, SPACE, TRUTH, WHEEL, WORD, Model, Node, Sort, Type
+from .base import NUMBER, PLAYER, SPACE, TRUTH, WHEEL, WORD, Model, Node, Sort, Type, set_type
 from .components import (
     Area,
     Audience,
@@ -193,4 +193,5 @@ __all__ = [
     "Where",
     "Wording",
     "You",
+    "set_type",
 ]

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 from pydantic import BaseModel, ConfigDict
 
 from ..diagnostics import Span
 
-Sort = Literal["number", "truth", "word", "player", "space", "piece", "card", "pile", "wheel"]
+Sort = Literal["number", "truth", "word", "player", "space", "piece", "card", "pile", "wheel", "die", "set"]
 
 
 class Model(BaseModel):
@@ -74,10 +74,23 @@ class Node(Model):
 
 
 class Type(Model):
-    """What a value is. `of` names the kind of piece or card; for a pile, the kind of card that it holds."""
+    """What a value is. `of` names the kind of piece or card; for a pile, the kind of card that it holds.
+
+    For a die, `of` names its handful. For a set, it is the sort of its members and then their own `of`.
+    """
 
     sort: Sort
     of: str = ""
+
+    @property
+    def member(self) -> Type:
+        """The type of the things in a set."""
+        sort, _, of = self.of.partition(" ")
+        return Type(sort=cast("Sort", sort), of=of)
+
+
+def set_type(member: Type) -> Type:
+    return Type(sort="set", of=f"{member.sort} {member.of}".strip())
 
 
 NUMBER = Type(sort="number")

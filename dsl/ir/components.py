@@ -137,12 +137,16 @@ class Outcome(Node):
 
 
 class Spinner(Node):
-    """A die or a spinner. No outcome is listed twice, and every weight is above 0."""
+    """A die or a spinner. No outcome is listed twice, and every weight is above 0.
+
+    With `copies`, it is a handful of so many dice, which keep what they show.
+    """
 
     name: str
     shape: Literal["die", "spinner"]
     columns: tuple[Type, ...]
     outcomes: tuple[Outcome, ...]
+    copies: int | None = None
 
 
 class Wheel(Node):

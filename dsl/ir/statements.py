@@ -67,10 +67,16 @@ class Leave(Instruction):
 
 
 class Operand(Node):
-    """One thing to be chosen. Its description may mention the operands before it."""
+    """One thing to be chosen. Its description may mention the operands before it.
+
+    If `local` is a set, it is the offer's only operand: `least` to `most` of the things, which pass `condition`.
+    """
 
     local: Local
     things: Things
+    least: Value | None = None
+    most: Value | None = None
+    condition: Value | None = None
 
 
 class Offer(Node):
@@ -97,11 +103,12 @@ class Choose(Instruction):
 
 
 class Roll(Instruction):
-    """`roll` and `spin`: one local for each column of the outcomes."""
+    """`roll` and `spin`: one local for each column of the outcomes. Of a handful, the `dice` are rolled."""
 
     node: Literal["roll"] = "roll"
     spinner: str
     locals: tuple[Local, ...]
+    dice: Things | None = None
 
 
 class Dial(Instruction):
@@ -121,7 +128,7 @@ class Move(Instruction):
 
 
 class Take(Instruction):
-    """A piece or card goes out of play for good, or off the board to be spare again."""
+    """A piece or card goes out of play for good, or off the board to be spare again. A die is set aside."""
 
     node: Literal["take"] = "take"
     thing: Value

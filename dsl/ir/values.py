@@ -40,11 +40,14 @@ class You(Typed):
     node: Literal["you"] = "you"
 
 
-Operator = Literal["+", "-", "*", "/", "mod", "min", "max", "<", "<=", ">", ">=", "is", "and", "or", "not", "if"]
+Operator = Literal["+", "-", "*", "/", "mod", "min", "max", "<", "<=", ">", ">=", "is", "and", "or", "not", "if", "in"]
 
 
 class Operation(Typed):
-    """`not` has one operand, `if` three (condition, then, otherwise), the rest two. `is` compares like with like."""
+    """`not` has one operand, `if` three (condition, then, otherwise), the rest two. `is` compares like with like.
+
+    `in` tests whether a thing is a member of a set.
+    """
 
     node: Literal["operation"] = "operation"
     operator: Operator
@@ -135,21 +138,29 @@ class Among(Typed):
 
 
 class Summary(Typed):
-    """Whether anything matches, how many things do, or the one that does (none, or several that differ, is a fault)."""
+    """Whether anything matches, how many things do, or the one that does (none, or several that differ, is a fault).
+
+    `set` gives all that match as one value.
+    """
 
     node: Literal["summary"] = "summary"
-    how: Literal["any", "count", "one"]
+    how: Literal["any", "count", "one", "set"]
     things: Things
 
 
 class Total(Typed):
-    """The sum, highest or lowest of a number worked out for each thing; 0 when there is no thing."""
+    """The sum, highest or lowest of a number worked out for each thing; 0 when there is no thing.
+
+    same: whether all have one `amount`, of any type. run: the most consecutive numbers among the amounts.
+    left: the least total of what remains, once sets that pass the test `melds` are taken out, no thing twice.
+    """
 
     node: Literal["total"] = "total"
-    how: Literal["total", "highest", "lowest"]
+    how: Literal["total", "highest", "lowest", "same", "run", "left"]
     things: Things
     each: Local
     amount: Value
+    melds: Defined | None = None
 
 
 class Direction(Model):

@@ -80,6 +80,17 @@ class ErrorKind(Enum):
     STRAY_ALIAS = "`{name}` could never be used", "`as` names what is chosen or found, or the whole test of an `if`"
     ONLY_IN = "`{name}` has a meaning only in {where}", "keep it in a counter if the rules need it"
 
+    # Sets and dice
+    NOT_A_SET = "`{name}` is not your word for a set", "define it, as in `{example}`"
+    STRAY_SET = (
+        "{name} is a set, which cannot stand here",
+        "`choose` it, or test some things, as in `your hand is {name}`",
+    )
+    MIXED_SET = "`{name}` is a set, but this line is not", "start it with a size, as in `3 cards` or `any cards`"
+    SET_ATTRIBUTE = "an attribute cannot be a kind of set", "give it a noun of its own, as in `a pair is 2 cards …`"
+    WHICH_DICE = "this does not say which to roll", "write `roll every {noun}`, or `choose` some first"
+    HANDFUL = "`{name}` is a handful, whose dice keep what they show", "write `roll every {name}`, then read them"
+
     # Scripts
     NOT_SETTABLE = "this cannot be changed", "only a counter can, or a name made by `let`, `roll`, `spin` or `dial`"
     PART_COUNT = "`{name}` shows {count} at a time", "give a name for each, with commas between them"
@@ -117,6 +128,8 @@ def suggest(name: str, known: Iterable[str], fallback: str) -> str:
 def with_article(what: ir.Type | str) -> str:
     """A type or noun with its indefinite article: `a space`, `an apple`."""
     if isinstance(what, ir.Type):
+        if what.sort == "set":
+            return f"a set of {what.member.of or what.member.sort}s"
         if what.sort in ("truth", "pile"):
             return "a yes or no" if what.sort == "truth" else "a pile"
         what = what.of or what.sort

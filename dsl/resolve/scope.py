@@ -104,6 +104,9 @@ class Scope:
         if alias:
             referent = replace(referent, named=True)
         names = self.names | {name_key(alias): referent.value} if alias else self.names
+        if referent.value.type.sort == "set":  # It is `they`, and never `it`.
+            names = names | dict.fromkeys(("they", "them"), referent.value)
+            return replace(self, names=names, referents=(*self.referents, referent), it=None)
         return replace(self, names=names, referents=(*self.referents, referent), it=referent.value)
 
     def with_weak_referent(self, referent: Referent) -> Scope:
@@ -123,7 +126,9 @@ class Scope:
         return best.value if best else None
 
     def latest_of_type(self, type: ir.Type) -> ir.Value | None:
-        return next((x.value for x in reversed(self.referents) if x.value.type == type and not x.weak), None)
+        """The latest thing of a type, or set of such things."""
+        types = type, ir.set_type(type)
+        return next((x.value for x in reversed(self.referents) if x.value.type in types and not x.weak), None)
 
     def after_error(self, statement: Syntax) -> Scope:
         """The scope after a statement with an error, which may have meant to bind any of its names."""

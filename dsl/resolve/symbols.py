@@ -47,6 +47,7 @@ class SymbolTable:
         self.piles: dict[str, ir.Pile] = {}
         self.counters: dict[str, ir.Counter] = {}
         self.spinners: dict[str, ir.Spinner] = {}
+        self.dice: dict[str, ir.Spinner] = {}  # Those of the spinners that are handfuls.
         self.wheels: dict[str, ir.Wheel] = {}
         self.marks: dict[int, None] = {}
         self.spaces: list[ir.Space] = []
@@ -75,6 +76,10 @@ class SymbolTable:
         if index == len(self.words):
             self.words.append(text)
         return index
+
+    def is_own_word(self, text: str) -> bool:
+        """Whether the author has given a word a meaning, which then hides any built-in one."""
+        return text in self.declared or text in self.word_ids or any(text == name for _, name in self.adjectives)
 
     def spellings(self, words: Iterable[int]) -> list[str]:
         return [self.words[word] for word in words]

@@ -1,6 +1,6 @@
 """Queries on syntax nodes that span several kinds of node."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ..syntax.tree import Syntax
 
@@ -48,6 +48,35 @@ def lone_name(node: Syntax) -> Syntax | None:
     if node.kind == "bare" and len(words_of(node)) == 1:
         return words_of(node)[0]
     return node if node.kind == "NAME" else None
+
+
+def as_plain_description(subset: Syntax, is_own_word: Callable[[str], bool]) -> Syntax | None:
+    """`any cards` as adjectives and a noun, for an author who has a word `any`; None if it describes a set."""
+    size, words = subset.child("size"), subset.child("words")
+    before = {"any_count": ["any"], "exact_count": ["exactly"], "least_count": ["at", "least"]}.get(size.kind)
+    amounts = all_children(size)
+    if (
+        not before
+        or not all(map(is_own_word, before))
+        or subset.optional("same")
+        or any(x.kind != "NAME" for x in amounts)
+    ):
+        return None
+    names = *(Syntax("NAME", size.at, text=each) for each in before), *amounts, *words.parts
+    head = Syntax("bare", subset.at, (Syntax("words", subset.at, names),))
+    chain = Syntax("chain", subset.at, (head, subset.child("relations")))
+    return Syntax("qualified", subset.at, (chain, subset.optional("alias"), subset.optional("where")))
+
+
+def first_subset(definition: Syntax) -> Syntax | None:
+    """The first description of a set in what a noun is defined as."""
+    meaning = definition.child("meaning")
+    return first_of_kind(meaning.children("values") if meaning.kind == "any_of" else [meaning], "subset")
+
+
+def is_set_definition(definition: Syntax, is_own_word: Callable[[str], bool]) -> bool:
+    subset = first_subset(definition)
+    return subset is not None and as_plain_description(subset, is_own_word) is None
 
 
 def statements_in(node: Syntax) -> Iterator[Syntax]:

@@ -13,6 +13,7 @@ DECLARATIONS = {
     "pile": ["pile hand per player, in order, seen by its owner"],
     "counter": ["counter coins per player = 0"],
     "die": ["die d6: 1 to 6"],
+    "dice": ["dice cube x 5: 1 to 6"],
     "spinner": ["spinner arrow: red, blue x 2"],
     "wheel": ["wheel weather: sun, rain"],
     "board": ["board:"],
@@ -97,7 +98,7 @@ BLOCKS = (
 KEYWORD_SYNONYMS = {
     "else": "otherwise", "elif": "otherwise if", "elseif": "otherwise if", "=": "is", "equals": "is", "when": "if",
     "continue": "do nothing", "pass": "do nothing", "break": "stop repeating", "return": "end the rule",
-    "put": "move", "place": "move", "print": "say", "dice": "die", "deck": "cards", "delete": "remove",
+    "put": "move", "place": "move", "print": "say", "deck": "cards", "delete": "remove",
     "select": "choose", "reveal": "show", "throw": "roll", "title": "game", "into": "to", "onto": "to", "all": "every",
     "loop": "repeat", "fewest": "least", "send": "move", "unless": "if not", "if": "where",
 }  # fmt: skip

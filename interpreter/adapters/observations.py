@@ -42,6 +42,8 @@ class ObservationEncoder:
                 self._add_one_hot(f"pieces {kind}", store.places)
             elif store.counts:
                 self._add_numbers(f"pieces {kind}", store.counts)
+        for name, faces in layout.dice.items():
+            self._add_one_hot(f"dice {name}", faces)
         for counter in game.rules.counters:
             self._add_counter(counter, layout.counters[counter.name])
         self._cards = [(store, self._add_cards(store)) for store in layout.cards.values()]

@@ -128,7 +128,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         self._held, self._decisions_left = _Held(state.after(action)), self._decisions_left - (not state.is_chance)
 
     def _action_to_string(self, player: int, action: int) -> str:
-        return self.state.game.labels.action(action, chance=player == pyspiel.PlayerId.CHANCE)
+        return self.state.game.labels.action(action, player == pyspiel.PlayerId.CHANCE, self.state.offered)
 
     def returns(self) -> list[float]:
         return [float(payoff) for payoff in self.state.payoffs]

@@ -116,6 +116,11 @@ class StateLayout:
         self.wheels = [self.add_number_field(wheel.name, [0], 0, len(wheel.pictures) - 1) for wheel in rules.wheels]
         self.pieces = {kind.name: self._pieces(kind) for kind in rules.pieces}
         self.cards = {kind.name: self._cards(kind) for kind in rules.cards}
+        self.dice = {  # See `lowering/dice.py`.
+            each.name: self.add_number_field(each.name, [0] * each.copies, 0, len(each.outcomes))
+            for each in rules.spinners
+            if each.copies
+        }
         self.counters = {counter.name: self._counter(counter) for counter in rules.counters}
 
     @property
@@ -154,6 +159,10 @@ class StateLayout:
                 return 0, len(self.pieces[type.of].identities) * self.stride - 1
             case "piece" | "card" | "pile" | "wheel":
                 return 0, self.width(type) - 1
+            case "die":
+                return 0, self.width(type) - 1
+            case "set":
+                return 0, 0
             case _:
                 assert_never(type.sort)
 
@@ -176,10 +185,20 @@ class StateLayout:
                 return max(len(self.wheels), 1)
             case "truth":
                 return 2
+            case "die":
+                return len(self.dice[type.of].initial)
+            case "set":
+                counts = self.pieces[type.member.of].counts if type.member.sort == "piece" else None
+                return max(len(counts.initial), 1) * counts.high if counts else self.width(type.member)
             case "number":
                 raise AssertionError("a set of numbers has no fixed width")
             case _:
                 assert_never(type.sort)
+
+    def copies_in_sets(self, type: ir.Type) -> int:
+        """How many bits of a set each such thing has: one, but for interchangeable pieces that may share a place."""
+        counts = self.pieces[type.of].counts if type.sort == "piece" else None
+        return counts.high if counts else 1
 
     def decode_piece(self, kind: str, code: int) -> tuple[PieceIdentity, int]:
         """The identity and the place in a piece's code."""

@@ -9,6 +9,7 @@ from rulesrun.dsl import ir
 from rulesrun.dsl.diagnostics import Span
 
 from .expressions import Expr, Field, Var
+from .subset_numbering import SubsetNumbering
 
 STEP_LIMIT = 100_000
 CHAIN_LIMIT = 50
@@ -98,6 +99,15 @@ Statement = Store | Emit | CountStep | NewTurn
 
 
 @dataclass(frozen=True, slots=True)
+class Candidates:
+    """What the sets numbered from `first` are made of: the operand code in each `slot`, or -1. Only labels use it."""
+
+    first: int
+    slot: Var
+    code: Expr
+
+
+@dataclass(frozen=True, slots=True)
 class ActionGroup:
     """Legal actions: if `when` holds, one for each binding of the levels' variables to members of their sets.
 
@@ -113,6 +123,7 @@ class ActionGroup:
     binds: tuple[tuple[Field, Expr], ...]
     then: int
     scores: tuple[tuple[Expr, ...], ...] = ()
+    candidates: Candidates | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,6 +184,7 @@ class ActionRange:
     """A range of action numbers: `first` plus the operands' codes in mixed radix, the first operand highest.
 
     Each operand is (type, count of codes, the value of code 0). `name` is a label, or the spinner that is spun.
+    Where a set is chosen, `subsets` says how its one operand is numbered.
     """
 
     at: Span
@@ -181,6 +193,7 @@ class ActionRange:
     first: int
     count: int
     operands: tuple[tuple[ir.Type, int, int], ...]
+    subsets: SubsetNumbering | None = None
 
 
 @dataclass(frozen=True)

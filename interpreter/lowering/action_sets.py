@@ -20,14 +20,15 @@ from ..core.algebra import (
     fault_unless,
     full_set,
     is_zero,
+    load,
     maximum,
     mul,
     num,
     var,
 )
-from ..core.expressions import Expr, Fault, Links, Var, members
-from ..core.filters import as_walk_terms
-from ..core.sets import count, first, hoisted_fold, intersect, only_if, union_of, walk_ends
+from ..core.expressions import Expr, Fault, Field, Links, Var, members
+from ..core.filters import as_walk_terms, filter_set
+from ..core.sets import bit, count, first, hoisted_fold, intersect, minus, only_if, union_of, union_over, walk_ends
 from . import descriptions
 from .cards import CardLowering
 from .matches import MatchPart
@@ -106,6 +107,9 @@ def _add_operand(scope: Scope, so_far: ActionSet, operand: ir.Operand, at_random
             level, each = addresses.of_cards(part.members), var(0, len(addresses.addresses) - 1)
             alike = addresses.at(part.members)(each)
             chosen, copies = ActionOperand(first(alike), each, alike), count(alike)
+        elif operand.local.type.sort == "die":
+            level, each, alike = _dice_by_face(scope.layout.dice[operand.local.type.of], part.members)
+            chosen, copies = ActionOperand(first(alike), each), count(alike)
         else:
             level, each = part.members, var(0, part.members.width - 1)
             chosen, copies = ActionOperand(part.value(each), part.value(each)), part.copies(each)
@@ -113,6 +117,13 @@ def _add_operand(scope: Scope, so_far: ActionSet, operand: ir.Operand, at_random
         levels = (*so_far.levels, (each, level))
         extended.append(ActionSet(so_far.when, weight, levels, (*so_far.chosen, chosen), (*so_far.parts, part)))
     return extended
+
+
+def _dice_by_face(faces: Field, dice: Expr) -> tuple[Expr, Var, Expr]:
+    """What some dice show, a variable for one of those faces, and the dice that show it. One set aside has no face."""
+    width, each = faces.high + 1, var(0, faces.high)
+    shown = minus(union_over(dice, width, lambda die: bit(load(faces, die), width)), bit(ZERO, width))
+    return shown, each, filter_set(dice, lambda die: equal(load(faces, die), each))
 
 
 def _split_by_offset(pairs: ActionSet) -> list[ActionSet] | None:

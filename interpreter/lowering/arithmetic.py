@@ -28,6 +28,7 @@ from ..core.expressions import INT32_MAX, INT32_MIN, Expr, Fault
 from ..core.sets import bit, minus, union_of, union_over
 from .matches import BitSetMatch
 from .scope import Scope
+from .set_values import contains
 
 MAX_NUMBERS = 4096
 DEFAULT_RANGE_WIDTH = 256  # The width of a range whose bounds cannot be inferred from the rules.
@@ -70,6 +71,8 @@ def lower_operation(scope: Scope, node: ir.Operation, operands: list[Expr]) -> E
             return are_same(scope, node.operands[0].type, a, b)
         case "and" | "or":
             return (both if node.operator == "and" else algebra.either)(a, b)
+        case "in":
+            return contains(scope.layout, node.operands[0].type, b, a)
         case "not":
             return negate(a)
         case "if":

@@ -42,7 +42,7 @@ def match_every(scope: Scope, type: ir.Type) -> Matches:
             return BitSetMatch(set_of(range(layout.spare), layout.board_width))
         case "player":
             return BitSetMatch(properties.players_still_in(layout))
-        case "word" | "wheel" | "truth" | "number":
+        case "word" | "wheel" | "truth" | "number" | "die" | "set":
             return BitSetMatch(full_set(layout.width(type)))
         case _:
             assert_never(type.sort)

@@ -31,7 +31,10 @@ def bind(scope: Scope, local: ir.Local, value: Expr) -> Scope:
         tracked = TrackedPiece(local.type.of, identity, code.new_variable(local.name, place, 0, layout.gone))
         scope = replace(scope, tracked=(*scope.tracked, tracked))
         return scope.with_name(local, pack(identity, load(tracked.place), layout.stride))
-    if reassigned:
+    if (die := local.type.member if local.type.sort == "set" else local.type).sort == "die":
+        field = code.new_variable(local.name, value, *layout.bounds(local.type), clamped=not value.width)
+        scope, value = replace(scope, tracked_dice=(*scope.tracked_dice, (die.of, field))), load(field)
+    elif reassigned:
         value = load(code.new_variable(local.name, value, *layout.bounds(local.type)))
     else:
         value = code.snapshot(value, local.name)

@@ -19,6 +19,7 @@ from .cards import CardLowering
 from .matches import sum_over
 from .properties import event_detail
 from .scope import Scope
+from .set_choices import SetOffer
 from .stops import CardAddresses, draw_card, emit_stop
 from .telling import emit_wording
 
@@ -31,7 +32,12 @@ def lower_choose(scope: Scope, node: ir.Choose, run: LowerScript, told_after: ir
     if node.asking:
         emit_wording(scope, node.at, node.asking, "question")
     empty, after = code.new_block(), code.new_block()
-    offers = [_OfferLowering(scope, node, index) for index in range(len(node.offers))]
+    offers = [
+        SetOffer(scope, node, index)
+        if any(each.local.type.sort == "set" for each in offer.operands)
+        else _OfferLowering(scope, node, index)
+        for index, offer in enumerate(node.offers)
+    ]
     nouns = [operand.local.type.of or operand.local.type.sort for operand in node.offers[0].operands]
     groups = [group for offer in offers for group in offer.groups()]
     emit_stop(scope, node.at, " ".join(["pick", *nouns]) if node.at_random else None, groups, empty)
@@ -102,6 +108,8 @@ class _OfferLowering:
         if type.sort == "number":
             low = min(each.chosen[n].code.low for each in self.action_sets)
             return type, max(each.chosen[n].code.high for each in self.action_sets) - low + 1, low
+        if type.sort == "die":
+            return type, layout.dice[type.of].high + 1, 0
         if type.sort == "card":
             return type, len(layout.card_addresses(type.of)), 0
         return type, layout.bounds(type)[1] + 1 if multiset_storage(self.scope, type) else layout.width(type), 0

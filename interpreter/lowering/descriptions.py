@@ -46,9 +46,11 @@ from .matches import (
     sum_over,
     unique,
 )
+from .patterns import lower_pattern
 from .piles import cards_in, cards_on, first_or_last_card, first_pile, is_end_among, piles_named
 from .route_links import has_line, longest_line
 from .scope import Scope
+from .set_values import gather, restrict_copies
 
 
 def value(scope: Scope, node: ir.Value) -> Expr:
@@ -134,7 +136,9 @@ def _things(scope: Scope, node: ir.Things) -> Matches:
         case ir.Piles():
             return BitSetMatch(piles_named(layout, node.pile))
         case ir.Where():
-            return restrict(lower_things(scope, node.things), _function_of(scope, node.each, node.condition))
+            base = lower_things(scope, node.things)
+            some = restrict_copies(scope, base, node, value) if isinstance(base, MultisetMatch) else None
+            return some or restrict(base, _function_of(scope, node.each, node.condition))
         case ir.Best():
             among_these, amount = lower_things(scope, node.things), _function_of(scope, node.each, node.amount)
             best = extreme(split_match(scope, among_these), amount, node.most)
@@ -311,6 +315,8 @@ def _summary(scope: Scope, node: ir.Summary) -> Expr:
             return sum_over(found, lambda _: ONE)
         case "one":
             return _unique_thing(scope, node, found)
+        case "set":
+            return gather(scope, node.things.type, lower_things(scope, node.things))
         case _:
             assert_never(node.how)
 
@@ -349,6 +355,8 @@ def _total(scope: Scope, node: ir.Total) -> Expr:
             return arithmetic.check_overflow(sum_over(found, amount), node.at, scope)
         case "highest" | "lowest":
             return cond(exists(found), extreme(found, amount, node.how == "highest"), ZERO)
+        case "same" | "run" | "left":
+            return lower_pattern(scope, node, lower_things(scope, node.things), value)
         case _:
             assert_never(node.how)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..core.algebra import (
     ONE,
@@ -45,10 +45,14 @@ class BitSetMatch:
 
 @dataclass(frozen=True)
 class MultisetMatch:
-    """Interchangeable pieces, which are stored as counts: those in play whose code passes `test`."""
+    """Interchangeable pieces, which are stored as counts: those in play whose code passes `test`.
+
+    `copies` says how many with each code match, if that may be fewer than all.
+    """
 
     storage: PieceStorage
     test: Callable[[Expr], Expr]
+    copies: Callable[[Expr], Expr] | None = None
 
 
 Matches = BitSetMatch | MultisetMatch
@@ -62,14 +66,17 @@ class MatchPart:
     value: Callable[[Expr], Expr]
     counts: Field | None = None
     spare: bool = False
+    some_copies: Callable[[Expr], Expr] | None = None  # As `MultisetMatch.copies`.
 
     def copies(self, member: Expr) -> Expr:
+        if self.some_copies:
+            return self.some_copies(self.value(member))
         return load(self.counts, self.value(member)) if self.counts else ONE
 
 
 def restrict(match: Matches, test: Callable[[Expr], Expr]) -> Matches:
     if isinstance(match, MultisetMatch):
-        return MultisetMatch(match.storage, lambda piece: both(match.test(piece), test(piece)))
+        return replace(match, test=lambda piece: both(match.test(piece), test(piece)))
     return BitSetMatch(filter_set(match.members, lambda member: test(add(member, num(match.base)))), match.base)
 
 
@@ -79,9 +86,9 @@ def split_match(scope: Scope, match: Matches) -> list[MatchPart]:
         return [MatchPart(match.members, lambda member: add(member, num(match.base)))]
     layout = scope.layout
     if not scope.game.unrolls_pieces:
-        return [_piece_codes(layout, match)]
+        return [replace(_piece_codes(layout, match), some_copies=match.copies)]
     parts = [part for when, identity in _identities(layout, match) for part in _parts(layout, match, when, identity)]
-    return [part for part in parts if not is_zero(part.members)]
+    return [replace(part, some_copies=match.copies) for part in parts if not is_zero(part.members)]
 
 
 def spaces_under(scope: Scope, multiset: MultisetMatch) -> Expr:

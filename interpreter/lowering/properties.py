@@ -48,6 +48,8 @@ def distinguishing_features(layout: StateLayout, type: ir.Type) -> list[Callable
     """For a kind that is stored one by one but may have identical copies: each way in which two can differ."""
     if type.sort == "card":
         return [partial(load, field) for field in (layout.cards[type.of].face, layout.cards[type.of].place)]
+    if type.sort == "die":
+        return [partial(load, layout.dice[type.of])]
     storage = layout.pieces[type.of] if type.sort == "piece" else None
     if storage is None or storage.places is None or storage.kind.copies == 1:
         return []
@@ -116,13 +118,22 @@ def event_detail(layout: StateLayout, type: ir.Type, value: Expr) -> tuple[ir.Ty
         return type, card_detail(storage, place, height, face, seats_that_know(layout, storage, value))
     if type.sort == "piece":
         return type, EventDetail(pack(*identity_and_place(layout, layout.pieces[type.of], value), layout.stride))
-    return type, EventDetail(value)
+    return type, EventDetail(load(layout.dice[type.of], value) if type.sort == "die" else value)
+
+
+def sides_of(layout: StateLayout, type: ir.Type, column: ir.Type) -> list[tuple[int, ...]]:
+    """By what a die's cell holds: the numbers, or the words, that it shows."""
+    dice = next(each for each in layout.rules.spinners if each.name == type.of)
+    sides = (zip(outcome.values, dice.columns, strict=True) for outcome in dice.outcomes)
+    return [(), *(tuple(value for value, of in side if of == column) for side in sides)]
 
 
 def has_mark(scope: Scope, type: ir.Type, thing: Expr, word: Expr) -> Expr:
     rules = scope.game.rules
     if type.sort == "space":
         marks = [space.marks for space in rules.board.spaces]
+    elif type.sort == "die":
+        marks, thing = sides_of(scope.layout, type, ir.WORD), load(scope.layout.dice[type.of], thing)
     elif type.sort == "card":
         storage = scope.layout.cards[type.of]
         marks, thing = [(*face.marks, face.word) for face in storage.kind.faces], face_of(scope, storage, thing)
@@ -139,6 +150,10 @@ def name_of(scope: Scope, type: ir.Type, thing: Expr) -> Expr:
     """The word for a card's face, a piece's or space's name or a player's colour; one past the last if none."""
     rules, layout = scope.game.rules, scope.layout
     nameless = len(rules.words)
+    if type.sort == "die":
+        return lookup(
+            [(*words, nameless)[0] for words in sides_of(layout, type, ir.WORD)], load(layout.dice[type.of], thing)
+        )
     if type.sort == "card":
         storage = layout.cards[type.of]
         return lookup([face.word for face in storage.kind.faces], face_of(scope, storage, thing), default=nameless)
@@ -175,7 +190,7 @@ def owner_of(scope: Scope, type: ir.Type, thing: Expr) -> Expr:
             return lookup(pile_owners, thing, default=nobody)
         case "space":
             return lookup([by_colour(space.marks) for space in rules.board.spaces], thing, default=nobody)
-        case "number" | "truth" | "word" | "player" | "wheel":
+        case "number" | "truth" | "word" | "player" | "wheel" | "die" | "set":
             raise AssertionError(f"the resolver gave an owner to a {type.sort}")
         case _:
             assert_never(type.sort)
@@ -185,6 +200,9 @@ def number_of(scope: Scope, type: ir.Type, thing: Expr, which: str) -> Expr:
     """A thing's `number`, `row` or `column`."""
     if type.sort == "player":
         return lookup(range(1, scope.layout.players + 1), thing)
+    if type.sort == "die":
+        numbers = [(*each, 0)[0] for each in sides_of(scope.layout, type, ir.NUMBER)]
+        return lookup(numbers, load(scope.layout.dice[type.of], thing))
     if type.sort == "card" and which == "number":
         storage = scope.layout.cards[type.of]
         return lookup([face.number or 0 for face in storage.kind.faces], face_of(scope, storage, thing))
@@ -199,6 +217,8 @@ def has_quality(scope: Scope, node: ir.Quality, subject: Expr) -> Expr:
         case "occupied":
             return has(occupied_spaces(layout), subject)
         case "spare":
+            if type.sort == "die":
+                return equal(load(layout.dice[type.of], subject), ZERO)
             if type.sort == "card":
                 return has(load(layout.cards[type.of].contents), subject)
             return equal(place_of(layout, type, subject), num(layout.spare))

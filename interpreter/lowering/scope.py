@@ -130,6 +130,7 @@ class Scope:
     values: Mapping[int, Expr] = field(default_factory=dict)
     named: tuple[ir.Local, ...] = ()
     tracked: tuple[TrackedPiece, ...] = ()
+    tracked_dice: tuple[tuple[str, Field], ...] = ()  # Each holds a die, or a set of dice, of one handful.
     chains: tuple[RuleChain, ...] = ()
     script: str = ""
     secret: bool = False

@@ -14,7 +14,7 @@ from ..core.bit_masks import flags_or, shift_left
 from ..core.expressions import INT32_MAX, INT32_MIN, Expr
 from ..core.program import Branch, CountStep, Jump, Stall
 from ..core.sets import bit, fold, union
-from . import dealing, descriptions, pieces, triggers
+from . import dealing, descriptions, dice, pieces, triggers
 from .arithmetic import check_overflow
 from .bindings import assign, bind, multiset_storage
 from .cards import CardLowering
@@ -46,6 +46,10 @@ def _statement(scope: Scope, node: ir.Statement, block_told: ir.Told) -> Scope |
     match node:
         case ir.Let():
             return bind(scope, node.local, value(scope, node.value))
+        case ir.Roll(dice=thrown) if thrown:
+            dice.lower_throw(scope, node, lower_bit_set(scope, thrown))
+        case ir.Take() if node.thing.type.sort == "die":
+            dice.set_aside(scope, node.thing.type.of, value(scope, node.thing))
         case ir.Roll():
             return lower_roll(scope, node)
         case ir.Dial():
@@ -146,6 +150,10 @@ def _loop(scope: Scope, node: ir.Repeat | ir.ForEach, done: int) -> Iterator[Sco
             if left:
                 code.store(left, sub(load(left), ONE))
             yield scope
+        return
+    if node.each.type.sort == "die":
+        with dice.for_each_die(scope, node.each.type.of, lower_bit_set(scope, node.things)) as (inner, die):
+            yield bind(inner, node.each, die)
         return
     match = descriptions.lower_things(scope, node.things)
     if isinstance(match, MultisetMatch):

@@ -25,12 +25,21 @@ def emit_stop(scope: Scope, at: Span, source: str | None, groups: list[ActionGro
     game = scope.game
     game.stop_count += 1
     game.charge_work(at, len(groups))
-    names = tuple((local, scope.values[local.id]) for local in scope.named if local.type.sort != "card")
+    names = tuple(
+        (local, scope.values[local.id]) for local in scope.named if local.type.sort not in ("card", "die", "set")
+    )
     stream = None if source is None else game.source_index(source)
     scope.code.end_block(Stop(at, scope.you, stream, tuple(groups), empty, scope.script, names=names))
 
 
 def lower_roll(scope: Scope, node: ir.Roll) -> Scope:
+    for local, value in zip(node.locals, roll_once(scope, node)[1], strict=False):
+        scope = bind(scope, local, value)
+    return scope
+
+
+def roll_once(scope: Scope, node: ir.Roll) -> tuple[Expr, list[Expr]]:
+    """Chance gives one outcome. Returns its index and its parts."""
     code = scope.code
     spinner = next(each for each in scope.game.rules.spinners if each.name == node.spinner)
     sides = len(spinner.outcomes)
@@ -46,9 +55,7 @@ def lower_roll(scope: Scope, node: ir.Roll) -> Scope:
         scope.game.secrets.add(side)
     values = outcome_columns(spinner.outcomes, load(side))
     scope.emit("roll", node.at, *zip(spinner.columns, values, strict=True), name=spinner.name, seen_by=scope.audience())
-    for local, value in zip(node.locals, values, strict=False):
-        scope = bind(scope, local, value)
-    return scope
+    return load(side), values
 
 
 def outcome_columns(outcomes: tuple[ir.Outcome, ...], index: Expr) -> list[Expr]:

@@ -8,6 +8,8 @@ from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import NamedTuple, assert_never
 
+from rulesrun.dsl import ir
+
 from ..core.expressions import members
 from ..core.layout import PieceIdentity
 from ..english import capitalise, join_with_and, pluralise, quantify
@@ -47,6 +49,8 @@ def describe_group(labels: Labels, group: EventGroup, here: int | None = None) -
             return Clause(
                 actor, f"dials the {spoken(labels).name(event.wheel)} to {_name_outcome(labels, event.picture)}"
             )
+        case ev.Chose() if event.site.types[1:] and event.site.types[1].sort == "set":
+            return Clause(actor, f"chooses {_name_set(labels, event.site.types[1].member, event.operands)}")
         case ev.Chose():
             chosen = f'"{event.label}"' if event.label else join_with_and(_name_values(labels, event.operands))
             return Clause(actor, f"chooses {chosen}")
@@ -137,6 +141,14 @@ def _name_outcome(labels: Labels, values: Iterable[ev.TypedValue]) -> str:
 
 def _name_values(labels: Labels, values: Iterable[ev.TypedValue]) -> list[str]:
     return [_name_value(labels, each) for each in values]
+
+
+def _name_set(labels: Labels, type: ir.Type, members: Sequence[ev.TypedValue]) -> str:
+    if not members:
+        return f"no {pluralise(spoken(labels).name(type.of or type.sort))}"
+    if type.sort == "card":
+        return labels.cards(type.of, [labels.layout.decode_card(type.of, each.code).face for each in members])
+    return join_with_and(_name_values(labels, members))
 
 
 def _name_value(labels: Labels, value: ev.TypedValue, located_for: int | None = None) -> str:

@@ -30,6 +30,11 @@ def describe_components(vocabulary: Vocabulary) -> Iterator[tuple[str, str, Pass
     for cards in rules.cards:
         yield entry(f"the {plural(vocabulary.label(cards.name))}", cards.name, _cards(cards, vocabulary))
     for spinner in rules.spinners:
+        if spinner.copies:
+            dice = counted(spinner.copies, vocabulary.label(spinner.name))
+            clause = f"{dice}, each of which shows {_outcomes(spinner, vocabulary)}"
+            yield entry(f"the {plural(vocabulary.label(spinner.name))}", spinner.name, clause)
+            continue
         name = vocabulary.apparatus(spinner.name, spinner.shape)
         outcomes = _outcomes(spinner, vocabulary)
         subject = f"the {name}, which together show" if "dice" in name else f"{with_article(name)} that shows"

@@ -8,6 +8,7 @@ from rulesrun.dsl import ir
 
 from .grammar import does, is_plural, is_so, join, owned, singular, with_article
 from .scope import Scope, chained, is_small
+from .sets import describe_set_test
 from .values import describe_line, kind_borne
 
 _COMPARISONS = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least", "is": "exactly"}
@@ -26,6 +27,8 @@ QUALITIES = {
 def describe_condition(value: ir.Value, scope: Scope, holds: bool) -> str:
     """That the test holds, or that it does not."""
     value = scope.settled(value)
+    if of_set := describe_set_test(value, scope, holds):
+        return of_set
     match value:
         case ir.Constant():
             return "always" if bool(value.value) == holds else "never"
@@ -148,6 +151,8 @@ def _operation(value: ir.Operation, scope: Scope, holds: bool) -> str:
             test, then, otherwise = value.operands
             first, second = scope.condition(then, holds), scope.condition(otherwise, holds)
             return f"{first} (when {scope.condition(test)}) or {second} (at other times)"
+        case "in":
+            return is_so(scope.value(value.operands[0]), f"among {scope.value(value.operands[1])}", holds)
         case "is":
             return _equality(value.operands[0], value.operands[1], scope, holds)
         case "<" | "<=" | ">" | ">=":

@@ -203,6 +203,12 @@ def _as_modifier(phrase: NounPhrase, test: ir.Value, each: ir.Local, scope: Scop
             if scope.value(other) == "it":
                 return phrase.with_adjective("other")
             return phrase.with_tail(f"other than {scope.value(other)}")
+        case ir.Quality(name="spare", of=ir.Local(id=each.id)) if each.type.sort == "die":
+            return phrase.with_tail("set aside") if holds else phrase.with_adjective("remaining")
+        case ir.Operation(operator="in", operands=(ir.Local(id=each.id), whole)):
+            if scope.value(whole).startswith("the chosen "):
+                return phrase.with_adjective("chosen" if holds else "other")
+            return phrase.with_tail(f"{'' if holds else 'not '}in {scope.value(whole)}")
         case _ if not holds:
             return None
         case ir.Quality(name="spare", of=ir.Local(id=each.id)):

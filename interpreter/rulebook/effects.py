@@ -23,6 +23,8 @@ def describe_effect(effect: Effect, scope: Scope) -> str:
             return _change(effect, scope)
         case ir.Move():
             return _move(effect, scope)
+        case ir.Take() if effect.thing.type.sort == "die":
+            return f"set aside {scope.value(effect.thing)}"
         case ir.Take():
             thing = scope.value(effect.thing)
             return f"take {thing} out of the game" if effect.for_good else f"return {thing} to the supply"

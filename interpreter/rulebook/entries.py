@@ -14,6 +14,7 @@ from .phrasing import Phrasing
 from .prose import as_passages, led_by
 from .scope import Name, Scope
 from .scripts import Authored, Ending, ScriptWriter, procedure_title
+from .sets import define_set
 from .steps import Step
 from .triggers import describe_trigger, landing_triggers
 from .vocabulary import Vocabulary
@@ -100,6 +101,8 @@ class Entries:
         return capitalise(join(labels)) if 0 < len(marks) == len(targets) <= 3 else ""
 
     def _definition(self, definition: ir.Definition, scope: Scope) -> Passage:
+        if of_set := define_set(definition, scope):
+            return of_set
         name, parameter = f"“{self.vocabulary.label(definition.name)}”", definition.parameter
         subject = with_article(without_underscores(parameter.name)) if parameter else ""
         if parameter:

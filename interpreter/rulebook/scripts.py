@@ -15,6 +15,7 @@ from .effects import describe_effect
 from .explanations import Line, by_block, explanation_text, is_outdated, line_of, reachable_nodes
 from .grammar import counted, join, ordinal, with_article
 from .scope import Name, Scope, mentions
+from .sets import describe_set_choice
 from .steps import NO_CHOICE, Branch, Step, falls_through
 from .values import is_unchanging, kind_borne
 from .vocabulary import Vocabulary
@@ -154,6 +155,8 @@ class ScriptWriter:
         match statement:
             case ir.Let():
                 steps, scope = self._let(statement, rest, place)
+            case ir.Roll(dice=dice) if dice:
+                steps = [Step("chance", f"roll {scope.things(dice).every()}")]
             case ir.Roll():
                 steps, scope = self._roll(statement, (*before, statement, *rest), scope)
             case ir.Dial():
@@ -361,6 +364,10 @@ class ScriptWriter:
     ) -> Iterator[Step]:  # fmt: skip
         offer, scope, wanted = choose.offers[0], place.scope, []
         for operand in offer.operands:
+            if operand.local.type.sort == "set":
+                text, scope = describe_set_choice(operand, scope)
+                wanted.append(text)
+                continue
             # What a covered choice says is never shown, so its words need no defining.
             phrase = (replace(scope, words_used=set()) if place.is_covered else scope).things(operand.things)
             verb = "picked" if choose.at_random else "chosen"

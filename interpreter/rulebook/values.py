@@ -8,6 +8,7 @@ from rulesrun.dsl import ir
 
 from .grammar import is_plural, join, owned
 from .scope import Scope, chained, mentions
+from .sets import describe_set_value
 
 _PRECEDENCE = {"if": 0, "min": 0, "max": 0, "+": 1, "-": 1, "*": 2, "/": 2, "mod": 0}
 _SIGNS = {"+": "plus", "-": "minus", "*": "times"}
@@ -16,6 +17,8 @@ _SIGNS = {"+": "plus", "-": "minus", "*": "times"}
 def describe_value(value: ir.Value, scope: Scope) -> str:
     vocabulary = scope.vocabulary
     value = scope.settled(value)
+    if of_set := describe_set_value(value, scope):
+        return of_set
     match value:
         case ir.Constant():
             return vocabulary.constant(value.type, value.value)
@@ -40,6 +43,8 @@ def describe_value(value: ir.Value, scope: Scope) -> str:
             return "the number of players still in the game"
         case ir.Summary(how="count"):
             return f"the number of {scope.things(value.things).many()}"
+        case ir.Total(how="same"):
+            return f"whether {scope.condition(value)}"
         case ir.Total():
             things, measure = scope.things(value.things), measure_of(value.amount, value.each, scope)
             if measure:

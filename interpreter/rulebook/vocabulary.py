@@ -10,7 +10,7 @@ from functools import cached_property
 from rulesrun.dsl import ir
 
 from ..english import without_underscores
-from .grammar import join
+from .grammar import join, plural
 
 COMPASS = {
     "north": "up", "south": "down", "east": "to the right", "west": "to the left",
@@ -45,7 +45,9 @@ class Vocabulary:
         return next((each.value for each in hints if each.aspect == "picture" and each.target == target), "")
 
     def noun(self, type: ir.Type) -> str:
-        if type.sort in ("piece", "card"):
+        if type.sort == "set":
+            return f"set of {plural(self.noun(type.member))}"
+        if type.sort in ("piece", "card", "die"):
             return self.label(type.of)
         return {"truth": "answer", "word": "result"}.get(type.sort, type.sort)
 

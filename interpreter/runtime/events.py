@@ -58,7 +58,7 @@ class Dialled(NamedTuple):
 
 
 class Chose(NamedTuple):
-    """The actor decided. `label` is empty for an action that has none."""
+    """The actor decided. `label` is empty for an action that has none. Of a set, `operands` are the members."""
 
     site: EventSite
     actor: int
@@ -261,6 +261,8 @@ def decode_event(site: EventSite, details: Sequence[int | None]) -> Event:
         case "dial":
             return Dialled(site, actor, site.name, _typed(types, codes))
         case "choose":
+            if types and types[0].sort == "set":  # Its size, then its members, then padding.
+                types, codes = types[1:], codes[1 : 1 + codes[0]]
             return Chose(site, actor, site.name, _typed(types, codes))
         case "pick":
             return PickedAtRandom(site, actor, _typed(types, codes))

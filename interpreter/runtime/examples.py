@@ -14,6 +14,7 @@ from .faults import PlayFault, play_fault
 from .game import Game
 from .random_streams import RandomStreams
 from .rule_sources import RuleSource, TurnLimitedSource
+from .set_actions import chosen_things, names_all
 from .state import State
 
 _SEED = 1  # The seed for shuffles, and for whatever setup and `given` leave to chance or to a player.
@@ -148,6 +149,10 @@ def _row_matches(state: State, row: Row, action: int) -> bool:
     if len(row) == 1 and isinstance(row[0], str) and row[0].casefold() == state.label(action).casefold():
         return True
     run, codes = labels.decode_action(action, state.is_chance)
+    if run.subsets:
+        member, things = run.operands[0][0].member, chosen_things(run, action, state.offered) or []
+        most = len(row) if member.sort == "card" else 1
+        return names_all(row, things, lambda written, code: _operand_matches(state, written, member, code), most)
     operands = list(zip((type for type, _, _ in run.operands), codes, strict=True))
     if run.kind == "roll":
         spinner = next(each for each in game.rules.spinners if each.name == run.name)
@@ -170,6 +175,9 @@ def _operand_matches(state: State, written: str | ir.Value, type: ir.Type, code:
         aliases += [(ir.SPACE, place), *([] if identity.name is None else [(ir.WORD, identity.name)])]
     elif type.sort == "player" and game.rules.colours:
         aliases.append((ir.WORD, game.rules.colours[code]))
+    elif type.sort == "die":
+        dice = next(each for each in game.rules.spinners if each.name == type.of)
+        aliases = list(zip(dice.columns, dice.outcomes[code - 1].values, strict=True))
     elif type.sort == "card":
         aliases = _card_aliases(state, type, code)
     if isinstance(written, str):

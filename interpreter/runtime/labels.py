@@ -12,6 +12,7 @@ from rulesrun.dsl import ir
 from ..core.layout import CardCode, PieceIdentity, StateLayout
 from ..core.program import ActionRange, Program
 from ..english import capitalise, join_with_and, pluralise, quantify, without_underscores
+from .set_actions import Offered, chosen_things
 
 
 class Labels:
@@ -127,6 +128,9 @@ class Labels:
                 return self.pile(value)
             case "wheel":
                 return without_underscores(self.rules.wheels[value].name)
+            case "die":
+                dice = next(each for each in self.rules.spinners if each.name == type.of)
+                return self.outcome(dice.columns, dice.outcomes[value - 1].values) if value else "nothing"
             case "card":
                 return self.cards(type.of, [self.layout.decode_card(type.of, value).face])
         store = self.layout.pieces[type.of]
@@ -155,8 +159,28 @@ class Labels:
     def card_spot(self, kind: str, index: int) -> CardCode:
         return self._spots[kind][index]
 
-    def action(self, action: int, chance: bool) -> str:
+    def member(self, type: ir.Type, code: int) -> str:
+        """One thing of a set, by its operand code."""
+        return self._card_operand(type.of, code) if type.sort == "card" else self.value(type, code)
+
+    def _set(self, run: ActionRange, action: int, offered: Offered) -> str:
+        type, codes = run.operands[0][0].member, chosen_things(run, action, offered)
+        noun = pluralise(without_underscores(type.of or type.sort))
+        if codes is None and run.subsets:
+            return f"{noun} {', '.join(str(slot + 1) for slot in run.subsets.decode(action - run.first))} on offer"
+        if codes and type.sort == "card":
+            spots, faces = [self.card_spot(type.of, each) for each in codes], self.layout.cards[type.of].kind.faces
+            place, *others = {each.place for each in spots}
+            if not others and self.layout.is_unordered(place):
+                names = ("unseen" if each.face is None else self.word(faces[each.face].word) for each in spots)
+                return f"{', '.join(names)} in {self.place(place)}"
+        return ", ".join(self.member(type, each) for each in codes or ()) or f"no {noun}"
+
+    def action(self, action: int, chance: bool, offered: Offered = ()) -> str:
+        """`offered` is the position's, which an action that takes a set depends on."""
         run, operands = self.decode_action(action, chance)
+        if run.subsets:
+            return self._set(run, action, offered)
         if run.kind == "roll":
             spinner = next(each for each in self.rules.spinners if each.name == run.name)
             return self.outcome(spinner.columns, spinner.outcomes[operands[0]].values)

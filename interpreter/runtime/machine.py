@@ -32,6 +32,7 @@ from ..core.program import (
     Store,
 )
 from .random_streams import RandomStreams, seat_source
+from .set_actions import Offered
 
 EVERYBODY = -1
 NO_VALUE = -(1 << 63)  # Stands for None in a packed log.
@@ -113,6 +114,13 @@ class _CompiledGroup:
         self.binds = [(evaluator.place(target), function(value)) for target, value in group.binds]
         self.scores = [[function(score) for score in scores] for scores in group.scores]
         self.then = group.then
+        offer = group.candidates
+        self.candidates = offer and (
+            offer.first,
+            evaluator.place(offer.slot.id),
+            offer.slot.high + 1,
+            function(offer.code),
+        )
 
     def append_actions(self, actions: list[LegalAction], cells: Cells, bound: tuple[int, ...] = ()) -> None:
         level = len(bound)
@@ -181,6 +189,17 @@ class Machine:
     def named_values(self, state: MachineState) -> list[int]:
         """The values of the stop's `names`."""
         return [value(state.cells) for value in self._names[state.cells[0]]]
+
+    def offered(self, state: MachineState) -> Offered:
+        """What the sets that can be chosen here are made of."""
+        found = []
+        for group in self._groups.get(state.cells[0], ()):
+            if group.candidates:
+                (first, place, slots, code), cells, codes = group.candidates, list(state.cells), []
+                for cells[place] in range(slots):
+                    codes.append(code(cells))
+                found.append((first, tuple(each for each in codes if each >= 0)))
+        return tuple(found)
 
     def apply(self, state: MachineState, legal: LegalAction) -> None:
         """Take one of the legal actions, and run to the next stop or the end."""

@@ -16,6 +16,7 @@ from .faults import play_fault
 from .machine import LoggedEvent, MachineState, unpack_log
 from .observations import OMNISCIENT, Observation, observe_log
 from .random_streams import RandomStreams
+from .set_actions import Offered
 from .view import View, build_view
 
 if TYPE_CHECKING:
@@ -129,6 +130,11 @@ class State:
         """Every action from the start, chance's too."""
         return [step.action for step in self.last_transition.path() if step.action is not None]
 
+    @property
+    def offered(self) -> Offered:
+        """Where a set is to be chosen: what its actions are made of."""
+        return self.game.machine.offered(self.machine_state)
+
     def actions(self) -> list[int]:
         """The actions that can be taken, in order of their numbers."""
         return sorted(self.machine_state.action_numbers)
@@ -141,7 +147,7 @@ class State:
 
     def label(self, action: int) -> str:
         """An action of this state in the game's words."""
-        return self.game.labels.action(action, self.is_chance)
+        return self.game.labels.action(action, self.is_chance, self.offered)
 
     def after(self, action: int) -> State:
         """The state that an action leads to. Raises ValueError if it is not one of `actions()`."""

@@ -11,6 +11,7 @@ from ..core.expressions import members
 from ..core.layout import CardStorage, PieceStorage
 from . import hooks
 from .observations import OMNISCIENT, Observation, sees
+from .set_actions import Offered
 
 if TYPE_CHECKING:
     from rulesrun.dsl import ir
@@ -66,6 +67,7 @@ class View:
     `turn` is the seat whose turn it is, and `deciding` the one who has to decide now. `actions` are empty unless that
     is this seat. Cards of an ordered pile come bottom first. `wheels` gives the picture that each shows, and `names`
     the public values that the running script has named. `taken` are this seat's own actions so far.
+    `dice` gives what each die of each handful shows, with None for one that is set aside.
     """
 
     __module__ = "rulesrun"  # Pickles name the class by its public path.
@@ -86,10 +88,12 @@ class View:
     actions: tuple[int, ...]
     taken: tuple[int, ...] = field(repr=False)
     observations: tuple[Observation, ...] = field(repr=False)
+    dice: tuple[tuple[str, tuple[int | str | None, ...]], ...] = ()
+    offered: Offered = field(default=(), repr=False)
 
     def label(self, action: int) -> str:
         """One of `actions` in the game's words."""
-        return self.game.labels.action(action, chance=False)
+        return self.game.labels.action(action, False, self.offered)
 
     def story(self) -> list[str]:
         """The game so far as this seat saw it, a line a turn."""
@@ -132,7 +136,15 @@ def build_view(state: State, seat: int | None) -> View:
         actions=tuple(state.actions()) if state.seat and seat in (state.seat, OMNISCIENT) else (),
         taken=done,
         observations=seen,
+        dice=tuple((each.name, _faces(state, each)) for each in game.rules.spinners if each.copies),
+        offered=state.offered if state.seat and seat in (state.seat, OMNISCIENT) else (),
     )
+
+
+def _faces(state: State, dice: ir.Spinner) -> tuple[int | str | None, ...]:
+    labels, is_number = state.game.labels, [each.sort for each in dice.columns] == ["number"]
+    sides = [each.values[0] if is_number else labels.outcome(dice.columns, each.values) for each in dice.outcomes]
+    return tuple(sides[cell - 1] if cell else None for cell in state.cells(state.game.layout.dice[dice.name]))
 
 
 def _pieces(state: State, store: PieceStorage, counters: tuple[Counter, ...]) -> Iterator[Piece]:

@@ -73,7 +73,7 @@ class SavedGameWriter:
             written.pop()
         for before, after in zip(states[len(written) :], states[len(written) + 1 :], strict=False):
             action = after.last_transition.action or 0
-            label = self._labels.action(action, before.is_chance)
+            label = self._labels.action(action, before.is_chance, before.offered)
             record: dict[str, object] = {"seat": before.seat, "action": action, "label": label}
             written.append((after, record, json.dumps(record)))
         head = {

@@ -149,13 +149,20 @@ def declare_spinner(node: Syntax, context: Context) -> None:
         outcomes[outcome.values] = same.model_copy(update={"weight": same.weight + outcome.weight}) if same else outcome
     if sum(outcome.weight for outcome in listed) > limits.LARGEST_NUMBER:
         raise make_error(node.at, ErrorKind.TOO_MANY, limit=limits.LARGEST_NUMBER, what="shares in all")
-    context.symbols.spinners[name_key(node.child("name"))] = ir.Spinner(
+    amount = node.optional("copies") if node.kind == "die" else None
+    copies = resolve_amount(amount, context, least=1) if amount else None
+    if copies and copies > limits.DICE:
+        raise make_error(node.at, ErrorKind.TOO_MANY, limit=limits.DICE, what="dice in this handful")
+    spinner = context.symbols.spinners[name_key(node.child("name"))] = ir.Spinner(
         at=node.at,
         name=node.child("name").text,
         shape="die" if node.kind == "die" else "spinner",
         columns=columns,
         outcomes=tuple(outcomes.values()),
+        copies=copies,
     )
+    if copies:
+        context.symbols.dice[name_key(node.child("name"))] = spinner
 
 
 def declare_wheel(node: Syntax, context: Context) -> None:

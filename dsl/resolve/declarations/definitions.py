@@ -12,9 +12,11 @@ from ..expressions.coercions import type_error
 from ..expressions.dispatch import resolve_expression
 from ..expressions.nouns import parameter_type
 from ..expressions.subexpressions import resolve_value
+from ..expressions.subsets import define_set
 from ..names import name_key
 from ..scope import Context, Scope
 from ..symbols import Deferred
+from ..syntax_queries import is_set_definition
 
 
 def declare_definition(node: Syntax, context: Context) -> None:
@@ -37,6 +39,11 @@ def declare_definition(node: Syntax, context: Context) -> None:
 def resolve_definition(node: Syntax, context: Context) -> int:
     """Adds a definition to the game, after any that it uses, and returns its index."""
     symbols = context.symbols
+    if node.kind != "adjective" and is_set_definition(node, symbols.is_own_word):
+        if node.kind != "noun":
+            raise make_error(node.child("meaning").at, ErrorKind.SET_ATTRIBUTE)
+        symbols.definitions.append(define_set(node, Scope(context, "definition")))
+        return len(symbols.definitions) - 1
     body = node.child("condition" if node.kind == "adjective" else "meaning")
     scope, parameter = Scope(context, "definition"), None
     if node.kind != "noun":

@@ -19,6 +19,7 @@ from ..names import fold_case, name_key
 from ..noun_phrase import NounPhrase
 from ..scope import Context, Decision, Scope
 from ..syntax_queries import first_of_kind, lone_name
+from .set_preferences import prefer_set
 
 
 def resolve_strategy(node: Syntax, scripts: dict[str, Syntax], file: str, context: Context) -> ir.Strategy:
@@ -94,6 +95,8 @@ def _resolve_preferred(
     preferred: Syntax, decision: Decision, scope: Scope
 ) -> tuple[Scope, list[ir.Value], ir.Value | None] | None:
     """A preferred description as tests and a score on one operand, with the scope in which that operand is `it`."""
+    if decision.operands and decision.operands[0].value.type.sort == "set":
+        return prefer_set(preferred, decision.operands[0], scope)
     symbols, phrase = scope.symbols, NounPhrase.from_syntax(preferred)
     best = first_of_kind(phrase.filters, "best")
     phrase = replace(phrase, filters=[each for each in phrase.filters if each is not best])

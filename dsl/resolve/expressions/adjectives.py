@@ -14,6 +14,7 @@ from ..errors import ErrorKind, ResolveError, make_error, quoted_list, suggest, 
 from ..literals import parse_integer
 from ..names import fold_case, name_key
 from ..scope import Scope
+from ..sets import is_member
 from .coercions import as_value, words_for_type
 from .columns import column_adjective
 from .nouns import use_definition
@@ -28,6 +29,7 @@ _BUILT_IN_ADJECTIVES: dict[str, dict[str, tuple[_Quality, bool]]] = {
         "spare": ("spare", True), "top": ("top", True), "bottom": ("bottom", True), "known": ("known", True),
         "unknown": ("known", False), "faceup": ("faceup", True), "facedown": ("faceup", False),
     },
+    "die": {"aside": ("spare", True), "remaining": ("spare", False)},
     "pile": {"empty": ("empty", True)},
     "player": {"out": ("out", True), "winning": ("winning", True)},
 }  # fmt: skip
@@ -49,6 +51,8 @@ def resolve_adjective(name: Syntax, type: ir.Type, scope: Scope) -> Predicate:
 def lookup_adjective(name: Syntax, type: ir.Type, scope: Scope) -> Predicate | None:
     """The predicate for an adjective, if any. Numbers are tried last, so `let top be 3` leaves `the top card` alone."""
     variable = _variable_value(name, scope)
+    if variable and variable.type == ir.set_type(type):
+        return lambda thing: is_member(thing, variable, name.at)
     if variable and variable.type == ir.WORD and (test := word_predicate(variable, type, scope)):
         return test
     if test := _declared_adjective(name, type, scope) or _built_in_adjective(name, type, scope):
@@ -95,6 +99,8 @@ def number_predicate(number: ir.Value, type: ir.Type, scope: Scope) -> Predicate
 
 def has_number_predicate(type: ir.Type, at: Span, scope: Scope) -> Predicate | None:
     symbols = scope.symbols
+    if type.sort == "die":
+        return (lambda _: build.truth(True, at)) if ir.NUMBER in symbols.dice[fold_case(type.of)].columns else None
     numbers: dict[int, int | None] = {}
     if type == ir.SPACE:
         numbers = {index: space.number for index, space in enumerate(symbols.spaces)}
@@ -156,7 +162,7 @@ def _built_in_adjective(name: Syntax, type: ir.Type, scope: Scope) -> Predicate 
             raise ResolveError
         if one is None:
             raise make_error(at, ErrorKind.NO_OTHER, noun=type.of or type.sort)
-        return lambda thing: build.negate(build.boolean("is", at, thing, one), at)
+        return lambda thing: build.negate(build.boolean("is" if one.type == type else "in", at, thing, one), at)
     if text == "numbered":
         return has_number_predicate(type, at, scope)
     if text == "untried":

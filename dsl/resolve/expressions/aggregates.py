@@ -17,6 +17,7 @@ from ..syntax_queries import first_of_kind
 from .adjectives import is_adjective
 from .attributes import lookup_attribute, no_attribute_error
 from .coercions import as_cards, as_located, as_spaces, as_value, dereference_word, type_error
+from .patterns import longest_run
 from .relations import relation_keyword
 from .subexpressions import resolve_value
 from .walks import charge_for_copies, resolve_headings, resolve_through
@@ -33,6 +34,8 @@ def resolve_aggregate(phrase: NounPhrase, scope: Scope) -> ir.Value | None:
         return _resolve_count(phrase, of, scope)
     if words == ["longest", "line"] and (of or not own):
         return _resolve_longest_line(phrase, of, scope)
+    if words == ["longest", "run"] and of and not own:
+        return longest_run(_describe_operand(phrase, of, scope), phrase.at, scope)
     if len(words) == 2 and words[0] in _TOTALS and of:
         return _resolve_total(phrase, of, scope)
     if words == ["distance"] and (first_of_kind(phrase.relations, "span") or not own):

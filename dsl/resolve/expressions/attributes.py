@@ -22,6 +22,7 @@ _BUILT_IN_ATTRIBUTES = {
     "card": ("face", "number", "owner", "space", "colour", "row", "column"),
     "player": ("number", "colour", "name"),
     "pile": ("owner",),
+    "die": ("number", "face"),
     "wheel": ("picture",),
 }
 
@@ -49,6 +50,9 @@ def _attribute_names(type: ir.Type, symbols: SymbolTable) -> list[str]:
         marks = words_for_type(type, symbols)
         names += [name for name, kind in symbols.kinds.items() if marks.intersection(kind.words)]
     missing = set() if symbols.colours else {"colour"} | ({"name"} if type == ir.PLAYER else set())
+    if type.sort == "die":
+        columns = symbols.dice[fold_case(type.of)].columns
+        missing |= {name for name, column in (("number", ir.NUMBER), ("face", ir.WORD)) if column not in columns}
     if type.sort == "piece":
         kind = symbols.pieces[fold_case(type.of)]
         missing |= (set() if kind.per_player else {"owner", "colour"}) | (set() if kind.names else {"name"})

@@ -11,6 +11,7 @@ from ..description import Description, as_description, describe_all
 from ..errors import ErrorKind, ResolveError, make_error, with_article
 from ..names import fold_case
 from ..scope import Scope
+from ..sets import gather
 from ..symbols import SymbolTable
 
 _TYPE_HINTS = {
@@ -31,6 +32,10 @@ def type_error(at: Span, found: ir.Type, wanted: ir.Type | str) -> ResolveError:
 
 
 def as_value(meaning: ir.Value | Description, scope: Scope, wanted: ir.Type | None = None) -> ir.Value:
+    if wanted and wanted.sort == "set":
+        found = _cards_in_piles(as_description(meaning), scope)
+        if found.type == wanted.member:
+            return gather(found, scope.symbols)
     if wanted and meaning.type != wanted:
         if meaning.type == ir.WORD:
             meaning = dereference_word(as_value(meaning, scope), scope, wanted)
@@ -91,6 +96,14 @@ def words_for_type(type: ir.Type, symbols: SymbolTable) -> set[int]:
             return set(symbols.colours)
         case "piece":
             return set(symbols.pieces[fold_case(type.of)].names)
+        case "die":
+            dice = symbols.dice[fold_case(type.of)]
+            return {
+                word
+                for side in dice.outcomes
+                for word, of in zip(side.values, dice.columns, strict=True)
+                if of == ir.WORD
+            }
         case "card":
             # Which faces there are may depend on the number of players, as with `each player`.
             marks = {mark for face in symbols.cards[fold_case(type.of)].faces for mark in face.marks}

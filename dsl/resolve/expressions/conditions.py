@@ -24,6 +24,7 @@ from .coercions import as_players, as_value, dereference_word, type_error, words
 from .columns import word_test
 from .noun_phrases import resolve_noun_phrase
 from .nouns import is_noun
+from .patterns import resolve_set_test
 from .relations import owner_predicate, resolve_relation
 
 
@@ -64,6 +65,8 @@ def resolve_is(node: Syntax, scope: Scope) -> ir.Value:
     if is_the_game(node.child("subject"), scope):
         state = _resolve_game_status(predicate, at, scope)
         return build.negate(state, at) if negated else state
+    if together := resolve_set_test(node.child("subject"), predicate, at, scope):
+        return build.negate(together, at) if negated else together
     subject = scope.context.resolve_expression(node.child("subject"), scope)
     if isinstance(subject, Description):
         if subject.several:  # `every pawn is home`: none is not.
@@ -96,7 +99,7 @@ def resolve_predicate(thing: ir.Value, predicate: Syntax, at: Span, scope: Scope
     if predicate.kind == "yours":
         you = build.you(predicate.at)
         if thing.type in (ir.PLAYER, ir.WORD) and scope.symbols.colours:
-            return _resolve_equality(thing, you, at, scope)
+            return resolve_equality(thing, you, at, scope)
         return owner_predicate(as_players(you, scope), thing.type, at, scope)(thing)
     if predicate.kind == "bare" and (tested := _test_adjectives(thing, words_of(predicate), at, scope)):
         return tested
@@ -106,13 +109,13 @@ def resolve_predicate(thing: ir.Value, predicate: Syntax, at: Span, scope: Scope
             case ir.Local(id=one, name=noun), ir.Attribute(of=ir.Local(id=same), name=name, column=None) if one == same:
                 raise make_error(at, ErrorKind.ITSELF, noun=noun, name=name)
     if not isinstance(other, Description):
-        return _resolve_equality(thing, other, at, scope)
+        return resolve_equality(thing, other, at, scope)
     if other.type == thing.type and not (isinstance(thing, ir.Summary) and thing.type == ir.WORD):
         return other.matches(thing)
     if thing.type.sort in ("piece", "card") and other.type == ir.SPACE:
         return build.lies(thing, other.to_things(scope.symbols), at)
     return build.exists(
-        other.such_that(lambda each: _resolve_equality(thing, each, at, scope)).to_things(scope.symbols), at
+        other.such_that(lambda each: resolve_equality(thing, each, at, scope)).to_things(scope.symbols), at
     )
 
 
@@ -147,12 +150,12 @@ def _test_adjectives(thing: ir.Value, words: list[Syntax], at: Span, scope: Scop
     return build.all_of([test(thing) for test in tests if test], at)
 
 
-def _resolve_equality(left: ir.Value, right: ir.Value, at: Span, scope: Scope) -> ir.Value:
+def resolve_equality(left: ir.Value, right: ir.Value, at: Span, scope: Scope) -> ir.Value:
     for one, other in ((left, right), (right, left)):
         # A card with no suit at all is not of the same suit as anything.
         if isinstance(one, ir.Summary) and one.type == ir.WORD:
             each = scope.symbols.new_local("word", ir.WORD, at)
-            return build.exists(build.where(one.things, each, _resolve_equality(other, each, at, scope), at), at)
+            return build.exists(build.where(one.things, each, resolve_equality(other, each, at, scope), at), at)
     if left.type == right.type:
         return build.all_of([build.boolean("is", at, left, right), *_number_guards(left, right, scope)], at)
     for one, other in ((left, right), (right, left)):

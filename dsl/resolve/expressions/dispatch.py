@@ -15,13 +15,15 @@ from ..literals import parse_integer
 from ..names import name_key
 from ..noun_phrase import NounPhrase
 from ..scope import Scope
-from ..syntax_queries import lone_name, unwrap_chain
+from ..syntax_queries import as_plain_description, lone_name, unwrap_chain
 from .cases import resolve_cases
 from .coercions import as_value
 from .columns import resolve_entry
 from .conditions import resolve_is, resolve_there_is
 from .noun_phrases import resolve_noun_phrase
+from .patterns import resolve_leftover
 from .subexpressions import resolve_it, resolve_value
+from .subsets import resolve_there_are
 
 _ARITHMETIC: dict[str, Operator] = {
     "plus": "+", "less": "-", "times": "*", "over": "/", "mod": "mod", "at_least": "max", "at_most": "min",
@@ -71,6 +73,14 @@ def resolve_expression(
                 return build.boolean(_COMPARISONS[node.child("operator").text], at, left, right)
             case "is":
                 return resolve_is(node, scope)
+            case "there_are":
+                return resolve_there_are(node, scope)
+            case "leftover":
+                return resolve_leftover(node, scope)
+            case "subset" if plain := as_plain_description(node, scope.symbols.is_own_word):
+                return resolve_expression(plain, scope, wanted, nouns_first)
+            case "subset":
+                raise make_error(at, ErrorKind.STRAY_SET, name="such a thing")
             case "there_is":
                 return resolve_there_is(node, scope)
             case kind if kind in _ARITHMETIC:

@@ -16,6 +16,7 @@ from .attributes import is_attribute
 from .modifiers import apply_modifiers, describe_noun_phrase
 from .nouns import is_noun, type_of_noun, unknown_name_error, use_definition
 from .possessives import resolve_attribute_of, resolve_possessive
+from .set_phrases import resolve_set_phrase
 from .subexpressions import resolve_value, suppress_if_cascading
 
 
@@ -24,6 +25,8 @@ def resolve_noun_phrase(phrase: NounPhrase, scope: Scope, nouns_first: bool = Fa
     if not words:
         inner = scope.context.resolve_expression(head, scope, nouns_first=nouns_first)
         return inner if phrase.is_head_only else apply_modifiers(as_description(inner), [], phrase, scope)
+    if about_set := resolve_set_phrase(phrase, scope):
+        return about_set
     if head.kind in ("your", "its", "owned"):
         return resolve_possessive(phrase, scope)
     if head.kind in ("bare", "the"):

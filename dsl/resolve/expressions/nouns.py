@@ -14,6 +14,7 @@ from ..errors import ErrorKind, ResolveError, make_error, quoted_list, with_arti
 from ..names import name_key, singular
 from ..scope import Context, Scope
 from ..symbols import Deferred, SymbolTable
+from ..syntax_queries import first_subset, is_set_definition
 
 _BUILT_IN_TYPES = {"space": ir.SPACE, "player": ir.PLAYER, "number": ir.NUMBER, "wheel": ir.WHEEL}
 # English function words that parse as names. Without these hints the error would point at the next word.
@@ -35,6 +36,7 @@ class _NounTable:
         self.tables = (
             symbols.pieces,
             symbols.cards,
+            symbols.dice,
             symbols.piles,
             symbols.kinds,
             symbols.areas,
@@ -49,7 +51,7 @@ class _NounTable:
 def _built_in_nouns(symbols: SymbolTable) -> list[str]:
     """With one kind of piece or card in the game, `piece` or `card` is a noun for it."""
     general = ["piece"] * (len(symbols.pieces) == 1) + ["card"] * (len(symbols.cards) == 1)
-    return [*_BUILT_IN_TYPES, "opponent", *general]
+    return [*_BUILT_IN_TYPES, "opponent", *general, *["die"] * (len(symbols.dice) == 1)]
 
 
 def noun_key(name: Syntax, symbols: SymbolTable) -> str | None:
@@ -84,6 +86,8 @@ def type_of_noun(name: Syntax, symbols: SymbolTable, plurals: bool = True) -> ir
         return None
     if noun in symbols.piles or noun in symbols.kinds or noun in symbols.areas or noun in symbols.nouns:
         return None
+    if noun in symbols.dice or (noun == "die" and noun not in symbols.pieces and noun not in symbols.cards):
+        return ir.Type(sort="die", of=(symbols.dice.get(noun) or next(iter(symbols.dice.values()))).name)
     if noun in symbols.pieces or (noun == "piece" and noun not in symbols.cards):
         return ir.Type(sort="piece", of=(symbols.pieces.get(noun) or next(iter(symbols.pieces.values()))).name)
     if noun in symbols.cards or noun == "card":
@@ -95,7 +99,18 @@ def parameter_type(name: Syntax, context: Context) -> ir.Type:
     """The type of the thing in `a pawn is home if …` or `to shove(a wheel)`."""
     if name_key(name) in ("word", "truth") and not is_noun(name, context.symbols):
         return ir.WORD if name_key(name) == "word" else ir.TRUTH
+    own = context.symbols.nouns.get(name_key(name))
+    if own and is_set_definition(own.node, context.symbols.is_own_word):
+        return ir.set_type(member_type_of(own.node, context))
     return type_of_noun(name, context.symbols) or resolve_noun(name, Scope(context, "definition")).type
+
+
+def member_type_of(definition: Syntax, context: Context) -> ir.Type:
+    """The type of the things in the author's kind of set. The rest of its definition may use its own attributes."""
+    subset = first_subset(definition)
+    assert subset
+    noun = subset.child("words").children("words")[-1]
+    return type_of_noun(noun, context.symbols) or resolve_noun(noun, Scope(context, "definition")).type
 
 
 def resolve_noun(name: Syntax, scope: Scope) -> Description:
@@ -203,6 +218,8 @@ def use_definition(
 ) -> ir.Value | Description:
     index = context.force(deferred, at)
     definition = context.symbols.definitions[index]
+    if argument is None and definition.parameter and definition.parameter.type.sort == "set":
+        raise make_error(at, ErrorKind.STRAY_SET, name=with_article(definition.name))
     if definition.things:
         things = ir.DefinedThings(at=at, type=definition.things.type, definition=index, argument=argument)
         return Description(at, things, definition.name)

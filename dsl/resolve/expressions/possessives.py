@@ -12,6 +12,7 @@ from ..errors import ErrorKind, make_error, with_article
 from ..names import name_key
 from ..noun_phrase import NounPhrase
 from ..scope import Scope
+from ..sets import set_behind
 from ..symbols import SymbolTable
 from .adjectives import is_ownable
 from .attributes import has_attribute, lookup_attribute, no_attribute_error
@@ -19,6 +20,7 @@ from .coercions import as_value, dereference_word
 from .columns import lookup_column
 from .modifiers import apply_modifiers
 from .nouns import describe_opponents, is_noun, noun_key, resolve_noun
+from .patterns import as_several, resolve_set_attribute
 from .relations import owner_predicate
 from .subexpressions import resolve_it
 
@@ -43,6 +45,11 @@ def resolve_attribute_of(phrase: NounPhrase, of: Syntax, scope: Scope) -> ir.Val
 def _resolve_member(holder: ir.Value | Description, phrase: NounPhrase, scope: Scope) -> ir.Value | Description:
     symbols = scope.symbols
     *before, name = phrase.words
+    is_of_sets = any(type.sort == "set" and each == name_key(name) for type, each in symbols.attributes)
+    is_several = holder.type.sort == "pile" or (isinstance(holder, Description) and holder.several)
+    is_about_all = (is_of_sets and is_several) or (isinstance(holder, Description) and set_behind(holder))
+    if is_about_all and (whole := resolve_set_attribute(as_several(holder, scope), phrase.words, phrase.at, scope)):
+        return whole if phrase.is_head_only else apply_modifiers(as_description(whole), [], phrase, scope)
     if holder.type == ir.WORD:
         word = as_value(holder, scope)
         if not before and phrase.is_head_only and (cell := lookup_column(word, name, symbols)):

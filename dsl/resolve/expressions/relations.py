@@ -9,6 +9,7 @@ from .. import build
 from ..description import Description, Predicate, as_description
 from ..errors import ErrorKind, ResolveError, make_error, with_article
 from ..scope import Scope
+from ..sets import is_member, set_behind
 from .adjectives import is_ownable
 from .coercions import as_players, as_spaces
 
@@ -34,6 +35,8 @@ def resolve_relation(node: Syntax, type: ir.Type, scope: Scope) -> Predicate:
     if node.kind not in ("on", "in", "of"):
         raise stray_relation_error(node)
     at, target = node.at, scope.context.resolve_expression(node.child("object"), scope)
+    if isinstance(target, Description) and target.type == type and node.kind != "on" and (whole := set_behind(target)):
+        return lambda thing: is_member(thing, whole, at)
     if node.kind == "of" and type == ir.NUMBER:
         raise make_error(at, ErrorKind.INCOMPLETE, name="of", example="the count of your pawns on apple spaces >= 2")
     if node.kind == "of" and target.type in (ir.PLAYER, ir.WORD):

@@ -46,6 +46,8 @@ def _resolve_roll(node: Syntax, scope: Scope) -> tuple[ir.Roll, Scope]:
             else f"declare `die {name.text}: …`"
         )
         raise scope.diagnostics.unknown_name(name, "die or spinner", symbols.spinners, advice)
+    if spinner.copies:
+        raise make_error(node.at, ErrorKind.HANDFUL, name=spinner.name)
     locals, after = _bind_outcome(node.child("names"), spinner.name, spinner.columns, spinner.outcomes, scope)
     return ir.Roll(at=node.at, spinner=spinner.name, locals=locals), after
 

@@ -19,6 +19,7 @@ from ..expressions.conditions import describe_existential
 from ..expressions.dispatch import resolve_expression
 from ..expressions.noun_phrases import resolve_noun_phrase
 from ..expressions.subexpressions import resolve_value
+from ..expressions.subsets import Subsets, as_operand, read_choice
 from ..names import fold_case, name_key
 from ..noun_phrase import NounPhrase
 from ..scope import Decision, Scope
@@ -160,8 +161,16 @@ def _resolve_choose(node: Syntax, rest: list[Line], scope: Scope) -> ir.Choose:
     lines = [node.child("drawn")] if at_random else node.children("choices")
     asking = resolve_wording(first_of_kind(lines, "asking"), scope)
     for line in (each for each in lines if each.kind != "asking"):
+        read = line if at_random else read_choice(line, inner)
+        if isinstance(read, Subsets):
+            if sum(each.kind != "asking" for each in lines) > 1:
+                raise make_error(line.at, ErrorKind.STRAY_SET, name="such a thing")
+            inner = read.scope
+            operands.append(as_operand(read, line))
+            referents.append(inner.referents[-1])
+            continue
         with scope.budget.nested(line.at):
-            found = _as_candidates(resolve_noun_phrase(NounPhrase.from_syntax(line), inner, nouns_first=True), inner)
+            found = _as_candidates(resolve_noun_phrase(NounPhrase.from_syntax(read), inner, nouns_first=True), inner)
         things = found.to_things(scope.symbols)
         local, inner = bind_description(found, inner)
         operands.append(ir.Operand(at=line.at, local=local, things=things))

@@ -22,6 +22,7 @@ from ..names import fold_case, name_key
 from ..noun_phrase import NounPhrase
 from ..scope import Scope
 from ..syntax_queries import first_of_kind, lone_name, unwrap_chain, words_of
+from .dice import resolve_roll_dice, resolve_set_aside
 from .telling import resolve_wording
 
 
@@ -231,6 +232,8 @@ EFFECT_RESOLVERS: dict[str, Callable[[Syntax, Scope], ir.Statement]] = {
     "move": _resolve_move,
     "take": _resolve_take,
     "give": _resolve_give,
+    "roll_dice": resolve_roll_dice,
+    "set_aside": resolve_set_aside,
     "swap": _resolve_swap,
     "shuffle": _resolve_shuffle,
     "deal": _resolve_deal,

@@ -162,6 +162,12 @@ CASES = {
     "STRAY_WORD odd": kit("if pot is odd:\n    you win"),
     "STRAY_WORD board": kit("say the count of pawns on the board"),
     "INCOMPLETE count": kit("if 2 of your pawns are on apple spaces:\n    you win"),
+    "NOT_A_SET": bare("cards card: 1 to 3", "a waste is the least total number left after taking melds from cards"),
+    "STRAY_SET": bare("cards card: 1 to 3", "a pair is 2 cards", "a luck is the count of pairs"),
+    "MIXED_SET": bare("cards card: 1 to 3", "a pair is any of:", "    2 cards", "    a card"),
+    "SET_ATTRIBUTE": bare("cards card: 1 to 3", "a player's pair is 2 cards"),
+    "WHICH_DICE": bare("dice cube x 2: 1 to 6", "setup:", "    roll a cube"),
+    "HANDFUL": bare("dice cube x 2: 1 to 6", "setup:", "    roll cube as pips"),
     "LATE_GIVEN": example("expect yes", "given:", "    add 1 to pot"),
 }
 

@@ -80,7 +80,7 @@ MISTAKES = {
     "by a sum": script("choose a space from the frog going forward by pips + 1"),
     "from a pile": script("choose a card from your hand"),
     "move forward": script("move the frog 3 spaces forward"),
-    "choose two": script("choose 2 cards in your hand"),
+    "pick two": script("pick 2 cards in your hand at random"),
     "move two": script("move 2 blue frogs to bank.4"),
     "deal cards": script("deal 6 cards to each player"),
     "the highest": script("the player with the highest score wins"),
@@ -119,7 +119,7 @@ def test_one_run_finds_mistakes_under_and_after_a_faulty_line():
     text = """\
 playres 2
 trun:
-    roll d6
+    roll d6 as
     if pips is 6
         mvoe the frog to bank.1
     otherwise:
