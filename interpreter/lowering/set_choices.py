@@ -119,7 +119,7 @@ class _Slots:
         self._bits = max((self.width - 1).bit_length(), 1)
         words = -(-size // (_WORD_BITS // self._bits))
         self._words = [code.new_variable("slots", ZERO, 0, (1 << _WORD_BITS) - 1) for _ in range(words)]
-        twins, slot = code.new_variable("twins", empty_set(size)), code.new_variable("slot", ZERO, 0, size - 1, True)
+        twins, slot = code.new_variable("twins", empty_set(size)), code.new_variable("slot", ZERO, 0, size, True)
         previous = code.new_variable("previous", num(-1), -1, self.key(var(0, self.width - 1)).high)
         with code.for_each(self.things, self._lowest if self.type.sort == "card" else first) as member:
             key, (index, shift) = code.snapshot(self.key(member)), self._position(load(slot))
