@@ -68,7 +68,8 @@ def test_a_state_and_a_view_of_the_release_open():
 
 @pytest.mark.parametrize("name", ["simulation", "solution", "comparison", "sweep", "report"])
 def test_a_result_of_the_release_opens(name):
-    assert kept(name).to_dict() == EXPECTED[name]
+    found = kept(name).to_dict()
+    assert {key: found[key] for key in EXPECTED[name]} == EXPECTED[name]  # A result may have gained keys.
 
 
 def test_a_picture_of_the_release_opens():

@@ -60,15 +60,18 @@ def _parse_values(text: str) -> Iterator[int | str]:
     return iter(range(low, high + 1, step))
 
 
-def _parse_target(ctx: click.Context, param: click.Parameter, given: str | None) -> dict[str, float] | None:
-    if given is None:
-        return None
-    name, _, value = (part.strip() for part in given.partition("="))
-    try:
-        is_percent = value.endswith("%") and name != "turns"
-        return {name: float(value[:-1]) / 100 if is_percent else float(value)}
-    except ValueError:
-        raise click.BadParameter(f"write it as turns=30, win_share=50% or edge=0, not {given!r}") from None
+def _parse_targets(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> dict[str, float]:
+    targets: dict[str, float] = {}
+    for each in given:
+        name, _, value = (part.strip() for part in each.partition("="))
+        if name in targets:
+            raise click.BadParameter(f"{name} is given twice; keep one")
+        try:
+            is_percent = value.endswith("%") and name != "turns"
+            targets[name] = float(value[:-1]) / 100 if is_percent else float(value)
+        except ValueError:
+            raise click.BadParameter(f"write it as turns=30, win_share=50% or edge=0, not {each!r}") from None
+    return targets
 
 
 @click.command("sweep")
@@ -83,9 +86,10 @@ def _parse_target(ctx: click.Context, param: click.Parameter, given: str | None)
 )
 @click.option(
     "--target",
-    callback=_parse_target,
+    multiple=True,
+    callback=_parse_targets,
     metavar="NAME=VALUE",
-    help="Name the setting closest to this: turns, win_share, edge, draws, losses or unfinished.",
+    help="Name the setting closest to this: turns, win_share, edge, draws, losses or unfinished. May be repeated.",
 )
 @output_option("Also draw a chart, in an .svg, .png or .pdf file.")
 @players_option
@@ -97,7 +101,7 @@ def _parse_target(ctx: click.Context, param: click.Parameter, given: str | None)
 def command(
     file: str,
     vary: Varied,
-    target: dict[str, float] | None,
+    target: dict[str, float],
     output: Path | None,
     players: int | None,
     options: dict[str, str],

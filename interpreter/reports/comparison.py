@@ -19,7 +19,8 @@ from ..runtime.rule_sources import RuleSource
 from ..simulation.batches import Progress, Workers
 from ..simulation.jobs import Job
 from .prose.differences import describe_difference
-from .prose.methods import comparison_method, setting_flags
+from .prose.guessing import describe_guessing
+from .prose.methods import bot_names, comparison_method, setting_flags
 from .statistics.estimates import GameSummary, Method, OptionValue
 from .statistics.measurement import DEFAULT_BUDGET, WATCH_RECORDS, measure_games
 from .statistics.sample_size import SampleBudget
@@ -63,7 +64,11 @@ def compare(
     with Workers(jobs, cluster) as workers:
         measured = measure_games(work, distinct_names(compared), budget, workers, progress)
     first, *rest = measured.sides
-    verdict = "\n".join(f"{side.name}: " * (len(rest) > 1) + describe_difference(first, side) for side in rest)
+    lines = []
+    for side, job in zip(rest, work[1:], strict=True):
+        sentences = describe_difference(first, side), describe_guessing(job.game, compared[0], bot_names(job))
+        lines.append(f"{side.name}: " * (len(rest) > 1) + " ".join(filter(None, sentences)))
+    verdict = "\n".join(lines)
 
     given = [base, *others]
     players = base.players if all(game.players == base.players for game in given) else None

@@ -21,7 +21,8 @@ from .comparison import base_of, distinct_names
 from .errors import ReportArgumentError
 from .prose import findings
 from .prose.findings import ReportFinding
-from .prose.methods import report_method
+from .prose.guessing import describe_guessing
+from .prose.methods import bot_names, report_method
 from .prose.skill_finding import skill_finding
 from .prose.variant_differences import describe_variant
 from .statistics.estimates import Method
@@ -88,7 +89,7 @@ def report(
         named = dict(zip(distinct_names(subjects), subjects, strict=True))
         profiled = profile_games(named, seed, bots, budget, search_games and int(search_games), workers, progress)
     profile, base = profiled.profiles[-1], profiled.profiles[0] if len(subjects) > 1 else None
-    all_findings = tuple(filter(None, _all_findings(profile, base, profiled)))
+    all_findings = tuple(filter(None, _all_findings(profile, base, profiled, subjects[0])))
     answers = " ".join(f"{each.answer}." for each in all_findings if each.topic in ("seats", "length", "skill"))
     verdict = all_findings[0].detail if base else answers
     searched = profiled.search_sample_size.games if profiled.search_sample_size else 0
@@ -106,11 +107,13 @@ def _checked_html_path(path: str | os.PathLike[str]) -> Path:
 
 
 def _all_findings(
-    profile: GameProfile, base: GameProfile | None, profiled: ProfiledGames
+    profile: GameProfile, base: GameProfile | None, profiled: ProfiledGames, base_game: Game
 ) -> Iterator[ReportFinding | None]:
     games = profiled.sample_size.games
     if base:
-        yield ReportFinding("change", f"Compared with {base.side.title}", describe_variant(base, profile, games))
+        bots = [*bot_names(profiled.job), *([profile.practised.bot] if profile.practised else [])]
+        sentences = describe_variant(base, profile, games), describe_guessing(profiled.job.game, base_game, bots)
+        yield ReportFinding("change", f"Compared with {base.side.title}", " ".join(filter(None, sentences)))
     yield findings.seats_finding(profile)
     yield findings.length_finding(profile)
     yield skill_finding(profile)

@@ -18,12 +18,12 @@ from ..runtime.random_streams import seed_or_new
 from ..simulation.batches import Progress, Workers
 from ..simulation.jobs import Job
 from .prose.methods import comparison_method, setting_flags
-from .prose.targets import describe_target
+from .prose.targets import describe_targets
 from .prose.trends import describe_trends
 from .statistics.estimates import GameSummary, Method, OptionValue
 from .statistics.measurement import DEFAULT_BUDGET, WATCH_RECORDS, measure_games
 from .statistics.sample_size import SampleBudget
-from .statistics.targets import SweepTarget, check_target, find_closest
+from .statistics.targets import SweepTarget, check_targets, find_closest
 from .sweep_settings import PLAYERS, choose_base, expand_settings, format_vary
 
 
@@ -37,6 +37,7 @@ class Sweep:
     base: str
     sides: tuple[GameSummary, ...]
     target: SweepTarget | None
+    other_targets: tuple[SweepTarget, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -71,11 +72,12 @@ def sweep(
 ) -> Sweep:
     """`compare` over settings, as in `{"goal": range(10, 60, 10), "players": None}`; None is every value allowed.
 
-    The base is the first of the settings most like the game's own. `target={"turns": 30}` finds the closest.
+    The base is the first of the settings most like the game's own. `target={"turns": 30, "edge": 0}` finds the
+    closest to all that it names.
     """
     check_games(game)
     budget, seed = SampleBudget.from_arguments(games, precision, seconds, DEFAULT_BUDGET), seed_or_new(seed)
-    aim = check_target(target) if target else None
+    check_targets(aims := dict(target or {}))
     varied, settings = expand_settings(game, vary, progress)
     base = choose_base(settings, game, varied)
     names = sorted(settings, key=lambda name: name != base)
@@ -93,8 +95,8 @@ def sweep(
     folded = {name.casefold() for name in varied}
     fixed = {name: value for name, value in game.explicit_options.items() if name.casefold() not in folded}
     words += setting_flags(work[0], None if PLAYERS in varied else game.players, fixed) + ["--rotate"] * rotate
-    words += ["--target", f"{aim[0]}={aim[1]:.12g}"] if aim else []
+    words += [word for name, value in aims.items() for word in ("--target", f"{name}={value:.12g}")]
     method = comparison_method(work[0], measured.sample_size, budget, words)
-    nearest = aim and find_closest(sides, *aim, method.games)
-    verdict = [*([describe_target(nearest, sides)] if nearest else []), describe_trends(sides)]
-    return Sweep("\n".join(verdict), method, varied, base, sides, nearest)
+    nearest = find_closest(sides, aims, method.games) if aims else ()
+    verdict = [*([describe_targets(nearest, sides)] if nearest else []), describe_trends(sides)]
+    return Sweep("\n".join(verdict), method, varied, base, sides, next(iter(nearest), None), nearest[1:])

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 
 from rulesrun.dsl.diagnostics import whole_file_span
@@ -11,11 +14,16 @@ from ..runtime.bot_specs import Bots, BotSpec, bot_name, check_bot_count, list_b
 from ..runtime.game import Game
 from .enumeration import enumerate_states
 from .errors import Unsolvable, resource_errors_as_unsolvable
+from .graph import StateGraph
+from .objectives import ObjectiveName
 from .policy import solve_best_play
 from .progress import ProgressReporter, StageProgress
-from .results import Solution, summarise
+from .results import Solution, longest_expected_length, summarise
 
 LIMIT = 3_000_000
+# If no position has more than m turns left on average, a game outlasts k * m turns with a chance of at most
+# k * exp(1 - k), by Kac's moment inequality. For k = 30 that is under 1e-11.
+_HEADROOM = 30
 RANDOM, PERFECT = BotSpec("random", None), BotSpec("perfect", None)
 
 
@@ -39,8 +47,27 @@ def solve(
     if bots and play != "random":
         raise ValueError("give play or bots, not both")
     specs = _parse_bots(game, bots) if bots else [_parse_play(game, play)] * game.players
+    with _state_graph(game, specs, int(limit), reporter := ProgressReporter(progress)) as (graph, aim):
+        return summarise(game, graph, tuple(bot.name for bot in specs), aim, reporter.solving(graph.nodes - 1))
+
+
+def solve_within_turn_limit(game: Game, bots: Bots, limit: int) -> Solution | None:
+    """As `solve`, which ignores the limit of turns; but None unless the chance of reaching that limit is negligible."""
+    specs = _parse_bots(game, bots)
+    with _state_graph(game, specs, limit, reporter := ProgressReporter(None)) as (graph, aim):
+        on_progress = reporter.solving(graph.nodes - 1)
+        solution = summarise(game, graph, tuple(bot.name for bot in specs), aim, on_progress)
+        if solution.endless or longest_expected_length(graph, on_progress) * _HEADROOM > game.program.turn_limit:
+            return None
+        return solution
+
+
+@contextmanager
+def _state_graph(
+    game: Game, specs: list[BotSpec], limit: int, reporter: ProgressReporter
+) -> Iterator[tuple[StateGraph, ObjectiveName | None]]:
+    """The positions that these bots can reach, with only the moves that they take, and what `perfect` plays for."""
     perfect = [seat for seat, bot in enumerate(specs) if bot == PERFECT]
-    reporter, limit = ProgressReporter(progress), int(limit)
     with resource_errors_as_unsolvable(game):
         policy, graph = solve_best_play(game, limit, reporter) if perfect else (None, None)
         if graph is None or len(perfect) < game.players:
@@ -50,8 +77,7 @@ def solve(
                 theirs, choices = np.isin(graph.movers, perfect), np.full(graph.nodes, -1, np.int32)
                 choices[theirs] = policy.choices(graph.table.keys[graph.table_rows[theirs]])
                 graph = graph.filter_moves(graph.chosen_moves(choices))
-        named = tuple(bot.name for bot in specs)
-        return summarise(game, graph, named, policy.aim if policy else None, reporter.solving(graph.nodes - 1))
+        yield graph, policy.aim if policy else None
 
 
 def _parse_play(game: Game, play: str) -> BotSpec:

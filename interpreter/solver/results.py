@@ -68,6 +68,14 @@ class Solution:
         return to_json_data(asdict(self))
 
 
+def longest_expected_length(graph: StateGraph, on_progress: OnProgress) -> float:
+    """A bound on the mean number of turns left from any point of a game that always ends, even in mid-move."""
+    turns = graph.chances()
+    turns.data *= graph.label_turns[graph.labels]
+    left = build_chain(graph.chances(), on_progress).expected_totals(np.asarray(turns.sum(axis=1), float))
+    return float(left.max() + graph.label_turns.max())
+
+
 def summarise(
     game: Game, graph: StateGraph, bots: tuple[str, ...], aim: ObjectiveName | None, on_progress: OnProgress
 ) -> Solution:

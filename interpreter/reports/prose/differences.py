@@ -11,6 +11,7 @@ from .numbers import (
     format_amount,
     format_number,
     format_pair,
+    format_percent,
     format_rate,
     format_share_pair,
     format_upper_bound,
@@ -99,6 +100,15 @@ def _seat_clauses(base: GameSummary, side: GameSummary) -> Iterator[str]:
     if not (base.edge or side.edge):
         yield from _cooperative_clauses(base, side)
         return
+    if side.players == base.players and not (base.edge and side.edge) and side.seats[0].win_share.value:
+        won = format_percent((base if side.edge else side).seats[0].win_share.value)
+        if not side.edge:
+            yield f"all now win or lose together, and win {won} of games"
+            return
+        if base.seats[0].win_share.value:
+            first = format_percent(side.seats[0].win_share.value)
+            yield f"all no longer win or lose together ({won} of games were won), and the first seat wins {first}"
+            return
     moved = [seat for seat, each in enumerate(side.seats) if significant_change(each.win_share)]
     edge = side.edge.change if side.edge else None
     # With two seats, shares that move together are a change in draws or stalls, which has its own clause.
@@ -142,6 +152,8 @@ def _ending_clauses(base: GameSummary, side: GameSummary) -> Iterator[str]:
 
 
 def _payoff_clauses(base: GameSummary, side: GameSummary) -> Iterator[str]:
+    if base.turns and side.turns and bool(base.seats[0].payoff) != bool(side.seats[0].payoff):
+        yield f"the game is {'now' if side.seats[0].payoff else 'no longer'} played for points"
     for seat, (before, after) in enumerate(zip(base.seats, side.seats, strict=False)):
         if before.payoff and after.payoff and significant_change(after.payoff):
             yield "{}'s mean payoff goes from {} to {}".format(

@@ -14,6 +14,7 @@ from .numbers import (
     describe_seat,
     format_amount,
     format_number,
+    format_pair,
     format_percent,
     format_rate,
     format_share_bound,
@@ -24,7 +25,9 @@ Topic = Literal["change", "seats", "length", "skill", "choices", "pieces", "rule
 RARE_RATE = 0.05  # A rule that fires less often than this in a game will be met with surprise.
 _UNFAIR_GAP, _FAIR_GAP = 0.1, 0.05  # Gaps between seats.
 _NOTABLE_RATIO = 1.25  # A ratio of lengths.
+_ENOUGH_TO_FINISH = 3000  # If so many games all end, fewer than one in 1,000 would not.
 _MAX_NAMED = 4
+_KIND_ANSWERS = ("Fair", "Fair, as far as can be told", "Almost fair")
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,25 @@ class ReportFinding:
 
 
 def fairness_finding(seating: SeatBalance) -> ReportFinding:
+    """By the seats' shares of wins, and by their payoffs in a game that keeps score."""
+    finding = _win_share_finding(seating)
+    payoffs = sorted(
+        ((seat.payoff, place) for place, seat in enumerate(seating.seats) if seat.payoff), key=lambda x: x[0].value
+    )
+    if not payoffs:
+        return finding
+    (low, worst), (high, best) = payoffs[0], payoffs[-1]
+    if high.interval[0] - low.interval[1] <= SLIGHT_GAP * max(abs(high.value), abs(low.value)) + 1e-9:
+        return finding
+    least, most = format_pair(low.value, high.value)
+    points = f"{capitalise(describe_seat(best))} averages {most} points, and {describe_seat(worst)} {least}."
+    is_unfair = seating.gap and seating.gap.found and seating.gap.value >= SLIGHT_GAP
+    return ReportFinding(
+        "seats", finding.answer if is_unfair else "Not fair on points", f"{finding.detail} {points}", True
+    )
+
+
+def _win_share_finding(seating: SeatBalance) -> ReportFinding:
     shares, gap = [seat.win_share.value for seat in seating.seats], seating.gap
     if not any(shares) and seating.seats[0].payoff:
         return ReportFinding("seats", "Played for points", "Nobody wins outright.")
@@ -61,7 +83,7 @@ def fairness_finding(seating: SeatBalance) -> ReportFinding:
     best, worst = shares.index(max(shares)), shares.index(min(shares))
     least, most = format_share_pair(shares[worst], shares[best])
     detail = f"{capitalise(describe_seat(best))} wins {most} of games, and {describe_seat(worst)} {least}"
-    if gap.value < SLIGHT_GAP:
+    if gap.value < SLIGHT_GAP and gap.bound < _UNFAIR_GAP:
         return ReportFinding("seats", "Almost fair", f"{detail}: a real gap, but too small to notice.")
     return ReportFinding(
         "seats", "Not fair" if gap.value >= _UNFAIR_GAP else "A little unfair", f"{detail}.", gap.value >= _UNFAIR_GAP
@@ -75,7 +97,7 @@ def seats_finding(profile: GameProfile) -> ReportFinding:
     more = (
         [f"{capitalise(format_percent(side.draws.value))} of games are drawn."] if 0.005 <= side.draws.value < 1 else []
     )
-    if payoff := side.seats[0].payoff:
+    if (payoff := side.seats[0].payoff) and finding == _win_share_finding(own):
         whose = "The first seat's" if side.edge else "The"
         more.append(f"{whose} mean payoff is {format_number(payoff.value, 3)}.")
     floor = own.gap.value + SLIGHT_SHARE if own.gap else SLIGHT_SHARE
@@ -85,9 +107,15 @@ def seats_finding(profile: GameProfile) -> ReportFinding:
     elif worse := [each.players for each in rivalries if each.gap and each.gap.interval[0] > floor]:
         more.append(f"The seats are less even with {_join_with_or(worse)} players.")
     answer, practised = finding.answer, profile.practised
-    if practised and practised.seating.gap and practised.seating.gap.interval[0] > floor:
-        more.append(_fairness_when(describe_strategy_play(practised, side.players), practised.seating))
-        if own.gap and own.gap.bound < _FAIR_GAP:
+    if practised and (planned := practised.seating.gap):
+        when = describe_strategy_play(practised, side.players)
+        # A kind verdict on random play must not stand alone unless sensible play is known to deserve it too.
+        may_be_worse = answer in _KIND_ANSWERS and planned.bound >= _FAIR_GAP
+        if planned.interval[0] > floor or (may_be_worse and planned.found):
+            more.append(_fairness_when(when, practised.seating))
+        elif may_be_worse:
+            more.append(f"{when}, there were too few games to say: any gap is {format_share_bound(planned.bound)}.")
+        if answer in _KIND_ANSWERS and (may_be_worse or planned.interval[0] > floor):
             answer += " when players guess"
     return ReportFinding("seats", answer, " ".join([finding.detail, *more]), finding.warning)
 
@@ -180,9 +208,10 @@ def stalls_finding(profile: GameProfile, games: int) -> ReportFinding:
     if stuck := [each.players for each in profile.seatings if each.unfinished.value]:
         detail = f"With {_join_with_or(stuck)} playing, some were given up unfinished."
         return ReportFinding("stalls", "Some games never end", detail, True)
-    return ReportFinding(
-        "stalls", "Every game ends", f"All {games:,} games finished." if games else "No position is a dead end."
-    )
+    if games:
+        answer = "Every game ends" if games >= _ENOUGH_TO_FINISH else "Every game tried ended"
+        return ReportFinding("stalls", answer, f"All {games:,} games finished.")
+    return ReportFinding("stalls", "Every game ends", "No position is a dead end.")
 
 
 def describe_strategy_play(practised: StrategyPlay, players: int) -> str:

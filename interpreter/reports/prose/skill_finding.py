@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from ...english import capitalise, without_underscores
+from ...english import capitalise, format_count, without_underscores
 from ..statistics.game_profile import GameProfile
 from ..statistics.skill import SEARCH_BOT, Skill
 from .differences import significant_change
 from .findings import ReportFinding
-from .numbers import format_pair, format_percent, format_share_bound, format_share_pair
+from .numbers import format_pair, format_percent, format_share_bound, format_share_pair, format_upper_bound
 
 # How much of the way from a random player's share to always winning the best bot gets.
 _SOME_SKILL, _MUCH_SKILL = 0.2, 0.7
+# A bot's failure to beat guessing counts only after so many games, and if any gain in its share is under this.
+_ENOUGH_GAMES, _UNSEEN_GAIN = 30, 0.15
 
 
 def describe_bot(bot: str) -> str:
@@ -55,6 +57,8 @@ def _gain_in_wins(profile: GameProfile, random: Skill, bots: list[Skill]) -> tup
         if gain < _MUCH_SKILL
         else "Skill counts for a lot"
     )
+    if answer == "Mostly luck" and any((bot.win_share.interval[1] - usual) / (1 - usual) > _MUCH_SKILL for bot in bots):
+        answer = "Too few games to say how much skill counts"
     before, after = format_share_pair(usual, best.win_share.value)
     where = " against players who guess" * bool(profile.side.edge)
     return answer, f"{capitalise(describe_bot(best.bot))} wins {after} of games{where}; guessing wins {before}."
@@ -81,6 +85,13 @@ def _gain_in_score_or_speed(profile: GameProfile, random: Skill, bots: list[Skil
 def _no_gain(bots: list[Skill]) -> tuple[str, str]:
     best = max(bots, key=lambda bot: bot.win_share.change.interval[1] if bot.win_share.change else 0)
     most = best.win_share.change.interval[1] if best.win_share.change else 0
+    if (fewest := min(bots, key=lambda bot: bot.games)).games < _ENOUGH_GAMES or most > _UNSEEN_GAIN:
+        played = f"{describe_bot(fewest.bot)} played only {format_count(fewest.games, 'game')}"
+        return "Too few games to judge skill", f"No bot was found to beat guessing, but {played}."
+    if gains := [bot.payoff.change.interval[1] for bot in bots if bot.payoff and bot.payoff.change]:
+        bounds = f"{format_upper_bound(max(*gains, 1e-9), 'point')} of payoff"
+        wins = f", and {format_share_bound(most)}" if most > 0 else ""
+        return "No gain from skill found", f"No bot was found to beat guessing: any gain is under {bounds}{wins}."
     if most <= 0:
         share = format_percent(best.win_share.value)
         return "No gain from skill found", f"Every bot did worse than guessing: the best won {share} of games."

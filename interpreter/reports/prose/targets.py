@@ -12,14 +12,26 @@ from .numbers import format_amount, format_number, format_percent
 _MAX_NAMED = 4
 
 
-def describe_target(target: SweepTarget, sides: Sequence[GameSummary]) -> str:
-    aim = _describe_value(target.measure, target.value, 6)
-    figure = next((TARGET_MEASURES[target.measure](side) for side in sides if side.name == target.closest), None)
-    if figure is None:
+def describe_targets(targets: Sequence[SweepTarget], sides: Sequence[GameSummary]) -> str:
+    sentences = []
+    for target in (each for each in targets if each.closest is None):
         why = "too few games finish" if target.measure == "turns" else "no seat plays against another"
-        return f"No setting can be held to {aim}: {why}."
-    best = f"{target.closest}, with {_describe_value(target.measure, figure.value, 3)}"
-    text = f"Closest to {aim} is {best}." if target.in_range else f"No setting reaches {aim}; the closest is {best}."
+        sentences.append(f"No setting can be held to {_describe_value(target.measure, target.value, 6)}: {why}.")
+    if met := [each for each in targets if each.closest is not None]:
+        sentences.append(_describe_closest(met, next(side for side in sides if side.name == met[0].closest)))
+    return " ".join(sentences)
+
+
+def _describe_closest(targets: Sequence[SweepTarget], side: GameSummary) -> str:
+    figures = ((each.measure, TARGET_MEASURES[each.measure](side)) for each in targets)
+    best = f"{side.name}, with {join_with_and(_describe_value(name, x.value, 3) for name, x in figures if x)}"
+    aims = {each: _describe_value(each.measure, each.value, 6) for each in targets}
+    if missed := [aim for each, aim in aims.items() if not each.in_range]:
+        overall = f" to {join_with_and(aims.values())}" * (len(targets) > 1)
+        text = f"No setting reaches {' or '.join(missed)}; the closest{overall} is {best}."
+    else:
+        text = f"Closest to {join_with_and(aims.values())} is {best}."
+    target = targets[0]
     if len(target.rivals) > _MAX_NAMED:
         return f"{text} {len(target.rivals)} other settings may be as close."
     return f"{text} {join_with_and(target.rivals)} may be as close." if target.rivals else text

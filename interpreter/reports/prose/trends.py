@@ -19,7 +19,11 @@ def describe_trends(sides: Sequence[GameSummary]) -> str:
     if length or seats or others or len({side.players for side in sides}) > 1:
         clauses = [length or _unchanged_clause(sides, "length"), seats or _unchanged_clause(sides, "seats"), *others]
         return capitalise("; ".join(filter(None, clauses)) or "too few games finish to tell the settings apart") + "."
-    shares = [each for side in sides for each in (side.draws, side.unfinished, *(s.win_share for s in side.seats))]
+    shares = [
+        each
+        for side in sides
+        for each in (side.draws, side.losses, side.unfinished, *(s.win_share for s in side.seats))
+    ]
     bound, turns = _largest_bound(shares), _largest_bound([side.turns for side in sides])
     rules = " Some rules do fire more or less often." * any(
         significant_change(r.per_game) for side in sides for r in side.rules
@@ -70,10 +74,12 @@ def _other_clauses(sides: Sequence[GameSummary]) -> Iterator[str]:
                 sides, f"{without_underscores(sides[0].bots[0].name)} wins", lambda side: side.bots[0].win_share
             )
         )
-    if ends := _extremes(sides, lambda side: side.seats[0].payoff):
-        (low, least), (high, most) = ends
-        span = _interleave(format_pair(low, high), least, most)
-        clauses.append("the first seat's mean payoff runs from {} ({}) to {} ({})".format(*span))
+    for seat in range(min(side.players for side in sides)):
+        if ends := _extremes(sides, _payoff_selector(seat)):
+            (low, least), (high, most) = ends
+            span = _interleave(format_pair(low, high), least, most)
+            clauses.append("{}'s mean payoff runs from {} ({}) to {} ({})".format(describe_seat(seat), *span))
+            break
     return filter(None, clauses)
 
 
@@ -104,6 +110,10 @@ def _extremes(sides: Sequence[GameSummary], pick: Selector) -> tuple[tuple[float
 
 def _win_share_selector(seat: int) -> Selector:
     return lambda side: side.seats[seat].win_share
+
+
+def _payoff_selector(seat: int) -> Selector:
+    return lambda side: side.seats[seat].payoff
 
 
 def _interleave(numbers: tuple[str, str], least: str, most: str) -> tuple[str, str, str, str]:

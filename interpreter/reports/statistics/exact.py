@@ -13,25 +13,21 @@ from .sample_matrix import Measure
 
 # The most positions to solve for one game, and for a whole sweep. Counts, unlike times, keep the answer deterministic.
 MAX_POSITIONS, MAX_TOTAL_POSITIONS = 200_000, 4_000_000
-_TURN_LIMIT_HEADROOM = 30  # Games that are this many times as long as the mean are too rare to matter.
 _TOLERANCE = 1e-8
 
 
 def exact_estimates(job: Job, limit: int = MAX_POSITIONS) -> Estimates | None:
-    """None unless solving is quick and agrees with simulation. The solver ignores the turn limit, so that must be far
-    off.
-    """
-    from ...solver import solve  # Imported here to save start-up time when games are only played.
+    """None unless solving is quick and agrees with simulation, which it does only if the turn limit is never met."""
+    from ...solver.driver import solve_within_turn_limit  # Imported here to save start-up time.
 
     game, names = job.game, [bot for bot in job.bots if isinstance(bot, str)]
     if job.rotate or len(names) < game.players:
         return None
     try:
-        solution = solve(game, bots=names, limit=limit)
+        solution = solve_within_turn_limit(game, names, limit)
     except RulesError:  # Too large, or bots that only playing can judge. Playing also reports any fault in the rules.
         return None
-    turns = solution.turns.mean
-    if solution.endless or turns is None or turns * _TURN_LIMIT_HEADROOM > game.program.turn_limit:
+    if solution is None or (turns := solution.turns.mean) is None:
         return None
     shares = [seat.win_share for seat in solution.seats]
     values = {

@@ -35,31 +35,52 @@ class SweepTarget:
     in_range: bool
 
 
-def check_target(target: Mapping[str, float]) -> tuple[str, float]:
-    """The measure and the value, checked before any game is played."""
-    if len(target) != 1:
-        raise ReportArgumentError("`target` names one figure")
-    ((measure, value),) = target.items()
+def check_targets(targets: Mapping[str, float]) -> None:
+    """Refuse senseless targets before any game is played."""
+    for measure, value in targets.items():
+        _check_target(measure, value)
+
+
+def _check_target(measure: str, value: float) -> None:
     if measure not in TARGET_MEASURES:
         raise ReportArgumentError(f"`target` can be one of {', '.join(TARGET_MEASURES)}, not {measure!r}")
     if measure == "turns" and not 0 <= value < math.inf:
         raise ReportArgumentError(f"`target` needs a number of turns from 0 up, not {value:g}")
     if measure != "turns" and not -(measure == "edge") <= value <= 1:
         raise ReportArgumentError(f"`target` needs a share for {measure}, such as 0.25 for 25%, not {value:g}")
-    return measure, value
 
 
-def find_closest(sides: Sequence[GameSummary], measure: str, value: float, games: int) -> SweepTarget:
-    figures = {side.name: estimate for side in sides if (estimate := TARGET_MEASURES[measure](side))}
-    if not figures:
-        return SweepTarget(measure, value, None, (), False)
-    stretch = critical_value(len(figures), games) / critical_value(1, games) if games else 1  # Bonferroni correction.
-    ranges = {
-        name: [each.value - value + (end - each.value) * stretch for end in each.interval]
-        for name, each in figures.items()
-    }
-    best, *rest = sorted(figures, key=lambda name: abs(figures[name].value - value))
-    farthest = max(map(abs, ranges[best])) + 1e-9
-    rivals = tuple(name for name in rest if max(ranges[name][0], -ranges[name][1], 0) <= farthest)
-    ends = [end for each in ranges.values() for end in each]
-    return SweepTarget(measure, value, best, rivals, min(ends) - 1e-9 <= 0 <= max(ends) + 1e-9)
+def find_closest(sides: Sequence[GameSummary], targets: Mapping[str, float], games: int) -> tuple[SweepTarget, ...]:
+    """The setting nearest to all the targets at once, named in a result for each.
+
+    Distance is Euclidean, with a miss of 1% in length counting like one of a point in a share. A target that no setting
+    has a figure for is left out of it.
+    """
+    stretch = critical_value(len(sides) * len(targets), games) / critical_value(1, games) if games else 1  # Bonferroni.
+    misses = {measure: _misses(sides, measure, value, stretch) for measure, value in targets.items()}
+    usable = [each for each in misses.values() if each]
+    names = [side.name for side in sides if usable and all(side.name in each for each in usable)]
+    if not names:
+        return tuple(SweepTarget(measure, value, None, (), False) for measure, value in targets.items())
+    best, *rest = sorted(names, key=lambda name: math.hypot(*(each[name].value for each in usable)))
+    farthest = math.hypot(*(max(map(abs, each[best].interval)) for each in usable)) + 1e-9
+
+    def nearest_possible(name: str) -> float:
+        return math.hypot(*(max(each[name].interval[0], -each[name].interval[1], 0) for each in usable))
+
+    rivals, found = tuple(name for name in rest if nearest_possible(name) <= farthest), []
+    for measure, value in targets.items():
+        ends = [end for miss in misses[measure].values() for end in miss.interval]
+        in_range = bool(ends) and min(ends) - 1e-9 <= 0 <= max(ends) + 1e-9
+        found.append(SweepTarget(measure, value, best if ends else None, rivals if ends else (), in_range))
+    return tuple(found)
+
+
+def _misses(sides: Sequence[GameSummary], measure: str, value: float, stretch: float) -> dict[str, Estimate]:
+    """How far each setting that has this figure lies above the target, as a share of it for a length."""
+    scale, misses = max(value, 1) if measure == "turns" else 1, {}
+    for side in sides:
+        if each := TARGET_MEASURES[measure](side):
+            low, high = ((each.value - value + (end - each.value) * stretch) / scale for end in each.interval)
+            misses[side.name] = Estimate((each.value - value) / scale, (low, high))
+    return misses

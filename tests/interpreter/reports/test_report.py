@@ -51,7 +51,7 @@ def test_happy_wins_snow_white_most_often(snow_white):
     shares = {piece.name: piece.win_share.value for piece in snow_white.game.pieces}
     assert (shares["Happy"], shares["Sneezy"]) == pytest.approx((0.192, 0.117), abs=0.008)
     assert answers(snow_white)["pieces"] == "Happy wins most often"
-    assert snow_white.verdict == "Fair. About 52 turns. Luck and skill both count."
+    assert snow_white.verdict == "Fair when players guess. About 52 turns. Luck and skill both count."
     assert [skill.bot for skill in snow_white.game.skills] == ["random", "loyal", "search:200"]
     assert snow_white.game.skills[1].win_share.value == pytest.approx(0.66, abs=0.04)
     assert [len(seating.seats) for seating in snow_white.game.seatings] == [2, 3, 4]
