@@ -30,6 +30,7 @@ TRACK_SCALES = (
     Scale(7, 3, 5, 2), Scale(6, 2, 5, 1), Scale(5, 2, 4, 1), Scale(6, 1.5, 5, 1), Scale(5, 1.5, 4, 1),
     Scale(6, 1, 5, 1), Scale(5, 1, 4, 1), Scale(4, 1, 3, 1), Scale(3, 1.5, 2, 1),
 )  # fmt: skip
+NAMED_SCALES = (Scale(11, 2, 10, 2), Scale(9, 2, 8, 2), Scale(7, 2, 6, 2), Scale(7, 1, 6, 1), *TRACK_SCALES[5:])
 _LINES = {"→": "─", "←": "─", "↑": "│", "↓": "│"}
 _BENDS = {"→↑": "╯", "→↓": "╮", "←↑": "╰", "←↓": "╭", "↑→": "╭", "↑←": "╮", "↓→": "╰", "↓←": "╯"}
 
@@ -39,9 +40,9 @@ Point = tuple[int, int]  # Row and column.
 def canvases_by_scale(renderer: SpaceRenderer, layout: BoardLayout) -> list[BoardCanvas]:
     """The board at each scale, the largest first."""
     is_grid = all(space.row for space in renderer.styles.game.rules.board.spaces) and not layout.links
-    return [
-        BoardCanvas(renderer, layout, scale) for scale in (GRID_SCALES if is_grid else TRACK_SCALES) if layout.spots
-    ]
+    is_named = any(space.word is not None for space in renderer.styles.game.rules.board.spaces)
+    scales = GRID_SCALES if is_grid else NAMED_SCALES if is_named else TRACK_SCALES
+    return [BoardCanvas(renderer, layout, scale) for scale in scales if layout.spots]
 
 
 def _link_paths(start: Point, end: Point, scale: Scale) -> Iterator[dict[Point, str]]:

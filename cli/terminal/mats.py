@@ -30,6 +30,7 @@ def mat_rows(session: Session, styles: ComponentStyles, scene: TableScene, seat:
         lead = "▸" if mat.seat == scene.turn else " "
         yield [Text.assemble(lead, badge_text(styles.players[mat.seat - 1]), plain(who, "dim")), *_holdings(mat)]
     yield _indent(_holdings(scene.mats[0], styles.stacks))
+    yield _indent(_card_values(scene, styles))
     for caption in dict.fromkeys(scene.highlights.values()):
         marked = (styles.game.labels.space(space) for space, each in scene.highlights.items() if each == caption)
         yield _indent([plain(f"▸ {caption}:"), *map(plain, marked)])
@@ -37,6 +38,18 @@ def mat_rows(session: Session, styles: ComponentStyles, scene: TableScene, seat:
         yield _indent([plain(with_emoji(scene.ending.picture, scene.ending.text), "bold")])
     dials = ((styles.dials[name], sides) for name, sides in scene.showing.items())
     yield _indent(Text.assemble(plain(f"{d.name} "), *(badge_text(d.sides[n], "[]") for n in ns)) for d, ns in dials)
+
+
+def _card_values(scene: TableScene, styles: ComponentStyles) -> Iterator[Text]:
+    """What is on each card in sight that comes from a table, once for all its copies."""
+    piles = [
+        cards[-1:] if name in styles.stacks and not mat.seat else cards
+        for mat in scene.mats
+        for name, cards in mat.piles
+    ]
+    for face in dict.fromkeys(each.face for cards in (*piles, *scene.cards.values()) for each in cards):
+        if face and (said := ". ".join(filter(None, [", ".join(face.values), face.prose]))):
+            yield Text.assemble(plain(face.text, "bold"), plain(f" {said}", "dim"))
 
 
 def _indent(things: Iterable[Text]) -> Row:
@@ -78,7 +91,10 @@ def _with_count(thing: Text, count: int) -> Text:
 
 def space_contents(styles: ComponentStyles, annotated: AnnotatedScene, is_drawn: bool) -> Iterator[Row]:
     """What is on each space that is too crowded to show it; with no board drawn, on every space."""
-    scene = annotated.scene
+    scene, spaces = annotated.scene, styles.game.rules.board.spaces
+    named = (space for space in sorted(scene.counts) if is_drawn and spaces[space].word is not None)
+    if row := _indent(plain(f"{styles.game.labels.space(each)}: {', '.join(scene.counts[each])};") for each in named):
+        yield row
     for space in sorted(
         {each.space for each in scene.pieces if each.space is not None} | {*scene.cards, *scene.counts}
     ):

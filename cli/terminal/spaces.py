@@ -55,7 +55,12 @@ class SpaceRenderer:
         layers = [*self._layers(annotated, space, width), self._space_text(space, width)]
         marker = Text.assemble((f"[{annotated.markers[space]}]", MARKER_STYLE)) if space in annotated.markers else None
         is_counted = space in annotated.scene.counts
-        if height > 1:
+        if self._is_named(space):
+            # Its counters are listed beside the board too, so they give way to its name.
+            is_covered = annotated.pieces_on(space) or space in annotated.scene.cards
+            rows = [layers[-1], marker or (layers[0] if len(layers) > 1 else Text())]
+            rows = rows if height > 1 else [rows[bool(marker or is_covered)]]
+        elif height > 1:
             under = layers[1] if len(layers) > 1 and layers[1].plain != "·" else Text()
             is_back = len(layers) == 2 and space in annotated.scene.cards and not is_counted
             rows = [layers[0], marker or (Text() if is_back else under)]
@@ -71,6 +76,9 @@ class SpaceRenderer:
             row.stylize_before(background)
         return rows
 
+    def _is_named(self, space: int) -> bool:
+        return self.styles.game.rules.board.spaces[space].word is not None
+
     def _background(self, annotated: AnnotatedScene, space: int) -> str:
         fills, at = self.looks[space].fills, self.styles.game.rules.board.spaces[space]
         colour = fills[0] if len(fills) == 1 else PAPER
@@ -83,6 +91,7 @@ class SpaceRenderer:
         if pieces := annotated.pieces_on(space):
             yield _pieces_text(pieces, width)
         if counts := " ".join(annotated.scene.counts.get(space, ())):
+            counts = counts[:width] if self._is_named(space) else counts
             yield plain(counts if cell_len(counts) <= width else "…", "bold")
         for card in reversed(annotated.scene.cards.get(space, ())):
             face = card.face or annotated.glimpses.get(space)
@@ -95,6 +104,10 @@ class SpaceRenderer:
         letters = "".join(self.letters.get(mark, "") for mark in self.styles.stylesheet.marks_of(space))
         glyphs = "".join(GLYPHS.get(symbol, symbol) for symbol in look.symbols)
         emoji, tag = "".join(signs_of(look)), self.tags[space]
+        if self._is_named(space) and width > 3:
+            name = plain(look.label)
+            name.truncate(width, overflow="ellipsis")
+            return name
         candidates = (
             letters + emoji + tag,
             letters + emoji,

@@ -15,6 +15,7 @@ from rulesrun.interpreter.rulebook.book import write_rulebook
 from rulesrun.interpreter.session.component_styles import ComponentStyles
 from rulesrun.interpreter.session.rules_text import rules_for_players
 from rulesrun.interpreter.session.session import HUMAN, Session
+from rulesrun.interpreter.table_values import in_a_line
 
 
 class GameDescription:
@@ -58,6 +59,8 @@ class GameDescription:
                 "r": at.radius,
                 "outline": spot.outline,
                 "name": self.game.labels.marked_space(n),
+                "values": in_a_line(self.styles.stylesheet.space_values.get(n, [])),
+                "isNamed": self.game.rules.board.spaces[n].word is not None,
                 "hasSign": bool(self.styles.stylesheet.of_space(n).symbols),
             }
             for n, (at, spot) in enumerate(zip(picture.spaces, layout.spots, strict=True))

@@ -18,6 +18,7 @@ from ..runtime.random_streams import RandomStreams
 from ..runtime.rule_sources import TurnLimitedSource
 from ..runtime.state import State, replay_actions
 from ..runtime.view import Piece, View
+from ..table_values import count_on_named_space
 from .highlights import Highlighter
 from .paint.visible_position import Holding, VisibleCard, VisiblePiece, VisiblePosition, VisiblePuzzle
 
@@ -130,6 +131,7 @@ def visible_position(view: View) -> VisiblePosition:
             notes[holder or 0].append(f"{label}: {shown}")
             puzzles[holder or 0] += filter(None, [visible_puzzle(rules, name, value)])
         elif per == ir.SPACE and shown != blank[name]:
+            shown = shown if rules.board.spaces[holder].word is None else count_on_named_space(name, shown)
             counts[holder].append(without_underscores(name) if shown == "yes" else shown)
     for (seat, noun), copies in spare.items():
         notes[seat].append(format_count(copies, f"spare {noun}"))

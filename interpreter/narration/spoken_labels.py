@@ -11,6 +11,9 @@ from rulesrun.dsl import ir
 from ..core.layout import PieceIdentity
 from ..english import join_with_and, quantify, without_underscores
 from ..runtime.labels import Labels
+from ..table_values import ShownValue, card_values
+
+_MOST_VALUES = 3  # Of a card's numbers, a story tells only the first few.
 
 
 class SpokenLabels(Labels):
@@ -47,7 +50,7 @@ class SpokenLabels(Labels):
         wild = {
             word for kind in self.rules.kinds if len(kind.words) > 1 and marks > set(kind.words) for word in kind.words
         }
-        if wild and index not in self._labels:
+        if wild and index not in self._labels and self.rules.board.spaces[index].word is None:
             others = " ".join(self.word(mark) for mark in sorted(marks - wild))
             return f"{self.space(index)} ({others})" if others else self.space(index)
         return self._labels.get(index) or super().marked_space(index)
@@ -75,7 +78,19 @@ class SpokenLabels(Labels):
         return self._of_kind(shown.word, kind) or usual
 
     def cards(self, kind: str, faces: Iterable[int | None]) -> str:
-        tally, declared = Counter(faces), self.layout.cards[kind].kind.faces
+        """Cards of one face come with the numbers that a table gives them. Among several, they would bury names."""
+        tally = Counter(faces)
+        (face, *others), declared = tally or [None], self.layout.cards[kind].kind.faces
+        name = "" if others or face is None else self.rules.words[declared[face].word]
+        numbers = [each.text for each in self._card_values.get((kind, name), ()) if each.sort == "number"]
+        return self._card_names(kind, tally) + f" ({', '.join(numbers[:_MOST_VALUES])})" * bool(numbers)
+
+    @cached_property
+    def _card_values(self) -> dict[tuple[str, str], list[ShownValue]]:
+        return card_values(self.rules)
+
+    def _card_names(self, kind: str, tally: Counter[int | None]) -> str:
+        declared = self.layout.cards[kind].kind.faces
         if kind not in self._labels and not any(self._of_kind(face.word, kind) for face in declared):
             return super().cards(kind, tally.elements())
         return join_with_and(
@@ -99,7 +114,7 @@ class SpokenLabels(Labels):
             for area in self.rules.board.areas
             if area.name in self._labels and not area.columns
             for cell in area.cells
-            if cell is not None
+            if cell is not None and self.rules.board.spaces[cell].word is None
         }
 
 

@@ -10,6 +10,7 @@ from rulesrun.dsl import ir
 
 from .document import Passage
 from .grammar import counted, join, number_runs, sentence, shortened, with_article
+from .tables import space_rows
 from .vocabulary import COMPASS, Vocabulary
 
 _MOST_LISTED = 40
@@ -22,6 +23,9 @@ Links = set[tuple[int, int]]
 def describe_board(vocabulary: Vocabulary) -> Iterator[tuple[str, Passage]]:
     """A passage for each path, grid and route, with what to call it."""
     for area in vocabulary.rules.board.areas:
+        if any(cell is not None and vocabulary.rules.board.spaces[cell].word is not None for cell in area.cells):
+            yield vocabulary.area(area.name), space_rows(area, vocabulary)
+            continue
         text = _grid(area, vocabulary) if area.shape in ("grid", "hex") else _path(area, vocabulary)
         yield vocabulary.area(area.name), Passage(text)
     for route in vocabulary.rules.routes:

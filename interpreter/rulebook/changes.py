@@ -14,6 +14,7 @@ from .document import Passage
 from .entries import Entries, Entry
 from .explanations import line_of, reachable_nodes
 from .grammar import is_plural, join, number_runs, sentence, shortened
+from .tables import changed_rows
 from .vocabulary import Vocabulary
 
 _MOST_LISTED = 12
@@ -75,6 +76,8 @@ def _listed_changes(new: dict[str, Passage], old: dict[str, Passage]) -> Iterato
     for name, passage in new.items():
         if name not in old:
             yield replace(passage, text=f"This is new: {_lower(passage.text)}")
+        elif passage.is_table and old[name].is_table and (rows := [*changed_rows(passage, old[name])]):
+            yield from rows
         elif _texts([passage]) != _texts([old[name]]):
             yield replace(passage, text=f"This has changed: {_lower(passage.text)}")
 
@@ -95,9 +98,11 @@ def _board(now: Vocabulary, before: Vocabulary) -> Iterator[Passage]:
         found = list(_listed_changes(new, old))
         yield from found or [Passage("The spaces of the board are laid out differently.")]
         return
+    for name in (name for name in new if new[name].is_table and name in old and old[name].is_table):
+        yield from changed_rows(new[name], old[name])
     marks = []
-    for index, (space, old_space) in enumerate(zip(spaces, old_spaces, strict=True)):
-        has, had = ([each.word(mark) for mark in one.marks] for each, one in ((now, space), (before, old_space)))
+    for index in range(len(spaces)):
+        has, had = (_plain_marks(each, index) for each in (now, before))
         gained, lost = [x for x in has if x not in had], [x for x in had if x not in has]
         parts = [f"{verb} marked {join(words)}" for verb, words in (("now", gained), ("no longer", lost)) if words]
         marks += [f"{now.space(index)} is {join(parts)}"] if parts else []
@@ -116,6 +121,14 @@ def _board(now: Vocabulary, before: Vocabulary) -> Iterator[Passage]:
                         yield Passage(sentence(f"{called} {verb} {'; '.join(describe_links(differing, now))}"))
                 continue
         yield from _listed_changes(*({called: each[called]} if called in each else {} for each in (new, old)))
+
+
+def _plain_marks(vocabulary: Vocabulary, index: int) -> list[str]:
+    """A space's marks, but for those that its row of a table shows."""
+    space, columns = vocabulary.rules.board.spaces[index], vocabulary.rules.columns
+    entries = (entry for x in columns if (x.of, x.type) == (ir.SPACE, ir.WORD) for entry in x.entries)
+    shown = {space.word, *(word for entry in entries if entry.key == index for word in entry.values)}
+    return [vocabulary.word(mark) for mark in space.marks if mark not in shown]
 
 
 class _ScriptChanges:

@@ -11,6 +11,7 @@ from rulesrun.dsl import ir
 from .document import Passage
 from .grammar import counted, is_plural, join, number_runs, plural, sentence, shortened, with_article
 from .phrasing import Phrasing
+from .tables import card_rows, word_rows
 from .values import describe_counter, pile_noun
 from .vocabulary import Vocabulary
 
@@ -27,8 +28,13 @@ def describe_components(vocabulary: Vocabulary) -> Iterator[tuple[str, str, Pass
 
     for pieces in rules.pieces:
         yield entry(f"the {plural(vocabulary.label(pieces.name))}", pieces.name, _pieces(pieces, vocabulary))
+    yield from word_rows(vocabulary)
     for cards in rules.cards:
-        yield entry(f"the {plural(vocabulary.label(cards.name))}", cards.name, _cards(cards, vocabulary))
+        called = f"the {plural(vocabulary.label(cards.name))}"
+        if any(face.named for face in cards.faces):
+            yield cards.name, called, card_rows(cards, vocabulary)
+        else:
+            yield entry(called, cards.name, _cards(cards, vocabulary))
     for spinner in rules.spinners:
         if spinner.copies:
             dice = counted(spinner.copies, vocabulary.label(spinner.name))

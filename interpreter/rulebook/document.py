@@ -22,6 +22,7 @@ class Passage:
     title: str = ""
     targets: tuple[int | str, ...] = ()
     picture: str = ""
+    is_table: bool = False  # Each of its details is a row, which begins with its name.
 
     def walk(self) -> Iterator[Passage]:
         yield self

@@ -10,6 +10,7 @@ from functools import cached_property
 from rulesrun.dsl import ir
 
 from ..english import without_underscores
+from ..table_values import space_names
 from .grammar import join, plural
 
 COMPASS = {
@@ -106,7 +107,13 @@ class Vocabulary:
         areas = self.rules.board.areas
         return {cell: (area, place) for area in areas for place, cell in enumerate(area.cells) if cell is not None}
 
+    @cached_property
+    def _space_names(self) -> dict[int, str]:
+        return space_names(self.rules)
+
     def space(self, index: int) -> str:
+        if index in self._space_names:
+            return self._space_names[index]
         if index not in self.area_of:
             return "nowhere"
         space, (area, place) = self.rules.board.spaces[index], self.area_of[index]

@@ -12,6 +12,7 @@ from rulesrun.dsl import ir
 from ..core.layout import CardCode, PieceIdentity, StateLayout
 from ..core.program import ActionRange, Program
 from ..english import capitalise, join_with_and, pluralise, quantify, without_underscores
+from ..table_values import space_names
 from .set_actions import Offered, chosen_things
 
 
@@ -53,6 +54,8 @@ class Labels:
         if index >= self.layout.spare:
             return self.space(index)
         space = self.rules.board.spaces[index]
+        if space.word is not None:
+            return self.space(index)
         marks = [self.word(mark) for mark in space.marks if mark not in self._common_marks]
         marks = [] if set(marks) <= set(self.space(index).split()) else marks
         if space.number is not None and not space.name.endswith(f".{space.number}"):
@@ -216,7 +219,8 @@ class Labels:
             for cell in area.cells:
                 if cell is not None:
                     names[cell] = f"{prefix}row {board.spaces[cell].row} column {board.spaces[cell].column}"
-        return names
+        named = space_names(self.rules)
+        return [named.get(index, name) for index, name in enumerate(names)]
 
     @cached_property
     def _common_marks(self) -> set[int]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from rulesrun.dsl import ir
@@ -31,6 +31,7 @@ class Badge:
     """Some text on a colour, in the ink that reads best there.
 
     `picture` is emoji or the key of an image. Where it is shown in place of the text, `note` is what it leaves unsaid.
+    A card from a table has its `values`, and the author's `prose`.
     """
 
     text: str
@@ -38,6 +39,8 @@ class Badge:
     ink: str
     picture: str = ""
     note: str = ""
+    values: tuple[str, ...] = ()
+    prose: str = ""
 
 
 @dataclass(frozen=True)
@@ -151,9 +154,17 @@ class ComponentStyles:
         return DialStyle(self.stylesheet.label(name), shape, tuple(sides), weights, self.stylesheet.picture(name))
 
     def face(self, face: str, kind: str = "") -> Badge:
+        shown = self.stylesheet.card_values.get((kind, face), ())
+        values = tuple(each.text for each in shown if each.sort != "prose")
+        prose = " ".join(each.text for each in shown if each.sort == "prose")
+        return (
+            replace(self._bare_face(face, kind), values=values, prose=prose) if shown else self._bare_face(face, kind)
+        )
+
+    def _bare_face(self, face: str, kind: str) -> Badge:
         looks = self.stylesheet
         text, picture = without_underscores(looks.face_label(face, kind)), looks.face_picture(face, kind)
-        colour = self._colour([face, *face.split()])
+        colour = self._colour([face, *looks.face_words(face)])
         if not picture:
             return badge(text, colour or self._tints.get(face, PAPER))
         return badge(text, blend_colours(colour or PAPER, PAPER, 0.55), picture, looks.face_note(face, kind))

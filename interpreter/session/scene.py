@@ -17,6 +17,7 @@ from ..runtime.events import Chose, Rolled, TurnStarted, decode_events
 from ..runtime.game import Game
 from ..runtime.state import State
 from ..runtime.view import Card, View
+from ..table_values import count_on_named_space
 from .component_styles import Badge, ComponentStyles, PieceStyle, card_key, piece_key
 from .scene_pictures import Puzzle, ending_in, puzzles_in
 
@@ -164,6 +165,8 @@ def _add_counters(styles: ComponentStyles, view: View, scene: TableScene) -> Non
         elif per.sort == "space":
             if text not in ("no", "nobody", blank[name]):
                 said = without_underscores(name) if text == "yes" else f"{name[0]}:{text}" if on_spaces > 1 else text
+                if game.rules.board.spaces[holder].word is not None and text != "yes":
+                    said = count_on_named_space(name, text)
                 scene.counts.setdefault(holder, []).append(said)
         elif text != "no" and holder < len(identities := game.layout.pieces[per.of].identities):
             owner, noun = identities[holder].owner, game.labels.piece_noun(per.of, identities[holder])

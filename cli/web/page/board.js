@@ -1,6 +1,6 @@
 // The board: its diagram, what lies on it, and the pieces and tiles that move over it.
 
-import { $, svg } from "./dom.js";
+import { $, lettering, svg } from "./dom.js";
 import { counter, outline, pawn, piece, polar, tile } from "./figures.js";
 import { animate, pause } from "./pace.js";
 import { highlight } from "./pictures.js";
@@ -11,6 +11,13 @@ const SMALLEST_IN_CROWD = 10.5;
 const MOST_SINGLE = 7; // Where more pieces share a space, those that are alike are one heap.
 
 const placed = ({ x, y }, child, attributes = {}) => svg("g", { transform: `translate(${x} ${y})`, ...attributes }, child);
+
+/** On a named space, pieces stand under the name, and counters lie at the foot. */
+const underName = (space) => ({ ...space, y: space.y + 0.25 * space.r, r: 0.5 * space.r });
+const plate = (text, r) => [
+  svg("rect", { x: -0.94 * r, y: 0.52 * r, width: 1.88 * r, height: 0.44 * r, rx: r / 8, fill: "#fffdf6" }),
+  lettering(text, 0.34 * r, 1.8 * r, "#26262b", 0.74 * r),
+];
 
 export class Board {
   constructor(plan, edition) {
@@ -40,12 +47,14 @@ export class Board {
         still.push(placed(space, tile(card.face, side * 0.8 ** layer, card.back), { "data-space": n })),
       );
       if (highlights[n]) still.push(placed(space, highlight(highlights[n], space.r), { "data-highlight": n }));
-      if (counts[n]) {
+      if (space.values) still.push(placed(space, [svg("title", {}, `${space.name}: ${space.values}`), outline(space.outline, space.r, { fill: "transparent" })]));
+      if (counts[n] && space.isNamed) still.push(placed(space, plate(counts[n].join(", "), space.r)));
+      else if (counts[n]) {
         const aside = here.length || cards[n] || space.hasSign ? 0.6 * space.r : 0;
         const at = { x: space.x + aside, y: space.y - aside };
         still.push(placed(at, counter(counts[n].join(" "), space.r * (aside ? 0.4 : 0.84))));
       }
-      standing.push(...this.crowd(here, space, Boolean(cards[n])));
+      standing.push(...this.crowd(here, space.isNamed ? underName(space) : space, Boolean(cards[n])));
     });
     this.layers.still.replaceChildren(...still);
     this.layers.pieces.replaceChildren(...standing.sort((a, b) => a.dataset.y - b.dataset.y));

@@ -12,13 +12,15 @@ export function card({ key, kind, face, count, back }) {
   return html(
     "span",
     {
-      class: `card ${face ? "face" : "back"}${face?.picture ? " pictured" : ""}`,
+      class: `card ${face ? "face" : "back"}${face?.picture ? " pictured" : ""}${face?.values.length || face?.prose ? " valued" : ""}`,
       "data-key": key,
-      title: face ? `${face.text} ${kind}` : `a hidden ${kind}`,
+      title: face ? [`${face.text} ${kind}`, face.values.join(", "), face.prose].filter(Boolean).join("\n") : `a hidden ${kind}`,
       style: face ? inked(face) : {},
     },
     inlinePicture(face ? face.picture : back),
     face && face.text.split(" ").map(sized),
+    face?.values.map((value) => html("i", {}, value)),
+    face?.prose && html("i", { class: "prose" }, face.prose),
     count > 1 && html("b", {}, `×${count}`),
   );
 }

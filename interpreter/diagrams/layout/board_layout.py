@@ -107,6 +107,8 @@ def _components(rules: ir.Rules, links: tuple[Link, ...]) -> Iterator[Placement]
 
 def _lay_out_linked(rules: ir.Rules, spaces: list[int], pairs: list[Pair], jumps: list[Pair]) -> Placement:
     rings = find_rings(rules, set(pairs))
+    if square := _lay_out_square(rules, spaces, pairs):
+        return square
     if sum(map(len, rings)) == len(spaces) and (nested := lay_out_concentric(rings, pairs)):
         return nested
     in_order = sum(abs(a - b) == 1 for a, b in pairs)
@@ -116,6 +118,16 @@ def _lay_out_linked(rules: ir.Rules, spaces: list[int], pairs: list[Pair], jumps
     from .stress_majorisation import lay_out_graph  # Imported here: numpy is slow to load, and few boards need it.
 
     return lay_out_graph(spaces, pairs)
+
+
+def _lay_out_square(rules: ir.Rules, spaces: list[int], pairs: list[Pair]) -> Placement | None:
+    """A plain ring of named spaces goes clockwise round a square from its bottom right, which leaves room for names."""
+    side, extra = divmod(len(spaces), 4)
+    is_ring = set(pairs) == set(zip(spaces, [*spaces[1:], spaces[0]], strict=True))
+    if extra or side < 3 or not is_ring or all(rules.board.spaces[space].word is None for space in spaces):
+        return None
+    edges = [[(side - n, side), (0, side - n), (n, 0), (side, n)] for n in range(side)]
+    return Placement({space: edges[index % side][index // side] for index, space in enumerate(spaces)})
 
 
 def _grid_points(rules: ir.Rules, area: ir.Area) -> dict[int, Point]:
@@ -159,6 +171,7 @@ def _lay_out_hinted(rules: ir.Rules, grids: list[dict[int, Point]], track: list[
 def _space_shapes(rules: ir.Rules) -> dict[int, SpaceShape]:
     usual: dict[str, SpaceShape] = {"grid": "square", "hex": "hexagon"}
     outlines = {space: usual.get(area.shape, "circle") for area in rules.board.areas for space in spaces_of(area)}
+    outlines |= {index: "square" for index, space in enumerate(rules.board.spaces) if space.word is not None}
     for hint in rules.drawing.hints:
         if hint.aspect == "shape" and isinstance(hint.target, int):
             outlines[hint.target] = "square" if hint.value == "square" else "circle"
@@ -174,6 +187,14 @@ def _radii(
     for part, space, point in ((placement, *each) for placement in parts for each in placement.points.items()):
         if rules.board.spaces[space].row:
             yield space, 0.45 if outlines[space] == "circle" else 0.5
+        elif rules.board.spaces[space].word is not None and outlines[space] == "square":
+            # Squares that stand corner to corner need more room than those side by side.
+            gaps = (
+                max(abs(a - b) for a, b in zip(point, part.points[n], strict=True))
+                for n, _ in part.near(point, 1.5)
+                if n != space
+            )
+            yield space, min(0.47, round(0.47 * min(gaps, default=1), 3))
         elif outlines[space] == "circle" and (ends[space] < 2 or space in alone):
             room = min((gap for other, gap in part.near(point, 2.2) if other != space), default=2.2)
             yield space, min(_MAX_RADIUS, round(room / 2 - 0.04, 3)) if room > 1.2 else _DEFAULT_RADIUS

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from ...table_values import in_a_line
 from ..layout.board_layout import BoardLayout, PlacedSpace
 from ..layout.links import Link, spaces_of
 from ..output import palette
@@ -70,7 +71,11 @@ def paint_board(
             board.add(item)
     for space in position.highlights:
         board.add(*paint_highlight(spots[space]))
-    pushed_out = {space: space_styles[space].label for space, pieces in position.pieces.items() if is_crowded(pieces)}
+    pushed_out = {
+        space: space_styles[space].label
+        for space, pieces in position.pieces.items()
+        if is_crowded(pieces) and styles.rules.board.spaces[space].word is None
+    }
     board.add(*paint_captions(styles, router, pushed_out))
     framed = Canvas(board.width + 2 * MARGIN, board.height + 2 * MARGIN)
     framed.put(board, MARGIN, MARGIN)
@@ -98,10 +103,19 @@ def _paint_links(styles: Stylesheet, router: LinkRouter, overlay: Overlay) -> It
         colours = {route: palette.blend_colours(colour, PAPER, 0.5) for route, colour in colours.items()}
     for link in router.layout.links:
         colour = CHANGED if link in overlay.added else colours[link.routes[0]] if link.is_jump else OUTLINE
+        if colour == OUTLINE and _would_cross_a_name(styles, router.layout, link):
+            continue
         yield (arrow := router.arrow(link, colour))
         if link.is_jump:
             yield disc(*arrow.points[0], 1.5 * arrow.pen, colour)
     yield from (router.arrow(link, CHANGED, dashed=True) for link in overlay.removed)
+
+
+def _would_cross_a_name(styles: Stylesheet, layout: BoardLayout, link: Link) -> bool:
+    """Whether a link joins named spaces that touch, one above the other. The arrows along the rows show the way."""
+    start, end = layout.spots[link.start], layout.spots[link.end]
+    is_named = all(styles.rules.board.spaces[each].word is not None for each in (link.start, link.end))
+    return is_named and start.x == end.x and abs(start.y - end.y) < 1.05
 
 
 def space_outline(spot: PlacedSpace, style: SpaceStyle) -> Primitive:
@@ -116,6 +130,8 @@ def paint_highlight(spot: PlacedSpace) -> list[CanvasItem]:
 
 def _tooltip(styles: Stylesheet, space: int) -> str:
     marks = ", ".join(styles.marks_of(space))
+    if values := styles.space_values.get(space):
+        marks = f"{styles.of_space(space).label}, {in_a_line(values)}"
     return styles.rules.board.spaces[space].name + f": {marks}" * bool(marks)
 
 

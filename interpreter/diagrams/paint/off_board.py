@@ -15,6 +15,8 @@ from .visible_position import Holding, VisibleCard
 
 _PADDING = 10
 _CARD_SIZE = (46, 56)
+_SIZE_WITH_VALUES = (72, 92)
+_MOST_ROWS_IN_BOX = 6
 _ENDING_HEIGHT = 64
 
 
@@ -42,7 +44,7 @@ def paint_card_inventory(styles: Stylesheet, holdings: Sequence[Holding], max_wi
         for kind in styles.rules.cards
         if kind.name in hidden or not holdings
     }
-    return stack((_paint_pile(styles, "in the box", cards, max_width) for cards in kinds.values() if cards), 10)
+    return stack((_paint_pile(styles, "in the box", cards, max_width, True) for cards in kinds.values() if cards), 10)
 
 
 def paint_ending(styles: Stylesheet, max_width: float) -> Canvas:
@@ -70,9 +72,13 @@ def _paint_holding(styles: Stylesheet, holding: Holding, max_width: float) -> Ca
     )
 
 
-def _paint_pile(styles: Stylesheet, name: str, cards: Sequence[VisibleCard], max_width: float) -> Canvas:
+def _paint_pile(
+    styles: Stylesheet, name: str, cards: Sequence[VisibleCard], max_width: float, is_box: bool = False
+) -> Canvas:
     """A long pile shows each run of like cards once, with its length. What would take many rows is listed in words."""
     runs = [(card, len(list(run))) for card, run in groupby(cards)]
+    has_values = any((card.kind, card.face) in styles.card_values for card in cards)
+    size = _SIZE_WITH_VALUES if has_values else _CARD_SIZE
     heaps = [(card, 1) for card in cards] if len(cards) <= 6 else runs
     kind = without_underscores(cards[0].kind) if cards else ""
     about = (
@@ -83,16 +89,16 @@ def _paint_pile(styles: Stylesheet, name: str, cards: Sequence[VisibleCard], max
         else format_count(len(cards), kind)
     )
     heading = paragraph(f"{without_underscores(name)}: {about}", 11.5, max_width, max_lines=2)
-    if len(heaps) * _CARD_SIZE[0] > 2 * max_width:
+    if len(heaps) * size[0] > (_MOST_ROWS_IN_BOX if has_values and is_box else 2) * max_width:
         faces = ", ".join(
             without_underscores(card.face or "hidden") + f" ×{count}" * (count > 1) for card, count in runs
         )
         return stack([heading, paragraph(faces, 11, max_width, MUTED_INK, max_lines=20)], 1)
     shown = []
     for card, count in heaps:
-        canvas = Canvas(*_CARD_SIZE, paint_card(styles, card, _CARD_SIZE[0] / 2, _CARD_SIZE[1] / 2, *_CARD_SIZE))
+        canvas = Canvas(*size, paint_card(styles, card, size[0] / 2, size[1] / 2, *size))
         if count > 1:
             canvas.height += 14
-            canvas.add(Text(f"×{count}", _CARD_SIZE[0] / 2, _CARD_SIZE[1] + 9, 10.5, MUTED_INK))
+            canvas.add(Text(f"×{count}", size[0] / 2, size[1] + 9, 10.5, MUTED_INK))
         shown.append(canvas)
     return stack([heading, flow(shown, max_width, 4)], 3)

@@ -8,6 +8,7 @@ from ...english import without_underscores
 from ..output.canvas import CanvasItem, Primitive, PrimitiveKind, Text, disc
 from ..output.palette import INK, OUTLINE, PAPER, blend_colours, categorical_colour, text_colour_on
 from ..output.text_metrics import fit_font_size, truncate, wrap
+from .named_things import paint_card_text
 from .styles import Stylesheet
 from .symbols import paint_picture, paint_symbol
 from .visible_position import VisibleCard, VisiblePiece
@@ -125,12 +126,16 @@ def paint_card(
         pattern = Primitive("diamond", x, y, width * 0.4, width * 0.4, (blend_colours(back, PAPER, 0.4),))
         motif = paint_picture(styles, styles.picture(seen.kind), x, y, 0.5 * width, [pattern])
         return [Primitive("rounded", x, y, width, height, (back,), blend_colours(back, INK, 0.45)), *motif]
-    fill = next(filter(None, map(styles.colour, seen.face.split())), PAPER)
+    fill = next(filter(None, map(styles.colour, styles.face_words(seen.face))), PAPER)
     picture = styles.face_picture(seen.face, seen.kind)
     fill = blend_colours(fill, PAPER, 0.55) if picture else fill
     face = Primitive("rounded", x, y, width, height, (fill,), OUTLINE if seen.faceup else back, 1 if seen.faceup else 3)
     y += 0.3 * height * low
     text, ink = without_underscores(styles.face_label(seen.face, seen.kind)), text_colour_on(fill)
+    if height > width and (values := styles.card_values.get((seen.kind, seen.face))):
+        top, side = y - height / 2 + 4, 0.3 * height * bool(picture)
+        shown = paint_picture(styles, picture, x, top + side / 2, side, []) if picture else []
+        return [face, *shown, *paint_card_text(text, values, x, top + side, y + height / 2, width - 6, ink)]
     glyph = styles.hint("symbol", seen.face)
     sign = (
         paint_symbol(glyph, x, y, width / (8 if low else 4), ink)

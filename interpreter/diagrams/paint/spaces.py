@@ -8,6 +8,7 @@ from ..layout.board_layout import PlacedSpace
 from ..output.canvas import CanvasItem, Primitive, Text, disc
 from ..output.palette import INK, OUTLINE, PAPER, text_colour_on
 from ..output.text_metrics import fit_font_size, text_width, truncate
+from .named_things import paint_space_name
 from .pieces_and_cards import paint_card, paint_pieces
 from .styles import SpaceStyle, Stylesheet
 from .symbols import paint_picture, paint_symbol
@@ -34,6 +35,8 @@ def paint_contents(
         ink = INK
     if cards:
         yield from _paint_with_cards(styles, spot, cards, pieces, counts)
+    elif styles.rules.board.spaces[space].word is not None:
+        yield from _paint_named(styles, space, spot, style, ink, pieces, counts)
     elif pieces or (counts and not style.symbols):
         yield from _paint_with_pieces(styles, spot, style, tag, ink, pieces, counts)
     else:
@@ -80,6 +83,26 @@ def _paint_empty(
         yield from _fit_text(tag.text, x, y - 0.2 * r * bool(style.label), size, _label_width(spot), ink, tag.is_number)
         below, room = (0.45 * r, _label_width(spot)) if tag.text else (0, 1.8 * r)
         yield from _fit_text(style.label, x, y + below, _small_font_size(spot), room, ink)
+
+
+def _paint_named(
+    styles: Stylesheet,
+    space: int,
+    spot: PlacedSpace,
+    style: SpaceStyle,
+    ink: str,
+    pieces: Sequence[VisiblePiece],
+    counts: str,
+) -> Iterator[CanvasItem]:
+    x, y, r = spot.x, spot.y, spot.radius
+    yield from paint_space_name(spot, style.label, styles.space_values.get(space, ()), ink, not counts)
+    if pieces:
+        yield from paint_pieces(styles, pieces, x, y + 0.18 * r, (0.36 if len(pieces) == 1 else 0.5) * r)
+    else:
+        yield from _paint_symbols(styles, style, x, y + 0.18 * r, 0.25 * r, ink)
+    if counts:
+        yield Primitive("rounded", x, y + 0.76 * r, 1.8 * r, 0.38 * r, (PAPER,), OUTLINE, 0.8)
+        yield from _fit_text(counts, x, y + 0.76 * r, 0.28 * r, 1.7 * r, INK, bold=True)
 
 
 def _paint_with_cards(

@@ -10,6 +10,7 @@ from rulesrun.dsl.ir.drawing import COLOURS, SYMBOLS, Aspect
 
 from ...english import without_underscores
 from ...rulebook.triggers import landing_triggers
+from ...table_values import card_values, row_values
 from ..output.palette import PAPER, PLAIN_SPACE, blend_colours, categorical_colour, tint
 
 
@@ -41,6 +42,17 @@ class Stylesheet:
         self._has_seat_marks = any(mark in self.seats for mark in self.marks)
         self._background_marks = [mark for mark in self.marks if mark in common or mark.casefold() == "plain"]
         self.triggers = {rule.name: list(dict.fromkeys(landing_triggers(rules, rule))) for rule in rules.rules}
+        self.card_values, self.space_values = card_values(rules), row_values(rules, ir.SPACE)
+        self._card_marks = {
+            rules.words[face.word]: [rules.words[mark] for mark in face.marks]
+            for cards in rules.cards
+            for face in cards.faces
+            if face.named
+        }
+        # A name is written on its space, so it needs no symbol and no entry in the legend, unless a rule speaks of it.
+        names = {rules.words[space.word] for space in rules.board.spaces if space.word is not None}
+        names -= {target for each in self.triggers.values() for target in each}
+        self.marks = [mark for mark in self.marks if mark not in names]
 
         # A space that a rule names is as special as one with a mark.
         named = dict.fromkeys(tuple(n for n in each if isinstance(n, int)) for each in self.triggers.values())
@@ -78,6 +90,10 @@ class Stylesheet:
             or self.picture(kind)
             or self.picture(colour)
         )
+
+    def face_words(self, face: str) -> list[str]:
+        """The words of a face, or its name and the words in its row of a table."""
+        return self._card_marks.get(face) or face.split()
 
     def face_picture(self, face: str, kind: str) -> str:
         """A face such as `hearts 5` has its own picture, or else that of one of its words."""
@@ -162,7 +178,11 @@ class Stylesheet:
             symbols = (symbols[:1] or ("",)) if picture else symbols
             pictures = (picture,) * len(symbols)
         fills = (colour,) if colour else style.fills
-        return SpaceStyle(fills, symbols, style.label if label is None else label, pictures)
+        word = self.rules.board.spaces[space].word
+        if word is not None:  # Several fills, or symbols, would crowd its name.
+            fills, symbols, pictures = fills[-1:], symbols[-1:], pictures[-1:]
+        usual = style.label if word is None else self.label(self.rules.words[word])
+        return SpaceStyle(fills, symbols, usual if label is None else label, pictures)
 
 
 def _new_initials(name: str, taken: set[str]) -> str:
