@@ -1,5 +1,6 @@
 """Finds plurals that do not mean what they seem to: `choose cards`, `move 2 cards`, and `the cards` after a choice."""
 
+import re
 from collections.abc import Iterator
 
 from .. import ir
@@ -24,6 +25,8 @@ def find_misread_plurals(rules: ir.Rules, statements: list[ir.Statement], source
                     yield from plurals.in_choice(line.kind, NounPhrase.from_syntax(chosen), lines[index + 1 :])
             elif line.kind in _ACTING_ON_THINGS:
                 yield from plurals.counted("pick", NounPhrase.from_syntax(line.child("thing")))
+                if line.kind == "show":
+                    yield from plurals.in_show(NounPhrase.from_syntax(line.child("thing")))
 
 
 class _Plurals:
@@ -33,8 +36,8 @@ class _Plurals:
         declared += [each.name for each in rules.kinds] + [each.name for each in rules.definitions if each.things]
         built_in = ("space", "player", "opponent", "number", "wheel", "piece", "card")
         self.nouns = {fold_case(name): name for name in (*built_in, *declared)}
-        self.other_names = {fold_case(each.name) for each in rules.piles}
-        self.other_names |= {fold_case(each.name) for each in rules.board.areas}
+        self.piles = {fold_case(each.name) for each in rules.piles}
+        self.other_names = self.piles | {fold_case(each.name) for each in rules.board.areas}
         parts = (part for statement in statements for part in parts_of(statement))
         self.number_filters = {part.at for part in parts if isinstance(part, ir.Attribute) and part.name == "number"}
 
@@ -54,6 +57,17 @@ class _Plurals:
                 several = f"write `choose exactly {self.source.text(phrase.head.at)} …`"
             hint = f"{several}; for that number, write `a` or `every`"
             yield Finding(phrase.head.at, message, hint)
+
+    def in_show(self, phrase: NounPhrase) -> Iterator[Finding]:
+        """`show a card` shows all that match. A closer description may well fit just one."""
+        noun = self.nouns.get(name_key(phrase.words[-1])) if phrase.words else None
+        line = self.source.line(phrase.head.at)
+        in_pile = any(fold_case(word) in self.piles for word in re.findall(r"\bin (?:\S+ )*?(\w+)(?= to |$)", line))
+        is_narrowed = len(phrase.words) > 1 or re.search(r" (?:where|with) ", line)
+        is_wide = phrase.is_head_only or in_pile or re.search(r" (?:next to|going) ", line)
+        if noun and re.match(r"\s*show an? ", line, re.IGNORECASE) and is_wide and not is_narrowed:
+            hint = f"for just one, `choose` or `pick` it first and `show the {noun}`; for all, write `every {noun}`"
+            yield Finding(phrase.head.at, f"`show` shows every such {noun}, not just one", hint)
 
     def in_choice(self, verb: str, phrase: NounPhrase, rest: list[Syntax]) -> Iterator[Finding]:
         if counted := list(self.counted(verb, phrase)):

@@ -5,6 +5,8 @@ import re
 from .context import Context, Match, UnclearError, bracketed, for_one, owned, unclear
 from .vocabulary import singular
 
+_TO_OWN_SPACE = r"move (?!.*\bback\b).+ to your \w+ space$"  # This is plain already.
+
 
 def piece_of(subject: str | None, context: Context) -> str:
     """The piece that a phrase means: itself, a player's, or with no phrase the one that is moving."""
@@ -21,6 +23,8 @@ def piece_of(subject: str | None, context: Context) -> str:
         if len(chosen) == 1:
             return f"the {chosen[0]}"
         return f"a {game.own_piece} of yours" if game.own_piece else ""
+    if subject.lower().startswith("(every player where "):
+        return f"every {game.own_piece} of (a {subject.partition(' ')[2]}" if game.one_piece_each else ""
     if game.piece_kind(subject.partition(" with ")[0]) or not is_player(subject, context):
         return subject
     if subject.lower().startswith(("every ", "a ")) or " with the " in subject:
@@ -33,6 +37,8 @@ def piece_of(subject: str | None, context: Context) -> str:
 def is_player(phrase: str, context: Context) -> bool:
     """Whether a phrase speaks of players."""
     phrase = phrase.lower().partition(" with ")[0]
+    if phrase.startswith("(every player where "):
+        return True
     if re.search(r"\b(?:you|players?|opponents?|owner)(?:\.\w+|\.\(.*\))?$", phrase) or phrase in context.game.colours:
         return True
     named = rf"(?<!of a )(?<!of \(a )\b(?:player|opponent) as {re.escape(phrase)}\b"
@@ -103,13 +109,16 @@ def move_by(match: Match, context: Context) -> str | None:
         )
 
     lines = by_route if roads else by_number
-    if re.search(r"\bits?\b", piece) and not piece.startswith(("every ", "a ")):
+    is_best = re.fullmatch(r"\(the \w+ with the [^()]*\)", piece)
+    if re.search(r"\bits?\b", piece) and not piece.startswith(("every ", "a ")) and not is_best:
         return f"let mover be {piece}\n{lines('mover')}"
     return for_one(piece, "mover", lines)
 
 
 def move_to_start(match: Match, context: Context) -> str | None:
     """A move to where setup puts the piece. It does not land there."""
+    if match["place"].lower() in context.game.marks and re.match(_TO_OWN_SPACE, match[0], re.IGNORECASE):
+        return None
     game, piece = context.game, _subject(match, context)
     start, word = game.start_of(_kind(piece, context)), match["place"].lower()
     if not piece or not start or context.declaration.startswith("setup"):

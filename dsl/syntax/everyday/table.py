@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from . import having, moving, things, turns
+from . import having, moving, places, showing, things, turns
 from .context import Context, Match, Place
 
 _BRACKETS = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
@@ -137,7 +137,7 @@ TABLE: dict[str, list[Rewrite]] = {
         ),
         Rewrite(
             "set your lucky to true",
-            r"(?<=to |is |.= )(?:(t)rue|false)$",
+            r"(?<=to |is |if |.= )(?:(t)rue|false)$",
             lambda match, _: "yes" if match[1] else "no",
             None,
             _ITSELF,
@@ -158,6 +158,13 @@ TABLE: dict[str, list[Rewrite]] = {
             "repeat until your coins > 3:",
             r"(?:repeat )?until (.+):",
             "repeat:\n    if {0}:\n        stop repeating\n    ...",
+        ),
+        Rewrite(
+            "repeat up to 6 times:",
+            r"repeat (?:up to|at most|no more than) (?P<n>\w+) times:",
+            turns.repeats_up_to,
+            "script",
+            "repeat:",
         ),
         _statement("repeat twice:", r"repeat twice:", "repeat 2 times:"),
         _statement(
@@ -211,6 +218,16 @@ TABLE: dict[str, list[Rewrite]] = {
         Rewrite("if pips = 6:", r"(\b(?:if|where|expect) .*?) = ", "{0} is "),
         Rewrite("if pips != 6:", r" ?(?:!=|<>|≠|does not equal|is not equal to|is different from) ", " is not "),
         Rewrite(
+            "if your coins is at least 2 less than red's coins:",
+            r" is at least (\w+) (?:(?:less|fewer|lower) than|behind|below) (?=<phrase>'s |your )",
+            " + {0} <= ",
+        ),
+        Rewrite(
+            "if your coins is at least 2 more than red's coins:",
+            r" is at least (\w+) (?:(?:more|greater|higher) than|ahead of|above) (?=<phrase>'s |your )",
+            " - {0} >= ",
+        ),
+        Rewrite(
             "if pips is at least 3:",
             r" (?:is (?:at least|(?:greater|more) than or equal to|not? (?:less|fewer) than)|=>|(?<!pawn )reaches) ",
             " >= ",
@@ -246,6 +263,16 @@ TABLE: dict[str, list[Rewrite]] = {
             _ITSELF,
         ),
         Rewrite("if either pips is 1 or your coins is 0:", r"<test>(?:either|both) (?=.* (?:or|and) )", ""),
+        Rewrite(
+            "if every player's coins is 5:",
+            r"<test>every (player|opponent)'s (\w+ (?:is(?: not)?|[<>]=?) \w+)(?=$|:|\)| and | or (?!\d))",
+            "(there is no {0} where not (its {1}))",
+        ),
+        Rewrite(
+            "if the top token in deck is an Animal:",
+            r"<test><subject> is (?P<not>not )?a (?P<word>\w+)<end>",
+            things.is_a_face,
+        ),
         Rewrite("if pips is a 6:", r"(?<!there)( is (?:not )?)a (\d+)<end>", "{0}{1}"),
         Rewrite(
             "if the top token in deck is 2 Animal:",
@@ -329,6 +356,11 @@ TABLE: dict[str, list[Rewrite]] = {
             "{0} if {1}:",
         ),
         Rewrite(
+            "rule half when a pawn reaches or passes 9:",
+            r"(when a \w+) (?:reaches|lands on|gets to) or (?:passes|goes past) (?:space |square )?(\d+)(?=:| if )",
+            "{0} lands on (a space where its number >= {1})",
+        ),
+        Rewrite(
             "rule half when a pawn reaches 9:",
             r"(?P<lead>when .+) (?:reach|reaches|gets? to) (?:space |square )?(?P<n>\d+)(?=:| if )",
             things.reaches,
@@ -361,6 +393,13 @@ TABLE: dict[str, list[Rewrite]] = {
             r"(?:add|link)(?: a)? (\w+):? (?:from )?([\w.]+) (?:to|->) ([\w.]+)",
             "link {0}: {1} -> {2}",
             "board",
+        ),
+        Rewrite(
+            "change ladder: 4 -> 9",
+            r"(?:change|relink) (?:the )?(?P<route>\w+): (?P<start>[\w.]+) -> (?P<end>[\w.]+)",
+            places.relinks,
+            "board",
+            "link {route}: {start} -> {end}",
         ),
         Rewrite(
             "remove the ladder from 4 to 14",
@@ -413,6 +452,19 @@ TABLE: dict[str, list[Rewrite]] = {
             "the leader",
         ),
         Rewrite(
+            "if you are in last place:",
+            r"<test><who> is (?P<not>not )?"
+            r"(?:in (?:the lead|(?:first|last) place)|f[au]rthest (?:ahead|behind|back))<end>",
+            places.in_place,
+            None,
+            "yes",
+        ),
+        Rewrite(
+            "every player except red misses a turn",
+            r"\bevery player (?:except(?: for)?|but|apart from|other than) (you|the \w+ player|\w+(?:\.\d+)?)",
+            "(every player where it is not {0})",
+        ),
+        Rewrite(
             "the youngest player misses a turn",
             r"\bthe (?:youngest|oldest|eldest)(?: player| child)?\b",
             things.by_age,
@@ -425,6 +477,7 @@ TABLE: dict[str, list[Rewrite]] = {
             r"|\.))|they\b|their\b)",
             things.acting_player,
         ),
+        Rewrite("move their pawn to track.0", r"\btheir\b", things.their_own),
         Rewrite("move that pawn to track.0", r"\b(?:that|this) (?!many\b|is\b)(?=\w)", "the "),
     ],
     "Things by their plain names": [
@@ -434,6 +487,35 @@ TABLE: dict[str, list[Rewrite]] = {
             r"(?P<noun>(?:square|field|cell|spot|piece|token|marker|pawn)s?)\b(?! \d)",
             things.general_noun,
         ),
+        Rewrite(
+            "rule sore when a pawn lands on an apple or a pear:",
+            r"\bon (?P<list>(?:a|the) \w+(?: space)?(?:(?:,| or|, or) (?:a|the) \w+(?: space)?)+)(?=:| if | and )",
+            places.either_mark,
+            None,
+            "on a space",
+        ),
+        Rewrite(
+            "if your pawn is on the start:",
+            r"(?:(?<=is )|(?<=is not ))(?:on|at) (?:the )?start(?: space)?<end>",
+            places.the_start,
+        ),
+        Rewrite(
+            "choose a pawn from the apple",
+            r"(?:(?<=\bmove a )|(?<=\bsend a )|(?<=\bchoose a )|\b(?=\w+ in ))"
+            r"(?P<noun>\w+) (?:in|from) (?P<whose>your|the) (?P<mark>\w+)(?=$|:| (?:to|and|or|as) )",
+            places.in_marked_space,
+            None,
+            "{noun} on {whose} {mark}",
+        ),
+        Rewrite(
+            "move the pawn furthest behind forward 3",
+            r"\bthe (?P<noun>\w+) (?:that is |which is )?f[au]rthest (?P<way>ahead|forward|behind|back)\b",
+            places.furthest_piece,
+            None,
+            "the {noun}",
+        ),
+        Rewrite("if the board is empty:", r"<test>the board is empty<end>", "(there is no occupied space)"),
+        Rewrite("if the board is full:", r"<test>the board is full<end>", "(there is no unoccupied space)"),
         Rewrite(
             "rule sore when a pawn lands on 13 or 17:",
             r"lands on (?:spaces |squares )?(?P<list>(?:space |square )?[\w.]+(?:(?:,| or|, or) (?:space "
@@ -491,6 +573,16 @@ TABLE: dict[str, list[Rewrite]] = {
     ],
     "Rolling": [
         Rewrite(
+            "if you roll the 6:",
+            r"<test>(you (?:roll|rolled|spin|spun)) the (?!same\b|die\b|dice\b|spinner\b)(\w+)<end>",
+            "{0} a {1}",
+        ),
+        Rewrite(
+            "if both dice are the same:",
+            r"<test>(?:both|the(?: 2)?) dice (?:is (?:the same|equal)|match|show the same(?: number)?)<end>",
+            "you rolled doubles",
+        ),
+        Rewrite(
             "if you rolled a 6:",
             r"<test>(?:you (?:have )?(?:roll|rolled|spin|spun|throw|threw)|the (?:die|dice|spinner) "
             r"(?:shows?|lands on)) "
@@ -521,6 +613,13 @@ TABLE: dict[str, list[Rewrite]] = {
             r"(?:re)?(roll|spin) again as (.+)",
             lambda match, context: context.latest_roll and f"{match[1]} {context.latest_roll[1]} again as {match[2]}",
         ),
+        Rewrite(
+            "roll two dice as left and right",
+            r"roll (?P<n>\d) (?P<die>\w+) as (?P<names>\w+(?:(?:,| and|, and) \w+)+)",
+            turns.rolls_several,
+            "script",
+            "do nothing",
+        ),
         _statement(
             "roll the die as bonus",
             r"(?:you )?(?P<verb>roll|spin)(?: (?:the |a )?(?P<die>(?!as\b)\w+))?(?: as (?P<names>.+))?",
@@ -534,6 +633,16 @@ TABLE: dict[str, list[Rewrite]] = {
             r"|extra)) (?:turn|go)"
             r"|(?:go|goe|play|move)s? again|(?:go|goe)s? next)",
             turns.plays_next,
+        ),
+        _statement(
+            "roll again after moving",
+            r"(?:you )?(?:roll|spin|go) again (?:after (?:moving|your move|you move)|afterwards?)",
+            "you play next",
+        ),
+        _statement(
+            "miss one more turn",
+            r"(<you>(?:miss|misse|skip|lose)s?) (?:another|(\w+) (?:more|extra)) (turns?)",
+            lambda match, _: f"{match[1]} {match[3] or 1} {match[4]}",
         ),
         _statement(
             "skip your next turn",
@@ -596,6 +705,11 @@ TABLE: dict[str, list[Rewrite]] = {
             moving.landed_on,
         ),
         _statement(
+            "move one of your pawns to track.9",
+            r"move 1 of (?P<whose>your|<player>'s) (?P<noun>\w+) (?P<rest>.+)",
+            places.one_of,
+        ),
+        _statement(
             "go back to start", r"(?:<send> <thing>|<you><go>)(?: all the way)?(?: back)? <start>", moving.move_to_start
         ),
         _statement(
@@ -603,6 +717,11 @@ TABLE: dict[str, list[Rewrite]] = {
             r"(?:<send> <thing>|<you><go>)(?: <way>)? to the (?P<which>next|nearest|closest|previous|last) "
             r"(?P<sort>(?!space\b)\w+(?: (?!space\b|without\b)\w+)?)(?: space)?<quietly>",
             moving.move_to_next,
+        ),
+        _statement(
+            "move forward pips, bouncing back from the end",
+            r"(?:move|go)(?: <thing>)?? forward (?:by )?<n><spaces>,? bouncing(?: back)?(?: (?:from|off|at) the end)?",
+            places.bounces,
         ),
         _statement(
             "move the troll forward 1 space",
@@ -665,6 +784,17 @@ TABLE: dict[str, list[Rewrite]] = {
             "yes",
         ),
         Rewrite(
+            "if you have collected at least 3 coins:", r"\b(has|have) (?:found|collected|got|earned|gathered) ", "{0} "
+        ),
+        Rewrite(
+            "if at least 2 of your pawns are on apple spaces:",
+            r"<test>(?P<count>(?:at least |at most |exactly )?\d+(?: or more)?) of your "
+            r"(?P<noun>\w+) is on (?P<place>\w+ spaces|<phrase>)<end>",
+            places.so_many_on,
+            None,
+            "yes",
+        ),
+        Rewrite(
             "if you have at least 3 coins:",
             r"<test><who> (?P<verb>(?:do(?:es)? not )?(?:has|have|holds?)) "
             r"(?P<bound>(?:at (?:least|most)|(?:more|fewer|less) than|over|under|exactly|only|just) )?"
@@ -707,6 +837,11 @@ TABLE: dict[str, list[Rewrite]] = {
         ),
         _statement("discard a token", r"<you>discards? <count><unit>(?: from (?:your|their) \w+)?", having.loses),
         _statement(
+            "add 1 to your coins, up to 5",
+            r"add (\w+) to (<phrase>),? (?:up to|to) (?:a maximum of |at most )?(\w+)",
+            "if {1} < {2}:\n    set {1} to {1} + {0} but at most {2}",
+        ),
+        _statement(
             "add 2 coins to your coins",
             r"(?P<verb>add|subtract) (?P<n>\d+|a) (?P<unit>\w+) (?P<rest>(?:to|from) .+)",
             having.bare_counter,
@@ -723,6 +858,11 @@ TABLE: dict[str, list[Rewrite]] = {
             "reduce your coins by 2",
             r"(?:decrease|reduce|lower) (.+) by (.+)|(.+) -= (.+)",
             "subtract {1}{3} from {0}{2}",
+        ),
+        _statement(
+            "let prize be half of your coins, rounded up",
+            r"(let \w+ be|set <phrase> to) half (?:of )?(<phrase>)(?:,? rounded (?:down|(up)))?",
+            lambda match, _: f"{match[1]} ({match[2]}{' + 1' * bool(match[3])}) / 2",
         ),
         _statement("double your coins", r"double (<phrase>)", "set {0} to {0} * 2"),
         _statement("halve your coins", r"halve (<phrase>)", "set {0} to {0} / 2"),
@@ -742,8 +882,22 @@ TABLE: dict[str, list[Rewrite]] = {
         _statement(
             "flip every token faceup", r"flip (.+ face(?:up|down))|turn (face(?:up|down)) (.+)", "turn {0}{2} {1}"
         ),
-        _statement("reveal your hand", r"(?:you )?reveal (.+)", "show {0}"),
-        _statement("look at red's hand", r"(?:you )?(?:look|peek) at (.+)", "show {0} to you"),
+        _statement(
+            "everybody shows their tokens",
+            r"<who> (?:show|reveal)s? (?:all )?(?:their|your) (?P<unit>\w+)",
+            showing.show_their,
+        ),
+        _statement(
+            "show 4 random tokens to red",
+            r"(?:show|reveal) (?P<n>\d+|a) random (?P<unit>\w+)(?P<where> (?:in|on) <phrase>)?(?P<to> to <player>)?",
+            showing.show_at_random,
+        ),
+        _statement(
+            "reveal your hand",
+            r"(?:you )?reveal (?P<cards>.+?)(?P<to>(?<!next)(?<!adjacent) to <player>)?",
+            showing.reveals,
+        ),
+        _statement("look at red's hand", r"(?:you )?(?:look|peek) at (?P<cards>.+)", showing.looks_at),
         _statement(
             "pick a random token in your hand", r"(?:pick|choose) a random (.+?)( as \w+)?", "pick a {0} at random{1}"
         ),

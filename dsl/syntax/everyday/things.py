@@ -229,3 +229,22 @@ def chained_if(match: Match, context: Context) -> str | None:
         if depth < 0 or not token[0]:
             return f" otherwise ({rest[: token.start()]}){rest[token.start() :]}" if has_if else None
     return None
+
+
+def their_own(match: Match, context: Context) -> str | None:
+    """Directly under `for each player`, `their` is that player's."""
+    about_players = [text for text in context.before if re.search(r"\b(?:player|opponent)\b", text)]
+    loop = re.fullmatch(r"for each (player|opponent):", about_players[0]) if len(about_players) == 1 else None
+    if not loop or re.search(r"(?<!the )\b(?:player|opponent)\b", match.string[: match.start()]):
+        return None
+    return f"the {loop[1]}'s"
+
+
+def is_a_face(match: Match, context: Context) -> str | None:
+    """`is a trap`, where `trap` is only a word on a card or a mark."""
+    game, word = context.game, match["word"].lower()
+    is_noun = game.piece_kind(word) or word in game.own_words or game.card_kind(word) or word in game.kinds
+    is_card_or_space = re.search(rf"\b(?:{'|'.join([*game.faces, 'card', 'space'])})\b", match["subject"].lower())
+    if is_noun or not is_card_or_space or not game.is_word(word):
+        return None
+    return f"{match['subject']} is {match['not'] or ''}{word}"

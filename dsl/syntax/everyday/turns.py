@@ -77,6 +77,8 @@ def roll_the_die(match: Match, context: Context) -> str | None:
 
 def _outcomes(context: Context) -> list[str]:
     roll = context.latest_roll
+    if not context.game.rolls and context.declaration == "turn:":  # Its rolls are themselves in everyday wording.
+        return [name for each in map(ROLL.match, context.before) if each for name in each[2].split(", ")]
     return roll[2].split(", ") if roll and roll[2] not in context.game.rolls else list(context.game.rolls)
 
 
@@ -178,7 +180,7 @@ def team_wins(match: Match, context: Context) -> str:
         raise UnclearError("this game has no teams", {}, "declare them, as in `teams: red and green, blue and yellow`")
     if re.search(r"\bits?\b", team):
         return f"let winning_team be {team}\nevery player where its team is winning_team wins"
-    return f"every player where its team is {team} wins"
+    return f"every player where its team is ({team}) wins"
 
 
 def wins_for_team(match: Match, context: Context) -> str | None:
@@ -205,3 +207,19 @@ def teams(match: Match, context: Context) -> str | None:
         tests = " or ".join(f"it is {f'player.{each}' if each.isdigit() else each}" for each in members)
         value = f"({number} if {tests} otherwise {value})"
     return f"a player's team is {value}"
+
+
+def repeats_up_to(match: Match, context: Context) -> str:
+    """A limit on a loop may or may not let the player stop sooner."""
+    loop = f"repeat {match['n']} times:"
+    offer = '\n    choose one:\n        "go on":\n            do nothing\n        "stop":\n            stop repeating'
+    raise unclear(match, {"going on until something ends it": loop, "a choice to stop sooner": loop + offer})
+
+
+def rolls_several(match: Match, context: Context) -> str | None:
+    """A roll for each name."""
+    names = re.split(r",? and |, ", match["names"])
+    if len(names) != int(match["n"]):
+        return None
+    die = "the die" if match["die"].lower() == "dice" and not context.game.declares("dice") else match["die"]
+    return "\n".join(f"roll {die} as {name}" for name in names)

@@ -23,7 +23,7 @@ die d6: 1 to 6
 counter coins per player = 0
 counter lucky per player = no
 board:
-    marks: apple
+    marks: apple, pear
     path track: 0 to 20
     mark 5 with apple
     route forward: track
@@ -39,6 +39,8 @@ turn:
 # These have several meanings in the sample game, or in any.
 UNCLEAR = {
     "rule half when a pawn reaches 9:",
+    "repeat up to 6 times:",
+    "if you are in last place:",
     "rule rich when your coins > 9:",
     "the player in last place misses a turn",
     "the youngest player misses a turn",
@@ -56,6 +58,10 @@ def variant_with(row):
         return f"extend turn:\n    if yes:\n        do nothing\n{indented}"
     if "other pawn" in line:
         return f"rule hit when a pawn lands on another pawn:\n{indented}"
+    if "their pawn" in line:
+        return f"extend turn:\n    for each player:\n    {indented}"
+    if "both dice" in line:
+        return f"extend turn:\n    roll d6 as second\n{indented}"
     if "team" in line or line == "you win":
         return f"teams: red and green, blue and yellow\nextend turn:\n{indented}"
     return f"extend {'setup' if re.search('goes first|starts', line) else 'turn'}:\n{indented}"
