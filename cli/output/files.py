@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from rulesrun.dsl.diagnostics import error, whole_file_span
 from rulesrun.dsl.file_writing import write_atomically, write_new
+from rulesrun.dsl.named_files import sheet_paths
 
 if TYPE_CHECKING:
-    from rulesrun.dsl.named_files import sheet_paths
-from rulesrun.interpreter.runtime.game import Game
+    from rulesrun.interpreter.runtime.game import Game
 
 
 def check_output(output: Path | None, game: Game) -> None:

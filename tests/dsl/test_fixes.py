@@ -12,6 +12,7 @@ from rulesrun.interpreter.runtime.game import Game
 from support.games import states
 from support.mutations import mutate_text
 from support.pond import POND, pond
+from support.trees import ir_without_spans
 
 
 def variant(base, change):
@@ -47,10 +48,7 @@ def test_the_first_fix_undoes_a_slip(right, wrong):
 
 
 CORRECTIONS = [
-    ("pig", "change goal to 50", ["set goal to 50"]),
     ("pig", "set players to 3", ["replace players 3"]),
-    ("pig", "set goal = 50", ["set goal to 50"]),
-    ("pig", "change die d6: 1 to 4", ["replace die d6: 1 to 4"]),
     ("pig", "change turn:\n    you win", ["replace turn:\n    you win", "extend turn:\n    you win"]),
     ("snakes", "link ladder: 2 -> 9", ["change board:\n    link ladder: 2 -> 9"]),
     ("snakes", "extend board:\n    link ladder: 2 -> 9", ["change board:\n    link ladder: 2 -> 9"]),
@@ -68,6 +66,19 @@ def test_each_meaning_of_a_line_in_a_variant_is_offered(base, typed, meant):
     text = variant(base, typed)
     (found,) = diagnose(text)
     assert [fix.apply(text) for fix in found.fixes] == [variant(base, each) for each in meant]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("change goal to 50", "set goal to 50"),
+        ("set goal = 50", "set goal to 50"),
+        ("change die d6: 1 to 4", "replace die d6: 1 to 4"),
+    ],
+)
+def test_a_line_with_one_meaning_needs_no_fix(typed, meant):
+    found, expected = (ir_without_spans(RuleFile.from_text(variant("pig", each)).rules()) for each in (typed, meant))
+    assert found == expected
 
 
 def test_the_terminal_shows_the_corrected_line_ready_to_paste():

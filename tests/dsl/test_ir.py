@@ -32,8 +32,12 @@ def test_a_copy_changes_only_fields_that_exist():
         move.model_copy(update={"lands": False})
 
 
+def descendants(cls):
+    return [each for child in cls.__subclasses__() for each in (child, *descendants(child))]
+
+
 def test_every_tagged_or_typed_node_is_in_exactly_one_union():
     """Otherwise the type checker could not tell that a `match` leaves it out."""
     members = [member for union in (ir.Statement, ir.Value, ir.Things) for member in get_args(get_args(union)[0])]
-    tagged = [each for each in ir.Node.__subclasses__() if "node" in each.model_fields]
-    assert sorted(members, key=repr) == sorted([*tagged, *ir.Typed.__subclasses__()], key=repr)
+    tagged = {each for each in descendants(ir.Node) if "node" in each.model_fields}
+    assert sorted(members, key=repr) == sorted(tagged.union(ir.Typed.__subclasses__()), key=repr)

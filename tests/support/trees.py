@@ -1,5 +1,6 @@
 """Compares what two rule files say, whatever their layout."""
 
+from rulesrun.dsl.diagnostics import Span
 from rulesrun.dsl.syntax.tree import Syntax
 
 
@@ -16,4 +17,6 @@ def ir_without_spans(node):
         left_out = ("at", "turn_at", "sources", "unused")
         fields = {name: ir_without_spans(value) for name, value in vars(node).items() if name not in left_out}
         return type(node).__name__, fields
+    if isinstance(node, Span):
+        return "somewhere"
     return tuple(map(ir_without_spans, node)) if type(node) is tuple else node

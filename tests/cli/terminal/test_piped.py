@@ -10,9 +10,10 @@ from support.command import cli
 from support.tables import EVERY_GAME, HOSTILE
 
 
-def play(*arguments, typed=""):
+def play(*arguments, typed="", warning=""):
     status, out, err = cli("play", *arguments, "--seed", 1, typed=typed)
-    assert (status, err) == (0, "")
+    assert status == 0
+    assert warning in err if warning else not err
     return out
 
 
@@ -79,13 +80,13 @@ def test_at_a_shared_screen_with_no_secrets_undo_takes_back_the_latest_move():
 
 def test_a_choice_may_have_the_name_of_a_command(tmp_path):
     (tmp_path / "g.rules").write_text(HOSTILE.replace("[/right]", "quit"))
-    assert "wins" in play(tmp_path / "g.rules", typed="quit\n")
-    assert "wins" not in play(tmp_path / "g.rules", typed="/quit\n2\n")
+    assert "wins" in play(tmp_path / "g.rules", typed="quit\n", warning="cannot be reached")
+    assert "wins" not in play(tmp_path / "g.rules", typed="/quit\n2\n", warning="cannot be reached")
 
 
 def test_the_authors_text_stays_text(tmp_path):
     (tmp_path / "g.rules").write_text(HOSTILE)
-    out = play(tmp_path / "g.rules", typed="rules\n1\nstory\n2\n")
+    out = play(tmp_path / "g.rules", typed="rules\n1\nstory\n2\n", warning="cannot be reached")
     assert not set(out) & set("\x1b\x07")
     assert all(text in out for text in ("[red]␛[2J", "[bold]", "[/right]", "wins"))
 

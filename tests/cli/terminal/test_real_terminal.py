@@ -60,7 +60,7 @@ def test_a_whole_game(name, sit, tmp_path):
     state = open_session(str(tmp_path / "game.json")).state
     assert state.winners
     assert frames > 3
-    assert describe_ending(state) in text_of(child.before.rpartition("\x1b[?1049l")[2])
+    assert describe_ending(state) in " ".join(text_of(child.before.rpartition("\x1b[?1049l")[2]).split())
     assert child.wait() == 0
 
 

@@ -214,7 +214,7 @@ def test_a_variant_that_changes_nothing_says_so():
 
 
 def test_a_game_without_a_board_shows_its_counters_dice_and_turn():
-    assert {"score: 0", "d6", "roll d6 as pips"} <= set(Read(draw(rulesrun.load("pig")).svg).texts)
+    assert {"score: 0", "d6", "Roll the die"} <= set(Read(draw(rulesrun.load("pig")).svg).texts)
 
 
 def test_games_states_and_views_show_themselves_in_a_notebook():
