@@ -28,5 +28,6 @@ SHEET_CELLS = 250_000  # Empty ones too, up to the last row and column in use.
 LARGEST_NUMBER = 2**31 - 1
 
 LINKS = 200_000
+PLACED_CELLS = 500_000  # The squares of every shape, each way round, times the spaces of the board.
 SCRIPT_DEPTH = 80  # Blocks, choices, values, definitions and procedures, each inside the last.
 SCRIPT_SIZE = 100_000  # Statements and values in one script, with its definitions and procedures written out.

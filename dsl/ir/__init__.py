@@ -1,6 +1,6 @@
 """The typed IR: frozen records with every name resolved and every type known."""
 
-from .base import NUMBER, PLAYER, SPACE, TRUTH, WHEEL, WORD, Model, Node, Sort, Type, set_type
+from .base import NUMBER, PLACING, PLAYER, SPACE, TRUTH, WHEEL, WORD, Model, Node, Sort, Type, set_type
 from .components import (
     Area,
     Audience,
@@ -21,6 +21,7 @@ from .components import (
 )
 from .drawing import Drawing
 from .game import Definition, Example, Explanation, Preference, Procedure, Rule, Rules, Source, Step, Strategy
+from .shapes import Orientation, Shape
 from .statements import (
     Acting,
     Change,
@@ -92,6 +93,7 @@ from .values import (
 
 __all__ = [
     "NUMBER",
+    "PLACING",
     "PLAYER",
     "SPACE",
     "TRUTH",
@@ -151,6 +153,7 @@ __all__ = [
     "Operator",
     "Option",
     "Order",
+    "Orientation",
     "Outcome",
     "Pieces",
     "Pile",
@@ -169,6 +172,7 @@ __all__ = [
     "Say",
     "Score",
     "Script",
+    "Shape",
     "Show",
     "Shuffle",
     "Sort",

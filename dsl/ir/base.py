@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict
 
 from ..diagnostics import Span
 
-Sort = Literal["number", "truth", "word", "player", "space", "piece", "card", "pile", "wheel", "die", "set"]
+Sort = Literal["number", "truth", "word", "player", "space", "piece", "card", "pile", "wheel", "placing", "die", "set"]
 
 
 class Model(BaseModel):
@@ -99,3 +99,4 @@ WORD = Type(sort="word")
 PLAYER = Type(sort="player")
 SPACE = Type(sort="space")
 WHEEL = Type(sort="wheel")
+PLACING = Type(sort="placing")

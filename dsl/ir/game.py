@@ -8,6 +8,7 @@ from ..diagnostics import Span
 from .base import Model, Node
 from .components import Board, Cards, Counter, Kind, Option, Pieces, Pile, Route, Spinner, Wheel
 from .drawing import Drawing
+from .shapes import Shape
 from .statements import Let, Script
 from .tables import Column
 from .values import Local, Things, Value
@@ -124,6 +125,7 @@ class Rules(Node):
     counters: tuple[Counter, ...] = ()
     spinners: tuple[Spinner, ...] = ()
     wheels: tuple[Wheel, ...] = ()
+    shapes: tuple[Shape, ...] = ()
     columns: tuple[Column, ...] = ()
     definitions: tuple[Definition, ...] = ()
     procedures: tuple[Procedure, ...] = ()

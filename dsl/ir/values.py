@@ -101,13 +101,13 @@ class Quality(Typed):
     Spaces: occupied. Pieces and cards: spare. Cards: known (to you), faceup, top, bottom. Piles: empty.
     Players: out, winning. `untried` is about the option being weighed; `over`, `drawn` and `reversed` (the
     order of play) are about the game. Those four have no subject. With `among`, `top` and `bottom` consider only those
-    cards of the pile.
+    cards of the pile. Placings: turned, flipped.
     """
 
     node: Literal["quality"] = "quality"
     name: Literal[
         "occupied", "spare", "known", "faceup", "top", "bottom", "empty", "out", "winning",
-        "untried", "over", "drawn", "reversed",
+        "untried", "over", "drawn", "reversed", "turned", "flipped",
     ]  # fmt: skip
     of: Value | None = None
     among: Things | None = None
@@ -122,7 +122,7 @@ class Marked(Typed):
 
 
 class Lies(Typed):
-    """Whether a piece or card is on one of some spaces, or a card is in one of some piles."""
+    """Whether a piece or card is on one of some spaces, a placing wholly so, or a card is in one of some piles."""
 
     node: Literal["lies"] = "lies"
     thing: Value
@@ -264,7 +264,7 @@ class AnyOf(Typed):
 
 
 class Places(Typed):
-    """The spaces that some pieces or cards are on."""
+    """The spaces that some pieces or cards are on, or that some placings cover."""
 
     node: Literal["places"] = "places"
     things: Things

@@ -54,6 +54,9 @@ class ErrorKind(Enum):
     ROUTE_STRETCH = "`{name}` is a route, so it cannot be linked", "list it by itself, between commas"
     SEAT_ROUTE = "`{name}` joins seats, not spaces", "keep routes round the table apart from those on the board"
     NO_LINK = "`{name}` has no link from `{start}` to `{end}`", "check both ends, and which way it runs"
+    NEEDS_GRID = "{what} need a grid of squares", "add one to the board, as in `grid 8 by 8`"
+    SHAPE_CELL = "`{sign}` means nothing in a shape", "write `#` for a square of the shape, and `.` for a gap"
+    SHAPELESS = "this is {thing} that names no shape", "write `a placing of {example}`, or of a card marked `{example}`"
     NO_MARK = "`{space}` is not marked `{name}`", "leave that space, or that mark, out"
 
     # Values and descriptions

@@ -29,6 +29,7 @@ from .declarations.procedures import resolve_procedure
 from .declarations.routes import declare_seat_routes
 from .declarations.rules import resolve_rule
 from .declarations.settings import declare_option, declare_players, set_options
+from .declarations.shapes import check_shapes_fit, declare_shapes
 from .declarations.strategies import resolve_strategy
 from .declarations.tables import check_column_names
 from .errors import ErrorKind, make_error
@@ -120,6 +121,7 @@ def _defer(nodes: list[Syntax], resolver: Callable[[Syntax, Context], T], contex
 
 
 def _declare_components(by_kind: Declarations, rulebook: Rulebook, context: Context) -> None:
+    declare_shapes(by_kind["shape"], context)
     _declare_each(by_kind["kind"], declare_kind, context)
     _declare_each(by_kind["pieces"], declare_pieces, context)
     _declare_each(by_kind["cards"], declare_cards, context)
@@ -127,6 +129,7 @@ def _declare_components(by_kind: Declarations, rulebook: Rulebook, context: Cont
     _declare_each(by_kind["spinner"], declare_spinner, context)
     _declare_each(by_kind["wheel"], declare_wheel, context)
     declare_board(next(iter(by_kind["board"]), None), context)
+    check_shapes_fit(context)
     declare_seat_routes(
         by_kind["players"][0].at if by_kind["players"] else whole_file_span(rulebook.file), context.symbols
     )
@@ -209,6 +212,7 @@ def _assemble(by_kind: Declarations, rulebook: Rulebook, symbols: SymbolTable, t
         counters=tuple(symbols.counters.values()),
         spinners=tuple(symbols.spinners.values()),
         wheels=tuple(symbols.wheels.values()),
+        shapes=tuple(symbols.shapes),
         columns=tuple(symbols.columns.values()),
         definitions=tuple(symbols.definitions),
         turn=turn,

@@ -49,6 +49,7 @@ class SymbolTable:
         self.spinners: dict[str, ir.Spinner] = {}
         self.dice: dict[str, ir.Spinner] = {}  # Those of the spinners that are handfuls.
         self.wheels: dict[str, ir.Wheel] = {}
+        self.shapes: list[ir.Shape] = []
         self.marks: dict[int, None] = {}
         self.spaces: list[ir.Space] = []
         self.areas: dict[str, ir.Area] = {}

@@ -46,6 +46,7 @@ CHILDREN = {
     "die": "name copies? items",
     "spinner": "name items",
     "wheel": "name items",
+    "shape": "name picture",
     "table": "rows*",
     "sheet": "path",
     "per": "name",

@@ -16,6 +16,7 @@ DECLARATIONS = {
     "dice": ["dice cube x 5: 1 to 6"],
     "spinner": ["spinner arrow: red, blue x 2"],
     "wheel": ["wheel weather: sun, rain"],
+    "shape": ["shape ell:"],
     "board": ["board:"],
     "a": ["a space is safe if it is red", "a player's points is its coins"],
     "to": ["to push(a pawn, a number as far):"],

@@ -11,7 +11,7 @@ from ..syntax.tree import Syntax
 from ..syntax.tree_builder import build_tree
 
 NAMED_KINDS = (
-    "option", "kind", "pieces", "cards", "pile", "counter", "die", "spinner", "wheel",
+    "option", "kind", "pieces", "cards", "pile", "counter", "die", "spinner", "wheel", "shape",
     "adjective", "noun", "attribute", "procedure", "rule", "strategy", "example",
 )  # fmt: skip
 NAMELESS_KINDS = ("about", "players", "limit", "board", "setup", "turn", "drawing")

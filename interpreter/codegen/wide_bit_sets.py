@@ -152,6 +152,23 @@ class WideBitSetOps(BitSetOps):
         self.builder.call_outlined(f"shift{self.words}_{by}", body, result, bits)
         return result
 
+    def shift_by(self, bits: Value, by: Value) -> Value:
+        """As `shift`, by a distance that is known only at run time. `by` has 64 added for each word."""
+
+        def body(builder: FunctionBuilder, result: Value, bits: Value, by: Value) -> None:
+            def word(index: Value) -> Value:
+                inside = builder.compare("ult", index, self.words)
+                return builder.select(inside, builder.load(bits, builder.select(inside, index, 0)), 0)
+
+            words, offset = (by >> 6) - self.words, by & 63
+            with builder.for_range(self.words) as index:
+                carried = word(index - words - 1) >> 1 >> (offset ^ 63)
+                builder.store(result, index, word(index - words) << offset | carried)
+
+        result = self.allocate()
+        self.builder.call_outlined(f"shift_by{self.words}", body, result, bits, by)
+        return result
+
     def _map_words(self, name: str, combine: Callable[[Value, Value], Value], a: Value, b: Value) -> Value:
         def body(builder: FunctionBuilder, result: Value, a: Value, b: Value) -> None:
             with builder.for_range(self.words) as index:

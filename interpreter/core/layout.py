@@ -9,6 +9,7 @@ from typing import NamedTuple, assert_never
 from rulesrun.dsl import ir
 
 from .expressions import INT32_MAX, INT32_MIN, Field
+from .placings import Placings
 
 
 class PieceIdentity(NamedTuple):
@@ -92,6 +93,7 @@ class StateLayout:
         scripts: Iterable[ir.Model] = (*rules.setup, *rules.turn, *rules.procedures, *rules.rules, *given)
         self.nodes = [node for script in scripts for node in script.walk()]
         self.fields: list[Field] = []
+        self.placings = Placings(rules)
         players = self.players = rules.players
         self.spare = len(rules.board.spaces)
         self.gone, self.stride, self.board_width = self.spare + 1, self.spare + 2, max(self.spare, 1)
@@ -157,7 +159,7 @@ class StateLayout:
                 return 0, self.gone
             case "piece" if self.pieces[type.of].counts:
                 return 0, len(self.pieces[type.of].identities) * self.stride - 1
-            case "piece" | "card" | "pile" | "wheel":
+            case "piece" | "card" | "pile" | "wheel" | "placing":
                 return 0, self.width(type) - 1
             case "die":
                 return 0, self.width(type) - 1
@@ -181,6 +183,8 @@ class StateLayout:
                 return self.board_width
             case "pile":
                 return max(len(self.piles), 1)
+            case "placing":
+                return self.placings.width
             case "wheel":
                 return max(len(self.wheels), 1)
             case "truth":

@@ -96,6 +96,11 @@ def with_operands(scope: Scope, offer: ir.Offer, action_set: ActionSet) -> Scope
 
 
 def _add_operand(scope: Scope, so_far: ActionSet, operand: ir.Operand, at_random: bool) -> list[ActionSet]:
+    if operand.local.type == ir.PLACING:
+        found = descriptions.placing_levels(scope, operand.things)
+        loops = (found.orientation, found.orientations), (found.anchor, found.anchors)
+        placing = ActionOperand(found.placing, found.placing)
+        return [replace(so_far, levels=(*so_far.levels, *loops), chosen=(*so_far.chosen, placing))]
     extended = []
     for part in descriptions.lower_parts(scope, operand.things):
         if is_zero(part.members):

@@ -12,6 +12,7 @@ from ..core.filters import filter_set
 from ..core.sets import bit, complement, set_of, union_of
 from . import arithmetic, properties
 from .matches import BitSetMatch, Matches, MultisetMatch
+from .placings import placings_that_pass
 from .scope import Scope
 
 
@@ -40,6 +41,9 @@ def match_every(scope: Scope, type: ir.Type) -> Matches:
             return BitSetMatch(set_of(piles, layout.width(type)))
         case "space":
             return BitSetMatch(set_of(range(layout.spare), layout.board_width))
+        case "placing":
+            every = placings_that_pass(layout.placings, lambda _: ONE)
+            return BitSetMatch(every.as_bit_set(layout.placings.width))
         case "player":
             return BitSetMatch(properties.players_still_in(layout))
         case "word" | "wheel" | "truth" | "number" | "die" | "set":

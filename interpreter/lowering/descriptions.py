@@ -31,7 +31,7 @@ from ..core.bit_masks import has_flag
 from ..core.expressions import Distance, Expr, Fault, Var
 from ..core.filters import filter_set
 from ..core.sets import as_singleton, bit, first, has, is_nonempty, union_of, union_over
-from . import arithmetic, base_matches, properties, reach
+from . import arithmetic, base_matches, placings, properties, reach
 from .attributes import lower_attribute
 from .matches import (
     BitSetMatch,
@@ -135,6 +135,8 @@ def _things(scope: Scope, node: ir.Things) -> Matches:
             return arithmetic.number_range(node.at, value(scope, node.low), value(scope, node.high), scope)
         case ir.Piles():
             return BitSetMatch(piles_named(layout, node.pile))
+        case ir.Where() if node.type == ir.PLACING:
+            return BitSetMatch(placing_levels(scope, node).as_bit_set(layout.placings.width))
         case ir.Where():
             base = lower_things(scope, node.things)
             some = restrict_copies(scope, base, node, value) if isinstance(base, MultisetMatch) else None
@@ -194,6 +196,11 @@ def lower_parts(scope: Scope, node: ir.Things) -> list[MatchPart]:
     return split_match(scope, lower_things(scope, node))
 
 
+def placing_levels(scope: Scope, node: ir.Things) -> placings.PlacingLevels:
+    """The placings that a description matches, by orientation and anchor."""
+    return placings.placings_that_pass(scope.layout.placings, lambda placing: is_among(scope, placing, node))
+
+
 def is_among(scope: Scope, thing: Expr, node: ir.Things) -> Expr:
     """Whether a description matches one thing, without building the whole set where that can be avoided."""
     scope.game.charge_work(node.at)
@@ -205,6 +212,8 @@ def is_among(scope: Scope, thing: Expr, node: ir.Things) -> Expr:
         case ir.DefinedThings():
             inner, meaning = _inline_definition(scope, node)
             return is_among(inner, thing, meaning)
+        case ir.Every(type=ir.PLACING):
+            return ONE  # No value is a placing that lies off the board.
         case ir.Numbers():
             return both(negate(less(thing, value(scope, node.low))), negate(less(value(scope, node.high), thing)))
         case ir.Every() | ir.Listed() | ir.Piles() | ir.Best() | ir.Places() | ir.Reach() | ir.Between():
@@ -225,7 +234,7 @@ def _bit_set_of(match: Matches) -> Expr:
 
 def _share(type: ir.Type, thing: Expr, body: Callable[[Expr], Expr]) -> Expr:
     # A variable would hide a piece code's two halves from `unpack`, and change how `knows_card` reads a card.
-    return body(thing) if type.sort in ("piece", "card") and thing.size < 40 else evaluate_once(thing, body)
+    return body(thing) if type.sort in ("piece", "card", "placing") and thing.size < 40 else evaluate_once(thing, body)
 
 
 def _function_of(scope: Scope, each: ir.Local, node: ir.Value) -> Callable[[Expr], Expr]:
@@ -294,6 +303,8 @@ def _counter_value(scope: Scope, node: ir.Count) -> Expr:
 def _lies(scope: Scope, node: ir.Lies) -> Expr:
     layout, type = scope.layout, node.thing.type
     thing, places = value(scope, node.thing), lower_bit_set(scope, node.places)
+    if type == ir.PLACING:
+        return placings.lies_within(layout.placings, thing, places)
     if type.sort == "card":
         storage = layout.cards[type.of]
         if node.places.type.sort == "pile":
@@ -307,6 +318,9 @@ def _lies(scope: Scope, node: ir.Lies) -> Expr:
 
 
 def _summary(scope: Scope, node: ir.Summary) -> Expr:
+    if node.things.type == ir.PLACING and node.how != "one":
+        levels = placing_levels(scope, node.things)
+        return levels.exists() if node.how == "any" else levels.how_many()
     found = lower_parts(scope, node.things)
     match node.how:
         case "any":
@@ -365,6 +379,8 @@ def _places(scope: Scope, node: ir.Things) -> Expr:
     layout, width = scope.layout, scope.layout.board_width
 
     def under(thing: Expr) -> Expr:
+        if node.type == ir.PLACING:
+            return placings.spaces_covered(layout.placings, thing)
         return bit(properties.place_of(layout, node.type, thing), width)
 
     if isinstance(node, ir.Listed):

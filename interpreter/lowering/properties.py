@@ -30,6 +30,7 @@ from ..core.layout import CardStorage, PieceStorage, StateLayout
 from ..core.program import EventDetail
 from ..core.sets import bit, complement, count, has, union_of, union_over
 from .piles import is_stacked, is_top, lookup_by_place
+from .placings import is_reoriented, shape_of
 from .scope import Scope
 
 
@@ -150,6 +151,8 @@ def name_of(scope: Scope, type: ir.Type, thing: Expr) -> Expr:
     """The word for a card's face, a piece's or space's name or a player's colour; one past the last if none."""
     rules, layout = scope.game.rules, scope.layout
     nameless = len(rules.words)
+    if type == ir.PLACING:
+        return shape_of(layout.placings, thing)
     if type.sort == "die":
         return lookup(
             [(*words, nameless)[0] for words in sides_of(layout, type, ir.WORD)], load(layout.dice[type.of], thing)
@@ -190,7 +193,7 @@ def owner_of(scope: Scope, type: ir.Type, thing: Expr) -> Expr:
             return lookup(pile_owners, thing, default=nobody)
         case "space":
             return lookup([by_colour(space.marks) for space in rules.board.spaces], thing, default=nobody)
-        case "number" | "truth" | "word" | "player" | "wheel" | "die" | "set":
+        case "number" | "truth" | "word" | "player" | "wheel" | "placing" | "die" | "set":
             raise AssertionError(f"the resolver gave an owner to a {type.sort}")
         case _:
             assert_never(type.sort)
@@ -238,6 +241,8 @@ def has_quality(scope: Scope, node: ir.Quality, subject: Expr) -> Expr:
         case "bottom":
             storage = layout.cards[type.of]
             return both(is_stacked(layout, load(storage.place, subject)), equal(load(storage.height, subject), ZERO))
+        case "turned" | "flipped":
+            return is_reoriented(layout.placings, subject, node.name)
         case "untried":
             return UNTRIED
         case "over":

@@ -7,6 +7,7 @@ from itertools import groupby
 from math import prod
 
 from rulesrun.dsl import ir
+from rulesrun.dsl.ir.shapes import sketch
 
 from .document import Passage
 from .grammar import counted, is_plural, join, number_runs, plural, sentence, shortened, with_article
@@ -35,6 +36,9 @@ def describe_components(vocabulary: Vocabulary) -> Iterator[tuple[str, str, Pass
             yield cards.name, called, card_rows(cards, vocabulary)
         else:
             yield entry(called, cards.name, _cards(cards, vocabulary))
+    if rules.shapes:
+        drawn = (f"{vocabulary.word(each.word)}: {' / '.join(sketch(each.cells))}" for each in rules.shapes)
+        yield "shape", "the shapes", Passage("The shapes, row by row:", tuple(map(Passage, drawn)))
     for spinner in rules.spinners:
         if spinner.copies:
             dice = counted(spinner.copies, vocabulary.label(spinner.name))

@@ -20,7 +20,7 @@ QUALITIES = {
     "top": ("on top of its pile", "not on top of its pile"),
     "bottom": ("at the bottom of its pile", "not at the bottom of its pile"),
     "untried": ("untried", "tried"), "over": ("over", "not over"), "drawn": ("drawn", "not drawn"),
-    "reversed": ("reversed", "not reversed"),
+    "reversed": ("reversed", "not reversed"), "turned": ("turned", "not turned"), "flipped": ("flipped", "not flipped"),
 }  # fmt: skip
 
 
@@ -40,6 +40,8 @@ def describe_condition(value: ir.Value, scope: Scope, holds: bool) -> str:
             return is_so(scope.value(value.of) if value.of else subject, QUALITIES[value.name][not holds] + among)
         case ir.Marked():
             return _marked(value, scope, holds)
+        case ir.Lies() if value.thing.type == ir.PLACING:
+            return is_so(scope.value(value.thing), f"wholly on {scope.things(value.places).many()}", holds)
         case ir.Lies():
             return is_so(scope.value(value.thing), describe_place(value.places, scope), holds)
         case ir.Among(thing=ir.Attribute(name="face", of=card)) if _are_the_numbered_faces(value.things, scope):

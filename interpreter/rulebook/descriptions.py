@@ -16,6 +16,8 @@ from .values import kind_of, measure_of, pile_noun
 _ADJECTIVES = {
     ("occupied", True): "occupied", ("occupied", False): "unoccupied", ("faceup", True): "face-up",
     ("faceup", False): "face-down", ("empty", True): "empty", ("top", True): "top", ("bottom", True): "bottom",
+    ("turned", True): "turned", ("turned", False): "unturned", ("flipped", True): "flipped",
+    ("flipped", False): "unflipped",
 }  # fmt: skip
 _RELATIVES = (
     ("it ", "that "), ("its ", "whose "), ("they are ", "who is "), ("they have ", "who has "), ("their ", "whose "),
@@ -50,6 +52,8 @@ def describe_things(things: ir.Things, scope: Scope) -> NounPhrase:
             return choices[0] if len(choices) == 1 else NounPhrase(noun, alternatives=choices)
         case ir.Places():
             inner = scope.things(things.things)
+            if things.things.type == ir.PLACING:
+                return NounPhrase(noun, tails=(f"under {inner.one()}",))
             if inner.proper or inner.definite:
                 return NounPhrase(noun, proper=f"the space of {inner.one()}")
             return NounPhrase(noun, tails=(f"with {inner.one()} on it",))
@@ -226,6 +230,10 @@ def _as_modifier(phrase: NounPhrase, test: ir.Value, each: ir.Local, scope: Scop
             return phrase.with_adjective(scope.own_word(test.definition))
         case ir.Count(holder=ir.Local(id=each.id)):
             return phrase.with_adjective(vocabulary.label(test.counter))
+        case ir.Lies(thing=ir.Local(id=each.id, type=ir.PLACING)):
+            return phrase.with_tail(f"wholly on {scope.things(test.places).many()}")
+        case ir.Among(thing=ir.Attribute(name="name", of=ir.Local(id=each.id, type=ir.PLACING))):
+            return phrase.with_tail(f"of {scope.things(_shape_bearers(test.things)).one()}")
         case ir.Lies(thing=ir.Local(id=each.id)):
             return phrase.with_tail(describe_place(test.places, scope))
         case ir.Operation(operator="is", operands=(ir.Attribute(name="owner", of=ir.Local(id=each.id)), owner)):
@@ -244,6 +252,19 @@ def _as_modifier(phrase: NounPhrase, test: ir.Value, each: ir.Local, scope: Scop
                     definite=phrase.definite or inner.definite,
                 )
     return None
+
+
+def _shape_bearers(shapes: ir.Things) -> ir.Things:
+    """`a placing of a tile` is resolved to the shapes that such a tile bears. This gives the tiles again."""
+    match shapes:
+        case ir.Where(condition=ir.Summary(how="any", things=ir.Where() as bearers)):
+            *tests, last = chained(bearers.condition, "and")
+            if isinstance(last, ir.Marked) and mentions([last.word], shapes.each):
+                found = bearers.things
+                for test in tests:
+                    found = bearers.model_copy(update={"things": found, "condition": test})
+                return found
+    return shapes
 
 
 def _with_owner(phrase: NounPhrase, owner: str, each: ir.Local, scope: Scope) -> NounPhrase | None:

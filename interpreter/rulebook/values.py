@@ -160,6 +160,8 @@ def _attribute(value: ir.Attribute, scope: Scope) -> str:
     match value.name:
         case "piece" | "player":
             return of.replace("the picture ", f"the {scope.vocabulary.noun(value.type)} ")
+        case "name" if inner.type == ir.PLACING:
+            return f"the shape of {of}"
         case "name":
             return owned(of, "colour") if inner.type == ir.PLAYER else of
         case "space":

@@ -157,6 +157,10 @@ def _row_matches(state: State, row: Row, action: int) -> bool:
     if run.kind == "roll":
         spinner = next(each for each in game.rules.spinners if each.name == run.name)
         operands = list(zip(spinner.columns, spinner.outcomes[codes[0]].values, strict=True))
+    if [type for type, _ in operands] == [ir.PLACING]:  # It may be named by all the spaces that it covers.
+        spaces = [_evaluate(state, each) for each in row if not isinstance(each, str) and each.type == ir.SPACE]
+        if len(spaces) == len(row):
+            return sorted(spaces) == game.layout.placings.spaces_under(codes[0])
     if [type.sort for type, _ in operands] == ["card"]:
         operands *= len(row)  # Several things may be said of one card: `spades, 5`.
     return len(row) == len(operands) and all(

@@ -129,6 +129,10 @@ class Labels:
                 return self.space(value)
             case "pile":
                 return self.pile(value)
+            case "placing":
+                lying, anchor = self.layout.placings.orientation_of(value), value % self.layout.placings.radix
+                how = f" ({way})" if (way := self.orientation(lying)) else ""
+                return f"{self.word(lying.word)}{how} at {self.space(anchor)}"
             case "wheel":
                 return without_underscores(self.rules.wheels[value].name)
             case "die":
@@ -143,6 +147,10 @@ class Labels:
         noun = self.piece_noun(type.of, identity)
         whose = "" if identity.owner is None else f"{self.possessive(identity.owner)} "
         return f"{whose}{noun} on {self.space(place)}" if place < self.layout.spare else f"{whose}spare {noun}"
+
+    def orientation(self, lying: ir.Orientation) -> str:
+        """`flipped and turned 90°`; empty for a shape as its picture shows it."""
+        return " and ".join(["flipped"] * lying.is_flipped + [f"turned {90 * lying.turns}°"] * bool(lying.turns))
 
     def outcome(self, columns: Sequence[ir.Type], values: Sequence[int]) -> str:
         return " ".join(self.value(type, value) for type, value in zip(columns, values, strict=True))

@@ -19,7 +19,9 @@ from .coercions import as_value, words_for_type
 from .columns import column_adjective
 from .nouns import use_definition
 
-_Quality = Literal["occupied", "spare", "known", "faceup", "top", "bottom", "empty", "out", "winning"]
+_Quality = Literal[
+    "occupied", "spare", "known", "faceup", "top", "bottom", "empty", "out", "winning", "turned", "flipped"
+]
 
 # For each sort of thing: the adjective, the quality that it tests, and the value that it requires.
 _BUILT_IN_ADJECTIVES: dict[str, dict[str, tuple[_Quality, bool]]] = {
@@ -30,6 +32,10 @@ _BUILT_IN_ADJECTIVES: dict[str, dict[str, tuple[_Quality, bool]]] = {
         "unknown": ("known", False), "faceup": ("faceup", True), "facedown": ("faceup", False),
     },
     "die": {"aside": ("spare", True), "remaining": ("spare", False)},
+    "placing": {
+        "turned": ("turned", True), "unturned": ("turned", False), "flipped": ("flipped", True),
+        "unflipped": ("flipped", False),
+    },
     "pile": {"empty": ("empty", True)},
     "player": {"out": ("out", True), "winning": ("winning", True)},
 }  # fmt: skip

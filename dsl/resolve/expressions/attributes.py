@@ -24,6 +24,7 @@ _BUILT_IN_ATTRIBUTES = {
     "pile": ("owner",),
     "die": ("number", "face"),
     "wheel": ("picture",),
+    "placing": ("shape",),
 }
 
 
@@ -36,7 +37,8 @@ def is_attribute(name: Syntax, symbols: SymbolTable) -> bool:
         return True
     if is_noun(name, symbols):
         return noun_key(name, symbols) in ("number", "opponent") and text not in symbols.declared
-    return text == "color" or any(text in names for names in _BUILT_IN_ATTRIBUTES.values())
+    built_in = (names for sort, names in _BUILT_IN_ATTRIBUTES.items() if sort != "placing")  # `shape` is a kind.
+    return text == "color" or any(text in names for names in built_in)
 
 
 def _attribute_names(type: ir.Type, symbols: SymbolTable) -> list[str]:
@@ -118,6 +120,8 @@ def possible_wheels(wheel: ir.Value, symbols: SymbolTable) -> list[ir.Wheel]:
 
 def _built_in_attribute(holder: ir.Value, text: str, name: Syntax) -> ir.Value:
     at = name.at
+    if text == "shape":
+        return build.attribute("name", holder, ir.WORD, at)
     if text == "colour":
         player = holder if holder.type == ir.PLAYER else build.attribute("owner", holder, ir.PLAYER, at)
         return build.attribute("name", player, ir.WORD, at)

@@ -92,6 +92,8 @@ def words_for_type(type: ir.Type, symbols: SymbolTable) -> set[int]:
     match type.sort:
         case "space":
             return set(symbols.marks)
+        case "placing":
+            return {shape.word for shape in symbols.shapes}
         case "player":
             return set(symbols.colours)
         case "piece":
@@ -122,9 +124,9 @@ def as_spaces(meaning: ir.Value | Description, scope: Scope) -> ir.Things:
 
 
 def as_located(meaning: ir.Value | Description, scope: Scope) -> Description:
-    """Spaces, or pieces or cards that stand for theirs."""
+    """Spaces, or pieces, cards or placings that stand for theirs."""
     found = _describe_dereferenced(meaning, scope, ir.SPACE)
-    if found.type.sort not in ("space", "piece", "card"):
+    if found.type.sort not in ("space", "piece", "card", "placing"):
         raise type_error(meaning.at, found.type, ir.SPACE)
     return found
 

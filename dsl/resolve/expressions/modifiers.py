@@ -18,6 +18,7 @@ from .adjectives import lookup_adjective, names_a_number, resolve_adjective
 from .attributes import lookup_attribute
 from .coercions import as_value
 from .nouns import reject_stray_word, resolve_noun
+from .placings import narrow_to_shapes
 from .relations import resolve_relation
 from .subexpressions import resolve_value
 from .walks import apply_walk, describe_next_player, split_walks
@@ -53,6 +54,8 @@ def apply_modifiers(found: Description, words: list[Syntax], phrase: NounPhrase,
             )
     adjectives = found.adjectives | {name_key(word) for word in words}
     found = replace(found, at=phrase.at, several=found.several or phrase.head.kind == "every", adjectives=adjectives)
+    if found.type == ir.PLACING:
+        found, phrase = narrow_to_shapes(found, phrase, scope)
     nearest = None
     for place, word in enumerate(words, 1):
         if name_key(word) == "another":

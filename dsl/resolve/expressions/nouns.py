@@ -51,6 +51,7 @@ class _NounTable:
 def _built_in_nouns(symbols: SymbolTable) -> list[str]:
     """With one kind of piece or card in the game, `piece` or `card` is a noun for it."""
     general = ["piece"] * (len(symbols.pieces) == 1) + ["card"] * (len(symbols.cards) == 1)
+    general += ["placing"] * bool(symbols.shapes)
     return [*_BUILT_IN_TYPES, "opponent", *general, *["die"] * (len(symbols.dice) == 1)]
 
 
@@ -92,7 +93,7 @@ def type_of_noun(name: Syntax, symbols: SymbolTable, plurals: bool = True) -> ir
         return ir.Type(sort="piece", of=(symbols.pieces.get(noun) or next(iter(symbols.pieces.values()))).name)
     if noun in symbols.cards or noun == "card":
         return ir.Type(sort="card", of=(symbols.cards.get(noun) or next(iter(symbols.cards.values()))).name)
-    return _BUILT_IN_TYPES.get(noun)
+    return ir.PLACING if noun == "placing" else _BUILT_IN_TYPES.get(noun)
 
 
 def parameter_type(name: Syntax, context: Context) -> ir.Type:

@@ -54,7 +54,7 @@ def resolve_relation(node: Syntax, type: ir.Type, scope: Scope) -> Predicate:
     spaces = as_spaces(target, scope)
     if type == ir.SPACE:
         return lambda space: build.among(space, spaces, at)
-    if type.sort not in ("piece", "card"):
+    if type.sort not in ("piece", "card", "placing"):
         raise make_error(at, ErrorKind.CANNOT_LIE, thing=with_article(type), place="a space")
     return lambda thing: build.lies(thing, spaces, at)
 

@@ -65,6 +65,8 @@ class LinkSet:
     def step(self, bits: Value) -> Value:
         """The things that are one link from any member of a set."""
         sets = self.sets
+        if not self.uses_shifts and isinstance(sets, WideBitSetOps) and self._has_few_shifts_each:
+            return self._step_by_variable_shifts(sets, bits)
         if not self.uses_shifts:
             return (
                 self._step_by_adjacency_list(sets, bits)
@@ -76,6 +78,22 @@ class LinkSet:
             ends = [links.shifts.get(length, 0) << max(length, 0) >> max(-length, 0) for links in self.links]
             found = sets.union(found, sets.intersection(sets.shift(bits, length), sets.look_up(ends, self.which)))
         return found
+
+    @property
+    def _has_few_shifts_each(self) -> bool:
+        """As with the orientations of shapes: there are many lengths in all, but few in any one set of links."""
+        return len(self.links) > 1 and all(len(links.shifts) <= MAX_SHIFTS for links in self.links)
+
+    def _step_by_variable_shifts(self, sets: WideBitSetOps, bits: Value) -> Value:
+        builder = self.builder
+        shifts = [shift for links in self.links for shift in links.shifts.items()]
+        firsts = [0, *accumulate(len(links.shifts) for links in self.links)]
+        found, first = sets.variable(sets.constant(0)), builder.look_up(firsts, self.which)
+        with builder.for_range(builder.look_up(firsts, self.which + 1) - first) as nth:
+            starts = sets.intersection(bits, sets.look_up([starts for _, starts in shifts], first + nth))
+            length = builder.look_up([length + 64 * sets.words for length, _ in shifts], first + nth)
+            found.set(sets.union(found.get(), sets.shift_by(starts, length)))
+        return found.get()
 
     def _step_by_table(self, bits: Value) -> Value:
         sets, table = self.sets, [ends for links in self.links for ends in links.successors]
