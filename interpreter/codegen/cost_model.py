@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Set
 
-from ..core.expressions import Distance, Expr, Fold, Op, Walk, subexpressions
+from ..core.expressions import Distance, Expr, Fold, Op, Trial, Walk, subexpressions
 from ..core.program import Program
 
 MAX_SPECULATED_NODES = 64  # Up to this many nodes cost less than a mispredicted branch.
@@ -25,7 +25,7 @@ def may_loop(expr: Expr) -> bool:
     match expr:
         case Fold(members=Op("bit")):
             pass
-        case Fold() | Distance():
+        case Fold() | Distance() | Trial():
             return True
         case Walk(most=most) if most is None or most.high > 2:
             return True
@@ -41,7 +41,7 @@ def loop_invariants(exprs: Iterable[Expr], bound: Set[int]) -> Iterator[Expr]:
             seen.add(id(expr))
             if expr.free <= bound:
                 yield expr
-            else:
+            elif not isinstance(expr, Trial):
                 pending += subexpressions(expr)
 
 

@@ -23,6 +23,7 @@ from ..core.expressions import (
     Load,
     Lookup,
     Op,
+    Trial,
     Untried,
     Var,
     Walk,
@@ -33,6 +34,7 @@ from .bit_sets import BitSetOps, Mutable
 from .builder import Variable
 from .cost_model import is_cheap, loop_invariants
 from .memory import FieldMemory
+from .trials import run_trial
 from .values import Value
 from .walks import traversal
 from .wide_bit_sets import bit_set_ops
@@ -140,6 +142,11 @@ class ExpressionCompiler:
                 return traversal.spread(self, expr)
             case Distance():
                 return traversal.distance(self, expr)
+            case Trial():
+                memos, self._memos = self._memos, {}  # They hold values from the state outside.
+                result = run_trial(self, expr)
+                self._memos = memos
+                return result
             case _:
                 assert_never(expr)
 

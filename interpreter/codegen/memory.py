@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import struct
 import sys
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from ..core.expressions import Field
 from ..core.program import Program
@@ -116,6 +117,25 @@ class FieldMemory:
             elif values:
                 self.builder.copy(address, self.builder.table(dtype.pack(values)), dtype.size * len(values))
                 self.invalidate([field])
+
+    @contextmanager
+    def shadowing(self, copied: Sequence[Field], private: Sequence[Field]) -> Iterator[None]:
+        """The code written inside works on copies of some fields, and on others that start at their initial values."""
+        versions, self.versions = self.versions, self.versions.copy()
+        originals = {field: self.location(field) for field in copied}
+        for field, (source, dtype) in originals.items():
+            value = self.load(field) if len(field.initial) == 1 else None
+            del self._locations[field]
+            if value is None:
+                self.builder.copy(self.location(field)[0], source, dtype.size * len(field.initial))
+                self.invalidate([field])
+            else:
+                self.store(field, 0, value)
+        if private:
+            self.reset({field: field.initial for field in private})
+        yield
+        self._locations.update(originals)
+        self.versions = versions
 
     def unpack_from(self, position: Value) -> Value:
         """Load every field from the packed state at an address, and return its block."""

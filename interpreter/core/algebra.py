@@ -24,6 +24,7 @@ from .expressions import (
     Lookup,
     Op,
     Operator,
+    Trial,
     Untried,
     Var,
     subexpressions,
@@ -46,6 +47,8 @@ def with_summaries(expr: E) -> E:
     elif isinstance(expr, Fold):
         free -= {expr.member.id, expr.total.id}
         expr.cost += expr.members.width * expr.step.cost
+    elif isinstance(expr, Trial):
+        reads = reads.difference(expr.private)
     expr.free, expr.reads, expr.faults, expr.size = free, reads, faults, size
     return expr
 

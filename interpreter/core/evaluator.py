@@ -21,6 +21,7 @@ from .expressions import (
     Load,
     Lookup,
     Op,
+    Trial,
     Untried,
     Var,
     Walk,
@@ -117,6 +118,8 @@ class Evaluator:
             case Distance(links):
                 which, origin, through, goal = map(self.function, (expr.which, expr.origin, expr.through, expr.goal))
                 return lambda c: distance(links[which(c)], origin(c), through(c), goal(c))
+            case Trial():
+                return self._trial(expr)
             case _:
                 assert_never(expr)
 
@@ -158,6 +161,31 @@ class Evaluator:
             return cells[total]
 
         return fold
+
+    def _trial(self, expr: Trial) -> Function:
+        function, result, end = self.function, self.function(expr.result), len(expr.blocks)
+        for field in expr.private:  # Only copies of their cells are ever written, so they keep their initial values.
+            self.place(field, field.initial)
+        stores = [
+            [
+                (self.place(field, field.initial), function(index), function(value))
+                for field, index, value in each.stores
+            ]
+            for each in expr.blocks
+        ]
+        exits = [(function(each.test), each.then, each.otherwise) for each in expr.blocks]
+
+        def trial(original: Cells) -> int:
+            cells, number = original.copy(), 0
+            while number != end:
+                for base, index, value in stores[number]:
+                    place = base + index(cells)
+                    cells[place] = value(cells)
+                test, then, otherwise = exits[number]
+                number = then if test(cells) else otherwise
+            return result(cells)
+
+        return trial
 
     def _checked(self, expr: Checked) -> Function:
         value, low, high = self.function(expr.value), expr.low, expr.high

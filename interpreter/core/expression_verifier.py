@@ -17,6 +17,7 @@ from .expressions import (
     Load,
     Lookup,
     Op,
+    Trial,
     Untried,
     Var,
     Walk,
@@ -93,7 +94,10 @@ class ExpressionVerifier:
         if id(expr) in self._free:
             return self._free[id(expr)]
         children = subexpressions(expr)
+        outside, private = self._fields, expr.private if isinstance(expr, Trial) else ()
+        self._fields = outside.union(private) if private else outside
         uses = [self._free_uses(child) for child in children]
+        self._fields = outside
         match expr:
             case Var():
                 uses = [frozenset([use_of(expr)])]
@@ -111,7 +115,7 @@ class ExpressionVerifier:
         # Liveness and common-subexpression elimination go by these summaries.
         reads = frozenset([expr.field] if isinstance(expr, Load) else []).union(*(child.reads for child in children))
         faults = isinstance(expr, Checked) or any(child.faults for child in children)
-        require(expr.reads == reads, "an expression misstates the fields that it reads")
+        require(expr.reads == reads.difference(private), "an expression misstates the fields that it reads")
         require(expr.faults == faults, "an expression misstates whether it can fault")
         require(expr.free == {use[0] for use in free}, "an expression misstates its free variables")
         return free
@@ -158,8 +162,22 @@ class ExpressionVerifier:
             case Distance():
                 self._check_walk(expr, expr.origin.width, expr.through, expr.goal)
                 require_values([0, expr.origin.width], expr, "a distance")
+            case Trial():
+                self._check_trial(expr)
             case _:
                 assert_never(expr)
+
+    def _check_trial(self, trial: Trial) -> None:
+        require(self._fields.isdisjoint(trial.private), "a trial's private field is also a field outside it")
+        require(self._fields.issuperset(trial.copied), "a trial writes something that is not a field of the program")
+        for block in trial.blocks:
+            for field, index, value in block.stores:
+                require_index(index, len(field.initial), f"`{field.name}`")
+                require_fit(value, field, f"the value stored in `{field.name}`")
+            require_number(block.test, TRUTH, "a branch's condition")
+            require_within(hull(block.then, block.otherwise), Interval(0, len(trial.blocks)), "a trial's next block")
+        require(not trial.width, "a trial must give a number")
+        require_fit(trial.result, trial, "a trial's result")
 
     def _check_walk(self, walk: Walk | Distance, width: int, *sets: Expr) -> None:
         require_index(walk.which, len(walk.links), "a walk's links")

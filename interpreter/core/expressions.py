@@ -6,7 +6,7 @@ within their field or table by those bounds alone, so an engine never has to che
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, assert_never
@@ -207,7 +207,44 @@ class Untried(ExprBase):
     """Only in a strategy's score: 1 unless a decision has already taken this action number in this turn."""
 
 
-Expr = Const | Var | Load | Lookup | Op | Cond | Let | Fold | Checked | Walk | Distance | Untried
+@dataclass(frozen=True, slots=True)
+class TrialBlock:
+    """A basic block of a `Trial`: stores of (field, index, value), then a branch. A jump's test is a constant."""
+
+    stores: tuple[tuple[Field, Expr, Expr], ...]
+    test: Expr
+    then: int
+    otherwise: int
+
+    @property
+    def expressions(self) -> tuple[Expr, ...]:
+        return *(expr for _, index, value in self.stores for expr in (index, value)), self.test
+
+    def with_expressions(self, parts: Iterator[Expr]) -> TrialBlock:
+        stores = tuple((target, next(parts), next(parts)) for target, _, _ in self.stores)
+        return replace(self, stores=stores, test=next(parts))
+
+
+@dataclass(slots=True)
+class Trial(ExprBase):
+    """The number `result`, after running `blocks` on a copy of the state that is then thrown away.
+
+    They run from the first, until one leads to the number past the last. `private` fields exist only inside, and start
+    at their initial values. What is inside reads another state, so none of it may be moved out.
+    """
+
+    private: tuple[Field, ...]
+    blocks: tuple[TrialBlock, ...]
+    result: Expr
+
+    @property
+    def copied(self) -> tuple[Field, ...]:
+        """The fields from outside that it writes."""
+        written = dict.fromkeys(target for block in self.blocks for target, _, _ in block.stores)
+        return tuple(target for target in written if target not in self.private)
+
+
+Expr = Const | Var | Load | Lookup | Op | Cond | Let | Fold | Checked | Walk | Distance | Untried | Trial
 
 
 def subexpressions(expr: Expr) -> tuple[Expr, ...]:
@@ -231,6 +268,8 @@ def subexpressions(expr: Expr) -> tuple[Expr, ...]:
             return expr.which, expr.origin, expr.through, expr.least, *([] if expr.most is None else [expr.most])
         case Distance():
             return expr.which, expr.origin, expr.through, expr.goal
+        case Trial():
+            return *(part for block in expr.blocks for part in block.expressions), expr.result
         case _:
             assert_never(expr)
 
@@ -257,6 +296,9 @@ def with_subexpressions(expr: Expr, parts: Sequence[Expr]) -> Expr:
             return replace(expr, which=which, origin=origin, through=through, least=least, most=next(iter(most), None))
         case Distance():
             return replace(expr, which=parts[0], origin=parts[1], through=parts[2], goal=parts[3])
+        case Trial():
+            left = iter(parts)
+            return replace(expr, blocks=tuple(block.with_expressions(left) for block in expr.blocks), result=next(left))
         case _:
             assert_never(expr)
 

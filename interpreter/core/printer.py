@@ -31,6 +31,7 @@ from .expressions import (
     Load,
     Lookup,
     Op,
+    Trial,
     Untried,
     Var,
     Walk,
@@ -291,8 +292,22 @@ class _Printer:
                 return call("walk", *self._walk(expr), affixed("least=", show(expr.least)), most)
             case Distance():
                 return call("distance", *self._walk(expr), affixed("to=", show(expr.goal)))
+            case Trial():
+                return Bracketed("trial {", list(self._trial(expr)), "}")
             case _:
                 assert_never(expr)
+
+    def _trial(self, trial: Trial) -> Iterator[Doc]:
+        for field in trial.private:
+            self.names.setdefault(field, f"{'_'.join(field.name.split())}@{len(self.names)}")
+        for number, block in enumerate(trial.blocks):
+            steps = [self._assignment(self._cell(field, index), value) for field, index, value in block.stores]
+            if _is_one(block.test):
+                steps.append(f"goto {block.then}")
+            else:
+                steps.append(affixed("if ", bare(self._expr(block.test)), f" goto {block.then} else {block.otherwise}"))
+            yield Bracketed(f"{number}: [", steps, "]")
+        yield affixed(f"{len(trial.blocks)}: give ", bare(self._expr(trial.result)))
 
     def _walk(self, walk: Walk | Distance) -> Iterator[Doc]:
         names = [self.links.setdefault(each, f"links{len(self.links)}") for each in walk.links]

@@ -26,7 +26,23 @@ from .algebra import (
     var,
     with_summaries,
 )
-from .expressions import Checked, Cond, Const, Distance, Expr, Fold, Let, Links, Load, Lookup, Op, Untried, Var, Walk
+from .expressions import (
+    Checked,
+    Cond,
+    Const,
+    Distance,
+    Expr,
+    Fold,
+    Let,
+    Links,
+    Load,
+    Lookup,
+    Op,
+    Trial,
+    Untried,
+    Var,
+    Walk,
+)
 
 
 def bit(member: Expr, width: int) -> Expr:
@@ -184,7 +200,7 @@ def _hoist(expr: Expr, bound: frozenset[int], hoisted: list[tuple[Var, Expr]]) -
             inner.value = _hoist(inner.value, bound, hoisted)
         case Walk():
             inner.through = _hoist(inner.through, bound, hoisted)
-        case Const() | Var() | Untried() | Distance():
+        case Const() | Var() | Untried() | Distance() | Trial():
             pass
         case _:
             assert_never(inner)

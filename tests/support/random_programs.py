@@ -5,7 +5,7 @@ from rulesrun.dsl.ir import PLAYER
 from rulesrun.interpreter.core import algebra as al
 from rulesrun.interpreter.core import sets
 from rulesrun.interpreter.core.bit_masks import flags_and, flags_minus, flags_or, has_flag, shift_left, shift_right
-from rulesrun.interpreter.core.expressions import Distance, Fault, Field, Links, Op, Walk
+from rulesrun.interpreter.core.expressions import Distance, Fault, Field, Links, Op, Trial, TrialBlock, Walk
 from rulesrun.interpreter.core.program import (
     ActionGroup,
     ActionRange,
@@ -34,8 +34,9 @@ def line(number):
 class ProgramGenerator:
     """Makes one program over sets of one width, with a `random.Random`."""
 
-    def __init__(self, random, width, faults=False):
+    def __init__(self, random, width, faults=False, trials=0):
         self.random, self.width, self.faults = random, width, faults
+        self.trials = trials  # How often a number is a trial's, against about a dozen other forms.
         self.players = random.randint(1, 4)
         self.seat = Field("seat", (0,), 0, 0, self.players - 1)
         ranges = [(0, 1), (0, 6), (-3, 9), (0, width - 1), (0, width + 1), (-200, 200), (0, 70_000), (-BIG - 1, BIG)]
@@ -122,10 +123,29 @@ class ProgramGenerator:
             ),
             self._fixed_distance,
             FoldGenerator(self).total,
+            *[lambda: self._trial(deeper)] * self.trials,
         ])()  # fmt: skip
         if self.faults and random.random() < 0.02:
             return al.checked(value, -BIG, 1 << 20, Fault(line(random.randint(1, 99)), "too much", "less"))
         return al.clamp(value, -BIG, BIG)
+
+    def _trial(self, depth):
+        """Stores, a branch that joins again, and a loop of up to three rounds. Part of its result is used outside."""
+        rounds, shared = Field("rounds", (0,), 0, 0, 3), self.number(depth)
+
+        def stores():
+            fields = self.random.sample([self.seat, *self.numbers, *self.arrays, *self.sets * 5], 3)
+            return tuple((each, self.within(0, 0, len(each.initial) - 1), self.value(each, depth)) for each in fields)
+
+        count = rounds, al.ZERO, al.minimum(al.add(al.load(rounds), al.ONE), al.num(3))
+        blocks = (
+            TrialBlock(stores(), self.truth(0), 1, 2),
+            TrialBlock(stores(), al.ONE, 2, 2),
+            TrialBlock(stores(), self.truth(0), 3, 4),
+            TrialBlock((*stores(), count), al.less(al.load(rounds), self.within(0, 0, 3)), 3, 4),
+        )
+        result = al.add(shared, self.number(0))
+        return al.sub(al.with_summaries(Trial((rounds,), blocks, result, low=result.low, high=result.high)), shared)
 
     def _sum(self, depth):
         def step(total, member):
@@ -180,6 +200,8 @@ class ProgramGenerator:
         return self.set(depth) if field.width else self.within(depth, field.low, field.high)
 
     def store(self):
+        if self.trials and self.random.random() < 0.6:
+            return Store(self.numbers[-2], al.ZERO, al.clamp(self._trial(1), -BIG, BIG))
         field = self.random.choice([self.seat, *self.numbers, *self.arrays, *self.sets * 5])
         return Store(field, self.within(1, 0, len(field.initial) - 1), self.value(field))
 

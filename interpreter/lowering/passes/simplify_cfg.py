@@ -7,7 +7,7 @@ predecessor, and drops unreachable blocks.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ...core.program import Block, Branch, Exit, Jump, Program, Stop
@@ -16,8 +16,10 @@ from .cfg import reverse_postorder, successors
 
 def simplify_cfg(program: Program) -> Program:
     """The simplified program, with its blocks numbered in reverse postorder."""
-    old = program.blocks
+    return replace(program, blocks=simplify_blocks(program.blocks))
 
+
+def simplify_blocks(old: Sequence[Block]) -> tuple[Block, ...]:
     def skip_empty(number: int) -> int:
         seen = set()
         while not old[number].statements and isinstance(exit := old[number].exit, Jump) and number not in seen:
@@ -36,8 +38,7 @@ def simplify_cfg(program: Program) -> Program:
             block.statements += following.statements
             block.exit = following.exit
     numbers = {number: new for new, number in enumerate(reverse_postorder(blocks))}
-    blocks = [Block(blocks[n].statements, _redirect(blocks[n].exit, numbers.__getitem__)) for n in numbers]
-    return replace(program, blocks=tuple(blocks))
+    return tuple(Block(blocks[n].statements, _redirect(blocks[n].exit, numbers.__getitem__)) for n in numbers)
 
 
 def _redirect(exit: Exit, to: Callable[[int], int]) -> Exit:

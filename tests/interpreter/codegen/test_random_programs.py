@@ -5,6 +5,8 @@ import random
 import pytest
 
 from rulesrun.interpreter.codegen.jit import Target
+from rulesrun.interpreter.core.printer import format_program
+from rulesrun.interpreter.core.verifier import verify
 from support.engines import assert_same_playouts, assert_same_positions
 from support.random_programs import ProgramGenerator
 
@@ -27,3 +29,13 @@ def test_the_engines_agree(seed):
 @pytest.mark.parametrize("seed", range(10, 300))
 def test_the_engines_agree_on_many_more(seed):
     check(seed)
+
+
+@pytest.mark.parametrize("seed", [2, 6, 9, *(pytest.param(n, marks=pytest.mark.slow) for n in range(10, 100))])
+def test_the_engines_agree_on_trials(seed):
+    generator = ProgramGenerator(random.Random(seed), WIDTHS[seed % len(WIDTHS)], faults=seed % 3 == 0, trials=1)
+    program = generator.program(stops=1, stores=4)
+    assert "trial {" in format_program(program)
+    verify(program)
+    assert_same_positions(program)
+    assert_same_playouts(program)
