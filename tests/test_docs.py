@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+import rulesrun
 from support.games import ROOT
 from support.pages import edit_rules, matches, run_page
 
@@ -66,3 +67,20 @@ def test_an_edit_replaces_namesakes_and_adds_the_rest():
     before = "turn:\n    you win\nrule a when x:\n    old\nrule b when x:\n    kept\n"
     after = edit_rules(before, "rule a when y:\n    new\nturn:\n    do nothing\ndie d6: 1 to 6\n")
     assert after == "turn:\n    do nothing\nrule a when y:\n    new\nrule b when x:\n    kept\n\ndie d6: 1 to 6\n"
+
+
+PHRASE_USES = {
+    "When": "rule mine {}:\n    add 1 to your stars",
+    "If": "extend turn after roll:\n    if {}:\n        add 1 to your stars",
+    **dict.fromkeys(["Move", "Count", "Turns", "End"], "extend turn after roll:\n    {}"),
+}
+
+
+@pytest.mark.parametrize("row", PHRASE_USES)
+def test_each_phrase_in_the_readmes_table_loads(row):
+    (cell,) = re.findall(rf"^\| {row} \| (.*) \|$", (ROOT / "README.md").read_text(encoding="utf-8"), re.MULTILINE)
+    head = 'variant "V" of "snakes"\nreplace players 2: green, yellow\ncounter stars per player = 0\n'
+    phrases = re.findall("`(.*?)`", cell)
+    assert (
+        [rulesrun.loads(head + PHRASE_USES[row].format(each)).title for each in phrases] == ["V"] * len(phrases) != []
+    )
