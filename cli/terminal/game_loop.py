@@ -25,6 +25,7 @@ from ..output.saving import SaveFile, check_can_save_to
 from .frame import FrameRenderer
 from .menu import Menu
 from .screen import Screen
+from .set_menu import SetMenu
 from .spaces import AnnotatedScene
 from .styled_text import plain
 
@@ -102,6 +103,8 @@ class TerminalGame:
         stop = state.stop.at
         is_typed = self.screen.is_interactive
         menu = whole = Menu(question.choices, is_typed and stop not in self._renumbered_stops, by_parts=is_typed)
+        if question.pool:
+            menu = whole = SetMenu(question)
         self._renumbered_stops |= set() if menu.has_stable_numbers else {stop}
         shown = None
         while self.session.state is state and view is self.views[view.seat]:
@@ -124,6 +127,8 @@ class TerminalGame:
                     shown = menu if answer else None
                 elif len(matches := menu.match(typed)) == 1:
                     self._move(view, matches[0])
+                elif isinstance(menu, SetMenu):
+                    answer = menu.refusal(typed)
                 elif matches or (not typed and menu is not whole):
                     by_parts = is_typed and all(each.parts and not each.keys for each in matches)
                     menu = Menu(matches, stable_numbers=by_parts, by_parts=by_parts) if matches else whole
@@ -140,7 +145,8 @@ class TerminalGame:
         head = Text.assemble(plain(text, "bold"), plain(numbers), (f"   or: {' '.join(COMMANDS)}", "dim"))
         if question.choices[0].action is None:
             return [head, plain(f" Press Enter to {question.choices[0].label}.")]
-        return [head, *self.frames.menu_lines(menu)]
+        advice = [plain(f" {menu.instructions}", "dim")] if isinstance(menu, SetMenu) else []
+        return [head, *self.frames.menu_lines(menu), *advice]
 
     def _move(self, view: Viewpoint, choice: Choice) -> None:
         self.session.play(view.seat, choice.action)

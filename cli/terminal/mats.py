@@ -36,7 +36,7 @@ def mat_rows(session: Session, styles: ComponentStyles, scene: TableScene, seat:
         yield _indent([plain(f"▸ {caption}:"), *map(plain, marked)])
     if scene.ending:
         yield _indent([plain(with_emoji(scene.ending.picture, scene.ending.text), "bold")])
-    dials = ((styles.dials[name], sides) for name, sides in scene.showing.items())
+    dials = ((styles.dials[name], sides) for name, sides in scene.showing.items() if sides)
     yield _indent(Text.assemble(plain(f"{d.name} "), *(badge_text(d.sides[n], "[]") for n in ns)) for d, ns in dials)
 
 

@@ -112,6 +112,10 @@ def _used_names(rules: ir.Rules) -> set[tuple[str, str]]:
     for each in rules.definitions:  # Scoreboards and endings read a player's `score` or `points`.
         if each.parameter and each.parameter.type == ir.PLAYER and fold_case(each.name) in ("score", "points"):
             used.add(("word", each.name))
+    # A noun for sets may be there only to say what an attribute is of, as in `a holding's deadwood`.
+    for each in rules.definitions:
+        if each.parameter and each.parameter.type.sort == "set" and each.parameter.name != each.name:
+            used.add(("word", each.parameter.name))
     locals_seen: set[int] = set()
     roots = (*rules.setup, *rules.turn, *rules.rules, *rules.procedures, *rules.definitions, *rules.strategies)
     for node in (

@@ -137,6 +137,11 @@ def visible_position(view: View) -> VisiblePosition:
         notes[seat].append(format_count(copies, f"spare {noun}"))
     for seat in view.out:
         notes[seat].append("is out")
+    for name, faces in view.dice:
+        if showing := [str(each) for each in faces if each is not None]:
+            notes[0].append(
+                f"{pluralise(rules.drawing.hint_for('label', name) or without_underscores(name))}: {', '.join(showing)}"
+            )
     notes[0] += (f"{without_underscores(name)}: {value}" for name, value in (*view.wheels, *view.names))
 
     wheels = {

@@ -24,6 +24,8 @@ def describe_position(view: View) -> list[str]:
     for counter in view.counters:
         shown = "?" if counter.value is None else counter.value
         rows[without_underscores(counter.name)].append(f"{shown}{_name_holder(view, counter)}")
+    for name, faces in view.dice:
+        rows[pluralise(without_underscores(name))] += ["aside" if each is None else str(each) for each in faces]
     for name, value in (*view.wheels, *view.names):
         rows[without_underscores(name)].append(str(value))
     return [turn + ("; play has stopped" if view.is_over else ""), *(f"{k}: {', '.join(v)}" for k, v in rows.items())]

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal, assert_never
 
-from ..narration.clauses import describe_event, is_deed
+from ..narration.clauses import describe_event, describe_group, is_deed
+from ..narration.grouping import EventGroup
 from ..narration.rule_credit import credit_rules
 from ..runtime import events as ev
 from .component_styles import Badge, ComponentStyles, PieceStyle
@@ -18,7 +19,7 @@ from .scene import side_rolled
 class AnimationStep:
     """`text` says what happens. The rest, by kind:
 
-    roll, dial: `dial` comes to `side` (a wheel just goes on by one).
+    roll, dial: `dial` comes to `side` (a wheel just goes on by one). A handful's throw is one step, with `sides`.
     move: `chip` goes from `origin` to `space`; None is off the board.
     show: `face` is seen for a moment, on `space` if it lies on one.   count: the counter on `space` becomes `value`.
     """
@@ -32,13 +33,23 @@ class AnimationStep:
     space: int | None = None
     face: Badge | None = None
     value: str | None = None
+    sides: tuple[int, ...] = ()
 
 
 def animate(styles: ComponentStyles, events: Iterable[ev.Event]) -> Iterator[AnimationStep]:
     """A rule's name heads the text of what it does. The steps of a deed all bear its words; quiet ones are left out."""
     labels, deed, in_deeds = styles.game.labels, "", set()
     told = [each for each in credit_rules(labels, events) if each[0].site.told != "quietly"]
+    throw: list[ev.Rolled] = []
     for (event, firing), (following, _) in pairwise([*told, *told[-1:]]):
+        if isinstance(event, ev.Rolled) and event.spinner in labels.layout.dice:
+            throw.append(event)
+            if following is event or following.site != event.site:
+                text = f"{labels.player(event.actor)} {describe_group(labels, EventGroup([*throw])).text}"
+                sides = tuple(side_rolled(labels.rules, each) for each in throw)
+                yield AnimationStep("roll", text, dial=event.spinner, side=sides[-1], sides=sides)
+                throw = []
+            continue
         if isinstance(event, ev.TurnStarted):
             yield AnimationStep("turn", f"{labels.possessive(event.actor)} turn")
         elif step := _step_for(styles, event):

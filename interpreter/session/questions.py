@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from rulesrun.dsl import ir
 
@@ -18,13 +18,15 @@ from ..runtime.state import State
 from .component_styles import Badge, ComponentStyles, badge, piece_key, space_key
 from .prompts import describe_decision
 from .public_names import public_names
+from .set_questions import Pickable, build_pool, describe_set_decision
 
 
 @dataclass(frozen=True)
 class Choice:
     """A roll has no `action`. `keys` are the things to point at, in order, and `spaces` where each of them is.
 
-    `parts` has the name and the value of each part of a choice that has several.
+    `parts` has the name and the value of each part of a choice that has several. One that takes a set has
+    `picks`, which index the question's `pool`.
     """
 
     action: int | None
@@ -33,6 +35,7 @@ class Choice:
     spaces: tuple[int | None, ...] = ()
     signs: tuple[Badge, ...] = ()  # The same things in pictures, in a game that has any.
     parts: tuple[tuple[str, str], ...] = ()
+    picks: tuple[int, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,7 @@ class Question:
     text: str
     choices: list[Choice]
     numbers: list[tuple[str, int]]
+    pool: list[Pickable] = field(default_factory=list)
 
 
 def build_question(styles: ComponentStyles, state: State) -> Question:
@@ -57,19 +61,38 @@ def build_question(styles: ComponentStyles, state: State) -> Question:
         )
     assert state.stop
     choice = next(node for node in styles.choices if node.at == state.stop.at)
+    pool = build_pool(styles, labels, state)
+    sets = _set_choices(labels, state, pool)
     if choice.asking and (asked := latest_aside(state, "question", state.seat)):
         text = fill_in(labels, asked)
+    elif sets:
+        offer = next(each for each in choice.offers if each.operands and each.operands[0].local.type.sort == "set")
+        text = describe_set_decision(labels, offer, {len(each.picks or ()) for each in sets.values()})
     else:
         known = [*named, *_settled_operand(labels, state, choice)]
         text = describe_decision(labels, choice, {local.id: labels.value(local.type, value) for local, value in known})
         if any(rule.name == state.stop.script for rule in styles.game.rules.rules):
             text = f"{without_underscores(state.stop.script)}: {text}"
+    if sets:
+        choices = [sets.get(action) or _build_choice(styles, labels, state, action) for action in state.actions()]
+        return Question(capitalise(text), choices, numbers, pool)
     choices = [_build_choice(styles, labels, state, action) for action in state.actions()]
     if len({each.label for each in choices}) < len(choices):  # The author's labels do not tell these apart.
         choices = [_build_choice(styles, labels.plain, state, action) for action in state.actions()]
     choices = _with_mover(styles, named, choices)
     choices = [replace(each, parts=_parts(labels, choice, each.action or 0)) for each in choices]
     return Question(capitalise(text), _shorten_labels(choices, labels.possessive(state.seat - 1)), numbers)
+
+
+def _set_choices(labels: Labels, state: State, pool: list[Pickable]) -> dict[int, Choice]:
+    """The choices that take a set from the pool, by their actions."""
+    found = {}
+    for action in state.actions() if state.offered else ():
+        run = labels.decode_action(action, chance=False)[0]
+        if run.subsets and run.first == state.offered[0][0]:
+            picks = tuple(run.subsets.decode(action - run.first))
+            found[action] = Choice(action, ", ".join(pool[slot].label for slot in picks) or "none", picks=picks)
+    return found
 
 
 def _settled_operand(labels: Labels, state: State, choice: ir.Choose) -> list[tuple[ir.Local, int]]:
@@ -148,7 +171,7 @@ def _build_choice(styles: ComponentStyles, labels: Labels, state: State, action:
         spaces += [space] * (len(keys) - len(spaces))
     return Choice(
         action,
-        (labels.action(action, chance=False) or "go on") + marked,
+        (labels.action(action, False, state.offered) or "go on") + marked,
         tuple(keys),
         tuple(spaces),
         tuple(signs) if styles.stylesheet.has_pictures else (),

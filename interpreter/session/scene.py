@@ -80,7 +80,8 @@ def build_scene(styles: ComponentStyles, state: State, view: View) -> TableScene
     game = styles.game
     mats = [Mat(seat, seat in view.out) for seat in range(game.players + 1)]
     wheels = {wheel.name: state.cells(at) for wheel, at in zip(game.rules.wheels, game.layout.wheels, strict=True)}
-    scene = TableScene(view.turns, view.turn, [], {}, {}, mats, _latest_rolls(game, view) | wheels)
+    handfuls = {name: [cell - 1 for cell in state.cells(faces) if cell] for name, faces in game.layout.dice.items()}
+    scene = TableScene(view.turns, view.turn, [], {}, {}, mats, _latest_rolls(game, view) | wheels | handfuls)
     for owner, pieces in _pieces(styles, state, view):
         (mats[owner].spare if pieces.space is None else scene.pieces).append(pieces)
     _add_cards(styles, view, scene)

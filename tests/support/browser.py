@@ -13,7 +13,12 @@ def settled(page, *states):
 
 
 def click_something(page, luck):
-    """With the mouse, a lit thing if there is one, else a button."""
+    """With the mouse, a lit thing if there is one, else a button. A set is tapped together and confirmed."""
+    if page.locator(".confirm").count():
+        while page.locator(LIT).count() and (page.locator(".confirm").is_disabled() or luck.random() < 0.5):
+            page.locator(LIT).nth(luck.randrange(page.locator(LIT).count())).click()
+        page.click(".confirm")
+        return
     script = """([lit, share]) => {
         const things = document.querySelectorAll(document.querySelector(lit) ? lit : ".choice");
         const thing = things[Math.floor(share * things.length)];

@@ -106,14 +106,25 @@ export class Dials {
     const label = `${dial.name}: ${sides.map((side) => side.text).join(", ")}`;
     const result = !isDie && sides.length > 0 && !isMoving && html("b", { style: inked(sides.at(-1)) }, inlinePicture(sides.at(-1).picture), sides.at(-1).text);
     this.places[name].replaceChildren(
-      html("div", { role: "img", "aria-label": label }, moving.map((part) => pictured({}, isDie ? [] : wheel(dial), part))),
+      html("div", { role: dial.shape === "die" ? "group" : "img", "aria-label": label }, moving.map((part, n) => pictured(isDie ? { "data-key": `die:${name}/${this.showing[name]?.[n]}` } : {}, isDie ? [] : wheel(dial), part))),
       html("figcaption", {}, (!isDie || this.namesDice) && html("small", {}, inlinePicture(dial.picture), dial.name), result),
     );
     return moving.at(-1);
   }
 
+  /** Some dice of a handful. Those that were kept show too, unless more has been thrown by the time of `after`. */
+  async throw(name, sides, after) {
+    const kept = [...after];
+    const isLatest = sides.every((side) => kept.includes(side) && kept.splice(kept.indexOf(side), 1));
+    this.draw({ ...this.showing, [name]: [...(isLatest ? kept : []), ...sides] });
+    const thrown = [...this.places[name].querySelectorAll("svg > g")].slice(-sides.length);
+    const frames = [{ transform: "rotate(-400deg) scale(0.3)" }, { transform: "rotate(0) scale(1)" }];
+    await Promise.all(thrown.map((part) => animate(part, frames, 420, "ease-out")));
+  }
+
   /** `after` is what shows once this step is over, and so says which dice are of the same throw. */
-  async turn({ kind, dial: name, side }, after) {
+  async turn({ kind, dial: name, side, sides }, after) {
+    if (sides.length) return this.throw(name, sides, after[name]);
     const dial = this.dials[name];
     const from = this.angle(name);
     const isDie = (each) => this.dials[each].shape === "die";
