@@ -12,6 +12,7 @@ PLAYERS = 16
 SPACES = 4_096
 PIECES = 4_096
 DICE = 16  # In one handful.
+REMEMBERED_TURNS = 128  # How far back `this position has occurred` looks.
 CARDS = 512
 OUTCOMES = 4_096
 

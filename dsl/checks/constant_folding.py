@@ -24,7 +24,7 @@ def constant_truth(condition: ir.Value | None) -> bool | None:
         case (
             ir.Constant() | ir.Local() | ir.You() | ir.Operation() | ir.Count() | ir.Attribute() | ir.PileOf()
             | ir.SpaceAt() | ir.Quality() | ir.Marked() | ir.Lies() | ir.Among() | ir.Summary() | ir.Total()
-            | ir.Distance() | ir.Line() | ir.Defined()
+            | ir.Distance() | ir.Line() | ir.Trial() | ir.Occurrences() | ir.Defined()
         ):  # fmt: skip
             return None
         case _:

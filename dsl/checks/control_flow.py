@@ -68,8 +68,8 @@ class ControlFlow:
             case ir.Move(landing=True) if statement.thing.type.sort == "piece":
                 return self.landing_exits
             case (
-                ir.Let() | ir.Change() | ir.Roll() | ir.Dial() | ir.Move() | ir.Take() | ir.Give() | ir.Swap()
-                | ir.Shuffle() | ir.Deal() | ir.Show() | ir.Flip() | ir.Order() | ir.Score() | ir.Say()
+                ir.Let() | ir.Change() | ir.Roll() | ir.Dial() | ir.Move() | ir.Take() | ir.Give() | ir.Become()
+                | ir.Swap() | ir.Shuffle() | ir.Deal() | ir.Show() | ir.Flip() | ir.Order() | ir.Score() | ir.Say()
             ):  # fmt: skip
                 return {"next"}
             case _:

@@ -37,8 +37,8 @@ class _DealCounter:
                     pass
                 case (
                     ir.If() | ir.Repeat() | ir.ForEach() | ir.Leave() | ir.Choose() | ir.Roll() | ir.Dial() | ir.Move()
-                    | ir.Take() | ir.Give() | ir.Swap() | ir.Flip() | ir.Do() | ir.Acting() | ir.Order() | ir.Score()
-                    | ir.Finish() | ir.Say()
+                    | ir.Take() | ir.Give() | ir.Become() | ir.Swap() | ir.Flip() | ir.Do() | ir.Acting() | ir.Order()
+                    | ir.Score() | ir.Finish() | ir.Say()
                 ):  # fmt: skip
                     self.dealt.clear()
                     for child in child_scripts(statement):

@@ -85,7 +85,7 @@ class _Supply:
         self.rules, self.spaces = rules, SpaceAnalysis(rules)
         in_play = [each for script in scripts_of(rules)[1:] for each in statements_in(script)]
         self.taken = {each.thing.type for each in in_play if isinstance(each, ir.Take)}
-        self.taken |= {each.piece.type for each in in_play if isinstance(each, ir.Give)}
+        self.taken |= {each.piece.type for each in in_play if isinstance(each, ir.Give | ir.Become)}
         self.moved = self.taken | {each.thing.type for each in in_play if isinstance(each, ir.Move)}
         self.moved |= {each.cards.type for each in in_play if isinstance(each, ir.Deal)}
         tests = [each.condition for each in in_play if isinstance(each, ir.If)] + [each.guard for each in rules.rules]

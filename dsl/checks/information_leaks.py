@@ -192,8 +192,8 @@ class _TaintAnalysis:
             case ir.Move(thing=ir.Local() as card) if statement.to.type.sort == "pile":
                 return context.with_facts({card.id: visibility.of_value(statement.to, knowledge)})
             case (
-                ir.Change() | ir.Leave() | ir.Move() | ir.Take() | ir.Give() | ir.Swap() | ir.Shuffle() | ir.Deal()
-                | ir.Show() | ir.Flip() | ir.Order() | ir.Score() | ir.Finish() | ir.Say()
+                ir.Change() | ir.Leave() | ir.Move() | ir.Take() | ir.Give() | ir.Become() | ir.Swap() | ir.Shuffle()
+                | ir.Deal() | ir.Show() | ir.Flip() | ir.Order() | ir.Score() | ir.Finish() | ir.Say()
             ):  # fmt: skip
                 pass
             case _:

@@ -98,8 +98,8 @@ class Reachability:
                 self._record_placement(statement.cards.type, analysis.of_things(statement.places).may)
             case (
                 ir.Change() | ir.If() | ir.Repeat() | ir.ForEach() | ir.Leave() | ir.Roll() | ir.Dial() | ir.Move()
-                | ir.Take() | ir.Give() | ir.Swap() | ir.Shuffle() | ir.Deal() | ir.Show() | ir.Flip() | ir.Do()
-                | ir.Acting() | ir.Order() | ir.Score() | ir.Finish() | ir.Say()
+                | ir.Take() | ir.Give() | ir.Become() | ir.Swap() | ir.Shuffle() | ir.Deal() | ir.Show() | ir.Flip()
+                | ir.Do() | ir.Acting() | ir.Order() | ir.Score() | ir.Finish() | ir.Say()
             ):  # fmt: skip
                 pass  # None of these brings a thing or a name to a new space.
             case _:

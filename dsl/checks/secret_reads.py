@@ -7,6 +7,9 @@ from typing import Literal, NamedTuple, TypeAlias, assert_never, cast
 
 from .. import ir
 from ..diagnostics import Span
+from .expressions import bindings_of
+from .traversal import statements_in
+from .trials import scripts_tried
 from .visibility import EVERYBODY, NOBODY, Knowledge, Seat, Seats, Visibility
 
 
@@ -33,6 +36,7 @@ class SecretReads:
         self.visibility = Visibility(rules)
         self.counters = {each.name: each for each in rules.counters}
         self.locals: dict[int, Secrets] = {}
+        self._open_trials: set[Span] = set()
         self._defined: dict[Hashable, Secrets] = {}
 
     def of(self, node: _Expression | None, knowledge: Knowledge, kept: Seats = NOBODY) -> Secrets:
@@ -81,6 +85,13 @@ class SecretReads:
                 if key not in self._defined:
                     self._defined[key] = self.of(meaning.value or meaning.things, inside, kept)
                 yield _carried_by(self._defined[key], meaning.name, node.at)
+            case ir.Trial():
+                yield from self._of_trial(node, knowledge)
+            case ir.Occurrences():
+                unseen = [Secret(node.at, "card", kind) for kind in sorted(visibility.hidden)]
+                hidden = (x.name for x in self.rules.counters if x.seen_by != "all" and x.name not in node.apart_from)
+                unseen += (Secret(node.at, "counter", name) for name in hidden)
+                yield from (_secret_known_to(NOBODY, secret, knowledge) for secret in unseen)
             case ir.Marked(thing=card) | ir.Attribute(name="face" | "number" | "owner" | "cell", of=card):
                 by_pile = isinstance(node, ir.Attribute) and node.name == "owner"
                 if card.type.sort == "card" and (not by_pile or card.type.of in visibility.player_coloured):
@@ -99,6 +110,40 @@ class SecretReads:
                 yield from self._of_operands(node, knowledge)
             case _:
                 assert_never(node)
+
+    def _of_trial(self, trial: ir.Trial, knowledge: Knowledge) -> Iterator[Secrets]:
+        """All that a trial's scripts read, and the face of any card that they handle, which may come into sight."""
+        yield from self._of_operands(trial, knowledge)
+        if trial.at in self._open_trials:  # The lowering refuses a trial that sets itself off.
+            return
+        self._open_trials.add(trial.at)
+        for script in scripts_tried(trial, self.rules):
+            inside = Knowledge(knowledge.you, {})
+            if isinstance(script, ir.Rule):
+                yield self.of(script.condition, inside) | self.of(script.guard, inside)
+            elif script.name == trial.procedure:
+                given = zip(script.parameters, trial.arguments, strict=True)
+                inside = inside.with_facts({x.id: self.visibility.of_value(value, knowledge) for x, value in given})
+            for secrets in self._of_script(script.body, inside):
+                yield _carried_by(secrets, trial.procedure, trial.at)
+        self._open_trials.remove(trial.at)
+
+    def _of_script(self, script: ir.Script, knowledge: Knowledge) -> Iterator[Secrets]:
+        if any(isinstance(each, ir.Acting) for each in statements_in(script)):
+            knowledge = Knowledge("somebody", knowledge.facts)
+        for statement in statements_in(script):
+            seats = EVERYBODY
+            for part in (x for x in statement.__dict__.values() if isinstance(x, ir.Typed)):
+                expression = cast("ir.Value | ir.Things", part)
+                if part is not getattr(statement, "each", None) and part is not getattr(statement, "local", None):
+                    yield self.of(expression, knowledge)
+                    seats = self.visibility.of(expression, knowledge)
+                    if part.type.sort == "card" and not isinstance(statement, ir.Let | ir.ForEach):
+                        yield _secret_known_to(seats, Secret(part.at, "card", part.type.of), knowledge)
+            if isinstance(statement, ir.Do):
+                yield from (self.of(each, knowledge) for each in statement.arguments)
+            elif isinstance(statement, ir.Let | ir.ForEach):
+                knowledge = knowledge.with_facts({each.id: seats for each in bindings_of(statement)})
 
     def _of_operands(self, node: _Expression, knowledge: Knowledge) -> Iterator[Secrets]:
         for field in node.__dict__.values():

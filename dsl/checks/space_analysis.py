@@ -65,7 +65,8 @@ class SpaceAnalysis:
                 return self.of_value(value.operands[1]) | self.of_value(value.operands[2])
             case (
                 ir.You() | ir.Operation() | ir.Count() | ir.Attribute() | ir.PileOf() | ir.SpaceAt() | ir.Quality()
-                | ir.Marked() | ir.Lies() | ir.Among() | ir.Total() | ir.Distance() | ir.Line() | ir.Defined()
+                | ir.Marked() | ir.Lies() | ir.Among() | ir.Total() | ir.Distance() | ir.Line() | ir.Trial()
+                | ir.Occurrences() | ir.Defined()
             ):  # fmt: skip
                 return self.all
             case _:
@@ -151,7 +152,7 @@ class SpaceAnalysis:
             case (
                 ir.Constant() | ir.Local() | ir.You() | ir.Operation() | ir.Count() | ir.Attribute() | ir.PileOf()
                 | ir.SpaceAt() | ir.Quality() | ir.Marked() | ir.Lies() | ir.Among() | ir.Summary() | ir.Total()
-                | ir.Distance() | ir.Line() | ir.Defined() | None
+                | ir.Distance() | ir.Line() | ir.Trial() | ir.Occurrences() | ir.Defined() | None
             ):  # fmt: skip
                 return SpaceBounds(self.all)
             case _:
@@ -182,7 +183,7 @@ class SpaceAnalysis:
             case (
                 ir.You() | ir.Operation() | ir.Count() | ir.Attribute() | ir.PileOf() | ir.SpaceAt() | ir.Quality()
                 | ir.Marked() | ir.Lies() | ir.Among() | ir.Summary() | ir.Total() | ir.Distance() | ir.Line()
-                | ir.Defined()
+                | ir.Trial() | ir.Occurrences() | ir.Defined()
             ):  # fmt: skip
                 return None
             case _:

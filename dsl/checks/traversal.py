@@ -21,9 +21,9 @@ def child_scripts(statement: ir.Statement) -> list[ir.Script]:
         case ir.Choose():
             return [*(offer.body for offer in statement.offers), statement.otherwise or ()]
         case (
-            ir.Let() | ir.Change() | ir.Leave() | ir.Roll() | ir.Dial() | ir.Move() | ir.Take() | ir.Give() | ir.Swap()
-            | ir.Shuffle() | ir.Deal() | ir.Show() | ir.Flip() | ir.Do() | ir.Order() | ir.Score() | ir.Finish()
-            | ir.Say()
+            ir.Let() | ir.Change() | ir.Leave() | ir.Roll() | ir.Dial() | ir.Move() | ir.Take() | ir.Give()
+            | ir.Become() | ir.Swap() | ir.Shuffle() | ir.Deal() | ir.Show() | ir.Flip() | ir.Do() | ir.Order()
+            | ir.Score() | ir.Finish() | ir.Say()
         ):  # fmt: skip
             return []
         case _:

@@ -140,8 +140,8 @@ def _statement_uses(statement: ir.Statement, rules: ir.Rules) -> Iterator[tuple[
             yield "procedure", statement.procedure
         case (
             ir.Let() | ir.Change() | ir.If() | ir.Repeat() | ir.ForEach() | ir.Leave() | ir.Choose() | ir.Dial()
-            | ir.Move() | ir.Take() | ir.Give() | ir.Swap() | ir.Shuffle() | ir.Deal() | ir.Show() | ir.Flip()
-            | ir.Acting() | ir.Order() | ir.Score() | ir.Finish() | ir.Say()
+            | ir.Move() | ir.Take() | ir.Give() | ir.Become() | ir.Swap() | ir.Shuffle() | ir.Deal() | ir.Show()
+            | ir.Flip() | ir.Acting() | ir.Order() | ir.Score() | ir.Finish() | ir.Say()
         ):  # fmt: skip
             pass
         case _:
@@ -163,14 +163,17 @@ def _expression_uses(node: ir.Value | ir.Things, rules: ir.Rules, locals_seen: s
             yield "wheel", rules.wheels[node.value].name
         case ir.Defined() | ir.DefinedThings():
             yield "word", rules.definitions[node.definition].name
+        case ir.Trial():
+            yield "procedure", node.procedure
         case ir.Local():
             if node.id in locals_seen:
                 yield "local", str(node.id)
             locals_seen.add(node.id)
         case (
             ir.Constant() | ir.You() | ir.Operation() | ir.Attribute() | ir.SpaceAt() | ir.Quality() | ir.Marked()
-            | ir.Lies() | ir.Among() | ir.Summary() | ir.Total() | ir.Distance() | ir.Line() | ir.Every() | ir.Listed()
-            | ir.Numbers() | ir.Where() | ir.Best() | ir.AnyOf() | ir.Places() | ir.Reach() | ir.Between()
+            | ir.Lies() | ir.Among() | ir.Summary() | ir.Total() | ir.Distance() | ir.Line() | ir.Occurrences()
+            | ir.Every() | ir.Listed() | ir.Numbers() | ir.Where() | ir.Best() | ir.AnyOf() | ir.Places() | ir.Reach()
+            | ir.Between()
         ):  # fmt: skip
             pass
         case _:

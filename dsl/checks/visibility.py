@@ -5,7 +5,7 @@ under-approximation: a seat that is left out may still know the thing in play.
 """
 
 from collections.abc import Hashable, Mapping
-from typing import NamedTuple, assert_never
+from typing import NamedTuple, assert_never, cast, get_args
 
 from .. import ir
 from .traversal import scripts_of, statements_in
@@ -81,6 +81,11 @@ class Visibility:
         }
         self._defined: dict[Hashable, Seats] = {}
 
+    def of(self, node: "ir.Value | ir.Things", knowledge: Knowledge) -> Seats:
+        if isinstance(node, get_args(get_args(ir.Things)[0])):
+            return self.of_things(cast("ir.Things", node), knowledge)
+        return self.of_value(cast("ir.Value", node), knowledge)
+
     def of_value(self, value: ir.Value, knowledge: Knowledge) -> Seats:
         """The seats that know one thing."""
         kind = value.type.member if value.type.sort == "set" else value.type
@@ -105,7 +110,7 @@ class Visibility:
             case (
                 ir.Constant() | ir.Local() | ir.You() | ir.Operation() | ir.Count() | ir.Attribute() | ir.PileOf()
                 | ir.SpaceAt() | ir.Quality() | ir.Marked() | ir.Lies() | ir.Among() | ir.Summary() | ir.Total()
-                | ir.Distance() | ir.Line() | ir.Defined()
+                | ir.Distance() | ir.Line() | ir.Trial() | ir.Occurrences() | ir.Defined()
             ):  # fmt: skip
                 return seats
             case _:
@@ -168,7 +173,7 @@ class Visibility:
             case (
                 ir.Constant() | ir.Local() | ir.You() | ir.Operation() | ir.Count() | ir.Attribute() | ir.PileOf()
                 | ir.SpaceAt() | ir.Quality() | ir.Marked() | ir.Lies() | ir.Summary() | ir.Total() | ir.Distance()
-                | ir.Line() | ir.Defined() | None
+                | ir.Line() | ir.Trial() | ir.Occurrences() | ir.Defined() | None
             ):  # fmt: skip
                 return {}
             case _:

@@ -80,12 +80,23 @@ class Pieces(Node):
     """A kind of piece: `copies` of each name (or of the one nameless piece), for each player or for nobody.
 
     A constant of this kind is an index into `names`, and exists only where that picks out one piece.
+    Where the names have counts of their own, `copies_by_name` has each one's, and `copies` is the greatest.
     """
 
     name: str
     names: tuple[int, ...] = ()
     copies: int = 1
     per_player: bool = False
+    copies_by_name: tuple[int, ...] = ()
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        """How many there are of each name, or of the one nameless piece."""
+        return self.copies_by_name or (self.copies,) * max(len(self.names), 1)
+
+    @property
+    def has_one_of_each(self) -> bool:
+        return self.copies == 1 and not self.copies_by_name
 
 
 class Face(Node):

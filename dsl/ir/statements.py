@@ -143,6 +143,14 @@ class Give(Instruction):
     to: Value
 
 
+class Become(Instruction):
+    """A piece takes another of its kind's names, and keeps its owner and its place."""
+
+    node: Literal["become"] = "become"
+    piece: Value
+    name: Value
+
+
 class Swap(Instruction):
     """Two cards, or two pieces, of one kind trade places. Nothing lands."""
 
@@ -226,7 +234,7 @@ class Say(Instruction):
 
 Statement = Annotated[
     Let | Change | If | Repeat | ForEach | Leave | Choose | Roll | Dial | Move | Take | Give | Swap | Shuffle | Deal
-    | Show | Flip | Do | Acting | Order | Score | Finish | Say,
+    | Show | Flip | Do | Acting | Order | Score | Finish | Say | Become,
     Field(discriminator="node"),
 ]  # fmt: skip
 

@@ -209,6 +209,22 @@ class Defined(Typed):
     argument: Value | None = None
 
 
+class Trial(Typed):
+    """What `value` would be after a procedure and the rules that it sets off. Nothing of that really happens."""
+
+    node: Literal["trial"] = "trial"
+    value: Value
+    procedure: str
+    arguments: tuple[Value, ...] = ()
+
+
+class Occurrences(Typed):
+    """How many turns have started from this position, counting the present. `apart_from` has counters, or `turn`."""
+
+    node: Literal["occurrences"] = "occurrences"
+    apart_from: tuple[str, ...] = ()
+
+
 class Every(Typed):
     """All spaces, piles of a kind of card, players who are not out, or pieces or cards of a kind still in play."""
 
@@ -306,7 +322,7 @@ class DefinedThings(Typed):
 
 Value = Annotated[
     Constant | Local | You | Operation | Count | Attribute | PileOf | SpaceAt | Quality | Marked | Lies | Among
-    | Summary | Total | Distance | Line | Defined,
+    | Summary | Total | Distance | Line | Defined | Trial | Occurrences,
     Field(discriminator="node"),
 ]  # fmt: skip
 

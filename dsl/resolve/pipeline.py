@@ -63,6 +63,8 @@ def resolve(rulebook: Rulebook, players: int | None, options: Mapping[str, bool 
     set_options(options, rulebook.file, context)
     context.symbols.nouns = _defer(by_kind["noun"], resolve_definition, context)
     _declare_components(by_kind, rulebook, context)
+    context.symbols.has_components = True
+    context.symbols.procedures = _defer(by_kind["procedure"], resolve_procedure, context)
     _resolve_definitions(by_kind, context)
     check_column_names(context)
     rules = _resolve_scripts(by_kind, rulebook, context)
@@ -150,7 +152,6 @@ def _resolve_definitions(by_kind: Declarations, context: Context) -> None:
 
 def _resolve_scripts(by_kind: Declarations, rulebook: Rulebook, context: Context) -> ir.Rules:
     symbols = context.symbols
-    symbols.procedures = _defer(by_kind["procedure"], resolve_procedure, context)
     setup: ir.Script = ()
     turn: ir.Script = ()
     rules, procedures, examples, limit = [], [], [], 10_000

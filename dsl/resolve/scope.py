@@ -82,6 +82,7 @@ class Scope:
     referents: tuple[Referent, ...] = ()
     it: ir.Value | None = None
     in_loop: bool = False
+    in_trial: bool = False  # In the value before `after`, where the game may be over.
     maybe_bound: frozenset[str] = frozenset()  # The names in earlier statements that had errors.
 
     @property

@@ -43,6 +43,7 @@ class SymbolTable:
         self.options: dict[str, ir.Option] = {}
         self.kinds: dict[str, ir.Kind] = {}
         self.pieces: dict[str, ir.Pieces] = {}
+        self.piece_nouns: dict[str, ir.Pieces] = {}  # The names in lists with counts, each with its kind.
         self.cards: dict[str, ir.Cards] = {}
         self.piles: dict[str, ir.Pile] = {}
         self.counters: dict[str, ir.Counter] = {}
@@ -67,6 +68,7 @@ class SymbolTable:
 
         self.declared: dict[str, Syntax] = {}  # Names that stand for values or nouns, resolved yet or not.
         self.possible_words: dict[int, set[int]] = {}  # By local's id: the words that a spin or dial can give it.
+        self.has_components = False  # Whether all are declared, so that scripts can be resolved.
         self.can_reverse = False  # Whether any statement reverses the order of play.
         self.can_drop_out = False  # Whether any statement puts a player out.
         self._local_count = 0

@@ -34,7 +34,7 @@ class PieceStorage:
     counts: Field | None
     spaces: Field | None
     perishable: bool
-    transferable: bool
+    transferable: bool  # Whether a piece can change its identity: its owner or its name.
 
 
 @dataclass(frozen=True)
@@ -249,22 +249,24 @@ class StateLayout:
         type = ir.Type(sort="piece", of=kind.name)
         perishable = any(isinstance(node, ir.Take) and node.for_good and node.thing.type == type for node in self.nodes)
         given = any(isinstance(node, ir.Give) and node.piece.type == type for node in self.nodes)
+        renamed = any(isinstance(node, ir.Become) and node.piece.type == type for node in self.nodes)
         counted = any(counter.per == type for counter in self.rules.counters)
-        alike = (kind.copies != 1 or given) and not (counted and kind.copies)
+        alike = (not kind.has_one_of_each or given or renamed) and not (counted and kind.copies)
         identities = tuple(
             PieceIdentity(owner, name, copy)
             for owner in (range(self.players) if kind.per_player else [None])
-            for name in (kind.names or [None])
-            for copy in ([None] if alike or kind.copies == 1 else range(kind.copies))
+            for name, copies in zip(kind.names or [None], kind.counts, strict=True)
+            for copy in ([None] if alike or copies == 1 else range(copies))
         )
         if not alike:
             places = self.add_number_field(f"{kind.name} places", [self.spare] * len(identities), 0, self.gone)
             return PieceStorage(kind, identities, places, None, None, perishable, given)
-        most = kind.copies * (self.players if given else 1)
-        initial = ([0] * self.spare + [kind.copies, 0]) * len(identities)
+        most = (sum(kind.counts) if renamed else kind.copies) * (self.players if given else 1)
+        initial = [count for copies in kind.counts for count in (*[0] * self.spare, copies, 0)]
+        initial *= self.players if kind.per_player else 1
         counts = self.add_number_field(f"{kind.name} counts", initial, 0, max(most, 1), clamped=True)
         spaces = self.add_set_field(f"{kind.name} spaces", [0] * len(identities), self.board_width)
-        return PieceStorage(kind, identities, None, counts, spaces, perishable, given)
+        return PieceStorage(kind, identities, None, counts, spaces, perishable, given or renamed)
 
     def _cards(self, kind: ir.Cards) -> CardStorage:
         type, name = ir.Type(sort="card", of=kind.name), kind.name

@@ -16,7 +16,7 @@ CHAIN_LIMIT = 50
 
 EventKind = Literal[
     "turn", "miss", "roll", "dial", "choose", "pick", "land", "place", "give", "swap", "pass", "shuffle", "show", "see",
-    "flip", "count", "next", "owe", "out", "reverse", "score", "say", "rule", "skip", "line", "why",
+    "flip", "count", "next", "owe", "out", "reverse", "score", "say", "rule", "skip", "line", "why", "become",
 ]  # fmt: skip
 
 # The `name` of a "say" site. A plain `say` has none, and one under `quietly:` is a remark.

@@ -112,6 +112,10 @@ def _value(scope: Scope, node: ir.Value) -> Expr:
         case ir.Line():
             ways, seat = scope.game.ways.separate(node.heading), value(scope, node.heading.seat)
             return longest_line(ways, seat, lower_bit_set(scope, node.spaces), value(scope, node.through))
+        case ir.Trial():
+            return scope.game.lower_trial(scope, node)
+        case ir.Occurrences():
+            return scope.game.histories.occurrences(node)
         case ir.Defined():
             definition = scope.game.rules.definitions[node.definition]
             meaning, parameter = definition.value, definition.parameter

@@ -21,6 +21,7 @@ from ..core.algebra import (
     is_zero,
     less,
     load,
+    lookup,
     maximum,
     minimum,
     mul,
@@ -28,7 +29,7 @@ from ..core.algebra import (
     pack,
     var,
 )
-from ..core.expressions import INT32_MAX, INT32_MIN, Expr, Fault, Field, Op
+from ..core.expressions import INT32_MAX, INT32_MIN, Expr, Fault, Field, Op, Var
 from ..core.filters import filter_set
 from ..core.layout import PieceStorage, StateLayout
 from ..core.sets import as_singleton, bit, count, first, fold, is_nonempty, only_if, union, union_of, union_over
@@ -125,7 +126,22 @@ def _identities(layout: StateLayout, multiset: MultisetMatch) -> list[tuple[Expr
                 other = part.operands[part.operands[0] == identity]
                 if not other.free & {identity.id, place.id} and not other.faults:
                     return [(less(other, num(total)), clamp(other, 0, total - 1))]
+        if multiset.storage.kind.copies_by_name and multiset.storage.kind.per_player:
+            return _one_army(layout, multiset, identity, place) or [(ONE, num(each)) for each in range(total)]
     return [(ONE, num(each)) for each in range(total)]
+
+
+def _one_army(layout: StateLayout, multiset: MultisetMatch, identity: Var, place: Var) -> list[tuple[Expr, Expr]]:
+    """The identities of one player's pieces, if the test fixes their owner. Each still has a constant name."""
+    names = len(multiset.storage.kind.names)
+    owner = lookup([each.owner or 0 for each in multiset.storage.identities], identity)
+    for part in conjuncts(multiset.test(pack(identity, place, layout.stride))):
+        if isinstance(part, Op) and part.op == "eq" and owner in part.operands:
+            seat = part.operands[part.operands[0] == owner]
+            if not seat.free & {identity.id, place.id} and not seat.faults:
+                armies = (range(name, names * layout.players, names) for name in range(names))
+                return [(less(seat, num(layout.players)), lookup(each, seat, default=each[0])) for each in armies]
+    return []
 
 
 def _parts(layout: StateLayout, multiset: MultisetMatch, when: Expr, identity: Expr) -> list[MatchPart]:

@@ -16,10 +16,12 @@ from ..core.algebra import (
     both,
     checked,
     cond,
+    div,
     empty_set,
     equal,
     less,
     load,
+    lookup,
     mod,
     mul,
     num,
@@ -99,6 +101,20 @@ def give(scope: Scope, node: ir.Give, piece: Expr, player: Expr) -> None:
     owner, names = scope.code.snapshot(scope.require_player(player, node.at)), num(max(len(storage.kind.names), 1))
     relocate(scope, node.at, type, piece, (identity, place), (add(mul(owner, names), mod(identity, names)), place))
     scope.emit("give", node.at, (type, pack(identity, place, scope.layout.stride)), (ir.PLAYER, owner))
+
+
+def become(scope: Scope, node: ir.Become, piece: Expr, word: Expr) -> None:
+    type, storage = node.piece.type, scope.layout.pieces[node.piece.type.of]
+    if storage.places:
+        hint = "give it no counter, or take it out of play and use a spare one"
+        raise scope.game.make_error(node.at, f"a {type.of} has a counter of its own, so it cannot become another", hint)
+    names, (identity, place) = storage.kind.names, snapshot_piece(scope, type, piece)
+    fault = Fault(node.name.at, f"this word is not the name of a {type.of}", "test first which word it is", scope)
+    indices = [names.index(each) if each in names else -1 for each in range(len(scope.game.rules.words))]
+    name = scope.code.snapshot(checked(lookup(indices, word, default=-1), 0, len(names) - 1, fault))
+    new = pack(div(identity, num(len(names))), name, len(names))
+    relocate(scope, node.at, type, piece, (identity, place), (new, place))
+    scope.emit("become", node.at, (type, pack(identity, place, scope.layout.stride)), (ir.WORD, lookup(names, name)))
 
 
 def swap(scope: Scope, node: ir.Swap, one: Expr, other: Expr) -> None:

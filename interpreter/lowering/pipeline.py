@@ -16,6 +16,7 @@ from .passes import run_passes
 from .passes.cost_guards import guard_cost
 from .scope import LoweringContext, Scope
 from .telling import number_asides_last
+from .trials import lower_trial
 from .turns import lower_game
 
 
@@ -50,14 +51,14 @@ def lower(rules: ir.Rules, given: ir.Script = (), trace: bool = False) -> Lowere
 
 def lower_without_passes(rules: ir.Rules, given: ir.Script = (), trace: bool = False) -> Lowered:
     """As `lower`, but before any pass. The program can be played: every local counts as live at every stop."""
-    game = LoweringContext(rules, given, trace)
+    game = LoweringContext(rules, given, trace, lower_trial)
     try:
         scope = lower_game(game, given)
     except RulesError:
         if not (game.is_too_large and any(storage.counts for storage in game.layout.pieces.values())):
             raise
         # Loops make slower code, and list actions in another order, so they are only for rules that need them.
-        game = LoweringContext(rules, given, trace, unrolls_pieces=False)
+        game = LoweringContext(rules, given, trace, lower_trial, unrolls_pieces=False)
         scope = lower_game(game, given)
     return Lowered(_assemble(game), game.layout, scope)
 

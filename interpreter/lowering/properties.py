@@ -55,7 +55,7 @@ def distinguishing_features(layout: StateLayout, type: ir.Type) -> list[Callable
     if storage is None or storage.places is None or storage.kind.copies == 1:
         return []
     counters = [layout.counters[each.name] for each in layout.rules.counters if each.per == type]
-    owner_and_name = partial(lookup, [n // storage.kind.copies for n in range(len(storage.identities))])
+    owner_and_name = partial(lookup, [n - (each.copy or 0) for n, each in enumerate(storage.identities)])
     return [owner_and_name, *(partial(load, field) for field in (storage.places, *counters))]
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from ..core.layout import StateLayout
 from ..core.program import ActionRange, Emit, EventDetail, EventKind, EventSite, action_count
 from .builder import BlockBuilder
 from .passes.cost_guards import COST_HINT, MAX_EXPRESSION_COST, unavoidable_cost
+from .repetitions import Histories
 from .route_links import RouteLinks
 
 MAX_INLINED_SIZE = 100_000
@@ -27,11 +28,21 @@ MAX_ACTION_NUMBERS = 300_000_000
 class LoweringContext:
     """The game being lowered, with the code, events, action ranges and work budget so far."""
 
-    def __init__(self, rules: ir.Rules, given: ir.Script, trace: bool, unrolls_pieces: bool = True) -> None:
+    def __init__(
+        self,
+        rules: ir.Rules,
+        given: ir.Script,
+        trace: bool,
+        lower_trial: Callable[[Scope, ir.Trial], Expr],
+        unrolls_pieces: bool = True,
+    ) -> None:
         self.rules, self.trace = rules, trace
         # Whether a description of interchangeable pieces is written out for each owner and name, or loops over them.
         self.unrolls_pieces = unrolls_pieces
         self.layout = StateLayout(rules, given)
+        self.histories = Histories(self.layout, rules)
+        self.lower_trial = lower_trial  # How values lower the scripts that they try, without importing their caller.
+        self.open_trials: tuple[Span, ...] = ()
         self.ways = RouteLinks(rules)
         self.code = BlockBuilder()
         self.code.stable.add(self.layout.seat)
@@ -52,18 +63,18 @@ class LoweringContext:
         self.chains: list[RuleChain] = []
         self.stop_count = 0
         self.over = self.code.new_block()
-        self._work = 0
+        self.work = 0
 
     @property
     def is_too_large(self) -> bool:
-        return self._work > MAX_INLINED_SIZE
+        return self.work > MAX_INLINED_SIZE
 
     def make_error(self, at: Span, message: str, hint: str) -> RulesError:
         return error(at, message, hint, {source.file: source.text for source in self.rules.sources})
 
     def charge_work(self, at: Span, work: int = 1) -> None:
         """Count work against a budget. Definitions and procedures are inlined, so a short file can grow hugely."""
-        self._work += work
+        self.work += work
         if self.is_too_large:
             raise self.make_error(
                 at,

@@ -72,6 +72,8 @@ def _statement(scope: Scope, node: ir.Statement, block_told: ir.Told) -> Scope |
             _move(scope, node)
         case ir.Give():
             pieces.give(scope, node, value(scope, node.piece), value(scope, node.to))
+        case ir.Become():
+            pieces.become(scope, node, value(scope, node.piece), value(scope, node.name))
         case ir.Swap() if node.first.type.sort == "piece":
             pieces.swap(scope, node, value(scope, node.first), value(scope, node.second))
         case ir.Swap():

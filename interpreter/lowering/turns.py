@@ -6,15 +6,14 @@ from dataclasses import replace
 
 from rulesrun.dsl import ir
 
-from ..core.algebra import ONE, ZERO, clamp, cond, equal, full_set, less, load, lookup, num, sub
-from ..core.expressions import Expr
-from ..core.layout import StateLayout
+from ..core.algebra import ONE, ZERO, equal, full_set, less, load, num, sub
 from ..core.program import GameOver, Jump, NewTurn, Stall
 from ..core.sets import has
 from . import dealing, triggers
 from .scope import LoweringContext, Scope
 from .scripts import lower_script
 from .spilling import spill_locals
+from .turn_order import adjacent_seat, following_seat
 
 
 def lower_game(game: LoweringContext, given: ir.Script) -> Scope:
@@ -27,7 +26,7 @@ def lower_game(game: LoweringContext, given: ir.Script) -> Scope:
         lower_script(replace(scope, you=ZERO, script="setup", in_setup=True, script_end=end, turn_end=end), script)
         code.fall_through(end)
     # The turn before the first is the last seat's, or the second's if setup has reversed the order of play.
-    code.store(game.layout.seat, _adjacent_seat(game.layout, ZERO, -1))
+    code.store(game.layout.seat, adjacent_seat(game.layout, ZERO, -1))
     code.end_block(Jump(between), begin)
     _lower_turn(scope, between)
     code.end_block(Jump(between), between)
@@ -45,6 +44,7 @@ def _lower_turn(scope: Scope, done: int) -> None:
     at = rules.turn_at
     code.add(NewTurn(Stall("turns", at)))
     scope.emit("turn", at)
+    scope.game.histories.start_turn(code)
     if owed:
         with code.when(less(ZERO, load(owed, scope.you))):
             code.store(owed, sub(load(owed, scope.you), ONE), scope.you)
@@ -55,6 +55,7 @@ def _lower_turn(scope: Scope, done: int) -> None:
     triggers.fire_rules(scope, [rule for rule in rules.rules if rule.event == "turn_start"], lower_script)
     lower_script(scope, rules.turn)
     code.fall_through(end)
+    scope.game.histories.end_turn(code)
     triggers.fire_rules(
         replace(scope, turn_end=done), [rule for rule in rules.rules if rule.event == "turn_end"], lower_script
     )
@@ -74,26 +75,13 @@ def _between_turns(scope: Scope) -> int:
     return wipe
 
 
-def _adjacent_seat(layout: StateLayout, seat: Expr, step: int) -> Expr:
-    def along(step: int) -> Expr:
-        if layout.players == 2:
-            return sub(ONE, seat)
-        return lookup([(each + step) % layout.players for each in range(layout.players)], seat)
-
-    return cond(load(layout.backwards), along(-step), along(step)) if layout.backwards else along(step)
-
-
 def _advance_seat(game: LoweringContext) -> None:
     code, layout = game.code, game.layout
     seat, nobody = layout.seat, num(layout.players)
-    following = _adjacent_seat(layout, load(seat), 1)
-    if layout.next_seat:
-        named = load(layout.next_seat)
-        following = cond(less(named, nobody), clamp(named, 0, layout.players - 1), following)
-    code.store(seat, following)
+    code.store(seat, following_seat(layout))
     if layout.next_seat:
         code.store(layout.next_seat, nobody)
     if layout.out:
         code.jump_if(equal(load(layout.out), full_set(layout.players)), game.over)
         with code.repeat(has(load(layout.out), load(seat))):
-            code.store(seat, _adjacent_seat(layout, load(seat), 1))
+            code.store(seat, adjacent_seat(layout, load(seat), 1))

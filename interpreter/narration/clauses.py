@@ -63,6 +63,9 @@ def describe_group(labels: Labels, group: EventGroup, here: int | None = None) -
             pieces, taker = _name_pieces(labels, group.typed_as(event), None), event.new_owner
             text = f"takes over {pieces}" if taker == actor else f"gives {pieces} to {labels.player(taker)}"
             return Clause(actor, text)
+        case ev.PieceRenamed():
+            pieces, name = _name_pieces(labels, group.typed_as(event), actor), labels.value(ir.WORD, event.new_name)
+            return Clause(actor, f"turns {pieces} into {quantify(len(group.typed_as(event)), name)}")
         case ev.Swapped():
             one, other = (_name_value(labels, each, located_for=actor) for each in (event.one, event.other))
             return Clause(actor, f"swaps {one} with {other}")
@@ -162,7 +165,9 @@ def _name_value(labels: Labels, value: ev.TypedValue, located_for: int | None = 
     return labels.value(type, code)
 
 
-def _name_pieces(labels: Labels, events: Sequence[PieceMove | ev.PieceGiven], speaker: int | None) -> str:
+def _name_pieces(
+    labels: Labels, events: Sequence[PieceMove | ev.PieceGiven | ev.PieceRenamed], speaker: int | None
+) -> str:
     kind = events[0].kind
     tally = Counter(labels.layout.decode_piece(kind, event.piece)[0] for event in events)
     if len(tally) > MAX_LISTED:

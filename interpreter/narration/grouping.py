@@ -84,9 +84,10 @@ def _is_told(labels: Labels, event: ev.Event) -> bool:
             }
         case (
             ev.PieceLanded() | ev.Chose() | ev.Rolled() | ev.RuleFired() | ev.CounterChanged() | ev.PiecePlaced()
-            | ev.TurnMissed() | ev.Dialled() | ev.PickedAtRandom() | ev.PieceGiven() | ev.Swapped() | ev.Shuffled()
-            | ev.CardShown() | ev.CardShuffledIntoSight() | ev.CardFlipped() | ev.NextPlayerSet() | ev.MissedTurnOwed()
-            | ev.PlayerEliminated() | ev.OrderReversed() | ev.Scored() | ev.Said() | ev.ChoiceSkipped()
+            | ev.TurnMissed() | ev.Dialled() | ev.PickedAtRandom() | ev.PieceGiven() | ev.PieceRenamed() | ev.Swapped()
+            | ev.Shuffled() | ev.CardShown() | ev.CardShuffledIntoSight() | ev.CardFlipped() | ev.NextPlayerSet()
+            | ev.MissedTurnOwed() | ev.PlayerEliminated() | ev.OrderReversed() | ev.Scored() | ev.Said()
+            | ev.ChoiceSkipped()
         ):  # fmt: skip
             return True
         case _:
@@ -103,6 +104,8 @@ def _is_obvious(choice: ev.Chose | ev.PickedAtRandom, following: list[ev.Event])
                 continue
             case ev.PieceLanded() | ev.PiecePlaced() | ev.PieceGiven():
                 return not label and sorts <= {"piece", "space"}
+            case ev.PieceRenamed():
+                return not label
             case ev.Rolled():
                 return label.casefold().removesuffix(" again") in ("roll", "spin")
             case ev.CardShown() | ev.CardFlipped() | ev.CardMoved():
@@ -164,7 +167,7 @@ def _share_clause(labels: Labels, earlier: ev.Event, event: ev.Event) -> bool:
             return isinstance(earlier, ev.CardShown) and earlier.audience == event.audience
         case ev.CardFlipped():
             return isinstance(earlier, ev.CardFlipped) and earlier.faceup == event.faceup
-        case ev.CardMoved():
+        case ev.CardMoved() | ev.PieceRenamed():
             return earlier.site.at == event.site.at
         case ev.PieceGiven() | ev.CounterChanged() | ev.Scored() | ev.CardShuffledIntoSight():
             return True

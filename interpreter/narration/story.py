@@ -77,8 +77,8 @@ def _follows_choice(before: ev.Event | None, event: ev.Event) -> bool:
 def _arranges_components(event: ev.Event) -> bool:
     match event:
         case (
-            ev.PiecePlaced() | ev.PieceGiven() | ev.Swapped() | ev.CardMoved() | ev.Shuffled() | ev.CardShown()
-            | ev.CardFlipped() | ev.CounterChanged() | ev.Dialled()
+            ev.PiecePlaced() | ev.PieceGiven() | ev.PieceRenamed() | ev.Swapped() | ev.CardMoved() | ev.Shuffled()
+            | ev.CardShown() | ev.CardFlipped() | ev.CounterChanged() | ev.Dialled()
         ):  # fmt: skip
             return True
         case (

@@ -64,8 +64,11 @@ def describe_components(vocabulary: Vocabulary) -> Iterator[tuple[str, str, Pass
 
 
 def _pieces(pieces: ir.Pieces, vocabulary: Vocabulary) -> str:
-    text = counted(pieces.copies * max(1, len(pieces.names)), vocabulary.label(pieces.name))
+    text = counted(sum(pieces.counts), vocabulary.label(pieces.name))
     text += " for each player" * pieces.per_player
+    if pieces.copies_by_name:
+        army = zip(pieces.names, pieces.counts, strict=True)
+        return f"{text}: {join([counted(count, vocabulary.word(name, pieces.name)) for name, count in army if count])}"
     names = join(shortened([vocabulary.word(each, pieces.name) for each in pieces.names], _MOST_LISTED))
     return f"{text}: {f'{pieces.copies} each of ' * (pieces.copies > 1)}{names}" if pieces.names else text
 

@@ -9,7 +9,7 @@ from rulesrun.dsl import ir
 from .grammar import does, is_plural, is_so, join, owned, singular, with_article
 from .scope import Scope, chained, is_small
 from .sets import describe_set_test
-from .values import describe_line, kind_borne
+from .values import describe_line, describe_position, describe_trial, kind_borne
 
 _COMPARISONS = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least", "is": "exactly"}
 _NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
@@ -55,13 +55,15 @@ def describe_condition(value: ir.Value, scope: Scope, holds: bool) -> str:
             if value.holder:
                 return is_so(scope.value(value.holder), name, holds)
             return f"the “{name}” marker is {'on' if holds else 'off'}"
+        case ir.Trial():
+            return f"{scope.condition(value.value, holds)} {describe_trial(value, scope)}"
         case ir.Defined() if value.argument:
             return is_so(scope.value(value.argument), scope.own_word(value.definition), holds)
         case ir.Defined() if meaning := scope.rules.definitions[value.definition].value:
             return scope.condition(meaning, holds)
         case (
             ir.Local() | ir.You() | ir.Attribute() | ir.PileOf() | ir.SpaceAt() | ir.Summary() | ir.Total()
-            | ir.Distance() | ir.Line() | ir.Defined()
+            | ir.Distance() | ir.Line() | ir.Occurrences() | ir.Defined()
         ):  # fmt: skip
             return is_so(scope.value(value), "yes" if holds else "no")
         case _:
@@ -221,6 +223,8 @@ def _comparison(left: ir.Value, operator: str, right: ir.Value, scope: Scope) ->
             if is_plural(name):
                 name = singular(name) if is_one else name
                 return does(scope.value(holder), "have", f"{quantity} {name}")
+        case ir.Occurrences():
+            return f"{describe_position(left, scope)} has come up {counting} {amount} times"
         case ir.Line() if operator == ">=" and bound is not None:
             return f"there is an unbroken line of {amount} or more of {describe_line(left, scope)}"
         case ir.Attribute(name="number", of=of) if of.type == ir.PLAYER and bound == scope.rules.players:

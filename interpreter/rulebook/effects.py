@@ -7,13 +7,13 @@ from typing import assert_never
 
 from rulesrun.dsl import ir
 
-from .grammar import counted, does, is_plural, plural
+from .grammar import counted, does, is_plural, plural, with_article
 from .scope import Scope, mentions
 from .values import describe_counter
 
 Effect = (
-    ir.Change | ir.Move | ir.Take | ir.Give | ir.Swap | ir.Shuffle | ir.Deal | ir.Show | ir.Flip | ir.Order | ir.Score
-    | ir.Finish
+    ir.Change | ir.Move | ir.Take | ir.Give | ir.Become | ir.Swap | ir.Shuffle | ir.Deal | ir.Show | ir.Flip | ir.Order
+    | ir.Score | ir.Finish
 )  # fmt: skip
 
 
@@ -30,6 +30,10 @@ def describe_effect(effect: Effect, scope: Scope) -> str:
             return f"take {thing} out of the game" if effect.for_good else f"return {thing} to the supply"
         case ir.Give():
             return does(scope.value(effect.to), "take", f"over {scope.value(effect.piece)}")
+        case ir.Become():
+            name = scope.value(effect.name)
+            is_named = scope.fixed(effect.name) is not None
+            return f"{scope.value(effect.piece)} becomes {with_article(name) if is_named else name}"
         case ir.Swap():
             return f"swap {scope.value(effect.first)} with {scope.value(effect.second)}"
         case ir.Shuffle():

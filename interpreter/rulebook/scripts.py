@@ -187,8 +187,8 @@ class ScriptWriter:
             case ir.Shuffle():
                 steps = [Step("chance", describe_effect(statement, scope))]
             case (
-                ir.Change() | ir.Take() | ir.Give() | ir.Swap() | ir.Deal() | ir.Show() | ir.Flip() | ir.Order()
-                | ir.Score()
+                ir.Change() | ir.Take() | ir.Give() | ir.Become() | ir.Swap() | ir.Deal() | ir.Show() | ir.Flip()
+                | ir.Order() | ir.Score()
             ):  # fmt: skip
                 steps = [Step("action", describe_effect(statement, scope))]
             case _:

@@ -58,11 +58,24 @@ def describe_value(value: ir.Value, scope: Scope) -> str:
             return f"the fewest steps {ends}{going}{over}"
         case ir.Line():
             return f"the length of the longest unbroken line of {describe_line(value, scope)}"
+        case ir.Trial() if value.type != ir.TRUTH:
+            return f"{scope.value(value.value)} {describe_trial(value, scope)}"
+        case ir.Occurrences():
+            return f"the number of times that {describe_position(value, scope)} has come up"
         case ir.Defined() if value.type != ir.TRUTH:
             name = scope.own_word(value.definition)
             name = f"number of {name}" if value.type == ir.NUMBER and is_plural(name) else name
             return owned(scope.value(value.argument), name) if value.argument else f"the {name}"
-        case ir.Operation() | ir.Quality() | ir.Marked() | ir.Lies() | ir.Among() | ir.Summary() | ir.Defined():
+        case (
+            ir.Operation()
+            | ir.Quality()
+            | ir.Marked()
+            | ir.Lies()
+            | ir.Among()
+            | ir.Summary()
+            | ir.Defined()
+            | ir.Trial()
+        ):
             return f"whether {scope.condition(value)}"
         case _:
             assert_never(value)
@@ -106,6 +119,16 @@ def measure_of(amount: ir.Value, each: ir.Local, scope: Scope) -> str:
         case ir.Attribute(name="number" | "row" | "column", of=ir.Local(id=each.id)):
             return amount.name
     return ""
+
+
+def describe_trial(trial: ir.Trial, scope: Scope) -> str:
+    given = f" with {join([scope.value(each) for each in trial.arguments])}" if trial.arguments else ""
+    return f"after an imagined “{scope.vocabulary.label(trial.procedure)}”{given}"
+
+
+def describe_position(count: ir.Occurrences, scope: Scope) -> str:
+    apart = ["whose turn it is" if x == "turn" else f"the {scope.vocabulary.label(x)}" for x in count.apart_from]
+    return "the same position" + f" (apart from {join(apart)})" * bool(apart)
 
 
 def describe_line(line: ir.Line, scope: Scope) -> str:

@@ -100,6 +100,14 @@ class PieceGiven(NamedTuple):
     new_owner: int
 
 
+class PieceRenamed(NamedTuple):
+    site: EventSite
+    actor: int
+    kind: str
+    piece: int
+    new_name: int
+
+
 class Swapped(NamedTuple):
     """Two pieces or two cards changed places. Each is as it was before."""
 
@@ -241,9 +249,9 @@ class SkipExplained(NamedTuple):
 
 Event = (
     TurnStarted | TurnMissed | Rolled | Dialled | Chose | PickedAtRandom | PieceLanded | PiecePlaced | PieceGiven
-    | Swapped | CardMoved | Shuffled | CardShown | CardShuffledIntoSight | CardFlipped | CounterChanged | NextPlayerSet
-    | MissedTurnOwed | PlayerEliminated | OrderReversed | Scored | Said | RuleFired | ChoiceSkipped | StatementStarted
-    | SkipExplained
+    | PieceRenamed | Swapped | CardMoved | Shuffled | CardShown | CardShuffledIntoSight | CardFlipped | CounterChanged
+    | NextPlayerSet | MissedTurnOwed | PlayerEliminated | OrderReversed | Scored | Said | RuleFired | ChoiceSkipped
+    | StatementStarted | SkipExplained
 )  # fmt: skip
 
 
@@ -272,6 +280,8 @@ def decode_event(site: EventSite, details: Sequence[int | None]) -> Event:
             return PiecePlaced(site, actor, types[0].of, *codes)
         case "give":
             return PieceGiven(site, actor, types[0].of, *codes)
+        case "become":
+            return PieceRenamed(site, actor, types[0].of, *codes)
         case "swap":
             return Swapped(site, actor, *_typed(types, codes))
         case "pass":

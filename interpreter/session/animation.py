@@ -99,7 +99,7 @@ def _step_for(styles: ComponentStyles, event: ev.Event) -> AnimationStep | None:
             return AnimationStep(
                 "count", "", space=event.holder.code, value=styles.game.labels.value(event.type, event.new)
             )
-        case ev.PieceGiven() | ev.CardMoved():
+        case ev.PieceGiven() | ev.PieceRenamed() | ev.CardMoved():
             return AnimationStep("count", "")
         case (
             ev.TurnMissed() | ev.Swapped() | ev.Shuffled() | ev.CardShuffledIntoSight() | ev.NextPlayerSet()

@@ -38,8 +38,8 @@ def _could_betray_a_face(event: ev.Event) -> bool:
         ):  # fmt: skip
             return False
         case (
-            ev.Chose() | ev.PickedAtRandom() | ev.PieceLanded() | ev.PiecePlaced() | ev.PieceGiven() | ev.Swapped()
-            | ev.CardMoved() | ev.CardShown() | ev.CardShuffledIntoSight() | ev.CardFlipped() | ev.Said()
+            ev.Chose() | ev.PickedAtRandom() | ev.PieceLanded() | ev.PiecePlaced() | ev.PieceGiven() | ev.PieceRenamed()
+            | ev.Swapped() | ev.CardMoved() | ev.CardShown() | ev.CardShuffledIntoSight() | ev.CardFlipped() | ev.Said()
             | ev.RuleFired() | ev.ChoiceSkipped() | ev.StatementStarted() | ev.SkipExplained()
         ):  # fmt: skip
             return True
@@ -70,9 +70,9 @@ def _cards_in(event: ev.Event) -> list[tuple[str, int]]:
             return _cards_among(event.values)
         case (
             ev.TurnStarted() | ev.TurnMissed() | ev.Rolled() | ev.Dialled() | ev.PieceLanded() | ev.PiecePlaced()
-            | ev.PieceGiven() | ev.Shuffled() | ev.CounterChanged() | ev.NextPlayerSet() | ev.MissedTurnOwed()
-            | ev.PlayerEliminated() | ev.OrderReversed() | ev.Scored() | ev.RuleFired() | ev.ChoiceSkipped()
-            | ev.StatementStarted() | ev.SkipExplained()
+            | ev.PieceGiven() | ev.PieceRenamed() | ev.Shuffled() | ev.CounterChanged() | ev.NextPlayerSet()
+            | ev.MissedTurnOwed() | ev.PlayerEliminated() | ev.OrderReversed() | ev.Scored() | ev.RuleFired()
+            | ev.ChoiceSkipped() | ev.StatementStarted() | ev.SkipExplained()
         ):  # fmt: skip
             return []
         case _:

@@ -51,7 +51,7 @@ def _could_inform(event: ev.Event) -> bool:
     match event:
         case ev.Said() if event.site.is_aside:
             return False
-        case ev.Chose() | ev.PieceLanded() | ev.PiecePlaced() | ev.PieceGiven() | ev.TurnStarted():
+        case ev.Chose() | ev.PieceLanded() | ev.PiecePlaced() | ev.PieceGiven() | ev.PieceRenamed() | ev.TurnStarted():
             return False
         case (
             ev.TurnMissed() | ev.Rolled() | ev.Dialled() | ev.PickedAtRandom() | ev.Swapped() | ev.CardMoved()

@@ -13,13 +13,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rulesrun.dsl import ir
+
 from ..codegen.builder import Module
 from ..codegen.kernels.enumeration import LABELS, MOVES, OPENED, POSITIONS, START, TOTAL, WAITING, EnumerationKernel
 from ..codegen.limits import limits_of
 from ..codegen.memory import BLOCK_TYPE
 from ..core.evaluator import FaultError
 from ..runtime.game import Game
-from .errors import TooLarge
+from .errors import TooLarge, Unsolvable
 from .graph import StateGraph
 from .kernels import inverse_permutation
 from .key_table import KeyTable
@@ -43,6 +45,7 @@ def enumerate_states(
 
     With `record_sights`, each move is also labelled with what every seat observed.
     """
+    _refuse_repetitions(game)
     enumerator = _Enumerator(game, strategies, limit, record_sights)
     # One move can run to the turn limit, so the kernel runs in a second thread while this one takes Ctrl-C.
     with ThreadPoolExecutor(1) as pool:
@@ -57,6 +60,15 @@ def enumerate_states(
         finally:
             enumerator.limits.fill(0)
     return enumerator.graph()
+
+
+def _refuse_repetitions(game: Game) -> None:
+    """Every way of reaching a position would count as a position of its own."""
+    rules = game.rules
+    roots = (*rules.setup, *rules.turn, *rules.procedures, *rules.rules, *rules.definitions, *rules.strategies)
+    for node in (node for root in roots for node in root.walk() if isinstance(node, ir.Occurrences)):
+        message = "this game cannot be solved, since what happens next depends on the positions that came before"
+        raise Unsolvable.of(game, message, "leave out this test in a variant", at=node.at)
 
 
 class _Enumerator:

@@ -5,11 +5,11 @@ from ...syntax.tree import Syntax
 from ..errors import ErrorKind, ResolveError, make_error, with_article
 from ..expressions.constants import evaluate_constant, resolve_amount
 from ..expressions.subexpressions import resolve_value
-from ..names import name_key, singular
+from ..names import fold_case, name_key, singular
 from ..scope import Context, Scope
-from ..syntax_queries import first_of_kind
+from ..syntax_queries import children_of, first_of_kind
 from .item_lists import declare_words, expand_items
-from .tables import declare_card_table, declare_piece_table, declare_word_table
+from .tables import declare_card_table, declare_word_table
 
 
 def declare_kind(node: Syntax, context: Context) -> None:
@@ -24,15 +24,27 @@ def declare_pieces(node: Syntax, context: Context) -> None:
     name = node.child("name")
     copies, per_player = resolve_amount(node.optional("copies"), context), _is_per_player(node.optional("per"), context)
     if (listed := node.optional("names")) and listed.kind == "table":
-        names, each = declare_piece_table(listed, name, context)
-        copies *= each
+        by_name = declare_word_table(listed, ir.Type(sort="piece", of=name.text), context)
+        names, each = tuple(by_name), list(by_name.values())
     else:
         names = declare_words(listed, context)
-    if max(copies, 1) * (len(names) or 1) * (context.symbols.players if per_player else 1) > limits.PIECES:
+        amounts = (x.child("copies") if x.kind == "several" else None for x in children_of(listed, "names"))
+        each = [resolve_amount(amount, context) for amount in amounts][: len(names)]
+    counts = tuple(copies * count for count in each or [1])
+    is_army = len(set(counts)) > 1 or any(x.kind == "several" for x in node.walk())
+    if sum(max(count, 1) for count in counts) * (context.symbols.players if per_player else 1) > limits.PIECES:
         raise make_error(node.at, ErrorKind.TOO_MANY, limit=limits.PIECES, what="pieces of this kind")
     context.symbols.pieces[name_key(name)] = ir.Pieces(
-        at=node.at, name=name.text, names=names, copies=copies, per_player=per_player
+        at=node.at,
+        name=name.text,
+        names=names,
+        copies=max(counts),
+        per_player=per_player,
+        copies_by_name=counts if is_army else (),
     )
+    for noun in map(fold_case, context.symbols.spellings(names) if is_army else ()):
+        if noun not in context.symbols.declared:
+            context.symbols.piece_nouns.setdefault(noun, context.symbols.pieces[name_key(name)])
 
 
 def _is_per_player(per: Syntax | None, context: Context) -> bool:

@@ -24,7 +24,8 @@ class ListItem(NamedTuple):
 def declare_words(names: Syntax | None, context: Context) -> tuple[int, ...]:
     """Declares some words, none of which may come twice."""
     words: dict[int, None] = {}
-    for name in children_of(names, "names"):
+    for each in children_of(names, "names"):
+        name = each.child("name") if each.kind == "several" else each
         if context.symbols.intern_word(name.text) in words:
             context.diagnostics.report(make_error(name.at, ErrorKind.REPEATED, name=name.text))
         words[context.symbols.intern_word(name.text)] = None

@@ -6,6 +6,7 @@ order, and a cycle among them is an error.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise, product
 
@@ -65,6 +66,7 @@ class _RouteDraft:
     ways: tuple[tuple[ir.Way, ...], ...] = ()
     own_ways: list[ir.Way] = field(default_factory=list)  # Without those of the routes that it includes.
     backwards: bool = False
+    is_leap: bool = False  # One link along each included route in turn.
 
 
 def declare_routes(lines: list[Syntax], lookup: SpaceLookup, context: Context) -> None:
@@ -122,6 +124,9 @@ class _RouteReader:
         name, symbols = line.child("name"), self.context.symbols
         edit = _RouteEdit(line, self._resolve_seat(line.optional("seat")))
         for way in line.child("ways").children("ways"):
+            if way.kind == "leap":
+                edit.included.append(self._read_leap(way, line))
+                continue
             stretches = [way.child("name")] if way.kind == "reversal" else way.children("stretches")
             only = stretches[0]
             if way.kind == "reversal" and line.kind == "unlink":
@@ -152,6 +157,13 @@ class _RouteReader:
             return None
         self.drafts[name_key(name)] = _RouteDraft(name.text, line.at, False, [edit])
         return self.drafts[name_key(name)]
+
+    def _read_leap(self, leap: Syntax, line: Syntax) -> _RouteDraft:
+        names = leap.children("routes")
+        if line.kind == "unlink":
+            raise make_error(leap.at, ErrorKind.ROUTE_STRETCH, name=names[0].text)
+        steps = [self._lookup_route(name, "earlier route") for name in names]
+        return _RouteDraft(line.child("name").text, leap.at, True, [_RouteEdit(None, included=steps)], is_leap=True)
 
     def _lookup_route(self, name: Syntax, what: str) -> _RouteDraft:
         if name_key(name) in self.drafts:
@@ -239,10 +251,29 @@ def _ways_by_seat(draft: _RouteDraft, symbols: SymbolTable) -> tuple[tuple[ir.Wa
     return tuple(seats * symbols.players if same else seats)
 
 
+def _leap_ways(steps: list[tuple[ir.Way, ...]], at: Span) -> tuple[ir.Way, ...]:
+    """The links that go straight to the end of some steps: a way for each choice among the steps' own ways."""
+    ways, work = steps[0], 0
+    for step in steps[1:]:
+        joined: dict[ir.Way, None] = {}
+        for first, second in product(ways, step):
+            onward = defaultdict(list)
+            for start, end in second:
+                onward[start].append(end)
+            work += len(second) + sum(len(onward[middle]) for _, middle in first)
+            if work > 5 * limits.LINKS:
+                raise make_error(at, ErrorKind.TOO_MANY, limit=limits.LINKS, what="links")
+            joined[tuple(sorted({(start, end) for start, middle in first for end in onward[middle]}))] = None
+        ways = tuple(way for way in joined if way)
+    return ways
+
+
 def _ways_for_seat(
     draft: _RouteDraft, seat: int, missing: dict[tuple[int, Link], tuple[Span, bool]]
 ) -> tuple[ir.Way, ...]:
     """One seat's ways. `missing` notes, for each link to be removed, whether no seat so far has had it."""
+    if draft.is_leap:
+        return _leap_ways([each.ways[seat] for each in draft.edits[0].included], draft.at)
     has_own = any(edit.kind == "route" and edit.seat == seat for edit in draft.edits)
     ways: list[dict[Link, None]] = [{}]
     for edit in draft.edits:

@@ -54,14 +54,6 @@ def declare_word_table(node: Syntax, type: ir.Type, context: Context) -> dict[in
         return {word: row.copies for word, row in _by_name(table) if row.copies}
 
 
-def declare_piece_table(node: Syntax, name: Syntax, context: Context) -> tuple[tuple[int, ...], int]:
-    """The names of some pieces, and how many there are of each."""
-    copies = declare_word_table(node, ir.Type(sort="piece", of=name.text), context)
-    if len(set(copies.values())) > 1:
-        raise cell_error(Cell("", node.at), "these pieces differ in their copies", "declare them as two kinds")
-    return tuple(copies), max(copies.values())
-
-
 def declare_space_table(line: Syntax, context: Context) -> None:
     symbols, name = context.symbols, line.child("name")
     with _reading(line.child("cells"), ir.SPACE, context) as table:

@@ -177,7 +177,7 @@ def _built_in_adjective(name: Syntax, type: ir.Type, scope: Scope) -> Predicate 
     if text not in _BUILT_IN_ADJECTIVES.get(type.sort, {}):
         return None
     quality, expected = _BUILT_IN_ADJECTIVES[type.sort][text]
-    if quality == "winning" and scope.section != "example":
+    if quality == "winning" and scope.section != "example" and not scope.in_trial:
         raise make_error(at, ErrorKind.ONLY_IN, name=name.text, where="an example")
     if quality in ("top", "bottom") and not any(x.ordered and x.cards == type.of for x in scope.symbols.piles.values()):
         pile = next((x.name for x in scope.symbols.piles.values() if x.cards == type.of), None)

@@ -80,7 +80,7 @@ def dereference_word(word: ir.Value, scope: Scope, wanted: ir.Type | None = None
 
 def _things_named_by(word: ir.Value, type: ir.Type, symbols: SymbolTable) -> ir.Value | Description:
     kind = symbols.pieces[fold_case(type.of)] if type.sort == "piece" else None
-    if kind and kind.copies == 1 and not kind.per_player:
+    if kind and kind.has_one_of_each and not kind.per_player:
         if isinstance(word, ir.Constant):
             return ir.Constant(at=word.at, type=type, value=kind.names.index(word.value))
         return build.attribute("piece", word, type, word.at)

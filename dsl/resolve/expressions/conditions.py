@@ -84,7 +84,7 @@ def _resolve_game_status(predicate: Syntax, at: Span, scope: Scope) -> ir.Value:
         raise make_error(
             predicate.at, ErrorKind.NO_ADJECTIVE, thing="the game", name=text, advice="it can be `over` or `drawn`"
         )
-    if scope.section != "example":
+    if scope.section != "example" and not scope.in_trial:
         raise make_error(at, ErrorKind.ONLY_IN, name=f"the game is {name.text}", where="an example's `expect`")
     return ir.Quality(at=at, type=ir.TRUTH, name="over" if name_key(name) == "over" else "drawn")
 

@@ -24,6 +24,7 @@ from .noun_phrases import resolve_noun_phrase
 from .patterns import resolve_leftover
 from .subexpressions import resolve_it, resolve_value
 from .subsets import resolve_there_are
+from .trials import resolve_occurred, resolve_trial
 
 _ARITHMETIC: dict[str, Operator] = {
     "plus": "+", "less": "-", "times": "*", "over": "/", "mod": "mod", "at_least": "max", "at_most": "min",
@@ -81,6 +82,10 @@ def resolve_expression(
                 return resolve_expression(plain, scope, wanted, nouns_first)
             case "subset":
                 raise make_error(at, ErrorKind.STRAY_SET, name="such a thing")
+            case "trial":
+                return resolve_trial(node, scope, wanted)
+            case "occurred":
+                return resolve_occurred(node, scope)
             case "there_is":
                 return resolve_there_is(node, scope)
             case kind if kind in _ARITHMETIC:

@@ -42,6 +42,7 @@ class _NounTable:
             symbols.areas,
             symbols.nouns,
             _built_in_nouns(symbols),
+            symbols.piece_nouns,
         )
 
     def __contains__(self, name: object) -> bool:
@@ -138,6 +139,10 @@ def resolve_noun(name: Syntax, scope: Scope) -> Description:
         found = describe_all(general, at)
         if general == ir.WHEEL:
             found = replace(found, base=build.constants(range(len(symbols.wheels)), general, at))
+    elif noun != "opponent" and (army := symbols.piece_nouns.get(noun)):
+        word = ir.Constant(at=at, type=ir.WORD, value=symbols.word_ids[noun])
+        pieces = replace(describe_all(ir.Type(sort="piece", of=army.name), at), noun=symbols.words[word.value])
+        found = pieces.such_that(lambda piece: build.marked(piece, word, at))
     else:
         found = describe_opponents(build.you(at), name)
     return replace(found, several=noun != name_key(name))

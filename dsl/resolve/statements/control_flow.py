@@ -13,13 +13,14 @@ from ...syntax.tree import Syntax
 from .. import build
 from ..budget import BUDGET_ERRORS
 from ..description import Description, as_description
-from ..errors import ErrorKind, ResolveError, make_error, pluralize, with_article
+from ..errors import ErrorKind, ResolveError, make_error
 from ..expressions.coercions import as_cards, type_error
 from ..expressions.conditions import describe_existential
 from ..expressions.dispatch import resolve_expression
 from ..expressions.noun_phrases import resolve_noun_phrase
 from ..expressions.subexpressions import resolve_value
 from ..expressions.subsets import Subsets, as_operand, read_choice
+from ..expressions.trials import resolve_call
 from ..names import fold_case, name_key
 from ..noun_phrase import NounPhrase
 from ..scope import Decision, Scope
@@ -227,19 +228,8 @@ def _leave_target(node: Syntax, scope: Scope) -> Literal["loop", "script", "turn
 
 
 def _resolve_call(node: Syntax, scope: Scope) -> ir.Script:
-    symbols, name, given = scope.symbols, node.child("name"), node.children("arguments")
-    deferred = symbols.procedures.get(name_key(name))
-    if deferred is None:
-        if name_key(name) == "nothing" and not given:
-            return ()
-        raise scope.diagnostics.unknown_name(
-            name, "procedure", [*symbols.procedures, "nothing"], f"declare it with `to {name.text}:`"
-        )
-    called = scope.context.force(deferred, name.at)
-    if len(given) != len(called.parameters):
-        wanted = ", ".join(with_article(each.type) for each in called.parameters)
-        example = f"{called.name}({wanted})" if wanted else called.name
-        count = pluralize(len(called.parameters), "value")
-        raise make_error(node.at, ErrorKind.ARGUMENTS, name=called.name, count=count, example=example)
-    arguments = tuple(resolve_value(each, scope, to.type) for each, to in zip(given, called.parameters, strict=True))
-    return (ir.Do(at=node.at, procedure=called.name, arguments=arguments),)
+    name = name_key(node.child("name"))
+    if name == "nothing" and name not in scope.symbols.procedures and not node.children("arguments"):
+        return ()
+    procedure, arguments = resolve_call(node, scope, built_in=("nothing",))
+    return (ir.Do(at=node.at, procedure=procedure, arguments=arguments),)

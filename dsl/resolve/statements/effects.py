@@ -7,10 +7,11 @@ from dataclasses import replace
 from typing import Literal
 
 from ... import ir
+from ...diagnostics import Diagnostic
 from ...syntax.tree import Syntax
 from .. import build
 from ..description import Description, as_description
-from ..errors import ErrorKind, make_error, with_article
+from ..errors import ErrorKind, ResolveError, make_error, with_article
 from ..expressions.adjectives import is_ownable
 from ..expressions.attributes import lookup_attribute, no_attribute_error
 from ..expressions.coercions import as_cards, as_movable, as_players, as_spaces, as_value, type_error
@@ -138,6 +139,28 @@ def _resolve_give(node: Syntax, scope: Scope) -> ir.Statement:
     return _for_each_match(found, node, scope, give)
 
 
+def _resolve_transform(node: Syntax, scope: Scope) -> ir.Statement:
+    found, wanted = _describe_movable(node.child("thing"), scope), node.child("name")
+    kind = scope.symbols.pieces[fold_case(found.type.of)] if found.type.sort == "piece" else None
+    if kind is None or not kind.names or (kind.has_one_of_each and not kind.per_player):
+        message = f"{with_article(found.type)} cannot become anything else"
+        hint = "only a piece in a list with counts can, as in `pieces man: pawn x 8, queen x 0`"
+        raise ResolveError(Diagnostic("error", found.at, message, hint))
+    names = scope.symbols.spellings(kind.names)
+    if wanted.kind == "a" and len(words_of(wanted)) == 1:
+        wanted = Syntax("bare", wanted.at, wanted.parts)
+    if (written := lone_name(wanted)) and name_key(written) not in (
+        *map(fold_case, names),
+        *scope.names,
+        *scope.symbols.counters,
+    ):
+        raise scope.diagnostics.unknown_name(
+            written, kind.name, names, f"add `{written.text} x 0` to `pieces {kind.name}`"
+        )
+    name = resolve_value(wanted, scope, ir.WORD)
+    return _for_each_match(found, node, scope, lambda piece: ir.Become(at=node.at, piece=piece, name=name))
+
+
 def _resolve_swap(node: Syntax, scope: Scope) -> ir.Statement:
     one = as_value(_describe_movable(node.child("first"), scope), scope)
     return ir.Swap(at=node.at, first=one, second=resolve_value(node.child("second"), scope, one.type))
@@ -234,6 +257,7 @@ EFFECT_RESOLVERS: dict[str, Callable[[Syntax, Scope], ir.Statement]] = {
     "give": _resolve_give,
     "roll_dice": resolve_roll_dice,
     "set_aside": resolve_set_aside,
+    "transform": _resolve_transform,
     "swap": _resolve_swap,
     "shuffle": _resolve_shuffle,
     "deal": _resolve_deal,

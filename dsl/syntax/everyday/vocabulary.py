@@ -86,7 +86,8 @@ class Vocabulary:
                 self.kinds[name] = _names(node.child("names"))
             case "pieces":
                 names = tuple(_names(node.optional("names")))
-                self.pieces[name] = Pieces(names, bool(node.optional("per")), bool(node.optional("copies")))
+                copied = bool(node.optional("copies")) or any(each.kind == "several" for each in node.walk())
+                self.pieces[name] = Pieces(names, bool(node.optional("per")), copied)
             case "cards":
                 self.faces[name] = self._words(node.child("items"))
             case "die" | "spinner" | "wheel":

@@ -46,10 +46,10 @@ def _is_chance(event: Event) -> bool:
             return True
         case (
             events.TurnStarted() | events.TurnMissed() | events.Dialled() | events.Chose() | events.PieceLanded()
-            | events.PiecePlaced() | events.PieceGiven() | events.Swapped() | events.CardMoved() | events.CardShown()
-            | events.CardShuffledIntoSight() | events.CardFlipped() | events.CounterChanged() | events.NextPlayerSet()
-            | events.MissedTurnOwed() | events.PlayerEliminated() | events.OrderReversed() | events.Scored()
-            | events.Said() | events.RuleFired() | events.ChoiceSkipped() | events.StatementStarted()
+            | events.PiecePlaced() | events.PieceGiven() | events.PieceRenamed() | events.Swapped() | events.CardMoved()
+            | events.CardShown() | events.CardShuffledIntoSight() | events.CardFlipped() | events.CounterChanged()
+            | events.NextPlayerSet() | events.MissedTurnOwed() | events.PlayerEliminated() | events.OrderReversed()
+            | events.Scored() | events.Said() | events.RuleFired() | events.ChoiceSkipped() | events.StatementStarted()
             | events.SkipExplained()
         ):  # fmt: skip
             return False

@@ -195,9 +195,9 @@ def _piece_entries(styles: Stylesheet) -> Iterator[LegendEntry]:
     rules = styles.rules
     for kind in rules.pieces:
         for seat in range(1, rules.players + 1) if kind.per_player else [0]:
-            for name in [rules.words[word] for word in kind.names] or [""]:
+            for name, copies in zip([rules.words[word] for word in kind.names] or [""], kind.counts, strict=True):
                 owner = f"{styles.seat_name(seat)}'s " if seat else ""
-                words = owner + without_underscores(name or kind.name) + f" ×{kind.copies}" * (kind.copies > 1)
+                words = owner + without_underscores(name or kind.name) + f" ×{copies}" * (copies > 1)
                 yield paint_piece(styles, VisiblePiece(seat, kind.name, name), 13, 13, 10.5), words, []
 
 
