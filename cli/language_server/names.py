@@ -9,6 +9,7 @@ from rulesrun.dsl.rulefile import RuleFile
 from rulesrun.dsl.syntax.formatter import in_quotes
 from rulesrun.dsl.syntax.lexer import Token
 from rulesrun.dsl.syntax.lines import SourceLine
+from rulesrun.dsl.syntax.table_rows import words_of_row
 from rulesrun.dsl.variants.declarations import NAMED_KINDS
 
 from .document import EditorDocument
@@ -56,6 +57,7 @@ def names_declared_by(line: SourceLine) -> Iterator[DeclaredName]:
     if kind in NAMED_KINDS and index < len(tokens) and tokens[index].kind in ("WORD", "STRING"):
         yield DeclaredName(tokens[index], kind, line)
     yield from _listed_words(line, tokens)
+    yield from _table_words(line)
     for inner in line.block if kind in ("board", "change") else ():
         first, second = inner.tokens[0], inner.tokens[min(1, len(inner.tokens) - 1)]
         if first.word in _NAMED_BOARD_LINES:
@@ -69,6 +71,16 @@ def _listed_words(line: SourceLine, tokens: Sequence[Token]) -> Iterator[Declare
     if tokens and tokens[0].word in _WORD_LISTS:
         start = next((index for index, token in enumerate(tokens) if token.word in (":", "=")), len(tokens))
         yield from (DeclaredName(token, "word", line) for token in tokens[start:] if token.symbol == "NAME")
+
+
+def _table_words(line: SourceLine) -> Iterator[DeclaredName]:
+    """The columns of each table at or under a line, and then its names and words."""
+    for table in (each for each in all_lines([line]) if each.tokens[0].word not in ("grid", "hex", "legend")):
+        for row in (each for each in table.block if each.tokens[0].kind == "ROW"):
+            written, kind = row.tokens[0], "attribute" if row is table.block[0] else "word"
+            for word, start, end in words_of_row(written.text):
+                at = written.at._replace(column=written.at.column + start, end_column=written.at.column + end)
+                yield DeclaredName(Token("WORD", word, written.at if written.origin else at, "NAME"), kind, row)
 
 
 def _locals(line: SourceLine) -> Iterator[DeclaredName]:
@@ -103,7 +115,7 @@ def names_in_scope(document: EditorDocument, base: RuleFile | None, line: int) -
     def rank(name: DeclaredName) -> int:
         # A word belongs first to the list that only declares it; dice, wheels and cards may just repeat it.
         head = name.line.tokens[name.line.tokens[0].word == "replace"].word
-        return 0 if name.kind != "word" else 1 + _WORD_LISTS.index(head)
+        return 0 if name.kind != "word" or head not in _WORD_LISTS else 1 + _WORD_LISTS.index(head)
 
     return [*reversed(nearby), *sorted(names, key=rank)]
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from ..diagnostics import Edit, Span
 from ..resolve.names import name_key
+from ..syntax.table_rows import words_in
 from ..syntax.tree import Rulebook, Syntax
 
 
@@ -67,7 +68,7 @@ class SourceText:
             "board" if each.kind == "board" else each.child("name").text
             for each in declarations
             if each.kind in ("board", "die", "spinner", "wheel", "cards", "counter")
-            and any(name.kind == "NAME" and name_key(name) in settings for name in each.walk())
+            and settings & {*words_in(each), *(name_key(name) for name in each.walk() if name.kind == "NAME")}
         }
 
 

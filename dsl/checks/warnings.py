@@ -24,6 +24,7 @@ from .reachability import Reachability, find_unreachable_spaces
 from .repeated_deals import find_repeated_deals
 from .source_text import SourceText
 from .starved_rules import Starvation
+from .table_columns import find_misnamed_copies
 from .traversal import scripts_of, statements_in
 from .unused import find_unread_settings, find_unused_names
 
@@ -109,6 +110,7 @@ def _examine(rules: ir.Rules, source: SourceText, follow_pieces: bool) -> _Repor
     findings += [each.finding for each in dead.values()]
     explained = {(each.finding.at.file, each.finding.at.line) for each in dead.values()}
     findings += (x for x in _script_findings(values, starvation, source) if (x.at.file, x.at.line) not in explained)
+    findings += find_misnamed_copies(rules)
     findings += find_short_deals(rules) if follow_pieces else ()
     spaces = rules.board.spaces
     consequences = {each.finding: {spaces[space].name for space in each.needs} for each in dead.values()}

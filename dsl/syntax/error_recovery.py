@@ -87,8 +87,11 @@ def _misplaced(line: SourceLine, stack: ParserStack, failure: ParseFailure) -> I
     if first.word == "otherwise" and failure.token_index == 0:
         hint = "line it up with the `if`, `choose` or `pick` just before it"
         yield first.at, "this `otherwise` belongs to nothing", hint
+    if first.kind != "ROW" and failure.token_index == 0 and failure.allows("ROW"):
+        hint = "start each row with `|`; a plain list starts on the line of its `:`, and goes on after a comma"
+        yield line.at, "this is not a row of a table or a picture", hint
     if first.kind == "ROW":
-        yield first.at, "this row of a picture is in no picture", "indent it under `grid:`, `hex:` or `legend:`"
+        yield first.at, "this row is in no picture or table", "indent it under a line such as `grid:` or `cards ware:`"
     here = _line_examples_at(stack)
     if here is line_examples.SCRIPT and first.word == "remove" and len(line.tokens) == 2:
         return

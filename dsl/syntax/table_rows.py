@@ -4,7 +4,7 @@ Blanks separate cells. A cell is a word, a number, a text in quotes, a list with
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..diagnostics import Diagnostic, RulesError, Span
@@ -14,7 +14,7 @@ from .tree import Syntax
 
 _QUOTED = r"""(?:"[^"]*"|[“„”][^“”"]*[“”"]|«[^»]*»|»[^«]*«)"""
 _CELL = re.compile(rf"(?P<comment>#.*)|(?P<quoted>{_QUOTED})(?=\s|$)|(?:[^\s,]*,\s*)*[^\s,]+|\S+")
-_NEEDS_NO_QUOTES = re.compile(r"-?\w+(?:(?:, |\+)-?\w+)*")
+_NEEDS_NO_QUOTES = re.compile(r"-?[0-9]+(?:, -?[0-9]+)*|\w+(?:\+\w+)*")
 _NUMBER_LIST = re.compile(r"-?[0-9]+(?:, *-?[0-9]+)+")
 THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}(?:,[0-9]{3})+")
 _WIDEST_PADDED = 40  # A longer cell sticks out, so that one long text does not pad every row.
@@ -98,6 +98,28 @@ def _text_of(match: re.Match[str]) -> str:
     if _NUMBER_LIST.fullmatch(text) and not THOUSANDS.fullmatch(text):
         return re.sub(", *", ", ", text)
     return "" if text == "-" else text
+
+
+def words_in(node: Syntax) -> list[str]:
+    """The `identifier` of each name and word in the tables at or under a node, even if their rows are faulty."""
+    rows = (row for table in node.walk() if table.kind == "table" for row in table.children("rows")[1:])
+    return list(dict.fromkeys(word for row in rows for word, _, _ in words_of_row(row.text)))
+
+
+def words_of_row(text: str) -> Iterator[tuple[str, int, int]]:
+    """Each name or word in a row, with where its cell starts and ends."""
+    for match in (each for each in _CELL.finditer(text) if not each["comment"]):
+        for word in dict.fromkeys(map(identifier, [match[0], *re.split("[,+]", match[0])])):
+            if word and not word[0].isdigit():
+                yield word, *match.span()
+
+
+def row_names(node: Syntax) -> list[str]:
+    """The `identifier` of each row's name in a `table` node, or none if it is faulty."""
+    try:
+        return [identifier(row["name"].text) for row in read_table(node).rows]
+    except RulesError:
+        return []
 
 
 def write_row(texts: Sequence[str]) -> str:

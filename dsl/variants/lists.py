@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ..syntax.lexer import Token
 from ..syntax.lines import SourceLine
+from ..syntax.table_rows import row_names
 from .declarations import Declaration, splice_tokens
 
 LISTED_KINDS = ("kind", "pieces", "cards", "die", "spinner", "wheel")
@@ -49,5 +50,7 @@ def without_word(items: Sequence[Item], word: str) -> list[Item]:
 
 
 def listed_words(declaration: Declaration) -> set[str]:
-    """The names in a declaration's list, case-folded."""
+    """The names in a declaration's list or table, case-folded."""
+    if table := next((each for each in declaration.node.parts if each and each.kind == "table"), None):
+        return set(row_names(table))
     return {token.text.casefold() for item in items_of(declaration.line) for token in item if token.symbol == "NAME"}

@@ -16,7 +16,7 @@ def meaning_of_restating(old: Declaration, new: Declaration) -> Literal["replace
         return "replace"
     if kind in ("counter", "pile"):
         return "replace" if _holder(old) == _holder(new) else None
-    if kind in LISTED_KINDS:
+    if kind in LISTED_KINDS and not new.line.block:
         # A list that repeats most of the old one is no addition to it. Nor is a range, such as `1 to 8`.
         before, after = listed_words(old), listed_words(new)
         is_range = any(node.kind == "run" for node in new.node.walk())
@@ -43,6 +43,9 @@ def explain_restating(old: Declaration, new: Declaration) -> Diagnostic:
     fixes = [prefixing("replace", "use this in place of the base's")]
     if old.line.at.file == start.file:
         hint, fixes = "keep one of the two", []
+    elif new.kind in LISTED_KINDS and new.line.block:
+        hint = "put `replace` in front of this one, or `change` to change and add rows"
+        fixes.append(prefixing("change", "keep the base's other rows"))
     elif new.kind in ("setup", "turn", "strategy", *LISTED_KINDS):
         hint = "put `replace` in front of this one, or `extend` to add to the base's"
         fixes.append(prefixing("extend", "add this to the base's"))

@@ -4,6 +4,7 @@ rules [NAME [faulty]]   a whole rule file, which checks and passes its examples;
 rules NAME edit         the same, for declarations added to NAME; a board, script or rule replaces its namesake
 rules-part              declarations, or statements, that parse
 console                 `$ rulesrun …` and what it prints, where `...` is anything; nothing shown means success
+csv NAME                a sheet, saved as NAME
 python, pycon           run, or doctested, in one namespace
 """
 
@@ -62,6 +63,8 @@ def edit_rules(text, changes):
 
 def _run(block, names):
     match block.language:
+        case "csv" if block.words:
+            Path(block.words[0]).write_text(block.text, encoding="utf-8")
         case "rules":
             name = block.words[0] if block.words else "example.rules"
             Path(name).parent.mkdir(parents=True, exist_ok=True)

@@ -25,6 +25,7 @@ from ...ir.drawing import (
     Unused,
     is_image_path,
 )
+from ...syntax.table_rows import identifier
 from ...syntax.tree import Syntax
 from ...wording import backquote_all, closest_match, format_list
 from ..scope import Context
@@ -111,6 +112,7 @@ class _HintReader:
         routes = [route.name for route in rules.routes if not route.built_in]
         kinds = [kind.name for kind in rules.pieces] + [kind.name for kind in rules.cards]
         self.names = {name.casefold(): name for name in (*routes, *kinds, *rules.words)}
+        self.names = {identifier(word): word for word in rules.words if " " not in word} | self.names
         self.puzzles: dict[str, Puzzle] = {}
         self.ending: Ending | None = None
         self.counters = {counter.name.casefold(): counter for counter in rules.counters}
@@ -175,7 +177,10 @@ class _HintReader:
             self.warn_unknown(last, [*self.words_by_kind])
             return []
         word = " ".join(each.text for each in first)
-        spelt = {each.casefold(): each for each in self.words_by_kind[name]}.get(word.casefold())
+        words = self.words_by_kind[name]
+        spelt = {key: each for each in words for key in (each.casefold(), identifier(each) * (" " not in each))}.get(
+            word.casefold()
+        )
         if spelt is not None:
             return [spelt if name == "space" else f"{spelt} {name}"]
         # Seats' colours and cards come and go with the players and the options.

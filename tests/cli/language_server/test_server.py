@@ -112,6 +112,24 @@ def test_columns_are_the_editors_own(editor):
     assert place(editor.problems()[0].range) == (1, 13, 17)
 
 
+def test_a_sheet_that_is_saved_again_is_checked_again(editor):
+    (editor.folder / "mine.rules").touch()
+    sheet = editor.folder / "wares.csv"
+    sheet.write_text("name,cost\nInn,4\nMill,2.5\n")
+    editor.type(HEAD + 'cards ware from "wares.csv"\nextend turn:\n  add Inn\'s cost to your flies\n')
+    (found,) = editor.problems()
+    assert "row 3, column `cost`" in found.message and place(found.range) == (1, 16, 27)
+    sheet.write_text("name,cost\nInn,4\nMill,2\n")
+    assert not editor.problems(lambda found: not found)
+    (editor.folder / "mine.rules").unlink()
+
+
+def test_the_columns_and_names_of_a_table_are_offered(editor):
+    text = HEAD + 'cards ware:\n  | name cost\n  | "Wheat Field" 1\nextend turn:\n  add ‸'
+    items = editor.ask("text_document_completion", lsp.CompletionParams(**editor.type(text)))
+    assert {"cost", "wheat_field"} <= {item.label for item in items}
+
+
 def test_an_unsaved_base_shows_in_its_variant(editor):
     editor.type(HEAD + "set bonus to 2")
     editor.type(pond("a lily space", "a lilly space"), "pond.rules")

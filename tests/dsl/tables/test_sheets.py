@@ -5,9 +5,14 @@ import pickle
 import pytest
 
 import rulesrun
+from rulesrun.cli.output.files import check_output
+from rulesrun.cli.output.saving import open_session
+from rulesrun.cli.web.rule_watcher import RuleWatcher
 from rulesrun.dsl.diagnostics import RulesError
 from rulesrun.dsl.rulefile import RuleFile
+from support.command import cli
 from support.sheets import CSV, ROWS, RULES, ods, xlsx, zipped
+from support.tables import table_at
 
 FACES = [("Wheat_Field", 6), ("Café", 2), ("Fish,_Chips", 1)]
 COLUMNS = {"cost": ["1", "10", "-4"], "colour": ["blue", "red", "blue"], "pays": ["1, 2", "3", "5, 6, 7"]}
@@ -156,3 +161,34 @@ def test_the_merged_text_and_a_pickle_carry_the_rows(tmp_path):
 def test_stored_rules_never_open_a_sheet(tmp_path):
     with pytest.raises(RulesError, match="was not saved with this game"):
         RuleFile.from_chain([(str(shop(tmp_path)), RULES)])
+
+
+def test_a_saved_game_carries_the_rows(tmp_path):
+    saved = tmp_path / "game.json"
+    assert cli("run", shop(tmp_path), "--bots", "random", "--save", saved)[0] == 0
+    (tmp_path / "wares.csv").write_text("name\nOther\n")
+    assert contents(open_session(str(saved)).game.rules) == (FACES, COLUMNS)
+
+
+def test_no_output_is_written_over_a_sheet(tmp_path):
+    with pytest.raises(RulesError, match="one of the game's sheets"):
+        check_output(tmp_path / "wares.csv", rulesrun.load(shop(tmp_path)))
+
+
+def test_the_table_notices_a_sheet_that_is_broken_and_then_changed(tmp_path):
+    rules = shop(tmp_path)
+    session, watcher = table_at(rules), RuleWatcher(str(rules))
+    watcher.reload(session)
+    watcher.reload(session)
+    assert not (watcher.has_changed() or watcher.game or watcher.error)
+    for sheet, error in (("no header", "has no column called `name`"), (CSV.replace(",10,", ",700,"), "")):
+        (tmp_path / "wares.csv").write_bytes(sheet.encode())
+        assert watcher.has_changed()
+        watcher.reload(session)
+        assert error in watcher.error
+    assert contents(watcher.game.rules)[1]["cost"] == ["1", "700", "-4"]
+
+
+def test_a_column_that_was_meant_as_copies_gets_a_warning(tmp_path):
+    (found,) = RuleFile.open(shop(tmp_path, CSV.replace("copies", "Qty"))).check()
+    assert found.message == "there is one of each ware, whatever the column `Qty` says"
