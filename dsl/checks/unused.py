@@ -1,12 +1,12 @@
 """Finds names that are declared and never used."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import assert_never, cast
 
 from .. import ir
 from ..resolve.names import fold_case, singular
+from ..syntax.table_rows import words_in
 from ..syntax.tree import Rulebook, Syntax
 from .findings import Finding
 from .traversal import scripts_of, statements_in
@@ -41,7 +41,9 @@ def find_unused_names(rules: ir.Rules, rulebook: Rulebook) -> Iterator[Finding]:
         for sort, name, node in declared
         if (sort, name) not in used and fold_case(name) not in used_outside_scripts
     ]
-    carried = {fold_case(rules.words[mark]) for space in rules.board.spaces for mark in space.marks}
+    carried = used_outside_scripts & {each.name.casefold() for each in rules.options}
+    carried |= {column.name for column in rules.columns}
+    carried |= {fold_case(rules.words[mark]) for space in rules.board.spaces for mark in space.marks}
     for node in (node for each in rulebook.declarations for node in (each, *each.parts) if node):
         for name in _names_declared_by(node):
             word = fold_case(name.text)
@@ -85,9 +87,7 @@ def _names_used_outside_scripts(rulebook: Rulebook) -> set[str]:
                 and (each.kind, node.kind) != ("drawing", "spots")
             ]
     names = {fold_case(node.text) for part in parts for node in part.walk() if node.kind == "NAME"}
-    tables = (node for each in rulebook.declarations for node in each.walk() if node.kind == "table")
-    rows = (row.text for table in tables for row in table.children("rows"))
-    return names | {word for row in rows for word in re.findall(r"\w+", fold_case(row))}
+    return names.union(*map(words_in, rulebook.declarations))
 
 
 def _names_declared_by(node: Syntax) -> list[Syntax]:
@@ -155,6 +155,8 @@ def _expression_uses(node: ir.Value | ir.Things, rules: ir.Rules, locals_seen: s
     match node:
         case ir.Count():
             yield "counter", node.counter
+        case ir.Attribute(column=int(column)):
+            yield rules.columns[column].of.sort, rules.columns[column].of.of
         case ir.PileOf() | ir.Piles():
             yield "pile", node.pile
         case ir.Every() if node.type.sort == "pile":

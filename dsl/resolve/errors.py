@@ -5,6 +5,7 @@ from enum import Enum, unique
 
 from .. import ir
 from ..diagnostics import Diagnostic, Span
+from ..syntax.table_rows import spelling_in_rules
 from ..wording import backquote_all, closest_match, format_list
 from .names import fold_case
 
@@ -125,6 +126,8 @@ def make_error(at: Span, kind: ErrorKind, **fields: object) -> ResolveError:
 def suggest(name: str, known: Iterable[str], fallback: str) -> str:
     """A hint that offers the known name closest to a mistyped one, or else `fallback`."""
     guess = closest_match(name, (each for each in known if fold_case(each) != fold_case(name)))
+    if guess and " " not in guess:  # A table's word keeps its punctuation, which rules leave out.
+        guess = spelling_in_rules(guess) or guess
     return f"did you mean `{guess}`?" if guess else fallback
 
 

@@ -42,8 +42,13 @@ class Table(NamedTuple):
 
 def identifier(text: str) -> str:
     """How rules name a heading or a word of a table: `King's Road` is `kings_road`."""
+    return spelling_in_rules(text).casefold()
+
+
+def spelling_in_rules(text: str) -> str:
+    """The same with its capitals, for messages. It also takes a word of the game, in which blanks are `_` already."""
     letters = (each if is_name_character(each) else " " for each in text.replace("'", ""))
-    return "_".join("".join(letters).split()).casefold()
+    return "_".join(re.sub("_? _?", " ", "".join(letters)).split())
 
 
 def read_table(node: Syntax) -> Table:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..diagnostics import Diagnostic, Note, RulesError, Span
 from ..syntax.lexer import Token
 from ..syntax.lines import SourceLine
-from ..syntax.table_rows import Cell, Table, identifier, read_table, write_row
+from ..syntax.table_rows import Cell, Table, identifier, read_table, spelling_in_rules, write_row
 from ..syntax.tree import Syntax
 from ..wording import backquote_all, closest_match, format_list
 from .declaration_index import DeclarationIndex
@@ -132,7 +132,7 @@ def _no_row(name: Cell, names: Sequence[str], subject: str) -> RulesError:
 
 
 def _suggestion(text: str, known: Sequence[str]) -> str:
-    spellings = {identifier(each): "_".join(each.replace("'", "").split()) for each in known}
+    spellings = {identifier(each): spelling_in_rules(each) for each in known}
     close = closest_match(identifier(text), spellings)
     return f"did you mean `{spellings[close]}`?" if close else ""
 

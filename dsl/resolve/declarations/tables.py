@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from ... import ir, limits
 from ...diagnostics import RulesError, Span
-from ...syntax.table_rows import Cell, Table, identifier, read_table
+from ...syntax.table_rows import Cell, Table, identifier, read_table, words_of_row
 from ...syntax.tree import Syntax
 from ..errors import ErrorKind, ResolveError, make_error, suggest, with_article
 from ..expressions.nouns import is_noun
@@ -88,9 +88,8 @@ def _reading(node: Syntax, of: ir.Type, context: Context) -> Iterator[_TypedTabl
             raise ResolveError(fault.diagnostics[0]) from None
         yield _type_table(table, of, context.symbols)
     except ResolveError:
-        texts = [row.text for row in node.children("rows")]
-        parts = [part for text in texts for part in (*text.split('"'), *text.replace("+", " ").split())]
-        context.diagnostics.failed_names.update(map(identifier, parts))
+        words = (word for row in node.children("rows") for word, _, _ in words_of_row(row.text))
+        context.diagnostics.failed_names.update(words)
         raise
 
 

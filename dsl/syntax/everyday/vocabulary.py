@@ -8,6 +8,7 @@ from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from ..lines import SourceLine, all_lines
+from ..table_rows import row_names, words_in
 from ..tree import Syntax
 from .line_text import text_of
 
@@ -34,6 +35,8 @@ def singular(word: str, known: Container[str]) -> str:
 
 
 def _names(node: Syntax | None) -> list[str]:
+    if node and node.kind == "table":
+        return row_names(node)
     return [each.text.lower() for each in node.walk() if each.kind == "NAME"] if node else []
 
 
@@ -109,11 +112,14 @@ class Vocabulary:
                         self.marks.update(word for each in _names(line) for word in self.kinds.get(each, [each]))
                     elif line.kind in ("path", "spaces"):
                         self.paths[_names(line)[0]] = None
+                        self.marks.update(words_in(line))
 
     def _words(self, items: Syntax) -> set[str]:
         groups = {**self.kinds, **{name: each.names for name, each in self.pieces.items()}, "player": self.colours}
         listed = {word for each in items.walk() if each.kind == "joined" for word in _names(each)}
-        return listed.union(*(groups.get(_names(each)[0], ()) for each in items.walk() if each.kind == "each"))
+        return listed.union(
+            words_in(items), *(groups.get(_names(each)[0], ()) for each in items.walk() if each.kind == "each")
+        )
 
     def first(self, pattern: str) -> str:
         """The first group of the first line that a pattern matches whole; else nothing."""

@@ -142,3 +142,10 @@ def test_a_variant_changes_every_space_of_a_name_and_adds_a_column():
 def test_a_variant_s_mistake_is_reported_in_the_variant(lines, marked, said):
     found, message = refusal(lambda: varied(lines))
     assert found == marked and said in message
+
+
+def test_rules_and_hints_write_a_name_without_its_punctuation():
+    text = BASE.replace("| Quay ", '| "St. John\'s" ') + 'drawing:\n    picture St_Johns: "⛪"\n'
+    assert RuleFile.from_text(text.replace(READ, "add St_Johns's rent.1 to coins")).rules().drawing.unused == ()
+    slip = text.replace(READ, "add (the St_Jons space)'s rent.1 to coins")
+    assert "did you mean `St_Johns`?" in refusal(lambda: RuleFile.from_text(slip))[1]
