@@ -106,3 +106,5 @@ def main() -> None:
         click.echo(sanitize(f"Error: {fault}"), err=True)
         sys.stdout = None  # Or what is still in its buffer fails once more on the way out.
         sys.exit(1)
+    finally:
+        gc.freeze()  # Spares the collections at exit, which would go through every object only to free it.

@@ -6,7 +6,7 @@ than twice as long as it would with the better choice. Both give the same states
 
 from __future__ import annotations
 
-from time import perf_counter
+from time import process_time
 from typing import Protocol
 
 from . import hooks
@@ -37,7 +37,7 @@ class TieredMachine:
 
     def interpret(self, state: MachineState, index: int, log: list[LoggedEvent] | None) -> MachineState:
         """The state after the legal action at this index, by the reference machine."""
-        began = perf_counter()
+        began = process_time()
         new = MachineState(list(state.cells), state.turns, state.steps, state.tried, log)
         self.machine.apply(new, state.legal_actions[index])
         self._charge(began)
@@ -51,13 +51,13 @@ class TieredMachine:
         if self.stepper and (kept := self.stepper.preferred_indices(state, strategy)):
             narrowed = MachineState(state.cells, legal_actions=[state.legal_actions[index] for index in kept])
             return machine.sample_action(narrowed, streams).action
-        began = perf_counter()
+        began = process_time()
         scratch = MachineState(list(state.cells), tried=state.tried, legal_actions=state.legal_actions)
         action = machine.sample_action(scratch, streams, strategy).action
         self._charge(began)
         return action
 
     def _charge(self, began: float) -> None:
-        self._seconds += perf_counter() - began
+        self._seconds += process_time() - began
         if self._seconds > COMPILE_AFTER_SECONDS:
             self.compile()
