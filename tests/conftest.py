@@ -1,6 +1,38 @@
 import os
+from collections import defaultdict
+from pathlib import Path
 
 import pytest
+
+from rulesrun.dsl import bundled
+
+# Between them: a track and a grid, dice and cards, secrets, a score, a variant and a sheet.
+SAMPLE_GAMES = {"snow_white", "connect_four", "pig", "kuhn", "forest_junior", "market"}
+MANY_GAMES = 12
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """Keeps the quick tests quick as games are added: a test of every game is quick only for a sample of them.
+
+    Its other cases are marked `slow` and `every_game`, which CI runs. `pytest -k NAME` runs all those of one game.
+    """
+    names, cases = set(bundled.games()), defaultdict(list)
+    for item in items if not config.option.keyword else ():
+        if (game := game_under_test(item, names)) and not item.get_closest_marker("slow"):
+            cases[item.function].append((game, item))
+    for listed in cases.values():
+        if len({game for game, _ in listed}) >= MANY_GAMES:
+            for item in (item for game, item in listed if game not in SAMPLE_GAMES):
+                item.add_marker(pytest.mark.slow)
+                item.add_marker(pytest.mark.every_game)
+
+
+def game_under_test(item, names):
+    values = item.callspec.params.values() if hasattr(item, "callspec") else ()
+    firsts = (value[0] if isinstance(value, tuple) and value else value for value in values)
+    stems = (Path(each).stem for each in firsts if isinstance(each, str | Path))
+    return next((stem for stem in stems if stem in names), None)
 
 
 def pytest_configure(config):
