@@ -84,6 +84,8 @@ def _entries_by_part(choices: Sequence[Choice]) -> list[MenuEntry]:
     groups = defaultdict(list)
     for choice in choices:
         groups[choice.parts[part]].append(choice)
+    if choices[0].placing and part == len(choices[0].parts) - 1:
+        return []  # Listed whole, they are numbered on the board.
     return [MenuEntry(f"{name} {value} …", None, tuple(some)) for (name, value), some in groups.items()]
 
 

@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from rulesrun.dsl import ir
+from rulesrun.dsl.ir.shapes import Cells
 
 from ..core.layout import CardCode, PieceIdentity
 from ..diagrams.highlights import Highlighter
 from ..diagrams.output.palette import PAPER, blend_colours, categorical_colour, text_colour_on, tint
 from ..diagrams.paint.board import space_numbers
-from ..diagrams.paint.pieces_and_cards import owner_initials, piece_colour, piece_initials
+from ..diagrams.paint.pieces_and_cards import owner_initials, piece_colour, piece_initials, shape_colour
 from ..diagrams.paint.spaces import SpaceNumber
 from ..diagrams.paint.styles import Stylesheet
 from ..diagrams.paint.visible_position import VisiblePiece
@@ -31,7 +32,7 @@ class Badge:
     """Some text on a colour, in the ink that reads best there.
 
     `picture` is emoji or the key of an image. Where it is shown in place of the text, `note` is what it leaves unsaid.
-    A card from a table has its `values`, and the author's `prose`.
+    A card from a table has its `values`, and the author's `prose`. One that bears a shape has its `cells`.
     """
 
     text: str
@@ -41,16 +42,18 @@ class Badge:
     note: str = ""
     values: tuple[str, ...] = ()
     prose: str = ""
+    cells: Cells = ()
 
 
 @dataclass(frozen=True)
 class PieceStyle:
-    """A piece. Those that are alike share a `key`; `form` numbers its kind."""
+    """A piece. Those that are alike share a `key`; `form` numbers its kind. A block fills its space."""
 
     key: str
     name: str
     badge: Badge
     form: int
+    is_block: bool = False
 
 
 @dataclass(frozen=True)
@@ -125,7 +128,7 @@ class ComponentStyles:
         copy = "" if identity.copy is None else str(identity.copy + 1)
         picture, note = looks.piece_picture(kind, token.name, seat), owner_initials(looks, token) + copy
         sign = badge(text + copy, piece_colour(looks, token), picture, note if picture else "")
-        return PieceStyle(f"piece:{kind}/{seat}/{token.name}/{copy}", name, sign, form)
+        return PieceStyle(f"piece:{kind}/{seat}/{token.name}/{copy}", name, sign, form, kind in looks.block_kinds)
 
     def _colour(self, words: Sequence[str]) -> str | None:
         """The colour that some words name, or else a paler one of the piece that they name."""
@@ -164,6 +167,8 @@ class ComponentStyles:
     def _bare_face(self, face: str, kind: str) -> Badge:
         looks = self.stylesheet
         text, picture = without_underscores(looks.face_label(face, kind)), looks.face_picture(face, kind)
+        if cells := looks.shapes.get(face):
+            return replace(badge(text, shape_colour(looks, face)), cells=cells)
         colour = self._colour([face, *looks.face_words(face)])
         if not picture:
             return badge(text, colour or self._tints.get(face, PAPER))

@@ -16,6 +16,7 @@ from ..narration.spoken_labels import spoken
 from ..runtime.labels import Labels
 from ..runtime.state import State
 from .component_styles import Badge, ComponentStyles, badge, piece_key, space_key
+from .placings import Placing, placing_in
 from .prompts import describe_decision
 from .public_names import public_names
 from .set_questions import Pickable, build_pool, describe_set_decision
@@ -36,6 +37,7 @@ class Choice:
     signs: tuple[Badge, ...] = ()  # The same things in pictures, in a game that has any.
     parts: tuple[tuple[str, str], ...] = ()
     picks: tuple[int, ...] | None = None
+    placing: Placing | None = None
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,8 @@ def build_question(styles: ComponentStyles, state: State) -> Question:
         choices = [_build_choice(styles, labels.plain, state, action) for action in state.actions()]
     choices = _with_mover(styles, named, choices)
     choices = [replace(each, parts=_parts(labels, choice, each.action or 0)) for each in choices]
+    if styles.game.rules.shapes:
+        choices = [_with_placing(labels, each) for each in choices]
     return Question(capitalise(text), _shorten_labels(choices, labels.possessive(state.seat - 1)), numbers)
 
 
@@ -93,6 +97,15 @@ def _set_choices(labels: Labels, state: State, pool: list[Pickable]) -> dict[int
             picks = tuple(run.subsets.decode(action - run.first))
             found[action] = Choice(action, ", ".join(pool[slot].label for slot in picks) or "none", picks=picks)
     return found
+
+
+def _with_placing(labels: Labels, choice: Choice) -> Choice:
+    found = placing_in(labels, choice.action or 0)
+    if found is None:
+        return choice
+    placing, parts = found
+    others = tuple(part for part in choice.parts if not part[1].endswith(f" at {parts[-1][1]}"))
+    return replace(choice, keys=(), spaces=placing.covers[:1], parts=others + parts, placing=placing)
 
 
 def _settled_operand(labels: Labels, state: State, choice: ir.Choose) -> list[tuple[ir.Local, int]]:

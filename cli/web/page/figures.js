@@ -15,7 +15,23 @@ export function outline(form, r, attributes = {}) {
   return svg("polygon", { points: corners.join(" "), ...attributes });
 }
 
+/** A shape in small, to a scale that suits shapes of up to five squares across. */
+export function shapeIcon(cells, colour) {
+  const [height, width] = [0, 1].map((axis) => 1 + Math.max(...cells.map((cell) => cell[axis])));
+  const side = Math.max(height, width, 4) + 0.2;
+  const squares = cells.map(([y, x]) => svg("rect", { x, y, width: 1, height: 1 }));
+  const viewBox = `${(width - side) / 2} ${(height - side) / 2} ${side} ${side}`;
+  return svg("svg", { class: "shape", viewBox, fill: colour, stroke: "#000a", "stroke-width": 0.08 }, squares);
+}
+
+/** One square of a shape, which fills its space. */
+function block({ name, badge: { text, colour, ink } }, r) {
+  const square = outline("square", r, { rx: 0, fill: colour, stroke: "#0007", "stroke-width": r / 16 });
+  return svg("g", { class: "piece" }, svg("title", {}, name), square, outline("square", r * 0.66, { fill: "#fff3" }), lettering(text, r * 0.6, r, ink));
+}
+
 export function piece(chip, r, count = 1) {
+  if (chip.is_block && count === 1) return block(chip, r * 1.25);
   const { text, colour, ink } = chip.badge;
   const form = ["circle", "square", "hexagon"][chip.form % 3];
   const size = r * (form === "circle" ? 1 : 0.86);
@@ -51,6 +67,11 @@ export function tile(face, r, back = "") {
   if (!face) {
     const motif = svg("path", { d: `M0 ${-r / 2.6}L${r / 2.6} 0L0 ${r / 2.6}L${-r / 2.6} 0Z`, fill: "#fff4" });
     return svg("g", { class: "tile back" }, outline("square", r, { fill: "#5d8f68", stroke: "#3c6446" }), back ? picture(back, r) : motif);
+  }
+  if (face.cells.length) {
+    const shape = shapeIcon(face.cells, face.colour);
+    for (const [name, value] of Object.entries({ x: -r, y: -r, width: 2 * r, height: 2 * r })) shape.setAttribute(name, 0.85 * value);
+    return svg("g", { class: "tile face" }, svg("title", {}, face.text), outline("square", r, { fill: "#fff", stroke: INK }), shape);
   }
   if (face.picture) return svg("g", { class: "tile face" }, svg("title", {}, face.text), outline("square", r, { fill: face.colour, stroke: INK }), emblem(face, 1.6 * r));
   const lines = face.text.length > 6 ? face.text.split(" ").slice(0, 3) : [face.text];

@@ -5,6 +5,7 @@ import { drawCurtain, ignoreDoubleTap } from "./curtain.js";
 import { askNames, confirmUndo } from "./dialogs.js";
 import { $, html, stored } from "./dom.js";
 import { Picking } from "./picking.js";
+import { Placing } from "./placing.js";
 import { Stage, announce } from "./stage.js";
 
 const enter = (state) => (document.body.dataset.state = state);
@@ -249,7 +250,8 @@ export class Game {
       enter("over");
     } else if (news.question) {
       const text = this.isShared ? `${name(news.seat)}: ${news.question.text}` : news.question.text;
-      this.asking = new (news.question.pool.length ? Picking : Asking)(stage, { ...news.question, text }, news.seat, ({ action }) => this.want("move", { action }));
+      const Asker = news.question.pool.length ? Picking : news.question.choices.some(({ placing }) => placing) ? Placing : Asking;
+      this.asking = new Asker(stage, { ...news.question, text }, news.seat, ({ action }) => this.want("move", { action }));
       $("hint").disabled = news.question.choices.length < 2;
       if (news.question.choices.some(({ action }) => action === news.hinted)) this.asking.hint(news.hinted);
       if (this.usesKeys) document.querySelector(".hinted[tabindex], .lit[tabindex], .choice")?.focus();

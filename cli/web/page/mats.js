@@ -1,13 +1,16 @@
 // What lies off the board: each seat's mat, what is nobody's, and the dice and wheels.
 
 import { $, html, inked, svg } from "./dom.js";
-import { die, needle, piece, sectors, wheel } from "./figures.js";
+import { die, needle, piece, sectors, shapeIcon, wheel } from "./figures.js";
 import { animate } from "./pace.js";
 import { inlinePicture, puzzle } from "./pictures.js";
 
 const pictured = (attributes, ...children) => svg("svg", { viewBox: "-50 -50 100 100", ...attributes }, ...children);
 
 export function card({ key, kind, face, count, back }) {
+  if (face?.cells.length) {
+    return html("span", { class: "shaped", "data-key": key, title: `${face.text} ${kind}` }, shapeIcon(face.cells, face.colour), count > 1 && `×${count}`);
+  }
   const sized = (word) => html("span", { style: { "--letters": Math.max([...word].length, 3) } }, word);
   return html(
     "span",

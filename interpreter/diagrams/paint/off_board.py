@@ -7,8 +7,9 @@ from ...english import format_count, without_underscores
 from ..output.canvas import Canvas, Primitive, Text, disc, flow, paragraph, stack
 from ..output.palette import BORDER, INK, MUTED_INK, PANEL
 from ..output.text_metrics import count_glyphs
-from .pieces_and_cards import paint_card
+from .pieces_and_cards import paint_card, shape_colour
 from .puzzles import paint_puzzle
+from .shapes import paint_shape
 from .styles import Stylesheet
 from .symbols import paint_picture, paint_symbol
 from .visible_position import Holding, VisibleCard
@@ -89,6 +90,10 @@ def _paint_pile(
         else format_count(len(cards), kind)
     )
     heading = paragraph(f"{without_underscores(name)}: {about}", 11.5, max_width, max_lines=2)
+    shaped = [card.face for card in cards if card.face and card.face in styles.shapes]
+    if shaped and len(shaped) == len(cards):
+        shapes = (paint_shape(styles.shapes[face], shape_colour(styles, face)) for face in shaped)
+        return stack([heading, flow(shapes, max_width, 8)], 4)
     if len(heaps) * size[0] > (_MOST_ROWS_IN_BOX if has_values and is_box else 2) * max_width:
         faces = ", ".join(
             without_underscores(card.face or "hidden") + f" ×{count}" * (count > 1) for card, count in runs

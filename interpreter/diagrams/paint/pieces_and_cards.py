@@ -9,6 +9,7 @@ from ..output.canvas import CanvasItem, Primitive, PrimitiveKind, Text, disc
 from ..output.palette import INK, OUTLINE, PAPER, blend_colours, categorical_colour, text_colour_on
 from ..output.text_metrics import fit_font_size, truncate, wrap
 from .named_things import paint_card_text
+from .shapes import SHAPE_COLOUR, paint_shape_within
 from .styles import Stylesheet
 from .symbols import paint_picture, paint_symbol
 from .visible_position import VisibleCard, VisiblePiece
@@ -127,6 +128,9 @@ def paint_card(
         motif = paint_picture(styles, styles.picture(seen.kind), x, y, 0.5 * width, [pattern])
         return [Primitive("rounded", x, y, width, height, (back,), blend_colours(back, INK, 0.45)), *motif]
     fill = next(filter(None, map(styles.colour, styles.face_words(seen.face))), PAPER)
+    if cells := styles.shapes.get(seen.face):
+        shape = paint_shape_within(cells, shape_colour(styles, seen.face), x, y, 0.8 * width)
+        return [Primitive("rounded", x, y, width, height, (PAPER,), OUTLINE), *shape]
     picture = styles.face_picture(seen.face, seen.kind)
     fill = blend_colours(fill, PAPER, 0.55) if picture else fill
     face = Primitive("rounded", x, y, width, height, (fill,), OUTLINE if seen.faceup else back, 1 if seen.faceup else 3)
@@ -153,6 +157,10 @@ def paint_card(
         symbol = sign if glyph else []
         return [face, name, *paint_picture(styles, picture, x, y - 0.1 * height, 0.76 * width, symbol)]
     return [face, *paint_picture(styles, picture, x, y, width * (0.38 if low else 0.76), sign)]
+
+
+def shape_colour(styles: Stylesheet, face: str) -> str:
+    return next(filter(None, map(styles.colour, styles.face_words(face))), SHAPE_COLOUR)
 
 
 def _paint_words(text: str, x: float, y: float, width: float, ink: str, low: bool) -> list[CanvasItem]:

@@ -9,7 +9,8 @@ from ..output.canvas import CanvasItem, Primitive, Text, disc
 from ..output.palette import INK, OUTLINE, PAPER, text_colour_on
 from ..output.text_metrics import fit_font_size, text_width, truncate
 from .named_things import paint_space_name
-from .pieces_and_cards import paint_card, paint_pieces
+from .pieces_and_cards import paint_card, paint_pieces, piece_colour, piece_initials
+from .shapes import paint_block
 from .styles import SpaceStyle, Stylesheet
 from .symbols import paint_picture, paint_symbol
 from .visible_position import VisibleCard, VisiblePiece, VisiblePosition
@@ -33,7 +34,11 @@ def paint_contents(
     if len(style.fills) > 1:
         yield disc(spot.x, spot.y, 0.84 * spot.radius, PAPER)
         ink = INK
-    if cards:
+    if len(pieces) == 1 and pieces[0].kind in styles.block_kinds and not cards:
+        colour, letters = piece_colour(styles, pieces[0]), piece_initials(styles, pieces[0])
+        yield from paint_block(spot.x, spot.y, 2 * spot.radius, colour, letters)
+        yield from _paint_corner_counts(spot, counts)
+    elif cards:
         yield from _paint_with_cards(styles, spot, cards, pieces, counts)
     elif styles.rules.board.spaces[space].word is not None:
         yield from _paint_named(styles, space, spot, style, ink, pieces, counts)

@@ -12,6 +12,7 @@ from ...english import without_underscores
 from ...rulebook.triggers import landing_triggers
 from ...table_values import card_values, row_values
 from ..output.palette import PAPER, PLAIN_SPACE, blend_colours, categorical_colour, tint
+from .shapes import block_kinds, shapes_by_face
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Stylesheet:
         self.rules = rules
         self._hints = {(hint.aspect, hint.target): hint.value for hint in rules.drawing.hints}
         self.images = {image.key: image.png for image in rules.drawing.images}
+        self.shapes, self.block_kinds = shapes_by_face(rules), block_kinds(rules)
         self.has_pictures = any(hint.aspect == "picture" and hint.value for hint in rules.drawing.hints)
         self.seats = [rules.words[word] for word in rules.colours]
         counts = Counter(mark for space in rules.board.spaces for mark in space.marks)
