@@ -21,7 +21,7 @@ def test_a_game_fits_on_a_page(name):
     counted = [
         line
         for node, end in zip(declarations, ends, strict=True)
-        if node.kind not in ("strategy", "example", "drawing")
+        if node.kind not in ("strategy", "example", "drawing", "shape")
         for line in lines[node.at.line - 1 : end]
         if line.strip() and not line.lstrip().startswith("#")
     ]

@@ -16,8 +16,10 @@ def declare_shapes(nodes: list[Syntax], context: Context) -> None:
         with context.recovering(node):
             name = node.child("name")
             symbols.declare(name, names)
-            word = symbols.intern_word(name.text)
-            symbols.shapes.append(ir.Shape(at=node.at, word=word, cells=at_origin(_read_cells(node))))
+            cells = [(0, 0)]  # Stands in for a picture with an error, so that the lines that use it still resolve.
+            with context.recovering():
+                cells = _read_cells(node)
+            symbols.shapes.append(ir.Shape(at=node.at, word=symbols.intern_word(name.text), cells=at_origin(cells)))
     if nodes:
         with context.recovering():
             symbols.declare(Syntax("NAME", nodes[0].at, text="shape"))

@@ -100,6 +100,9 @@ TABLE: dict[str, list[Rewrite]] = {
             None,
             _ITSELF,
         ),
+        Rewrite(
+            "choose a placing of ell, turned or flipped, on spaces", r", turned (?:or|and) flipped(?:,(?! asking))?", ""
+        ),
         Rewrite("if pips isn't 6:", r"\b(is|are|do|does)n't\b", "{0} not"),
         Rewrite("if you're red:", r"\b(?:(you)'re|(it|there)'s(?= (?:a|no|not) ))", "{0}{1} is"),
         Rewrite("if you aren't red:", r"\bare not\b", "is not"),

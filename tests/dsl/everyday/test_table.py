@@ -56,6 +56,8 @@ def variant_with(row):
         return line
     if line.startswith("el"):
         return f"extend turn:\n    if yes:\n        do nothing\n{indented}"
+    if "placing" in line:
+        return f"shape ell:\n    | # #\nchange board:\n    grid 2 by 2\nextend turn:\n{indented}"
     if "other pawn" in line:
         return f"rule hit when a pawn lands on another pawn:\n{indented}"
     if "their pawn" in line:
