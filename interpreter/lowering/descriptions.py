@@ -19,6 +19,7 @@ from ..core.algebra import (
     evaluate_once,
     fault_unless,
     full_set,
+    is_zero,
     less,
     load,
     lookup,
@@ -74,6 +75,8 @@ def _value(scope: Scope, node: ir.Value) -> Expr:
             return scope.values[node.id]
         case ir.You():
             return scope.you
+        case ir.Operation(operator="and", operands=(left, right)):
+            return ZERO if is_zero(earlier := value(scope, left)) else both(earlier, value(scope, right))
         case ir.Operation():
             return _line_comparison(scope, node) or arithmetic.lower_operation(
                 scope, node, [value(scope, n) for n in node.operands]

@@ -25,6 +25,7 @@ from ..core.algebra import (
     maximum,
     minimum,
     mul,
+    negate,
     num,
     pack,
     var,
@@ -77,8 +78,13 @@ class MatchPart:
 
 def restrict(match: Matches, test: Callable[[Expr], Expr]) -> Matches:
     if isinstance(match, MultisetMatch):
-        return replace(match, test=lambda piece: both(match.test(piece), test(piece)))
+        return replace(match, test=lambda piece: _and_then(match.test(piece), test, piece))
     return BitSetMatch(filter_set(match.members, lambda member: test(add(member, num(match.base)))), match.base)
+
+
+def _and_then(earlier: Expr, test: Callable[[Expr], Expr], piece: Expr) -> Expr:
+    """A test is lowered once for each identity, so it is worth skipping for those that have already failed."""
+    return ZERO if is_zero(earlier) else both(earlier, test(piece))
 
 
 def split_match(scope: Scope, match: Matches) -> list[MatchPart]:
@@ -121,26 +127,29 @@ def _identities(layout: StateLayout, multiset: MultisetMatch) -> list[tuple[Expr
     total = len(multiset.storage.identities)
     if total > 1:
         identity, place = var(0, total - 1), var(0, layout.spare)
-        for part in conjuncts(multiset.test(pack(identity, place, layout.stride))):
+        tests = conjuncts(multiset.test(pack(identity, place, layout.stride)))
+        for part in tests:
             if isinstance(part, Op) and part.op == "eq" and identity in part.operands:
                 other = part.operands[part.operands[0] == identity]
                 if not other.free & {identity.id, place.id} and not other.faults:
                     return [(less(other, num(total)), clamp(other, 0, total - 1))]
         if multiset.storage.kind.copies_by_name and multiset.storage.kind.per_player:
-            return _one_army(layout, multiset, identity, place) or [(ONE, num(each)) for each in range(total)]
+            tests = [each for each in tests if place.id not in each.free]
+            return _one_army(layout, multiset.storage, identity, tests) or [(ONE, num(each)) for each in range(total)]
     return [(ONE, num(each)) for each in range(total)]
 
 
-def _one_army(layout: StateLayout, multiset: MultisetMatch, identity: Var, place: Var) -> list[tuple[Expr, Expr]]:
-    """The identities of one player's pieces, if the test fixes their owner. Each still has a constant name."""
-    names = len(multiset.storage.kind.names)
-    owner = lookup([each.owner or 0 for each in multiset.storage.identities], identity)
-    for part in conjuncts(multiset.test(pack(identity, place, layout.stride))):
+def _one_army(layout: StateLayout, storage: PieceStorage, identity: Var, tests: list[Expr]) -> list[tuple[Expr, Expr]]:
+    """The identities of one player's pieces, if one of some tests fixes their owner. Each still has a constant name."""
+    names, owner = len(storage.kind.names), lookup([each.owner or 0 for each in storage.identities], identity)
+    for test in tests:
+        is_negated = isinstance(test, Op) and test.op == "not" and layout.players == 2
+        part = negate(test) if is_negated else test
         if isinstance(part, Op) and part.op == "eq" and owner in part.operands:
             seat = part.operands[part.operands[0] == owner]
-            if not seat.free & {identity.id, place.id} and not seat.faults:
-                armies = (range(name, names * layout.players, names) for name in range(names))
-                return [(less(seat, num(layout.players)), lookup(each, seat, default=each[0])) for each in armies]
+            if identity.id not in seat.free and not seat.faults and 0 <= seat.low <= seat.high < layout.players:
+                seats = [1, 0] if is_negated else range(layout.players)
+                return [(ONE, lookup([each * names + name for each in seats], seat)) for name in range(names)]
     return []
 
 
