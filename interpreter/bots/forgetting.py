@@ -13,6 +13,7 @@ import numpy as np
 from ..codegen.memory import PackedLayout
 from ..runtime.random_streams import RandomStreams, seat_source, source_key
 from ..runtime.view import View
+from .belief.evidence import Evidence
 from .belief.history import actions_this_turn
 from .belief.lazy_shuffles import MAX_POOLS
 from .belief.particle_filter import Belief, sample_determinizations, update_belief
@@ -30,6 +31,10 @@ class FallibleMemory:
     def update(self, view: View) -> Belief:
         belief = self._latest = update_belief(view, self._latest)
         return belief
+
+    def evidence(self, belief: Belief) -> tuple[Evidence, ...]:
+        """A bot that forgets does not deduce: the evidence would give its forgotten cards back."""
+        return () if self.forget else belief.evidence
 
     def recall(self, belief: Belief, game: int) -> Particles:
         """The belief's particles, with each forgotten card pooled with the unseen ones. `game` is the game's number."""

@@ -36,7 +36,11 @@ class IsmctsBot:
             return random_action(view, rng)
         belief, playouts = self._memory.update(view), self._playouts or DEFAULT_PLAYOUTS
         particles = sample_determinizations(
-            view, self._memory.recall(belief, streams.game), min(playouts, MAX_DETERMINIZATIONS), rng
+            view,
+            self._memory.recall(belief, streams.game),
+            min(playouts, MAX_DETERMINIZATIONS),
+            rng,
+            self._memory.evidence(belief),
         )
         if not len(particles):
             return random_action(view, rng)

@@ -57,6 +57,7 @@ class LazyShuffleProgram:
         self._events, self._sources = classify_sites(game.program), game.program.sources
         self.me = Field("me", (0,), 0, 0, game.players - 1)
         self.cursor = Field("cursor", (0,), 0, 0, (1 << 31) - 1)
+        self.ancestor = Field("ancestor", (0, 0), 0, 0, (1 << 31) - 1)  # A step of evidence, from 1, and its row.
         self._saved_viewers = Field("kept", (0,), 0, 0, (1 << game.players) - 1)
         self.decks = [TrackedDeck.of(store) for store in game.layout.cards.values() if store.size]
         named = {field.name: field for field in game.layout.fields}
@@ -71,6 +72,7 @@ class LazyShuffleProgram:
                 self.me,
                 self.cursor,
                 *(each for deck in self.decks for each in deck.tracking_fields),
+                self.ancestor,
             ),
             scratch=(*game.program.scratch, self._saved_viewers),
             blocks=tuple(self._rewrite_block(number, blocks) for number in range(len(blocks))),

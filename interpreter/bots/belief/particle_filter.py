@@ -20,6 +20,8 @@ from ...runtime.observations import Observation
 from ...runtime.view import View
 from ..rng import Rng
 from . import card_pools
+from .evidence import Evidence, fit_to_evidence, note_evidence
+from .giving_up import report_failed_belief
 from .history import decision_offsets, includes_chance
 from .particles import Particles
 from .repair import repair_particles
@@ -37,7 +39,8 @@ class Belief:
     """A seat's belief at one decision, after it observed `sights` and took the actions `taken`.
 
     `particles` is empty if the filter has lost track of the game. `chanceless_history` lists the seat's decisions since
-    it last saw a chance event, each as the belief's `fingerprint` there and the action taken.
+    it last saw a chance event, each as the belief's `fingerprint` there and the action taken. `evidence` has the
+    steps that the particles' pools would otherwise forget.
     """
 
     seat: int
@@ -45,6 +48,7 @@ class Belief:
     taken: tuple[int, ...]
     particles: Particles
     chanceless_history: tuple[tuple[int, int], ...] = ()
+    evidence: tuple[Evidence, ...] = ()
 
     @property
     def fingerprint(self) -> int:
@@ -62,6 +66,7 @@ def update_belief(view: View, earlier: Belief | None = None) -> Belief:
     assert seat is not None and seat == view.deciding
     belief = earlier if earlier and earlier.particles.schema.game is game and earlier.is_prefix_of(view) else None
     ends = list(decision_offsets(view, len(belief.sights) if belief else 0))
+    log = list(belief.evidence if belief else ())
     if belief is None:
         particles = _advance_to_decision(
             game,
@@ -69,8 +74,9 @@ def update_belief(view: View, earlier: Belief | None = None) -> Belief:
             ANY_ACTION,
             view.observations[: ends[0]],
             0,
+            log,
         )
-        belief = Belief(seat, view.observations[: ends[0]], (), particles)
+        belief = Belief(seat, view.observations[: ends[0]], (), particles, evidence=tuple(log))
     # Deeds and remarks do not count towards the seed, so that adding some changes no bot's play.
     deeds = {n for n, site in enumerate(game.program.events) if site.kind == "say" and site.name in ("deed", "remark")}
     told = sum(each.event in deeds for each in belief.sights) if deeds else 0
@@ -78,13 +84,30 @@ def update_belief(view: View, earlier: Belief | None = None) -> Belief:
         action, sights = view.taken[len(belief.taken)], view.observations[len(belief.sights) : end]
         history = () if includes_chance(game, sights) else (*belief.chanceless_history, (belief.fingerprint, action))
         told += sum(each.event in deeds for each in sights)
-        particles = _advance_to_decision(game, belief.particles, action, sights, end - told)
-        belief = Belief(seat, view.observations[:end], (*belief.taken, action), particles, history)
+        particles = _advance_to_decision(game, belief.particles, action, sights, end - told, log)
+        belief = Belief(seat, view.observations[:end], (*belief.taken, action), particles, history, tuple(log))
     return belief
 
 
-def sample_determinizations(view: View, particles: Particles, count: int, rng: Rng) -> Particles:
+def sample_determinizations(
+    view: View, particles: Particles, count: int, rng: Rng, evidence: Sequence[Evidence] = ()
+) -> Particles:
     """Up to `count` fully dealt particles, drawn by weight, in which the seat has exactly its real legal actions."""
+    if evidence and len(particles):
+        drawn = particles.resample(max(count, len(particles)), rng)
+        card_pools.redeal(drawn.schema, drawn.rows, rng)
+        drawn, fits_all = fit_to_evidence(drawn, evidence, rng)
+        if len(fitting := BeliefUpdater(view.game, offered=view.actions).filter_by_actions(drawn).particles):
+            if not fits_all:
+                report_failed_belief(view, "it goes by those that come nearest")
+            return fitting.resample(count, rng)
+    determinizations = _deal_freely(view, particles, count, rng)
+    if not len(determinizations):
+        report_failed_belief(view, "it plays at random")
+    return determinizations
+
+
+def _deal_freely(view: View, particles: Particles, count: int, rng: Rng) -> Particles:
     if len(particles) < 2 and not particles.has_pools:
         return particles
     updater = BeliefUpdater(view.game, offered=view.actions)
@@ -101,22 +124,25 @@ def sample_determinizations(view: View, particles: Particles, count: int, rng: R
 
 
 def _advance_to_decision(
-    game: Game, particles: Particles, action: int, sights: Sequence[Observation], number: int
+    game: Game, particles: Particles, action: int, sights: Sequence[Observation], number: int, log: list[Evidence]
 ) -> Particles:
     """The particles at the seat's next decision, with normalised weights. `number` seeds the RNG."""
     updater, found = BeliefUpdater(game, sights), particles
     for effort in EFFORT_FACTORS if len(particles) else ():
-        if len(found := _run_filter(updater, particles, action, effort, np.random.default_rng(number))):
+        if len(found := _run_filter(updater, particles, action, effort, np.random.default_rng(number), log)):
             found.schema.cells(found.rows, found.schema.lazy.cursor)[:] = 0
             return replace(found, weights=found.weights / found.weights.sum())
     return found
 
 
-def _run_filter(updater: BeliefUpdater, particles: Particles, action: int, effort: int, rng: Rng) -> Particles:
+def _run_filter(
+    updater: BeliefUpdater, particles: Particles, action: int, effort: int, rng: Rng, log: list[Evidence]
+) -> Particles:
     """Step and resample until nearly all the weight has arrived at the seat's next decision."""
     arrived = particles[np.arange(0)]
     for _ in range(len(updater.tape) + MAX_UNOBSERVED_STEPS):
         step = _step(updater, particles, action, DEALS_PER_STEP * effort, not len(arrived), rng)
+        note_evidence(log, updater, action, step)
         action, particles = ANY_ACTION, step.particles[~step.arrived].merge_duplicates()
         if step.arrived.any():
             arrived = (arrived + step.particles[step.arrived]).merge_duplicates()

@@ -34,7 +34,7 @@ class ParticleSchema:
         ]
         self.card_fields = [*cards, *self.lazy.unsorted_flags]
         self._non_card_mask = self.mask(
-            [*self.card_fields, *(each for deck in self.decks for each in deck.tracking_fields)]
+            [*self.card_fields, self.lazy.ancestor, *(each for deck in self.decks for each in deck.tracking_fields)]
         )
         self.has_card_local = np.array([self._may_hold_card(block.exit) for block in game.program.blocks])
         # By block, with two more at the end for START and OVER.

@@ -37,11 +37,16 @@ MAX_CHILDREN, MAX_CHILD_BYTES = 1 << 16, 1 << 26  # Limits on the particles that
 
 
 class UpdateResult(NamedTuple):
-    """The surviving `particles`, which have `arrived` at the seat's decision, and how well each parent `fits`."""
+    """The surviving `particles`, which have `arrived` at the seat's decision, and how well each parent `fits`.
+
+    `parent` has each survivor's index among the rows `before` the step.
+    """
 
     particles: Particles
     arrived: NDArray[np.bool_]
     fits: Numbers
+    before: Rows
+    parent: Numbers
 
 
 @lru_cache(maxsize=8)
@@ -82,14 +87,18 @@ class BeliefUpdater:
         rows, notes = rows[:made], notes[:made]
         card_pools.join_pools(self.schema, rows)
         weights = particles.weights[notes[:, PARENT]] * notes[:, WEIGHT] / notes[:, TOTAL]
-        return UpdateResult(Particles(self.schema, rows, weights), notes[:, ARRIVED] > 0, fits)
+        return UpdateResult(
+            Particles(self.schema, rows, weights), notes[:, ARRIVED] > 0, fits, particles.rows, notes[:, PARENT]
+        )
 
     def filter_by_actions(self, particles: Particles) -> UpdateResult:
         """Keep the particles in which the seat's legal actions are exactly those offered."""
         fits = np.full(len(particles), -FIT_SCALE, np.int64)
         self._call_kernel(particles.rows, NO_ACTION, particles.rows[:0], fits[:0], fits)
-        fitting = particles[fits == self._count]
-        return UpdateResult(fitting, np.ones(len(fitting), bool), fits - self._count)
+        fitting = np.flatnonzero(fits == self._count)
+        return UpdateResult(
+            particles[fitting], np.ones(len(fitting), bool), fits - self._count, particles.rows, fitting
+        )
 
     def _call_kernel(self, rows: Rows, action: int, children: Rows, notes: Numbers, fits: Numbers) -> int:
         arguments = rows, len(rows), self.tape, action, self._offered, children, notes, len(children), fits
