@@ -15,6 +15,7 @@ DICE = 16  # In one handful.
 REMEMBERED_TURNS = 128  # How far back `this position has occurred` looks.
 CARDS = 512
 OUTCOMES = 4_096
+FAMILY = 100  # Piles or counters that one line declares, for each player.
 
 IMAGES = 200
 IMAGE_BYTES = 10_000_000  # Of one image's file, and of all a game's images once they are made small.

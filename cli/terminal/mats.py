@@ -67,7 +67,7 @@ def _holdings(mat: Mat, stacks: Collection[str] = ()) -> Iterator[Text]:
         yield plain(with_emoji("" if left else puzzle.badge.picture, "■" * puzzle.found + "□" * left))
     for name, cards in mat.piles:
         hidden = sum(each.count for each in cards if each.face is None)
-        if cards and hidden == sum(each.count for each in cards) > 4:
+        if cards and hidden == sum(each.count for each in cards) > 4 and not any(each.note for each in cards):
             cards = [CardStack("", cards[0].kind, None, hidden)]
         if name in stacks and len(cards) > _MAX_SPREAD:
             under = sum(each.count for each in cards) - 1
@@ -82,7 +82,7 @@ def _holdings(mat: Mat, stacks: Collection[str] = ()) -> Iterator[Text]:
 
 def _card_text(cards: CardStack) -> Text:
     card = badge_text(cards.face, "[]") if cards.face else Text("[▒]", style_on(CARD_BACK))
-    return _with_count(card, cards.count)
+    return _with_count(Text.assemble(card, plain(f"({cards.note})" if cards.note else "")), cards.count)
 
 
 def _with_count(thing: Text, count: int) -> Text:

@@ -40,6 +40,7 @@ def _overwritten_counters(block: ir.Script) -> Iterator[Finding]:
         if (
             not isinstance(change, ir.Change)
             or not isinstance(change.target, ir.Count)
+            or change.target.key
             or any(isinstance(x, ir.Count | ir.Defined | ir.DefinedThings) for x in change.value.walk())
         ):
             unread = {}

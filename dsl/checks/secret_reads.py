@@ -10,7 +10,7 @@ from ..diagnostics import Span
 from .expressions import bindings_of
 from .traversal import statements_in
 from .trials import scripts_tried
-from .visibility import EVERYBODY, NOBODY, Knowledge, Seat, Seats, Visibility
+from .visibility import EVERYBODY, NOBODY, Knowledge, Qualified, Seat, Seats, Visibility, rivals_in
 
 
 class Secret(NamedTuple):
@@ -96,10 +96,12 @@ class SecretReads:
                 by_pile = isinstance(node, ir.Attribute) and node.name == "owner"
                 if card.type.sort == "card" and (not by_pile or card.type.of in visibility.player_coloured):
                     seats = visibility.of_value(card, knowledge)
+                    seats |= {x.seat for x in seats if isinstance(x, Qualified) and self._reads_only(node, x.part)}
                     yield _secret_known_to(seats, Secret(node.at, "card", card.type.of), knowledge)
                 yield from self._of_operands(node, knowledge)
             case ir.Count() if (seen_by := self.counters[node.counter].seen_by) != "all":
-                seats = visibility.of_value(node.holder, knowledge) if node.holder and seen_by == "owner" else NOBODY
+                seats = visibility.of_value(node.holder, knowledge) if node.holder and seen_by != "nobody" else NOBODY
+                seats = rivals_in(seats) if seen_by == "others" else seats
                 yield _secret_known_to(seats, Secret(node.at, "counter", node.counter), knowledge)
                 yield from self._of_operands(node, knowledge)
             case (
@@ -145,6 +147,13 @@ class SecretReads:
             elif isinstance(statement, ir.Let | ir.ForEach):
                 knowledge = knowledge.with_facts({each.id: seats for each in bindings_of(statement)})
 
+    def _reads_only(self, node: ir.Marked | ir.Attribute, part: str) -> bool:
+        """Whether a test of a card's face reads just one part. A word worked out in play is taken to be of its kind."""
+        if isinstance(node, ir.Attribute):
+            return part == (node.name if node.column is None else self.rules.columns[node.column].name)
+        words = [word for kind in self.rules.kinds if kind.name == part for word in kind.words]
+        return node.word.value in words if isinstance(node.word, ir.Constant) else bool(words)
+
     def _of_operands(self, node: _Expression, knowledge: Knowledge) -> Iterator[Secrets]:
         for field in node.__dict__.values():
             for inner in field if type(field) is tuple else (field,):
@@ -155,6 +164,7 @@ class SecretReads:
 def _secret_known_to(seats: Seats, secret: Secret, knowledge: Knowledge) -> Secrets:
     if seats >= EVERYBODY:
         return {}
+    seats = frozenset(each for each in seats if not isinstance(each, Qualified))
     return {knowledge.you if knowledge.you in seats else min(seats, key=repr, default=None): secret}
 
 

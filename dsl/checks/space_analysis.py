@@ -54,7 +54,7 @@ class SpaceAnalysis:
             return self._spaces_of_kind(value.type)
         match value:
             case ir.Constant():
-                return frozenset({value.value})
+                return frozenset({value.value}) & self.all  # `nowhere` is no space.
             case ir.Local():
                 return self.local_spaces.get(value.id, self.all)
             case ir.Summary():

@@ -26,8 +26,8 @@ def find_unused_names(rules: ir.Rules, rulebook: Rulebook) -> Iterator[Finding]:
         spellings.add(word)
     used_outside_scripts = _names_used_outside_scripts(rulebook)
     declared: list[tuple[str, str, ir.Node]] = [
-        *(("counter", each.name, each) for each in rules.counters),
-        *(("pile", each.name, each) for each in rules.piles),
+        *(("counter", name, each) for name, each in {x.family or x.name: x for x in rules.counters}.items()),
+        *(("pile", name, each) for name, each in {x.family or x.name: x for x in rules.piles}.items()),
         *((each.shape, each.name, each) for each in rules.spinners),
         *(("wheel", each.name, each) for each in rules.wheels),
         *(("piece", each.name, each) for each in rules.pieces),
@@ -154,13 +154,13 @@ def _expression_uses(node: ir.Value | ir.Things, rules: ir.Rules, locals_seen: s
         yield "piece" if node.type.sort == "piece" else "card", node.type.of
     match node:
         case ir.Count():
-            yield "counter", node.counter
+            yield from (("counter", each.family or each.name) for each in rules.counters if each.name == node.counter)
         case ir.Attribute(column=int(column)):
             yield rules.columns[column].of.sort, rules.columns[column].of.of
         case ir.PileOf() | ir.Piles():
-            yield "pile", node.pile
+            yield from (("pile", each.family or each.name) for each in rules.piles if each.name == node.pile)
         case ir.Every() if node.type.sort == "pile":
-            yield from (("pile", each.name) for each in rules.piles if each.cards == node.type.of)
+            yield from (("pile", each.family or each.name) for each in rules.piles if each.cards == node.type.of)
         case ir.Constant() if node.type.sort == "wheel":
             yield "wheel", rules.wheels[node.value].name
         case ir.Defined() | ir.DefinedThings():

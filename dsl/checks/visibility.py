@@ -19,6 +19,13 @@ NOBODY: Seats = frozenset()
 Facts = Mapping[Hashable, Seats]
 
 
+class Qualified(NamedTuple):
+    """In a set of seats, a lesser fact: the seat knows this `part` of the card, or else it is not this player."""
+
+    seat: Seat
+    part: str = ""
+
+
 class Knowledge(NamedTuple):
     """Who `you` is, and the seats that know each thing, by its `value_key`."""
 
@@ -43,6 +50,11 @@ def merge_facts(first: Facts, *more: Facts) -> Facts:
 def common_seats(first: Seats, second: Seats) -> Seats:
     """The seats that are in both."""
     return second if first >= EVERYBODY else first if second >= EVERYBODY else first & second
+
+
+def rivals_in(seats: Seats) -> Seats:
+    """Given what is known of a player, the seats that are sure not to be that player."""
+    return frozenset(each.seat for each in seats if isinstance(each, Qualified) and not each.part)
 
 
 def value_key(value: ir.Value, you: Seat) -> Hashable:
@@ -74,7 +86,11 @@ class Visibility:
         self.hidden |= {each.cards for each in rules.piles if each.seen_by != "all"}
         if any(isinstance(each, ir.Acting) and each.secret for each in statements):
             self.hidden |= {each.name for each in rules.cards}
-        self.unseen_by_owner = {each.cards for each in rules.piles if each.per_player and each.seen_by == "nobody"}
+        self.unseen_by_owner = {
+            each.cards for each in rules.piles if each.per_player and each.seen_by in ("nobody", "others")
+        }
+        audiences = {each.seen_by for each in rules.piles} | {each.seen_by for each in rules.counters}
+        self._has_rivals_secrets = "others" in audiences
         colours = set(rules.colours)
         self.player_coloured = {
             each.name for each in rules.cards if any(colours & set(face.marks) for face in each.faces)
@@ -98,6 +114,8 @@ class Visibility:
                 return EVERYBODY
             case ir.PileOf() if self.piles[value.pile].seen_by == "owner" and value.owner:
                 return seats | self.of_value(value.owner, knowledge)
+            case ir.PileOf() if self.piles[value.pile].seen_by == "others" and value.owner:
+                return seats | rivals_in(self.of_value(value.owner, knowledge))
             case ir.Summary(how="one" | "set"):
                 return seats | self.of_things(value.things, knowledge)
             case ir.Attribute(name="owner") if value.of.type.sort == "piece":
@@ -153,8 +171,12 @@ class Visibility:
                 return {thing: common_seats(left[thing], right[thing]) for thing in left if thing in right}
             case ir.Defined(argument=argument) if argument:
                 return {value_key(argument, knowledge.you): self._by_definition(test, truth, knowledge)}
+            case ir.Operation(operator="is", operands=(player, ir.You())) if not truth and self._has_rivals_secrets:
+                return {value_key(player, knowledge.you): frozenset({Qualified(knowledge.you)})}
             case _ if not truth:
                 return {}
+            case ir.Quality(name="known", of=card) if card and test.part:
+                return {value_key(card, knowledge.you): frozenset({Qualified(knowledge.you, test.part)})}
             case ir.Quality(name="known" | "faceup", of=card) if card:
                 return {
                     value_key(card, knowledge.you): EVERYBODY if test.name == "faceup" else frozenset({knowledge.you})

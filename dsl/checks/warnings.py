@@ -27,6 +27,7 @@ from .starved_rules import Starvation
 from .table_columns import find_misnamed_copies
 from .traversal import scripts_of, statements_in
 from .unused import find_unread_settings, find_unused_names
+from .whole_shows import find_shows_meant_in_part
 
 # Spaces times statements. Past this, only `check` works out where pieces can go.
 _QUICK_BOARD_WORK = 200_000
@@ -128,6 +129,7 @@ def _script_findings(values: PossibleValues, starvation: Starvation, source: Sou
     yield from find_impossible_tests(statements, values, source)
     yield from find_misread_words(statements, values)
     yield from find_misread_plurals(rules, statements, source)
+    yield from find_shows_meant_in_part(statements)
     yield from find_lost_values(rules, source)
     yield from find_overridden(rules, statements, flow, source)
     yield from find_repeated_deals(values, source)

@@ -50,6 +50,7 @@ class Area(Node):
     cells: tuple[int | None, ...]
     first: int = 1
     columns: int = 0
+    family: str = ""  # The declared name, if this is one seat's copy of an area `per player`.
 
 
 Way = tuple[tuple[int, int], ...]
@@ -116,21 +117,31 @@ class Cards(Node):
     faces: tuple[Face, ...]
 
 
-Audience = Literal["all", "owner", "nobody"]
+Audience = Literal["all", "owner", "others", "nobody"]  # `others` are all but the owner.
 
 
 class Pile(Node):
-    """A pile of one kind of card, shared or one for each player."""
+    """A pile of one kind of card, shared or one for each player.
+
+    `pile factory x 5` and `pile stock per gem` declare a `family`: a pile for each `number`, or for each `word`.
+    """
 
     name: str
     cards: str
     per_player: bool = False
     ordered: bool = False
     seen_by: Audience = "all"
+    family: str = ""
+    number: int = 0
+    word: int | None = None
 
 
 class Counter(Node):
-    """Holds a number, a truth, a word or a player; `per` is the type of its holders, None if it is shared."""
+    """Holds a number, a truth, a word, a player or a space; `per` is the type of its holders, None if it is shared.
+
+    `counter tokens per gem` and `counter bet per hand` declare a `family`: a counter for each `word`, or each `pile`.
+    One that `holds_one` piece or card is a truth for each of them, of which at most one is set.
+    """
 
     name: str
     type: Type
@@ -138,6 +149,10 @@ class Counter(Node):
     per: Type | None = None
     seen_by: Audience = "all"
     unspoken: bool = False  # Left out of stories and pictures.
+    family: str = ""
+    word: int | None = None
+    pile: str = ""
+    holds_one: bool = False
 
 
 class Outcome(Node):

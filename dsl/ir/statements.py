@@ -174,11 +174,12 @@ class Deal(Instruction):
 
 
 class Show(Instruction):
-    """`to` None means everybody."""
+    """`to` None means everybody. With `part`, which is `number` or a kind of word, no more than that is shown."""
 
     node: Literal["show"] = "show"
     cards: Things
     to: Things | None = None
+    part: str = ""
 
 
 class Flip(Instruction):

@@ -55,11 +55,15 @@ class Operation(Typed):
 
 
 class Count(Typed):
-    """What a counter stands at. `holder` is its player, piece or space, or None for a shared one."""
+    """What a counter stands at. `holder` is its player, piece, card or space, or None for a shared one.
+
+    With `key`, a word or a pile, `counter` is the first of a family, and the member for that key is meant.
+    """
 
     node: Literal["count"] = "count"
     counter: str
     holder: Value | None = None
+    key: Value | None = None
 
 
 class Attribute(Typed):
@@ -80,19 +84,24 @@ class Attribute(Typed):
 
 
 class PileOf(Typed):
-    """A shared pile, or one player's."""
+    """A shared pile, or one player's. With `key`, `pile` is the first of a family, and that word's is meant."""
 
     node: Literal["pile"] = "pile"
     pile: str
     owner: Value | None = None
+    key: Value | None = None
 
 
 class SpaceAt(Typed):
-    """A space of an area by an index, or by row and column, that is worked out during play."""
+    """A space of an area by an index, or by row and column, that is worked out during play.
+
+    With `owner`, `area` is the first seat's copy of an area per player, and that player's copy is meant.
+    """
 
     node: Literal["space_at"] = "space_at"
     area: str
     indices: tuple[Value, ...]
+    owner: Value | None = None
 
 
 class Quality(Typed):
@@ -101,7 +110,7 @@ class Quality(Typed):
     Spaces: occupied. Pieces and cards: spare. Cards: known (to you), faceup, top, bottom. Piles: empty.
     Players: out, winning. `untried` is about the option being weighed; `over`, `drawn` and `reversed` (the
     order of play) are about the game. Those four have no subject. With `among`, `top` and `bottom` consider only those
-    cards of the pile. Placings: turned, flipped.
+    cards of the pile. With `part`, `known` asks about that part of the card only. Placings: turned, flipped.
     """
 
     node: Literal["quality"] = "quality"
@@ -111,6 +120,7 @@ class Quality(Typed):
     ]  # fmt: skip
     of: Value | None = None
     among: Things | None = None
+    part: str = ""
 
 
 class Marked(Typed):

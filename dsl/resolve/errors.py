@@ -41,7 +41,7 @@ class ErrorKind(Enum):
     UNEVEN = "the outcomes of `{name}` differ in their parts", "the first has {first}, so all must; one has {other}"
     NO_COLOURS = "the players have no colours", "list them, as in `players 2: red, blue`"
     NO_OWNER = "`{name}` has no owner to see it", "add `per player`, or write `seen by nobody`"
-    COUNTER_TYPE = "a counter cannot hold {found}", "start it at a number, `yes`, `no`, a word or `nobody`"
+    COUNTER_TYPE = "a counter cannot hold {found}", "start it at `0`, `no`, a word, `nobody`, `nowhere` or `no KIND`"
 
     # The board
     NO_SPACES = "`{name}` has no spaces", "give it at least one"
@@ -58,6 +58,10 @@ class ErrorKind(Enum):
     NEEDS_GRID = "{what} need a grid of squares", "add one to the board, as in `grid 8 by 8`"
     SHAPE_CELL = "`{sign}` means nothing in a shape", "write `#` for a square of the shape, and `.` for a gap"
     SHAPELESS = "this is {thing} that names no shape", "write `a placing of {example}`, or of a card marked `{example}`"
+    SEAT_MARK = (
+        "a space of `{name}` is marked with a seat's colour",
+        "it has its owner's already: rename one of the two",
+    )
     NO_MARK = "`{space}` is not marked `{name}`", "leave that space, or that mark, out"
 
     # Values and descriptions

@@ -12,6 +12,7 @@ from typing import TypeVar
 from .. import ir, limits
 from ..diagnostics import RulesError, whole_file_span
 from ..syntax.tree import Rulebook, Syntax
+from .card_parts import names_of_shown_parts
 from .declarations.board import AREA_KINDS, area_name, declare_board
 from .declarations.components import (
     declare_cards,
@@ -101,6 +102,7 @@ def _collect_declarations(rulebook: Rulebook, context: Context) -> Declarations:
                 with context.recovering():
                     symbols.declare(area_name(line))
     lines = [line for node in rulebook.declarations for line in statements_in(node)]
+    symbols.shown_parts = names_of_shown_parts(lines)
     symbols.can_reverse = any(line.kind == "reverse" for line in lines)
     symbols.can_drop_out = any(line.kind == "becomes" and name_key(line.child("name")) == "out" for line in lines)
     for kind, (word, example) in _REQUIRED.items():

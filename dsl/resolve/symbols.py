@@ -47,6 +47,10 @@ class SymbolTable:
         self.cards: dict[str, ir.Cards] = {}
         self.piles: dict[str, ir.Pile] = {}
         self.counters: dict[str, ir.Counter] = {}
+        self.pile_families: dict[str, list[ir.Pile]] = {}  # Their members are in `piles` too, and so on.
+        self.counter_families: dict[str, list[ir.Counter]] = {}
+        self.area_families: dict[str, list[ir.Area]] = {}
+        self.shown_parts: set[str] = set()  # The parts of cards that any statement shows.
         self.spinners: dict[str, ir.Spinner] = {}
         self.dice: dict[str, ir.Spinner] = {}  # Those of the spinners that are handfuls.
         self.wheels: dict[str, ir.Wheel] = {}

@@ -60,7 +60,7 @@ def explain_restating(old: Declaration, new: Declaration) -> Diagnostic:
 
 def _holder(declaration: Declaration) -> str:
     per = declaration.node.optional("per")
-    return folded_name(per.child("name")) if per else ""
+    return " ".join(sorted(folded_name(name) for name in per.parts if name)) if per else ""
 
 
 def _shape(node: Syntax) -> list[tuple[str, str]]:

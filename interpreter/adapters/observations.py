@@ -13,6 +13,7 @@ from ..runtime.game import Game
 from ..runtime.observations import sees
 from ..runtime.state import State
 from ..runtime.view import counter_viewers, known_cards
+from .card_marks import CardMarksEncoder
 
 Vector = NDArray[np.float32]
 
@@ -45,8 +46,10 @@ class ObservationEncoder:
         for name, faces in layout.dice.items():
             self._add_one_hot(f"dice {name}", faces)
         for counter in game.rules.counters:
-            self._add_counter(counter, layout.counters[counter.name])
+            if not (counter.per and counter.per.sort == "card"):
+                self._add_counter(counter, layout.counters[counter.name])
         self._cards = [(store, self._add_cards(store)) for store in layout.cards.values()]
+        self._card_marks = [CardMarksEncoder(game, store, self._add_part) for store in layout.cards.values()]
         stops = game.machine.stops.values()
         lines = dict.fromkeys(stop.at for stop in stops if stop.source is None)
         self._decisions = {at: place for place, at in enumerate(lines, self._add_part("decision", len(lines)))}
@@ -71,6 +74,8 @@ class ObservationEncoder:
             for place, height, face, faceup in known_cards(state, store, seat):
                 vector[starts[place, height] + face] += 1
                 vector[starts[place, height] + store.hidden_face + 1] += faceup
+        for marks in self._card_marks:
+            marks.write(vector, state, seat)
         if game.layout.out:
             vector[self.parts["out"]] = [state.cells(game.layout.out)[0] >> each & 1 for each in range(game.players)]
         if seat:

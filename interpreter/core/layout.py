@@ -8,6 +8,7 @@ from typing import NamedTuple, assert_never
 
 from rulesrun.dsl import ir
 
+from .card_parts import CardPart
 from .expressions import INT32_MAX, INT32_MIN, Field
 from .placings import Placings
 
@@ -124,6 +125,7 @@ class StateLayout:
             if each.copies
         }
         self.counters = {counter.name: self._counter(counter) for counter in rules.counters}
+        self.card_parts = {kind.name: self._card_parts(kind) for kind in rules.cards}
 
     @property
     def acts_in_secret(self) -> bool:
@@ -226,7 +228,17 @@ class StateLayout:
             return 0
         if at.pile.seen_by == "owner":
             return 0 if at.owner is None else 1 << at.owner
-        return (1 << self.players) - 1
+        everybody = (1 << self.players) - 1
+        return everybody & ~(1 << at.owner) if at.pile.seen_by == "others" and at.owner is not None else everybody
+
+    def card_marks(self, kind: str) -> list[Field]:
+        """The other fields with a cell for each card: counters, and who was shown which part.
+
+        Such a cell is at its initial value while its card is in an unordered place.
+        """
+        type = ir.Type(sort="card", of=kind)
+        counters = [self.counters[each.name] for each in self.rules.counters if each.per == type]
+        return counters + [part.shown for part in self.card_parts[kind].values()]
 
     def is_unordered(self, place: int) -> bool:
         """Whether the cards in a place lie in no order, so that only their faces tell them apart."""
@@ -291,6 +303,16 @@ class StateLayout:
             self.add_number_field(f"{name} on", [0] * self.spare, 0, max(size, 1)) if laid else None,
             self.add_set_field(f"{name} covered", [0], self.board_width) if laid else None,
         )
+
+    def _card_parts(self, kind: ir.Cards) -> dict[str, CardPart]:
+        shown = [node.part for node in self.nodes if isinstance(node, ir.Show) and node.cards.type.of == kind.name]
+        cells, everybody = [0] * self.cards[kind.name].radix, (1 << self.players) - 1
+        return {
+            name: CardPart.of(
+                self.rules, kind, name, self.add_number_field(f"{kind.name} {name} shown", cells, 0, everybody)
+            )
+            for name in dict.fromkeys(filter(None, shown))
+        }
 
     def _counter(self, counter: ir.Counter) -> Field:
         holders = self.width(counter.per) if counter.per else 1

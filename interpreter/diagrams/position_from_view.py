@@ -13,6 +13,7 @@ from ..bots.seating import default_bot, play_states, seat_bots
 from ..english import format_count, pluralise, without_underscores
 from ..narration.story import describe_ending
 from ..runtime.bot_specs import Bot
+from ..runtime.card_notes import card_notes
 from ..runtime.game import Game
 from ..runtime.random_streams import RandomStreams
 from ..runtime.rule_sources import TurnLimitedSource
@@ -72,7 +73,7 @@ def blank_values(game: Game) -> dict[str, str]:
     return {
         counter.name: ""
         if counter.type == ir.NUMBER and counter.initial
-        else game.labels.value(counter.type, counter.initial)
+        else game.labels.held(counter.type, counter.initial)
         for counter in game.rules.counters
     }
 
@@ -117,11 +118,14 @@ def visible_position(view: View) -> VisiblePosition:
             pieces[piece.space] += [
                 VisiblePiece(piece.owner or 0, piece.kind, piece.name or "", _counter_text(piece, blank, unspoken))
             ] * piece.copies
-    for card in view.cards:
+    noted = card_notes(view)
+    for index, card in enumerate(view.cards):
         pile = (card.owner or 0, card.pile or f"spare {pluralise(card.kind)}")
         (piles.setdefault(pile, []) if card.space is None else cards[card.space]).append(
-            VisibleCard(card.kind, card.face, card.in_sight or card.space is None)
+            VisibleCard(card.kind, card.face, card.in_sight or card.space is None, noted.get(index, ""))
         )
+        if card.space is not None and index in noted:
+            counts[card.space].append(noted[index])
 
     holders = {counter.name: counter.per for counter in rules.counters}
     for name, holder, value in (each for each in view.counters if each.name not in unspoken):

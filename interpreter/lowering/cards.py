@@ -95,6 +95,17 @@ class CardLowering:
         with code.when(self.in_unordered_pile(place)):
             self.mark_unsorted()
 
+    def require_position(self, card: Expr, consequence: str) -> None:
+        """Fault if a card lies where nothing but its face tells it from the others."""
+        is_loose = lookup_by_place(self.layout, self.layout.is_unordered, load(self.storage.place, card))
+        message = f"this {self.type.of} is out of play or in a pile with no order, so {consequence}"
+        self.code.snapshot(checked(is_loose, 0, 0, Fault(self.at, message, "declare its pile `in order`", self.scope)))
+
+    def clear_marks(self, card: Expr) -> None:
+        """Put a card's counters back to their start, and forget which of its parts were shown."""
+        for field in self.layout.card_marks(self.type.of):
+            self.code.store(field, num(field.initial[0]), card)
+
     def mark_unsorted(self) -> None:
         """Flag the cards for `sort_cards` before the next turn. What setup alone does is the same in every game."""
         if self.scope.in_setup and not self.has_unordered_piles:
@@ -175,6 +186,9 @@ class CardLowering:
         self.code.store(self.storage.place, place, card)
         self.code.store(self.storage.seen, flags_or(load(self.storage.seen, card), self.viewers(place)), card)
         self._update_index(card, place, present=True)
+        if self.layout.card_marks(self.type.of):
+            with self.code.when(lookup_by_place(self.layout, self.layout.is_unordered, place)):
+                self.clear_marks(card)
 
     def _update_index(self, card: Expr, place: Expr, present: bool) -> None:
         """Add a card to, or remove it from, the index of what each place holds."""

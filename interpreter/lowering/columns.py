@@ -14,7 +14,7 @@ def lower_cell(scope: Scope, node: ir.Attribute, thing: Expr, position: Expr | N
     rules, type = scope.game.rules, node.of.type
     assert node.column is not None
     column = rules.columns[node.column]
-    key = properties.name_of(scope, type, thing) if type.sort in ("card", "piece") else thing
+    key = properties.name_of(scope, type, thing, column.name) if type.sort in ("card", "piece") else thing
     cells = {entry.key: entry.values for entry in column.entries}
     rows = [cells.get(index, ()) for index in range(max(cells, default=0) + 1)]
     if position is None:

@@ -48,6 +48,7 @@ def shuffle(cards: CardLowering, which: Expr) -> None:
         code.store(faces_left, union(load(faces_left), bit(face, faces)))
         code.store(storage.seen, ZERO, card)
         code.store(storage.faceup, ZERO, card)
+        cards.clear_marks(card)
     scope.emit("shuffle", cards.at, name=storage.kind.name)
     numbers = scope.game.allocate_actions(
         name, ActionRange(cards.at, "shuffle", storage.kind.name, 0, faces, ((cards.type, faces, 0),))
@@ -108,8 +109,11 @@ def sort_cards(scope: Scope, kind: str, untidy: Field) -> None:
     code, layout, storage = scope.code, scope.layout, scope.layout.cards[kind]
     fields = storage.place, storage.height, storage.face, storage.faceup, storage.seen
     sizes = [field.high.bit_length() for field in fields]
-    keys = Field(f"{kind} keys", (0,) * storage.radix, 0, 0, (1 << sum(sizes)) - 1)
-    scope.game.scratch.append(keys)
+    # Counters are too wide for the key. It ends in the card's old index instead, by which they are fetched.
+    copies = {each: Field(f"old {each.name}", each.initial, 0, each.low, each.high) for each in layout.card_marks(kind)}
+    index_bits = storage.radix.bit_length() if copies else 0
+    keys = Field(f"{kind} keys", (0,) * storage.radix, 0, 0, (1 << sum(sizes) + index_bits) - 1)
+    scope.game.scratch += [keys, *copies.values()]
     every = full_set(storage.radix) if storage.size else empty_set(1)
     with code.when(load(untidy)):
         code.store(untidy, ZERO)
@@ -117,11 +121,16 @@ def sort_cards(scope: Scope, kind: str, untidy: Field) -> None:
             key: Expr = ZERO
             for field, size in zip(fields, sizes, strict=True):
                 key = pack(key, load(field, card), 1 << size)
-            _insert_key(scope, keys, card, code.snapshot(key))
+            for field, copy in copies.items():
+                code.store(copy, load(field, card), card)
+            _insert_key(scope, keys, card, code.snapshot(pack(key, card, 1 << index_bits) if copies else key))
         for index in range(len(storage.contents.initial) if storage.size else 0):
             code.store(storage.contents, empty_set(storage.radix), num(index))
         with code.for_each(every) as card:
-            key, below = code.snapshot(load(keys, card)), sum(sizes)
+            key, below = code.snapshot(load(keys, card)), sum(sizes) + index_bits
+            for field, copy in copies.items():
+                old = minimum(flags_and(key, num((1 << index_bits) - 1)), num(storage.radix - 1))
+                code.store(field, load(copy, old), card)
             for field, size in zip(fields, sizes, strict=True):
                 below -= size
                 code.store(field, flags_and(shift_right(key, num(below)), num((1 << size) - 1)), card)

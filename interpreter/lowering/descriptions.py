@@ -32,7 +32,7 @@ from ..core.bit_masks import has_flag
 from ..core.expressions import Distance, Expr, Fault, Var
 from ..core.filters import filter_set
 from ..core.sets import as_singleton, bit, first, has, is_nonempty, union_of, union_over
-from . import arithmetic, base_matches, placings, properties, reach
+from . import arithmetic, base_matches, families, placings, properties, reach
 from .attributes import lower_attribute
 from .matches import (
     BitSetMatch,
@@ -88,9 +88,20 @@ def _value(scope: Scope, node: ir.Value) -> Expr:
             return lower_attribute(scope, node, value(scope, node.of), position)
         case ir.PileOf():
             owner = scope.require_player(value(scope, node.owner), node.at) if node.owner else ZERO
+            if node.key:
+                return add(families.pile_member(scope, node, value(scope, node.key)), owner)
             return add(first_pile(layout, node.pile), owner)
         case ir.SpaceAt():
-            return reach.space_at(scope, node, [value(scope, index) for index in node.indices])
+            space = reach.space_at(scope, node, [value(scope, index) for index in node.indices])
+            if node.owner is None:
+                return space
+            # The seats' copies of an area follow each other in the board.
+            cells = next(area.cells for area in scope.game.rules.board.areas if area.name == node.area)
+            size, owner = (
+                sum(cell is not None for cell in cells),
+                scope.require_player(value(scope, node.owner), node.at),
+            )
+            return add(space, lookup([seat * size for seat in range(layout.players)], owner))
         case ir.Quality():
             if node.of and node.among:
                 storage, cards = layout.cards[node.of.type.of], lower_bit_set(scope, node.among)
@@ -275,7 +286,7 @@ def counter_index(scope: Scope, node: ir.Count) -> Expr:
     if node.holder is None:
         return ZERO
     which = value(scope, node.holder)
-    if node.holder.type.sort == "piece":
+    if node.holder.type.sort in ("piece", "card"):
         return which
     return (
         scope.require_player(which, node.at)
@@ -290,10 +301,11 @@ def counter_audience(scope: Scope, node: ir.Count, cell: Expr) -> Expr | None:
     match counter.seen_by:
         case "all":
             return None
-        case "owner" if counter.per:
+        case "owner" | "others" if counter.per:
             owner = cell if counter.per.sort == "player" else properties.owner_of(scope, counter.per, cell)
-            return lookup([1 << seat for seat in range(scope.layout.players)], owner)
-        case "owner" | "nobody":
+            flipped = (1 << scope.layout.players) - 1 if counter.seen_by == "others" else 0
+            return lookup([1 << seat ^ flipped for seat in range(scope.layout.players)], owner, default=flipped)
+        case "owner" | "others" | "nobody":
             return ZERO
         case _:
             assert_never(counter.seen_by)
@@ -302,9 +314,18 @@ def counter_audience(scope: Scope, node: ir.Count, cell: Expr) -> Expr | None:
 def _counter_value(scope: Scope, node: ir.Count) -> Expr:
     field, cell = scope.layout.counters[node.counter], counter_index(scope, node)
     audience = counter_audience(scope, node, cell) if scope.in_strategy else None
-    if audience is None:
-        return load(field, cell)
-    return cond(has_flag(audience, scope.you), load(field, cell), num(field.initial[0]))
+    fields = [scope.layout.counters[each.name] for each in families.counters_of(scope, node)]
+
+    def of_member(member: Expr) -> Expr:
+        found = load(fields[member.low], cell)
+        for index in range(member.low + 1, member.high + 1):
+            found = cond(equal(member, num(index)), load(fields[index], cell), found)
+        return found
+
+    held = load(field, cell)
+    if node.key:
+        held = evaluate_once(families.counter_member(scope, node, value(scope, node.key)), of_member)
+    return held if audience is None else cond(has_flag(audience, scope.you), held, num(field.initial[0]))
 
 
 def _lies(scope: Scope, node: ir.Lies) -> Expr:

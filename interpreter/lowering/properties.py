@@ -12,8 +12,10 @@ from ..core.algebra import (
     UNTRIED,
     ZERO,
     add,
+    any_of,
     both,
     cond,
+    either,
     equal,
     full_set,
     less,
@@ -48,7 +50,8 @@ def place_of(layout: StateLayout, type: ir.Type, thing: Expr) -> Expr:
 def distinguishing_features(layout: StateLayout, type: ir.Type) -> list[Callable[[Expr], Expr]]:
     """For a kind that is stored one by one but may have identical copies: each way in which two can differ."""
     if type.sort == "card":
-        return [partial(load, field) for field in (layout.cards[type.of].face, layout.cards[type.of].place)]
+        fields = layout.cards[type.of].face, layout.cards[type.of].place, *layout.card_marks(type.of)
+        return [partial(load, field) for field in fields]
     if type.sort == "die":
         return [partial(load, layout.dice[type.of])]
     storage = layout.pieces[type.of] if type.sort == "piece" else None
@@ -97,9 +100,18 @@ def knows_card(scope: Scope, storage: CardStorage, card: Expr) -> Expr:
     return has_flag(seats, scope.you)
 
 
-def face_of(scope: Scope, storage: CardStorage, card: Expr) -> Expr:
+def was_shown(scope: Scope, storage: CardStorage, card: Expr, name: str) -> Expr:
+    """Whether the acting seat was shown one part of a card by itself."""
+    part = scope.layout.card_parts[storage.kind.name].get(name)
+    return has_flag(load(part.shown, card), scope.you) if part else ZERO
+
+
+def face_of(scope: Scope, storage: CardStorage, card: Expr, shown: Expr = ZERO) -> Expr:
+    """A strategy gets the hidden face unless its seat knows the card, or was `shown` the part that is to be read."""
     face = load(storage.face, card)
-    return cond(knows_card(scope, storage, card), face, num(storage.hidden_face)) if scope.in_strategy else face
+    if not scope.in_strategy:
+        return face
+    return cond(either(shown, knows_card(scope, storage, card)), face, num(storage.hidden_face))
 
 
 def card_detail(storage: CardStorage, place: Expr, height: Expr, face: Expr, seen_by: Expr) -> EventDetail:
@@ -137,7 +149,14 @@ def has_mark(scope: Scope, type: ir.Type, thing: Expr, word: Expr) -> Expr:
         marks, thing = sides_of(scope.layout, type, ir.WORD), load(scope.layout.dice[type.of], thing)
     elif type.sort == "card":
         storage = scope.layout.cards[type.of]
-        marks, thing = [(*face.marks, face.word) for face in storage.kind.faces], face_of(scope, storage, thing)
+        shown = any_of(
+            both(
+                was_shown(scope, storage, thing, name),
+                lookup([int(w in part.words) for w in range(len(rules.words))], word),
+            )
+            for name, part in scope.layout.card_parts[type.of].items()
+        )
+        marks, thing = [(*face.marks, face.word) for face in storage.kind.faces], face_of(scope, storage, thing, shown)
     else:
         return equal(thing if type.sort == "word" else name_of(scope, type, thing), word)
     table = [0] * len(rules.words)
@@ -147,8 +166,11 @@ def has_mark(scope: Scope, type: ir.Type, thing: Expr, word: Expr) -> Expr:
     return has(lookup(table, word, max(len(marks), 1)), thing)
 
 
-def name_of(scope: Scope, type: ir.Type, thing: Expr) -> Expr:
-    """The word for a card's face, a piece's or space's name or a player's colour; one past the last if none."""
+def name_of(scope: Scope, type: ir.Type, thing: Expr, part: str = "") -> Expr:
+    """The word for a card's face, a piece, space or pile, or a player's colour; one past the last if none.
+
+    `part` is the only part of a card that the caller will read.
+    """
     rules, layout = scope.game.rules, scope.layout
     nameless = len(rules.words)
     if type == ir.PLACING:
@@ -159,7 +181,10 @@ def name_of(scope: Scope, type: ir.Type, thing: Expr) -> Expr:
         )
     if type.sort == "card":
         storage = layout.cards[type.of]
-        return lookup([face.word for face in storage.kind.faces], face_of(scope, storage, thing), default=nameless)
+        face = face_of(scope, storage, thing, was_shown(scope, storage, thing, part))
+        return lookup([each.word for each in storage.kind.faces], face, default=nameless)
+    if type.sort == "pile":
+        return lookup([nameless if at.pile.word is None else at.pile.word for at in layout.piles], thing)
     if type.sort == "space":
         words = [nameless if space.word is None else space.word for space in rules.board.spaces]
         return lookup(words, thing, default=nameless)
@@ -208,7 +233,10 @@ def number_of(scope: Scope, type: ir.Type, thing: Expr, which: str) -> Expr:
         return lookup(numbers, load(scope.layout.dice[type.of], thing))
     if type.sort == "card" and which == "number":
         storage = scope.layout.cards[type.of]
-        return lookup([face.number or 0 for face in storage.kind.faces], face_of(scope, storage, thing))
+        face = face_of(scope, storage, thing, was_shown(scope, storage, thing, "number"))
+        return lookup([each.number or 0 for each in storage.kind.faces], face)
+    if type.sort == "pile":
+        return lookup([at.pile.number for at in scope.layout.piles], thing)
     space = thing if type.sort == "space" else place_of(scope.layout, type, thing)
     return lookup([getattr(each, which) or 0 for each in scope.game.rules.board.spaces], space)
 
@@ -233,7 +261,8 @@ def has_quality(scope: Scope, node: ir.Quality, subject: Expr) -> Expr:
         case "winning":
             return has(load(layout.winners), subject)
         case "known":
-            return knows_card(scope, layout.cards[type.of], subject)
+            storage = layout.cards[type.of]
+            return either(was_shown(scope, storage, subject, node.part), knows_card(scope, storage, subject))
         case "faceup":
             return load(layout.cards[type.of].faceup, subject)
         case "top":

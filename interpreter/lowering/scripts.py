@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import assert_never
 
 from rulesrun.dsl import ir
 
-from ..core.algebra import ONE, ZERO, add, cond, equal, less, load, mod, negate, num, sub
+from ..core.algebra import ONE, ZERO, add, clamp, cond, equal, less, load, mod, negate, num, sub
 from ..core.bit_masks import flags_or, shift_left
 from ..core.expressions import INT32_MAX, INT32_MIN, Expr
 from ..core.program import Branch, CountStep, Jump, Stall
@@ -17,9 +17,11 @@ from ..core.sets import bit, fold, union
 from . import dealing, descriptions, dice, pieces, triggers
 from .arithmetic import check_overflow
 from .bindings import assign, bind, multiset_storage
+from .card_parts import show_part
 from .cards import CardLowering
 from .choices import lower_choose
 from .descriptions import lower_bit_set, value
+from .families import counter_member, counters_of
 from .matches import MultisetMatch, split_match
 from .properties import event_detail
 from .scope import Scope
@@ -87,10 +89,12 @@ def _statement(scope: Scope, node: ir.Statement, block_told: ir.Told) -> Scope |
             )
         case ir.Show():
             cards = CardLowering(scope, node.cards.type, node.at)
-            cards.show(
-                lower_bit_set(scope, node.cards),
-                _as_flags(lower_bit_set(scope, node.to)) if node.to else cards.everybody,
-            )
+            which = lower_bit_set(scope, node.cards)
+            seats = _as_flags(lower_bit_set(scope, node.to)) if node.to else cards.everybody
+            if node.part:
+                show_part(cards, node.part, which, seats)
+            else:
+                cards.show(which, seats)
         case ir.Flip():
             CardLowering(scope, node.card.type, node.at).flip(value(scope, node.card), node.faceup)
         case ir.Do():
@@ -174,8 +178,9 @@ def _change(scope: Scope, node: ir.Change) -> None:
     def changed(old: Expr) -> Expr:
         new = value(scope, node.value)
         match node.how:
-            case "set":
-                return new
+            case "set":  # A counter has one `nowhere`, for spare things and for those out of play.
+                is_counter = isinstance(target, ir.Count) and target.type == ir.SPACE
+                return clamp(new, 0, scope.layout.spare) if is_counter else new
             case "add":
                 return check_overflow(add(old, new), node.at, scope)
             case "subtract":
@@ -186,7 +191,23 @@ def _change(scope: Scope, node: ir.Change) -> None:
     if isinstance(target, ir.Local):
         assign(scope, target, changed(scope.values[target.id]))
         return
-    field, cell = scope.layout.counters[target.counter], code.snapshot(descriptions.counter_index(scope, target))
+    cell = code.snapshot(descriptions.counter_index(scope, target))
+    if target.holder and target.holder.type.sort == "card":
+        CardLowering(scope, target.holder.type, node.at).require_position(cell, "it cannot keep a counter")
+    if target.key is None:
+        _store_counter(scope, node, target, cell, changed)
+        return
+    member = code.snapshot(counter_member(scope, target, value(scope, target.key)))
+    new = code.snapshot(changed(value(scope, target)))
+    for index, counter in list(enumerate(counters_of(scope, target)))[member.low : member.high + 1]:
+        with code.when(equal(member, num(index))):
+            _store_counter(scope, node, target.model_copy(update={"counter": counter.name}), cell, lambda _: new)
+
+
+def _store_counter(
+    scope: Scope, node: ir.Change, target: ir.Count, cell: Expr, changed: Callable[[Expr], Expr]
+) -> None:
+    code, field = scope.code, scope.layout.counters[target.counter]
     old = code.snapshot(load(field, cell))
     code.store(field, changed(old), cell)
     holder = [event_detail(scope.layout, target.holder.type, cell)] if target.holder else []

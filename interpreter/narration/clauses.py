@@ -15,6 +15,7 @@ from ..core.layout import PieceIdentity
 from ..english import capitalise, join_with_and, pluralise, quantify
 from ..runtime import events as ev
 from ..runtime.labels import Labels
+from .card_parts import describe_shown_parts
 from .card_phrases import describe_card_moves, locate_cards, name_cards, name_location
 from .grouping import MAX_LISTED, EventGroup, PieceMove
 from .spoken_labels import spoken
@@ -73,6 +74,8 @@ def describe_group(labels: Labels, group: EventGroup, here: int | None = None) -
             return Clause(actor, describe_card_moves(labels, group.typed_as(event), reference))
         case ev.Shuffled():
             return Clause(actor, f"shuffles the {pluralise(spoken(labels).name(event.kind))}")
+        case ev.CardShown() if event.site.name:
+            return Clause(actor, describe_shown_parts(labels, group.typed_as(event)))
         case ev.CardShown():
             seats = members(event.audience)
             cards = reference or locate_cards(labels, group.typed_as(event), actor, here)
@@ -239,7 +242,7 @@ def _describe_counter_changes(labels: Labels, events: Sequence[ev.CounterChanged
             what = f"{'their' if holder.code == actor else labels.possessive(holder.code)} {name}"
         else:
             what = f"{name} {_name_holders(labels, [holder])}"
-        phrases.append(f"{verb} {what} to {labels.value(type, change.new)}")
+        phrases.append(f"{verb} {what} to {labels.held(type, change.new)}")
     return Clause(actor, join_with_and(phrases))
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 
 from ..english import pluralise, without_underscores
+from ..runtime.card_notes import card_notes
 from ..runtime.view import Card, Counter, View
 
 
@@ -18,10 +19,13 @@ def describe_position(view: View) -> list[str]:
         rows[whose + without_underscores(piece.name or piece.kind)].append(
             where + f" ({piece.copies})" * (piece.copies > 1)
         )
-    for card in view.cards:
+    notes = card_notes(view)
+    of_cards = {each.name for each in view.game.rules.counters if each.per and each.per.sort == "card"}
+    for index, card in enumerate(view.cards):
         face = without_underscores(card.face or "?") + " (faceup)" * card.faceup
+        face += f" ({notes[index]})" if index in notes else ""
         rows[_card_row(view, card)].append(face if card.space is None else f"{face} on {labels.space(card.space)}")
-    for counter in view.counters:
+    for counter in (each for each in view.counters if each.name not in of_cards):
         shown = "?" if counter.value is None else counter.value
         rows[without_underscores(counter.name)].append(f"{shown}{_name_holder(view, counter)}")
     for name, faces in view.dice:

@@ -62,6 +62,8 @@ class SpokenLabels(Labels):
 
     def pile(self, index: int) -> str:
         pile, owner = self.layout.piles[index]
+        if pile.number and owner is None:
+            return self.name(pile.name)
         return f"{'the' if owner is None else self.possessive(owner)} {self.name(pile.name)}"
 
     def piece_noun(self, kind: str, identity: PieceIdentity) -> str:

@@ -17,7 +17,12 @@ from .values import describe_counter, pile_noun
 from .vocabulary import Vocabulary
 
 _MOST_LISTED = 60
-_SEEN = {"all": "open for all to see", "owner": "kept secret from the others", "nobody": "which nobody may look at"}
+_SEEN = {
+    "all": "open for all to see",
+    "owner": "kept secret from the others",
+    "others": "which all but that player may look at",
+    "nobody": "which nobody may look at",
+}
 
 
 def describe_components(vocabulary: Vocabulary) -> Iterator[tuple[str, str, Passage]]:
@@ -55,12 +60,27 @@ def describe_components(vocabulary: Vocabulary) -> Iterator[tuple[str, str, Pass
         order = f"it is turned one picture at a time, starts on {pictures[0]}, and after the last comes the first again"
         clause = f"{with_article(name)} with {join(shortened(pictures, _MOST_LISTED))}, in that order; {order}"
         yield entry(f"the {name}", wheel.name, clause)
-    for pile in rules.piles:
-        name = pile_noun(pile.name, Phrasing(vocabulary))
-        yield entry(f"the {name}", pile.name, _pile(pile, name, vocabulary))
-    for counter in rules.counters:
+    for declared, pile in {each.family or each.name: each for each in rules.piles}.items():
+        name = pile_noun(declared, Phrasing(vocabulary))
+        clause = _pile(pile, name, vocabulary) + _copies(
+            pile, [x for x in rules.piles if x.family == declared], vocabulary
+        )
+        yield entry(f"the {name}", declared, clause)
+    for declared, counter in {each.family or each.name: each for each in rules.counters}.items():
         if not counter.unspoken:
-            yield entry(f"the count of {vocabulary.label(counter.name)}", counter.name, _counter(counter, vocabulary))
+            clause = _counter(counter.model_copy(update={"name": declared}), vocabulary)
+            clause += _copies(counter, [x for x in rules.counters if x.family == declared], vocabulary)
+            yield entry(f"the count of {vocabulary.label(declared)}", declared, clause)
+
+
+def _copies(one: ir.Pile | ir.Counter, family: Sequence[ir.Pile | ir.Counter], vocabulary: Vocabulary) -> str:
+    """What to add about a pile or counter that is one of a family."""
+    if one.word is not None:
+        return f"; there is one for each {vocabulary.noun_for_words([each.word or 0 for each in family], 'word')}"
+    if isinstance(one, ir.Counter) and one.pile:
+        pile = next(each for each in vocabulary.rules.piles if each.name == one.pile)
+        return f"; there is one for each {vocabulary.label(pile.family or pile.name)}"
+    return f"; there are {len(family)} of these, numbered from 1" if len(family) > 1 else ""
 
 
 def _pieces(pieces: ir.Pieces, vocabulary: Vocabulary) -> str:

@@ -34,6 +34,11 @@ def describe_condition(value: ir.Value, scope: Scope, holds: bool) -> str:
             return "always" if bool(value.value) == holds else "never"
         case ir.Operation():
             return _operation(value, scope, holds)
+        case ir.Quality(of=card) if card and value.part:
+            part = f"the {scope.vocabulary.label(value.part)} of {scope.value(card)}"
+            return f"you {'know' if holds else 'do not know'} {part}"
+        case ir.Count() if value.key:
+            return is_so(scope.value(value), "yes" if holds else "no")
         case ir.Quality():
             subject = "the order of play" if value.name == "reversed" else "the game"
             among = f" among {scope.things(value.among).many()}" if value.among else ""
@@ -218,7 +223,7 @@ def _comparison(left: ir.Value, operator: str, right: ir.Value, scope: Scope) ->
                 " still in the game" if isinstance(left.things, ir.Every) and left.things.type == ir.PLAYER else ""
             )
             return f"there {'is' if is_one else 'are'} {quantity} {things.words(not is_one)}{left_in}"
-        case ir.Count(holder=holder) if holder and bound is not None:
+        case ir.Count(holder=holder, key=None) if holder and bound is not None:
             name = scope.vocabulary.label(left.counter)
             if is_plural(name):
                 name = singular(name) if is_one else name

@@ -228,7 +228,7 @@ def _as_modifier(phrase: NounPhrase, test: ir.Value, each: ir.Local, scope: Scop
             return replace(marked, definite=phrase.definite or is_only)
         case ir.Defined(argument=ir.Local(id=each.id)):
             return phrase.with_adjective(scope.own_word(test.definition))
-        case ir.Count(holder=ir.Local(id=each.id)):
+        case ir.Count(holder=ir.Local(id=each.id), key=None):
             return phrase.with_adjective(vocabulary.label(test.counter))
         case ir.Lies(thing=ir.Local(id=each.id, type=ir.PLACING)):
             return phrase.with_tail(f"wholly on {scope.things(test.places).many()}")

@@ -42,6 +42,7 @@ def describe_effect(effect: Effect, scope: Scope) -> str:
             return _deal(effect, scope)
         case ir.Show():
             cards, to = _all_cards(effect.cards, scope), scope.things(effect.to).every() if effect.to else "everybody"
+            cards = f"only the {scope.vocabulary.label(effect.part)} of {cards}" if effect.part else cards
             return f"look at {cards}, without showing anybody else" if to == "you" else f"show {cards} to {to}"
         case ir.Flip():
             return f"turn {scope.value(effect.card)} face {'up' if effect.faceup else 'down'}"

@@ -33,8 +33,15 @@ def describe_value(value: ir.Value, scope: Scope) -> str:
         case ir.Attribute():
             return _attribute(value, scope)
         case ir.PileOf():
-            name = pile_noun(value.pile, scope)
-            return owned(scope.value(value.owner), name) if value.owner else f"the {name}"
+            pile = next(each for each in scope.rules.piles if each.name == value.pile)
+            name = pile_noun(pile.family if value.key else pile.name, scope)
+            name += f" for {scope.value(value.key)}" if value.key else ""
+            return owned(scope.value(value.owner), name) if value.owner else name if pile.number else f"the {name}"
+        case ir.SpaceAt() if value.owner:
+            area = next(each for each in scope.rules.board.areas if each.name == value.area)
+            where = zip(("the space in row", "column") if area.columns else ("space",), value.indices, strict=True)
+            own = owned(scope.value(value.owner), vocabulary.label(area.family))
+            return f"{', '.join(f'{word} {scope.value(index)}' for word, index in where)} of {own}"
         case ir.SpaceAt():
             return _space_at(value, scope)
         case ir.Summary(how="one"):
@@ -94,12 +101,18 @@ def pile_noun(name: str, scope: Scope) -> str:
 
 def describe_counter(count: ir.Count, scope: Scope, as_target: bool = False) -> str:
     """Something is added to `your coins`, but it is `your number of coins` that is compared."""
+    if count.key:
+        family = next(each.family for each in scope.rules.counters if each.name == count.counter)
+        plain = count.model_copy(update={"counter": family, "key": None})
+        if count.key.type.sort == "pile":
+            return describe_counter(plain.model_copy(update={"holder": count.key}), scope, as_target)
+        return f"{describe_counter(plain, scope, as_target)} for {scope.value(count.key)}"
     name = scope.vocabulary.label(count.counter)
     is_of_things = count.type == ir.NUMBER and is_plural(name)
     if count.type == ir.NUMBER and name.endswith(("left", "due")) and not is_of_things:
         name = f"number {name}"
     if count.type == ir.WORD and name.endswith("ed"):
-        initial = next(each.initial for each in scope.rules.counters if each.name == count.counter)
+        initial = next(each.initial for each in scope.rules.counters if count.counter in (each.name, each.family))
         name = f"{scope.vocabulary.noun_for_words([initial], 'word')} {name}"
     name = f"number of {name}" if is_of_things and not as_target else name
     if count.holder is None:
@@ -111,7 +124,7 @@ def describe_counter(count: ir.Count, scope: Scope, as_target: bool = False) -> 
 def measure_of(amount: ir.Value, each: ir.Local, scope: Scope) -> str:
     """The name of what is measured of each thing, such as `score`; empty if it takes more than a name to say."""
     match amount:
-        case ir.Count(holder=ir.Local(id=each.id)):
+        case ir.Count(holder=ir.Local(id=each.id), key=None):
             return describe_counter(amount.model_copy(update={"holder": None}), scope).removeprefix("the ")
         case ir.Defined(argument=ir.Local(id=each.id)):
             name = scope.own_word(amount.definition)

@@ -134,13 +134,17 @@ class Shuffled(NamedTuple):
 
 
 class CardShown(NamedTuple):
-    """`audience` is the bit set of the players who were shown the card."""
+    """`audience` is the bit set of the players who were shown the card.
+
+    If the site has a `name`, only that part was shown. `value` counts from 1 in `CardPart.values`; 0 is hidden.
+    """
 
     site: EventSite
     actor: int
     kind: str
     card: int
     audience: int
+    value: int = 0
 
 
 class CardShuffledIntoSight(NamedTuple):

@@ -72,6 +72,8 @@ class Labels:
 
     def pile(self, index: int) -> str:
         pile, owner = self.layout.piles[index]
+        if pile.number and owner is None:
+            return without_underscores(pile.name)
         return (
             f"the {without_underscores(pile.name)}"
             if owner is None
@@ -151,6 +153,10 @@ class Labels:
     def orientation(self, lying: ir.Orientation) -> str:
         """`flipped and turned 90°`; empty for a shape as its picture shows it."""
         return " and ".join(["flipped"] * lying.is_flipped + [f"turned {90 * lying.turns}°"] * bool(lying.turns))
+
+    def held(self, type: ir.Type, value: int) -> str:
+        """A value as a counter holds it."""
+        return "nowhere" if type == ir.SPACE and value >= self.layout.spare else self.value(type, value)
 
     def outcome(self, columns: Sequence[ir.Type], values: Sequence[int]) -> str:
         return " ".join(self.value(type, value) for type, value in zip(columns, values, strict=True))

@@ -50,12 +50,17 @@ class Card(NamedTuple):
 
 
 class Counter(NamedTuple):
-    """`holder` is a seat, a space's index or a piece's, or None for a shared counter. A secret `value` is None."""
+    """`holder` is a seat, a space's or a piece's index, an index into `View.cards`, or None for a shared counter.
+
+    A secret `value` is None.
+    """
 
     name: str
     holder: int | None
     value: int | str | None
 
+
+ShownPart = tuple[int, str, str | None, tuple[int, ...]]
 
 _RECORD_TYPES = {"pieces": Piece, "cards": Card, "counters": Counter, "observations": Observation}
 
@@ -67,6 +72,9 @@ class View:
     `turn` is the seat whose turn it is, and `deciding` the one who has to decide now. `actions` are empty unless that
     is this seat. Cards of an ordered pile come bottom first. `wheels` gives the picture that each shows, and `names`
     the public values that the running script has named. `taken` are this seat's own actions so far.
+
+    `parts` lists the parts of cards that were shown by themselves: an index into `cards`, the part's name, its value
+    (None unless this seat knows it), and the seats that it was shown to.
     `dice` gives what each die of each handful shows, with None for one that is set aside.
     """
 
@@ -88,6 +96,7 @@ class View:
     actions: tuple[int, ...]
     taken: tuple[int, ...] = field(repr=False)
     observations: tuple[Observation, ...] = field(repr=False)
+    parts: tuple[ShownPart, ...] = field(default=(), repr=False)
     dice: tuple[tuple[str, tuple[int | str | None, ...]], ...] = ()
     offered: Offered = field(default=(), repr=False)
 
@@ -136,6 +145,7 @@ def build_view(state: State, seat: int | None) -> View:
         actions=tuple(state.actions()) if state.seat and seat in (state.seat, OMNISCIENT) else (),
         taken=done,
         observations=seen,
+        parts=tuple(_parts(state, seat)),
         dice=tuple((each.name, _faces(state, each)) for each in game.rules.spinners if each.copies),
         offered=state.offered if state.seat and seat in (state.seat, OMNISCIENT) else (),
     )
@@ -193,6 +203,30 @@ def _cards(state: State, store: CardStorage, seat: int | None) -> Iterator[Card]
             )
 
 
+def _positioned_cards(state: State, kind: str) -> list[tuple[int, int]]:
+    """For each card that lies on a space or in order: its index in a view's cards, and that in the state's fields."""
+    layout, start = state.game.layout, 0
+    for store in layout.cards.values():
+        spots = zip(state.cells(store.place), state.cells(store.height), range(store.size), strict=False)
+        in_play = sorted(each for each in spots if each[0] != layout.gone)
+        if store.kind.name == kind:
+            return [(n, card) for n, (place, _, card) in enumerate(in_play, start) if not layout.is_unordered(place)]
+        start += len(in_play)
+    return []
+
+
+def _parts(state: State, seat: int | None) -> Iterator[ShownPart]:
+    layout = state.game.layout
+    for kind, parts in layout.card_parts.items():
+        for part in parts.values():
+            face, seen, shown = map(state.cells, (layout.cards[kind].face, layout.cards[kind].seen, part.shown))
+            for index, card in _positioned_cards(state, kind):
+                if shown[card]:
+                    is_known = sees(seen[card] | shown[card], seat, layout.players)
+                    value = part.values[part.of_face[face[card]]] if is_known else None
+                    yield index, part.name, value, tuple(each + 1 for each in members(shown[card]))
+
+
 def counter_viewers(game: Game, counter: ir.Counter, holder: int) -> int:
     """The seats, as bits, that see one cell of a counter."""
     if counter.seen_by == "all":
@@ -205,15 +239,18 @@ def counter_viewers(game: Game, counter: ir.Counter, holder: int) -> int:
     elif counter.per.sort == "space":
         marks = game.rules.board.spaces[holder].marks
         owner = next((seat for seat, colour in enumerate(game.rules.colours) if colour in marks), None)
-    return 0 if owner is None else 1 << owner
+    owners = 0 if owner is None else 1 << owner
+    return (1 << game.players) - 1 & ~owners if counter.seen_by == "others" else owners
 
 
 def _counters(state: State, counter: ir.Counter, seat: int | None) -> Iterator[Counter]:
     game = state.game
-    for cell, value in enumerate(state.cells(game.layout.counters[counter.name])):
-        holder = None if counter.per is None else cell + (counter.per.sort == "player")
+    per, values = counter.per, state.cells(game.layout.counters[counter.name])
+    holders = [(None if per is None else cell + (per.sort == "player"), cell) for cell in range(len(values))]
+    for holder, cell in _positioned_cards(state, per.of) if per and per.sort == "card" else holders:
         seen = sees(counter_viewers(game, counter, cell), seat, game.players)
-        yield Counter(counter.name, holder, _public_value(game, counter.type, value) if seen else None)
+        value = values[cell] if counter.type.sort == "number" else game.labels.held(counter.type, values[cell])
+        yield Counter(counter.name, holder, value if seen else None)
 
 
 def _named_values(state: State) -> tuple[tuple[str, int | str], ...]:

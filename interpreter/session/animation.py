@@ -90,14 +90,14 @@ def _step_for(styles: ComponentStyles, event: ev.Event) -> AnimationStep | None:
             if isinstance(event, ev.CardFlipped) and not event.faceup:
                 return None
             card = styles.game.layout.decode_card(event.kind, event.card)
-            if (face := styles.face_of(event.kind, card)) is None:
+            if (face := styles.face_of(event.kind, card)) is None or event.site.name:
                 return AnimationStep("note", "")
             return AnimationStep("show", "", face=styles.face(face, event.kind), space=styles.space(card.place))
         case ev.CounterChanged():
             if event.holder is None or event.holder.type.sort != "space":
                 return AnimationStep("count", "")
             return AnimationStep(
-                "count", "", space=event.holder.code, value=styles.game.labels.value(event.type, event.new)
+                "count", "", space=event.holder.code, value=styles.game.labels.held(event.type, event.new)
             )
         case ev.PieceGiven() | ev.PieceRenamed() | ev.CardMoved():
             return AnimationStep("count", "")

@@ -118,10 +118,12 @@ class _Prompt:
 
     def _pile(self, pile: ir.PileOf) -> str:
         whose = "the" if pile.owner is None else self._whose(pile.owner)
-        return f"{whose} {self.labels.name(pile.pile)}"
+        family = next(each.family for each in self.labels.rules.piles if each.name == pile.pile)
+        return f"{whose} {self.labels.name(family if pile.key else pile.pile)}"
 
     def _counter(self, counter: ir.Count) -> str:
-        name, holder = self.labels.name(counter.counter), counter.holder
+        family = next(each.family for each in self.labels.rules.counters if each.name == counter.counter)
+        name, holder = self.labels.name(family or counter.counter), counter.holder
         if holder is not None and holder.type == ir.PLAYER:
             return f"{self._whose(holder)} {name}"
         if isinstance(holder, ir.Local) and holder.id in self.known:

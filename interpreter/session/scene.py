@@ -13,6 +13,7 @@ from ..diagrams.position_from_view import blank_values
 from ..english import quantify, without_underscores
 from ..narration.scoreboard import Scoreboard, build_scoreboard
 from ..narration.spoken_labels import spoken
+from ..runtime.card_notes import card_notes
 from ..runtime.events import Chose, Rolled, TurnStarted, decode_events
 from ..runtime.game import Game
 from ..runtime.state import State
@@ -44,6 +45,7 @@ class CardStack:
     face: Badge | None
     count: int = 1
     back: str = ""  # The picture on their backs.
+    note: str = ""  # Their counters, and the parts of them that were shown.
 
 
 @dataclass
@@ -114,10 +116,13 @@ def _pieces(styles: ComponentStyles, state: State, view: View) -> Iterator[tuple
 
 
 def _add_cards(styles: ComponentStyles, view: View, scene: TableScene) -> None:
+    notes = card_notes(view)
+
     def face(card: Card) -> str | None:
         return card.face if card.in_sight or view.is_over else None
 
-    def stack_of(card: Card, which: str | int | None, count: int = 1) -> CardStack:
+    def stack_of(index: int, which: str | int | None, count: int = 1) -> CardStack:
+        card = view.cards[index]
         shown = face(card)
         key = card_key(card.kind, card.pile, card.owner, which)
         return CardStack(
@@ -126,20 +131,26 @@ def _add_cards(styles: ComponentStyles, view: View, scene: TableScene) -> None:
             None if shown is None else styles.face(shown, card.kind),
             count,
             styles.stylesheet.picture(card.kind),
+            notes.get(index, ""),
         )
 
-    def fan_out(cards: list[Card], ordered: bool) -> list[CardStack]:
-        cards = cards if ordered else sorted(cards, key=lambda card: face(card) is None)
-        runs = groupby(enumerate(cards), lambda each: face(each[1]) if len(cards) > _MAX_FANNED else each[0])
-        heaps = [list(run) for _, run in runs]
-        return [stack_of(run[-1][1], run[-1][0] if ordered else face(run[-1][1]), len(run)) for run in heaps]
+    def look(index: int) -> tuple[str | None, str | None]:
+        return face(view.cards[index]), notes.get(index)
 
-    piles: dict[tuple[str, str | None, int], list[Card]] = defaultdict(list)
-    for card in view.cards:
+    def fan_out(cards: list[int], ordered: bool) -> list[CardStack]:
+        cards = cards if ordered else sorted(cards, key=lambda index: face(view.cards[index]) is None)
+        runs = groupby(enumerate(cards), lambda each: look(each[1]) if len(cards) > _MAX_FANNED else each[0])
+        heaps = [list(run) for _, run in runs]
+        return [stack_of(run[-1][1], run[-1][0] if ordered else look(run[-1][1])[0], len(run)) for run in heaps]
+
+    piles: dict[tuple[str, str | None, int], list[int]] = defaultdict(list)
+    for index, card in enumerate(view.cards):
         if card.space is None:
-            piles[card.kind, card.pile, card.owner or 0].append(card)
+            piles[card.kind, card.pile, card.owner or 0].append(index)
         else:
-            scene.cards.setdefault(card.space, []).append(stack_of(card, None))
+            scene.cards.setdefault(card.space, []).append(stack_of(index, None))
+            if index in notes:
+                scene.counts.setdefault(card.space, []).append(notes[index])
     for pile, seat in ((at.pile, 0 if at.owner is None else at.owner + 1) for at in styles.game.layout.piles):
         scene.mats[seat].piles.append(
             (spoken(styles.game.labels).name(pile.name), fan_out(piles[pile.cards, pile.name, seat], pile.ordered))
@@ -169,7 +180,7 @@ def _add_counters(styles: ComponentStyles, view: View, scene: TableScene) -> Non
                 if game.rules.board.spaces[holder].word is not None and text != "yes":
                     said = count_on_named_space(name, text)
                 scene.counts.setdefault(holder, []).append(said)
-        elif text != "no" and holder < len(identities := game.layout.pieces[per.of].identities):
+        elif per.sort == "piece" and text != "no" and holder < len(identities := game.layout.pieces[per.of].identities):
             owner, noun = identities[holder].owner, game.labels.piece_noun(per.of, identities[holder])
             scene.mats[0 if owner is None else owner + 1].notes.append((f"{without_underscores(name)} of {noun}", text))
 

@@ -21,7 +21,7 @@ def with_shown_cards(view: View, recent: Iterable[Event]) -> View:
     layout, words = view.game.layout, view.game.rules.words
     shown: Counter[tuple[str, int | None, str]] = Counter()
     for event in recent:
-        if isinstance(event, CardShown):
+        if isinstance(event, CardShown) and not event.site.name:
             card = layout.decode_card(event.kind, event.card)
             if card.face is not None and (at := layout.pile_at(card.place)):
                 face = words[layout.cards[event.kind].kind.faces[card.face].word]

@@ -7,7 +7,7 @@ import { inlinePicture, puzzle } from "./pictures.js";
 
 const pictured = (attributes, ...children) => svg("svg", { viewBox: "-50 -50 100 100", ...attributes }, ...children);
 
-export function card({ key, kind, face, count, back }) {
+export function card({ key, kind, face, count, back, note }) {
   if (face?.cells.length) {
     return html("span", { class: "shaped", "data-key": key, title: `${face.text} ${kind}` }, shapeIcon(face.cells, face.colour), count > 1 && `×${count}`);
   }
@@ -15,7 +15,7 @@ export function card({ key, kind, face, count, back }) {
   return html(
     "span",
     {
-      class: `card ${face ? "face" : "back"}${face?.picture ? " pictured" : ""}${face?.values.length || face?.prose ? " valued" : ""}`,
+      class: `card ${face ? "face" : "back"}${face?.picture ? " pictured" : ""}${note ? " noted" : ""}${face?.values.length || face?.prose ? " valued" : ""}`,
       "data-key": key,
       title: face ? [`${face.text} ${kind}`, face.values.join(", "), face.prose].filter(Boolean).join("\n") : `a hidden ${kind}`,
       style: face ? inked(face) : {},
@@ -24,6 +24,7 @@ export function card({ key, kind, face, count, back }) {
     face && face.text.split(" ").map(sized),
     face?.values.map((value) => html("i", {}, value)),
     face?.prose && html("i", { class: "prose" }, face.prose),
+    note && html("em", {}, note),
     count > 1 && html("b", {}, `×${count}`),
   );
 }

@@ -16,6 +16,7 @@ from ..symbols import SymbolTable
 from ..syntax_queries import children_of
 from .item_lists import resolve_range
 from .routes import declare_routes
+from .seat_areas import for_every_seat, per_clause, seat_copies
 from .space_lookup import SpaceLookup
 from .tables import declare_space_table
 
@@ -43,7 +44,10 @@ def declare_board(node: Syntax | None, context: Context) -> None:
     for line in lines:
         if line.kind in AREA_KINDS and symbols.declared.get(name_key(area_name(line))) == area_name(line):
             with context.recovering(area_name(line)):
-                (_declare_listed_spaces if line.kind in ("path", "spaces") else _declare_grid)(line, legend, context)
+                declare = _declare_listed_spaces if line.kind in ("path", "spaces") else _declare_grid
+                for copy in seat_copies(line, area_name(line), context) if per_clause(line) else [line]:
+                    declare(copy, legend, context)
+    lines = [for_every_seat(line, context) for line in lines]
     lookup = SpaceLookup(context)
     for line in lines:
         if line.kind in ("mark", "unmark"):

@@ -1,13 +1,16 @@
 """Declares the components: kinds, pieces, cards, piles, counters, dice, spinners and wheels."""
 
 from ... import ir, limits
+from ...diagnostics import Diagnostic
 from ...syntax.tree import Syntax
 from ..errors import ErrorKind, ResolveError, make_error, with_article
 from ..expressions.constants import evaluate_constant, resolve_amount
+from ..expressions.nouns import type_of_noun
 from ..expressions.subexpressions import resolve_value
 from ..names import fold_case, name_key, singular
 from ..scope import Context, Scope
-from ..syntax_queries import children_of, first_of_kind
+from ..syntax_queries import children_of, first_of_kind, words_of
+from .families import add_counters, add_piles, holder_names, piles_called, split_holders
 from .item_lists import declare_words, expand_items
 from .tables import declare_card_table, declare_word_table
 
@@ -48,10 +51,9 @@ def declare_pieces(node: Syntax, context: Context) -> None:
 
 
 def _is_per_player(per: Syntax | None, context: Context) -> bool:
-    if per and name_key(per.child("name")) != "player":
-        raise context.diagnostics.unknown_name(
-            per.child("name"), "owner", ["player"], "write `per player`, or leave it out"
-        )
+    for place, name in enumerate(holder_names(per)):
+        if place or name_key(name) != "player":
+            raise context.diagnostics.unknown_name(name, "owner", ["player"], "write `per player`, or leave it out")
     return per is not None
 
 
@@ -95,8 +97,12 @@ def declare_pile(node: Syntax, context: Context) -> None:
     if unspoken := first_of_kind(traits, "unspoken"):
         example = "counter moved = no, unspoken"
         raise make_error(unspoken.at, ErrorKind.STRAY_RELATION, relation="unspoken", example=example)
-    per_player = _is_per_player(node.optional("per"), context)
-    symbols.piles[name_key(name)] = ir.Pile(
+    key, owner = split_holders(node.optional("per"), symbols, piles=False)
+    if owner and name_key(owner) != "player":
+        advice = "write `per player` or `per` a kind of word, or number the piles with `x`"
+        raise context.diagnostics.unknown_name(owner, "owner", ["player", *symbols.kinds], advice)
+    per_player = owner is not None
+    pile = ir.Pile(
         at=node.at,
         name=name.text,
         cards=symbols.cards[kind].name,
@@ -104,16 +110,23 @@ def declare_pile(node: Syntax, context: Context) -> None:
         ordered=first_of_kind(traits, "ordered") is not None,
         seen_by=_resolve_audience(traits, name, per_player, context),
     )
+    add_piles(pile, node.optional("copies"), key, context)
 
 
 def _resolve_audience(traits: list[Syntax], name: Syntax, owned: bool, context: Context) -> ir.Audience:
     audiences: dict[str, ir.Audience] = {"everybody": "all", "owner": "owner", "nobody": "nobody"}
-    clauses = [each for each in traits if each.kind == "seen"]
+    clauses = [each for each in traits if each.kind in ("seen", "seen_but")]
     if not clauses:
         return "all"
     if len(clauses) > 1:
         raise make_error(clauses[1].at, ErrorKind.REPEATED, name="seen by")
     who = clauses[0].child("name")
+    if clauses[0].kind == "seen_but":
+        if (name_key(who), name_key(clauses[0].child("exception"))) != ("everybody", "owner"):
+            raise make_error(clauses[0].at, ErrorKind.INCOMPLETE, name="but", example="seen by everybody but its owner")
+        if not owned:
+            raise make_error(clauses[0].at, ErrorKind.NO_OWNER, name=name.text)
+        return "others"
     if name_key(who) not in audiences:
         raise context.diagnostics.unknown_name(who, "audience", audiences, "write `everybody`, `its owner` or `nobody`")
     if name_key(who) == "owner" and not owned:
@@ -123,15 +136,29 @@ def _resolve_audience(traits: list[Syntax], name: Syntax, owned: bool, context: 
 
 def declare_counter(node: Syntax, context: Context) -> None:
     name, traits = node.child("name"), node.child("traits").children("traits")
-    clause = node.optional("per")
-    per, owned = _resolve_counter_holder(clause.child("name"), context) if clause else (None, False)
-    start = resolve_value(node.child("start"), Scope(context, "constant"))
-    if start.type not in (ir.NUMBER, ir.TRUTH, ir.WORD, ir.PLAYER):
+    key, holder = split_holders(node.optional("per"), context.symbols, piles=True)
+    per, owned = _resolve_counter_holder(holder, context) if holder else (None, False)
+    if key and (piles := piles_called(key, context.symbols)):
+        if holder:
+            raise make_error(
+                holder.at, ErrorKind.STRAY_RELATION, relation="per", example=f"counter bet per {key.text} = 0"
+            )
+        per, owned = (ir.PLAYER, True) if piles[0].per_player else (None, False)
+    holds_one = node.child("start").kind == "none"
+    if holds_one:
+        per = _resolve_held_type(node, context)
+        start: ir.Value = ir.Constant(at=node.at, type=ir.TRUTH, value=0)
+    else:
+        start = resolve_value(node.child("start"), Scope(context, "constant"))
+    if start.type not in (ir.NUMBER, ir.TRUTH, ir.WORD, ir.PLAYER, ir.SPACE):
         raise make_error(start.at, ErrorKind.COUNTER_TYPE, found=with_article(start.type))
     if ordered := first_of_kind(traits, "ordered"):
         raise make_error(ordered.at, ErrorKind.STRAY_RELATION, relation="in order", example="pile deck, in order")
-    seen_by = _resolve_audience(traits, name, owned, context)
-    context.symbols.counters[name_key(name)] = ir.Counter(
+    seen_by = _resolve_audience(traits, name, owned or bool(per and per.sort == "card"), context)
+    if per and per.sort == "card" and seen_by in ("owner", "others"):
+        hint = "leave out `seen by`, or write `seen by nobody`"
+        raise ResolveError(Diagnostic("error", node.at, "a card's counter is seen by all or by none", hint))
+    counter = ir.Counter(
         at=node.at,
         name=name.text,
         type=start.type,
@@ -139,7 +166,22 @@ def declare_counter(node: Syntax, context: Context) -> None:
         per=per,
         seen_by=seen_by,
         unspoken=first_of_kind(traits, "unspoken") is not None,
+        holds_one=holds_one,
     )
+    add_counters(counter, key, context.symbols)
+
+
+def _resolve_held_type(node: Syntax, context: Context) -> ir.Type:
+    """The kind of piece or card in `counter chosen = no pawn`."""
+    *before, noun = words_of(node.child("start"))
+    type = type_of_noun(noun, context.symbols)
+    if before or type is None or type.sort not in ("piece", "card"):
+        hint = "after `no`, name a kind of piece or card; for a space write `nowhere`, and for a player `nobody`"
+        raise ResolveError(Diagnostic("error", node.child("start").at, "a counter cannot start at this", hint))
+    if per := node.optional("per"):
+        hint = f"give each {type.of} a counter instead, as in `counter chooser per {type.of} = nobody`"
+        raise ResolveError(Diagnostic("error", per.at, f"only a shared counter can hold {with_article(type)}", hint))
+    return type
 
 
 def _resolve_counter_holder(name: Syntax, context: Context) -> tuple[ir.Type, bool]:
@@ -148,8 +190,11 @@ def _resolve_counter_holder(name: Syntax, context: Context) -> tuple[ir.Type, bo
     if kind := symbols.pieces.get(name_key(name)):
         return ir.Type(sort="piece", of=kind.name), kind.per_player
     if name_key(name) not in ("player", "space"):
-        advice = "write `per player`, `per space`, or a kind of piece"
-        raise context.diagnostics.unknown_name(name, "holder of counters", ["player", "space", *symbols.pieces], advice)
+        if (type := type_of_noun(name, symbols, plurals=False)) and type.sort == "card":
+            return type, False
+        known = ["player", "space", *symbols.pieces, *symbols.cards, *symbols.kinds]
+        advice = "write `per player`, `per space`, a pile, or a kind of piece, card or word"
+        raise context.diagnostics.unknown_name(name, "holder of counters", known, advice)
     return (ir.PLAYER, True) if name_key(name) == "player" else (ir.SPACE, bool(symbols.seat_colours))
 
 

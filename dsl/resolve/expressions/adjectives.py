@@ -84,6 +84,14 @@ def _variable_value(name: Syntax, scope: Scope) -> ir.Value | None:
     return word.model_copy(update={"at": at}) if word else symbols.option_value(text, at)
 
 
+def lookup_word(name: Syntax, scope: Scope) -> ir.Value | None:
+    """The word that an adjective stands for: what a name holds, or else itself."""
+    variable, word = _variable_value(name, scope), scope.symbols.word_ids.get(name_key(name))
+    if variable and variable.type == ir.WORD:
+        return variable
+    return None if word is None else ir.Constant(at=name.at, type=ir.WORD, value=word)
+
+
 def names_a_number(name: Syntax, scope: Scope) -> bool:
     variable = _variable_value(name, scope)
     return variable is not None and variable.type == ir.NUMBER
@@ -157,6 +165,9 @@ def _declared_adjective(name: Syntax, type: ir.Type, scope: Scope) -> Predicate 
         return test
     if type == ir.SPACE and (area := symbols.areas.get(text)):
         return lambda space: build.among(space, build.constants(spaces_of(area), ir.SPACE, at), at)
+    if type == ir.SPACE and (family := symbols.area_families.get(text)):
+        spaces = build.constants((space for each in family for space in spaces_of(each)), ir.SPACE, at)
+        return lambda space: build.among(space, spaces, at)
     return column_adjective(name, type, symbols)
 
 

@@ -14,6 +14,7 @@ from ..scope import Scope
 from ..symbols import SymbolTable
 from .coercions import words_for_type
 from .columns import column_names, lookup_column
+from .families import family_attributes, lookup_family_attribute
 from .nouns import is_noun, noun_key, use_definition
 
 _BUILT_IN_ATTRIBUTES = {
@@ -33,6 +34,8 @@ def is_attribute(name: Syntax, symbols: SymbolTable) -> bool:
     text = name_key(name)
     if singular(text, {each for _, each in symbols.attributes}) or text in symbols.counters or text in symbols.kinds:
         return True
+    if text in symbols.counter_families or text in family_attributes(ir.WORD, symbols):
+        return True
     if any(text == each for _, each in symbols.columns):
         return True
     if is_noun(name, symbols):
@@ -47,6 +50,7 @@ def _attribute_names(type: ir.Type, symbols: SymbolTable) -> list[str]:
     names = [name for name, counter in symbols.counters.items() if counter.per in holders]
     names += [name for of, name in symbols.attributes if of in holders]
     names += [name for of in holders for name in column_names(of, symbols) if name != "name" or of == type]
+    names += family_attributes(type, symbols)
     names += [name for name, pile in symbols.piles.items() if pile.per_player and type == ir.PLAYER]
     if type.sort in ("space", "card") and symbols.kinds:
         marks = words_for_type(type, symbols)
@@ -87,7 +91,7 @@ def lookup_attribute(holder: ir.Value, name: Syntax, scope: Scope) -> ir.Value |
         return ir.Count(at=at, type=counter.type, counter=counter.name, holder=holder)
     if type == ir.PLAYER and (pile := symbols.piles.get(text)) and pile.per_player:
         return ir.PileOf(at=at, type=ir.Type(sort="pile", of=pile.cards), pile=pile.name, owner=holder)
-    if cell := lookup_column(holder, name, symbols):
+    if cell := lookup_family_attribute(holder, name, symbols) or lookup_column(holder, name, symbols):
         return cell
     kind = symbols.kinds.get(text)
     if type.sort == "card" and (type, text) not in symbols.columns and (ir.SPACE, text) in symbols.columns:

@@ -106,6 +106,8 @@ def words_for_type(type: ir.Type, symbols: SymbolTable) -> set[int]:
                 for word, of in zip(side.values, dice.columns, strict=True)
                 if of == ir.WORD
             }
+        case "pile":
+            return {each.word for each in symbols.piles.values() if each.cards == type.of and each.word is not None}
         case "card":
             # Which faces there are may depend on the number of players, as with `each player`.
             marks = {mark for face in symbols.cards[fold_case(type.of)].faces for mark in face.marks}

@@ -6,6 +6,7 @@ from ... import ir
 from ...diagnostics import Span
 from ...syntax.tree import Syntax
 from .. import build
+from ..card_parts import part_known
 from ..description import Description, Predicate
 from ..errors import ErrorKind, make_error, with_article
 from ..names import name_key
@@ -22,6 +23,7 @@ from .adjectives import (
 )
 from .coercions import as_players, as_value, dereference_word, type_error, words_for_type
 from .columns import word_test
+from .families import describe_held, holding_counter, is_nothing
 from .noun_phrases import resolve_noun_phrase
 from .nouns import is_noun
 from .patterns import resolve_set_test
@@ -67,6 +69,11 @@ def resolve_is(node: Syntax, scope: Scope) -> ir.Value:
         return build.negate(state, at) if negated else state
     if together := resolve_set_test(node.child("subject"), predicate, at, scope):
         return build.negate(together, at) if negated else together
+    if (holding := holding_counter(lone_name(node.child("subject")), scope)) and is_nothing(
+        lone_name(predicate), scope
+    ):
+        some = build.exists(describe_held(holding, at).to_things(scope.symbols), at)
+        return some if negated else build.negate(some, at)
     subject = scope.context.resolve_expression(node.child("subject"), scope)
     if isinstance(subject, Description):
         if subject.several:  # `every pawn is home`: none is not.
@@ -92,6 +99,8 @@ def _resolve_game_status(predicate: Syntax, at: Span, scope: Scope) -> ir.Value:
 def resolve_predicate(thing: ir.Value, predicate: Syntax, at: Span, scope: Scope) -> ir.Value:
     """The condition that a thing fits what follows `is`."""
     predicate = unwrap_chain(predicate)
+    if known := part_known(thing, predicate, scope.symbols):
+        return known
     if predicate.kind == "placed":
         thing = _dereference(thing, scope)
         tests = [resolve_relation(each, thing.type, scope)(thing) for each in predicate.children("relations")]
@@ -127,6 +136,7 @@ def _test_adjectives(thing: ir.Value, words: list[Syntax], at: Span, scope: Scop
     """Tests a thing against bare adjectives; None if the words name a value or a noun instead."""
     symbols, last = scope.symbols, words[-1]
     is_value = name_key(last) in scope.names or name_key(last) in symbols.declared or name_key(last) == "nobody"
+    is_value = is_value or (name_key(last) == "nowhere" and "nowhere" not in symbols.word_ids)
     if thing.type == ir.WORD:
         if len(words) == 1 and not is_value and (by_table := word_test(thing, last, symbols)):
             return by_table
@@ -164,6 +174,8 @@ def resolve_equality(left: ir.Value, right: ir.Value, at: Span, scope: Scope) ->
         if other.type == ir.NUMBER and (test := number_predicate(other, one.type, scope)):
             return test(one)
         if other.type == ir.SPACE and one.type.sort in ("piece", "card"):
+            if isinstance(other, ir.Constant) and other.value == len(scope.symbols.spaces):
+                return build.negate(build.lies(one, ir.Every(at=at, type=ir.SPACE), at), at)
             return build.lies(one, build.singleton(other), at)
         if one.type.sort == "card" and other.type.sort == "piece" and words_for_type(other.type, scope.symbols):
             return build.marked(one, build.attribute("name", other, ir.WORD, at), at)

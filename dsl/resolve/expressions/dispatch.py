@@ -20,6 +20,7 @@ from .cases import resolve_cases
 from .coercions import as_value
 from .columns import resolve_entry
 from .conditions import resolve_is, resolve_there_is
+from .families import is_indexed_family, resolve_indexed_member
 from .noun_phrases import resolve_noun_phrase
 from .patterns import resolve_leftover
 from .subexpressions import resolve_it, resolve_value
@@ -58,8 +59,8 @@ def resolve_expression(
                 return _resolve_conditional(node, scope, wanted)
             case "cases":
                 return resolve_cases(node, scope, wanted)
-            case "entry" | "its_entry":
-                return resolve_entry(node, scope)
+            case "entry" | "its_entry" | "your_entry":
+                return _resolve_owned_index(node, scope)
             case "negative":
                 return _resolve_negative(node, scope)
             case "and" | "or":
@@ -129,10 +130,28 @@ def _resolve_conditional(node: Syntax, scope: Scope, wanted: ir.Type | None) -> 
     return ir.Operation(at=node.at, type=then.type, operator="if", operands=(condition, then, otherwise))
 
 
+def _resolve_owned_index(node: Syntax, scope: Scope) -> ir.Value:
+    """A player's numbered pile or space, or else a number from a table's cell."""
+    spot = node.child("spot")
+    if not is_indexed_family(spot.child("name"), scope.symbols):
+        if node.kind == "your_entry":
+            advice = "`your NAME.1` is for piles declared with `x`, and for paths and grids `per player`"
+            raise scope.diagnostics.unknown_name(spot.child("name"), "numbered thing of a player's", [], advice)
+        return resolve_entry(node, scope)
+    if node.kind == "entry":
+        owner = resolve_value(node.child("owner"), scope, ir.PLAYER)
+    else:
+        owner = build.you(node.at) if node.kind == "your_entry" else as_value(resolve_it(node, scope), scope, ir.PLAYER)
+    indices = [resolve_value(each, scope, ir.NUMBER) for each in spot.children("indices")]
+    return resolve_indexed_member(spot, indices, owner, scope).model_copy(update={"at": node.at})
+
+
 def _resolve_indexed(node: Syntax, scope: Scope) -> ir.Value:
     symbols, name = scope.symbols, node.child("name")
     indices = [resolve_value(each, scope, ir.NUMBER) for each in node.children("indices")]
     known = [each.value for each in indices if isinstance(each, ir.Constant)]
+    if is_indexed_family(name, symbols):
+        return resolve_indexed_member(node, indices, None, scope)
     if name_key(name) == "player" and name_key(name) not in symbols.areas:
         return _resolve_seat(indices, node, scope)
     area = lookup_area(name, scope.context)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ... import ir
 from ...syntax.tree import Syntax
+from .. import build
 from ..description import Description, as_description
 from ..errors import ErrorKind, make_error
 from ..names import fold_case, name_key
@@ -13,9 +14,10 @@ from ..syntax_queries import first_of_kind
 from .adjectives import is_adjective
 from .aggregates import resolve_aggregate
 from .attributes import is_attribute
+from .families import describe_held, holding_counter
 from .modifiers import apply_modifiers, describe_noun_phrase
 from .nouns import is_noun, type_of_noun, unknown_name_error, use_definition
-from .possessives import resolve_attribute_of, resolve_possessive
+from .possessives import resolve_attribute_of, resolve_by_word, resolve_possessive
 from .set_phrases import resolve_set_phrase
 from .subexpressions import resolve_value, suppress_if_cascading
 
@@ -32,7 +34,7 @@ def resolve_noun_phrase(phrase: NounPhrase, scope: Scope, nouns_first: bool = Fa
     if head.kind in ("bare", "the"):
         if phrase.is_head_only and (found := _resolve_reference(phrase, scope, nouns_first)):
             return found
-        if measure := resolve_aggregate(phrase, scope):
+        if measure := resolve_by_word(None, phrase, scope) or resolve_aggregate(phrase, scope):
             return measure
     of = first_of_kind(phrase.relations, "of")
     if of and is_attribute(words[-1], scope.symbols) and phrase.relations[0].kind != "span":
@@ -82,6 +84,8 @@ def _lookup_value(name: Syntax, scope: Scope, words: bool = True) -> ir.Value | 
         raise make_error(at, ErrorKind.NOT_FIXED)
     if (counter := symbols.counters.get(text)) and not counter.per:
         return ir.Count(at=at, type=counter.type, counter=counter.name)
+    if holding := holding_counter(name, scope):
+        return build.single(describe_held(holding, at).to_things(symbols), at)
     if (pile := symbols.piles.get(text)) and not pile.per_player:
         return ir.PileOf(at=at, type=ir.Type(sort="pile", of=pile.cards), pile=pile.name)
     if text in symbols.wheels:
@@ -93,6 +97,8 @@ def _lookup_value(name: Syntax, scope: Scope, words: bool = True) -> ir.Value | 
         return ir.Constant(at=at, type=ir.WORD, value=symbols.word_ids[text])
     if text == "nobody":
         return ir.Constant(at=at, type=ir.PLAYER, value=symbols.players)
+    if text == "nowhere" and symbols.spaces and not is_noun(name, symbols):
+        return ir.Constant(at=at, type=ir.SPACE, value=len(symbols.spaces))
     return None
 
 

@@ -15,6 +15,7 @@ from ..names import name_key, singular
 from ..scope import Context, Scope
 from ..symbols import Deferred, SymbolTable
 from ..syntax_queries import first_subset, is_set_definition
+from .families import describe_family, which_member_error
 
 _BUILT_IN_TYPES = {"space": ir.SPACE, "player": ir.PLAYER, "number": ir.NUMBER, "wheel": ir.WHEEL}
 # English function words that parse as names. Without these hints the error would point at the next word.
@@ -38,6 +39,8 @@ class _NounTable:
             symbols.cards,
             symbols.dice,
             symbols.piles,
+            symbols.pile_families,
+            symbols.area_families,
             symbols.kinds,
             symbols.areas,
             symbols.nouns,
@@ -86,6 +89,8 @@ def type_of_noun(name: Syntax, symbols: SymbolTable, plurals: bool = True) -> ir
     noun = noun_key(name, symbols)
     if noun is None or (noun != name_key(name) and not plurals):
         return None
+    if noun in symbols.pile_families or noun in symbols.area_families:
+        return None
     if noun in symbols.piles or noun in symbols.kinds or noun in symbols.areas or noun in symbols.nouns:
         return None
     if noun in symbols.dice or (noun == "die" and noun not in symbols.pieces and noun not in symbols.cards):
@@ -131,6 +136,8 @@ def resolve_noun(name: Syntax, scope: Scope) -> Description:
         type = ir.Type(sort="pile", of=pile.cards)
         shared = build.singleton(ir.PileOf(at=at, type=type, pile=pile.name))
         found = Description(at, ir.Piles(at=at, type=type, pile=pile.name) if pile.per_player else shared, pile.name)
+    elif family := describe_family(noun, at, symbols):
+        found = family
     elif kind := symbols.kinds.get(noun):
         found = Description(at, build.constants(kind.words, ir.WORD, at), kind.name)
     elif area := symbols.areas.get(noun):
@@ -188,6 +195,8 @@ def _unknown_noun_error(name: Syntax, scope: Scope) -> ResolveError:
 
 
 def _missing_holder_error(name: Syntax, symbols: SymbolTable) -> ResolveError | None:
+    if name_key(name) in symbols.counter_families:
+        return which_member_error(name, symbols)
     counter = symbols.counters.get(name_key(name))
     holders = (
         [counter.per]

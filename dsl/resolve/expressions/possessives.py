@@ -14,15 +14,16 @@ from ..noun_phrase import NounPhrase
 from ..scope import Scope
 from ..sets import set_behind
 from ..symbols import SymbolTable
-from .adjectives import is_ownable
+from .adjectives import is_ownable, lookup_word
 from .attributes import has_attribute, lookup_attribute, no_attribute_error
 from .coercions import as_value, dereference_word
 from .columns import lookup_column
+from .families import family_attributes, family_words, member_for_word, which_member_error
 from .modifiers import apply_modifiers
 from .nouns import describe_opponents, is_noun, noun_key, resolve_noun
 from .patterns import as_several, resolve_set_attribute
 from .relations import owner_predicate
-from .subexpressions import resolve_it
+from .subexpressions import resolve_it, resolve_value
 
 
 def resolve_possessive(phrase: NounPhrase, scope: Scope) -> ir.Value | Description:
@@ -42,15 +43,37 @@ def resolve_attribute_of(phrase: NounPhrase, of: Syntax, scope: Scope) -> ir.Val
     return _resolve_member(holder, replace(phrase, relations=[]), scope)
 
 
+def resolve_by_word(holder: ir.Value | Description | None, phrase: NounPhrase, scope: Scope) -> ir.Value | None:
+    """One of a family, named by its word: `red tokens`, `your red tokens`, `your tokens of the gem`."""
+    symbols = scope.symbols
+    *before, name = phrase.words
+    if not family_words(name, symbols):
+        return None
+    counters, piles = symbols.counter_families.get(name_key(name)), symbols.pile_families.get(name_key(name), [])
+    per = counters[0].per if counters else ir.PLAYER if piles[0].per_player else None
+    word = lookup_word(before[0], scope) if len(before) == 1 and phrase.is_head_only else None
+    if holder and not before and not phrase.filters and [each.kind for each in phrase.relations] == ["of"]:
+        word = resolve_value(phrase.relations[0].child("object"), scope)
+        word = word if word.type.sort in ("word", "card", "space") else None
+    if word and (holder is None) == (per is None) and not (isinstance(holder, Description) and holder.several):
+        found = member_for_word(name, word, as_value(holder, scope, per) if holder else None, symbols)
+        return found.model_copy(update={"at": phrase.at})
+    if counters and holder and name_key(name) not in family_attributes(holder.type, symbols):
+        raise which_member_error(name, symbols)
+    return None
+
+
 def _resolve_member(holder: ir.Value | Description, phrase: NounPhrase, scope: Scope) -> ir.Value | Description:
     symbols = scope.symbols
     *before, name = phrase.words
+    if member := resolve_by_word(holder, phrase, scope):
+        return member
     is_of_sets = any(type.sort == "set" and each == name_key(name) for type, each in symbols.attributes)
     is_several = holder.type.sort == "pile" or (isinstance(holder, Description) and holder.several)
     is_about_all = (is_of_sets and is_several) or (isinstance(holder, Description) and set_behind(holder))
     if is_about_all and (whole := resolve_set_attribute(as_several(holder, scope), phrase.words, phrase.at, scope)):
         return whole if phrase.is_head_only else apply_modifiers(as_description(whole), [], phrase, scope)
-    if holder.type == ir.WORD:
+    if holder.type == ir.WORD and name_key(name) not in family_attributes(ir.WORD, symbols):
         word = as_value(holder, scope)
         if not before and phrase.is_head_only and (cell := lookup_column(word, name, symbols)):
             return cell.model_copy(update={"at": phrase.at})
@@ -71,6 +94,7 @@ def _resolve_member(holder: ir.Value | Description, phrase: NounPhrase, scope: S
     if noun_key(name, symbols) == "opponent" and name_key(name) not in symbols.declared:
         return apply_modifiers(describe_opponents(as_value(holder, scope), name), before, phrase, scope)
     things = resolve_noun(name, scope)
+    pile = pile or next(iter(symbols.pile_families.get(noun_key(name, symbols) or "", [])), None)
     if (pile and not pile.per_player) or not is_ownable(things.type, scope):
         raise make_error(
             phrase.head.at, ErrorKind.UNOWNED, thing=f"`{things.noun}`" if pile else with_article(things.type)

@@ -10,6 +10,7 @@ from ... import ir
 from ...diagnostics import Diagnostic
 from ...syntax.tree import Syntax
 from .. import build
+from ..card_parts import require_part, shown_part
 from ..description import Description, as_description
 from ..errors import ErrorKind, ResolveError, make_error, with_article
 from ..expressions.adjectives import is_ownable
@@ -17,6 +18,7 @@ from ..expressions.attributes import lookup_attribute, no_attribute_error
 from ..expressions.coercions import as_cards, as_movable, as_players, as_spaces, as_value, type_error
 from ..expressions.conditions import is_the_game
 from ..expressions.dispatch import resolve_expression
+from ..expressions.families import describe_held, holding_counter, is_nothing
 from ..expressions.noun_phrases import resolve_noun_phrase
 from ..expressions.subexpressions import resolve_description, resolve_value
 from ..names import fold_case, name_key
@@ -40,6 +42,9 @@ def _for_each_match(
 def _resolve_change(node: Syntax, scope: Scope) -> ir.Statement:
     operations: dict[str, Literal["set", "add", "subtract"]] = {"set": "set", "add": "add", "subtract": "subtract"}
     target, amount = node.child("target"), node.child("value" if node.kind == "set" else "amount")
+
+    if node.kind == "set" and (holding := holding_counter(lone_name(target), scope)):
+        return _resolve_holding(holding, node, scope)
 
     def change(counter: ir.Value | Description, inner: Scope) -> ir.Statement:
         if not isinstance(counter, ir.Count | ir.Local) or (
@@ -65,6 +70,22 @@ def _resolve_change(node: Syntax, scope: Scope) -> ir.Statement:
 
     holders = resolve_description(target.child("owner"), scope)
     return _for_each_match(holders, node, scope, change_its)
+
+
+def _resolve_holding(counter: ir.Counter, node: Syntax, scope: Scope) -> ir.Statement:
+    """`set chosen to the pawn` takes the mark from whatever has it, and gives it to the pawn."""
+    at, held = node.at, describe_held(counter, node.at)
+
+    def mark(thing: ir.Value, value: bool) -> ir.Statement:
+        target = ir.Count(at=at, type=ir.TRUTH, counter=counter.name, holder=thing)
+        return ir.Change(at=at, how="set", target=target, value=build.truth(value, at))
+
+    clear = _for_each_match(replace(held, several=True), node, scope, lambda thing: mark(thing, False))
+    if is_nothing(lone_name(node.child("value")), scope):
+        return clear
+    # The new thing is found first, as it may be described by way of the old one.
+    new, each = resolve_value(node.child("value"), scope, held.type), held.new_local(scope.symbols)
+    return ir.ForEach(at=at, each=each, things=build.singleton(new), body=(clear, mark(each, True)))
 
 
 def _mentions_it(node: Syntax) -> bool:
@@ -197,10 +218,15 @@ def _resolve_deal(node: Syntax, scope: Scope) -> ir.Statement:
 
 
 def _resolve_show(node: Syntax, scope: Scope) -> ir.Statement:
-    cards = _describe_cards(node.child("thing"), scope).to_things(scope.symbols)
+    name, phrase = shown_part(node) or (None, None)
+    if name and phrase and (node.kind == "show_part" or name_key(name) in ("number", *scope.symbols.kinds)):
+        cards = as_cards(resolve_expression(phrase, scope, nouns_first=True), scope).to_things(scope.symbols)
+        part = require_part(name, cards.type, scope.symbols)
+    else:
+        cards, part = _describe_cards(node.child("thing"), scope).to_things(scope.symbols), ""
     audience = node.optional("audience")
     to = _describe_players(audience, scope).to_things(scope.symbols) if audience else None
-    return ir.Show(at=node.at, cards=cards, to=to)
+    return ir.Show(at=node.at, cards=cards, to=to, part=part)
 
 
 def _resolve_flip(node: Syntax, scope: Scope) -> ir.Statement:
@@ -262,6 +288,7 @@ EFFECT_RESOLVERS: dict[str, Callable[[Syntax, Scope], ir.Statement]] = {
     "shuffle": _resolve_shuffle,
     "deal": _resolve_deal,
     "show": _resolve_show,
+    "show_part": _resolve_show,
     "flip": _resolve_flip,
     "say": _resolve_say,
     "reverse": _resolve_turn_order,

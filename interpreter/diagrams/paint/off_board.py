@@ -102,6 +102,9 @@ def _paint_pile(
     shown = []
     for card, count in heaps:
         canvas = Canvas(*size, paint_card(styles, card, size[0] / 2, size[1] / 2, *size))
+        if card.note:
+            note = paragraph(card.note, 8, _CARD_SIZE[0], MUTED_INK, max_lines=3)
+            canvas = stack([canvas, note], 1)
         if count > 1:
             canvas.height += 14
             canvas.add(Text(f"×{count}", size[0] / 2, size[1] + 9, 10.5, MUTED_INK))

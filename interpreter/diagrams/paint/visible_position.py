@@ -19,11 +19,15 @@ class VisiblePiece:
 
 @dataclass(frozen=True)
 class VisibleCard:
-    """`face` is None when it cannot be seen. A card that lies facedown may still be known."""
+    """`face` is None when it cannot be seen. A card that lies facedown may still be known.
+
+    `note` shows the card's counters, and the parts of it that were shown.
+    """
 
     kind: str
     face: str | None
     faceup: bool = False
+    note: str = ""
 
 
 @dataclass(frozen=True)
