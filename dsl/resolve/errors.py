@@ -130,7 +130,7 @@ def make_error(at: Span, kind: ErrorKind, **fields: object) -> ResolveError:
 def suggest(name: str, known: Iterable[str], fallback: str) -> str:
     """A hint that offers the known name closest to a mistyped one, or else `fallback`."""
     guess = closest_match(name, (each for each in known if fold_case(each) != fold_case(name)))
-    if guess and " " not in guess:  # A table's word keeps its punctuation, which rules leave out.
+    if guess and guess[0].isalpha() and " " not in guess:  # Rules leave out the punctuation of a table's word.
         guess = spelling_in_rules(guess) or guess
     return f"did you mean `{guess}`?" if guess else fallback
 
