@@ -26,11 +26,19 @@ class ControlFlow:
         self.rules = rules
         self.procedures = {each.name: each.body for each in rules.procedures}
         self._exits_cache: dict[int, frozenset[Exit]] = {}
-        landings = [rule.body for rule in rules.rules if rule.event == "landing"]
-        triggered = [each for body in self._with_called_procedures(landings) for each in statements_in(body)]
-        self.landing_exits: set[Exit] = {"next"}
-        self.landing_exits |= {"game" for each in triggered if isinstance(each, ir.Finish)}
-        self.landing_exits |= {"turn" for each in triggered if isinstance(each, ir.Leave) and each.what == "turn"}
+        self.landing_exits = self._exits_by_way_of("landing", "passing", "reaching")
+        self._card_exits, self._roll_exits = self._exits_by_way_of("play", "arrival"), self._exits_by_way_of("roll")
+
+    def _exits_by_way_of(self, *events: str) -> set[Exit]:
+        """How a statement that sets off the rules for these events can end. They may set off others."""
+        if not any(rule.event in events for rule in self.rules.rules):
+            return {"next"}
+        scripts = [rule.body for rule in self.rules.rules if rule.piece or rule.subjects or rule.event == "roll"]
+        triggered = [each for body in self._with_called_procedures(scripts) for each in statements_in(body)]
+        ways: set[Exit] = {"next"}
+        ways |= {"game" for each in triggered if isinstance(each, ir.Finish)}
+        ways |= {"turn" for each in triggered if isinstance(each, ir.Leave) and each.what == "turn"}
+        return ways
 
     def exits(self, script: ir.Script) -> set[Exit]:
         """How a script can end."""
@@ -67,9 +75,13 @@ class ControlFlow:
                 return {"next" if way == "script" else way for way in self.exits(self.procedures[statement.procedure])}
             case ir.Move(landing=True) if statement.thing.type.sort == "piece":
                 return self.landing_exits
+            case ir.Move(landing=True) | ir.Deal() | ir.Show(plays=True):
+                return self._card_exits
+            case ir.Roll():
+                return self._roll_exits
             case (
-                ir.Let() | ir.Change() | ir.Roll() | ir.Dial() | ir.Move() | ir.Take() | ir.Give() | ir.Become()
-                | ir.Swap() | ir.Shuffle() | ir.Deal() | ir.Show() | ir.Flip() | ir.Order() | ir.Score() | ir.Say()
+                ir.Let() | ir.Change() | ir.Dial() | ir.Move() | ir.Take() | ir.Give() | ir.Become()
+                | ir.Swap() | ir.Shuffle() | ir.Show() | ir.Flip() | ir.Order() | ir.Score() | ir.Say()
             ):  # fmt: skip
                 return {"next"}
             case _:

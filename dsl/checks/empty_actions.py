@@ -18,7 +18,7 @@ def find_empty_actions(rules: ir.Rules, source: SourceText) -> Iterator[Finding]
     supply = _Supply(rules)
     for offer, tests in actions:
         choice = _first_choice(offer.body, rules)
-        if choice is None or choice.otherwise is not None or not choice.offers[0].operands:
+        if choice is None or choice.otherwise is not None or not all(each.operands for each in choice.offers):
             continue
         descriptions = [operand.things for operand in choice.offers[0].operands]
         if all(map(supply.is_never_empty, descriptions)) or any(_may_guard(test, choice) for test in tests):
@@ -36,7 +36,7 @@ def _labelled_actions(script: ir.Script, tests: list[ir.Value]) -> Iterator[tupl
         if isinstance(statement, ir.If):
             tests = [*tests[-20:], statement.condition]
         for offer in statement.offers if isinstance(statement, ir.Choose) else ():
-            if offer.label:
+            if offer.label and not offer.operands:
                 yield offer, [*tests, offer.condition] if offer.condition else tests
         for child in child_scripts(statement):
             yield from _labelled_actions(child, tests)

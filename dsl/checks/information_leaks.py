@@ -99,6 +99,7 @@ class _TaintAnalysis:
             self._visit_script(rules.turn, start)
             for rule in rules.rules:
                 facts = self.visibility.facts_if(rule.guard, True, start.knowledge)
+                facts = {**facts, rule.subjects[0].id: EVERYBODY} if rule.event == "play" else facts
                 self._visit_script((*rule.found, *rule.body), start.with_facts(facts))
             for each in rules.procedures:
                 context = start._replace(in_secret=each.name in self.called_in_secret)

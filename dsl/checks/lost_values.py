@@ -78,6 +78,11 @@ def _only_reports(statement: ir.Statement) -> bool:
 
 def find_lost_values(rules: ir.Rules, source: SourceText) -> Iterator[Finding]:
     advised = local_ids(part for strategy in rules.strategies for part in strategy.walk())
+    # A rule for a throw shares its outcomes with the script that rolled.
+    shared = [each for rule in rules.rules if rule.event == "roll" for each in rule.subjects]
+    shared_names = {fold_case(each.name) for each in shared}
+    rolls = (each for script in scripts_of(rules) for each in statements_in(script) if isinstance(each, ir.Roll))
+    advised |= local_ids([*shared, *(x for roll in rolls for x in roll.locals if fold_case(x.name) in shared_names)])
     counters = {fold_case(each.name) for each in rules.counters if not each.per}
     for script in scripts_of(rules):
         uses, reported = _Uses(script), set()

@@ -101,7 +101,7 @@ def _overridden_next_players(rules: ir.Rules, flow: ControlFlow, source: SourceT
             if rule.event == "turn_start" and "turn" not in flow.exits(rule.body)
             else None
         )
-        yield from visit(rule.body, in_turn, None if rule.event == "turn_end" else at_end)
+        yield from visit(rule.body, in_turn, None if rule.event.endswith("_end") else at_end)
 
 
 def _stray_otherwise(block: ir.Script, source: SourceText) -> Iterator[Finding]:

@@ -79,7 +79,7 @@ class SecretReads:
                 yield self.of(node.thing, knowledge)
                 yield self.of(node.things, knowledge, visibility.of_value(node.thing, knowledge))
             case ir.Defined() | ir.DefinedThings():
-                yield self.of(node.argument, knowledge)
+                yield from (self.of(each, knowledge) for each in (node.argument, *node.arguments))
                 meaning, inside = self.rules.definitions[node.definition], visibility.inside_definition(node, knowledge)
                 key = node.definition, knowledge.you, kept, *inside.facts.values()
                 if key not in self._defined:

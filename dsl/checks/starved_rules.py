@@ -171,6 +171,7 @@ class Starvation:
             for number, other in self._enders
             if (number < position if earlier else number > position)
             and (other.event, other.piece and other.piece.type) == (rule.event, piece)
+            and _occasion(other) == _occasion(rule)
         ]
 
     def _outcomes(
@@ -210,7 +211,13 @@ class Starvation:
         return (Fix(f"write `before {other.name}`", (edit,)),) if edit else ()
 
 
+def _occasion(rule: ir.Rule) -> Hashable:
+    """Equal for rules that are tested at just the same moments."""
+    return rule.source, rule.going, tuple((each.type, rule.event == "roll" and each.name) for each in rule.subjects)
+
+
 def _trigger(rule: ir.Rule) -> dict[Hashable, ir.Value]:
     """The tests that must hold for a rule to fire, by keys that are equal from rule to rule."""
     roles: dict[int, Hashable] = {each.id: each.type.sort for each in (rule.piece, rule.space) if each}
+    roles |= {each.id: position for position, each in enumerate(rule.subjects)}
     return {normal_form(test, roles): test for test in split(rule.condition) + split(rule.guard)}

@@ -216,10 +216,9 @@ class Visibility:
 
     def inside_definition(self, use: ir.Defined | ir.DefinedThings, knowledge: Knowledge) -> Knowledge:
         """What is known in the body of a definition, at this use of it."""
-        parameter = self.rules.definitions[use.definition].parameter
-        return Knowledge(
-            knowledge.you, {parameter.id: self.of_value(use.argument, knowledge)} if parameter and use.argument else {}
-        )
+        definition = self.rules.definitions[use.definition]
+        pairs = zip((definition.parameter, *definition.parameters), (use.argument, *use.arguments), strict=True)
+        return Knowledge(knowledge.you, {to.id: self.of_value(given, knowledge) for to, given in pairs if to and given})
 
     def _by_definition(self, use: ir.Defined | ir.DefinedThings, truth: bool, knowledge: Knowledge) -> Seats:
         meaning, inside = self.rules.definitions[use.definition], self.inside_definition(use, knowledge)

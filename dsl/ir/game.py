@@ -11,14 +11,15 @@ from .drawing import Drawing
 from .shapes import Shape
 from .statements import Let, Script
 from .tables import Column
-from .values import Local, Things, Value
+from .values import Direction, Local, Things, Value
 
 
 class Definition(Node):
     """One of the author's own words. It has either a value or a description, and never leads back to itself."""
 
     name: str
-    parameter: Local | None = None
+    parameter: Local | None = None  # The thing that it is said of.
+    parameters: tuple[Local, ...] = ()  # Those in its brackets.
     value: Value | None = None
     things: Things | None = None
 
@@ -31,18 +32,32 @@ class Procedure(Node):
     body: Script
 
 
+# `reaching` is passing or landing, and `arrival` is a card's move to a pile or a space.
+Event = Literal[
+    "landing", "passing", "reaching", "play", "arrival", "roll",
+    "turn_start", "turn_end", "round_start", "round_end", "game_end",
+]  # fmt: skip
+
+
 class Rule(Node):
     """A script set off by an event. A landing binds `piece` and `space`.
 
     The rule matches if `condition` holds; then `found` names what was landed on, and then `guard` must hold too.
+
+    Other events bind `subjects`: the piece and the space passed; the card played; the card moved and its new place; or
+    those outcomes of a throw that have the same names. `source` is the one pile or die that the event is confined to,
+    and `going` the ways by which a piece must pass.
     """
 
     name: str
-    event: Literal["landing", "turn_start", "turn_end"]
+    event: Event
     piece: Local | None = None
     space: Local | None = None
     condition: Value | None = None
     found: tuple[Let, ...] = ()
+    subjects: tuple[Local, ...] = ()
+    source: str = ""
+    going: tuple[Direction, ...] = ()
     guard: Value | None = None
     body: Script
 

@@ -51,12 +51,13 @@ class Repeat(Instruction):
 
 
 class ForEach(Instruction):
-    """Also what a statement about `every` thing becomes."""
+    """Also what a statement about `every` thing becomes. If it comes from `pass`, `summary` says it in words."""
 
     node: Literal["for_each"] = "for_each"
     each: Local
     things: Things
     body: Script
+    summary: Wording | None = None
 
 
 class Leave(Instruction):
@@ -91,7 +92,8 @@ class Offer(Node):
 class Choose(Instruction):
     """`choose`, `choose one` and `pick … at random`; `id` counts them from 0 through the whole game.
 
-    Descriptions make one offer, whose body is the rest of the block that the statement stood in.
+    Descriptions make one offer, whose body is the rest of the block that the statement stood in; `or "pass"` adds a
+    second. A `choose one` is a menu, in which each offer has a block of its own.
     """
 
     node: Literal["choose"] = "choose"
@@ -100,6 +102,7 @@ class Choose(Instruction):
     offers: tuple[Offer, ...]
     otherwise: Script | None = None
     asking: Wording = ()
+    is_menu: bool = False
 
 
 class Roll(Instruction):
@@ -125,6 +128,7 @@ class Move(Instruction):
     to: Value
     landing: bool = True
     under: bool = False
+    plays: bool = False  # Whether it sets off the rules for a card that is played.
 
 
 class Take(Instruction):
@@ -180,6 +184,7 @@ class Show(Instruction):
     cards: Things
     to: Things | None = None
     part: str = ""
+    plays: bool = False  # Whether it sets off the rules for a card that is played. If so, it shows just one.
 
 
 class Flip(Instruction):
@@ -223,6 +228,7 @@ class Finish(Instruction):
     node: Literal["finish"] = "finish"
     winners: Things | None
     because: Wording = ()
+    is_open: bool = False  # `end the game`: a draw only if no rule for the game's end says who wins.
 
 
 class Say(Instruction):

@@ -217,6 +217,7 @@ class Defined(Typed):
     node: Literal["defined"] = "defined"
     definition: int
     argument: Value | None = None
+    arguments: tuple[Value, ...] = ()
 
 
 class Trial(Typed):
@@ -328,6 +329,7 @@ class DefinedThings(Typed):
     node: Literal["defined_things"] = "defined_things"
     definition: int
     argument: Value | None = None
+    arguments: tuple[Value, ...] = ()
 
 
 Value = Annotated[

@@ -104,6 +104,10 @@ class ErrorKind(Enum):
     PART_COUNT = "`{name}` shows {count} at a time", "give a name for each, with commas between them"
     WHICH_WHEEL = "the wheels differ in their parts, so this must name one", "use the wheel's own name"
     ARGUMENTS = "`{name}` takes {count}", "write `do {example}`"
+    WORD_ARGUMENTS = "`{name}` takes {count}", "write `{example}`"
+    STRAY_ARGUMENTS = "`{name}` takes nothing in brackets", "only a word that is defined with brackets does"
+    NOT_A_PARAMETER = "this does not say what `{name}` is given", "write it like `{name}(a number as pips, a space)`"
+    ALIKE_ACTIONS = "a player could not tell this action from line {line}'s", 'give each a label, as in `"buy" a card`'
     OUTSIDE = "there is no {what} here to {verb}", "{advice}"
     NOT_A_STATEMENT = "`is {name}` does not change anything", "to change a counter, write `set … to {name}`"
     NOT_ORDERED = "`{name}` has no top or bottom", "declare it `in order`"

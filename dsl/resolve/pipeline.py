@@ -35,6 +35,7 @@ from .declarations.strategies import resolve_strategy
 from .declarations.tables import check_column_names
 from .errors import ErrorKind, make_error
 from .explanations import place_explanations
+from .expressions.arguments import report_stray_arguments
 from .expressions.constants import resolve_amount
 from .expressions.dispatch import resolve_expression
 from .names import name_key
@@ -105,6 +106,9 @@ def _collect_declarations(rulebook: Rulebook, context: Context) -> Declarations:
     symbols.shown_parts = names_of_shown_parts(lines)
     symbols.can_reverse = any(line.kind == "reverse" for line in lines)
     symbols.can_drop_out = any(line.kind == "becomes" and name_key(line.child("name")) == "out" for line in lines)
+    symbols.has_final_rules = any(node.child("event").kind == "game_ends" for node in by_kind["rule"])
+    definitions = by_kind["adjective"] + by_kind["attribute"] + by_kind["noun"]
+    report_stray_arguments(rulebook.declarations, definitions, context)
     for kind, (word, example) in _REQUIRED.items():
         if not by_kind[kind]:
             context.diagnostics.report(
@@ -168,7 +172,7 @@ def _resolve_scripts(by_kind: Declarations, rulebook: Rulebook, context: Context
             turn = resolve_block(node.child("body"), Scope(context, "turn", "turn"))
     for node in by_kind["rule"]:
         with context.recovering():
-            rules.append(resolve_rule(node, context))
+            rules.append(resolve_rule(node, by_kind["turn"] + by_kind["rule"] + by_kind["procedure"], context))
     for deferred in symbols.procedures.values():
         with context.recovering():
             procedures.append(context.force(deferred, deferred.name.at))

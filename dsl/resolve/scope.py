@@ -147,3 +147,9 @@ class Decision:
     at_random: bool = False
     labels: tuple[str, ...] = ()
     operands: tuple[Referent, ...] = ()
+    offer: int | None = None  # Which offer has these operands, if there are several.
+    parts: tuple[Decision, ...] = ()  # In that case, one for each offer that has operands.
+
+    def without_local(self, local: ir.Local) -> Decision:
+        parts = tuple(each.without_local(local) for each in self.parts)
+        return replace(self, scope=self.scope.without_local(local), parts=parts)

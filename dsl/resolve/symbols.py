@@ -75,6 +75,7 @@ class SymbolTable:
         self.has_components = False  # Whether all are declared, so that scripts can be resolved.
         self.can_reverse = False  # Whether any statement reverses the order of play.
         self.can_drop_out = False  # Whether any statement puts a player out.
+        self.has_final_rules = False  # Whether any rule fires when the game ends.
         self._local_count = 0
 
     def intern_word(self, text: str) -> int:

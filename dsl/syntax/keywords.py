@@ -4,6 +4,7 @@ Takes the parser's stack and a line's tokens, and sets each token's symbol. A wo
 then parses, and otherwise a name. The search has a budget of steps, so parsing stays linear.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from .. import limits
@@ -45,6 +46,11 @@ def parse_line(stack: ParserStack, tokens: list[Token]) -> ParserStack | ParseFa
     """Give each token its symbol, and return the parser's stack after the end of the line."""
     feed = parse_table().feed
     choices = [*map(candidate_symbols, tokens), ["_NL"]]
+    for index, (token, following) in enumerate(pairwise(tokens)):
+        if token.word == "," and following.word == "then":
+            choices[index].insert(0, "_COMMA_BEFORE_THEN")
+        elif token.word == "or" and following.kind == "STRING":
+            choices[index].insert(0, "_OR_BEFORE_LABEL")
     failure = ParseFailure(0, [])
     tried: set[tuple[int, ParserStack, str]] = set()
     pending = [(0, stack, symbol) for symbol in reversed(choices[0])]

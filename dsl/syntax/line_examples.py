@@ -57,6 +57,8 @@ SCRIPT = {
     "spin": ["spin arrow as shade"],
     "dial": ["dial weather as sky"],
     "move": ["move THING to PLACE"],
+    "play": ["play CARD", "play CARD to PILE"],
+    "pass": ["pass every hand clockwise", "do nothing"],
     "take": ["take THING off the board", "take THING out of play"],
     "give": ["give PIECE to PLAYER"],
     "swap": ["swap THIS with THAT"],

@@ -79,4 +79,5 @@ def _reduce(production: Production, values: list[_StackValue], latest: Span) -> 
     if not production.kind or (production.inline_single_child and len(parts) == 1):
         return _StackValue(parts, at, depth)
     where = at or latest._replace(line=latest.end_line, column=latest.end_column)
-    return _StackValue([Syntax(production.kind, where, tuple(parts))], at, depth + 1)
+    text = parts[0].text if production.kind == "applied" and parts[0] else ""  # It stands wherever its name could.
+    return _StackValue([Syntax(production.kind, where, tuple(parts), text)], at, depth + 1)

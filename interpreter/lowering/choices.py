@@ -27,7 +27,7 @@ LowerScript = Callable[[Scope, ir.Script], None]
 
 
 def lower_choose(scope: Scope, node: ir.Choose, run: LowerScript, told_after: ir.Told) -> None:
-    """`told_after` is how the block around the choice is told. The body of an offer with operands is the rest of it."""
+    """`told_after` is how the rest of the block is told, which outside a menu is the first offer's body."""
     code = scope.code
     if node.asking:
         emit_wording(scope, node.at, node.asking, "question")
@@ -45,7 +45,10 @@ def lower_choose(scope: Scope, node: ir.Choose, run: LowerScript, told_after: ir
         if offer.action_sets:
             code.current = offer.then
             inner = offer.taken()
-            run(replace(inner, told=told_after) if offer.offer.operands else inner, offer.offer.body)
+            run(
+                replace(inner, told=told_after) if offer.offer.operands and not node.is_menu else inner,
+                offer.offer.body,
+            )
             code.end_block(Jump(after))
     code.current = empty
     if node.otherwise is None:

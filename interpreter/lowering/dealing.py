@@ -81,7 +81,8 @@ def shuffle(cards: CardLowering, which: Expr) -> None:
         cards.mark_unsorted()
 
 
-def deal(cards: CardLowering, which: Expr, places: Expr, type: ir.Type, each: Expr | None) -> None:
+def deal(cards: CardLowering, which: Expr, places: Expr, type: ir.Type, each: Expr | None) -> Expr:
+    """Deal some cards, and return those of them that are left over."""
     code, storage, layout = cards.code, cards.storage, cards.layout
     left, places = code.new_variable("undealt", which), code.snapshot(places)
     most = ONE if type.sort == "space" else num(storage.radix)
@@ -99,6 +100,7 @@ def deal(cards: CardLowering, which: Expr, places: Expr, type: ir.Type, each: Ex
                 )
             code.store(left, minus(load(left), bit(load(card), storage.radix)))
             cards.move(load(card), place if type.sort == "space" else add(place, num(layout.stride)))
+    return load(left)
 
 
 def sort_cards(scope: Scope, kind: str, untidy: Field) -> None:

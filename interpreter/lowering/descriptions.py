@@ -131,13 +131,7 @@ def _value(scope: Scope, node: ir.Value) -> Expr:
         case ir.Occurrences():
             return scope.game.histories.occurrences(node)
         case ir.Defined():
-            definition = scope.game.rules.definitions[node.definition]
-            meaning, parameter = definition.value, definition.parameter
-            assert meaning
-            if not (node.argument and parameter):
-                return value(scope, meaning)
-            argument = value(scope, node.argument)
-            return _share(parameter.type, argument, lambda held: value(scope.with_value(parameter, held), meaning))
+            return _defined_value(scope, scope, node, _bindings_of(scope, node))
         case _:
             assert_never(node)
 
@@ -263,11 +257,31 @@ def _inline_definition(scope: Scope, node: ir.DefinedThings) -> tuple[Scope, ir.
     """A defined noun's description, with the scope that binds its parameter."""
     definition = scope.game.rules.definitions[node.definition]
     assert definition.things
-    if node.argument and definition.parameter:
-        argument = value(scope, node.argument)
+    inner = scope
+    for parameter, given in _bindings_of(scope, node):
+        argument = value(scope, given)
         scope.game.charge_work(node.at, argument.size // 10)
-        scope = scope.with_value(definition.parameter, argument)
-    return scope, definition.things
+        inner = inner.with_value(parameter, argument)
+    return inner, definition.things
+
+
+def _bindings_of(scope: Scope, use: ir.Defined | ir.DefinedThings) -> list[tuple[ir.Local, ir.Value]]:
+    definition = scope.game.rules.definitions[use.definition]
+    pairs = zip((definition.parameter, *definition.parameters), (use.argument, *use.arguments), strict=True)
+    return [(parameter, argument) for parameter, argument in pairs if parameter and argument]
+
+
+def _defined_value(outer: Scope, inner: Scope, use: ir.Defined, unbound: list[tuple[ir.Local, ir.Value]]) -> Expr:
+    if not unbound:
+        meaning = inner.game.rules.definitions[use.definition].value
+        assert meaning
+        return value(inner, meaning)
+    (parameter, argument), *rest = unbound
+    return _share(
+        parameter.type,
+        value(outer, argument),
+        lambda held: _defined_value(outer, inner.with_value(parameter, held), use, rest),
+    )
 
 
 def _line_comparison(scope: Scope, node: ir.Operation) -> Expr | None:

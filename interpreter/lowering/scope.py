@@ -51,6 +51,11 @@ class LoweringContext:
             for node in self.layout.nodes
             if isinstance(node, ir.Change) and isinstance(node.target, ir.Local)
         }
+        # A rule for a throw shares its outcomes with the script that rolled, and may change them.
+        subjects = (each for rule in rules.rules if rule.event == "roll" for each in rule.subjects)
+        changed = {each.name.casefold() for each in subjects if each.id in self.reassigned}
+        rolled = (each for node in self.layout.nodes if isinstance(node, ir.Roll) for each in node.locals)
+        self.reassigned |= {each.id for each in rolled if each.name.casefold() in changed}
         self.events: dict[EventSite, int] = {}
         self.sources: dict[str, int] = {}
         self.decisions: dict[object, ActionRange] = {}
@@ -63,6 +68,7 @@ class LoweringContext:
         self.chains: list[RuleChain] = []
         self.stop_count = 0
         self.over = self.code.new_block()
+        self.is_ending = False  # Whether the rules for the game's end are being lowered.
         self.work = 0
 
     @property
@@ -121,11 +127,11 @@ class TrackedPiece(NamedTuple):
 
 @dataclass
 class RuleChain:
-    """The landing rules of one kind of piece as a subroutine, which a move inside them calls recursively."""
+    """The rules for one event as a subroutine, which that event calls recursively when it happens inside them."""
 
-    kind: str
+    rules: tuple[str, ...]
     entry: int
-    inputs: tuple[Field, Field, Field, Field]  # The piece's identity, its space, who moved it, and where to return.
+    inputs: tuple[Field, ...]  # What the event is about, who caused it, and where to return.
     first_local: int
     end_local: int = 0
     has_stops: bool = False
@@ -148,6 +154,8 @@ class Scope:
     told: ir.Told = "fully"
     in_strategy: bool = False  # If so, what the seat does not know reads as a neutral value.
     in_setup: bool = False
+    is_after_throw: bool = False  # In a rule that a roll has set off, where rolls set off no more.
+    arguments: Mapping[int, ir.Value] = field(default_factory=dict)  # Of the procedures being inlined, by parameter.
     loop_end: int = -1
     script_end: int = -1
     turn_end: int = -1

@@ -33,7 +33,7 @@ def find_score_measure(rules: ir.Rules) -> ScoreMeasure | None:
     """What the file names as the score; else what the winner has most or least of; else what must reach a goal."""
     for name in SCORE_NAMES:
         for each in rules.definitions:
-            is_players = each.parameter is not None and each.parameter.type == ir.PLAYER
+            is_players = each.parameter is not None and each.parameter.type == ir.PLAYER and not each.parameters
             if each.name.casefold() == name and is_players and each.value and each.value.type == ir.NUMBER:
                 return ScoreMeasure(each.name, each.value, each.parameter)
         for counter in rules.counters:
@@ -62,6 +62,8 @@ def find_endings(rules: ir.Rules) -> Iterator[tuple[ir.Finish, ir.Value | None]]
 def contest_of(rules: ir.Rules, winners: ir.Things | ir.Value | None) -> ScoreMeasure | None:
     """The measure by which some winners are those `with the most` or `with the least`."""
     match winners:
+        case ir.Best(things=ir.Best() as first):  # The outer one only breaks ties.
+            return contest_of(rules, first)
         case ir.Best() if winners.type == ir.PLAYER and _is_about(winners.amount, winners.each):
             return ScoreMeasure(_name_of(rules, winners.amount), winners.amount, winners.each, winners.most)
         case ir.Listed(values=(only,)):

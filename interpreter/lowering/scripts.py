@@ -9,12 +9,12 @@ from typing import assert_never
 
 from rulesrun.dsl import ir
 
-from ..core.algebra import ONE, ZERO, add, clamp, cond, equal, less, load, mod, negate, num, sub
+from ..core.algebra import ONE, ZERO, add, clamp, cond, empty_set, equal, less, load, mod, negate, num, sub
 from ..core.bit_masks import flags_or, shift_left
 from ..core.expressions import INT32_MAX, INT32_MIN, Expr
 from ..core.program import Branch, CountStep, Jump, Stall
-from ..core.sets import bit, fold, union
-from . import dealing, descriptions, dice, pieces, triggers
+from ..core.sets import bit, fold, minus, union
+from . import card_events, dealing, descriptions, dice, passing, pieces, triggers
 from .arithmetic import check_overflow
 from .bindings import assign, bind, multiset_storage
 from .card_parts import show_part
@@ -24,13 +24,14 @@ from .descriptions import lower_bit_set, value
 from .families import counter_member, counters_of
 from .matches import MultisetMatch, split_match
 from .properties import event_detail
+from .roll_events import fire_after_throw
 from .scope import Scope
 from .stops import lower_roll, outcome_columns
 from .telling import emit_final_score, emit_wording
 
 
 def lower_script(scope: Scope, script: ir.Script) -> None:
-    for statement in script:
+    for index, statement in enumerate(script):
         scope.game.charge_work(statement.at, 10)
         if scope.game.trace:
             scope.emit("line", statement.at, seen_by=ZERO)
@@ -40,6 +41,7 @@ def lower_script(scope: Scope, script: ir.Script) -> None:
                 scope = _statement(scope, statement, told) or scope
             else:
                 scope = replace(_statement(replace(scope, told=statement.told), statement, told) or scope, told=told)
+            fire_after_throw(scope, script, index, lower_script)
 
 
 def _statement(scope: Scope, node: ir.Statement, block_told: ir.Told) -> Scope | None:
@@ -83,10 +85,7 @@ def _statement(scope: Scope, node: ir.Statement, block_told: ir.Told) -> Scope |
         case ir.Shuffle():
             dealing.shuffle(CardLowering(scope, node.cards.type, node.at), lower_bit_set(scope, node.cards))
         case ir.Deal():
-            cards, each = CardLowering(scope, node.cards.type, node.at), value(scope, node.each) if node.each else None
-            dealing.deal(
-                cards, lower_bit_set(scope, node.cards), lower_bit_set(scope, node.places), node.places.type, each
-            )
+            _deal(scope, node)
         case ir.Show():
             cards = CardLowering(scope, node.cards.type, node.at)
             which = lower_bit_set(scope, node.cards)
@@ -95,6 +94,8 @@ def _statement(scope: Scope, node: ir.Statement, block_told: ir.Told) -> Scope |
                 show_part(cards, node.part, which, seats)
             else:
                 cards.show(which, seats)
+            if node.plays and isinstance(node.cards, ir.Listed):
+                card_events.fire_play(scope, node, node.cards.type, value(scope, node.cards.values[0]), lower_script)
         case ir.Flip():
             CardLowering(scope, node.card.type, node.at).flip(value(scope, node.card), node.faceup)
         case ir.Do():
@@ -112,9 +113,12 @@ def _statement(scope: Scope, node: ir.Statement, block_told: ir.Told) -> Scope |
             code.store(payoffs, check_overflow(add(load(payoffs, player), amount), node.at, scope), player)
             scope.emit("score", node.at, (ir.PLAYER, player), (ir.NUMBER, amount))
         case ir.Finish():
+            if scope.game.is_ending and not node.is_open:  # This result replaces the one that ended the game.
+                code.store(scope.layout.drawn, ZERO)
+                code.store(scope.layout.winners, empty_set(scope.layout.players))
             if node.winners:
                 code.store(scope.layout.winners, lower_bit_set(scope, node.winners))
-            else:
+            elif not (scope.game.is_ending and node.is_open):
                 code.store(scope.layout.drawn, ONE)
             emit_wording(scope, node.at, node.because, "ending")
             code.end_block(Jump(scope.game.over))
@@ -248,19 +252,42 @@ def _move(scope: Scope, node: ir.Move | ir.Take) -> None:
     else:
         to = scope.require_space(value(scope, node.to), node.at)
     if type.sort == "card":
-        CardLowering(scope, type, node.at).move(thing, to, isinstance(node, ir.Move) and node.under)
+        cards = CardLowering(scope, type, node.at)
+        if isinstance(node, ir.Move) and (node.plays or card_events.arrival_rules(scope, type, node.to)):
+            thing = scope.code.snapshot(thing)
+            origin = scope.code.snapshot(load(cards.storage.place, thing))
+            cards.move(thing, to, node.under)
+            card_events.fire_move(scope, node, thing, origin, lower_script)
+        else:
+            cards.move(thing, to, isinstance(node, ir.Move) and node.under)
         return
-    landing = isinstance(node, ir.Move) and node.landing and not scope.in_setup
-    identity, space = pieces.move(scope, node.at, type, thing, to, landing)
-    if landing:
+    if not (isinstance(node, ir.Move) and node.landing and not scope.in_setup):
+        pieces.move(scope, node.at, type, thing, to, False)
+        return
+    journey = passing.plan_journey(scope, node, thing, to)
+    identity, space = pieces.move(scope, node.at, type, thing, to, True)
+    if journey is None:
         triggers.fire_landing_rules(scope, node.at, type, identity, space, lower_script)
+        return
+    with scope.code.when(passing.fire_passing_rules(scope, node, journey, identity, space, lower_script)):
+        triggers.fire_landing_rules(scope, node.at, type, identity, space, lower_script)
+
+
+def _deal(scope: Scope, node: ir.Deal) -> None:
+    cards, each = CardLowering(scope, node.cards.type, node.at), value(scope, node.each) if node.each else None
+    which, rules = lower_bit_set(scope, node.cards), card_events.arrival_rules(scope, node.cards.type, node.places)
+    which = scope.code.snapshot(which) if rules else which
+    undealt = dealing.deal(cards, which, lower_bit_set(scope, node.places), node.places.type, each)
+    if rules:
+        with cards.for_each(minus(which, undealt)) as card:
+            card_events.fire_arrival(scope, node, rules, card, lower_script)
 
 
 def _do(scope: Scope, node: ir.Do) -> None:
     procedure = next(each for each in scope.game.rules.procedures if each.name == node.procedure)
     inner = replace(scope, named=(), script=procedure.name, script_end=scope.code.new_block())
     for parameter, argument in zip(procedure.parameters, node.arguments, strict=True):
-        given = value(scope, argument)
+        given, inner = value(scope, argument), replace(inner, arguments={**inner.arguments, parameter.id: argument})
         same_piece = multiset_storage(scope, parameter.type) and isinstance(argument, ir.Local)
         if same_piece and parameter.id not in scope.game.reassigned:
             inner = inner.with_name(parameter, given)

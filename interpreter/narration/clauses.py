@@ -53,7 +53,8 @@ def describe_group(labels: Labels, group: EventGroup, here: int | None = None) -
         case ev.Chose() if event.site.types[1:] and event.site.types[1].sort == "set":
             return Clause(actor, f"chooses {_name_set(labels, event.site.types[1].member, event.operands)}")
         case ev.Chose():
-            chosen = f'"{event.label}"' if event.label else join_with_and(_name_values(labels, event.operands))
+            things = join_with_and(_name_values(labels, event.operands)) if event.operands else ""
+            chosen = f'"{event.label}"{things and ": "}{things}' if event.label else things
             return Clause(actor, f"chooses {chosen}")
         case ev.PickedAtRandom():
             return Clause(actor, f"draws {join_with_and(_name_values(labels, event.operands))} at random")

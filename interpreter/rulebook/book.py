@@ -52,25 +52,27 @@ def _sections(rules: ir.Rules, is_variant: bool) -> Iterator[Section]:
             actions[name] = entries.procedure(next(each for each in rules.procedures if each.name == name))
             scripts.append(actions[name])
 
-    def on(event: str) -> list[Passage]:
-        return [entry.passages[0] for rule, entry in by_rule if rule.event == event and entry not in final]
+    def on(*events: str) -> list[Passage]:
+        return [entry.passages[0] for rule, entry in by_rule if rule.event in events and entry not in final]
 
     endings = [
         passage
         for entry in scripts
         for passage in (entry.passages if entry in final else [ending_passage(entry.lead, x) for x in entry.endings])
     ]
-    landings = on("landing")
+    landings = on("passing", "reaching", "landing")
+    endings += on("game_end")
     yield Section("aim", "The aim", _aim(rules, endings, is_variant))
     yield Section("box", "What is in the box", tuple(_box(entries.vocabulary)))
     yield Section("setup", "Setting up", (*setup.passages, *_order_of_play(entries.vocabulary)), ordered=True)
-    steps = (*on("turn_start"), *turn.passages, *on("turn_end"))
+    steps = (*on("round_start"), *on("turn_start"), *turn.passages, *on("roll"), *on("turn_end"), *on("round_end"))
     yield Section("turn", "A turn", steps or (Passage("Do nothing."),), ordered=True)
     in_order = " If several apply to one move, follow them in this order." * _may_overlap(landings)
     order = [Passage(f"These rules apply as soon as a piece lands, to the player who moved it.{in_order}")] * (
         len(landings) > 1
     )
     yield Section("spaces", "Special spaces", (*landings, *order))
+    yield Section("cards", "What the cards do", tuple(on("play", "arrival")))
     yield Section("actions", "Steps used above", tuple(entry.passages[0] for entry in actions.values()))
     yield Section(
         "ending", "How it ends", (*(endings or [Passage("These rules give no way to win.")]), *_finale(rules))

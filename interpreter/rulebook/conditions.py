@@ -6,6 +6,7 @@ from typing import assert_never
 
 from rulesrun.dsl import ir
 
+from .events import describe_arguments
 from .grammar import does, is_plural, is_so, join, owned, singular, with_article
 from .scope import Scope, chained, is_small
 from .sets import describe_set_test
@@ -63,7 +64,12 @@ def describe_condition(value: ir.Value, scope: Scope, holds: bool) -> str:
         case ir.Trial():
             return f"{scope.condition(value.value, holds)} {describe_trial(value, scope)}"
         case ir.Defined() if value.argument:
-            return is_so(scope.value(value.argument), scope.own_word(value.definition), holds)
+            return is_so(scope.value(value.argument), scope.own_word(value.definition), holds) + describe_arguments(
+                value, scope
+            )
+        case ir.Defined() if value.arguments:
+            verb = "holds" if holds else "does not hold"
+            return f"“{scope.own_word(value.definition)}” {verb}{describe_arguments(value, scope)}"
         case ir.Defined() if meaning := scope.rules.definitions[value.definition].value:
             return scope.condition(meaning, holds)
         case (
@@ -98,7 +104,7 @@ def _existence(things: ir.Things, scope: Scope, holds: bool) -> str:
         case ir.Where() if not holds and is_small(things.condition) and (universal := _universal(things, scope)):
             return universal
         case ir.DefinedThings(argument=argument) if argument:
-            name = scope.own_word(things.definition)
+            name = scope.own_word(things.definition) + describe_arguments(things, scope)
             return does(scope.value(argument), "have", with_article(name) if holds else f"no {name}")
     phrase = scope.things(things)
     if phrase.is_bare and things.type.sort in ("piece", "card"):

@@ -8,6 +8,7 @@ from typing import assert_never
 from rulesrun.dsl import ir
 
 from .conditions import describe_place
+from .events import describe_arguments
 from .grammar import counted, join, number_runs, shortened
 from .noun_phrase import NounPhrase
 from .scope import Name, Scope, chained, is_small, mentions
@@ -64,9 +65,10 @@ def describe_things(things: ir.Things, scope: Scope) -> NounPhrase:
             return NounPhrase(noun, tails=(f"{ends} ({_way(things.heading, scope)})",))
         case ir.DefinedThings():
             name = scope.own_word(things.definition)
+            tails = (describe_arguments(things, scope).strip(),) * bool(things.arguments)
             if things.argument is None:
-                return NounPhrase(name)
-            return NounPhrase(name, owner=scope.value(things.argument))
+                return NounPhrase(name, tails=tails)
+            return NounPhrase(name, tails=tails, owner=scope.value(things.argument))
         case _:
             assert_never(things)
 
@@ -137,6 +139,8 @@ def _reach(reach: ir.Reach, noun: str, scope: Scope) -> NounPhrase:
 
 def _best(best: ir.Best, scope: Scope) -> NounPhrase:
     phrase, extreme = _open(scope.things(best.things)), "highest" if best.most else "lowest"
+    if isinstance(best.things, ir.Best):
+        phrase = phrase.with_tail("and, among those,")
     if measure := measure_of(best.amount, best.each, scope):
         if measure.startswith("number of "):
             return phrase.with_tail(
@@ -226,7 +230,7 @@ def _as_modifier(phrase: NounPhrase, test: ir.Value, each: ir.Local, scope: Scop
             is_only = each.type == ir.SPACE and sum(word in space.marks for space in scope.rules.board.spaces) == 1
             marked = phrase.with_adjective(vocabulary.word(word, each.type.of))
             return replace(marked, definite=phrase.definite or is_only)
-        case ir.Defined(argument=ir.Local(id=each.id)):
+        case ir.Defined(argument=ir.Local(id=each.id), arguments=()):
             return phrase.with_adjective(scope.own_word(test.definition))
         case ir.Count(holder=ir.Local(id=each.id), key=None):
             return phrase.with_adjective(vocabulary.label(test.counter))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-SectionKey = Literal["changes", "aim", "box", "setup", "turn", "spaces", "actions", "ending", "words"]
+SectionKey = Literal["changes", "aim", "box", "setup", "turn", "spaces", "cards", "actions", "ending", "words"]
 
 
 @dataclass(frozen=True)

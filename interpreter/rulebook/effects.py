@@ -40,6 +40,8 @@ def describe_effect(effect: Effect, scope: Scope) -> str:
             return f"shuffle {_all_cards(effect.cards, scope)}"
         case ir.Deal():
             return _deal(effect, scope)
+        case ir.Show(plays=True):
+            return f"play {scope.things(effect.cards).one()}"
         case ir.Show():
             cards, to = _all_cards(effect.cards, scope), scope.things(effect.to).every() if effect.to else "everybody"
             cards = f"only the {scope.vocabulary.label(effect.part)} of {cards}" if effect.part else cards
@@ -77,6 +79,8 @@ def _move(move: ir.Move, scope: Scope) -> str:
     to = (replace(scope, it=move.thing.id) if is_named_twice and isinstance(move.thing, ir.Local) else scope).value(
         move.to
     )
+    if move.plays:
+        return f"play {thing} {'under' if move.under else 'to'} {to}"
     if move.to.type.sort == "pile":
         piles = [each for each in scope.rules.piles if isinstance(move.to, ir.PileOf) and each.name == move.to.pile]
         is_ordered = any(each.ordered for each in piles)
@@ -127,7 +131,7 @@ def _order(order: ir.Order, scope: Scope) -> str:
 
 def _finish(finish: ir.Finish, scope: Scope) -> str:
     if finish.winners is None:
-        return "the game ends in a draw"
+        return "the game ends" if finish.is_open else "the game ends in a draw"
     if isinstance(finish.winners, ir.Every):
         return "everybody still in the game wins" if scope.vocabulary.players_drop_out else "everybody wins together"
     winners = scope.things(finish.winners)

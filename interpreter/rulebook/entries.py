@@ -105,6 +105,10 @@ class Entries:
             return of_set
         name, parameter = f"“{self.vocabulary.label(definition.name)}”", definition.parameter
         subject = with_article(without_underscores(parameter.name)) if parameter else ""
+        nouns = [without_underscores(each.name) for each in definition.parameters]
+        for local, noun in zip(definition.parameters, nouns, strict=True):
+            scope = scope.named(local, Name("", f"the given {noun}"))
+        name += f" (for {join(f'a given {noun}' for noun in nouns)})" if nouns else ""
         if parameter:
             scope = scope.about(parameter, without_underscores(parameter.name))
         if definition.value and definition.value.type == ir.TRUTH and parameter:

@@ -91,7 +91,7 @@ class Scope(ABC):
                 return self.settled(self.substitutes[value.id])
             case ir.Summary(how="count", things=ir.Every(type=ir.PLAYER)) if not self.vocabulary.players_drop_out:
                 return _constant(value, self.rules.players)
-            case ir.Defined(argument=None) if meaning := self.rules.definitions[value.definition].value:
+            case ir.Defined(argument=None, arguments=()) if meaning := self.rules.definitions[value.definition].value:
                 found = self.settled(meaning)
                 return found if isinstance(found, ir.Constant) else value
             case ir.Operation():

@@ -97,7 +97,7 @@ class ScriptWriter:
                 waiting = waiting[len(due) :]
                 yield from self._authored(due, script[index:], place, covered)
             here = replace(place, is_covered=place.is_covered or line in covered)
-            if isinstance(statement, ir.Choose) and not statement.offers[0].label:
+            if isinstance(statement, ir.Choose) and not statement.is_menu:
                 # The rest of the block is the choice's body, and so are the rest of its explanations.
                 yield from self._choice(statement, here, place.is_covered, waiting, covered)
                 waiting = []
@@ -163,6 +163,9 @@ class ScriptWriter:
                 steps, scope = self._dial(statement, scope)
             case ir.If():
                 return self._if(statement, place), scope
+            case ir.ForEach(summary=tuple(words)):
+                text = " ".join(each if isinstance(each, str) else scope.value(each) for each in words)
+                steps = [Step("action", text.replace("(s)", "s"))] if text else []
             case ir.Repeat() | ir.ForEach() | ir.Acting():
                 return self._loop(statement, place), scope
             case ir.Choose():
@@ -362,7 +365,35 @@ class ScriptWriter:
         self, choose: ir.Choose, place: _Place, is_block_covered: bool, waiting: list[ir.Explanation],
         covered: set[Line],
     ) -> Iterator[Step]:  # fmt: skip
-        offer, scope, wanted = choose.offers[0], place.scope, []
+        offer = choose.offers[0]
+        wanted, scope = self._operands(offer, choose.at_random, place)
+        body = tuple(
+            self._sequence(offer.body, replace(place, scope=scope, is_covered=is_block_covered), waiting, covered)
+        )
+        moves = any(isinstance(each, ir.Move) and each.thing.type.sort == "piece" for each in offer.body)
+        stuck = "you cannot move" if moves else "you have nothing to choose"
+        label = choose.offers[1].label if len(choose.offers) > 1 else ""
+        stuck = f"you choose “{label}”" if label else stuck
+        instead = self._block(_instead(choose), place.given(stuck), choose, True)
+        if place.is_covered or not wanted:
+            yield from body
+            if instead and wanted:
+                yield Step("test", stuck, (Branch("yes", instead), Branch("no", ())))
+            return
+        text = f"pick at random {join(wanted)}" if choose.at_random else f"choose {', and then '.join(wanted)}"
+        if label:
+            yield Step(
+                "menu",
+                "choose one of these",
+                (Branch(capitalise(text), body), Branch(f"“{capitalise(label)}”", instead)),
+            )
+            return
+        branches = [Branch("", body), *([Branch(NO_CHOICE, instead)] if choose.otherwise is not None else [])]
+        yield Step("pick" if choose.at_random else "decision", text, tuple(branches), note=self._note(choose, place))
+
+    def _operands(self, offer: ir.Offer, at_random: bool, place: _Place) -> tuple[list[str], Scope]:
+        """A phrase for each thing to be chosen, and the scope once they are."""
+        scope, wanted = place.scope, []
         for operand in offer.operands:
             if operand.local.type.sort == "set":
                 text, scope = describe_set_choice(operand, scope)
@@ -370,7 +401,7 @@ class ScriptWriter:
                 continue
             # What a covered choice says is never shown, so its words need no defining.
             phrase = (replace(scope, words_used=set()) if place.is_covered else scope).things(operand.things)
-            verb = "picked" if choose.at_random else "chosen"
+            verb = "picked" if at_random else "chosen"
             noun = (
                 phrase.noun
                 if operand.local.type.sort in ("player", "word")
@@ -385,20 +416,7 @@ class ScriptWriter:
             if wanted[-1] == "your opponent":  # With two players there is nothing to choose.
                 name = Name("", wanted.pop())
             scope = scope.named(operand.local, name)
-        body = tuple(
-            self._sequence(offer.body, replace(place, scope=scope, is_covered=is_block_covered), waiting, covered)
-        )
-        moves = any(isinstance(each, ir.Move) and each.thing.type.sort == "piece" for each in offer.body)
-        stuck = "you cannot move" if moves else "you have nothing to choose"
-        instead = self._block(choose.otherwise or (), place.given(stuck), choose, True)
-        if place.is_covered or not wanted:
-            yield from body
-            if instead and wanted:
-                yield Step("test", stuck, (Branch("yes", instead), Branch("no", ())))
-            return
-        text = f"pick at random {join(wanted)}" if choose.at_random else f"choose {', and then '.join(wanted)}"
-        branches = [Branch("", body), *([Branch(NO_CHOICE, instead)] if choose.otherwise is not None else [])]
-        yield Step("pick" if choose.at_random else "decision", text, tuple(branches), note=self._note(choose, place))
+        return wanted, scope
 
     def _note(self, choose: ir.Choose, place: _Place) -> str:
         """What a reader would ask about a choice: which way at a fork, and what if there is nothing to choose."""
@@ -422,10 +440,12 @@ class ScriptWriter:
             known = scope.fixed(offer.condition) if offer.condition else 1
             if known != 0:
                 only = f" (only if {scope.condition(offer.condition)})" if known is None and offer.condition else ""
-                steps = self._block(offer.body, place.given(f"you choose “{offer.label}”"), offer)
-                branches += (
-                    [Branch(f"“{capitalise(offer.label)}”{only}", steps)] if steps or not place.is_covered else []
-                )
+                wanted, inner = self._operands(offer, False, place)
+                things, label = ", and then ".join(wanted), offer.label
+                chosen = f"“{label}”" if label else things
+                steps = self._block(offer.body, replace(place, scope=inner).given(f"you choose {chosen}"), offer)
+                head = f"“{capitalise(label)}”{things and ', choosing '}{things}" if label else f"Choose {things}"
+                branches += [Branch(f"{head}{only}", steps)] if steps or not place.is_covered else []
         if instead := self._block(choose.otherwise or (), place.given("you have nothing to choose"), choose, True):
             branches.append(Branch(NO_CHOICE, instead))
         return [Step("menu", "choose one of these", tuple(branches))] if branches else []
@@ -453,6 +473,11 @@ _SUBJECT = (
 )
 
 
+def _instead(choose: ir.Choose) -> ir.Script:
+    """What is done in place of the rest of the block: with nothing to choose, or after `or "pass"`."""
+    return choose.offers[1].body if len(choose.offers) > 1 else choose.otherwise or ()
+
+
 def procedure_title(procedure: ir.Procedure) -> str:
     return capitalise(without_underscores(procedure.name))
 
@@ -464,9 +489,9 @@ def _acting(secret: bool) -> str:
 def _own_parts(script: ir.Script, lines: set[Line]) -> Iterator[ir.Model]:
     """What stands on some lines of a block, or under them. The lines after a choice are its body in the IR."""
     for statement in script:
-        if isinstance(statement, ir.Choose) and not statement.offers[0].label:
+        if isinstance(statement, ir.Choose) and not statement.is_menu:
             if line_of(statement.at) in lines:
-                yield from (*statement.offers[0].operands, *(statement.otherwise or ()))
+                yield from (*statement.offers[0].operands, *_instead(statement))
             yield from _own_parts(statement.offers[0].body, lines)
         elif line_of(statement.at) in lines:
             yield statement

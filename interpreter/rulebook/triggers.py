@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from rulesrun.dsl import ir
 
+from .events import describe_event, matching
 from .grammar import join
 from .scope import Name, Scope, chained, mentions
 
@@ -17,18 +18,18 @@ def describe_trigger(rule: ir.Rule, scope: Scope) -> tuple[str, Scope] | None:
     """
     if scope.fixed(rule.guard) == 0 or scope.fixed(rule.condition) == 0:
         return None
-    when = f"at the {'start' if rule.event == 'turn_start' else 'end'} of each turn"
-    if rule.piece and rule.space:
-        when, scope = _landing(rule, rule.piece, rule.space, scope)
+    when, scope = (
+        _landing(rule, rule.piece, rule.space, scope) if rule.piece and rule.space else describe_event(rule, scope)
+    )
     if rule.guard and scope.fixed(rule.guard) is None:
-        when += f"{' and' if rule.piece else ', if'} {scope.condition(rule.guard)}"
+        when += f"{' and' if rule.piece or rule.subjects else ', if'} {scope.condition(rule.guard)}"
     return when, scope
 
 
 def _landing(rule: ir.Rule, piece: ir.Local, space: ir.Local, scope: Scope) -> tuple[str, Scope]:
     tests = chained(scope.settled(rule.condition), "and") if rule.condition else []
     noun = scope.vocabulary.noun(piece.type)
-    mover = scope.things(_matching(piece, [each for each in tests if not mentions([each], space)]))
+    mover = scope.things(matching(piece, [each for each in tests if not mentions([each], space)]))
     scope = scope.named(piece, Name(noun, f"the {noun} that moved"))
     on_space = [each for each in tests if mentions([each], space)]
     match on_space:
@@ -37,11 +38,11 @@ def _landing(rule: ir.Rule, piece: ir.Local, space: ir.Local, scope: Scope) -> t
         case [ir.Summary(how="any", things=ir.Where(condition=condition) as things)] if things.type != ir.SPACE:
             # What is landed on is there, and is not the piece that moved: neither needs saying.
             rest = [each for each in chained(condition, "and") if not _is_implied(each, things.each, piece, space)]
-            phrase = scope.named(space, Name("space")).things(_matching(things.each, rest, things.things))
+            phrase = scope.named(space, Name("space")).things(matching(things.each, rest, things.things))
             is_alike = things.type == piece.type and phrase.is_bare
             place = (phrase.with_adjective("other") if is_alike else phrase).one()
         case _:
-            place = scope.things(_matching(space, on_space)).one()
+            place = scope.things(matching(space, on_space)).one()
     if mentions([*rule.body, *filter(None, [rule.guard])], space):
         scope = scope.named(space, Name("space", "the space landed on"))
     for found in rule.found:
@@ -58,13 +59,6 @@ def _is_implied(test: ir.Value, each: ir.Local, piece: ir.Local, space: ir.Local
         case ir.Operation(operator="not", operands=(ir.Operation(operator="is", operands=(_, ir.Local(id=piece.id))),)):
             return True
     return False
-
-
-def _matching(each: ir.Local, tests: list[ir.Value], among: ir.Things | None = None) -> ir.Things:
-    things = among or ir.Every(at=each.at, type=each.type)
-    for test in tests:
-        things = ir.Where(at=each.at, type=each.type, things=things, each=each, condition=test)
-    return things
 
 
 def landing_triggers(rules: ir.Rules, rule: ir.Rule) -> Iterator[int | str]:

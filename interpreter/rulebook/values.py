@@ -6,6 +6,7 @@ from typing import assert_never
 
 from rulesrun.dsl import ir
 
+from .events import describe_arguments
 from .grammar import is_plural, join, owned
 from .scope import Scope, chained, mentions
 from .sets import describe_set_value
@@ -72,6 +73,7 @@ def describe_value(value: ir.Value, scope: Scope) -> str:
         case ir.Defined() if value.type != ir.TRUTH:
             name = scope.own_word(value.definition)
             name = f"number of {name}" if value.type == ir.NUMBER and is_plural(name) else name
+            name += describe_arguments(value, scope)
             return owned(scope.value(value.argument), name) if value.argument else f"the {name}"
         case (
             ir.Operation()
@@ -126,7 +128,7 @@ def measure_of(amount: ir.Value, each: ir.Local, scope: Scope) -> str:
     match amount:
         case ir.Count(holder=ir.Local(id=each.id), key=None):
             return describe_counter(amount.model_copy(update={"holder": None}), scope).removeprefix("the ")
-        case ir.Defined(argument=ir.Local(id=each.id)):
+        case ir.Defined(argument=ir.Local(id=each.id), arguments=()):
             name = scope.own_word(amount.definition)
             return f"number of {name}" if is_plural(name) else name
         case ir.Attribute(name="number" | "row" | "column", of=ir.Local(id=each.id)):

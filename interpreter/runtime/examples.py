@@ -161,6 +161,10 @@ def _row_matches(state: State, row: Row, action: int) -> bool:
         spaces = [_evaluate(state, each) for each in row if not isinstance(each, str) and each.type == ir.SPACE]
         if len(spaces) == len(row):
             return sorted(spaces) == game.layout.placings.spaces_under(codes[0])
+    elif run.kind == "choose" and run.name and operands:  # `then "buy", smithy`
+        if not (isinstance(row[0], str) and row[0].casefold() == run.name.casefold() and row[1:]):
+            return False
+        row = row[1:]
     if [type.sort for type, _ in operands] == ["card"]:
         operands *= len(row)  # Several things may be said of one card: `spades, 5`.
     return len(row) == len(operands) and all(

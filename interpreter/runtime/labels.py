@@ -203,12 +203,12 @@ class Labels:
             return self.outcome(spinner.columns, spinner.outcomes[operands[0]].values)
         if run.kind == "shuffle":
             return self.face(run.name, operands[0])
-        text = run.name
+        text = ""
         for (type, _, _), value in zip(run.operands, operands, strict=True):
             name = self._card_operand(type.of, value) if type.sort == "card" else self.value(type, value)
             moving = type.sort == "space" and run.operands[0][0].sort in ("piece", "card")
             text = f"{text}{' to ' if moving else ', '}{name}" if text else name
-        return text
+        return f"{run.name} {text}" if run.name and text else run.name or text
 
     def _card_operand(self, kind: str, index: int) -> str:
         place, height, face = self.card_spot(kind, index)

@@ -13,10 +13,11 @@ from ..narration.spoken_labels import SpokenLabels
 def describe_decision(labels: SpokenLabels, choice: ir.Choose, known: Mapping[int, str]) -> str:
     """`choose where Doc goes`. By their ids, `known` has the script's public names, and operands with one option."""
     offer = choice.offers[0]
-    if not offer.operands:
+    if choice.is_menu:
         return "choose what to do"
+    instead = "".join(f", or {each.label}" for each in choice.offers[1:])
     open_operands = tuple(each for each in offer.operands if each.local.id not in known)
-    return _Prompt(labels, offer.model_copy(update={"operands": open_operands}), known).text()
+    return _Prompt(labels, offer.model_copy(update={"operands": open_operands}), known).text() + instead
 
 
 class _Prompt:

@@ -111,7 +111,7 @@ def _with_placing(labels: Labels, choice: Choice) -> Choice:
 def _settled_operand(labels: Labels, state: State, choice: ir.Choose) -> list[tuple[ir.Local, int]]:
     """The first of several things to be chosen, if it is a piece and the same in every option."""
     operands = choice.offers[0].operands
-    if len(operands) < 2 or operands[0].local.type.sort != "piece":
+    if len(choice.offers) > 1 or len(operands) < 2 or operands[0].local.type.sort != "piece":
         return []
     pieces = {labels.decode_action(action, chance=False)[1][0] for action in state.actions()}
     return [(operands[0].local, pieces.pop())] if len(pieces) == 1 else []

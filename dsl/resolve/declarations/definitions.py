@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 
 from ... import ir
 from ...syntax.tree import Syntax
 from ..description import Description, Referent, as_description
 from ..errors import ErrorKind, make_error
+from ..expressions.arguments import parameters_of
 from ..expressions.coercions import type_error
 from ..expressions.dispatch import resolve_expression
 from ..expressions.nouns import parameter_type
 from ..expressions.subexpressions import resolve_value
 from ..expressions.subsets import define_set
-from ..names import name_key
+from ..names import fold_case, name_key
 from ..scope import Context, Scope
 from ..symbols import Deferred
 from ..syntax_queries import is_set_definition
@@ -50,6 +52,13 @@ def resolve_definition(node: Syntax, context: Context) -> int:
         noun = node.child("noun")
         parameter = symbols.new_local(noun.text, parameter_type(noun, context), noun.at)
         scope = scope.with_referent(Referent(parameter, name_key(noun)))
+    parameters: list[ir.Local] = []
+    for noun, alias in parameters_of(node.child("name")):
+        local = symbols.new_local((alias or noun).text, parameter_type(noun, context), noun.at)
+        if any(name_key(alias or noun) == fold_case(each.name) for each in (parameter, *parameters) if each):
+            raise make_error(noun.at, ErrorKind.REPEATED, name=local.name)
+        parameters.append(local)
+        scope = replace(scope.with_referent(Referent(local, name_key(noun)), alias), it=parameter or local)
     meaning: ir.Value | Description
     if node.kind == "adjective":
         meaning = resolve_value(body, scope, ir.TRUTH)
@@ -57,7 +66,14 @@ def resolve_definition(node: Syntax, context: Context) -> int:
         meaning = _resolve_any_of(body, scope) if body.kind == "any_of" else resolve_expression(body, scope)
     value, things = (None, meaning.to_things(symbols)) if isinstance(meaning, Description) else (meaning, None)
     symbols.definitions.append(
-        ir.Definition(at=node.at, name=node.child("name").text, parameter=parameter, value=value, things=things)
+        ir.Definition(
+            at=node.at,
+            name=node.child("name").text,
+            parameter=parameter,
+            parameters=tuple(parameters),
+            value=value,
+            things=things,
+        )
     )
     return len(symbols.definitions) - 1
 

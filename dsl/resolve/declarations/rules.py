@@ -2,70 +2,74 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from typing import NamedTuple
-
 from ... import ir
+from ...ir.game import Event
 from ...syntax.tree import Syntax
 from .. import build
 from ..description import Referent, as_description
 from ..errors import ResolveError
-from ..expressions.coercions import as_located, type_error
+from ..expressions.coercions import as_located
 from ..expressions.dispatch import resolve_expression
-from ..expressions.modifiers import describe_noun_phrase
-from ..expressions.nouns import is_noun
 from ..expressions.subexpressions import resolve_value
 from ..names import name_key
-from ..noun_phrase import NounPhrase
 from ..scope import Context, Scope
 from ..statements.bindings import bind_description
 from ..statements.control_flow import resolve_block
+from . import events
+from .events import Trigger
+
+_EVENTS: dict[str, Event] = {
+    "landing": "landing", "passing": "passing", "reaching": "reaching", "played": "play", "arrival": "arrival",
+    "rolling": "roll", "turn_starts": "turn_start", "turn_ends": "turn_end", "round_starts": "round_start",
+    "round_ends": "round_end", "game_ends": "game_end",
+}  # fmt: skip
 
 
-class _Trigger(NamedTuple):
-    scope: Scope
-    piece: ir.Local | None = None
-    space: ir.Local | None = None
-    condition: ir.Value | None = None
-    found: tuple[ir.Let, ...] = ()
-
-
-def resolve_rule(node: Syntax, context: Context) -> ir.Rule:
+def resolve_rule(node: Syntax, scripts: list[Syntax], context: Context) -> ir.Rule:
+    """`scripts` are those whose rolls can set off a rule."""
     name, event = node.child("name"), node.child("event")
-    trigger, guard = _Trigger(Scope(context, "rule", name_key(name))), None
+    trigger, guard = Trigger(Scope(context, "rule", name_key(name))), None
     try:
-        if event.kind == "landing":
-            trigger = _resolve_landing(event, trigger.scope)
+        trigger = _resolve_event(node, trigger.scope, scripts)
         if condition := node.optional("condition"):
             guard = resolve_value(condition, trigger.scope, ir.TRUTH)
     except ResolveError as error:
         context.diagnostics.report(error)
-        trigger = trigger if trigger.piece else _Trigger(trigger.scope.after_error(event))
+        trigger = trigger if trigger.piece or trigger.subjects else Trigger(trigger.scope.after_error(event))
     return ir.Rule(
         at=node.at,
         name=name.text,
-        event="landing" if event.kind == "landing" else "turn_start" if event.kind == "turn_starts" else "turn_end",
+        event=_EVENTS[event.kind],
         piece=trigger.piece,
         space=trigger.space,
         condition=trigger.condition,
         found=trigger.found,
+        subjects=trigger.subjects,
+        source=trigger.source,
+        going=trigger.going,
         guard=guard,
         body=resolve_block(node.child("body"), trigger.scope),
     )
 
 
-def _resolve_landing(event: Syntax, scope: Scope) -> _Trigger:
-    symbols, at, words = scope.symbols, event.at, event.child("words")
-    last = words.children("words")[-1]
-    kinds = [each.name for each in symbols.pieces.values() if symbols.word_ids.get(name_key(last)) in each.names]
-    if len(kinds) == 1 and not is_noun(last, symbols):  # `Sleepy` is short for `a Sleepy dwarf`.
-        words = replace(words, parts=(*words.children("words"), replace(last, text=kinds[0])))
-    alias = event.optional("alias")
-    mover = describe_noun_phrase(
-        NounPhrase(words.at, Syntax("a", words.at, (words,)), [], [alias] if alias else []), scope
-    )
-    if mover.type.sort != "piece":
-        raise type_error(words.at, mover.type, "a piece")
+def _resolve_event(rule: Syntax, scope: Scope, scripts: list[Syntax]) -> Trigger:
+    event = rule.child("event")
+    match event.kind:
+        case "landing":
+            return _resolve_landing(event, scope)
+        case "passing" | "reaching":
+            return events.resolve_passing(event, scope)
+        case "played":
+            return events.resolve_played(event, scope)
+        case "arrival":
+            return events.resolve_arrival(event, scope)
+        case "rolling":
+            return events.resolve_rolling(rule, scope, scripts)
+    return Trigger(scope)
+
+
+def _resolve_landing(event: Syntax, scope: Scope) -> Trigger:
+    symbols, at, mover = scope.symbols, event.at, events.describe_subject(event, scope, "piece")
     piece, scope = bind_description(mover, scope)
     place = as_located(as_description(resolve_expression(event.child("place"), scope, nouns_first=True)), scope)
     found: tuple[ir.Let, ...] = ()
@@ -84,5 +88,4 @@ def _resolve_landing(event: Syntax, scope: Scope) -> _Trigger:
             value = build.single(place.to_things(symbols), place.at)
             local, after = bind_description(place, after)
             found = (ir.Let(at=place.at, local=local, value=value),)
-    tests = [each for each in (mover.matches(piece), there) if not isinstance(each, ir.Constant)]
-    return _Trigger(after, piece, space, build.all_of(tests, at) if tests else None, found)
+    return Trigger(after, piece, space, events.all_that_can_fail([mover.matches(piece), there], event), found)

@@ -35,6 +35,7 @@ def resolve_strategy(node: Syntax, scripts: dict[str, Syntax], file: str, contex
                 context.diagnostics.report(context.diagnostics.unknown_name(name, "script", scripts, fallback))
             continue
         decisions = [each for each in context.decisions if each.scope.script == name_key(name) and not each.at_random]
+        decisions = [each for whole in decisions for each in (whole, *whole.parts)]
         changed = inherited and any(each.at.file != name.at.file for each in script.walk())
         for line in advice.children("preferences"):
             try:
@@ -58,7 +59,7 @@ def _resolve_prefer(line: Syntax, decisions: list[Decision], script: Syntax) -> 
         return found
     if errors:
         raise errors[0]
-    labels = [f'"{label}"' for each in decisions for label in each.labels]
+    labels = [f'"{label}"' for each in decisions for label in each.labels if label]
     operands = [operand.noun for each in decisions for operand in each.operands]
     advice = f"its decisions are about {quoted_list(dict.fromkeys(labels + operands), 'and')}"
     advice = suggest(f'"{line.child("choice").text}"', labels, advice) if decisions else "it has no `choose`"
@@ -67,36 +68,41 @@ def _resolve_prefer(line: Syntax, decisions: list[Decision], script: Syntax) -> 
 
 def _preferences_at(line: Syntax, decision: Decision) -> list[ir.Preference]:
     at, preferred, scope = line.at, line.child("choice"), replace(decision.scope, section="strategy")
-    offer, amount = None, None
+    offer, amounts = decision.offer, list[ir.Value]()
     tests: list[ir.Value] = []
     if preferred.kind == "STRING":
         labels = [fold_case(label) for label in decision.labels]
-        if fold_case(preferred.text) not in labels:
+        if not preferred.text or fold_case(preferred.text) not in labels:
             return []
         offer = labels.index(fold_case(preferred.text))
+        scope = next((replace(x.scope, section="strategy") for x in decision.parts if x.offer == offer), scope)
     elif (name := lone_name(preferred)) and name_key(name) == "untried":
+        if offer is not None:  # The whole decision has it.
+            return []
         tests.append(resolve_untried(at, scope))
-    elif resolved := _resolve_preferred(preferred, decision, scope):
-        scope, tests, amount = resolved
+    elif (decision.operands or not decision.parts) and (resolved := _resolve_preferred(preferred, decision, scope)):
+        scope, tests, amounts = resolved
     else:
         return []
     if condition := line.optional("condition"):
         tests.insert(0, resolve_value(condition, scope, ir.TRUTH))
     tests = [each for each in tests if not (isinstance(each, ir.Constant) and each.value)]
     test = build.all_of(tests, at)
-    scores = [test] if tests or amount is None else []
-    if amount and tests:  # Where no action passes the test, the number must not decide either.
-        amount = ir.Operation(at=at, type=ir.NUMBER, operator="if", operands=(test, amount, build.number(0, at)))
-    scores += [amount] if amount else []
+    # Actions of other offers score 0, so they are put behind before any number is compared.
+    scores = [test] if tests or not amounts or offer is not None else []
+    for amount in amounts:  # Where no action passes the test, the number must not decide either.
+        guarded = ir.Operation(at=at, type=ir.NUMBER, operator="if", operands=(test, amount, build.number(0, at)))
+        scores.append(guarded if tests else amount)
     return [ir.Preference(at=at, choice=decision.id, offer=offer, score=score) for score in scores]
 
 
 def _resolve_preferred(
     preferred: Syntax, decision: Decision, scope: Scope
-) -> tuple[Scope, list[ir.Value], ir.Value | None] | None:
-    """A preferred description as tests and a score on one operand, with the scope in which that operand is `it`."""
+) -> tuple[Scope, list[ir.Value], list[ir.Value]] | None:
+    """A preferred description as tests and scores on one operand, with the scope in which that operand is `it`."""
     if decision.operands and decision.operands[0].value.type.sort == "set":
-        return prefer_set(preferred, decision.operands[0], scope)
+        of_set = prefer_set(preferred, decision.operands[0], scope)
+        return of_set and (of_set[0], of_set[1], [of_set[2]] if of_set[2] else [])
     symbols, phrase = scope.symbols, NounPhrase.from_syntax(preferred)
     best = first_of_kind(phrase.filters, "best")
     phrase = replace(phrase, filters=[each for each in phrase.filters if each is not best])
@@ -124,10 +130,14 @@ def _resolve_preferred(
     scope = filter_scope(found, operand.value, scope)
     own = isinstance(found.base, ir.Listed) and found.base.values == (operand.value,)
     tests = [test(operand.value) for test in found.tests] if own else [found.matches(operand.value)]
-    amount = resolve_ranking(best.child("measure"), scope) if best else None
-    if best and amount and best.child("extreme").kind == "least":
-        amount = ir.Operation(at=best.at, type=ir.NUMBER, operator="-", operands=(build.number(0, best.at), amount))
-    return scope, tests, amount
+    amounts = []
+    while best:
+        amount = resolve_ranking(best.child("measure"), scope)
+        if best.child("extreme").kind == "least":
+            amount = ir.Operation(at=best.at, type=ir.NUMBER, operator="-", operands=(build.number(0, best.at), amount))
+        amounts.append(amount)
+        best = best.optional("tie_break")
+    return scope, tests, amounts
 
 
 def _describe_operand(operand: Referent) -> Description:
@@ -136,13 +146,13 @@ def _describe_operand(operand: Referent) -> Description:
 
 def _match_operand(
     preferred: Syntax, operands: list[Referent], scope: Scope
-) -> tuple[Scope, list[ir.Value], None] | None:
+) -> tuple[Scope, list[ir.Value], list[ir.Value]] | None:
     """`prefer grid.(2, 2)`, `prefer red`: tests the last operand that can be compared with it."""
     errors = []
     for operand in operands:
         try:
             test = resolve_predicate(operand.value, preferred, preferred.at, scope)
-            return replace(scope, it=operand.value), [test], None
+            return replace(scope, it=operand.value), [test], []
         except ResolveError as error:
             errors.append(error)
     if errors:

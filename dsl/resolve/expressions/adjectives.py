@@ -156,7 +156,7 @@ def is_ownable(type: ir.Type, scope: Scope) -> bool:
 def _declared_adjective(name: Syntax, type: ir.Type, scope: Scope) -> Predicate | None:
     symbols, text, at = scope.symbols, name_key(name), name.at
     if deferred := symbols.adjectives.get((type, text)):
-        return lambda thing: as_value(use_definition(deferred, thing, at, scope.context), scope)
+        return lambda thing: as_value(use_definition(deferred, thing, name, scope), scope)
     if (counter := symbols.counters.get(text)) and counter.per == type and counter.type == ir.TRUTH:
         return lambda thing: ir.Count(at=at, type=ir.TRUTH, counter=counter.name, holder=thing)
     if text in symbols.word_ids and (

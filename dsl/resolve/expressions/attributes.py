@@ -84,7 +84,7 @@ def lookup_attribute(holder: ir.Value, name: Syntax, scope: Scope) -> ir.Value |
     if text is None:
         return None
     if deferred := symbols.attributes.get((type, text)):
-        found = use_definition(deferred, holder, at, scope.context)
+        found = use_definition(deferred, holder, name, scope)
         return replace(found, several=text != name_key(name)) if isinstance(found, Description) else found
     counter = symbols.counters.get(text)
     if counter and counter.per == type:

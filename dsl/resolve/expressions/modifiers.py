@@ -120,7 +120,8 @@ def _apply_filter(found: Description, node: Syntax, scope: Scope) -> Description
     best = ir.Best(
         at=found.at, type=found.type, things=things, each=each, amount=amount, most=node.child("extreme").kind == "most"
     )
-    return replace(found, base=best, tests=())
+    found, tie_break = replace(found, base=best, tests=()), node.optional("tie_break")
+    return _apply_filter(found, tie_break, scope) if tie_break else found
 
 
 def resolve_ranking(node: Syntax, scope: Scope) -> ir.Value:

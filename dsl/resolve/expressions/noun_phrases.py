@@ -54,7 +54,7 @@ def resolve_noun_phrase(phrase: NounPhrase, scope: Scope, nouns_first: bool = Fa
 
 def _resolve_reference(phrase: NounPhrase, scope: Scope, nouns_first: bool) -> ir.Value | None:
     *before, name = phrase.words
-    if phrase.head.kind == "the":
+    if phrase.head.kind == "the" and name.kind != "applied":
         noun = name_key(name)
         type = type_of_noun(name, scope.symbols, plurals=False)
         if found := scope.lookup_referent(noun, frozenset(map(name_key, before)), type):
@@ -91,7 +91,7 @@ def _lookup_value(name: Syntax, scope: Scope, words: bool = True) -> ir.Value | 
     if text in symbols.wheels:
         return ir.Constant(at=at, type=ir.WHEEL, value=list(symbols.wheels).index(text))
     if text in symbols.nouns:
-        found = use_definition(symbols.nouns[text], None, at, scope.context)
+        found = use_definition(symbols.nouns[text], None, name, scope)
         return None if isinstance(found, Description) else found
     if words and text in symbols.word_ids and text not in symbols.areas:
         return ir.Constant(at=at, type=ir.WORD, value=symbols.word_ids[text])

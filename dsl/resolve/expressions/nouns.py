@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ... import ir
-from ...diagnostics import Span
 from ...syntax.tree import Syntax
 from .. import build
 from ..areas import spaces_of
@@ -15,6 +14,7 @@ from ..names import name_key, singular
 from ..scope import Context, Scope
 from ..symbols import Deferred, SymbolTable
 from ..syntax_queries import first_subset, is_set_definition
+from .arguments import resolve_arguments
 from .families import describe_family, which_member_error
 
 _BUILT_IN_TYPES = {"space": ir.SPACE, "player": ir.PLAYER, "number": ir.NUMBER, "wheel": ir.WHEEL}
@@ -109,6 +109,10 @@ def parameter_type(name: Syntax, context: Context) -> ir.Type:
     own = context.symbols.nouns.get(name_key(name))
     if own and is_set_definition(own.node, context.symbols.is_own_word):
         return ir.set_type(member_type_of(own.node, context))
+    if deferred := context.symbols.nouns.get(name_key(name)):
+        definition = context.symbols.definitions[context.force(deferred, name.at)]
+        if meaning := definition.things or definition.value:
+            return meaning.type
     return type_of_noun(name, context.symbols) or resolve_noun(name, Scope(context, "definition")).type
 
 
@@ -129,7 +133,7 @@ def resolve_noun(name: Syntax, scope: Scope) -> Description:
         if scope.section == "constant":
             raise make_error(at, ErrorKind.NOT_FIXED)
         found = replace(
-            as_description(use_definition(symbols.nouns[noun], None, at, scope.context)),
+            as_description(use_definition(symbols.nouns[noun], None, name, scope)),
             noun=symbols.nouns[noun].name.text,
         )
     elif pile := symbols.piles.get(noun):
@@ -229,14 +233,15 @@ def unknown_name_error(name: Syntax, scope: Scope) -> ResolveError:
 
 
 def use_definition(
-    deferred: Deferred[int], argument: ir.Value | None, at: Span, context: Context
+    deferred: Deferred[int], argument: ir.Value | None, word: Syntax, scope: Scope
 ) -> ir.Value | Description:
-    index = context.force(deferred, at)
-    definition = context.symbols.definitions[index]
-    if argument is None and definition.parameter and definition.parameter.type.sort == "set":
-        raise make_error(at, ErrorKind.STRAY_SET, name=with_article(definition.name))
+    at, index = word.at, scope.context.force(deferred, word.at)
+    definition = scope.symbols.definitions[index]
+    arguments = resolve_arguments(word, definition, scope)
     if definition.things:
-        things = ir.DefinedThings(at=at, type=definition.things.type, definition=index, argument=argument)
+        things = ir.DefinedThings(
+            at=at, type=definition.things.type, definition=index, argument=argument, arguments=arguments
+        )
         return Description(at, things, definition.name)
     assert definition.value
-    return ir.Defined(at=at, type=definition.value.type, definition=index, argument=argument)
+    return ir.Defined(at=at, type=definition.value.type, definition=index, argument=argument, arguments=arguments)

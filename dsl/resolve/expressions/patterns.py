@@ -41,7 +41,7 @@ def resolve_set_attribute(
     """What follows `their`: `count`, `total number`, `longest run`, or an attribute that the author gave to sets."""
     symbols, keys = scope.symbols, [name_key(word) for word in words]
     if len(keys) == 1 and (deferred := symbols.attributes.get((ir.set_type(found.type), keys[0]))):
-        return use_definition(deferred, gather(found, symbols), at, scope.context)
+        return use_definition(deferred, gather(found, symbols), words[0], scope)
     if keys == ["count"]:
         return build.count(found.to_things(symbols), at)
     if keys == ["longest", "run"]:
@@ -122,7 +122,7 @@ def resolve_set_test(subject: Syntax, predicate: Syntax, at: Span, scope: Scope)
     deferred = symbols.adjectives.get((ir.set_type(found.type), text))
     if deferred is None or not (found.several or (found.type, text) not in symbols.adjectives):
         return None
-    return as_value(use_definition(deferred, gather(found, symbols), at, scope.context), scope)
+    return as_value(use_definition(deferred, gather(found, symbols), words[0], scope), scope)
 
 
 def resolve_leftover(node: Syntax, scope: Scope) -> ir.Value:

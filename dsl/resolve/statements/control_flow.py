@@ -12,7 +12,7 @@ from ... import ir
 from ...syntax.tree import Syntax
 from .. import build
 from ..budget import BUDGET_ERRORS
-from ..description import Description, as_description
+from ..description import Description, Referent, as_description
 from ..errors import ErrorKind, ResolveError, make_error
 from ..expressions.coercions import as_cards, type_error
 from ..expressions.conditions import describe_existential
@@ -26,6 +26,7 @@ from ..noun_phrase import NounPhrase
 from ..scope import Decision, Scope
 from ..syntax_queries import all_children, children_of, first_of_kind
 from .bindings import BINDING_RESOLVERS, bind_description, resolve_roll_again
+from .card_play import resolve_pass, resolve_play
 from .effects import EFFECT_RESOLVERS
 from .telling import Line, flatten_blocks, resolve_wording
 
@@ -60,7 +61,7 @@ def _resolve_lines(lines: list[Line], scope: Scope) -> ir.Script:
 
 
 def _told(statement: ir.Statement, told: ir.Told) -> ir.Statement:
-    return statement if told == "fully" else statement.model_copy(update={"told": told})
+    return statement if told == "fully" or statement.told == "quietly" else statement.model_copy(update={"told": told})
 
 
 def _recover(node: Syntax, scope: Scope) -> Scope:
@@ -105,6 +106,12 @@ def _resolve_statement(node: Syntax, scope: Scope) -> ir.Script:
             return (ir.Say(at=at, parts=resolve_wording(node, scope), is_deed=True),)
         case "do":
             return _resolve_call(node, scope)
+        case "play":
+            return resolve_play(node, scope)
+        case "pass":
+            return resolve_pass(node, scope)
+        case "end" if name_key(node.child("name")) == "game" and scope.symbols.has_final_rules:
+            return (ir.Finish(at=at, winners=None, is_open=True),)
         case "stop" | "end":
             return (ir.Leave(at=at, what=_leave_target(node, scope)),)
     return (EFFECT_RESOLVERS[node.kind](node, scope),)
@@ -147,7 +154,7 @@ def _resolve_if_there_is(test: Syntax, body: Syntax, scope: Scope) -> tuple[ir.V
         binding = ir.Let(at=test.at, local=local, value=build.single(found.to_things(symbols), test.at))
         return condition, (binding, *then)
     # Several may match, which is an error in play only where the block needs one.
-    decisions[start:] = [replace(each, scope=each.scope.without_local(local)) for each in decisions[start:]]
+    decisions[start:] = [each.without_local(local) for each in decisions[start:]]
     return condition, then
 
 
@@ -156,57 +163,77 @@ def _resolve_otherwise(node: Syntax, scope: Scope) -> ir.Script | None:
     return resolve_block(clause.child("body"), scope) if clause else None
 
 
-def _resolve_choose(node: Syntax, rest: list[Line], scope: Scope) -> ir.Choose:
-    inner, at_random = scope, node.kind == "pick"
+def _resolve_operands(
+    lines: list[Syntax], scope: Scope, is_alone: bool
+) -> tuple[tuple[ir.Operand, ...], tuple[Referent, ...], Scope]:
+    """A set can be chosen only if it `is_alone`, with no other action on offer."""
     operands, referents = [], []
-    lines = [node.child("drawn")] if at_random else node.children("choices")
-    asking = resolve_wording(first_of_kind(lines, "asking"), scope)
-    for line in (each for each in lines if each.kind != "asking"):
-        read = line if at_random else read_choice(line, inner)
+    for line in lines:
+        read = line if line.kind == "drawn" else read_choice(line, scope)
         if isinstance(read, Subsets):
-            if sum(each.kind != "asking" for each in lines) > 1:
+            if len(lines) > 1 or not is_alone:
                 raise make_error(line.at, ErrorKind.STRAY_SET, name="such a thing")
-            inner = read.scope
-            operands.append(as_operand(read, line))
-            referents.append(inner.referents[-1])
-            continue
+            return (as_operand(read, line),), read.scope.referents[-1:], read.scope
         with scope.budget.nested(line.at):
-            found = _as_candidates(resolve_noun_phrase(NounPhrase.from_syntax(read), inner, nouns_first=True), inner)
+            found = _as_candidates(resolve_noun_phrase(NounPhrase.from_syntax(read), scope, nouns_first=True), scope)
         things = found.to_things(scope.symbols)
-        local, inner = bind_description(found, inner)
+        local, scope = bind_description(found, scope)
         operands.append(ir.Operand(at=line.at, local=local, things=things))
-        referents.append(inner.referents[-1])
-    decision = Decision(len(scope.context.decisions), inner, at_random, operands=tuple(referents))
+        referents.append(scope.referents[-1])
+    return tuple(operands), tuple(referents), scope
+
+
+def _resolve_choose(node: Syntax, rest: list[Line], scope: Scope) -> ir.Choose:
+    at_random, id = node.kind == "pick", len(scope.context.decisions)
+    lines = [node.child("drawn")] if at_random else node.children("choices")
+    asking, instead = resolve_wording(first_of_kind(lines, "asking"), scope), first_of_kind(lines, "instead")
+    wanted = [each for each in lines if each.kind not in ("asking", "instead")]
+    operands, referents, inner = _resolve_operands(wanted, scope, is_alone=instead is None)
+    decision = Decision(id, inner, at_random, operands=referents)
+    if instead:
+        _check_labels([instead.child("label")])
+        decision = Decision(id, scope, labels=("", instead.child("label").text), parts=(replace(decision, offer=0),))
     scope.context.decisions.append(decision)
     otherwise = _resolve_otherwise(node, scope)
-    offer = ir.Offer(at=node.at, operands=tuple(operands), body=_resolve_lines(rest, inner))
-    return ir.Choose(
-        at=node.at, id=decision.id, at_random=at_random, offers=(offer,), otherwise=otherwise, asking=asking
-    )
+    offers = [ir.Offer(at=node.at, operands=operands, body=_resolve_lines(rest, inner))]
+    if instead:  # To take the label is to choose nothing.
+        body = (ir.Leave(at=instead.at, what="script"),) if otherwise is None else otherwise
+        offers, otherwise = [*offers, ir.Offer(at=instead.at, label=instead.child("label").text, body=body)], None
+    return ir.Choose(at=node.at, id=id, at_random=at_random, offers=tuple(offers), otherwise=otherwise, asking=asking)
 
 
-def _resolve_choose_one(node: Syntax, scope: Scope) -> ir.Choose:
-    lines = node.children("actions")
-    labels = tuple(line.child("label").text for line in lines)
+def _check_labels(labels: list[Syntax]) -> None:
     seen: set[str] = set()
-    for name in (line.child("label") for line in lines):
+    for name in labels:
         if fold_case(name.text) in seen:
             raise make_error(name.at, ErrorKind.REPEATED, name=name.text)
         if not name.text.strip():
             raise make_error(name.at, ErrorKind.INCOMPLETE, name='""', example='"hold":')
         seen.add(fold_case(name.text))
+
+
+def _resolve_choose_one(node: Syntax, scope: Scope) -> ir.Choose:
+    lines, id = node.children("actions"), len(scope.context.decisions)
+    _check_labels([label for line in lines if (label := line.optional("label"))])
+    labels = tuple(label.text if (label := line.optional("label")) else "" for line in lines)
     guards = [line.optional("condition") for line in lines]
     tests = [resolve_value(guard, scope, ir.TRUTH) if guard else None for guard in guards]
     asking = resolve_wording(node.optional("asking"), scope)
-    decision = Decision(len(scope.context.decisions), scope, labels=labels)
-    scope.context.decisions.append(decision)
+    wanted = [_resolve_operands(children_of(line.optional("wanted"), "choices"), scope, False) for line in lines]
+    unlabelled: dict[tuple[ir.Type, ...], Syntax] = {}
+    for line, text, (operands, _, _) in zip(lines, labels, wanted, strict=True):
+        if not text and (twin := unlabelled.setdefault(tuple(x.local.type for x in operands), line)) is not line:
+            raise make_error(line.at, ErrorKind.ALIKE_ACTIONS, line=twin.at.line)
+    parts = tuple(Decision(id, inner, operands=named, offer=n) for n, (_, named, inner) in enumerate(wanted) if named)
+    scope.context.decisions.append(Decision(id, scope, labels=labels, parts=parts))
     offers = tuple(
-        ir.Offer(at=line.at, label=label, condition=test, body=resolve_block(line.child("body"), scope))
-        for line, label, test in zip(lines, labels, tests, strict=True)
+        ir.Offer(
+            at=line.at, label=label, condition=test, operands=operands, body=resolve_block(line.child("body"), inner)
+        )
+        for line, label, test, (operands, _, inner) in zip(lines, labels, tests, wanted, strict=True)
     )
-    return ir.Choose(
-        at=node.at, id=decision.id, offers=offers, otherwise=_resolve_otherwise(node, scope), asking=asking
-    )
+    otherwise = _resolve_otherwise(node, scope)
+    return ir.Choose(at=node.at, id=id, offers=offers, otherwise=otherwise, asking=asking, is_menu=True)
 
 
 def _leave_target(node: Syntax, scope: Scope) -> Literal["loop", "script", "turn"]:

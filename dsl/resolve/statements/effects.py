@@ -120,21 +120,27 @@ def _check_pile(cards: ir.Type, pile: ir.Type, node: Syntax) -> None:
 
 
 def _resolve_move(node: Syntax, scope: Scope) -> ir.Statement:
-    where, under = node.child("destination").child("place"), node.child("destination").kind == "under"
-
     def move(thing: ir.Value) -> ir.Statement:
-        inner = _destination_scope(thing, node.child("thing"), where, scope)
-        meaning = resolve_expression(where, inner)
-        if meaning.type.sort == "pile":
-            _check_pile(thing.type, meaning.type, where)
-        elif under:
-            raise type_error(where.at, meaning.type, "a pile")
-        to = as_value(meaning, inner, None if meaning.type.sort == "pile" else ir.SPACE)
-        if under and isinstance(to, ir.PileOf) and not scope.symbols.piles[fold_case(to.pile)].ordered:
-            raise make_error(where.at, ErrorKind.NOT_ORDERED, name=to.pile)
-        return ir.Move(at=node.at, thing=thing, to=to, landing=node.optional("quietly") is None, under=under)
+        return resolve_move_of(thing, node, scope).model_copy(update={"landing": node.optional("quietly") is None})
 
     return _for_each_match(_describe_movable(node.child("thing"), scope), node, scope, move)
+
+
+def resolve_move_of(thing: ir.Value, node: Syntax, scope: Scope) -> ir.Move:
+    """The move of one thing to the destination of a `move` or a `play`."""
+    destination = node.optional("destination")
+    assert destination
+    where, under = destination.child("place"), destination.kind == "under"
+    inner = _destination_scope(thing, node.child("thing"), where, scope)
+    meaning = resolve_expression(where, inner)
+    if meaning.type.sort == "pile":
+        _check_pile(thing.type, meaning.type, where)
+    elif under:
+        raise type_error(where.at, meaning.type, "a pile")
+    to = as_value(meaning, inner, None if meaning.type.sort == "pile" else ir.SPACE)
+    if under and isinstance(to, ir.PileOf) and not scope.symbols.piles[fold_case(to.pile)].ordered:
+        raise make_error(where.at, ErrorKind.NOT_ORDERED, name=to.pile)
+    return ir.Move(at=node.at, thing=thing, to=to, under=under)
 
 
 def _resolve_take(node: Syntax, scope: Scope) -> ir.Statement:
