@@ -110,12 +110,15 @@ class Quality(Typed):
     Spaces: occupied. Pieces and cards: spare. Cards: known (to you), faceup, top, bottom. Piles: empty.
     Players: out, winning. `untried` is about the option being weighed; `over`, `drawn` and `reversed` (the
     order of play) are about the game. Those four have no subject. With `among`, `top` and `bottom` consider only those
-    cards of the pile. With `part`, `known` asks about that part of the card only. Placings: turned, flipped.
+    cards of the pile.
+
+    With `part`, `known` asks about that part of the card only, and `shown` whether that was shown to anybody.
+    Placings: turned, flipped.
     """
 
     node: Literal["quality"] = "quality"
     name: Literal[
-        "occupied", "spare", "known", "faceup", "top", "bottom", "empty", "out", "winning",
+        "occupied", "spare", "known", "shown", "faceup", "top", "bottom", "empty", "out", "winning",
         "untried", "over", "drawn", "reversed", "turned", "flipped",
     ]  # fmt: skip
     of: Value | None = None

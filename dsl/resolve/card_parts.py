@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from .. import ir
 from ..diagnostics import Diagnostic
 from ..syntax.tree import Syntax
+from . import build
 from .errors import ResolveError, quoted_list, suggest
 from .names import fold_case, name_key
 from .noun_phrase import NounPhrase
@@ -50,9 +51,9 @@ def require_part(name: Syntax, type: ir.Type, symbols: SymbolTable) -> str:
 
 
 def part_known(value: ir.Value, predicate: Syntax, symbols: SymbolTable) -> ir.Value | None:
-    """The test `its colour is known`, or `unknown`, in a game that shows that part. None for any other test."""
+    """The test `its colour is known`, `unknown` or `shown`, in a game that shows that part. None for any other."""
     words = [name_key(each) for each in words_of(predicate)] if predicate.kind == "bare" else []
-    if words not in (["known"], ["unknown"]):
+    if words not in (["known"], ["unknown"], ["shown"]):
         return None
     match value:
         case ir.Attribute(name="number", of=card):
@@ -65,5 +66,6 @@ def part_known(value: ir.Value, predicate: Syntax, symbols: SymbolTable) -> ir.V
             return None
     if card.type.sort != "card" or key not in symbols.shown_parts or key not in parts_of(card.type, symbols):
         return None
-    known = ir.Quality(at=value.at, type=ir.TRUTH, name="known", of=card, part=parts_of(card.type, symbols)[key])
-    return known if words == ["known"] else ir.Operation(at=value.at, type=ir.TRUTH, operator="not", operands=(known,))
+    part, at = parts_of(card.type, symbols)[key], value.at
+    test = ir.Quality(at=at, type=ir.TRUTH, name="shown" if words == ["shown"] else "known", of=card, part=part)
+    return build.negate(test, at) if words == ["unknown"] else test

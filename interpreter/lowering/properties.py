@@ -263,6 +263,9 @@ def has_quality(scope: Scope, node: ir.Quality, subject: Expr) -> Expr:
         case "known":
             storage = layout.cards[type.of]
             return either(was_shown(scope, storage, subject, node.part), knows_card(scope, storage, subject))
+        case "shown":
+            part = layout.card_parts[type.of].get(node.part)
+            return less(ZERO, load(part.shown, subject)) if part else ZERO
         case "faceup":
             return load(layout.cards[type.of].faceup, subject)
         case "top":

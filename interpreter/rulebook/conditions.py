@@ -37,6 +37,8 @@ def describe_condition(value: ir.Value, scope: Scope, holds: bool) -> str:
             return _operation(value, scope, holds)
         case ir.Quality(of=card) if card and value.part:
             part = f"the {scope.vocabulary.label(value.part)} of {scope.value(card)}"
+            if value.name == "shown":
+                return is_so(part, "shown", holds)
             return f"you {'know' if holds else 'do not know'} {part}"
         case ir.Count() if value.key:
             return is_so(scope.value(value), "yes" if holds else "no")

@@ -9,6 +9,7 @@ from rulesrun.dsl import ir
 
 from .conditions import describe_place
 from .events import describe_arguments
+from .families import describe_family
 from .grammar import counted, join, number_runs, shortened
 from .noun_phrase import NounPhrase
 from .scope import Name, Scope, chained, is_small, mentions
@@ -29,6 +30,8 @@ _STRAIGHT_LINES = ("orthogonally", "diagonally", "around")
 def describe_things(things: ir.Things, scope: Scope) -> NounPhrase:
     vocabulary = scope.vocabulary
     noun = vocabulary.noun(things.type)
+    if family := describe_family(things, scope):
+        return family
     match things:
         case ir.Every():
             is_only = any(
