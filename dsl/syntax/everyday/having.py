@@ -151,6 +151,38 @@ def gains(match: Match, context: Context) -> str | None:
     return for_one(who, "each_one", lambda one: f"deal {_amount(match)} from {source} to {owned(one, hand)}")
 
 
+def draws(match: Match, context: Context) -> str | None:
+    """A game that says how to draw, perhaps reshuffling first, has its own procedure used."""
+    game = context.game
+    own = game.first(r"to (draw) ?\(a player(?: as \w+)?, a number(?: as \w+)?\):")
+    if not own or context.declaration.startswith("to draw") or len(game.faces) != 1:
+        return None
+    if not game.card_kind(match["unit"] or "card"):
+        return None
+    return for_one(match["who"] or "you", "each_one", lambda one: f"do draw({bracketed(one)}, {_amount(match)})")
+
+
+def swaps_piles(match: Match, context: Context) -> str | None:
+    """Two players exchange all the cards of a pile that each has."""
+    name = singular(match["pile"], context.game.piles)
+    if not name or not context.game.piles[name].per_player:
+        return None
+    other = re.sub(rf"(?i)'s {name}$", "", match["other"])
+    if not is_player(other, context):
+        return None
+    mine = owned(match["who"] or "you", name)
+
+    def lines(player: str) -> str:
+        theirs = owned(player, name)
+        return (
+            f"for each {context.game.piles[name].cards} as swapped where (it is in {mine}) or (it is in {theirs}):\n"
+            f"    if swapped is in {mine}:\n        move swapped to {theirs}\n"
+            f"    otherwise:\n        move swapped to {mine}"
+        )
+
+    return for_one(other, "partner", lines)
+
+
 def _deck(cards: str, context: Context) -> str:
     """Where new cards come from: the shared pile of them, or else the spare ones."""
     kind = cards.split()[-1]

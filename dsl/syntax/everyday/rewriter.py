@@ -120,7 +120,7 @@ def diagnose_unclear(error: UnclearError, line: SourceLine) -> Diagnostic:
     """The error that offers each reading as a whole line, to paste in place of the author's."""
     readings = {means: as_written(text, line) for means, text in error.readings.items()}
     fixes = tuple(
-        Fix.replacing(line.at, text.replace("\n", "\n" + line.indent), f"{means}: {text.splitlines()[0]}")
+        Fix.replacing(line.at, text.replace("\n", "\n" + line.indent), f"for {means}")
         for means, text in readings.items()
         if BLOCK not in text
     )

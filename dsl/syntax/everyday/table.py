@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from . import having, moving, places, showing, things, turns
+from . import having, moving, places, showing, things, together, turns
 from .context import Context, Match, Place
 
 _BRACKETS = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
@@ -268,8 +268,17 @@ TABLE: dict[str, list[Rewrite]] = {
         Rewrite("if either pips is 1 or your coins is 0:", r"<test>(?:either|both) (?=.* (?:or|and) )", ""),
         Rewrite(
             "if every player's coins is 5:",
-            r"<test>every (player|opponent)'s (\w+ (?:is(?: not)?|[<>]=?) \w+)(?=$|:|\)| and | or (?!\d))",
+            r"<test>every (player|opponent)'s (\w+(?:'s \w+)* (?:is(?: not)?|[<>]=?) "
+            r"(?:your \w+|\w+)(?:'s \w+)*(?: [-+] \d+)?)(?=$|:|\)| and | or (?!\d))",
             "(there is no {0} where not (its {1}))",
+        ),
+        Rewrite(
+            "if pips is 1 and there is a pawn on track.3 as found:",
+            r"((?:otherwise )?if) (?!.*\b(?:or|it|its|where|with)\b)(?!.* as .* as )"
+            r"(?!.*\bthe (\w+)\b.* and there is .*\b\2\b)"  # There, `the pawn` could be taken for the one found.
+            r"(.+) and (there is (?:a|another) (?:(?! and ).)+ as \w+):",
+            "{0} {3} where ({2}):",
+            "script",
         ),
         Rewrite(
             "if the top token in deck is an Animal:",
@@ -554,7 +563,7 @@ TABLE: dict[str, list[Rewrite]] = {
         ),
         Rewrite(
             "choose an empty space",
-            r"\b(?:empty|free|vacant)(?= (?:\w+ )?spaces?\b)|(?<=space is )(?:empty|free)\b",
+            r"\b(?:empty|free|vacant)(?= (?:\w+ )?spaces?\b| (?P<noun>\w+))|(?<=space is )(?:empty|free)\b",
             things.empty_space,
         ),
         Rewrite(
@@ -654,6 +663,12 @@ TABLE: dict[str, list[Rewrite]] = {
             r"(?:(?P<n>\w+|\(.*\)) )??(?:turns?|go)",
             turns.misses,
         ),
+        _statement(
+            "red and blue miss a turn",
+            r"(?P<players><player>(?:, <player>)* and <player>) (?:both |all |each )?"
+            r"(?P<action>(?:miss|skip|gain|get|draw|start) .+)",
+            together.act,
+        ),
         _statement("skip the next player", r"skip (?P<who>the next player)(?:'s turn)?", turns.misses),
         _statement("red goes first", r"<who> (?:(?:go|goe|play|start)s? first|starts?|begins?)", turns.goes_first),
         _statement(
@@ -676,6 +691,13 @@ TABLE: dict[str, list[Rewrite]] = {
         ),
         _statement(
             "we all win", r"(?:every player|we|you all|we all|the players) win|the game is won", "every player wins"
+        ),
+        Rewrite(
+            "red and blue win",
+            r"(?P<players><player>(?:, <player>)* and <player>) (?:both |all )?wins?(?P<reason>, because .*)?",
+            together.win,
+            "script",
+            "do nothing",
         ),
         _statement("it is a tie", r"(?:it|the game) (?:is|ends in) (?:a (?:draw|tie)|tied)", "the game is drawn"),
         _statement("you lose", r"<who> loses?", turns.loses_game),
@@ -742,6 +764,13 @@ TABLE: dict[str, list[Rewrite]] = {
             r"(?P<n>\d+|<phrase>(?= (?:more |extra )?(?:space|square|step))|(?<=by )<phrase>)<spaces>"
             r"(?P<way>)<quietly>",
             moving.move_by,
+        ),
+        Rewrite(
+            "choose a space from your pawn going forward or ladder by 1",
+            r"\bgoing (?P<ways>(?P<first>\w+)(?:, \w+)* or (?P<last>\w+))\b(?!')",
+            together.either_way,
+            None,
+            "going either {ways}",
         ),
         _statement(
             "swap places with an opponent",
@@ -819,6 +848,11 @@ TABLE: dict[str, list[Rewrite]] = {
             having.steals,
         ),
         _statement(
+            "give 2 from your coins to red",
+            r"(give|pay|pass) (\d+|half|all) (?:from|of) your (\w+) (to .+)",
+            "{0} {1} {2} {3}",
+        ),
+        _statement(
             "pay 2 coins to the next player",
             r"<you>(?P<verb>pay|give|pass|passe|hand)s? <count><unit> (?:to|into) (?P<other><player>)",
             having.pays,
@@ -826,6 +860,7 @@ TABLE: dict[str, list[Rewrite]] = {
         _statement(
             "give red 2 coins", r"((?:<player> )??(?:pay|give)s?) (<player>) ((?:\d+|a) \w+(?: \w+)?)", "{0} {2} to {1}"
         ),
+        _statement("draw 2 tokens", r"<you>draws? <n><unit>", having.draws),
         _statement(
             "you gain 2 coins",
             r"<you>(?:gain|get|take|earn|collect|receive|win|score|draw)s? <n><unit>"
@@ -884,6 +919,17 @@ TABLE: dict[str, list[Rewrite]] = {
         Rewrite("turn every token face up", r"\bface (?:- )?(up|down)\b", "face{0}"),
         _statement(
             "flip every token faceup", r"flip (.+ face(?:up|down))|turn (face(?:up|down)) (.+)", "turn {0}{2} {1}"
+        ),
+        _statement(
+            "turn every token faceup where it is Animal",
+            r"(turn|take) (.+) (faceup|facedown|out of play|off the board) (where .+)",
+            "{0} {1} {3} {2}",
+        ),
+        _statement(
+            "swap hands with an opponent",
+            r"<you>(?:swap|switch|trade|exchange)s? (?:your |their )?(?P<pile>\w+) (?:with|for) "
+            r"(?P<other>.+)",
+            having.swaps_piles,
         ),
         _statement(
             "everybody shows their tokens",

@@ -54,7 +54,10 @@ def leader(match: Match, context: Context) -> str | None:
     if game.one_piece_each and len(game.numbered_paths) == 1:
         measures.insert(0, f"its {game.own_piece}'s number")
     extreme = "least" if re.search("last|behind|trailing|back", match[0].lower()) else "most"
-    readings = {f"by {measure}": f"(the player with the {extreme} {measure})" for measure in measures}
+    readings = {
+        f"the {extreme} {measure}".replace(" its ", " "): f"(the player with the {extreme} {measure})"
+        for measure in measures
+    }
     if len(readings) > 1:
         raise unclear(match, readings)
     return next(iter(readings.values()), None)
@@ -117,7 +120,9 @@ def next_to(match: Match, context: Context) -> str:
 
 
 def empty_space(match: Match, context: Context) -> str | None:
-    """`empty` and `free` for `unoccupied`."""
+    """`empty` and `free` for `unoccupied`, also before the author's own noun for some spaces."""
+    if match["noun"] and not context.game.first(rf"a ({match['noun'].lower()}) is a (?:\w+ )*?space\b.*"):
+        return None
     return None if context.game.declares(match[0]) else "unoccupied"
 
 

@@ -58,6 +58,8 @@ def variant_with(row):
         return f"extend turn:\n    if yes:\n        do nothing\n{indented}"
     if "placing" in line:
         return f"shape ell:\n    | # #\nchange board:\n    grid 2 by 2\nextend turn:\n{indented}"
+    if line == "draw 2 tokens":
+        return f"to draw(a player, a number):\n    do nothing\nextend turn:\n{indented}"
     if "other pawn" in line:
         return f"rule hit when a pawn lands on another pawn:\n{indented}"
     if "their pawn" in line:
