@@ -31,5 +31,6 @@ LARGEST_NUMBER = 2**31 - 1
 
 LINKS = 200_000
 PLACED_CELLS = 500_000  # The squares of every shape, each way round, times the spaces of the board.
+NAMED_LINKS = 4_096  # On a board whose rules speak of links as things.
 SCRIPT_DEPTH = 80  # Blocks, choices, values, definitions and procedures, each inside the last.
 SCRIPT_SIZE = 100_000  # Statements and values in one script, with its definitions and procedures written out.

@@ -32,6 +32,9 @@ BUILT_IN = {
     "total": "`the total N of …`: the sum over all that match.",
     "highest": "`the highest N of …`: the highest among all that match, or 0.",
     "lowest": "`the lowest N of …`: the lowest among all that match, or 0.",
+    "link": "What joins two spaces. It is `open` or `closed`, and may have an owner, marks and a number.",
+    "closed": "Of a link: shut by `close`. A walk `along open links` does not take it.",
+    "direction": "One of the ways to go, such as `north`: `choose a direction`, then `going the direction`.",
     "distance": "`the distance from X to Y`: the fewest links between them.",
     "longest": "`the longest line of … through S`: the longest unbroken line.",
 }

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 
 from rulesrun.dsl.diagnostics import whole_file_span
 from rulesrun.interpreter.diagrams.drawing import draw
-from rulesrun.interpreter.diagrams.layout.board_layout import lay_out_board
+from rulesrun.interpreter.diagrams.layout.board_layout import BoardLayout, lay_out_board
+from rulesrun.interpreter.diagrams.layout.link_shapes import shape_links
 from rulesrun.interpreter.diagrams.output.illustrations import data_uri
 from rulesrun.interpreter.diagrams.output.picture import Picture
 from rulesrun.interpreter.diagrams.output.render import GraphvizError
+from rulesrun.interpreter.diagrams.paint.link_routing import LinkRouter
 from rulesrun.interpreter.rulebook.book import write_rulebook
 from rulesrun.interpreter.session.component_styles import ComponentStyles
 from rulesrun.interpreter.session.rules_text import rules_for_players
@@ -66,4 +69,28 @@ class GameDescription:
             for n, (at, spot) in enumerate(zip(picture.spaces, layout.spots, strict=True))
         ]
         links = [(link.start, link.end, link.is_jump) for link in layout.links]
-        return {"width": float(frame[2]), "height": float(frame[3]), "spaces": spaces, "links": links}
+        return {
+            "width": float(frame[2]),
+            "height": float(frame[3]),
+            "spaces": spaces,
+            "links": links,
+        } | self._named_links(picture, layout)
+
+    def _named_links(self, picture: Picture, layout: BoardLayout) -> dict[str, object]:
+        """The shapes of the links that the rules speak of, in the picture's units."""
+        if not self.game.rules.board.links:
+            return {}
+        drawn, spot = picture.spaces[0], layout.spots[0]
+        unit = drawn.radius / spot.radius
+
+        def placed(points: Iterable[tuple[float, float]]) -> list[tuple[float, float]]:
+            return [
+                (round(drawn.x + (x - spot.x) * unit, 1), round(drawn.y + (y - spot.y) * unit, 1)) for x, y in points
+            ]
+
+        shapes = shape_links(self.game.rules, layout, LinkRouter(layout, 1).polylines)
+        return {
+            "namedLinks": [
+                {"road": placed(x.road), "wall": placed(x.wall), "isSide": x.is_side, "unit": unit} for x in shapes
+            ]
+        }

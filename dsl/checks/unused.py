@@ -128,6 +128,8 @@ def _used_names(rules: ir.Rules) -> set[tuple[str, str]]:
         elif isinstance(node, ir.Heading):
             # A heading with no directions follows every route.
             used |= {("route", each.route) for each in node.directions} or {("route", "")}
+    if rules.board.links:
+        used.add(("route", ""))
     return used
 
 

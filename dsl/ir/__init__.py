@@ -1,6 +1,6 @@
 """The typed IR: frozen records with every name resolved and every type known."""
 
-from .base import NUMBER, PLACING, PLAYER, SPACE, TRUTH, WHEEL, WORD, Model, Node, Sort, Type, set_type
+from .base import LINK, NUMBER, PLACING, PLAYER, SPACE, TRUTH, WHEEL, WORD, Model, Node, Sort, Type, set_type
 from .components import (
     Area,
     Audience,
@@ -21,6 +21,7 @@ from .components import (
 )
 from .drawing import Drawing
 from .game import Definition, Example, Explanation, Preference, Procedure, Rule, Rules, Source, Step, Strategy
+from .links import CLOSED, LINK_OWNER, LINK_STATES, MAP_ROUTE, Link
 from .shapes import Orientation, Shape
 from .statements import (
     Acting,
@@ -95,6 +96,11 @@ from .values import (
 )
 
 __all__ = [
+    "CLOSED",
+    "LINK",
+    "LINK_OWNER",
+    "LINK_STATES",
+    "MAP_ROUTE",
     "NUMBER",
     "PLACING",
     "PLAYER",
@@ -144,6 +150,7 @@ __all__ = [
     "Let",
     "Lies",
     "Line",
+    "Link",
     "Listed",
     "Local",
     "Marked",

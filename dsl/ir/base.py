@@ -10,7 +10,9 @@ from pydantic import BaseModel, ConfigDict
 
 from ..diagnostics import Span
 
-Sort = Literal["number", "truth", "word", "player", "space", "piece", "card", "pile", "wheel", "placing", "die", "set"]
+Sort = Literal[
+    "number", "truth", "word", "player", "space", "piece", "card", "pile", "wheel", "placing", "link", "die", "set",
+]  # fmt: skip
 
 
 class Model(BaseModel):
@@ -100,3 +102,4 @@ PLAYER = Type(sort="player")
 SPACE = Type(sort="space")
 WHEEL = Type(sort="wheel")
 PLACING = Type(sort="placing")
+LINK = Type(sort="link")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Literal
 
 from .base import Model, Node, Type
+from .links import Link
 
 
 class Option(Node):
@@ -69,12 +70,17 @@ class Route(Node):
 
 
 class Board(Model):
-    """`axes` are the ways along which lines run, one of each opposite pair: the grids' and the declared routes'."""
+    """`axes` are the ways along which lines run, one of each opposite pair: the grids' and the declared routes'.
+
+    `links` is empty unless the rules speak of links as things. `leaps` are the ways that `then` made.
+    """
 
     marks: tuple[int, ...] = ()
     spaces: tuple[Space, ...] = ()
     areas: tuple[Area, ...] = ()
     axes: tuple[Way, ...] = ()
+    links: tuple[Link, ...] = ()
+    leaps: tuple[Way, ...] = ()
 
 
 class Pieces(Node):

@@ -32,7 +32,7 @@ COLOURS = {
     "beige": "#eadfc4",
 }
 SYMBOLS = ("star", "diamond", "triangle", "heart", "house", "ring", "cross", "flower", "square", "hexagon", "dot")
-SHAPES = ("circle", "square")
+SHAPES = ("circle", "square", "dots")
 IMAGE_PREFIX = "image/number-"  # No emoji hint can start so, since it reads as a path.
 
 Aspect = Literal["colour", "label", "note", "symbol", "shape", "picture"]

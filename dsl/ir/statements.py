@@ -51,13 +51,17 @@ class Repeat(Instruction):
 
 
 class ForEach(Instruction):
-    """Also what a statement about `every` thing becomes. If it comes from `pass`, `summary` says it in words."""
+    """Also what a statement about `every` thing becomes, and what `shift` does.
+
+    If it comes from `pass`, `summary` says it in words.
+    """
 
     node: Literal["for_each"] = "for_each"
     each: Local
     things: Things
     body: Script
     summary: Wording | None = None
+    is_shift: bool = False
 
 
 class Leave(Instruction):

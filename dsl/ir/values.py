@@ -114,12 +114,13 @@ class Quality(Typed):
 
     With `part`, `known` asks about that part of the card only, and `shown` whether that was shown to anybody.
     Placings: turned, flipped.
+    A link is `touching` if one of its ends is `among` some spaces, and a space if it is an end of one of some links.
     """
 
     node: Literal["quality"] = "quality"
     name: Literal[
         "occupied", "spare", "known", "shown", "faceup", "top", "bottom", "empty", "out", "winning",
-        "untried", "over", "drawn", "reversed", "turned", "flipped",
+        "untried", "over", "drawn", "reversed", "turned", "flipped", "touching",
     ]  # fmt: skip
     of: Value | None = None
     among: Things | None = None
@@ -181,6 +182,7 @@ class Direction(Model):
 
     route: str
     against: bool = False
+    word: str = ""  # In a heading with a pointer: the word that selects it, case-folded.
 
 
 class Heading(Node):
@@ -188,11 +190,14 @@ class Heading(Node):
 
     No directions at all means any link either way for a distance, and every axis of the board for a line.
     `freely` joins all the ways into one, so that a walk may turn at any link.
+    With a `pointer`, only the direction that this word names is taken. With `along`, only those links are.
     """
 
     directions: tuple[Direction, ...]
     seat: Value
     freely: bool = False
+    pointer: Value | None = None
+    along: Things | None = None
 
 
 class Distance(Typed):
@@ -305,6 +310,7 @@ class Reach(Typed):
 
     Each way of the heading is searched by itself. What is passed over must match `through`. With `first`, a walk
     stops at the first thing that matches it, and only those count. Exactly N links, for N below 0, go the other way.
+    Links are reached from spaces by leaving them, and from other links by moving both ends.
     """
 
     node: Literal["reach"] = "reach"
@@ -318,7 +324,7 @@ class Reach(Typed):
 
 
 class Between(Typed):
-    """The spaces passed over on a way from one of `origin` to one of `goal`."""
+    """The spaces passed over on a way from one of `origin` to one of `goal`; or the links that join the two."""
 
     node: Literal["between"] = "between"
     origin: Things

@@ -44,7 +44,9 @@ def all_of(tests: Sequence[ir.Value], at: Span) -> ir.Value:
     return boolean("and", at, all_of(tests[:half], at), all_of(tests[half:], at))
 
 
-def attribute(name: AttributeName, of: ir.Value, type: ir.Type, at: Span) -> ir.Attribute:
+def attribute(name: AttributeName, of: ir.Value, type: ir.Type, at: Span) -> ir.Attribute | ir.Count:
+    if name == "owner" and of.type == ir.LINK:
+        return ir.Count(at=at, type=type, counter=ir.LINK_OWNER, holder=of)
     return ir.Attribute(at=at, type=type, name=name, of=of)
 
 

@@ -62,6 +62,15 @@ class ErrorKind(Enum):
         "a space of `{name}` is marked with a seat's colour",
         "it has its owner's already: rename one of the two",
     )
+    LINK_END = "this is {count} spaces, and a link has one at each end", "name one of them, as in `{example}`"
+    SAME_ENDS = "both ends of this link are the same space", "name two different spaces"
+    NO_RIM = "no side of this is on the rim of a grid", "write it as in `link grid - outside`"
+    NOT_LINKS = (
+        "`{name}` makes steps that are not links",
+        "a grid's links join spaces that share a side; declare others",
+    )
+    ONE_LINK = "a link is found from the space at its end, with no way further", "write it as in `{example}`"
+    NOT_A_ROW = "things shift only one way, with no fork or loop", "write it as in `{example}`"
     NO_MARK = "`{space}` is not marked `{name}`", "leave that space, or that mark, out"
 
     # Values and descriptions
@@ -75,7 +84,7 @@ class ErrorKind(Enum):
     NO_OTHER = "there is no {noun} here for this one to be other than", "first `choose` or `find` one"
     SEVERAL = "this is several things, where one is needed", "`choose` one first, use `for each`, or add brackets"
     UNLIKE = "{left} is never {right}", "compare things of one sort"
-    UNOWNED = "{thing} belongs to nobody", "only spaces, cards, and pieces or piles `per player` have owners"
+    UNOWNED = "{thing} belongs to nobody", "only spaces, links, cards, and pieces or piles `per player` have owners"
     CANNOT_LIE = "{thing} cannot be in {place}", "pieces stand on spaces, and cards lie there or in their own piles"
     STRAY_RELATION = "`{relation}` does not belong here", "write it as in `{example}`"
     STRAY_WORD = "`{name}` is not understood here", "{advice}"

@@ -38,11 +38,12 @@ from .explanations import place_explanations
 from .expressions.arguments import report_stray_arguments
 from .expressions.constants import resolve_amount
 from .expressions.dispatch import resolve_expression
+from .link_table import with_link_counters
 from .names import name_key
 from .scope import Context, Scope
 from .statements.control_flow import resolve_block
 from .symbols import Deferred, SymbolTable
-from .syntax_queries import statements_in
+from .syntax_queries import names_bound_in, statements_in
 
 T = TypeVar("T")
 Declarations = defaultdict[str, list[Syntax]]
@@ -73,11 +74,17 @@ def resolve(rulebook: Rulebook, players: int | None, options: Mapping[str, bool 
     if context.diagnostics.errors:
         in_order = sorted(dict.fromkeys(context.diagnostics.errors), key=lambda each: each.at)
         raise RulesError(in_order[: limits.ERRORS], rulebook.sources)
+    rules = rules.model_copy(update={"board": _with_links(rules.board, context.symbols)})
     try:
         drawing = resolve_drawing(next(iter(by_kind["drawing"]), None), rules, context)
     except RulesError as error:
         raise RulesError(error.diagnostics, rulebook.sources) from None
-    return rules.model_copy(update={"drawing": drawing})
+    board = _with_links(rules.board, context.symbols)  # A highlight may be the first to speak of links.
+    return with_link_counters(rules.model_copy(update={"drawing": drawing, "board": board}))
+
+
+def _with_links(board: ir.Board, symbols: SymbolTable) -> ir.Board:
+    return board.model_copy(update={"links": tuple(symbols.links), "leaps": tuple(symbols.leaps)})
 
 
 def _collect_declarations(rulebook: Rulebook, context: Context) -> Declarations:
@@ -104,6 +111,7 @@ def _collect_declarations(rulebook: Rulebook, context: Context) -> Declarations:
                     symbols.declare(area_name(line))
     lines = [line for node in rulebook.declarations for line in statements_in(node)]
     symbols.shown_parts = names_of_shown_parts(lines)
+    symbols.bound_names = names_bound_in(rulebook.declarations)
     symbols.can_reverse = any(line.kind == "reverse" for line in lines)
     symbols.can_drop_out = any(line.kind == "becomes" and name_key(line.child("name")) == "out" for line in lines)
     symbols.has_final_rules = any(node.child("event").kind == "game_ends" for node in by_kind["rule"])

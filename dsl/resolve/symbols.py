@@ -60,6 +60,10 @@ class SymbolTable:
         self.areas: dict[str, ir.Area] = {}
         self.routes: dict[str, ir.Route] = {}
         self.axes: list[ir.Way] = []
+        self.leaps: list[ir.Way] = []
+        self.route_links: list[tuple[int, int]] = []  # Those that the declared routes make themselves.
+        self.declared_links: list[ir.Link] = []
+        self.links: list[ir.Link] = []  # Empty until `board_links` is first asked for them.
         self.columns: dict[tuple[ir.Type, str], ir.Column] = {}
         self.prose_cells: dict[tuple[ir.Type, str], Cell] = {}  # Why a column holds text, for messages.
 
@@ -71,6 +75,7 @@ class SymbolTable:
         self.procedures: dict[str, Deferred[ir.Procedure]] = {}
 
         self.declared: dict[str, Syntax] = {}  # Names that stand for values or nouns, resolved yet or not.
+        self.bound_names: set[str] = set()  # All that the file gives a meaning to, local names and words too.
         self.possible_words: dict[int, set[int]] = {}  # By local's id: the words that a spin or dial can give it.
         self.has_components = False  # Whether all are declared, so that scripts can be resolved.
         self.can_reverse = False  # Whether any statement reverses the order of play.
@@ -88,6 +93,10 @@ class SymbolTable:
     def is_own_word(self, text: str) -> bool:
         """Whether the author has given a word a meaning, which then hides any built-in one."""
         return text in self.declared or text in self.word_ids or any(text == name for _, name in self.adjectives)
+
+    def is_authors(self, noun: str) -> bool:
+        """Whether the author uses a noun, or its plural, as a name of any sort."""
+        return noun in self.bound_names or f"{noun}s" in self.bound_names
 
     def spellings(self, words: Iterable[int]) -> list[str]:
         return [self.words[word] for word in words]

@@ -1,6 +1,7 @@
 """Queries on syntax nodes that span several kinds of node."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 
 from ..syntax.tree import Syntax
 
@@ -86,3 +87,23 @@ def statements_in(node: Syntax) -> Iterator[Syntax]:
             yield each
         if node.kind == "block" or each.kind in ("block", "if", "otherwise", "action", "given"):
             yield from statements_in(each)
+
+
+# Nodes whose own names give a word a meaning.
+_BINDERS = (
+    "option", "kind", "pieces", "cards", "pile", "counter", "die", "spinner", "wheel", "path", "spaces", "grid", "hex",
+    "noun", "let", "alias", "names", "joined",
+)  # fmt: skip
+
+
+def names_bound_in(declarations: Iterable[Syntax]) -> set[str]:
+    """The case-folded names that a file declares, defines, lists or binds anywhere."""
+    names = set()
+    for node in (node for each in declarations for node in each.walk()):
+        if node.kind in ("adjective", "attribute"):
+            names.add(node.child("name").text.casefold())
+        elif node.kind == "ROW":
+            names.update(re.findall(r"\w+", node.text.casefold()))
+        elif node.kind in _BINDERS:
+            names.update(part.text.casefold() for part in node.parts if part and part.kind == "NAME")
+    return names

@@ -16,6 +16,7 @@ from .expressions import (
     Fault,
     Field,
     Fold,
+    GatedLinks,
     Let,
     Links,
     Load,
@@ -108,20 +109,29 @@ class Evaluator:
                 return self._fold(expr)
             case Checked():
                 return self._checked(expr)
-            case Walk((way,), _, _, Const(passable), Const(fewest), Const(farthest)):
+            case Walk((way,), _, _, Const(passable), Const(fewest), Const(farthest), ()):
                 origin = self.function(expr.origin)
                 return lambda cells: walk_ends(way, origin(cells), passable, fewest, farthest)
-            case Walk(links):
-                which, origin, through, least = map(self.function, (expr.which, expr.origin, expr.through, expr.least))
+            case Walk():
+                links = self._links(expr)
+                origin, through, least = map(self.function, (expr.origin, expr.through, expr.least))
                 most = self.function(expr.most) if expr.most else lambda cells: 1 << 62
-                return lambda c: walk_ends(links[which(c)], origin(c), through(c), least(c), most(c))
-            case Distance(links):
-                which, origin, through, goal = map(self.function, (expr.which, expr.origin, expr.through, expr.goal))
-                return lambda c: distance(links[which(c)], origin(c), through(c), goal(c))
+                return lambda c: walk_ends(links(c), origin(c), through(c), least(c), most(c))
+            case Distance():
+                links = self._links(expr)
+                origin, through, goal = map(self.function, (expr.origin, expr.through, expr.goal))
+                return lambda c: distance(links(c), origin(c), through(c), goal(c))
             case Trial():
                 return self._trial(expr)
             case _:
                 assert_never(expr)
+
+    def _links(self, walk: Walk | Distance) -> Callable[[list[int]], Links | GatedLinks]:
+        links, which = walk.links, self.function(walk.which)
+        if not walk.gates:
+            return lambda cells: links[which(cells)]
+        gates = [(length, self.function(gate)) for length, gate in walk.gates]
+        return lambda cells: links[which(cells)].gated({length: gate(cells) for length, gate in gates})
 
     def _operation(self, expr: Op) -> Function:
         first = self.function(expr.operands[0])
@@ -198,13 +208,14 @@ class Evaluator:
         return checked
 
 
-def successors_of(links: Links, bits: int) -> int:
+def successors_of(links: Links | GatedLinks, bits: int) -> int:
     """The things that are one link on from any member of a set."""
-    found, sets = 0, links.successors
-    if bits.bit_count() > len(links.shifts):
+    found = 0
+    if isinstance(links, GatedLinks) or bits.bit_count() > len(links.shifts):
         for offset, starts in links.shifts.items():
             found |= (bits & starts) << offset if offset > 0 else (bits & starts) >> -offset
         return found
+    sets = links.successors
     while bits:
         lowest = bits & -bits
         found |= sets[lowest.bit_length() - 1]
@@ -212,7 +223,7 @@ def successors_of(links: Links, bits: int) -> int:
     return found
 
 
-def walk_ends(links: Links, origin: int, through: int, least: int, most: int) -> int:
+def walk_ends(links: Links | GatedLinks, origin: int, through: int, least: int, most: int) -> int:
     """Breadth-first search on bit sets; see `Walk`."""
     if most < least:
         return 0
@@ -232,7 +243,7 @@ def walk_ends(links: Links, origin: int, through: int, least: int, most: int) ->
     return ends
 
 
-def distance(links: Links, origin: int, through: int, goal: int) -> int:
+def distance(links: Links | GatedLinks, origin: int, through: int, goal: int) -> int:
     """Breadth-first search on bit sets; see `Distance`."""
     steps, seen, reached, going = 0, origin, origin, origin
     while not reached & goal:

@@ -182,6 +182,7 @@ class ExpressionVerifier:
     def _check_walk(self, walk: Walk | Distance, width: int, *sets: Expr) -> None:
         require_index(walk.which, len(walk.links), "a walk's links")
         require(width and all(each.width == width for each in sets), "a walk's sets differ in width")
+        require(all(length > 0 and gate.width == width for length, gate in walk.gates), "a walk's gate does not fit")
         for links in walk.links:
             require(links.size == width, f"a walk has links among {links.size} things but sets of {width}")
             ends = (end for pair in links.pairs for end in pair)

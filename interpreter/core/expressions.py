@@ -6,10 +6,10 @@ within their field or table by those bounds alone, so an engine never has to che
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, assert_never
+from typing import Literal, NamedTuple, assert_never
 
 from rulesrun.dsl.diagnostics import Span
 
@@ -58,6 +58,18 @@ class Links:
         for start, end in self.pairs:
             starts[end - start] = starts.get(end - start, 0) | 1 << start
         return starts
+
+    def gated(self, gates: Mapping[int, int]) -> GatedLinks:
+        """Just the links that some gates let through; see `Gates`."""
+        passable = {offset: gates.get(abs(offset), 0) << max(-offset, 0) for offset in self.shifts}
+        return GatedLinks(self.size, {offset: starts & passable[offset] for offset, starts in self.shifts.items()})
+
+
+class GatedLinks(NamedTuple):
+    """The links that are passable in one position, by their `Links.shifts`."""
+
+    size: int
+    shifts: dict[int, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -176,11 +188,16 @@ class Checked(ExprBase):
     fault: Fault
 
 
+# For each length of link, `abs(to - from)`: the set of the lower ends of those that may be taken.
+Gates = tuple[tuple[int, "Expr"], ...]
+
+
 @dataclass(slots=True)
 class Walk(ExprBase):
     """The ends of all walks along `links[which]` from `origin` that pass over only members of `through`.
 
     A walk has from `least` to `most` links (None: any number). `least` is from 0 to 10,000.
+    With any `gates`, it takes only the links that they let through.
     """
 
     links: tuple[Links, ...]
@@ -189,6 +206,7 @@ class Walk(ExprBase):
     through: Expr
     least: Expr
     most: Expr | None
+    gates: Gates = ()
 
 
 @dataclass(slots=True)
@@ -200,6 +218,7 @@ class Distance(ExprBase):
     origin: Expr
     through: Expr
     goal: Expr
+    gates: Gates = ()
 
 
 @dataclass(slots=True)
@@ -265,9 +284,10 @@ def subexpressions(expr: Expr) -> tuple[Expr, ...]:
         case Checked():
             return (expr.value,)
         case Walk():
-            return expr.which, expr.origin, expr.through, expr.least, *([] if expr.most is None else [expr.most])
+            most = [] if expr.most is None else [expr.most]
+            return expr.which, *(gate for _, gate in expr.gates), expr.origin, expr.through, expr.least, *most
         case Distance():
-            return expr.which, expr.origin, expr.through, expr.goal
+            return expr.which, *(gate for _, gate in expr.gates), expr.origin, expr.through, expr.goal
         case Trial():
             return *(part for block in expr.blocks for part in block.expressions), expr.result
         case _:
@@ -292,15 +312,21 @@ def with_subexpressions(expr: Expr, parts: Sequence[Expr]) -> Expr:
         case Checked():
             return replace(expr, value=parts[0])
         case Walk():
-            which, origin, through, least, *most = parts
-            return replace(expr, which=which, origin=origin, through=through, least=least, most=next(iter(most), None))
+            origin, through, least, *most = parts[1 + len(expr.gates) :]
+            walk = replace(expr, which=parts[0], gates=_with_sets(expr.gates, parts[1:]))
+            return replace(walk, origin=origin, through=through, least=least, most=next(iter(most), None))
         case Distance():
-            return replace(expr, which=parts[0], origin=parts[1], through=parts[2], goal=parts[3])
+            gates, (origin, through, goal) = _with_sets(expr.gates, parts[1:]), parts[-3:]
+            return replace(expr, which=parts[0], gates=gates, origin=origin, through=through, goal=goal)
         case Trial():
             left = iter(parts)
             return replace(expr, blocks=tuple(block.with_expressions(left) for block in expr.blocks), result=next(left))
         case _:
             assert_never(expr)
+
+
+def _with_sets(gates: Gates, sets: Sequence[Expr]) -> Gates:
+    return tuple((length, gate) for (length, _), gate in zip(gates, sets, strict=False))
 
 
 def members(bits: int) -> list[int]:

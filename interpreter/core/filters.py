@@ -221,5 +221,5 @@ def _walk_back(walk: Walk | None, ends: Expr) -> Expr:
     if walk is None:
         return ends
     return walk_ends(
-        tuple(links.reverse for links in walk.links), walk.which, ends, walk.through, walk.least, walk.most
+        tuple(links.reverse for links in walk.links), walk.which, ends, walk.through, walk.least, walk.most, walk.gates
     )

@@ -86,6 +86,17 @@ class CardCode(NamedTuple):
     face: int | None
 
 
+def _link_planes(links: Iterable[ir.Link]) -> list[tuple[int, dict[int, int]]]:
+    planes: dict[tuple[int, int], dict[int, int]] = {}
+    for index, link in enumerate(links):
+        if link.second is not None:
+            layer = 0  # Above 0 where several links join the same two spaces.
+            while link.first in (plane := planes.setdefault((link.second - link.first, layer), {})):
+                layer += 1
+            plane[link.first] = index
+    return [(length, plane) for (length, _), plane in sorted(planes.items())]
+
+
 class StateLayout:
     """The fields for a game's components and order of play. Those that its rules never change are left out."""
 
@@ -126,6 +137,14 @@ class StateLayout:
         }
         self.counters = {counter.name: self._counter(counter) for counter in rules.counters}
         self.card_parts = {kind.name: self._card_parts(kind) for kind in rules.cards}
+        # Each plane's length, and its links by their first ends; see lowering/links.py.
+        self.link_planes = _link_planes(rules.board.links)
+        # A copy of the counter that says which links are closed, as bitboards, for walks to use.
+        self.closed_planes = (
+            self.add_set_field("closed planes", [0] * len(self.link_planes), self.board_width)
+            if ir.CLOSED in self.counters and self.link_planes
+            else None
+        )
 
     @property
     def acts_in_secret(self) -> bool:
@@ -161,7 +180,7 @@ class StateLayout:
                 return 0, self.gone
             case "piece" if self.pieces[type.of].counts:
                 return 0, len(self.pieces[type.of].identities) * self.stride - 1
-            case "piece" | "card" | "pile" | "wheel" | "placing":
+            case "piece" | "card" | "pile" | "wheel" | "placing" | "link":
                 return 0, self.width(type) - 1
             case "die":
                 return 0, self.width(type) - 1
@@ -189,6 +208,8 @@ class StateLayout:
                 return self.placings.width
             case "wheel":
                 return max(len(self.wheels), 1)
+            case "link":
+                return max(len(self.rules.board.links), 1)
             case "truth":
                 return 2
             case "die":

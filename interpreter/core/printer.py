@@ -312,6 +312,7 @@ class _Printer:
     def _walk(self, walk: Walk | Distance) -> Iterator[Doc]:
         names = [self.links.setdefault(each, f"links{len(self.links)}") for each in walk.links]
         yield names[0] if len(names) == 1 else affixed(f"[{', '.join(names)}][", self._expr(walk.which), "]")
+        yield from (affixed(f"gate{length}=", self._expr(gate)) for length, gate in walk.gates)
         yield affixed("from=", self._expr(walk.origin))
         if not (isinstance(walk.through, Const) and walk.through.value.bit_count() == walk.through.width):
             yield affixed("through=", self._expr(walk.through))

@@ -33,6 +33,7 @@ from .expressions import (
     Distance,
     Expr,
     Fold,
+    Gates,
     Let,
     Links,
     Load,
@@ -200,6 +201,7 @@ def _hoist(expr: Expr, bound: frozenset[int], hoisted: list[tuple[Var, Expr]]) -
             inner.value = _hoist(inner.value, bound, hoisted)
         case Walk():
             inner.through = _hoist(inner.through, bound, hoisted)
+            inner.gates = tuple((length, _hoist(gate, bound, hoisted)) for length, gate in inner.gates)
         case Const() | Var() | Untried() | Distance() | Trial():
             pass
         case _:
@@ -208,7 +210,13 @@ def _hoist(expr: Expr, bound: frozenset[int], hoisted: list[tuple[Var, Expr]]) -
 
 
 def walk_ends(
-    links: tuple[Links, ...], which: Expr, origin: Expr, through: Expr, least: Expr, most: Expr | None
+    links: tuple[Links, ...],
+    which: Expr,
+    origin: Expr,
+    through: Expr,
+    least: Expr,
+    most: Expr | None,
+    gates: Gates = (),
 ) -> Expr:
     if is_zero(origin) or (is_zero(least) and most == least):
         return origin
@@ -217,7 +225,7 @@ def walk_ends(
     if most is not None and most.high <= 1:
         through = full_set(origin.width)
     which = clamp(which, 0, len(links) - 1)
-    return with_summaries(Walk(links, which, origin, through, least, most, width=origin.width))
+    return with_summaries(Walk(links, which, origin, through, least, most, gates, width=origin.width))
 
 
 def set_of(members: Iterable[int], width: int) -> Const:

@@ -21,7 +21,7 @@ from ..runtime.state import State, replay_actions
 from ..runtime.view import Piece, View
 from ..table_values import count_on_named_space
 from .highlights import Highlighter
-from .paint.visible_position import Holding, VisibleCard, VisiblePiece, VisiblePosition, VisiblePuzzle
+from .paint.visible_position import Holding, VisibleCard, VisibleLink, VisiblePiece, VisiblePosition, VisiblePuzzle
 
 
 class CaptionedPosition(NamedTuple):
@@ -84,6 +84,16 @@ def visible_puzzle(rules: ir.Rules, counter: str, value: int | str | None) -> Vi
     if pieces is None or not isinstance(value, int):
         return None
     return VisiblePuzzle(counter, pieces, max(0, min(value, pieces)))
+
+
+def visible_links(view: View) -> dict[int, VisibleLink]:
+    """The links that are closed or owned, by their index in the board."""
+    labels = view.game.labels
+    seats = {labels.player(seat): seat + 1 for seat in range(view.game.players)}
+    closed = {holder for name, holder, value in view.counters if name == ir.CLOSED and value == "yes"}
+    owners = {holder: seats.get(str(value), 0) for name, holder, value in view.counters if name == ir.LINK_OWNER}
+    links = (VisibleLink(owners.get(index, 0), index in closed) for index in range(len(view.game.rules.board.links)))
+    return {index: link for index, link in enumerate(links) if link.seat or link.is_closed}
 
 
 def _counter_text(piece: Piece, blank: Mapping[str, str], unspoken: Container[str]) -> str:
@@ -167,5 +177,11 @@ def visible_position(view: View) -> VisiblePosition:
         for seat in (*seats, 0)
     ]
     return VisiblePosition(
-        dict(pieces), dict(cards), dict(counts), holdings, wheels, is_won=view.is_over and bool(view.winners)
+        dict(pieces),
+        dict(cards),
+        dict(counts),
+        holdings,
+        wheels,
+        is_won=view.is_over and bool(view.winners),
+        links=visible_links(view),
     )

@@ -46,7 +46,7 @@ def match_every(scope: Scope, type: ir.Type) -> Matches:
             return BitSetMatch(every.as_bit_set(layout.placings.width))
         case "player":
             return BitSetMatch(properties.players_still_in(layout))
-        case "word" | "wheel" | "truth" | "number" | "die" | "set":
+        case "word" | "wheel" | "link" | "truth" | "number" | "die" | "set":
             return BitSetMatch(full_set(layout.width(type)))
         case _:
             assert_never(type.sort)

@@ -29,10 +29,10 @@ from ..core.algebra import (
     with_summaries,
 )
 from ..core.bit_masks import has_flag
-from ..core.expressions import Distance, Expr, Fault, Var
+from ..core.expressions import Distance, Expr, Fault, Gates, Var
 from ..core.filters import filter_set
 from ..core.sets import as_singleton, bit, first, has, is_nonempty, union_of, union_over
-from . import arithmetic, base_matches, families, placings, properties, reach
+from . import arithmetic, base_matches, families, links, placings, properties, reach
 from .attributes import lower_attribute
 from .matches import (
     BitSetMatch,
@@ -103,6 +103,8 @@ def _value(scope: Scope, node: ir.Value) -> Expr:
             )
             return add(space, lookup([seat * size for seat in range(layout.players)], owner))
         case ir.Quality():
+            if node.name == "touching" and node.of and node.among:
+                return has(links.touching(scope, node.of.type, lower_bit_set(scope, node.among)), value(scope, node.of))
             if node.of and node.among:
                 storage, cards = layout.cards[node.of.type.of], lower_bit_set(scope, node.among)
                 return is_end_among(layout, storage, value(scope, node.of), cards, node.name == "top")
@@ -119,12 +121,14 @@ def _value(scope: Scope, node: ir.Value) -> Expr:
             return _total(scope, node)
         case ir.Distance():
             way = scope.game.ways.merged(node.heading)
-            seat = clamp(value(scope, node.heading.seat), 0, len(way) - 1)
+            seat = clamp(_which_way(scope, node.heading), 0, len(way) - 1)
             through = lower_bit_set(scope, node.through) if node.through else full_set(way[0].size)
             origin, goal = lower_bit_set(scope, node.origin), lower_bit_set(scope, node.goal)
-            return with_summaries(Distance(way, seat, origin, through, goal, high=way[0].size))
+            return with_summaries(
+                Distance(way, seat, origin, through, goal, _gates(scope, node.heading), high=way[0].size)
+            )
         case ir.Line():
-            ways, seat = scope.game.ways.separate(node.heading), value(scope, node.heading.seat)
+            ways, seat = scope.game.ways.separate(node.heading), _which_way(scope, node.heading)
             return longest_line(ways, seat, lower_bit_set(scope, node.spaces), value(scope, node.through))
         case ir.Trial():
             return scope.game.lower_trial(scope, node)
@@ -167,12 +171,17 @@ def _things(scope: Scope, node: ir.Things) -> Matches:
         case ir.Places():
             return BitSetMatch(_places(scope, node.things))
         case ir.Reach():
+            seat, gates = _which_way(scope, node.heading), _gates(scope, node.heading)
             return BitSetMatch(
-                reach.lower_reach(scope, node, lambda n: value(scope, n), lambda n: lower_bit_set(scope, n))
+                reach.lower_reach(
+                    scope, node, seat, gates, lambda n: value(scope, n), lambda n: lower_bit_set(scope, n)
+                )
             )
         case ir.Between():
             origin, goal = lower_bit_set(scope, node.origin), lower_bit_set(scope, node.goal)
-            return BitSetMatch(reach.lower_between(scope, node, value(scope, node.heading.seat), origin, goal))
+            if node.type == ir.LINK:
+                return BitSetMatch(links.links_between(scope, origin, goal))
+            return BitSetMatch(reach.lower_between(scope, node, _which_way(scope, node.heading), origin, goal))
         case ir.DefinedThings():
             return lower_things(*_inline_definition(scope, node))
         case _:
@@ -192,12 +201,13 @@ def iteration_order(scope: Scope, node: ir.Things) -> Callable[[Expr], Expr]:
         case ir.DefinedThings():
             return iteration_order(*_inline_definition(scope, node))
         case ir.Reach() | ir.Between():
-            if isinstance(node, ir.Reach) and node.exactly is not None:
+            if node.type == ir.LINK or (isinstance(node, ir.Reach) and node.exactly is not None):
                 return first
-            origin, seat = lower_bit_set(scope, node.origin), value(scope, node.heading.seat)
+            origin, seat = lower_bit_set(scope, node.origin), _which_way(scope, node.heading)
             stays = isinstance(node, ir.Reach) and node.least is not None and value(scope, node.least).high <= 0
             way = scope.game.ways.merged(node.heading)
-            return reach.nearest_picker(way, scope.code.snapshot(seat), scope.code.snapshot(origin), stays)
+            gates = tuple((length, scope.code.snapshot(gate)) for length, gate in _gates(scope, node.heading))
+            return reach.nearest_picker(way, scope.code.snapshot(seat), scope.code.snapshot(origin), stays, gates)
         case ir.Every() | ir.Listed() | ir.Numbers() | ir.Piles() | ir.AnyOf() | ir.Places():
             return first
         case _:
@@ -237,6 +247,22 @@ def is_among(scope: Scope, thing: Expr, node: ir.Things) -> Expr:
             )
         case _:
             assert_never(node)
+
+
+def _which_way(scope: Scope, heading: ir.Heading) -> Expr:
+    word = value(scope, heading.pointer) if heading.pointer else None
+    return scope.game.ways.which(heading, value(scope, heading.seat), word)
+
+
+def _gates(scope: Scope, heading: ir.Heading) -> Gates:
+    if heading.along is None:
+        return ()
+    return links.lower_gates(
+        scope,
+        heading.along,
+        lambda link, things: is_among(scope, link, things),
+        lambda each, link, test: _function_of(scope, each, test)(link),
+    )
 
 
 def _bit_set_of(match: Matches) -> Expr:
@@ -300,7 +326,7 @@ def counter_index(scope: Scope, node: ir.Count) -> Expr:
     if node.holder is None:
         return ZERO
     which = value(scope, node.holder)
-    if node.holder.type.sort in ("piece", "card"):
+    if node.holder.type.sort in ("piece", "card", "link"):
         return which
     return (
         scope.require_player(which, node.at)

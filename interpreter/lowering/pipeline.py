@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from rulesrun.dsl import ir
 from rulesrun.dsl.diagnostics import RulesError
 
-from ..core.algebra import num
-from ..core.expressions import Expr, Field
+from ..core.algebra import num, var
+from ..core.expressions import Expr, Field, Var
 from ..core.layout import StateLayout
 from ..core.program import Block, Program, Stop
 from . import descriptions
+from .link_preview import changed_links
 from .passes import run_passes
 from .passes.cost_guards import guard_cost
 from .scope import LoweringContext, Scope
@@ -36,6 +37,12 @@ class Lowered:
         """Lower a value with a seat as `you`, and as `player`, the one name that it may use."""
         scope = replace(self._scope, you=num(seat))
         return guard_cost(descriptions.value(scope.with_value(player, scope.you) if player else scope, value), value.at)
+
+    def express_changed_links(self, seat: int, offer: ir.Offer) -> tuple[Var, Expr]:
+        """A variable for the link that a seat chooses in an offer, and the set of links that would then change."""
+        chosen, scope = var(0, self.layout.width(ir.LINK) - 1), replace(self._scope, you=num(seat))
+        with scope.game.uncharged():
+            return chosen, changed_links(scope.with_value(offer.operands[0].local, chosen), offer.body)
 
     def is_public(self, expr: Expr) -> bool:
         """Whether an expression reads no card's face and no hidden counter. Everybody sees where cards lie."""

@@ -145,6 +145,8 @@ def has_mark(scope: Scope, type: ir.Type, thing: Expr, word: Expr) -> Expr:
     rules = scope.game.rules
     if type.sort == "space":
         marks = [space.marks for space in rules.board.spaces]
+    elif type.sort == "link":
+        marks = [link.marks for link in rules.board.links]
     elif type.sort == "die":
         marks, thing = sides_of(scope.layout, type, ir.WORD), load(scope.layout.dice[type.of], thing)
     elif type.sort == "card":
@@ -218,7 +220,7 @@ def owner_of(scope: Scope, type: ir.Type, thing: Expr) -> Expr:
             return lookup(pile_owners, thing, default=nobody)
         case "space":
             return lookup([by_colour(space.marks) for space in rules.board.spaces], thing, default=nobody)
-        case "number" | "truth" | "word" | "player" | "wheel" | "placing" | "die" | "set":
+        case "number" | "truth" | "word" | "player" | "wheel" | "placing" | "link" | "die" | "set":
             raise AssertionError(f"the resolver gave an owner to a {type.sort}")
         case _:
             assert_never(type.sort)
@@ -231,6 +233,8 @@ def number_of(scope: Scope, type: ir.Type, thing: Expr, which: str) -> Expr:
     if type.sort == "die":
         numbers = [(*each, 0)[0] for each in sides_of(scope.layout, type, ir.NUMBER)]
         return lookup(numbers, load(scope.layout.dice[type.of], thing))
+    if type.sort == "link":
+        return lookup([link.number or 0 for link in scope.game.rules.board.links], thing)
     if type.sort == "card" and which == "number":
         storage = scope.layout.cards[type.of]
         face = face_of(scope, storage, thing, was_shown(scope, storage, thing, "number"))
@@ -275,6 +279,8 @@ def has_quality(scope: Scope, node: ir.Quality, subject: Expr) -> Expr:
             return both(is_stacked(layout, load(storage.place, subject)), equal(load(storage.height, subject), ZERO))
         case "turned" | "flipped":
             return is_reoriented(layout.placings, subject, node.name)
+        case "touching":
+            raise AssertionError("this is lowered with the things that it is among")
         case "untried":
             return UNTRIED
         case "over":

@@ -24,8 +24,9 @@ from ..core.algebra import (
     sub,
     with_summaries,
 )
-from ..core.expressions import INT32_MIN, Distance, Expr, Fault
+from ..core.expressions import INT32_MIN, Distance, Expr, Fault, Gates
 from ..core.sets import bit, fold, intersect, minus, union_of, union_over, walk_ends
+from .links import links_leaving, sideways
 from .properties import players_still_in
 from .route_links import Way, is_acyclic, reverse
 from .scope import Scope
@@ -34,13 +35,22 @@ MAX_WALK_LENGTH = 10_000
 
 
 def lower_reach(
-    scope: Scope, node: ir.Reach, value: Callable[[ir.Value], Expr], members: Callable[[ir.Things], Expr]
+    scope: Scope,
+    node: ir.Reach,
+    seat: Expr,
+    gates: Gates,
+    value: Callable[[ir.Value], Expr],
+    members: Callable[[ir.Things], Expr],
 ) -> Expr:
-    origin, seat = members(node.origin), value(node.heading.seat)
+    origin = members(node.origin)
+    if node.type != node.origin.type:
+        return links_leaving(scope, node.heading, seat, origin)
     width = origin.width
     exactly, least, most = (value(each) if each else None for each in (node.exactly, node.least, node.most))
     one_step = exactly == ONE or (most == ONE and least is None)
     ways = [scope.game.ways.merged(node.heading)] if one_step else scope.game.ways.separate(node.heading)
+    if node.type == ir.LINK:
+        ways = [sideways(scope.game.rules, way) for way in scope.game.ways.separate(node.heading)]
     fault = Fault(
         node.at, f"this goes more than {MAX_WALK_LENGTH:,} links", "on a loop, use `mod` to leave out whole laps", scope
     )
@@ -52,10 +62,12 @@ def lower_reach(
 
     def walk(way: Way, origin: Expr, through: Expr) -> Expr:
         def just(way: Way, steps: Expr) -> Expr:
-            return evaluate_once(links(way, steps), lambda held: walk_ends(way, seat, origin, through, held, held))
+            return evaluate_once(
+                links(way, steps), lambda held: walk_ends(way, seat, origin, through, held, held, gates)
+            )
 
         if exactly is None:
-            return walk_ends(way, seat, origin, through, links(way, least or ONE), most)
+            return walk_ends(way, seat, origin, through, links(way, least or ONE), most, gates)
         if exactly.low >= 0:
             return just(way, exactly)
         return cond(less(exactly, ZERO), just(reverse(way), maximum(sub(ZERO, exactly), ZERO)), just(way, exactly))
@@ -100,14 +112,16 @@ def lower_between(scope: Scope, node: ir.Between, seat: Expr, origin: Expr, goal
     return evaluate_once(origin, lambda start: evaluate_once(goal, lambda end: passed(start, end)))
 
 
-def nearest_picker(way: Way, seat: Expr, origin: Expr, stays: bool) -> Callable[[Expr], Expr]:
+def nearest_picker(way: Way, seat: Expr, origin: Expr, stays: bool, gates: Gates) -> Callable[[Expr], Expr]:
     """Picks the member of a set that is fewest links from `origin`. The origin itself comes last, unless `stays`."""
     width, which = origin.width, clamp(seat, 0, len(way) - 1)
 
     def rank(thing: Expr) -> Expr:
-        onward = origin if stays else walk_ends(way, seat, origin, full_set(width), ONE, ONE)
+        onward = origin if stays else walk_ends(way, seat, origin, full_set(width), ONE, ONE, gates)
         return pack(
-            with_summaries(Distance(way, which, onward, full_set(width), bit(thing, width), high=width)), thing, width
+            with_summaries(Distance(way, which, onward, full_set(width), bit(thing, width), gates, high=width)),
+            thing,
+            width,
         )
 
     def pick(things: Expr) -> Expr:

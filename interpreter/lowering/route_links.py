@@ -7,11 +7,11 @@ from itertools import zip_longest
 
 from rulesrun.dsl import ir
 
-from ..core.algebra import ONE, ZERO, cond, evaluate_once, full_set, maximum, num
+from ..core.algebra import ONE, ZERO, clamp, cond, evaluate_once, full_set, lookup, maximum, num, pack
 from ..core.expressions import Expr, Links
 from ..core.sets import bit, count, has, intersect, is_nonempty, union, union_of, walk_ends
 
-Way = tuple[Links, ...]  # For each seat, or one for all.
+Way = tuple[Links, ...]  # For each seat, or one for all. With a pointer, for each seat in each direction.
 
 
 class RouteLinks:
@@ -29,7 +29,7 @@ class RouteLinks:
 
     def merged(self, heading: ir.Heading) -> Way:
         """All the links of a heading together. With no direction, every link of the board both ways."""
-        key = "merged", *((direction.route, direction.against) for direction in heading.directions)
+        key = "merged", *heading.directions
         if key not in self._cache:
             ways = self._separate_ways(heading)
             if not heading.directions:
@@ -40,11 +40,45 @@ class RouteLinks:
         return self._cache[key][0]
 
     def _separate_ways(self, heading: ir.Heading) -> list[Way]:
-        key = tuple((direction.route, direction.against) for direction in heading.directions)
+        key = heading.directions
+        if key not in self._cache and heading.pointer:
+            self._cache[key] = self._pointed_ways(heading)
         if key not in self._cache:
             ways = [way for direction in heading.directions for way in self._ways_of(direction)]
             self._cache[key] = ways if key else [(_links(self.size, axis),) for axis in self.rules.board.axes]
         return self._cache[key]
+
+    def which(self, heading: ir.Heading, seat: Expr, word: Expr | None) -> Expr:
+        """The index into a heading's ways, given the values of its seat and its pointer."""
+        if word is None:
+            return seat
+        rows = {direction.word: row for row, direction in enumerate(self._nameable(heading), 1)}
+        row, seats = lookup([rows.get(each.casefold(), 0) for each in self.rules.words], word), self._seats(heading)
+        return pack(row, clamp(seat, 0, seats - 1), seats)
+
+    def compass_points(self, heading: ir.Heading) -> list[set[str]]:
+        """For each index into a heading's merged way: the points of the compass that it goes in, wholly."""
+        points = {name: set(route.ways[0][0]) for name, route in self.routes.items() if _is_one_way(route)}
+        ways = [set(links.pairs) for links in self.merged(heading)]
+        return [{name for name, pairs in points.items() if pairs <= way} for way in ways]
+
+    def _nameable(self, heading: ir.Heading) -> list[ir.Direction]:
+        """The directions that some word of the game names."""
+        words = {word.casefold() for word in self.rules.words}
+        return [direction for direction in heading.directions if direction.word in words]
+
+    def _seats(self, heading: ir.Heading) -> int:
+        return max((len(way) for each in self._nameable(heading) for way in self._ways_of(each)), default=1)
+
+    def _pointed_ways(self, heading: ir.Heading) -> list[Way]:
+        """The first row of each way leads nowhere, and is for a word that is no direction."""
+        joins_seats = any(self.routes[each.route].joins == "player" for each in heading.directions)
+        nowhere: Way = (Links(self.rules.players if joins_seats else self.size, ()),)
+        rows, seats = [[nowhere], *map(self._ways_of, self._nameable(heading))], self._seats(heading)
+        return [
+            tuple(way[seat % len(way)] for way in column for seat in range(seats))
+            for column in zip_longest(*rows, fillvalue=nowhere)
+        ]
 
     def _ways_of(self, direction: ir.Direction) -> list[Way]:
         route = self.routes[direction.route]
@@ -52,6 +86,10 @@ class RouteLinks:
         seats = route.ways[:1] if all(ways == route.ways[0] for ways in route.ways) else route.ways
         ways = [tuple(_links(size, pairs) for pairs in way) for way in zip_longest(*seats, fillvalue=())]
         return [reverse(way) for way in ways] if direction.against else ways
+
+
+def _is_one_way(route: ir.Route) -> bool:
+    return route.built_in and route.joins == "space" and len(route.ways[0]) == 1
 
 
 def _links(size: int, pairs: Iterable[tuple[int, int]]) -> Links:

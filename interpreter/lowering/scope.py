@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -87,6 +88,15 @@ class LoweringContext:
                 f"written out in full, these rules pass the limit of {MAX_INLINED_SIZE:,} parts",
                 "use fewer layers of words and procedures that each use the one below several times",
             )
+
+    @contextmanager
+    def uncharged(self) -> Iterator[None]:
+        """For what is lowered again and again in play, and would otherwise use up the budget."""
+        before, self.work = self.work, 0
+        try:
+            yield
+        finally:
+            self.work = before
 
     def check_cost(self, at: Span, expr: Expr) -> Expr:
         """Return the expression, or refuse the rules if it would cost too much in any position."""

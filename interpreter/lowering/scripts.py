@@ -14,7 +14,7 @@ from ..core.bit_masks import flags_or, shift_left
 from ..core.expressions import INT32_MAX, INT32_MIN, Expr
 from ..core.program import Branch, CountStep, Jump, Stall
 from ..core.sets import bit, fold, minus, union
-from . import card_events, dealing, descriptions, dice, passing, pieces, triggers
+from . import card_events, dealing, descriptions, dice, links, passing, pieces, triggers
 from .arithmetic import check_overflow
 from .bindings import assign, bind, multiset_storage
 from .card_parts import show_part
@@ -214,6 +214,8 @@ def _store_counter(
     code, field = scope.code, scope.layout.counters[target.counter]
     old = code.snapshot(load(field, cell))
     code.store(field, changed(old), cell)
+    if target.counter == ir.CLOSED:
+        links.update_planes(scope, cell)
     holder = [event_detail(scope.layout, target.holder.type, cell)] if target.holder else []
     details = *holder, (target.type, old), (target.type, load(field, cell))
     if any(each.unspoken and each.name == target.counter for each in scope.game.rules.counters):

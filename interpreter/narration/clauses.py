@@ -232,6 +232,8 @@ def _describe_counter_changes(labels: Labels, events: Sequence[ev.CounterChanged
     changes = [change for change in net.values() if change.old != change.new]
     if not changes:
         return Clause(None, "")
+    if events[0].counter in ir.LINK_STATES:
+        return Clause(actor, _describe_link_changes(labels, changes))
     if len(changes) > 1 and type.sort == "number":
         return Clause(actor, _describe_by_amount(labels, name, changes))
     phrases = []
@@ -245,6 +247,22 @@ def _describe_counter_changes(labels: Labels, events: Sequence[ev.CounterChanged
             what = f"{name} {_name_holders(labels, [holder])}"
         phrases.append(f"{verb} {what} to {labels.held(type, change.new)}")
     return Clause(actor, join_with_and(phrases))
+
+
+def _describe_link_changes(labels: Labels, changes: Sequence[ev.CounterChanged]) -> str:
+    by_state: dict[int, list[str]] = defaultdict(list)
+    for change in changes:
+        by_state[change.new] += [labels.value(ir.LINK, change.holder.code)] if change.holder else []
+    phrases = []
+    for state, names in by_state.items():
+        links = join_with_and(names) if len(names) <= MAX_LISTED else quantify(len(names), "link")
+        if changes[0].counter == ir.CLOSED:
+            phrases.append(f"{'closes' if state else 'opens'} {links}")
+        else:
+            phrases.append(
+                f"claims {links}" if state == changes[0].actor else f"gives {links} to {labels.player(state)}"
+            )
+    return join_with_and(phrases)
 
 
 def _describe_by_amount(labels: Labels, name: str, changes: Sequence[ev.CounterChanged]) -> str:

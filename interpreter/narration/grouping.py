@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TypeVar, assert_never, cast
 
+from rulesrun.dsl import ir
+
 from ..english import pluralise
 from ..runtime import events as ev
 from ..runtime.labels import Labels
@@ -112,6 +114,8 @@ def _is_obvious(choice: ev.Chose | ev.PickedAtRandom, following: list[ev.Event])
                 return not label and sorts <= {"card", "space", "pile"}
             case ev.Said() if event.site.name == "deed":  # The author has said what was done.
                 return event.actor == choice.actor
+            case ev.CounterChanged(counter=ir.CLOSED | ir.LINK_OWNER):
+                return not label and sorts == {"link"}
             case ev.Swapped():
                 return not label and sorts <= {"card", "piece", "player"}
             case (

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 
+from rulesrun.dsl import ir
+
 from ..english import pluralise, without_underscores
 from ..runtime.card_notes import card_notes
 from ..runtime.view import Card, Counter, View
@@ -26,6 +28,11 @@ def describe_position(view: View) -> list[str]:
         face += f" ({notes[index]})" if index in notes else ""
         rows[_card_row(view, card)].append(face if card.space is None else f"{face} on {labels.space(card.space)}")
     for counter in (each for each in view.counters if each.name not in of_cards):
+        if counter.name in ir.LINK_STATES:
+            if counter.value not in ("no", "nobody"):
+                whose = "closed" if counter.name == ir.CLOSED else f"{counter.value}'s"
+                rows[f"{whose} links"].append(labels.value(ir.LINK, counter.holder or 0))
+            continue
         shown = "?" if counter.value is None else counter.value
         rows[without_underscores(counter.name)].append(f"{shown}{_name_holder(view, counter)}")
     for name, faces in view.dice:

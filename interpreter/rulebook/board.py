@@ -29,8 +29,21 @@ def describe_board(vocabulary: Vocabulary) -> Iterator[tuple[str, Passage]]:
         text = _grid(area, vocabulary) if area.shape in ("grid", "hex") else _path(area, vocabulary)
         yield vocabulary.area(area.name), Passage(text)
     for route in vocabulary.rules.routes:
-        if not route.built_in:
+        if not route.built_in and not (route.name == ir.MAP_ROUTE and vocabulary.rules.board.links):
             yield vocabulary.route(route.name), _route(route, vocabulary)
+    if links := _listed_links(vocabulary):
+        yield "the links", Passage(sentence(f"the map has {'; '.join(shortened(links, 4 * _MOST_LISTED))}"))
+
+
+def _listed_links(vocabulary: Vocabulary) -> list[str]:
+    """The links that have marks or a number, or that no other route has."""
+    rules = vocabulary.rules
+    own = {link for route in rules.routes if route.name == ir.MAP_ROUTE for link in links_of(route.ways[0])}
+    return [
+        ("the " + name if link.side else with_article(name)) + f", numbered {link.number}" * (link.number is not None)
+        for link, name in zip(rules.board.links, vocabulary.link_names, strict=True)
+        if link.marks or link.number is not None or link.ends in own
+    ]
 
 
 def marks_of(space: ir.Space, vocabulary: Vocabulary) -> str:
@@ -109,6 +122,11 @@ def _course(links: Links, vocabulary: Vocabulary) -> str:
     if directions := [name for name, each in compass.items() if each and each <= links]:
         parts.append(join((COMPASS[name] for name in directions), "or"))
         links = links.difference(*(compass[name] for name in directions))
+    if leaps := [set(way) for way in rules.board.leaps if way and set(way) <= links and _leap(way, rules)]:
+        parts.append(
+            f"in one leap, over whatever lies between, {join(dict.fromkeys(_leap(way, rules) for way in leaps), 'or')}"
+        )
+        links = links.difference(*leaps)
     if tour := _tour(links, vocabulary):
         return "; ".join([*parts, tour])
     along = {area.name: set(pairwise(area.cells)) for area in rules.board.areas if area.shape == "path"}
@@ -116,6 +134,17 @@ def _course(links: Links, vocabulary: Vocabulary) -> str:
         parts.append(f"along {join(shortened(list(map(vocabulary.area, paths)), _MOST_LISTED))}")
         links = links.difference(*(along[name] for name in paths))
     return "; ".join([*parts, *describe_links(links, vocabulary)]) or "nowhere"
+
+
+def _leap(links: Iterable[tuple[int, int]], rules: ir.Rules) -> str:
+    """`2 up and 1 right`; empty unless all the links go alike on a grid."""
+    ends = [(rules.board.spaces[start], rules.board.spaces[end]) for start, end in links]
+    offsets = {(end.row - start.row, end.column - start.column) for start, end in ends}
+    if len(offsets) != 1:
+        return ""
+    ((down, right),) = offsets
+    parts = ((down, "down" if down > 0 else "up"), (right, "right" if right > 0 else "left"))
+    return " and ".join(f"{abs(count)} {way}" for count, way in parts if count)
 
 
 def _tour(links: Links, vocabulary: Vocabulary) -> str:

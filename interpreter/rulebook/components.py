@@ -143,6 +143,10 @@ def _pile(pile: ir.Pile, name: str, vocabulary: Vocabulary) -> str:
 
 
 def _counter(counter: ir.Counter, vocabulary: Vocabulary) -> str:
+    if counter.name == ir.CLOSED:
+        return "a way to mark the links between spaces as closed; at the start all are open"
+    if counter.name == ir.LINK_OWNER:
+        return "a way to mark who owns each link between spaces; at the start nobody does"
     name, start = vocabulary.label(counter.name), vocabulary.constant(counter.type, counter.initial)
     holder = f"each {vocabulary.noun(counter.per)}" if counter.per else ""
     seen = "" if counter.seen_by == "all" else f", {_SEEN[counter.seen_by]}"

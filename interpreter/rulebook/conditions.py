@@ -42,6 +42,10 @@ def describe_condition(value: ir.Value, scope: Scope, holds: bool) -> str:
             return f"you {'know' if holds else 'do not know'} {part}"
         case ir.Count() if value.key:
             return is_so(scope.value(value), "yes" if holds else "no")
+        case ir.Quality(name="touching", of=ir.Typed() as thing, among=ir.Typed() as others):
+            return is_so(scope.value(thing), f"next to {scope.things(others).one()}", holds)
+        case ir.Count(counter=ir.CLOSED, holder=ir.Typed() as link):
+            return is_so(scope.value(link), "closed" if holds else "open")
         case ir.Quality():
             subject = "the order of play" if value.name == "reversed" else "the game"
             among = f" among {scope.things(value.among).many()}" if value.among else ""

@@ -13,7 +13,7 @@ from .families import describe_family
 from .grammar import counted, join, number_runs, shortened
 from .noun_phrase import NounPhrase
 from .scope import Name, Scope, chained, is_small, mentions
-from .values import kind_of, measure_of, pile_noun
+from .values import describe_along, describe_heading, kind_of, measure_of, pile_noun
 
 _ADJECTIVES = {
     ("occupied", True): "occupied", ("occupied", False): "unoccupied", ("faceup", True): "face-up",
@@ -65,6 +65,8 @@ def describe_things(things: ir.Things, scope: Scope) -> NounPhrase:
             return _reach(things, noun, scope)
         case ir.Between():
             ends = f"between {_landmark(things.origin, scope)} and {_landmark(things.goal, scope)}"
+            if things.type == ir.LINK:
+                return NounPhrase(noun, tails=(ends,))
             return NounPhrase(noun, tails=(f"{ends} ({_way(things.heading, scope)})",))
         case ir.DefinedThings():
             name = scope.own_word(things.definition)
@@ -104,8 +106,10 @@ def _landmark(things: ir.Things, scope: Scope) -> str:
 
 
 def _way(heading: ir.Heading, scope: Scope, is_one_step: bool = False) -> str:
-    way = scope.vocabulary.directions(heading)
+    way = describe_heading(heading, scope)
     if is_one_step:
+        return way
+    if heading.pointer:
         return way
     if heading.freely:
         return f"{way} (turning as you like)"
@@ -113,6 +117,10 @@ def _way(heading: ir.Heading, scope: Scope, is_one_step: bool = False) -> str:
 
 
 def _reach(reach: ir.Reach, noun: str, scope: Scope) -> NounPhrase:
+    if reach.type != reach.origin.type:
+        return NounPhrase(
+            noun, tails=(f"leading {_way(reach.heading, scope, True)} from {_landmark(reach.origin, scope)}",)
+        )
     step = "seat" if reach.type == ir.PLAYER else "step"
     start = f"{_way(reach.heading, scope, scope.fixed(reach.exactly) == 1)} from {_landmark(reach.origin, scope)}"
 
@@ -132,6 +140,7 @@ def _reach(reach: ir.Reach, noun: str, scope: Scope) -> NounPhrase:
     if reach.through:
         over = reach.through.things if isinstance(reach.through, ir.Places) else reach.through
         tail += f", passing over nothing but {scope.things(over).many()}"
+    tail += describe_along(reach.heading, scope)
     if reach.first is None:
         return NounPhrase(noun, tails=(tail,))
     first = scope.things(reach.first)
@@ -202,6 +211,15 @@ def _as_modifier(phrase: NounPhrase, test: ir.Value, each: ir.Local, scope: Scop
     if mentions([test], each) != 1 and not (isinstance(test, ir.Quality) and test.among):
         return None
     match test:
+        case ir.Count(counter=ir.CLOSED, holder=ir.Local(id=each.id)):
+            return phrase.with_adjective("closed" if holds else "open")
+        case ir.Quality(name="touching", of=ir.Local(id=each.id), among=ir.Typed() as others) if holds:
+            return phrase.with_tail(f"{'of' if each.type == ir.LINK else 'at an end of'} {_landmark(others, scope)}")
+        case ir.Operation(
+            operator="is", operands=(ir.Count(counter=ir.LINK_OWNER, holder=ir.Local(id=each.id)), owner)
+        ) if holds:
+            whose = scope.value(owner)
+            return phrase.with_adjective("unclaimed") if whose == "nobody" else _with_owner(phrase, whose, each, scope)
         case ir.Quality(of=ir.Local(id=each.id)) if adjective := _ADJECTIVES.get((test.name, holds)):
             return replace(phrase.with_adjective(adjective), definite=phrase.definite or test.name in ("top", "bottom"))
         case ir.Operation(operator="is", operands=(ir.Local(id=each.id), ir.You())) if not holds:

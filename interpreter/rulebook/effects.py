@@ -9,7 +9,7 @@ from rulesrun.dsl import ir
 
 from .grammar import counted, does, is_plural, plural, with_article
 from .scope import Scope, mentions
-from .values import describe_counter
+from .values import describe_counter, describe_heading
 
 Effect = (
     ir.Change | ir.Move | ir.Take | ir.Give | ir.Become | ir.Swap | ir.Shuffle | ir.Deal | ir.Show | ir.Flip | ir.Order
@@ -58,8 +58,27 @@ def describe_effect(effect: Effect, scope: Scope) -> str:
             assert_never(effect)
 
 
+def describe_shift(loop: ir.ForEach, scope: Scope) -> str:
+    """The loop that `shift` became goes over the spaces of the things that move, each to the space beyond."""
+    match loop:
+        case ir.ForEach(
+            things=ir.Where(condition=ir.Among(things=ir.Places() as moving)),
+            body=(ir.ForEach(body=(ir.If(condition=ir.Summary(things=ir.Reach() as step)),)),),
+        ):
+            pass
+        case _:
+            raise AssertionError("the resolver makes every shift alike")
+    things, way = scope.things(moving.things).every(), describe_heading(step.heading, scope)
+    return f"slide {things} one space {way}, all together; any that is pushed off the end returns to the supply"
+
+
 def _change(change: ir.Change, scope: Scope) -> str:
     target = change.target
+    if isinstance(target, ir.Count) and target.counter in ir.LINK_STATES and target.holder:
+        link = scope.value(target.holder)
+        if target.counter == ir.CLOSED:
+            return f"{'close' if scope.fixed(change.value) else 'open'} {link}"
+        return f"mark {link} as belonging to {scope.value(change.value)}"
     if isinstance(target, ir.Count) and target.type == ir.TRUTH and (wanted := scope.fixed(change.value)) is not None:
         return f"from now on {scope.condition(target, bool(wanted))}"
     name = describe_counter(target, scope, change.how != "set") if isinstance(target, ir.Count) else scope.value(target)

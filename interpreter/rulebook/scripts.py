@@ -11,7 +11,7 @@ from typing import Literal, assert_never
 from rulesrun.dsl import ir
 
 from ..english import capitalise, without_underscores
-from .effects import describe_effect
+from .effects import describe_effect, describe_shift
 from .explanations import Line, by_block, explanation_text, is_outdated, line_of, reachable_nodes
 from .grammar import counted, join, ordinal, with_article
 from .scope import Name, Scope, mentions
@@ -333,6 +333,8 @@ class ScriptWriter:
                     place, is_acting=True, scope=scope.substituting(loop.each, ir.You(at=loop.at, type=ir.PLAYER))
                 )
                 text = f"one after another, {scope.things(loop.things).every('each')} {_acting(acting.secret)}"
+            case ir.ForEach(is_shift=True):
+                return [] if place.is_covered else [Step("action", describe_shift(loop, scope))]
             case ir.ForEach():
                 if (whole := self._for_all(loop, place)) is not None:
                     return whole
@@ -422,7 +424,8 @@ class ScriptWriter:
         """What a reader would ask about a choice: which way at a fork, and what if there is nothing to choose."""
         operands = choose.offers[0].operands
         nodes = list(reachable_nodes(self.rules, operands))
-        routes = {each.route for node in nodes if isinstance(node, ir.Reach) for each in node.heading.directions}
+        headings = (node.heading for node in nodes if isinstance(node, ir.Reach) and not node.heading.pointer)
+        routes = {each.route for heading in headings for each in heading.directions}
         ways = [
             way for route in self.rules.routes if route.name in routes and not route.built_in for way in route.ways[0]
         ]

@@ -60,7 +60,8 @@ def describe_value(value: ir.Value, scope: Scope) -> str:
             amount = scope.about(value.each).value(value.amount)
             return f"the {value.how}, over {things.every()}, of {amount}"
         case ir.Distance():
-            going = f", going {vocabulary.directions(value.heading)}" if value.heading.directions else ""
+            going = f", going {describe_heading(value.heading, scope)}" if value.heading.directions else ""
+            going += describe_along(value.heading, scope)
             over = f" over {scope.things(value.through).many()} only" if value.through else ""
             ends = f"from {scope.things(value.origin).one()} to {scope.things(value.goal).one()}"
             return f"the fewest steps {ends}{going}{over}"
@@ -90,6 +91,19 @@ def describe_value(value: ir.Value, scope: Scope) -> str:
             assert_never(value)
 
 
+def describe_heading(heading: ir.Heading, scope: Scope) -> str:
+    """Which way to go, as an adverb."""
+    if heading.pointer is None:
+        return scope.vocabulary.directions(heading)
+    way = scope.value(heading.pointer)
+    way = way if way.endswith("direction") else f"the direction given by {way}"
+    return f"opposite to {way}" if heading.directions[0].against else f"in {way}"
+
+
+def describe_along(heading: ir.Heading, scope: Scope) -> str:
+    return f", by {scope.things(heading.along).many()} only" if heading.along else ""
+
+
 def _all(things: str) -> str:
     return things if things.startswith(("your ", "their ", "its ", "the ", "that ")) else f"all {things}"
 
@@ -109,7 +123,7 @@ def describe_counter(count: ir.Count, scope: Scope, as_target: bool = False) -> 
         if count.key.type.sort == "pile":
             return describe_counter(plain.model_copy(update={"holder": count.key}), scope, as_target)
         return f"{describe_counter(plain, scope, as_target)} for {scope.value(count.key)}"
-    name = scope.vocabulary.label(count.counter)
+    name = "owner" if count.counter == ir.LINK_OWNER else scope.vocabulary.label(count.counter)
     is_of_things = count.type == ir.NUMBER and is_plural(name)
     if count.type == ir.NUMBER and name.endswith(("left", "due")) and not is_of_things:
         name = f"number {name}"
@@ -148,7 +162,7 @@ def describe_position(count: ir.Occurrences, scope: Scope) -> str:
 
 def describe_line(line: ir.Line, scope: Scope) -> str:
     things = line.spaces.things if isinstance(line.spaces, ir.Places) else line.spaces
-    going = f", running {scope.vocabulary.directions(line.heading)}" if line.heading.directions else ""
+    going = f", running {describe_heading(line.heading, scope)}" if line.heading.directions else ""
     return f"{scope.things(things).many()} through {scope.value(line.through)}{going}"
 
 
@@ -266,7 +280,10 @@ def kind_of(things: ir.Things, scope: Scope) -> str:
     if not isinstance(things, ir.Listed) or things.type != ir.WORD:
         return ""
     words = {scope.fixed(each) for each in things.values}
-    return next((scope.vocabulary.label(each.name) for each in scope.rules.kinds if set(each.words) == words), "")
+    routes = {"backward", *(each.name for each in scope.rules.routes)}
+    is_direction = all(word is not None and scope.rules.words[word] in routes for word in words) and len(words) > 1
+    kinds = (scope.vocabulary.label(each.name) for each in scope.rules.kinds if set(each.words) == words)
+    return next(kinds, "direction" * is_direction)
 
 
 def kind_borne(things: ir.Things, scope: Scope) -> tuple[ir.Value, str, list[ir.Value]] | None:

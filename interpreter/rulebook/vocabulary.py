@@ -10,6 +10,7 @@ from functools import cached_property
 from rulesrun.dsl import ir
 
 from ..english import without_underscores
+from ..link_names import name_links
 from ..table_values import space_names
 from .grammar import join, plural
 
@@ -69,6 +70,8 @@ class Vocabulary:
                 return self.player(value)
             case "space":
                 return self.space(value)
+            case "link":
+                return f"the {self.link_names[value]}"
             case "wheel":
                 return f"the {self.apparatus(self.rules.wheels[value].name, 'wheel')}"
             case "piece":
@@ -125,6 +128,10 @@ class Vocabulary:
         if len(area.cells) == 1:
             return self.area(area.name)
         return f"space {area.first + place} of {self.area(area.name)}"
+
+    @cached_property
+    def link_names(self) -> list[str]:
+        return name_links(self.rules, self.space, self.word)
 
     def directions(self, heading: ir.Heading) -> str:
         """Which way to go, as an adverb."""

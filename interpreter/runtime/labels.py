@@ -12,6 +12,7 @@ from rulesrun.dsl import ir
 from ..core.layout import CardCode, PieceIdentity, StateLayout
 from ..core.program import ActionRange, Program
 from ..english import capitalise, join_with_and, pluralise, quantify, without_underscores
+from ..link_names import name_links
 from ..table_values import space_names
 from .set_actions import Offered, chosen_things
 
@@ -129,6 +130,8 @@ class Labels:
                 return self.player(value)
             case "space":
                 return self.space(value)
+            case "link":
+                return f"the {self._links[value]}"
             case "pile":
                 return self.pile(value)
             case "placing":
@@ -207,6 +210,7 @@ class Labels:
         for (type, _, _), value in zip(run.operands, operands, strict=True):
             name = self._card_operand(type.of, value) if type.sort == "card" else self.value(type, value)
             moving = type.sort == "space" and run.operands[0][0].sort in ("piece", "card")
+            name = name.removeprefix("the ") if type == ir.LINK else name
             text = f"{text}{' to ' if moving else ', '}{name}" if text else name
         return f"{run.name} {text}" if run.name and text else run.name or text
 
@@ -217,6 +221,10 @@ class Labels:
         if self.layout.is_unordered(place):
             return f"{'unseen ' if face is None else ''}{self.face(kind, face)} in {self.place(place)}"
         return f"{without_underscores(kind)} {height + 1} from the bottom of {self.place(place)}"
+
+    @cached_property
+    def _links(self) -> list[str]:
+        return name_links(self.rules, self.space, self.word)
 
     @cached_property
     def _spaces(self) -> list[str]:

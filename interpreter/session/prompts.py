@@ -76,6 +76,10 @@ class _Prompt:
                 return f"{wanted} to hand over" if is_chosen(piece) else f"who gets {self._thing(piece)}"
             case ir.Change(how="set", target=ir.Count() as counter, value=value) if is_chosen(value):
                 return f"{wanted} for {self._counter(counter)}"
+            case ir.Change(target=ir.Count(counter=ir.CLOSED, holder=link), value=ir.Constant(value=shut)) if is_chosen(
+                link
+            ):
+                return f"{wanted} to {'close' if shut else 'open'}"
             case ir.Order(player=player) if is_chosen(player):
                 return {"next": "who plays next", "miss": "who misses a turn", "out": "who is out"}[statement.what]
         return None

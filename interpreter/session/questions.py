@@ -16,6 +16,7 @@ from ..narration.spoken_labels import spoken
 from ..runtime.labels import Labels
 from ..runtime.state import State
 from .component_styles import Badge, ComponentStyles, badge, piece_key, space_key
+from .link_previews import link_key, preview_links
 from .placings import Placing, placing_in
 from .prompts import describe_decision
 from .public_names import public_names
@@ -38,6 +39,7 @@ class Choice:
     parts: tuple[tuple[str, str], ...] = ()
     picks: tuple[int, ...] | None = None
     placing: Placing | None = None
+    preview: tuple[str, ...] = ()  # The keys of the links that change along with one that is chosen.
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,8 @@ def build_question(styles: ComponentStyles, state: State) -> Question:
     if len({each.label for each in choices}) < len(choices):  # The author's labels do not tell these apart.
         choices = [_build_choice(styles, labels.plain, state, action) for action in state.actions()]
     choices = _with_mover(styles, named, choices)
+    if previews := preview_links(state, choice):
+        choices = [replace(each, preview=previews.get(each.action or 0, ())) for each in choices]
     choices = [replace(each, parts=_parts(labels, choice, each.action or 0)) for each in choices]
     if styles.game.rules.shapes:
         choices = [_with_placing(labels, each) for each in choices]
@@ -176,6 +180,8 @@ def _build_choice(styles: ComponentStyles, labels: Labels, state: State, action:
             marked = labels.marked_space(space).removeprefix(labels.space(space))
             keys.append(space_key(space))
             signs.append(styles.space_badge(space))
+        elif type.sort == "link":
+            keys.append(link_key(value))
         elif type.sort == "player":
             keys.append(f"seat:{value + 1}")
             signs += (replace(player, note=str(value + 1)) for player in styles.players[value : value + 1])

@@ -9,7 +9,8 @@ from itertools import groupby
 
 from rulesrun.dsl import ir
 
-from ..diagrams.position_from_view import blank_values
+from ..diagrams.paint.links import link_colour
+from ..diagrams.position_from_view import blank_values, visible_links
 from ..english import quantify, without_underscores
 from ..narration.scoreboard import Scoreboard, build_scoreboard
 from ..narration.spoken_labels import spoken
@@ -48,6 +49,15 @@ class CardStack:
     note: str = ""  # Their counters, and the parts of them that were shown.
 
 
+@dataclass(frozen=True)
+class LinkStyle:
+    """A link that is closed, or owned by a seat (0 for none), or both."""
+
+    seat: int
+    is_closed: bool
+    colour: str
+
+
 @dataclass
 class Mat:
     """What a seat has off the board, or (seat 0) what is nobody's. An ordered pile comes bottom first."""
@@ -75,6 +85,7 @@ class TableScene:
     highlights: dict[int, str] = field(default_factory=dict)  # A caption for each marked space.
     ending: Badge | None = None
     scoreboard: Scoreboard | None = None
+    links: dict[int, LinkStyle] = field(default_factory=dict)
 
 
 def build_scene(styles: ComponentStyles, state: State, view: View) -> TableScene:
@@ -88,6 +99,8 @@ def build_scene(styles: ComponentStyles, state: State, view: View) -> TableScene
         (mats[owner].spare if pieces.space is None else scene.pieces).append(pieces)
     _add_cards(styles, view, scene)
     _add_counters(styles, view, scene)
+    for index, link in visible_links(view).items():
+        scene.links[index] = LinkStyle(link.seat, link.is_closed, link_colour(styles.stylesheet, link))
     for seat, puzzle in puzzles_in(styles, view):
         mats[seat].puzzles.append(puzzle)
     scene = replace(scene, scoreboard=build_scoreboard(state))
@@ -174,6 +187,9 @@ def _add_counters(styles: ComponentStyles, view: View, scene: TableScene) -> Non
             mat.notes.append((label, text))
             if not any(puzzle.counter == name for puzzle in game.rules.drawing.puzzles):
                 mat.pictures[label] = styles.stylesheet.counter_picture(name, holder or 0)
+        elif per == ir.LINK:
+            if name not in ir.LINK_STATES and text not in ("no", "nobody", blank[name]):
+                scene.mats[0].notes.append((f"{without_underscores(name)} of {game.labels.value(per, holder)}", text))
         elif per.sort == "space":
             if text not in ("no", "nobody", blank[name]):
                 said = without_underscores(name) if text == "yes" else f"{name[0]}:{text}" if on_spaces > 1 else text

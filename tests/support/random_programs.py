@@ -119,7 +119,7 @@ class ProgramGenerator:
             lambda: self.truth(deeper),
             lambda: self._sum(deeper),
             lambda: al.with_summaries(
-                Distance(*self._way(), self.set(deeper), self.set(0), self.set(0), high=self.width)
+                Distance(*self._way(), self.set(deeper), self.set(0), self.set(0), self.gates(), high=self.width)
             ),
             self._fixed_distance,
             FoldGenerator(self).total,
@@ -163,6 +163,12 @@ class ProgramGenerator:
     def few(self):
         return sets.set_of([self.random.randrange(self.width) for _ in range(7)], self.width)
 
+    def gates(self):
+        if self.random.random() < 0.75:
+            return ()
+        lengths = sorted({abs(n) for way in self.ways for links in way for n in links.shifts} - {0})
+        return tuple((length, self.set(0)) for length in lengths[:12] if self.random.random() < 0.9)
+
     def _way(self):
         links = self.random.choice(self.ways)
         return links, self.within(0, 0, len(links) - 1)
@@ -190,7 +196,7 @@ class ProgramGenerator:
         through = random.choice([al.full_set(width), al.const_set(self.bits(), width), self.set(depth), self.set(0)])
         least = random.choice([*map(al.num, (0, 1, 1, 2, 5)), self.within(0, 0, 6), self.within(0, 0, 150)])
         most = random.choice([None, None, least, least, al.num(random.randint(0, 6)), self.within(0, -2, 9)])
-        return al.with_summaries(Walk(*self._way(), origin, through, least, most, width=width))
+        return al.with_summaries(Walk(*self._way(), origin, through, least, most, self.gates(), width=width))
 
     def step(self, start, links=al.ONE):
         origin, through = sets.bit(start, self.width), al.const_set(self.bits() | self.bits(), self.width)

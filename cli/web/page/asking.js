@@ -22,6 +22,7 @@ export class Asking {
   narrow(picked, { hinted, goal } = {}) {
     this.clear();
     this.lit = new Map();
+    this.tapped = null;
     const all = this.question.choices;
     const left = all.filter(({ keys }) => picked.every((key, n) => keys[n] === key) && (!goal || keys.at(-1) === goal));
     const isNarrowed = left.length < all.length;
@@ -60,7 +61,9 @@ export class Asking {
   light(key, kinds, choices, onclick) {
     if (this.lit.has(key)) return;
     const { board } = this.stage;
-    const element = board?.spot(key) ? board.target(key) : document.querySelector(`#mats [data-key="${CSS.escape(key)}"]`);
+    const isLink = key.startsWith("link:");
+    const onBoard = () => (isLink ? board.linkTarget(key, choices.length === 1 ? choices[0].preview : []) : board.target(key));
+    const element = board?.spot(key) ? onBoard() : document.querySelector(`#mats [data-key="${CSS.escape(key)}"]`);
     if (!element) return;
     const name = key.startsWith("space:") ? board.spot(key).name : choices[0].label.split(/ to |, /)[0];
     const label = choices.length === 1 ? choices[0].label : `${name}, ${choices.length} ways`;
@@ -74,6 +77,8 @@ export class Asking {
       },
       ...this.previewing(choices),
     };
+    if (isLink && onclick) handlers.onclick = () => this.tapLink(key, onclick);
+    if (isLink) element.onpointerdown = (event) => (this.isTouch = event.pointerType === "touch");
     element.classList.add(...kinds.split(" "));
     for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
     Object.assign(element, handlers);
@@ -83,6 +88,14 @@ export class Asking {
       for (const name of Object.keys(attributes)) element.removeAttribute(name);
       for (const name of Object.keys(handlers || {})) element[name] = null;
     });
+  }
+
+  /** A finger cannot hover, so its first tap on a link shows the preview, and the second takes it. */
+  tapLink(key, take) {
+    if (!this.isTouch || this.tapped === key) return take();
+    this.tapped = key;
+    for (const [each, element] of this.lit) element.classList.toggle("tapped", each === key);
+    $("detail").textContent = "Tap it again to confirm.";
   }
 
   offerDice(onclick) {

@@ -2,6 +2,7 @@
 
 import { $, lettering, svg } from "./dom.js";
 import { counter, outline, pawn, piece, polar, tile } from "./figures.js";
+import { linkFigure, linkTarget } from "./links.js";
 import { animate, pause } from "./pace.js";
 import { highlight } from "./pictures.js";
 
@@ -56,6 +57,7 @@ export class Board {
       }
       standing.push(...this.crowd(here, space.isNamed ? underName(space) : space, Boolean(cards[n])));
     });
+    for (const [n, link] of Object.entries(this.scene.links)) still.push(linkFigure(this.namedLinks[n], n, link));
     this.layers.still.replaceChildren(...still);
     this.layers.pieces.replaceChildren(...standing.sort((a, b) => a.dataset.y - b.dataset.y));
   }
@@ -98,6 +100,7 @@ export class Board {
 
   /** Where a key of a choice points on the board, if it does. */
   spot(key) {
+    if (key.startsWith("link:")) return this.namedLinks[key.slice(5)];
     return key.startsWith("space:") ? this.spaces[key.slice(6)] : this.spots.get(key);
   }
 
@@ -110,6 +113,13 @@ export class Board {
     ring.classList.toggle("of-piece", !isSpace);
     this.layers.targets.insertBefore(ring, isSpace ? this.layers.targets.querySelector(".of-piece") : null);
     return ring;
+  }
+
+  /** A link that can be clicked, which shows the links of `preview` too while it is pointed at. */
+  linkTarget(key, preview) {
+    const target = linkTarget(this.spot(key), preview.map((each) => this.spot(each)));
+    this.layers.targets.append(target);
+    return target;
   }
 
   /** The spaces along the track from one space to another; for a jump, or with no such way, just the two. */

@@ -9,12 +9,14 @@ from ...diagnostics import Span
 from ...syntax.tree import Syntax
 from ..errors import ErrorKind, ResolveError, make_error
 from ..expressions.constants import resolve_amount
+from ..link_table import board_links
 from ..literals import in_range, parse_integer
 from ..names import name_key, singular
 from ..scope import Context
 from ..symbols import SymbolTable
 from ..syntax_queries import children_of
 from .item_lists import resolve_range
+from .links import declare_links
 from .routes import declare_routes
 from .seat_areas import for_every_seat, per_clause, seat_copies
 from .space_lookup import SpaceLookup
@@ -54,6 +56,10 @@ def declare_board(node: Syntax | None, context: Context) -> None:
             with context.recovering():
                 _change_marks(line, lookup, context)
     declare_routes(lines, lookup, context)
+    declare_links(lines, lookup, context)
+    if symbols.declared_links:
+        with context.recovering():
+            board_links(symbols, symbols.declared_links[0].at)
 
 
 def _declare_marks(line: Syntax, symbols: SymbolTable) -> None:

@@ -7,6 +7,7 @@ from ..errors import ErrorKind, ResolveError, make_error, with_article
 from ..expressions.constants import evaluate_constant, resolve_amount
 from ..expressions.nouns import type_of_noun
 from ..expressions.subexpressions import resolve_value
+from ..link_table import board_links
 from ..names import fold_case, name_key, singular
 from ..scope import Context, Scope
 from ..syntax_queries import children_of, first_of_kind, words_of
@@ -189,11 +190,14 @@ def _resolve_counter_holder(name: Syntax, context: Context) -> tuple[ir.Type, bo
     symbols = context.symbols
     if kind := symbols.pieces.get(name_key(name)):
         return ir.Type(sort="piece", of=kind.name), kind.per_player
+    if name_key(name) == "link" and not symbols.is_authors("link"):
+        board_links(symbols, name.at)
+        return ir.LINK, False
     if name_key(name) not in ("player", "space"):
         if (type := type_of_noun(name, symbols, plurals=False)) and type.sort == "card":
             return type, False
         known = ["player", "space", *symbols.pieces, *symbols.cards, *symbols.kinds]
-        advice = "write `per player`, `per space`, a pile, or a kind of piece, card or word"
+        advice = "write `per player`, `per space`, `per link`, a pile, or a kind of piece, card or word"
         raise context.diagnostics.unknown_name(name, "holder of counters", known, advice)
     return (ir.PLAYER, True) if name_key(name) == "player" else (ir.SPACE, bool(symbols.seat_colours))
 

@@ -113,6 +113,8 @@ class _HintReader:
         kinds = [kind.name for kind in rules.pieces] + [kind.name for kind in rules.cards]
         self.names = {name.casefold(): name for name in (*routes, *kinds, *rules.words)}
         self.names = {identifier(word): word for word in rules.words if " " not in word} | self.names
+        if rules.board.links:
+            self.names.setdefault("link", "link")
         self.puzzles: dict[str, Puzzle] = {}
         self.ending: Ending | None = None
         self.counters = {counter.name.casefold(): counter for counter in rules.counters}

@@ -6,7 +6,6 @@ order, and a cycle among them is an error.
 
 from __future__ import annotations
 
-from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise, product
 
@@ -14,25 +13,17 @@ from ... import ir, limits
 from ...diagnostics import Span
 from ...syntax.tree import Syntax
 from ..areas import find_space
+from ..compass import COMPASS_OFFSETS
 from ..errors import ErrorKind, ResolveError, make_error
 from ..literals import parse_integer
 from ..names import name_key
 from ..scope import Context
 from ..symbols import SymbolTable
+from .leaps import leap_along_routes, leap_on_grids
 from .space_lookup import SpaceLookup
 
 Link = tuple[int, int]
 
-_COMPASS_OFFSETS = {
-    "grid": {
-        "north": (-1, 0), "northeast": (-1, 1), "east": (0, 1), "southeast": (1, 1),
-        "south": (1, 0), "southwest": (1, -1), "west": (0, -1), "northwest": (-1, -1),
-    },
-    "hex": {
-        "northeast": (-1, 1), "east": (0, 1), "southeast": (1, 0),
-        "southwest": (1, -1), "west": (0, -1), "northwest": (-1, 0),
-    },
-}  # fmt: skip
 _DIRECTION_GROUPS = {
     "orthogonally": ("north", "east", "south", "west"),
     "diagonally": ("northeast", "southeast", "southwest", "northwest"),
@@ -87,6 +78,7 @@ def declare_routes(lines: list[Syntax], lookup: SpaceLookup, context: Context) -
         symbols.routes[name] = ir.Route(at=draft.at, name=draft.name, ways=draft.ways, built_in=draft.built_in)
     axes = (way for draft in in_order if not draft.built_in or draft.name in _AXES for way in draft.own_ways if way)
     symbols.axes = list(dict.fromkeys(axes))
+    symbols.route_links = [link for draft in in_order if not draft.built_in for way in draft.own_ways for link in way]
 
 
 def declare_seat_routes(at: Span, symbols: SymbolTable) -> None:
@@ -101,7 +93,7 @@ def _compass_routes(symbols: SymbolTable) -> dict[str, _RouteDraft]:
     drafts: dict[str, _RouteDraft] = {}
     for area in grids:
         here = [(index, symbols.spaces[index]) for index in area.cells if index is not None]
-        for name, (down, right) in _COMPASS_OFFSETS[area.shape].items():
+        for name, (down, right) in COMPASS_OFFSETS[area.shape].items():
             ends = ((index, find_space(area, (space.row + down, space.column + right))) for index, space in here)
             draft = drafts.setdefault(name, _RouteDraft(name, area.at, True, [_RouteEdit(None)]))
             draft.edits[0].links += [(start, end) for start, end in ends if end is not None]
@@ -242,7 +234,10 @@ def _ways_by_seat(draft: _RouteDraft, symbols: SymbolTable) -> tuple[tuple[ir.Wa
     sources = [each for edit in draft.edits for each in edit.included]
     same = all(edit.seat is None for edit in draft.edits) and all(x.ways[0] is x.ways[-1] for x in sources)
     missing: dict[tuple[int, Link], tuple[Span, bool]] = {}
-    seats = [_ways_for_seat(draft, seat, missing) for seat in range(1 if same else symbols.players)]
+    seats = [
+        _leap_ways(draft, seat, symbols) if draft.is_leap else _ways_for_seat(draft, seat, missing)
+        for seat in range(1 if same else symbols.players)
+    ]
     for (_, (start, end)), (at, absent) in missing.items():
         if absent:
             raise make_error(
@@ -251,20 +246,13 @@ def _ways_by_seat(draft: _RouteDraft, symbols: SymbolTable) -> tuple[tuple[ir.Wa
     return tuple(seats * symbols.players if same else seats)
 
 
-def _leap_ways(steps: list[tuple[ir.Way, ...]], at: Span) -> tuple[ir.Way, ...]:
-    """The links that go straight to the end of some steps: a way for each choice among the steps' own ways."""
-    ways, work = steps[0], 0
-    for step in steps[1:]:
-        joined: dict[ir.Way, None] = {}
-        for first, second in product(ways, step):
-            onward = defaultdict(list)
-            for start, end in second:
-                onward[start].append(end)
-            work += len(second) + sum(len(onward[middle]) for _, middle in first)
-            if work > 5 * limits.LINKS:
-                raise make_error(at, ErrorKind.TOO_MANY, limit=limits.LINKS, what="links")
-            joined[tuple(sorted({(start, end) for start, middle in first for end in onward[middle]}))] = None
-        ways = tuple(way for way in joined if way)
+def _leap_ways(draft: _RouteDraft, seat: int, symbols: SymbolTable) -> tuple[ir.Way, ...]:
+    steps = draft.edits[0].included
+    if all(each.built_in and each.name in COMPASS_OFFSETS["grid"] for each in steps):
+        ways = tuple(filter(None, [leap_on_grids([each.name for each in steps], symbols)]))
+    else:
+        ways = leap_along_routes([each.ways[seat] for each in steps], draft.at)
+    symbols.leaps += ways
     return ways
 
 
@@ -272,8 +260,6 @@ def _ways_for_seat(
     draft: _RouteDraft, seat: int, missing: dict[tuple[int, Link], tuple[Span, bool]]
 ) -> tuple[ir.Way, ...]:
     """One seat's ways. `missing` notes, for each link to be removed, whether no seat so far has had it."""
-    if draft.is_leap:
-        return _leap_ways([each.ways[seat] for each in draft.edits[0].included], draft.at)
     has_own = any(edit.kind == "route" and edit.seat == seat for edit in draft.edits)
     ways: list[dict[Link, None]] = [{}]
     for edit in draft.edits:

@@ -17,6 +17,7 @@ from ..scope import Scope
 from ..sets import is_member
 from .coercions import as_value, words_for_type
 from .columns import column_adjective
+from .links import link_adjective
 from .nouns import use_definition
 
 _Quality = Literal[
@@ -118,13 +119,15 @@ def has_number_predicate(type: ir.Type, at: Span, scope: Scope) -> Predicate | N
     numbers: dict[int, int | None] = {}
     if type == ir.SPACE:
         numbers = {index: space.number for index, space in enumerate(symbols.spaces)}
+    elif type == ir.LINK:
+        numbers = {index: link.number for index, link in enumerate(symbols.links)}
     elif type.sort == "card":
         numbers = {face.word: face.number for face in symbols.cards[fold_case(type.of)].faces}
     having = [each for each, number in numbers.items() if number is not None]
     if len(having) in (0, len(numbers)):
         return (lambda _: build.truth(True, at)) if having else None
-    if type == ir.SPACE:
-        return lambda space: build.among(space, build.constants(having, ir.SPACE, at), at)
+    if type in (ir.SPACE, ir.LINK):
+        return lambda thing: build.among(thing, build.constants(having, type, at), at)
     return lambda card: build.among(
         build.attribute("face", card, ir.WORD, at), build.constants(having, ir.WORD, at), at
     )
@@ -134,7 +137,7 @@ def word_predicate(word: ir.Value, type: ir.Type, scope: Scope) -> Predicate | N
     """The test of whether a thing bears a word, as a mark, a name or its owner's colour; None if it never can."""
     symbols, at = scope.symbols, word.at
     own = words_for_type(type, symbols)
-    colours = set(symbols.colours) if type.sort in ("piece", "pile") and is_ownable(type, scope) else set()
+    colours = set(symbols.colours) if type.sort in ("piece", "pile", "link") and is_ownable(type, scope) else set()
     if isinstance(word, ir.Constant) and not word.name:
         own, colours = own & {word.value}, colours & {word.value}
     if own or (type.sort == "card" and not isinstance(word, ir.Constant)):
@@ -150,7 +153,7 @@ def word_predicate(word: ir.Value, type: ir.Type, scope: Scope) -> Predicate | N
 def is_ownable(type: ir.Type, scope: Scope) -> bool:
     if type.sort == "piece":
         return scope.symbols.pieces[fold_case(type.of)].per_player
-    return type.sort in ("space", "card", "pile")
+    return type.sort in ("space", "card", "pile", "link")
 
 
 def _declared_adjective(name: Syntax, type: ir.Type, scope: Scope) -> Predicate | None:
@@ -180,6 +183,8 @@ def _built_in_adjective(name: Syntax, type: ir.Type, scope: Scope) -> Predicate 
         if one is None:
             raise make_error(at, ErrorKind.NO_OTHER, noun=type.of or type.sort)
         return lambda thing: build.negate(build.boolean("is" if one.type == type else "in", at, thing, one), at)
+    if type == ir.LINK and (of_links := link_adjective(text, at)):
+        return of_links
     if text == "numbered":
         return has_number_predicate(type, at, scope)
     if text == "untried":
@@ -219,6 +224,7 @@ def no_adjective_error(name: Syntax, type: ir.Type, scope: Scope) -> ResolveErro
         return ResolveError()
     own = [deferred.name.text for (of, _), deferred in symbols.adjectives.items() if of == type]
     known = [*symbols.spellings(sorted(words_for_type(type, symbols))), *own, *_BUILT_IN_ADJECTIVES.get(type.sort, {})]
+    known += ["open", "closed"] * (type == ir.LINK)
     known = [each for each in known if each != "winning" and fold_case(each) != name_key(name)]
     if rewording := _REWORDING_HINTS.get((type.sort, name_key(name))):
         advice = rewording

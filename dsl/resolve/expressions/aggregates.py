@@ -86,11 +86,12 @@ def _resolve_total(phrase: NounPhrase, of: Syntax, scope: Scope) -> ir.Value:
 
 def _resolve_distance(phrase: NounPhrase, scope: Scope) -> ir.Value:
     span, going, through = (first_of_kind(phrase.relations, kind) for kind in ("span", "going", "through"))
+    along = first_of_kind(phrase.relations, "along")
     if span is None:
         raise make_error(
             phrase.at, ErrorKind.INCOMPLETE, name="distance", example="the distance from it to the top space"
         )
-    for extra in phrase.without(span, going, through).relations + phrase.filters:
+    for extra in phrase.without(span, going, through, along).relations + phrase.filters:
         example = "the distance from it to (a space where …)"
         raise make_error(extra.at, ErrorKind.STRAY_RELATION, relation=relation_keyword(extra), example=example)
     start = as_located(scope.context.resolve_expression(span.child("low"), scope), scope).to_things(scope.symbols)
@@ -98,7 +99,7 @@ def _resolve_distance(phrase: NounPhrase, scope: Scope) -> ir.Value:
     passable = resolve_through(through, ir.SPACE, scope)
     found: list[ir.Value] = [
         ir.Distance(at=phrase.at, type=ir.NUMBER, origin=origin, goal=goal, heading=heading, through=passable)
-        for origin, heading in resolve_headings(going and going.child("heading"), start, scope)
+        for origin, heading in resolve_headings(going and going.child("heading"), start, scope, along=along)
     ]
     charge_for_copies(found, scope.context)
     return reduce(lambda a, b: ir.Operation(at=phrase.at, type=ir.NUMBER, operator="min", operands=(a, b)), found)

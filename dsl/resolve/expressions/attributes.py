@@ -26,6 +26,7 @@ _BUILT_IN_ATTRIBUTES = {
     "die": ("number", "face"),
     "wheel": ("picture",),
     "placing": ("shape",),
+    "link": ("number", "owner", "colour"),
 }
 
 
@@ -52,7 +53,7 @@ def _attribute_names(type: ir.Type, symbols: SymbolTable) -> list[str]:
     names += [name for of in holders for name in column_names(of, symbols) if name != "name" or of == type]
     names += family_attributes(type, symbols)
     names += [name for name, pile in symbols.piles.items() if pile.per_player and type == ir.PLAYER]
-    if type.sort in ("space", "card") and symbols.kinds:
+    if type.sort in ("space", "card", "link") and symbols.kinds:
         marks = words_for_type(type, symbols)
         names += [name for name, kind in symbols.kinds.items() if marks.intersection(kind.words)]
     missing = set() if symbols.colours else {"colour"} | ({"name"} if type == ir.PLAYER else set())
@@ -96,7 +97,7 @@ def lookup_attribute(holder: ir.Value, name: Syntax, scope: Scope) -> ir.Value |
     kind = symbols.kinds.get(text)
     if type.sort == "card" and (type, text) not in symbols.columns and (ir.SPACE, text) in symbols.columns:
         kind = kind if kind and words_for_type(type, symbols).intersection(kind.words) else None
-    if type.sort in ("space", "card") and (kind or text == "colour"):
+    if (type.sort in ("space", "card") and (kind or text == "colour")) or (type == ir.LINK and kind):
         words = Description(at, build.constants(kind.words if kind else symbols.colours, ir.WORD, at), text)
         return build.single(words.such_that(lambda word: build.marked(holder, word, at)).to_things(symbols), at)
     of_space = (counter and counter.per == ir.SPACE) or (ir.SPACE, text) in symbols.attributes

@@ -19,6 +19,7 @@ _TYPE_HINTS = {
     "truth": "test it with `is`, `<` or `there is`",
     "word": "use a word, or an attribute such as `its face`",
     "player": "use `you`, a colour, or an attribute such as `its owner`",
+    "link": "use a link, as in `the link between X and Y` or `open links`",
     "space": "use a space, or a piece or card that is on one",
 }
 
@@ -94,6 +95,8 @@ def words_for_type(type: ir.Type, symbols: SymbolTable) -> set[int]:
             return set(symbols.marks)
         case "placing":
             return {shape.word for shape in symbols.shapes}
+        case "link":
+            return {mark for link in symbols.declared_links for mark in link.marks}
         case "player":
             return set(symbols.colours)
         case "piece":

@@ -14,6 +14,7 @@ from ..syntax_queries import first_of_kind
 from .adjectives import is_adjective
 from .aggregates import resolve_aggregate
 from .attributes import is_attribute
+from .directions import direction_word
 from .families import describe_held, holding_counter
 from .modifiers import apply_modifiers, describe_noun_phrase
 from .nouns import is_noun, type_of_noun, unknown_name_error, use_definition
@@ -99,7 +100,7 @@ def _lookup_value(name: Syntax, scope: Scope, words: bool = True) -> ir.Value | 
         return ir.Constant(at=at, type=ir.PLAYER, value=symbols.players)
     if text == "nowhere" and symbols.spaces and not is_noun(name, symbols):
         return ir.Constant(at=at, type=ir.SPACE, value=len(symbols.spaces))
-    return None
+    return direction_word(name, symbols) if words and not is_noun(name, symbols) else None
 
 
 def _is_ambiguous(description: Description, scope: Scope) -> bool:
@@ -112,6 +113,8 @@ def _is_ambiguous(description: Description, scope: Scope) -> bool:
     if type.sort == "piece":
         kind = symbols.pieces[fold_case(type.of)]
         return len(kind.names) > 1 or kind.copies > 1 or (kind.per_player and symbols.player_counts[-1] > 1)
+    if type == ir.LINK:
+        return len(symbols.links) > 1
     if type.sort == "card":
         return sum(face.copies for face in symbols.cards[fold_case(type.of)].faces) > 1
     return len(symbols.spaces) > 1 if type == ir.SPACE else symbols.player_counts[-1] > 1 and not symbols.can_drop_out

@@ -10,11 +10,13 @@ from .. import build
 from ..areas import spaces_of
 from ..description import Description, as_description, describe_all
 from ..errors import ErrorKind, ResolveError, make_error, quoted_list, with_article
+from ..link_table import board_links
 from ..names import name_key, singular
 from ..scope import Context, Scope
 from ..symbols import Deferred, SymbolTable
 from ..syntax_queries import first_subset, is_set_definition
 from .arguments import resolve_arguments
+from .directions import describe_directions
 from .families import describe_family, which_member_error
 
 _BUILT_IN_TYPES = {"space": ir.SPACE, "player": ir.PLAYER, "number": ir.NUMBER, "wheel": ir.WHEEL}
@@ -56,6 +58,8 @@ def _built_in_nouns(symbols: SymbolTable) -> list[str]:
     """With one kind of piece or card in the game, `piece` or `card` is a noun for it."""
     general = ["piece"] * (len(symbols.pieces) == 1) + ["card"] * (len(symbols.cards) == 1)
     general += ["placing"] * bool(symbols.shapes)
+    # These came later, and give way to any other use of their names.
+    general += [each for each in ("link", "direction") if not symbols.is_authors(each)]
     return [*_BUILT_IN_TYPES, "opponent", *general, *["die"] * (len(symbols.dice) == 1)]
 
 
@@ -99,6 +103,9 @@ def type_of_noun(name: Syntax, symbols: SymbolTable, plurals: bool = True) -> ir
         return ir.Type(sort="piece", of=(symbols.pieces.get(noun) or next(iter(symbols.pieces.values()))).name)
     if noun in symbols.cards or noun == "card":
         return ir.Type(sort="card", of=(symbols.cards.get(noun) or next(iter(symbols.cards.values()))).name)
+    if noun == "link":
+        board_links(symbols, name.at)
+        return ir.LINK
     return ir.PLACING if noun == "placing" else _BUILT_IN_TYPES.get(noun)
 
 
@@ -146,6 +153,8 @@ def resolve_noun(name: Syntax, scope: Scope) -> Description:
         found = Description(at, build.constants(kind.words, ir.WORD, at), kind.name)
     elif area := symbols.areas.get(noun):
         found = Description(at, build.constants(spaces_of(area), ir.SPACE, at), "space")
+    elif noun == "direction" and not type_of_noun(name, symbols):
+        found = describe_directions(at, symbols)
     elif general := type_of_noun(name, symbols):
         found = describe_all(general, at)
         if general == ir.WHEEL:

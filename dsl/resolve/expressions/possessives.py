@@ -19,8 +19,9 @@ from .attributes import has_attribute, lookup_attribute, no_attribute_error
 from .coercions import as_value, dereference_word
 from .columns import lookup_column
 from .families import family_attributes, family_words, member_for_word, which_member_error
+from .links import touching_predicate
 from .modifiers import apply_modifiers
-from .nouns import describe_opponents, is_noun, noun_key, resolve_noun
+from .nouns import describe_opponents, is_noun, noun_key, resolve_noun, type_of_noun
 from .patterns import as_several, resolve_set_attribute
 from .relations import owner_predicate
 from .subexpressions import resolve_it, resolve_value
@@ -89,6 +90,10 @@ def _resolve_member(holder: ir.Value | Description, phrase: NounPhrase, scope: S
         if isinstance(found, Description) or before or not phrase.is_head_only:
             return apply_modifiers(as_description(found), before, phrase, scope)
         return found.model_copy(update={"at": phrase.at})
+    if is_noun(name, symbols) and holder.type != ir.PLAYER and ir.LINK in (holder.type, type_of_noun(name, symbols)):
+        ends = resolve_noun(name, scope)
+        if touches := touching_predicate(holder, ends.type, phrase.at, scope):
+            return apply_modifiers(ends.such_that(touches), before, phrase, scope)
     if holder.type != ir.PLAYER or not is_noun(name, symbols):
         raise no_attribute_error(holder.type, name, scope)
     if noun_key(name, symbols) == "opponent" and name_key(name) not in symbols.declared:

@@ -12,11 +12,13 @@ from ..scope import Scope
 from ..sets import is_member, set_behind
 from .adjectives import is_ownable
 from .coercions import as_players, as_spaces
+from .links import touching_predicate
 
 _KEYWORDS = {"span": "from … to", "reach": "from … going", "alias": "as", "best": "with the"}
 _EXAMPLES = {
     "span": "a number from 1 to 6",
     "through": "a space from it going north through unoccupied",
+    "along": "a space from it going freely along open links",
     "between": "a space between the pawn and the space going around",
 }
 
@@ -39,6 +41,10 @@ def resolve_relation(node: Syntax, type: ir.Type, scope: Scope) -> Predicate:
         return lambda thing: is_member(thing, whole, at)
     if node.kind == "of" and type == ir.NUMBER:
         raise make_error(at, ErrorKind.INCOMPLETE, name="of", example="the count of your pawns on apple spaces >= 2")
+    is_place = target.type == ir.WORD and not _may_name_player(target, scope)
+    names_no_owner = node.kind == "of" and (is_place or target.type not in (ir.PLAYER, ir.WORD))
+    if names_no_owner and (touches := touching_predicate(target, type, at, scope)):
+        return touches
     if node.kind == "of" and target.type in (ir.PLAYER, ir.WORD):
         return owner_predicate(as_players(target, scope), type, at, scope)
     if target.type.sort == "pile":
@@ -57,6 +63,10 @@ def resolve_relation(node: Syntax, type: ir.Type, scope: Scope) -> Predicate:
     if type.sort not in ("piece", "card", "placing"):
         raise make_error(at, ErrorKind.CANNOT_LIE, thing=with_article(type), place="a space")
     return lambda thing: build.lies(thing, spaces, at)
+
+
+def _may_name_player(word: ir.Value | Description, scope: Scope) -> bool:
+    return not isinstance(word, ir.Constant) or word.value in scope.symbols.colours
 
 
 def owner_predicate(players: Description, type: ir.Type, at: Span, scope: Scope) -> Predicate:

@@ -8,13 +8,15 @@ from dataclasses import dataclass, replace
 from ... import ir
 from ...syntax.tree import Syntax
 from .. import build
-from ..description import Description, describe_all
+from ..description import Description, as_description, describe_all
 from ..errors import ErrorKind, ResolveError, make_error, quoted_list
 from ..names import fold_case, name_key
 from ..scope import Context, Scope
 from ..syntax_queries import children_of, words_of
 from .adjectives import is_ownable, resolve_adjective
 from .coercions import as_located, as_players, as_spaces
+from .directions import holds_direction, possible_directions
+from .links import as_links, resolve_along
 from .nouns import is_noun
 from .relations import stray_relation_error
 from .subexpressions import resolve_value
@@ -24,11 +26,12 @@ _COVERING_ROUTES = ("around", "clockwise")  # Taken both ways, these have all th
 
 @dataclass
 class WalkClause:
-    """A `from` or `between`, with the `through` and `going` that follow it."""
+    """A `from` or `between`, with the `through`, `along` and `going` that follow it."""
 
     start: Syntax
     through: Syntax | None = None
     going: Syntax | None = None
+    along: Syntax | None = None
 
 
 def split_walks(relations: list[Syntax]) -> tuple[list[Syntax], list[WalkClause]]:
@@ -41,6 +44,8 @@ def split_walks(relations: list[Syntax]) -> tuple[list[Syntax], list[WalkClause]
             walks.append(WalkClause(node))
         elif node.kind == "through" and last and last.start.kind == "reach" and not last.through:
             last.through = node
+        elif node.kind == "along" and last and last.start.kind == "reach" and not last.along:
+            last.along = node
         elif node.kind == "going" and last and last.start.kind == "between" and not last.going:
             last.going = node
         else:
@@ -65,6 +70,10 @@ def _resolve_directions(node: Syntax | None, joins: ir.Type, scope: Scope) -> tu
         return tuple(ir.Direction(route=each.name, against=way) for each in own for way in (False, True))
     for direction in written:
         name, against = direction.child("name"), direction.optional("against") is not None
+        if holds_direction(name, scope):
+            if len(written) > 1:
+                raise make_error(name.at, ErrorKind.STRAY_RELATION, relation="either", example="going the direction")
+            return possible_directions(joins, against, symbols)
         route = symbols.routes.get(name_key(name))
         if route is None and name_key(name) == "backward" and "forward" in symbols.routes:
             route, against = symbols.routes["forward"], not against
@@ -120,7 +129,7 @@ def _common_owner(things: ir.Things) -> ir.Value | None:
 
 
 def resolve_headings(
-    node: Syntax | None, start: ir.Things, scope: Scope, joins: ir.Type = ir.SPACE
+    node: Syntax | None, start: ir.Things, scope: Scope, joins: ir.Type = ir.SPACE, along: Syntax | None = None
 ) -> list[tuple[ir.Things, ir.Heading]]:
     """Pairs of origin and heading: one, or one for each seat if the pieces follow their own owners' routes."""
     symbols, ways, at = scope.symbols, _resolve_directions(node, joins, scope), node.at if node else start.at
@@ -134,10 +143,15 @@ def resolve_headings(
         owned = build.boolean("is", at, build.attribute("owner", each, ir.PLAYER, at), seat)
         starts.append((build.where(start, each, owned, at), seat))
     freely = bool(node and node.optional("freely"))
+    written = [each.child("name") for each in children_of(node, "directions")]
+    pointer = next((resolve_value(each, scope, ir.WORD) for each in written if holds_direction(each, scope)), None)
+    if along and joins == ir.PLAYER:
+        raise stray_relation_error(along)
+    links = resolve_along(along, ways if written and not pointer else (), scope) if along else None
     return [
         (
-            things if joins == ir.PLAYER else build.places(things),
-            ir.Heading(at=at, directions=ways, seat=seat, freely=freely),
+            things if things.type in (ir.PLAYER, ir.LINK) else build.places(things),
+            ir.Heading(at=at, directions=ways, seat=seat, freely=freely, pointer=pointer, along=links),
         )
         for things, seat in starts
     ]
@@ -171,16 +185,20 @@ def resolve_through(node: Syntax | None, type: ir.Type, scope: Scope) -> ir.Thin
     meaning = scope.context.resolve_expression(short, scope, nouns_first=True)
     if type == ir.PLAYER:
         return as_players(meaning, scope).to_things(scope.symbols)
-    return as_spaces(meaning, scope)
+    return as_links(meaning, scope).to_things(scope.symbols) if type == ir.LINK else as_spaces(meaning, scope)
 
 
 def apply_walk(found: Description, walk: WalkClause, nearest: bool, scope: Scope) -> Description:
     """Narrows a description to what a walk reaches; if `nearest`, to the first match along each way."""
     symbols, at, type = scope.symbols, walk.start.at, found.type
-    if type.sort not in ("space", "piece", "card", "player") or (type == ir.PLAYER and walk.start.kind == "between"):
+    if type.sort not in ("space", "piece", "card", "player", "link") or (
+        type == ir.PLAYER and walk.start.kind == "between"
+    ):
         raise stray_relation_error(walk.start)
     on_spaces = type.sort in ("piece", "card")
-    if walk.start.kind == "between":
+    if type == ir.LINK:
+        reached = _resolve_links(walk, found.to_things(symbols) if nearest else None, scope)
+    elif walk.start.kind == "between":
         reached = _resolve_between(walk, scope)
     else:
         stops = (build.places(found.to_things(symbols)) if on_spaces else found.to_things(symbols)) if nearest else None
@@ -190,7 +208,7 @@ def apply_walk(found: Description, walk: WalkClause, nearest: bool, scope: Scope
     if nearest:
         return replace(found, base=reached, tests=())
     base = found.base
-    if isinstance(base, ir.Every) and type == ir.SPACE:
+    if isinstance(base, ir.Every) and type in (ir.SPACE, ir.LINK):
         return replace(found, base=reached)
     return replace(found, base=reached, tests=(lambda thing: build.among(thing, base, at), *found.tests))
 
@@ -218,6 +236,21 @@ def describe_next_player(found: Description, scope: Scope) -> Description:
     return replace(found, base=both or search(False), tests=())
 
 
+def _resolve_links(walk: WalkClause, stops: ir.Things | None, scope: Scope) -> ir.Things:
+    """The links between some spaces, those that leave some spaces, or those that lie on from some other links."""
+    node, resolve = walk.start, scope.context.resolve_expression
+    if node.kind == "reach" and resolve(node.child("source"), scope).type == ir.LINK and not walk.along:
+        return _resolve_reach(walk, ir.LINK, stops, scope)
+    if stops or walk.going or walk.through or walk.along or (node.kind == "reach" and node.optional("steps")):
+        example = "a link from the space going north` or `a link between the pawn and the space"
+        raise make_error(node.at, ErrorKind.ONE_LINK, example=example)
+    if node.kind == "reach":
+        return _resolve_reach(walk, ir.LINK, None, scope)
+    origin, goal = (as_spaces(resolve(node.child(end), scope), scope) for end in ("first", "second"))
+    heading = ir.Heading(at=node.at, directions=(), seat=build.you(node.at))
+    return ir.Between(at=node.at, type=ir.LINK, origin=origin, goal=goal, heading=heading)
+
+
 def _resolve_between(walk: WalkClause, scope: Scope) -> ir.Things:
     node = walk.start
     if walk.going is None:
@@ -236,8 +269,12 @@ def _resolve_between(walk: WalkClause, scope: Scope) -> ir.Things:
 def _resolve_reach(walk: WalkClause, type: ir.Type, stops: ir.Things | None, scope: Scope) -> ir.Things:
     node, at = walk.start, walk.start.at
     meaning = scope.context.resolve_expression(node.child("source"), scope)
-    origin = (as_players if type == ir.PLAYER else as_located)(meaning, scope)
-    starts = resolve_headings(node.child("heading"), origin.to_things(scope.symbols), scope, type)
+    if type == meaning.type == ir.LINK:
+        origin = as_description(meaning)
+    else:
+        origin = (as_players if type == ir.PLAYER else as_located)(meaning, scope)
+    joins = ir.PLAYER if type == ir.PLAYER else ir.SPACE
+    starts = resolve_headings(node.child("heading"), origin.to_things(scope.symbols), scope, joins, walk.along)
     steps = node.optional("steps")
     count = resolve_value(steps.child("amount"), scope, ir.NUMBER) if steps else None
     bounds = {

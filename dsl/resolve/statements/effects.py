@@ -19,6 +19,7 @@ from ..expressions.coercions import as_cards, as_movable, as_players, as_spaces,
 from ..expressions.conditions import is_the_game
 from ..expressions.dispatch import resolve_expression
 from ..expressions.families import describe_held, holding_counter, is_nothing
+from ..expressions.links import as_links, closed_state
 from ..expressions.noun_phrases import resolve_noun_phrase
 from ..expressions.subexpressions import resolve_description, resolve_value
 from ..names import fold_case, name_key
@@ -26,6 +27,7 @@ from ..noun_phrase import NounPhrase
 from ..scope import Scope
 from ..syntax_queries import first_of_kind, lone_name, unwrap_chain, words_of
 from .dice import resolve_roll_dice, resolve_set_aside
+from .shifting import resolve_shift
 from .telling import resolve_wording
 
 
@@ -133,6 +135,9 @@ def resolve_move_of(thing: ir.Value, node: Syntax, scope: Scope) -> ir.Move:
     where, under = destination.child("place"), destination.kind == "under"
     inner = _destination_scope(thing, node.child("thing"), where, scope)
     meaning = resolve_expression(where, inner)
+    if meaning.type == ir.LINK:
+        advice = "nothing stands on a link: write `give the link to you`, or keep a counter `per link`"
+        raise make_error(where.at, ErrorKind.WRONG_TYPE, found="a link", wanted="a space", advice=advice)
     if meaning.type.sort == "pile":
         _check_pile(thing.type, meaning.type, where)
     elif under:
@@ -149,8 +154,17 @@ def _resolve_take(node: Syntax, scope: Scope) -> ir.Statement:
     return _for_each_match(found, node, scope, lambda thing: ir.Take(at=node.at, thing=thing, for_good=for_good))
 
 
+def _resolve_opening(node: Syntax, scope: Scope) -> ir.Statement:
+    links = as_links(resolve_expression(node.child("thing"), scope, nouns_first=True), scope)
+    at, is_closed = node.at, build.truth(node.kind == "close", node.at)
+    return _for_each_match(
+        links, node, scope, lambda link: ir.Change(at=at, how="set", target=closed_state(link, at), value=is_closed)
+    )
+
+
 def _resolve_give(node: Syntax, scope: Scope) -> ir.Statement:
-    found = _describe_movable(node.child("thing"), scope)
+    meaning = resolve_expression(node.child("thing"), scope, nouns_first=True)
+    found = as_description(meaning) if meaning.type == ir.LINK else as_movable(meaning, scope)
     if found.type.sort == "card":
         advice = "move a card to a player's pile, as in `move it to your hand`"
         raise make_error(
@@ -161,7 +175,11 @@ def _resolve_give(node: Syntax, scope: Scope) -> ir.Statement:
 
     def give(piece: ir.Value) -> ir.Statement:
         inner = _destination_scope(piece, node.child("thing"), node.child("player"), scope)
-        return ir.Give(at=node.at, piece=piece, to=resolve_value(node.child("player"), inner, ir.PLAYER))
+        player = resolve_value(node.child("player"), inner, ir.PLAYER)
+        if piece.type != ir.LINK:
+            return ir.Give(at=node.at, piece=piece, to=player)
+        owner = ir.Count(at=node.at, type=ir.PLAYER, counter=ir.LINK_OWNER, holder=piece)
+        return ir.Change(at=node.at, how="set", target=owner, value=player)
 
     return _for_each_match(found, node, scope, give)
 
@@ -285,6 +303,9 @@ EFFECT_RESOLVERS: dict[str, Callable[[Syntax, Scope], ir.Statement]] = {
     "add": _resolve_change,
     "subtract": _resolve_change,
     "move": _resolve_move,
+    "shift": resolve_shift,
+    "open": _resolve_opening,
+    "close": _resolve_opening,
     "take": _resolve_take,
     "give": _resolve_give,
     "roll_dice": resolve_roll_dice,

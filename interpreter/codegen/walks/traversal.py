@@ -7,6 +7,7 @@ from ...core.expressions import Distance, Links, Lookup, Walk, members
 from ..builder import Variable
 from ..emitter import Emitter
 from ..values import Value
+from .gates import GatedLinkSet
 from .rotations import walk_by_rotations
 from .steps import LinkSet
 from .tables import MAX_TABLE_ENTRIES, WalkLength, walk_by_table
@@ -17,17 +18,19 @@ MAX_UNROLLED_LINKS = 3
 def spread(emit: Emitter, expr: Walk) -> Value:
     """See `Walk`."""
     sets = emit.sets(expr.width)
-    link_set = LinkSet(sets, expr.links, emit.number(expr.which))
+    link_set = GatedLinkSet(emit, expr) if expr.gates else LinkSet(sets, expr.links, emit.number(expr.which))
     origin, through, least = emit(expr.origin), emit(expr.through), emit.number(expr.least)
     most = None if expr.most is None else emit.number(expr.most)
     exact = most is not None and most.ref == least.ref
     steps = WalkLength(least, expr.least.high, most, 0 if expr.most is None else expr.most.high, exact)
+    if expr.gates:
+        return _walk(link_set, origin, through, steps)
     return walk_by_table(link_set, origin, through, steps, lambda: _walk(link_set, origin, through, steps))
 
 
 def _walk(link_set: LinkSet, origin: Value, through: Value, steps: WalkLength) -> Value:
     sets, builder, least, most = link_set.sets, link_set.builder, steps.least, steps.most
-    if steps.exact and least.const is None and through.const is not None:
+    if steps.exact and least.const is None and through.const is not None and not isinstance(link_set, GatedLinkSet):
         rotated = walk_by_rotations(link_set, origin, through.const, least, steps.least_high)
         if rotated is not None:
             return rotated
@@ -99,9 +102,9 @@ def _flood_fill(link_set: LinkSet, end: Value, current: Value, through: Value, s
 def distance(emit: Emitter, expr: Distance) -> Value:
     """See `Distance`."""
     sets, builder = emit.sets(expr.origin.width), emit.builder
-    link_set = LinkSet(sets, expr.links, emit.number(expr.which))
+    link_set = GatedLinkSet(emit, expr) if expr.gates else LinkSet(sets, expr.links, emit.number(expr.which))
     origin, through, goal = emit(expr.origin), emit(expr.through), emit(expr.goal)
-    if origin.only_member is not None and through.const is not None:
+    if origin.only_member is not None and through.const is not None and not expr.gates:
         goals: tuple[int, ...] = ()
         which = builder.constant(0)
         if goal.const is not None:

@@ -26,6 +26,7 @@ SpaceShape = Literal["circle", "square", "hexagon"]
 _COMPONENT_GAP = 0.7
 _DEFAULT_RADIUS = 0.43
 _MAX_RADIUS = 1.0
+_MAP_SPREAD = 1.5  # The links of a map need room for their marks, numbers and owners.
 
 
 @dataclass(frozen=True)
@@ -113,11 +114,16 @@ def _lay_out_linked(rules: ir.Rules, spaces: list[int], pairs: list[Pair], jumps
         return nested
     in_order = sum(abs(a - b) == 1 for a, b in pairs)
     is_web = (len(pairs) > len(spaces) and 2 * in_order <= len(pairs) + 1) or len(pairs) > 1.35 * len(spaces)
-    if not is_web and (placement := lay_out_track(spaces, pairs, jumps, rules.drawing.width)):
+    joined = {link for route in rules.routes if route.name == ir.MAP_ROUTE for link in route.ways[0][0]}
+    is_map = bool(rules.board.links) and 2 * len(joined.intersection(pairs)) > len(pairs)
+    if not (is_web or is_map) and (placement := lay_out_track(spaces, pairs, jumps, rules.drawing.width)):
         return placement
     from .stress_majorisation import lay_out_graph  # Imported here: numpy is slow to load, and few boards need it.
 
-    return lay_out_graph(spaces, pairs)
+    placement = lay_out_graph(spaces, pairs)
+    if not is_map:
+        return placement
+    return Placement({space: (x * _MAP_SPREAD, y * _MAP_SPREAD) for space, (x, y) in placement.points.items()})
 
 
 def _lay_out_square(rules: ir.Rules, spaces: list[int], pairs: list[Pair]) -> Placement | None:
@@ -174,7 +180,7 @@ def _space_shapes(rules: ir.Rules) -> dict[int, SpaceShape]:
     outlines |= {index: "square" for index, space in enumerate(rules.board.spaces) if space.word is not None}
     for hint in rules.drawing.hints:
         if hint.aspect == "shape" and isinstance(hint.target, int):
-            outlines[hint.target] = "square" if hint.value == "square" else "circle"
+            outlines[hint.target] = "circle" if hint.value == "circle" else "square"
     return outlines
 
 

@@ -91,6 +91,7 @@ def _declared_routes(rules: ir.Rules) -> dict[str, list[Pair]]:
     borrowed = {
         way for route in rules.routes if route.built_in and route.joins == "space" for way in _distinct_ways(route)
     }
+    borrowed |= {tuple(sorted(way)) for way in rules.board.leaps}
     borrowed |= {tuple(sorted((b, a) for a, b in way)) for way in borrowed}
     routes = {route.name: _route_pairs(route, borrowed) for route in rules.routes if not route.built_in}
     return {name: pairs for name, pairs in sorted(routes.items(), key=lambda each: -len(each[1])) if pairs}

@@ -4,8 +4,11 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from rulesrun.dsl import ir
+
 from ...table_values import in_a_line
 from ..layout.board_layout import BoardLayout, PlacedSpace
+from ..layout.link_shapes import shape_links
 from ..layout.links import Link, spaces_of
 from ..output import palette
 from ..output.canvas import Canvas, CanvasItem, Primitive, Text, disc
@@ -13,6 +16,7 @@ from ..output.palette import CHANGED, OUTLINE, PAPER, PLAIN_SPACE
 from ..output.text_metrics import text_width
 from .captions import MARGIN, is_captioned, paint_captions
 from .link_routing import LinkRouter, route_colours, space_id
+from .links import paint_dots, paint_links
 from .spaces import SpaceNumber, is_crowded, paint_contents, paint_landings
 from .styles import SpaceStyle, Stylesheet
 from .visible_position import VisiblePosition
@@ -47,8 +51,11 @@ def paint_board(
     space_styles = _space_styles(styles, layout, overlay)
     board = Canvas(layout.width * pitch, layout.height * pitch, [*router.roads()])
     for space, (spot, style) in enumerate(zip(spots, space_styles, strict=True)):
-        board.add(replace(space_outline(spot, style), id=space_id(space), tooltip=_tooltip(styles, space)))
+        outline = replace(space_outline(spot, style), id=space_id(space), tooltip=_tooltip(styles, space))
+        board.add(replace(outline, line=style.fills[0]) if styles.hint("shape", space) == "dots" else outline)
     board.add(*_paint_links(styles, router, overlay))
+    board.add(*paint_links(styles, shape_links(styles.rules, layout, router.polylines), pitch, position.links))
+    board.add(*paint_dots(dotted_corners(styles, spots), pitch))
     for space in sorted(overlay.spaces):
         rim = space_outline(spots[space], SpaceStyle(()))
         board.add(replace(rim, line=PAPER, pen=pitch / 9), replace(rim, line=CHANGED, pen=pitch / 14))
@@ -82,6 +89,17 @@ def paint_board(
     return framed
 
 
+def dotted_corners(styles: Stylesheet, spots: Sequence[PlacedSpace]) -> set[tuple[float, float]]:
+    """The corners of the spaces that are drawn as dots."""
+    return {
+        (round(spot.x + across * spot.radius, 1), round(spot.y + down * spot.radius, 1))
+        for space, spot in enumerate(spots)
+        if styles.hint("shape", space) == "dots"
+        for across in (-1, 1)
+        for down in (-1, 1)
+    }
+
+
 def _space_styles(styles: Stylesheet, layout: BoardLayout, overlay: Overlay) -> list[SpaceStyle]:
     space_styles = [styles.of_space(space) for space in range(len(layout.spots))]
     if overlay.heat:
@@ -102,6 +120,11 @@ def _paint_links(styles: Stylesheet, router: LinkRouter, overlay: Overlay) -> It
     if overlay.added or overlay.removed:
         colours = {route: palette.blend_colours(colour, PAPER, 0.5) for route, colour in colours.items()}
     for link in router.layout.links:
+        if link.routes == (ir.MAP_ROUTE,) and styles.rules.board.links and link not in overlay.added:
+            # These run both ways, so they need no arrows.
+            if router.is_arc(link) and link.start < link.end:
+                yield router.arrow(link, has_head=False)
+            continue
         colour = CHANGED if link in overlay.added else colours[link.routes[0]] if link.is_jump else OUTLINE
         if colour == OUTLINE and _would_cross_a_name(styles, router.layout, link):
             continue

@@ -64,7 +64,7 @@ def _grid_numbers(rules: ir.Rules, area: ir.Area, router: LinkRouter) -> Iterato
     if not cells:
         return
     is_hex = area.shape == "hex"
-    out = 0.5 + 10 / router.pitch
+    out = 0.5 + 10 / router.pitch + 0.06 * any(link.second is None for link in rules.board.links)
     left, top = min(spot.x for _, spot in cells), min(spot.y for _, spot in cells)
     for row, spot in {cell.row: spot for cell, spot in reversed(cells)}.items():
         yield str(row), ((spot.x if is_hex else left) - out, spot.y)

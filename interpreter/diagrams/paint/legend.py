@@ -28,6 +28,7 @@ from ..output.canvas import (
 from ..output.palette import MUTED_INK, OUTLINE, text_colour_on
 from .board import paint_highlight, space_outline
 from .link_routing import route_colours
+from .links import link_entries
 from .pieces_and_cards import paint_card, paint_piece
 from .spaces import format_landings
 from .styles import SpaceStyle, Stylesheet
@@ -214,6 +215,7 @@ def _counter_and_card_entries(styles: Stylesheet, position: VisiblePosition) -> 
             f"{', '.join(counters)} on the space",
             [],
         )
+    yield from ((sample, meaning, []) for sample, meaning in link_entries(styles, position.links))
     for caption in dict.fromkeys(position.highlights.values()):
         yield paint_highlight(PlacedSpace(13, 13, 11, "circle")), caption, []
     lying = {card for each in position.cards.values() for card in each}

@@ -83,6 +83,10 @@ class LinkRouter:
             cost += 100 * (not 0.1 < x < self.layout.width - 0.1 or not 0.1 < y < self.layout.height - 0.1)
         return cost
 
+    def is_arc(self, link: Link) -> bool:
+        """Whether a link is drawn over the board, with no road."""
+        return link in self._arcs
+
     def crossed_spaces(self) -> set[int]:
         """The spaces that an arc passes over, leaves or reaches."""
         points = (point for link in self._arcs for point in self.polylines[link])
@@ -98,7 +102,7 @@ class LinkRouter:
             ):
                 yield Stroke(self._curve(points), ROAD, width * self.pitch)
 
-    def arrow(self, link: Link, colour: str = OUTLINE, dashed: bool = False) -> Stroke:
+    def arrow(self, link: Link, colour: str = OUTLINE, dashed: bool = False, has_head: bool = True) -> Stroke:
         start, end = self.layout.spots[link.start], self.layout.spots[link.end]
         whole = self.polylines.get(link) or self.route(link)
         # Where spaces touch, an arrow needs to reach into them to be seen. A jump does so to show where it ends.
@@ -110,7 +114,7 @@ class LinkRouter:
         head = min(0.2 if is_arc else 0.13, 0.8 * sum(math.dist(a, b) for a, b in pairwise(points)))
         name = "" if dashed else f"{'jump' if link.is_jump else 'link'}-{link.start}-{link.end}"
         ends = None if dashed else (space_id(link.start), space_id(link.end))
-        if not link.routes:
+        if not (link.routes and has_head):
             return Stroke(self._curve(points), colour, pen, ends=ends, id=name)
         shaft = _clip_start(points[::-1], PlacedSpace(*points[-1], head, "circle"), 1)[::-1]
         tip = (points[-1][0] * self.pitch, points[-1][1] * self.pitch)

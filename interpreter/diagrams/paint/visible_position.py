@@ -30,6 +30,14 @@ class VisibleCard:
     note: str = ""
 
 
+@dataclass(frozen=True, order=True)
+class VisibleLink:
+    """A link that is closed, or owned by a seat (0 for none), or both."""
+
+    seat: int
+    is_closed: bool
+
+
 @dataclass(frozen=True)
 class VisiblePuzzle:
     """A counter that is drawn as a puzzle, with `found` of its pieces turned over."""
@@ -63,3 +71,4 @@ class VisiblePosition:
     wheels: Mapping[str, int] = field(default_factory=dict)
     highlights: Mapping[int, str] = field(default_factory=dict)
     is_won: bool = False
+    links: Mapping[int, VisibleLink] = field(default_factory=dict)

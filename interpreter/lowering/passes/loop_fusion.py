@@ -36,7 +36,7 @@ def _fuse(group: ActionGroup, max_links: int) -> ActionGroup:
     ((when, walk, mask),) = found
     if not walk or walk.least != walk.most or walk.least.high > max_links or not isinstance(walk.through, Const):
         return group
-    if has_fork(walk.links):
+    if walk.gates or has_fork(walk.links):
         return group
     back = walk_ends(tuple(each.reverse for each in walk.links), walk.which, mask, walk.through, walk.least, walk.least)
     target = op("first", ends, high=ends.width - 1)
