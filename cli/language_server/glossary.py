@@ -16,6 +16,8 @@ BUILT_IN = {
     "facedown": "Of a card: not turned up.",
     "known": "Of a card: you have seen it where it lies.",
     "empty": "Of a pile: without a card.",
+    "corridor": "A link at which two open sides of tiles or spaces meet.",
+    "facing": "How many quarter turns clockwise a tile has been rotated, from 0 to 3.",
     "placing": "A way to lay a shape on the grid. It stands for the spaces that it covers.",
     "unturned": "Of a placing: not turned from the shape's picture.",
     "unflipped": "Of a placing: with the same side up as the shape's picture.",

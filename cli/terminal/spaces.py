@@ -14,7 +14,7 @@ from rulesrun.interpreter.diagrams.layout.links import spaces_of
 from rulesrun.interpreter.diagrams.output.palette import INK, PAPER, blend_colours
 from rulesrun.interpreter.diagrams.paint.captions import is_captioned
 from rulesrun.interpreter.diagrams.paint.styles import SpaceStyle
-from rulesrun.interpreter.session.component_styles import GLYPHS, Badge, ComponentStyles
+from rulesrun.interpreter.session.component_styles import CORRIDOR_GLYPHS, GLYPHS, Badge, ComponentStyles
 from rulesrun.interpreter.session.scene import PieceStack, TableScene
 
 from .styled_text import CARD_BACK, MARKER_STYLE, badge_text, emoji_of, piece_text, plain, short_text, style_on
@@ -52,6 +52,8 @@ class SpaceRenderer:
 
     def rows(self, annotated: AnnotatedScene, space: int, width: int, height: int) -> list[Text]:
         """One or two rows. The first has what lies on the space, and the second what that would hide."""
+        if sides := self._open_sides(annotated, space):
+            return self._corridor_rows(annotated, space, sides, width, height)
         layers = [*self._layers(annotated, space, width), self._space_text(space, width)]
         marker = Text.assemble((f"[{annotated.markers[space]}]", MARKER_STYLE)) if space in annotated.markers else None
         is_counted = space in annotated.scene.counts
@@ -78,6 +80,33 @@ class SpaceRenderer:
 
     def _is_named(self, space: int) -> bool:
         return self.styles.game.rules.board.spaces[space].word is not None
+
+    def _open_sides(self, annotated: AnnotatedScene, space: int) -> int:
+        cards = annotated.scene.cards.get(space, ())
+        tiles = [card.face.sides for card in cards if card.face and card.face.sides is not None]
+        return tiles[0] if tiles else 0 if cards else self.styles.stylesheet.sides_of_space(space)
+
+    def _corridor_rows(self, annotated: AnnotatedScene, space: int, sides: int, width: int, height: int) -> list[Text]:
+        """The corridor is never hidden. What is on it goes below, or with one row beside it."""
+        faces = [card.face for card in annotated.scene.cards.get(space, ()) if card.face]
+        room, pieces = width if height > 1 else width - 1, annotated.pieces_on(space)
+        things = [Text.assemble((annotated.markers[space], MARKER_STYLE))] if space in annotated.markers else []
+        things += [_pieces_text(pieces, room - 2 * len(things))] if pieces else []
+        things += [plain(short_text(face)[:room]) for face in faces] or [self._space_text(space, room)]
+        beside = Text()
+        for thing in things:
+            if thing.plain != "·" and beside.cell_len + thing.cell_len <= room:
+                beside.append_text(thing)
+        west, east, half = "═" if sides & 8 else " ", "═" if sides & 2 else " ", (width - 1) // 2
+        line = plain(west * half + CORRIDOR_GLYPHS[sides] + east * (width - 1 - half))
+        if height > 1:
+            rows = [line, beside if beside.plain else plain(" " * half + ("║" if sides & 4 else " "))]
+        else:
+            rows = [Text.assemble(CORRIDOR_GLYPHS[sides], beside).copy() if beside.plain else line]
+        for row in rows:
+            row.align("center" if row is beside else "left", width)
+            row.stylize_before(style_on(self._background(AnnotatedScene(replace(annotated.scene, cards={})), space)))
+        return rows
 
     def _background(self, annotated: AnnotatedScene, space: int) -> str:
         fills, at = self.looks[space].fills, self.styles.game.rules.board.spaces[space]

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from dataclasses import replace
 
 from rich.cells import cell_len
 from rich.style import Style
@@ -9,7 +10,7 @@ from rich.text import Text
 
 from rulesrun.dsl.ir.drawing import IMAGE_PREFIX
 from rulesrun.interpreter.diagrams.output.palette import text_colour_on
-from rulesrun.interpreter.session.component_styles import Badge, PieceStyle
+from rulesrun.interpreter.session.component_styles import CORRIDOR_GLYPHS, Badge, PieceStyle
 
 from ..output.messages import sanitize
 
@@ -43,6 +44,8 @@ def with_emoji(picture: str, text: str) -> str:
 
 def badge_text(badge: Badge, around: str = "  ") -> Text:
     """A badge between two characters, which set it off where there is no colour."""
+    if badge.sides is not None:
+        badge = replace(badge, text=f"{badge.text} {CORRIDOR_GLYPHS[badge.sides]}".strip())
     return plain(
         f"{around[:1]}{with_emoji(badge.picture, badge.text)}{around[1:]}", style_on(badge.colour) + Style(bold=True)
     )

@@ -75,6 +75,28 @@ def value_key(value: ir.Value, you: Seat) -> Hashable:
     return tuple(map(label, value.walk()))
 
 
+def _kinds_left_faceup(rules: ir.Rules, statements: list[ir.Statement]) -> set[str]:
+    """The kinds of card that setup turns all faceup before anybody decides anything, and that nothing hides again."""
+    kinds: set[str] = set()
+    passed: set[int] = set()
+    for statement in rules.setup:
+        inside = list(statements_in((statement,)))
+        if any(isinstance(each, ir.Choose | ir.Do | ir.Leave) for each in inside):
+            break
+        passed |= set(map(id, inside))
+        kinds -= set(map(_kind_hidden_by, inside))
+        match statement:
+            case ir.ForEach(things=ir.Every(), each=each, body=(ir.Flip(card=ir.Local() as card, faceup=True),)):
+                kinds |= {each.type.of} if card.id == each.id else set()
+    return kinds - {_kind_hidden_by(each) for each in statements if id(each) not in passed}
+
+
+def _kind_hidden_by(statement: ir.Statement) -> str:
+    if isinstance(statement, ir.Flip) and not statement.faceup:
+        return statement.card.type.of
+    return statement.cards.type.of if isinstance(statement, ir.Shuffle) else ""
+
+
 class Visibility:
     """Evaluates expressions to the seats that know them, and conditions to the facts that they imply."""
 
@@ -86,6 +108,7 @@ class Visibility:
         self.hidden |= {each.cards for each in rules.piles if each.seen_by != "all"}
         if any(isinstance(each, ir.Acting) and each.secret for each in statements):
             self.hidden |= {each.name for each in rules.cards}
+        self.hidden -= _kinds_left_faceup(rules, statements)
         self.unseen_by_owner = {
             each.cards for each in rules.piles if each.per_player and each.seen_by in ("nobody", "others")
         }

@@ -23,6 +23,7 @@ from .drawing import Drawing
 from .game import Definition, Example, Explanation, Preference, Procedure, Rule, Rules, Source, Step, Strategy
 from .links import CLOSED, LINK_OWNER, LINK_STATES, MAP_ROUTE, Link
 from .shapes import Orientation, Shape
+from .sides import Sides
 from .statements import (
     Acting,
     Become,
@@ -187,6 +188,7 @@ __all__ = [
     "Shape",
     "Show",
     "Shuffle",
+    "Sides",
     "Sort",
     "Source",
     "Space",

@@ -9,6 +9,7 @@ from .base import Model, Node
 from .components import Board, Cards, Counter, Kind, Option, Pieces, Pile, Route, Spinner, Wheel
 from .drawing import Drawing
 from .shapes import Shape
+from .sides import Sides
 from .statements import Let, Script
 from .tables import Column
 from .values import Direction, Local, Things, Value
@@ -141,6 +142,7 @@ class Rules(Node):
     spinners: tuple[Spinner, ...] = ()
     wheels: tuple[Wheel, ...] = ()
     shapes: tuple[Shape, ...] = ()
+    sides: Sides | None = None
     columns: tuple[Column, ...] = ()
     definitions: tuple[Definition, ...] = ()
     procedures: tuple[Procedure, ...] = ()

@@ -113,14 +113,14 @@ class Quality(Typed):
     cards of the pile.
 
     With `part`, `known` asks about that part of the card only, and `shown` whether that was shown to anybody.
-    Placings: turned, flipped.
+    Placings: turned, flipped. Links: corridor.
     A link is `touching` if one of its ends is `among` some spaces, and a space if it is an end of one of some links.
     """
 
     node: Literal["quality"] = "quality"
     name: Literal[
         "occupied", "spare", "known", "shown", "faceup", "top", "bottom", "empty", "out", "winning",
-        "untried", "over", "drawn", "reversed", "turned", "flipped", "touching",
+        "untried", "over", "drawn", "reversed", "turned", "flipped", "corridor", "touching",
     ]  # fmt: skip
     of: Value | None = None
     among: Things | None = None

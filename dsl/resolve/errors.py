@@ -56,6 +56,9 @@ class ErrorKind(Enum):
     SEAT_ROUTE = "`{name}` joins seats, not spaces", "keep routes round the table apart from those on the board"
     NO_LINK = "`{name}` has no link from `{start}` to `{end}`", "check both ends, and which way it runs"
     NEEDS_GRID = "{what} need a grid of squares", "add one to the board, as in `grid 8 by 8`"
+    NO_SIDES = "{thing} open sides", "give them as marks, as in `cards tile: north+east x 9, north+south x 6`"
+    SIDES_TWICE = "only one kind of card can have open sides", "list these among the faces of `{cards}`"
+    FACING_TAKEN = "`facing` is built in: it says how far a {cards} is rotated", "remove this, or rename it"
     SHAPE_CELL = "`{sign}` means nothing in a shape", "write `#` for a square of the shape, and `.` for a gap"
     SHAPELESS = "this is {thing} that names no shape", "write `a placing of {example}`, or of a card marked `{example}`"
     SEAT_MARK = (

@@ -41,6 +41,7 @@ from .expressions.dispatch import resolve_expression
 from .link_table import with_link_counters
 from .names import name_key
 from .scope import Context, Scope
+from .sides import declare_sides
 from .statements.control_flow import resolve_block
 from .symbols import Deferred, SymbolTable
 from .syntax_queries import names_bound_in, statements_in
@@ -146,6 +147,7 @@ def _declare_components(by_kind: Declarations, rulebook: Rulebook, context: Cont
     _declare_each(by_kind["wheel"], declare_wheel, context)
     declare_board(next(iter(by_kind["board"]), None), context)
     check_shapes_fit(context)
+    declare_sides(rulebook, context)
     declare_seat_routes(
         by_kind["players"][0].at if by_kind["players"] else whole_file_span(rulebook.file), context.symbols
     )
@@ -228,6 +230,7 @@ def _assemble(by_kind: Declarations, rulebook: Rulebook, symbols: SymbolTable, t
         spinners=tuple(symbols.spinners.values()),
         wheels=tuple(symbols.wheels.values()),
         shapes=tuple(symbols.shapes),
+        sides=symbols.sides,
         columns=tuple(symbols.columns.values()),
         definitions=tuple(symbols.definitions),
         turn=turn,

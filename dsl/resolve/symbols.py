@@ -55,6 +55,7 @@ class SymbolTable:
         self.dice: dict[str, ir.Spinner] = {}  # Those of the spinners that are handfuls.
         self.wheels: dict[str, ir.Wheel] = {}
         self.shapes: list[ir.Shape] = []
+        self.sides: ir.Sides | None = None
         self.marks: dict[int, None] = {}
         self.spaces: list[ir.Space] = []
         self.areas: dict[str, ir.Area] = {}

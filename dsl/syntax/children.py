@@ -151,6 +151,7 @@ CHILDREN = {
     "shift": "thing",
     "open": "thing",
     "close": "thing",
+    "rotate": "thing amount",
     "onto": "place",
     "under": "place",
     "quietly": "",

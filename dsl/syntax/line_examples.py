@@ -62,6 +62,7 @@ SCRIPT = {
     "shift": ["shift every tile from the space going east"],
     "open": ["open the link"],
     "close": ["close the link"],
+    "rotate": ["rotate the tile by 1"],
     "take": ["take THING off the board", "take THING out of play"],
     "give": ["give PIECE to PLAYER"],
     "swap": ["swap THIS with THAT"],

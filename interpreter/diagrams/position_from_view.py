@@ -13,7 +13,7 @@ from ..bots.seating import default_bot, play_states, seat_bots
 from ..english import format_count, pluralise, without_underscores
 from ..narration.story import describe_ending
 from ..runtime.bot_specs import Bot
-from ..runtime.card_notes import card_notes
+from ..runtime.card_notes import card_facings, card_notes
 from ..runtime.game import Game
 from ..runtime.random_streams import RandomStreams
 from ..runtime.rule_sources import TurnLimitedSource
@@ -128,11 +128,13 @@ def visible_position(view: View) -> VisiblePosition:
             pieces[piece.space] += [
                 VisiblePiece(piece.owner or 0, piece.kind, piece.name or "", _counter_text(piece, blank, unspoken))
             ] * piece.copies
-    noted = card_notes(view)
+    noted, facings = card_notes(view), card_facings(view)
     for index, card in enumerate(view.cards):
         pile = (card.owner or 0, card.pile or f"spare {pluralise(card.kind)}")
         (piles.setdefault(pile, []) if card.space is None else cards[card.space]).append(
-            VisibleCard(card.kind, card.face, card.in_sight or card.space is None, noted.get(index, ""))
+            VisibleCard(
+                card.kind, card.face, card.in_sight or card.space is None, noted.get(index, ""), facings.get(index, 0)
+            )
         )
         if card.space is not None and index in noted:
             counts[card.space].append(noted[index])

@@ -31,6 +31,7 @@ from ..core.expressions import Expr, Var
 from ..core.layout import CardStorage, PieceStorage, StateLayout
 from ..core.program import EventDetail
 from ..core.sets import bit, complement, count, has, union_of, union_over
+from .corridors import is_corridor
 from .piles import is_stacked, is_top, lookup_by_place
 from .placings import is_reoriented, shape_of
 from .scope import Scope
@@ -281,6 +282,8 @@ def has_quality(scope: Scope, node: ir.Quality, subject: Expr) -> Expr:
             return is_reoriented(layout.placings, subject, node.name)
         case "touching":
             raise AssertionError("this is lowered with the things that it is among")
+        case "corridor":
+            return is_corridor(scope, subject)
         case "untried":
             return UNTRIED
         case "over":

@@ -9,6 +9,7 @@ from itertools import zip_longest
 from typing import NamedTuple, assert_never
 
 from rulesrun.dsl import ir
+from rulesrun.dsl.ir.sides import FACING
 
 from ..core.expressions import members
 from ..core.layout import PieceIdentity
@@ -234,6 +235,10 @@ def _describe_counter_changes(labels: Labels, events: Sequence[ev.CounterChanged
         return Clause(None, "")
     if events[0].counter in ir.LINK_STATES:
         return Clause(actor, _describe_link_changes(labels, changes))
+    if labels.rules.sides and labels.rules.sides.tiles and events[0].counter == FACING:
+        tiles = _name_holders(labels, [each.holder for each in changes if each.holder]).removeprefix("for ")
+        angles = {(each.new - each.old) % 4 * 90 for each in changes}
+        return Clause(actor, f"rotates {tiles}{f' by {min(angles)}°' * (len(angles) == 1)}")
     if len(changes) > 1 and type.sort == "number":
         return Clause(actor, _describe_by_amount(labels, name, changes))
     phrases = []

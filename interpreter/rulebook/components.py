@@ -8,6 +8,7 @@ from math import prod
 
 from rulesrun.dsl import ir
 from rulesrun.dsl.ir.shapes import sketch
+from rulesrun.dsl.ir.sides import FACING
 
 from .document import Passage
 from .grammar import counted, is_plural, join, number_runs, plural, sentence, shortened, with_article
@@ -66,7 +67,10 @@ def describe_components(vocabulary: Vocabulary) -> Iterator[tuple[str, str, Pass
             pile, [x for x in rules.piles if x.family == declared], vocabulary
         )
         yield entry(f"the {name}", declared, clause)
-    for declared, counter in {each.family or each.name: each for each in rules.counters}.items():
+    if rules.sides:
+        yield entry("the corridors", "corridor", "a corridor leads from one space to the next where open sides meet")
+    counters = [each for each in rules.counters if not (rules.sides and rules.sides.tiles and each.name == FACING)]
+    for declared, counter in {each.family or each.name: each for each in counters}.items():
         if not counter.unspoken:
             clause = _counter(counter.model_copy(update={"name": declared}), vocabulary)
             clause += _copies(counter, [x for x in rules.counters if x.family == declared], vocabulary)

@@ -21,6 +21,7 @@ QUALITIES = {
     "top": ("on top of its pile", "not on top of its pile"),
     "bottom": ("at the bottom of its pile", "not at the bottom of its pile"),
     "untried": ("untried", "tried"), "over": ("over", "not over"), "drawn": ("drawn", "not drawn"),
+    "corridor": ("a corridor", "no corridor"),
     "reversed": ("reversed", "not reversed"), "turned": ("turned", "not turned"), "flipped": ("flipped", "not flipped"),
 }  # fmt: skip
 

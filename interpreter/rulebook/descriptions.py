@@ -242,6 +242,8 @@ def _as_modifier(phrase: NounPhrase, test: ir.Value, each: ir.Local, scope: Scop
             return None
         case ir.Quality(name="spare", of=ir.Local(id=each.id)):
             return phrase.with_tail("in the supply")
+        case ir.Quality(name="corridor", of=ir.Local(id=each.id)):
+            return replace(phrase, noun="corridor")
         case ir.Marked(thing=ir.Local(id=each.id)):
             word = scope.fixed(test.word)
             if word is None:

@@ -74,6 +74,11 @@ def describe_shift(loop: ir.ForEach, scope: Scope) -> str:
 
 def _change(change: ir.Change, scope: Scope) -> str:
     target = change.target
+    if scope.rules.sides and (rotation := scope.rules.sides.rotation_in(change)):
+        tile, count = scope.value(rotation[0]), scope.fixed(rotation[1])
+        if count is None:
+            return f"give {tile} as many quarter turns clockwise as {scope.value(rotation[1])}"
+        return f"give {tile} {counted(abs(count), 'quarter turn')} {'anti' * (count < 0)}clockwise"
     if isinstance(target, ir.Count) and target.counter in ir.LINK_STATES and target.holder:
         link = scope.value(target.holder)
         if target.counter == ir.CLOSED:

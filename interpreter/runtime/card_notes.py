@@ -4,8 +4,17 @@ from __future__ import annotations
 
 from collections import defaultdict
 
+from rulesrun.dsl.ir.sides import FACING
+
 from ..english import without_underscores
 from .view import View
+
+
+def card_facings(view: View) -> dict[int, int]:
+    """The quarter turns of each tile with sides, by index into `view.cards`. They are drawn, and so are no note."""
+    sides = view.game.rules.sides
+    counters = view.counters if sides and sides.tiles else ()
+    return {holder: int(held or 0) for name, holder, held in counters if name == FACING and holder is not None}
 
 
 def card_notes(view: View) -> dict[int, str]:
@@ -19,6 +28,8 @@ def card_notes(view: View) -> dict[int, str]:
         elif value is not None and card.pile in blind and card.owner in seats:
             notes[index].append(value if index in notes else f"told {value}")
     declared = {each.name: each for each in view.game.rules.counters if each.per and each.per.sort == "card"}
+    if card_facings(view):
+        del declared[FACING]
     for name, holder, held in view.counters if declared else ():
         counter = declared.get(name)
         if counter and holder is not None and held is not None and not counter.unspoken:

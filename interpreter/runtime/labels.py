@@ -248,4 +248,5 @@ class Labels:
     def _common_marks(self) -> set[int]:
         spaces = self.rules.board.spaces
         tally = Counter(mark for space in spaces for mark in space.marks)
-        return {mark for mark, count in tally.items() if count * 2 > len(spaces) > 2}
+        sides = [word for word in self.rules.sides.words if word is not None] if self.rules.sides else []
+        return {mark for mark, count in tally.items() if count * 2 > len(spaces) > 2}.union(sides)

@@ -13,6 +13,7 @@ from ..core.layout import CardCode, PieceIdentity
 from ..diagrams.highlights import Highlighter
 from ..diagrams.output.palette import PAPER, blend_colours, categorical_colour, text_colour_on, tint
 from ..diagrams.paint.board import space_numbers
+from ..diagrams.paint.corridors import TILE_WALL
 from ..diagrams.paint.pieces_and_cards import owner_initials, piece_colour, piece_initials, shape_colour
 from ..diagrams.paint.spaces import SpaceNumber
 from ..diagrams.paint.styles import Stylesheet
@@ -21,6 +22,7 @@ from ..english import without_underscores
 from ..narration.spoken_labels import spoken
 from ..runtime.game import Game
 
+CORRIDOR_GLYPHS = "▪╨╞╚╥║╔╠╡╝═╩╗╣╦╬"  # By the set of open sides.
 GLYPHS = {
     "star": "★", "diamond": "◆", "triangle": "▲", "heart": "♥", "house": "⌂", "ring": "○", "cross": "×",
     "flower": "✿", "square": "■", "hexagon": "⬢", "dot": "•",
@@ -32,7 +34,8 @@ class Badge:
     """Some text on a colour, in the ink that reads best there.
 
     `picture` is emoji or the key of an image. Where it is shown in place of the text, `note` is what it leaves unsaid.
-    A card from a table has its `values`, and the author's `prose`. One that bears a shape has its `cells`.
+    A card from a table has its `values`, and the author's `prose`. One that bears a shape has its `cells`,
+    and a tile the set of its open `sides`.
     """
 
     text: str
@@ -43,6 +46,7 @@ class Badge:
     values: tuple[str, ...] = ()
     prose: str = ""
     cells: Cells = ()
+    sides: int | None = None
 
 
 @dataclass(frozen=True)
@@ -156,7 +160,11 @@ class ComponentStyles:
         weights = tuple(outcome.weight for outcome in outcomes)
         return DialStyle(self.stylesheet.label(name), shape, tuple(sides), weights, self.stylesheet.picture(name))
 
-    def face(self, face: str, kind: str = "") -> Badge:
+    def face(self, face: str, kind: str = "", facing: int = 0) -> Badge:
+        looks = self.stylesheet
+        if (sides := looks.sides_of_tile(kind, face, facing)) is not None:
+            sign, wall = without_underscores(looks.tile_sign(kind, face)), looks.colour(kind) or TILE_WALL
+            return replace(badge(sign, wall, looks.face_picture(face, kind)), sides=sides)
         shown = self.stylesheet.card_values.get((kind, face), ())
         values = tuple(each.text for each in shown if each.sort != "prose")
         prose = " ".join(each.text for each in shown if each.sort == "prose")

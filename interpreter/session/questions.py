@@ -15,11 +15,12 @@ from ..narration.clauses import fill_in
 from ..narration.spoken_labels import spoken
 from ..runtime.labels import Labels
 from ..runtime.state import State
-from .component_styles import Badge, ComponentStyles, badge, piece_key, space_key
+from .component_styles import CORRIDOR_GLYPHS, Badge, ComponentStyles, badge, piece_key, space_key
 from .link_previews import link_key, preview_links
 from .placings import Placing, placing_in
 from .prompts import describe_decision
 from .public_names import public_names
+from .rotations import rotated_tiles
 from .set_questions import Pickable, build_pool, describe_set_decision
 
 
@@ -87,6 +88,8 @@ def build_question(styles: ComponentStyles, state: State) -> Question:
     if previews := preview_links(state, choice):
         choices = [replace(each, preview=previews.get(each.action or 0, ())) for each in choices]
     choices = [replace(each, parts=_parts(labels, choice, each.action or 0)) for each in choices]
+    if styles.game.rules.sides and (tiles := rotated_tiles(styles, state, choice)):
+        choices = [_with_tile(each, tiles[each.action or 0]) for each in choices]
     if styles.game.rules.shapes:
         choices = [_with_placing(labels, each) for each in choices]
     return Question(capitalise(text), _shorten_labels(choices, labels.possessive(state.seat - 1)), numbers)
@@ -101,6 +104,10 @@ def _set_choices(labels: Labels, state: State, pool: list[Pickable]) -> dict[int
             picks = tuple(run.subsets.decode(action - run.first))
             found[action] = Choice(action, ", ".join(pool[slot].label for slot in picks) or "none", picks=picks)
     return found
+
+
+def _with_tile(choice: Choice, tile: Badge) -> Choice:
+    return replace(choice, label=f"{choice.label} {CORRIDOR_GLYPHS[tile.sides or 0]}", signs=(tile,))
 
 
 def _with_placing(labels: Labels, choice: Choice) -> Choice:

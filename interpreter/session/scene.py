@@ -14,7 +14,7 @@ from ..diagrams.position_from_view import blank_values, visible_links
 from ..english import quantify, without_underscores
 from ..narration.scoreboard import Scoreboard, build_scoreboard
 from ..narration.spoken_labels import spoken
-from ..runtime.card_notes import card_notes
+from ..runtime.card_notes import card_facings, card_notes
 from ..runtime.events import Chose, Rolled, TurnStarted, decode_events
 from ..runtime.game import Game
 from ..runtime.state import State
@@ -129,7 +129,7 @@ def _pieces(styles: ComponentStyles, state: State, view: View) -> Iterator[tuple
 
 
 def _add_cards(styles: ComponentStyles, view: View, scene: TableScene) -> None:
-    notes = card_notes(view)
+    notes, facings = card_notes(view), card_facings(view)
 
     def face(card: Card) -> str | None:
         return card.face if card.in_sight or view.is_over else None
@@ -141,7 +141,7 @@ def _add_cards(styles: ComponentStyles, view: View, scene: TableScene) -> None:
         return CardStack(
             key,
             without_underscores(card.kind),
-            None if shown is None else styles.face(shown, card.kind),
+            None if shown is None else styles.face(shown, card.kind, facings.get(index, 0)),
             count,
             styles.stylesheet.picture(card.kind),
             notes.get(index, ""),

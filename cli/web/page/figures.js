@@ -1,7 +1,7 @@
 // Draws pieces, cards on the board, counters, dice and wheels, each around the origin.
 
 import { lettering, svg } from "./dom.js";
-import { emblem, picture } from "./pictures.js";
+import { corridors, emblem, picture } from "./pictures.js";
 
 const INK = "#26262b";
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
@@ -68,6 +68,7 @@ export function tile(face, r, back = "") {
     const motif = svg("path", { d: `M0 ${-r / 2.6}L${r / 2.6} 0L0 ${r / 2.6}L${-r / 2.6} 0Z`, fill: "#fff4" });
     return svg("g", { class: "tile back" }, outline("square", r, { fill: "#5d8f68", stroke: "#3c6446" }), back ? picture(back, r) : motif);
   }
+  if (face.sides !== null) return corridors(face, r / 0.9);
   if (face.cells.length) {
     const shape = shapeIcon(face.cells, face.colour);
     for (const [name, value] of Object.entries({ x: -r, y: -r, width: 2 * r, height: 2 * r })) shape.setAttribute(name, 0.85 * value);

@@ -3,11 +3,14 @@
 import { $, html, inked, svg } from "./dom.js";
 import { die, needle, piece, sectors, shapeIcon, wheel } from "./figures.js";
 import { animate } from "./pace.js";
-import { inlinePicture, puzzle } from "./pictures.js";
+import { inlinePicture, looseTile, puzzle } from "./pictures.js";
 
 const pictured = (attributes, ...children) => svg("svg", { viewBox: "-50 -50 100 100", ...attributes }, ...children);
 
 export function card({ key, kind, face, count, back, note }) {
+  if (face && face.sides !== null) {
+    return html("span", { class: "shaped", "data-key": key, title: `${face.text} ${kind}` }, looseTile(face), count > 1 && `×${count}`);
+  }
   if (face?.cells.length) {
     return html("span", { class: "shaped", "data-key": key, title: `${face.text} ${kind}` }, shapeIcon(face.cells, face.colour), count > 1 && `×${count}`);
   }

@@ -35,8 +35,20 @@ export function emblem({ picture: name, note }, size, count = 1, y = 0) {
   return svg("g", {}, picture(name, size, y), text !== "" && svg("g", corner, plate, lettering(text, 0.32 * size, width, INK)));
 }
 
+/** A tile with open sides, as corridors between walls. Its sides are bits: north, east, south and west. */
+export function corridors({ sides, colour, text, picture: name }, r) {
+  const floor = (side) => svg("rect", { x: -r / 2, y: -r, width: r, height: 1.5 * r, fill: "#fbf3dc", transform: `rotate(${90 * side})` });
+  const square = (attributes) => svg("rect", { x: -r, y: -r, width: 2 * r, height: 2 * r, ...attributes });
+  const middle = name ? picture(name, 0.95 * r) : text !== "" && lettering(text, r / 2, r, INK);
+  const floors = [0, 1, 2, 3].filter((side) => sides & (1 << side)).map(floor);
+  return svg("g", { class: "tile face", "data-sides": sides }, square({ fill: colour }), floors, square({ fill: "none", stroke: "#0006", "stroke-width": r / 40 }), middle);
+}
+
+export const looseTile = (face) => svg("svg", { class: "loose", viewBox: "-50 -50 100 100" }, corridors(face, 50));
+
 /** What a choice is about, for a player who cannot read its label. `heading` is in degrees, clockwise from up. */
 export function choicePictures(badges, heading) {
+  if (badges[0]?.sides != null) return looseTile(badges[0]);
   const isTelling = (badge) => heading === undefined || badge.picture || badge.note;
   const sign = (badge) => html("i", { class: "sign", style: inked(badge), "data-note": badge.note || null }, inlinePicture(badge.picture));
   const arrow = heading !== undefined && svg("svg", { viewBox: "-10 -10 20 20" }, svg("path", { d: "M0 -9L8 0H3V9H-3V0H-8Z", transform: `rotate(${heading})` }));

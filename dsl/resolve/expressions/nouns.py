@@ -13,6 +13,7 @@ from ..errors import ErrorKind, ResolveError, make_error, quoted_list, with_arti
 from ..link_table import board_links
 from ..names import name_key, singular
 from ..scope import Context, Scope
+from ..sides import describe_corridors
 from ..symbols import Deferred, SymbolTable
 from ..syntax_queries import first_subset, is_set_definition
 from .arguments import resolve_arguments
@@ -57,6 +58,7 @@ class _NounTable:
 def _built_in_nouns(symbols: SymbolTable) -> list[str]:
     """With one kind of piece or card in the game, `piece` or `card` is a noun for it."""
     general = ["piece"] * (len(symbols.pieces) == 1) + ["card"] * (len(symbols.cards) == 1)
+    general += ["corridor"] * (symbols.sides is not None and "corridor" not in symbols.word_ids)
     general += ["placing"] * bool(symbols.shapes)
     # These came later, and give way to any other use of their names.
     general += [each for each in ("link", "direction") if not symbols.is_authors(each)]
@@ -163,6 +165,8 @@ def resolve_noun(name: Syntax, scope: Scope) -> Description:
         word = ir.Constant(at=at, type=ir.WORD, value=symbols.word_ids[noun])
         pieces = replace(describe_all(ir.Type(sort="piece", of=army.name), at), noun=symbols.words[word.value])
         found = pieces.such_that(lambda piece: build.marked(piece, word, at))
+    elif noun == "corridor":
+        found = describe_corridors(symbols, at)
     else:
         found = describe_opponents(build.you(at), name)
     return replace(found, several=noun != name_key(name))

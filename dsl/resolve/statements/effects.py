@@ -25,6 +25,7 @@ from ..expressions.subexpressions import resolve_description, resolve_value
 from ..names import fold_case, name_key
 from ..noun_phrase import NounPhrase
 from ..scope import Scope
+from ..sides import rotation
 from ..syntax_queries import first_of_kind, lone_name, unwrap_chain, words_of
 from .dice import resolve_roll_dice, resolve_set_aside
 from .shifting import resolve_shift
@@ -259,6 +260,14 @@ def _resolve_flip(node: Syntax, scope: Scope) -> ir.Statement:
     return _for_each_match(cards, node, scope, lambda card: ir.Flip(at=node.at, card=card, faceup=faceup))
 
 
+def _resolve_rotate(node: Syntax, scope: Scope) -> ir.Statement:
+    tiles, sides = _describe_cards(node.child("thing"), scope), scope.symbols.sides
+    if sides is None or tiles.type.of != sides.tiles:
+        raise make_error(tiles.at, ErrorKind.NO_SIDES, thing=f"no {tiles.type.of} has")
+    turns = resolve_value(node.child("amount"), scope, ir.NUMBER)
+    return _for_each_match(tiles, node, scope, lambda tile: rotation(tile, turns, node.at))
+
+
 def _resolve_say(node: Syntax, scope: Scope) -> ir.Statement:
     return ir.Say(at=node.at, parts=resolve_wording(node, scope))
 
@@ -306,6 +315,7 @@ EFFECT_RESOLVERS: dict[str, Callable[[Syntax, Scope], ir.Statement]] = {
     "shift": resolve_shift,
     "open": _resolve_opening,
     "close": _resolve_opening,
+    "rotate": _resolve_rotate,
     "take": _resolve_take,
     "give": _resolve_give,
     "roll_dice": resolve_roll_dice,

@@ -8,6 +8,7 @@ from ...english import without_underscores
 from ..output.canvas import CanvasItem, Primitive, PrimitiveKind, Text, disc
 from ..output.palette import INK, OUTLINE, PAPER, blend_colours, categorical_colour, text_colour_on
 from ..output.text_metrics import fit_font_size, truncate, wrap
+from .corridors import TILE_WALL, paint_corridors
 from .named_things import paint_card_text
 from .shapes import SHAPE_COLOUR, paint_shape_within
 from .styles import Stylesheet
@@ -128,6 +129,11 @@ def paint_card(
         motif = paint_picture(styles, styles.picture(seen.kind), x, y, 0.5 * width, [pattern])
         return [Primitive("rounded", x, y, width, height, (back,), blend_colours(back, INK, 0.45)), *motif]
     fill = next(filter(None, map(styles.colour, styles.face_words(seen.face))), PAPER)
+    if (sides := styles.sides_of_tile(seen.kind, seen.face, seen.facing)) is not None:
+        name_on_tile = without_underscores(styles.tile_sign(seen.kind, seen.face))
+        middle = _paint_words(name_on_tile, x, y, 0.7 * width, INK, low) if name_on_tile else []
+        middle = paint_picture(styles, styles.face_picture(seen.face, seen.kind), x, y, 0.46 * width, middle)
+        return [*paint_corridors(sides, x, y, width, styles.colour(seen.kind) or TILE_WALL), *middle]
     if cells := styles.shapes.get(seen.face):
         shape = paint_shape_within(cells, shape_colour(styles, seen.face), x, y, 0.8 * width)
         return [Primitive("rounded", x, y, width, height, (PAPER,), OUTLINE), *shape]

@@ -1,6 +1,7 @@
 """Paints the inside of a space: its number, symbol and label, and the pieces, cards and counters on it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from ..layout.board_layout import PlacedSpace
 from ..output.canvas import CanvasItem, Primitive, Text, disc
 from ..output.palette import INK, OUTLINE, PAPER, text_colour_on
 from ..output.text_metrics import fit_font_size, text_width, truncate
+from .corridors import FLOOR, PRINTED_WALL, paint_corridors
 from .named_things import paint_space_name
 from .pieces_and_cards import paint_card, paint_pieces, piece_colour, piece_initials
 from .shapes import paint_block
@@ -34,7 +36,15 @@ def paint_contents(
     if len(style.fills) > 1:
         yield disc(spot.x, spot.y, 0.84 * spot.radius, PAPER)
         ink = INK
-    if len(pieces) == 1 and pieces[0].kind in styles.block_kinds and not cards:
+    tiles = [card for card in cards if card.face and styles.sides_of_tile(card.kind, card.face, 0) is not None]
+    if tiles or (styles.sides_of_space(space) and not cards):
+        yield from _paint_with_corridors(styles, space, spot, style, tiles)
+        if others := [card for card in cards if card not in tiles]:
+            yield from _paint_with_cards(styles, replace(spot, radius=0.6 * spot.radius), others, pieces, "")
+        elif pieces:
+            yield from paint_pieces(styles, pieces, spot.x, spot.y, spot.radius * (0.5 if len(pieces) < 2 else 0.8))
+        yield from _paint_corner_counts(spot, counts)
+    elif len(pieces) == 1 and pieces[0].kind in styles.block_kinds and not cards:
         colour, letters = piece_colour(styles, pieces[0]), piece_initials(styles, pieces[0])
         yield from paint_block(spot.x, spot.y, 2 * spot.radius, colour, letters)
         yield from _paint_corner_counts(spot, counts)
@@ -108,6 +118,21 @@ def _paint_named(
     if counts:
         yield Primitive("rounded", x, y + 0.76 * r, 1.8 * r, 0.38 * r, (PAPER,), OUTLINE, 0.8)
         yield from _fit_text(counts, x, y + 0.76 * r, 0.28 * r, 1.7 * r, INK, bold=True)
+
+
+def _paint_with_corridors(
+    styles: Stylesheet, space: int, spot: PlacedSpace, style: SpaceStyle, tiles: Sequence[VisibleCard]
+) -> Iterator[CanvasItem]:
+    """A tile fills its space, so that corridors meet. The space's symbol goes in a corner, which is always wall."""
+    x, y, r = spot.x, spot.y, spot.radius
+    if tiles:
+        yield from paint_card(styles, tiles[0], x, y, 2 * r, 2 * r)
+        yield from _paint_symbols(styles, style, x - 0.75 * r, y - 0.75 * r, 0.15 * r, PAPER)
+        return
+    yield from paint_corridors(styles.sides_of_space(space), x, y, 2 * r, PRINTED_WALL)
+    if any(map(styles.is_colour, styles.marks_of(space))):
+        yield disc(x, y, 0.42 * r, style.fills[0], FLOOR)
+    yield from _paint_symbols(styles, style, x, y, 0.34 * r, INK)
 
 
 def _paint_with_cards(

@@ -12,6 +12,7 @@ from ...english import without_underscores
 from ...rulebook.triggers import landing_triggers
 from ...table_values import card_values, row_values
 from ..output.palette import PAPER, PLAIN_SPACE, blend_colours, categorical_colour, tint
+from .corridors import tile_marks
 from .shapes import block_kinds, shapes_by_face
 
 
@@ -38,7 +39,9 @@ class Stylesheet:
         self.shapes, self.block_kinds = shapes_by_face(rules), block_kinds(rules)
         self.has_pictures = any(hint.aspect == "picture" and hint.value for hint in rules.drawing.hints)
         self.seats = [rules.words[word] for word in rules.colours]
-        counts = Counter(mark for space in rules.board.spaces for mark in space.marks)
+        self._tile_marks = tile_marks(rules)
+        self._side_marks = rules.sides.words if rules.sides else ()  # These are drawn as corridors.
+        counts = Counter(mark for space in rules.board.spaces for mark in space.marks if mark not in self._side_marks)
         self.marks = [rules.words[mark] for mark in dict.fromkeys((*rules.board.marks, *counts)) if mark in counts]
         common = {rules.words[mark] for mark, times in counts.items() if times > max(6, len(rules.board.spaces) / 2)}
         self._has_seat_marks = any(mark in self.seats for mark in self.marks)
@@ -147,7 +150,24 @@ class Stylesheet:
         return without_underscores(self.seats[seat - 1]) if self.seats else f"player {seat}"
 
     def marks_of(self, space: int) -> list[str]:
-        return [self.rules.words[mark] for mark in self.rules.board.spaces[space].marks]
+        return [self.rules.words[mark] for mark in self.rules.board.spaces[space].marks if mark not in self._side_marks]
+
+    def sides_of_space(self, space: int) -> int:
+        return self.rules.sides.of(self.rules.board.spaces[space].marks) if self.rules.sides else 0
+
+    def sides_of_tile(self, kind: str, face: str, facing: int) -> int | None:
+        """None for a card of a kind that has no sides."""
+        marks = self._tile_marks.get((kind, face))
+        return None if marks is None or self.rules.sides is None else self.rules.sides.of(marks, facing)
+
+    def tile_sign(self, kind: str, face: str) -> str:
+        """The words for a tile's middle. One of several alike is known by its corridors, and needs none."""
+        faces = (each for cards in self.rules.cards if cards.name == kind for each in cards.faces)
+        declared = next(each for each in faces if self.rules.words[each.word] == face)
+        if declared.named:
+            return self.face_label(face, kind) if declared.copies == 1 else ""
+        words = [self.label(self.rules.words[mark]) for mark in declared.marks if mark not in self._side_marks]
+        return " ".join(words + [str(declared.number)] * (declared.number is not None))
 
     def of_marks(self, marks: list[str]) -> SpaceStyle:
         colours = [mark for mark in marks if self.is_colour(mark)]

@@ -28,6 +28,7 @@ class VisibleCard:
     face: str | None
     faceup: bool = False
     note: str = ""
+    facing: int = 0
 
 
 @dataclass(frozen=True, order=True)
