@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rulesrun.dsl import ir
 
-from .board_layout import BoardLayout
+from .board_layout import BoardLayout, PlacedSpace
 from .links import Link, Pair
 from .placement import Point
 
@@ -61,7 +61,7 @@ def _road(course: Sequence[Point], aside: float, layout: BoardLayout, link: ir.L
     """The part of a course that lies outside its two spaces."""
     samples = [_between(a, b, step / 24) for a, b in pairwise(course) for step in range(25)]
     ends = [layout.spots[end] for end in link.ends]
-    outside = [at for at in samples if all(math.dist(at, (end.x, end.y)) > end.radius for end in ends)]
+    outside = [at for at in samples if not any(_is_inside(at, end) for end in ends)]
     points = outside if len(outside) > 2 else samples[len(samples) // 2 - 2 : len(samples) // 2 + 3]
     length = math.dist(points[0], points[-1]) or 1
     dx, dy = (points[0][1] - points[-1][1]) / length, (points[-1][0] - points[0][0]) / length
@@ -70,6 +70,11 @@ def _road(course: Sequence[Point], aside: float, layout: BoardLayout, link: ir.L
     wall = (x - dx * _BARRIER, y - dy * _BARRIER), (x + dx * _BARRIER, y + dy * _BARRIER)
     stride = len(points) if len(course) == 2 else max(1, len(points) // 8)
     return LinkShape((*points[:-1:stride], points[-1]), wall, False)
+
+
+def _is_inside(point: Point, space: PlacedSpace) -> bool:
+    dx, dy = abs(point[0] - space.x), abs(point[1] - space.y)
+    return (max(dx, dy) if space.outline == "square" else math.hypot(dx, dy)) <= space.radius
 
 
 def _between(a: Point, b: Point, share: float) -> Point:

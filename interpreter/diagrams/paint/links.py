@@ -7,7 +7,7 @@ from rulesrun.dsl import ir
 from ..layout.link_shapes import LinkShape
 from ..layout.placement import Point
 from ..output.canvas import CanvasItem, Primitive, Stroke, Text, disc, polyline
-from ..output.palette import INK, OUTLINE, PAPER, tint
+from ..output.palette import INK, OUTLINE, PAPER
 from ..output.text_metrics import text_width
 from .styles import Stylesheet
 from .visible_position import VisibleLink
@@ -27,7 +27,7 @@ def paint_links(
     for link, shape in zip(links, shapes, strict=False):
         colours = filter(None, (styles.colour(styles.rules.words[mark]) for mark in link.marks))
         if colour := next(colours, None):
-            yield _line(shape.wall if shape.is_side else shape.road, pitch, tint(colour), 0.13)
+            yield _line(shape.wall if shape.is_side else shape.road, pitch, colour, 0.05)
     for index, state in sorted(states.items()):
         points = shapes[index].wall if state.is_closed else shapes[index].road
         yield _line(points, pitch, INK, 0.15)
