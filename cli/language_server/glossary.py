@@ -14,6 +14,7 @@ BUILT_IN = {
     "bottom": "Of a card: the last of a pile that is `in order`.",
     "faceup": "Of a card: turned up, and seen by all wherever it goes.",
     "facedown": "Of a card: not turned up.",
+    "nowhere": "No space. `counter ko = nowhere` declares a counter that holds a space.",
     "known": "Of a card: you have seen it where it lies.",
     "empty": "Of a pile: without a card.",
     "corridor": "A link at which two open sides of tiles or spaces meet.",
