@@ -11,6 +11,7 @@ from rich.text import Text
 
 from rulesrun.interpreter.diagrams.layout.board_layout import BoardLayout
 from rulesrun.interpreter.diagrams.layout.links import Link, spaces_of
+from rulesrun.interpreter.runtime.coordinates import lettered_spaces
 
 from .spaces import AnnotatedScene, SpaceRenderer
 from .styled_text import plain
@@ -147,14 +148,18 @@ class BoardCanvas:
         return is_free
 
     def _number_grids(self) -> None:
-        board = self.renderer.styles.game.rules.board
+        rules = self.renderer.styles.game.rules
+        board = rules.board
         for area in (area for area in board.areas if area.columns):
-            cells = [(board.spaces[space], self._corners[space]) for space in reversed(spaces_of(area))]
+            names = lettered_spaces(rules, area) or {
+                space: (str(board.spaces[space].column), str(board.spaces[space].row)) for space in spaces_of(area)
+            }
+            cells = [(name, self._corners[space]) for space, name in reversed(names.items())]
             top, left = (min((corner[n] for _, corner in cells), default=0) for n in (0, 1))
-            for number, (row, column) in {at.row: corner for at, corner in cells}.items():
+            for number, (row, column) in {number: corner for (_, number), corner in cells}.items():
                 self._try_write(f"{number:>2}", row, (column if area.shape == "hex" else left) - 3)
-            for number, (_, column) in {at.column: corner for at, corner in cells}.items():
-                self._try_write(str(number), top - 1, column + (self.scale.width - 1) // 2)
+            for heading, (_, column) in {heading: corner for (heading, _), corner in cells}.items():
+                self._try_write(heading, top - 1, column + (self.scale.width - 1) // 2)
 
     def _label_areas(self) -> None:
         for area in self.renderer.named_areas if len(self.renderer.styles.game.rules.board.areas) > 1 else ():

@@ -32,10 +32,11 @@ COLOURS = {
     "beige": "#eadfc4",
 }
 SYMBOLS = ("star", "diamond", "triangle", "heart", "house", "ring", "cross", "flower", "square", "hexagon", "dot")
-SHAPES = ("circle", "square", "dots")
+SHAPES = ("circle", "square", "dots", "crossing")
+PATTERNS = ("chequered", "lettered")
 IMAGE_PREFIX = "image/number-"  # No emoji hint can start so, since it reads as a path.
 
-Aspect = Literal["colour", "label", "note", "symbol", "shape", "picture"]
+Aspect = Literal["colour", "label", "note", "symbol", "shape", "picture", "pattern"]
 
 
 def is_image_path(picture: str) -> bool:
@@ -47,7 +48,7 @@ class Hint(Node):
     """One aspect of how something looks. A later hint overrules an earlier one.
 
     `target` is the index of a space, or the name of a word, a route, a kind of piece or card, a counter, a die, a
-    wheel, or (for a label) an area. It may also be a word and then what has that word, as in `purple tile` or `6 d6`.
+    wheel, or (for a label or a pattern) an area. It may also be a word and what has that word, as in `purple tile`.
     A colour is `#rrggbb`. A symbol is one of SYMBOLS, else text to print, and empty for none. A picture is emoji, or
     the key of one of the drawing's images, and empty for none.
     """
@@ -112,6 +113,10 @@ class Drawing(Model):
     puzzles: tuple[Puzzle, ...] = ()
     highlights: tuple[Highlight, ...] = ()
     ending: Ending | None = None
+
+    def has_pattern(self, grid: str, pattern: str) -> bool:
+        """Patterns add up: a later one overrules no other."""
+        return any((hint.aspect, hint.target, hint.value) == ("pattern", grid, pattern) for hint in self.hints)
 
     def hint_for(self, aspect: Aspect, word: str, kind: str = "") -> str | None:
         """The hint for a word, if there is one. One for that word of this kind, as in `purple tile`, comes first."""

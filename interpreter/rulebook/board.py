@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 
 from rulesrun.dsl import ir
 
+from ..leaps import leap_offsets
 from .document import Passage
 from .grammar import counted, join, number_runs, sentence, shortened, with_article
 from .tables import space_rows
@@ -127,12 +128,18 @@ def _course(links: Links, vocabulary: Vocabulary) -> str:
             f"in one leap, over whatever lies between, {join(dict.fromkeys(_leap(way, rules) for way in leaps), 'or')}"
         )
         links = links.difference(*leaps)
+    if offsets := leap_offsets(rules, links):
+        return "; ".join([*parts, _leaps(offsets)])
     if tour := _tour(links, vocabulary):
         return "; ".join([*parts, tour])
     along = {area.name: set(pairwise(area.cells)) for area in rules.board.areas if area.shape == "path"}
     if paths := [name for name, each in along.items() if each and each <= links]:
         parts.append(f"along {join(shortened(list(map(vocabulary.area, paths)), _MOST_LISTED))}")
         links = links.difference(*(along[name] for name in paths))
+    backwards = {name: {(end, start) for start, end in each} for name, each in along.items()}
+    if paths := [name for name, each in backwards.items() if len(each) > 1 and each <= links]:
+        parts.append(f"backwards along {join(shortened(list(map(vocabulary.area, paths)), _MOST_LISTED))}")
+        links = links.difference(*(backwards[name] for name in paths))
     return "; ".join([*parts, *describe_links(links, vocabulary)]) or "nowhere"
 
 
@@ -145,6 +152,18 @@ def _leap(links: Iterable[tuple[int, int]], rules: ir.Rules) -> str:
     ((down, right),) = offsets
     parts = ((down, "down" if down > 0 else "up"), (right, "right" if right > 0 else "left"))
     return " and ".join(f"{abs(count)} {way}" for count, way in parts if count)
+
+
+def _leaps(offsets: set[tuple[int, int]]) -> str:
+    def leap(down: int, right: int) -> str:
+        steps = ((down, "down" if down > 0 else "up"), (right, "right" if right > 0 else "left"))
+        return " and ".join(f"{abs(count)} {way}" for count, way in steps if count)
+
+    far, near = max(max(map(abs, each)) for each in offsets), min(min(map(abs, each)) for each in offsets)
+    every_way = {(a * x, b * y) for x, y in ((far, near), (near, far)) for a in (1, -1) for b in (1, -1)}
+    if near and offsets == every_way:
+        return f"{far} spaces along a row or column and {near} across, over anything between"
+    return f"{join((leap(*each) for each in sorted(offsets)), 'or')}, over anything between"
 
 
 def _tour(links: Links, vocabulary: Vocabulary) -> str:

@@ -14,6 +14,7 @@ from ..core.program import ActionRange, Program
 from ..english import capitalise, join_with_and, pluralise, quantify, without_underscores
 from ..link_names import name_links
 from ..table_values import space_names
+from .coordinates import lettered_spaces
 from .set_actions import Offered, chosen_things
 
 
@@ -241,6 +242,8 @@ class Labels:
             for cell in area.cells:
                 if cell is not None:
                     names[cell] = f"{prefix}row {board.spaces[cell].row} column {board.spaces[cell].column}"
+            for cell, (letter, number) in lettered_spaces(self.rules, area).items():
+                names[cell] = f"{prefix}{letter}{number}"
         named = space_names(self.rules)
         return [named.get(index, name) for index, name in enumerate(names)]
 

@@ -21,6 +21,9 @@ WORDS = """\
 a space is due if it is apple
 a step is a space from your pawn going home by 1
 a pawn's target is a space from it going forward
+to probe(a pawn, a space):
+    add 1 to pot
+    move the pawn to the space
 """
 
 STATEMENTS = [
@@ -28,7 +31,7 @@ STATEMENTS = [
     "move {s} to {d}", "move {s} under {s}", "take {d} out of play", "give {s} to {d}", "swap {c} with {c}",
     "shuffle {d}", "deal {c} among {d}", "deal {s} from {s} to {s}", "show {s} to {d}", "turn {d} faceup",
     "dial {s} as y", "say {c}", "{d} wins", "{d} plays next", "{c} is out",
-    "{c} scores {c}", "if {t}:\n    you win",
+    "{c} scores {c}", "{c} becomes {s}", "if {t}:\n    you win",
     "for each {d}:\n    say it", "acting as {s}:\n    you win", "repeat {c} times:\n    you win",
 ]  # fmt: skip
 
@@ -51,8 +54,10 @@ class RuleGenerator:
                   f"between {{s}} and {{s}} going {pick(ROUTES)}"],
             "c": ["{s}", "{s}", "{s}", "{s} {r}", "{s} {r}", "{s} {r} {r}", "the count of {s}"],
             "d": ["{c}", "{c}", "{c}", "{c} as z", "{c} where {t}", "{c} with the most {c}"],
-            "t": ["{c} is {c}", "{c} is not {w}", "{c} is on {s}", "{c} is yours", "there is a {w} {r}", "{c} > {c}"],
-            "v": ["{d}", "{d}", "{t}", "{c} + {c}", "({c} if {t} otherwise {c})"],
+            "t": ["{c} is {c}", "{c} is not {w}", "{c} is on {s}", "{c} is yours", "there is a {w} {r}", "{c} > {c}",
+                  "({t}) after probe({c}, {c})", "this position has occurred 2 times"],
+            "v": ["{d}", "{d}", "{t}", "{c} + {c}", "({c} after probe(your pawn, lane.2))",
+                  "({c} if {t} otherwise {c})"],
         }[part]  # fmt: skip
         self.depth += 1
         try:

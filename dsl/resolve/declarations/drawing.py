@@ -14,6 +14,7 @@ from ... import ir
 from ...diagnostics import Diagnostic, RulesError, error
 from ...ir.drawing import (
     COLOURS,
+    PATTERNS,
     SHAPES,
     SYMBOLS,
     Aspect,
@@ -43,6 +44,7 @@ _EXAMPLES = {
     "puzzle": "puzzle clues_found: 5",
     "ending": 'ending: "🏰", "Everybody is home."',
     "shape": "shape track: square",
+    "pattern": "pattern grid: chequered",
     "width": "width: 10",
     "position": "position track: (1, 1), (1, 8), (5, 8)",
 }
@@ -158,6 +160,11 @@ class _HintReader:
         """The names, or else the spaces, that a hint is about."""
         if aspect == "shape":
             return self.spaces_of([target])
+        if aspect == "pattern":
+            grid = self.areas.get(target.text.casefold())
+            if not (grid and grid.columns):
+                raise _Inapplicable(target, "only a whole grid can have a pattern", "name a grid, or remove the hint")
+            return [grid.name]
         if target.kind == "of_kind":
             return self.word_of_kind(target)
         text = target.text.casefold() if target.kind == "NAME" else ""
@@ -353,6 +360,10 @@ def _parse_appearance(what: str, value: Syntax) -> tuple[Aspect, str]:
         if word not in COLOURS:
             raise _unknown_word_error(value, f"`{value.text}` is not a colour", COLOURS, ', or write one as "#3f7fd0"')
         return "colour", COLOURS[word]
+    if what == "pattern":
+        if (word := word.replace("checkered", "chequered")) not in PATTERNS:
+            raise _unknown_word_error(value, f"no pattern is called `{value.text}`", PATTERNS)
+        return "pattern", word
     if what == "shape":
         if word not in SHAPES:
             raise _unknown_word_error(value, f"a space cannot be a `{value.text}`", SHAPES)

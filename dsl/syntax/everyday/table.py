@@ -79,6 +79,13 @@ def _compiled(pattern: str, whole: bool) -> re.Pattern[str]:
     return re.compile(f"^(?:{pattern})$" if whole else pattern, re.IGNORECASE)
 
 
+def _sets(match: Match, context: Context) -> str | None:
+    """`becomes` is plain wording for a piece, so what is wrong with such a line is said as it stands."""
+    noun, game = match[1].split()[-1].lower(), context.game
+    is_thing = (game.piece_kind(noun) or game.card_kind(noun)) and not (noun in game.counters or context.is_local(noun))
+    return None if is_thing and " becomes " in match[0] else f"set {match[1]} to {match[2]}"
+
+
 def _statement(example: str, pattern: str, plain: str | Callable[[Match, Context], str | None]) -> Rewrite:
     return Rewrite(example, pattern, plain, "script", "do nothing" if callable(plain) else None)
 
@@ -906,7 +913,7 @@ TABLE: dict[str, list[Rewrite]] = {
         _statement("halve your coins", r"halve (<phrase>)", "set {0} to {0} / 2"),
         _statement("reset your coins", r"reset (<phrase>)(?: to 0)?|empty (your \w+)", "set {0}{1} to 0"),
         _statement("let prize = 2", r"let (\w+) = (.+)", "let {0} be {1}"),
-        _statement("your coins = 2", r"(?:set )?(<phrase>) (?:=|becomes) (.+)", "set {0} to {1}"),
+        _statement("your coins = 2", r"(?:set )?(<phrase>) (?:=|becomes) (.+)", _sets),
     ],
     "Cards": [
         _statement(

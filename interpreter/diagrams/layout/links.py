@@ -6,6 +6,8 @@ from itertools import pairwise
 
 from rulesrun.dsl import ir
 
+from ...leaps import leap_offsets
+
 Pair = tuple[int, int]
 
 
@@ -94,6 +96,8 @@ def _declared_routes(rules: ir.Rules) -> dict[str, list[Pair]]:
     borrowed |= {tuple(sorted(way)) for way in rules.board.leaps}
     borrowed |= {tuple(sorted((b, a) for a, b in way)) for way in borrowed}
     routes = {route.name: _route_pairs(route, borrowed) for route in rules.routes if not route.built_in}
+    # Arrows for leaps from every space would only hide the board.
+    routes = {name: pairs for name, pairs in routes.items() if not leap_offsets(rules, pairs)}
     return {name: pairs for name, pairs in sorted(routes.items(), key=lambda each: -len(each[1])) if pairs}
 
 

@@ -15,6 +15,7 @@ from ..output.canvas import Canvas, CanvasItem, Primitive, Text, disc
 from ..output.palette import CHANGED, OUTLINE, PAPER, PLAIN_SPACE
 from ..output.text_metrics import text_width
 from .captions import MARGIN, is_captioned, paint_captions
+from .crossings import paint_lines
 from .link_routing import LinkRouter, route_colours, space_id
 from .links import paint_dots, paint_links
 from .spaces import SpaceNumber, is_crowded, paint_contents, paint_landings
@@ -52,7 +53,9 @@ def paint_board(
     board = Canvas(layout.width * pitch, layout.height * pitch, [*router.roads()])
     for space, (spot, style) in enumerate(zip(spots, space_styles, strict=True)):
         outline = replace(space_outline(spot, style), id=space_id(space), tooltip=_tooltip(styles, space))
-        board.add(replace(outline, line=style.fills[0]) if styles.hint("shape", space) == "dots" else outline)
+        is_unlined = styles.hint("shape", space) in ("dots", "crossing")
+        board.add(replace(outline, line=style.fills[0]) if is_unlined else outline)
+    board.add(*paint_lines(styles, spots))
     board.add(*_paint_links(styles, router, overlay))
     board.add(*paint_links(styles, shape_links(styles.rules, layout, router.polylines), pitch, position.links))
     board.add(*paint_dots(dotted_corners(styles, spots), pitch))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rulesrun.dsl import ir
 
+from ...runtime.coordinates import lettered_spaces
 from ..layout.board_layout import PlacedSpace
 from ..layout.links import spaces_of
 from ..layout.placement import Point
@@ -66,10 +67,12 @@ def _grid_numbers(rules: ir.Rules, area: ir.Area, router: LinkRouter) -> Iterato
     is_hex = area.shape == "hex"
     out = 0.5 + 10 / router.pitch + 0.06 * any(link.second is None for link in rules.board.links)
     left, top = min(spot.x for _, spot in cells), min(spot.y for _, spot in cells)
-    for row, spot in {cell.row: spot for cell, spot in reversed(cells)}.items():
-        yield str(row), ((spot.x if is_hex else left) - out, spot.y)
-    for column, spot in {cell.column: spot for cell, spot in reversed(cells)}.items():
-        yield str(column), (spot.x - 0.25, spot.y - out - 0.08) if is_hex else (spot.x, top - out)
+    names = [*lettered_spaces(rules, area).values()] or [(str(cell.column), str(cell.row)) for cell, _ in cells]
+    named = [(name, spot) for name, (_, spot) in zip(names, cells, strict=True)][::-1]
+    for row, spot in {row: spot for (_, row), spot in named}.items():
+        yield row, ((spot.x if is_hex else left) - out, spot.y)
+    for column, spot in {column: spot for (column, _), spot in named}.items():
+        yield column, (spot.x - 0.25, spot.y - out - 0.08) if is_hex else (spot.x, top - out)
 
 
 def _anchors(area: ir.Area, spots: Sequence[PlacedSpace]) -> list[int]:

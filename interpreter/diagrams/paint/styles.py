@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, count
 
 from rulesrun.dsl import ir
@@ -14,6 +15,8 @@ from ...table_values import card_values, row_values
 from ..output.palette import PAPER, PLAIN_SPACE, blend_colours, categorical_colour, tint
 from .corridors import tile_marks
 from .shapes import block_kinds, shapes_by_face
+
+_DARK_SQUARE = "#96653f"
 
 
 @dataclass(frozen=True)
@@ -188,6 +191,17 @@ class Stylesheet:
         symbols, pictures = tuple(glyph for glyph, _ in signs), tuple(picture for _, picture in signs)
         return SpaceStyle(tuple(fills or [PLAIN_SPACE]), symbols, " ".join(map(self.label, said)).strip(), pictures)
 
+    @cached_property
+    def _dark_squares(self) -> set[int]:
+        """On a chequered grid, the space at the bottom left is dark."""
+        return {
+            cell
+            for area in self.rules.board.areas
+            if self.rules.drawing.has_pattern(area.name, "chequered")
+            for n, cell in enumerate(area.cells)
+            if cell is not None and (len(area.cells) // area.columns - sum(divmod(n, area.columns))) % 2
+        }
+
     def of_space(self, space: int) -> SpaceStyle:
         style = self.of_marks(self.marks_of(space))
         colour, glyph, label = (self.hint(aspect, space) for aspect in ("colour", "symbol", "label"))
@@ -200,6 +214,8 @@ class Stylesheet:
             symbols = (symbols[:1] or ("",)) if picture else symbols
             pictures = (picture,) * len(symbols)
         fills = (colour,) if colour else style.fills
+        if space in self._dark_squares:
+            fills = tuple(blend_colours(fill, _DARK_SQUARE, 0.6) for fill in fills)
         word = self.rules.board.spaces[space].word
         if word is not None:  # Several fills, or symbols, would crowd its name.
             fills, symbols, pictures = fills[-1:], symbols[-1:], pictures[-1:]
