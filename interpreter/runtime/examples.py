@@ -183,6 +183,8 @@ def _operand_matches(state: State, written: str | ir.Value, type: ir.Type, code:
         aliases += [(ir.SPACE, place), *([] if identity.name is None else [(ir.WORD, identity.name)])]
     elif type.sort == "player" and game.rules.colours:
         aliases.append((ir.WORD, game.rules.colours[code]))
+    elif type.sort == "space" and code < layout.spare and (name := game.rules.board.spaces[code].word) is not None:
+        aliases.append((ir.WORD, name))
     elif type.sort == "die":
         dice = next(each for each in game.rules.spinners if each.name == type.of)
         aliases = list(zip(dice.columns, dice.outcomes[code - 1].values, strict=True))

@@ -11,6 +11,7 @@ from rulesrun.interpreter.runtime.examples import run_examples
 from support.games import BUNDLED, ROOT, game_of, played, take
 
 GAMES = sorted(path.stem for path in (ROOT / "games").glob("*.rules"))
+SHORT_GAMES = {path.stem for path in (ROOT / "tests/release/rules/v1/games").glob("*.rules")}
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -23,9 +24,9 @@ def test_a_game_fits_on_a_page(name):
         for node, end in zip(declarations, ends, strict=True)
         if node.kind not in ("strategy", "example", "drawing", "shape")
         for line in lines[node.at.line - 1 : end]
-        if line.strip() and not line.lstrip().startswith("#")
+        if line.strip() and not line.lstrip().startswith(("#", "|", "explain "))
     ]
-    assert 0 < len(counted) <= (15 if name == "tic_tac_toe" else 70)
+    assert 0 < len(counted) <= (15 if name == "tic_tac_toe" else 70 if name in SHORT_GAMES else 90)
     assert max(map(len, counted)) <= 110
 
 

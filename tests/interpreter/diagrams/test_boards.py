@@ -27,13 +27,18 @@ def test_a_board_has_the_spaces_links_and_marks_of_its_rules(path):
     for index, (space, drawn) in enumerate(zip(rules.board.spaces, picture.spaces, strict=True)):
         assert read.tooltip(index).split(":")[0] == space.name == drawn.name
         assert read.centre(index) == pytest.approx((drawn.x, drawn.y), abs=0.1)
-        assert all(rules.words[mark].replace("_", " ") in read.texts for mark in space.marks)
+        marks = [rules.words[mark].replace("_", " ") for mark in space.marks]
+        if space.word is not None:  # Its name is written on it, perhaps in two lines.
+            assert marks.pop(0) in " ".join(read.written_on(drawn))
+        assert all(mark in read.texts for mark in marks)
 
     declared = {
         pair for route in rules.routes if not route.built_in for ways in route.ways for way in ways for pair in way
     }
     arrows = {pair: link for pair, link in read.links().items() if link.find(f"{SVG}polygon") is not None}
-    assert set(arrows) == {(a, b) for a, b in declared if not rules.board.spaces[a].row}
+    named = {index for index, space in enumerate(rules.board.spaces) if space.word is not None}
+    stacked = {(a, b) for a, b in declared if {a, b} <= named and picture.spaces[a].x == picture.spaces[b].x}
+    assert set(arrows) == {(a, b) for a, b in declared - stacked if not rules.board.spaces[a].row}
     for pair, link in arrows.items():
         line = read.points(link.find(f"{SVG}path"))
         for space, end in zip(pair, (line[0], line[-1]), strict=True):
