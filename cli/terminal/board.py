@@ -15,6 +15,7 @@ from rulesrun.interpreter.runtime.coordinates import lettered_spaces
 
 from .spaces import AnnotatedScene, SpaceRenderer
 from .styled_text import plain
+from .walls import link_places, wall_characters
 
 
 class Scale(NamedTuple):
@@ -27,6 +28,7 @@ class Scale(NamedTuple):
 
 
 GRID_SCALES = (Scale(6, 2, 6, 2), Scale(5, 2, 5, 2), Scale(5, 1, 5, 1), Scale(4, 1, 4, 1), Scale(3, 1, 3, 1))
+WALLED_SCALES = (Scale(7, 3, 6, 2), Scale(6, 2, 5, 1), Scale(4, 2, 3, 1))  # With room between the spaces.
 TRACK_SCALES = (
     Scale(7, 3, 5, 2), Scale(6, 2, 5, 1), Scale(5, 2, 4, 1), Scale(6, 1.5, 5, 1), Scale(5, 1.5, 4, 1),
     Scale(6, 1, 5, 1), Scale(5, 1, 4, 1), Scale(4, 1, 3, 1), Scale(3, 1.5, 2, 1),
@@ -42,7 +44,8 @@ def canvases_by_scale(renderer: SpaceRenderer, layout: BoardLayout) -> list[Boar
     """The board at each scale, the largest first."""
     is_grid = all(space.row for space in renderer.styles.game.rules.board.spaces) and not layout.links
     is_named = any(space.word is not None for space in renderer.styles.game.rules.board.spaces)
-    scales = GRID_SCALES if is_grid else NAMED_SCALES if is_named else TRACK_SCALES
+    on_grid = WALLED_SCALES if renderer.styles.game.rules.board.links else GRID_SCALES
+    scales = on_grid if is_grid else NAMED_SCALES if is_named else TRACK_SCALES
     return [BoardCanvas(renderer, layout, scale) for scale in scales if layout.spots]
 
 
@@ -77,6 +80,7 @@ class BoardCanvas:
         self._corners: list[Point] = []
         self._covered: set[Point] = set()
         self._annotations: dict[Point, str] = {}
+        self._paths: dict[tuple[int, ...], dict[Point, str]] = {}  # By the ends of their links, in order.
         left, top = min(spot.x for spot in layout.spots), min(spot.y for spot in layout.spots)
         for spot in layout.spots:
             down = scale.down / (math.sqrt(3) / 2 if spot.outline == "hexagon" else 1)  # Their rows interlock.
@@ -84,6 +88,11 @@ class BoardCanvas:
         for link in layout.links:
             if not link.is_jump:
                 self._draw_link(link)
+        self._walls = [
+            link_places(each, self._corners, scale.width, scale.height, self._paths.get(each.ends, {}))
+            for each in renderer.styles.game.rules.board.links
+        ]
+        self._annotations = {place: " " for each in self._walls for place in each.wall} | self._annotations
         self._number_grids()
         self._label_areas()
         rows, columns = zip(*self._covered, *self._annotations, strict=True)
@@ -96,12 +105,14 @@ class BoardCanvas:
             for space, (row, column) in enumerate(self._corners)
             for n, text in enumerate(self.renderer.rows(annotated, space, self.scale.width, self.scale.height))
         }
-        lines = []
+        lines, walls = [], wall_characters(self._walls, annotated.scene.links)
         for row in self._rows:
             line = Text(no_wrap=True, overflow="crop")
             for place in ((row, column) for column in self._columns):
                 if place in starts:
                     line.append_text(starts[place])
+                elif place in walls and place not in self._covered:
+                    line.append(*walls[place])
                 elif place not in self._covered:
                     line.append(self._annotations.get(place, " "), "dim" if place in self._annotations else None)
             lines.append(line)
@@ -129,6 +140,7 @@ class BoardCanvas:
         paths = _link_paths(self._corners[link.start], self._corners[link.end], self.scale)
         path = min(paths, key=lambda path: sum(5 * (at in self._covered) + (at in self._annotations) for at in path))
         path = {place: sign for place, sign in path.items() if place not in self._covered}
+        self._paths[tuple(sorted((link.start, link.end)))] = path
         straight = [place for place, sign in path.items() if sign in _LINES]
         is_one_way = link.routes and Link(link.end, link.start, link.routes) not in self._links
         head = straight[len(straight) // 2] if straight and is_one_way else None
@@ -150,6 +162,7 @@ class BoardCanvas:
     def _number_grids(self) -> None:
         rules = self.renderer.styles.game.rules
         board = rules.board
+        above = (1, 2) if board.links else (1,)  # The rim may have walls.
         for area in (area for area in board.areas if area.columns):
             names = lettered_spaces(rules, area) or {
                 space: (str(board.spaces[space].column), str(board.spaces[space].row)) for space in spaces_of(area)
@@ -159,7 +172,7 @@ class BoardCanvas:
             for number, (row, column) in {number: corner for (_, number), corner in cells}.items():
                 self._try_write(f"{number:>2}", row, (column if area.shape == "hex" else left) - 3)
             for heading, (_, column) in {heading: corner for (heading, _), corner in cells}.items():
-                self._try_write(heading, top - 1, column + (self.scale.width - 1) // 2)
+                any(self._try_write(heading, top - up, column + (self.scale.width - 1) // 2) for up in above)
 
     def _label_areas(self) -> None:
         for area in self.renderer.named_areas if len(self.renderer.styles.game.rules.board.areas) > 1 else ():
