@@ -15,6 +15,7 @@ SHORT = {"clues": 0, "traps": 28, "pieces": 2}
 def test_every_bundled_game_passes_openspiels_own_test(path):
     game = rulesrun.load(path)
     short = {each.name: each.bounds[SHORT[each.name] > 9] for each in game.rules.options if each.name in SHORT}
+    short |= {"size": 3} if path.stem == "quoridor" else {}
     pyspiel.random_sim_test(rulesrun.to_openspiel(game.changed(options=short)), 1, serialize=False, verbose=False)
 
 

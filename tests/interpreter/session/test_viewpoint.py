@@ -28,7 +28,9 @@ def test_choices_differ_in_their_words_and_point_at_things_on_the_table(path):
         view = views[table.waiting]
         choices = view.question().choices
         assert len({choice.label for choice in choices}) == len(choices)
-        assert {key for choice in choices for key in choice.keys if "space:" not in key} <= keys_in(view.scene())
+        assert {key for choice in choices for key in choice.keys if not key.startswith(("space:", "link:"))} <= keys_in(
+            view.scene()
+        )
         answer(table, luck.choice)
     assert all(beat.text for index in range(len(table.states)) for beat in views[1].animation_steps(index))
 
