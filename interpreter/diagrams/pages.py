@@ -25,6 +25,7 @@ _PAGE_WIDTH = 720
 _PAGE_HEIGHT = 900
 _PAGE_MARGIN = 22
 _GAP = 16
+_MOST_SHRINKING = 1.5  # Past this, a chart would make a page too small to read.
 
 
 def board_page(
@@ -52,7 +53,10 @@ def board_page(
         )
         turn = paint_turn(rules, _PAGE_WIDTH, base) if show_legend and not note else Canvas()
         cards = paint_card_inventory(styles, position.holdings, _PAGE_WIDTH)
-        return _page(rules, stack([head, *below, cards, flow([wheels, turn], _PAGE_WIDTH + 60, 36, 22)], 22))
+        whole = stack([head, *below, cards, flow([wheels, turn], _PAGE_WIDTH + 60, 36, 22)], 22)
+        if max(whole.width / _PAGE_WIDTH, whole.height / _PAGE_HEIGHT) > _MOST_SHRINKING:
+            whole = stack([head, *below, cards, wheels], 22)
+        return _page(rules, whole)
 
     layout = lay_out_board(rules)
     pitch = choose_pitch(layout, _PAGE_WIDTH)
