@@ -20,7 +20,7 @@ HEADINGS = ["Wins", "95% interval", "Payoff", "95% interval"]
 STALL_DESCRIPTIONS = {
     "turns": "reached the limit of turns",
     "steps": "repeated without end in one turn",
-    "chain": "had landings set each other off without end",
+    "chain": "had rules set each other off without end",
 }
 
 

@@ -26,4 +26,11 @@ def scripts_tried(trial: ir.Trial, rules: ir.Rules) -> Iterator[ir.Procedure | i
 def _may_set_off(statement: ir.Statement, rule: ir.Rule) -> bool:
     if rule.event == "landing":
         return isinstance(statement, ir.Move) and rule.piece is not None and rule.piece.type == statement.thing.type
-    return not rule.event.endswith(("_start", "_end"))
+    match statement:
+        case ir.Move() if rule.event in ("passing", "reaching", "arrival"):
+            return statement.landing and rule.subjects[0].type == statement.thing.type
+        case ir.Move(plays=True) | ir.Show(plays=True):
+            return rule.event == "play"
+        case ir.Deal():
+            return rule.event == "arrival"
+    return isinstance(statement, ir.Roll) and rule.event == "roll"

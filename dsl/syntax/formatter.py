@@ -118,7 +118,7 @@ def _gaps(declarations: Iterable[Syntax]) -> Gaps:
             gaps[_start(node.child("number" if node.kind == "minus" else "operand").at)] = ""
         elif node.kind == "cells":
             gaps |= {_start(cell.at): "  " for cell in node.children("cells")[1:]}
-        elif node.kind in ("do", "procedure"):
+        elif node.kind in ("do", "procedure", "applied"):
             gaps[_end(node.child("name").at)] = ""
     return gaps
 

@@ -147,7 +147,7 @@ def _endless_turn(labels: Labels, turns: Sequence[Turn], stall: Stall) -> StallC
         told += 1
     places = tuple(dict.fromkeys((stall.at, *(site.at for site in moves))))
     return StallCause(
-        f"{name} never ends: {who if names else 'landings set each other'} off again and again",
+        f"{name} never ends: {who if names else 'rules set each other'} off again and again",
         f"end the move at {_line(stall.at)} with `without landing`, so that it sets off no rule",
         number,
         told,

@@ -135,7 +135,7 @@ def why_unfinished(stall: Stall, turn_limit: int) -> str:
     limit = {
         "turns": f"it reached the limit of {turn_limit:,} turns",
         "steps": f"one turn repeated more than {STEP_LIMIT:,} times",
-        "chain": f"landings set each other off more than {CHAIN_LIMIT} deep",
+        "chain": f"rules set each other off more than {CHAIN_LIMIT} deep",
     }[stall.limit]
     return f"{limit}, at {stall.at.file}:{stall.at.line}"
 

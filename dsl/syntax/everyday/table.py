@@ -388,7 +388,8 @@ TABLE: dict[str, list[Rewrite]] = {
         ),
         Rewrite(
             "rule rich when your coins > 9:",
-            r"(?P<lead>(?:replace )?<rule>) when (?!a turn |.* lands )(?P<test>.* (?:is|has|have|[<>]=?) .*):",
+            r"(?P<lead>(?:replace )?<rule>) when (?!a turn |a round |the game ends|.* (?:lands|passes|moves to) )"
+            r"(?!.* is (?:played|rolled|spun)\b)(?P<test>.* (?:is|has|have|[<>]=?) .*):",
             turns.when_true,
             "top",
             "{lead} when a turn ends:",

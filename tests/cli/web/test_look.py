@@ -54,7 +54,7 @@ def test_a_second_roll_shows_its_own_dice_only(name, dice, visit):
 
 def test_the_columns_of_cant_stop_are_numbered_by_their_sums(visit):
     table = table_of("cant_stop")
-    take(table, "1", "1", "6", "6", "2")
+    take(table, "1", "1", "6", "6", "1, 1")
     with serving(table) as server:
         page = visit(first_link(server) + "board.svg")
         numbers = page.eval_on_selector_all("text", "all => all.map((each) => [each.getBBox().y, each.textContent])")
