@@ -35,7 +35,8 @@ def check_by_playing(
     source: RuleFile, players: int | None, options: Mapping[str, str], static: Sequence[Diagnostic]
 ) -> list[Diagnostic]:
     """Warnings for a file that has no errors. `static` has its other warnings, whose causes are not named again."""
-    return _PlayCheck(source, players, options, static).warnings()
+    check = _PlayCheck(source, players, options, static)
+    return check.warnings() or check.faults_with_most_players()
 
 
 class _PlayCheck:
@@ -74,6 +75,20 @@ class _PlayCheck:
         if idle := list(self._idle()):
             return idle
         return [self._same_as_base(game)] if is_same and self._is_like_its_base() else []
+
+    def faults_with_most_players(self) -> list[Diagnostic]:
+        """A variant's `an opponent` or `the leader` may fit just one player when few play, and several when many do."""
+        most = self.counts[-1]
+        text = "\n".join(line.partition("#")[0] for line in self.own_lines)
+        if self.source.base is None or not re.search(r"\b(?:opponent|other|another|else|leader)\b", text):
+            return []
+        if any(run.game.rules.players == most for run in self.runs):
+            return []
+        self.deadline = max(self.deadline, time.process_time() + SECONDS / 3)
+        self.runs.append(run := QuickGames(self._load(most), "random"))
+        run.job.prepare()
+        run.play_up_to(GAMES, self.deadline)
+        return self._unless_named(self._fault(run, run.faulted.game, run.faulted.fault)) if run.faulted else []
 
     def _load(self, players: int) -> Game:
         """A variant is traced, so that the lines which run are counted."""

@@ -15,7 +15,9 @@ from .dropping_out import find_acts_after_dropping_out
 from .empty_actions import find_empty_actions
 from .extensions import find_skipped_extension
 from .findings import Finding, player_count_suffix
+from .idle_swaps import find_idle_swaps
 from .impossible_values import find_impossible_tests, find_misread_words
+from .late_changes import find_changes_after_ending
 from .lost_values import find_lost_values
 from .overridden import find_overridden
 from .plurals import find_misread_plurals
@@ -126,6 +128,8 @@ def _script_findings(values: PossibleValues, starvation: Starvation, source: Sou
     statements = [each for script in scripts_of(rules) for each in flow.reachable_in(script)]
     yield from find_dead_code(flow, scripts_of(rules), source)
     yield from find_skipped_extension(rules, statements, source)
+    yield from find_changes_after_ending(rules, source)
+    yield from find_idle_swaps(rules)
     yield from find_impossible_tests(statements, values, source)
     yield from find_misread_words(statements, values)
     yield from find_misread_plurals(rules, statements, source)
