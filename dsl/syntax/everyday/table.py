@@ -280,6 +280,12 @@ TABLE: dict[str, list[Rewrite]] = {
             "(there is no {0} where not (its {1}))",
         ),
         Rewrite(
+            "if any opponent's coins is 5:",
+            r"<test>a (player|opponent)'s (\w+(?:'s \w+)* (?:is(?: not)?|[<>]=?) "
+            r"(?:your \w+|\w+)(?:'s \w+)*(?: [-+] \d+)?)(?=$|:|\)| and | or (?!\d))",
+            "(there is a {0} where its {1})",
+        ),
+        Rewrite(
             "if pips is 1 and there is a pawn on track.3 as found:",
             r"((?:otherwise )?if) (?!.*\b(?:or|it|its|where|with)\b)(?!.* as .* as )"
             r"(?!.*\bthe (\w+)\b.* and there is .*\b\2\b)"  # There, `the pawn` could be taken for the one found.
@@ -378,6 +384,18 @@ TABLE: dict[str, list[Rewrite]] = {
             "rule half when a pawn reaches or passes 9:",
             r"(when a \w+) (?:reaches|lands on|gets to) or (?:passes|goes past) (?:space |square )?(\d+)(?=:| if )",
             "{0} lands on (a space where its number >= {1})",
+        ),
+        Rewrite(
+            "rule half when a pawn lands on 9 or higher:",
+            r"(when a \w+) (?:reaches|lands on|gets to) (?:space |square )?(\d+) "
+            r"or (?:higher|more|above|over|beyond|further)(?=:| if )",
+            "{0} lands on (a space where its number >= {1})",
+        ),
+        Rewrite(
+            "rule home when a pawn lands on track.9 unless your coins > 2:",
+            r"((?:replace )?<rule> when (?:(?! if ).)+?) unless (.+):",
+            "{0} if not ({2}):",
+            "top",
         ),
         Rewrite(
             "rule half when a pawn reaches 9:",
@@ -917,6 +935,7 @@ TABLE: dict[str, list[Rewrite]] = {
         _statement("your coins = 2", r"(?:set )?(<phrase>) (?:=|becomes) (.+)", _sets),
     ],
     "Cards": [
+        _statement("deal 2 more tokens to red", r"deal (\d+) (?:more|extra) (.+)", "deal {0} {1}"),
         _statement(
             "deal 5 tokens to red",
             r"deal (?P<n>\w+|\(.*\))(?: (?P<unit>(?!from |to )\w+(?: (?!from |to )\w+)?))?"

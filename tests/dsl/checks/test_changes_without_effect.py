@@ -37,7 +37,8 @@ def test_a_swap_with_a_piece_elsewhere_is_not():
 
 def test_a_rule_about_opponents_is_played_with_the_most_players(tmp_path):
     path = tmp_path / "v.rules"
-    rule = "rule r when a turn starts if an opponent's clues_found > 1 and your clues_found is 0:\n    add 1 to your clues_found\n"
+    rule = "rule r when a turn starts if an opponent's clues_found > 1 and your clues_found is 0:\n"
+    rule += "    add 1 to your clues_found\n"
     path.write_text(f'variant "V" of "forest"\n{rule}', encoding="utf-8")
     _, output, errors = cli("check", path)
     assert "more than one such player" in output + errors

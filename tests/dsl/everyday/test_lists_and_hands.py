@@ -32,6 +32,16 @@ CASES = [
     ("first_orchard", 2, "extend turn after roll: / > if there is an empty tree where it is face: / > > you play next",
      "given: / > take every fruit on the red tree out of play / then red / expect you are player.1"
      " / then blue / expect you are player.2"),
+    ("forest", 3, "rule r when a turn ends if any opponent's clues_found >= your clues_found + 2:"
+     " / > add 1 to your clues_found",
+     "given: / > set green's clues_found to 2 / > move purple's dwarf to grid.(7, 3) / > set red's clues_found to 4"
+     " / then grid.(8, 3) / expect purple's clues_found is 2"),
+    ("snakes", 2, "replace rule finish when a pawn lands on square 5 or higher: / > you win",
+     "then 3 / expect the game is not over / then 6 / expect blue is winning"),
+    ("snakes", 2, "rule r when a pawn lands on 2 unless you are red: / > you win",
+     "then 2 / expect the game is not over / then 2 / expect blue is winning"),
+    ("last_card", 2, "extend setup: / > deal 2 more cards to each player",
+     "expect the count of cards in your hand is 7"),
 ]  # fmt: skip
 
 
