@@ -14,8 +14,8 @@ ALL_IN_VIEW = """all => all.length > 0 && all.every((each) => {
 })"""
 
 
-def table_of(name, players=2, seed=3):
-    table = table_at(rulesrun.load(ROOT / f"games/{name}.rules", players=players), seed=seed)
+def table_of(name, players=2, seed=3, folder="games"):
+    table = table_at(rulesrun.load(ROOT / f"{folder}/{name}.rules", players=players), seed=seed)
     advance(table)
     return table
 
@@ -31,7 +31,7 @@ def take(table, *labels):
 
 @pytest.mark.parametrize(("name", "dice"), [("cant_stop", 4), ("zombie_dice", 3)])
 def test_a_second_roll_shows_its_own_dice_only(name, dice, visit):
-    table = table_of(name)
+    table = table_of(name, folder="tests/release/rules/v1/language/games")  # These roll single dice, not a handful.
     while "roll again" not in map(table.state.label, table.state.actions()):
         answer(table)
     with serving(table) as server:
