@@ -27,6 +27,8 @@ def format_count(count: float, noun: str) -> str:
 
 
 def pluralise(noun: str) -> str:
+    if noun == "die" or noun.endswith(" die"):
+        return f"{noun[:-1]}ce"
     if noun.endswith("y") and noun[-2:-1] not in "aeiou":
         return f"{noun[:-1]}ies"
     if noun == "man" or noun.endswith(" man"):

@@ -103,7 +103,7 @@ class TerminalGame:
         stop = state.stop.at
         is_typed = self.screen.is_interactive
         menu = whole = Menu(question.choices, is_typed and stop not in self._renumbered_stops, by_parts=is_typed)
-        if question.pool:
+        if question.pool and is_typed:
             menu = whole = SetMenu(question)
         self._renumbered_stops |= set() if menu.has_stable_numbers else {stop}
         shown = None

@@ -42,6 +42,7 @@ from .scope import Scope
 from .set_values import LowerValue, below, conjuncts_of, gather, thing_of
 
 MAX_SPLIT = 14  # Every subset of the things to be split has a bit in one bit set.
+_USUAL_SPLIT = 11
 _HALF = MAX_SPLIT // 2
 _RUN_RANGE = 256  # How many numbers a run may lie among, if their bounds cannot be inferred.
 Measure = Callable[[Expr], Expr]
@@ -107,6 +108,17 @@ def _longest_run(scope: Scope, node: ir.Total, parts: list[MatchPart], measure: 
 
 
 def _least_left(scope: Scope, node: ir.Total, things: Expr, lower: LowerValue) -> Expr:
+    """The work grows with the room that is made for the things, so a usual hand has code of its own."""
+    hand = var(width=things.width)
+    best = _pack_melds(scope, node, hand, min(MAX_SPLIT, things.width), lower)
+    if things.width > _USUAL_SPLIT:
+        best = cond(at_most(count(hand), num(_USUAL_SPLIT)), _pack_melds(scope, node, hand, _USUAL_SPLIT, lower), best)
+    message = f"there are more than {MAX_SPLIT} things to split into melds"
+    size = checked(count(hand), 0, MAX_SPLIT, Fault(node.at, message, "describe fewer of them", scope))
+    return let(hand, things, let(var(size.low, size.high), size, best))
+
+
+def _pack_melds(scope: Scope, node: ir.Total, hand: Expr, room: int, lower: LowerValue) -> Expr:
     """Weighted set packing by dynamic programming: list the melds, then all unions of disjoint ones, and take the best.
 
     A subset of the things is a mask of their places among them, and a family of subsets is a bit set of such masks.
@@ -114,16 +126,13 @@ def _least_left(scope: Scope, node: ir.Total, things: Expr, lower: LowerValue) -
     assert node.melds
     definition, type = scope.game.rules.definitions[node.melds.definition], node.things.type
     assert definition.parameter and definition.value
-    hand, most = var(width=things.width), min(MAX_SPLIT, things.width)
-    families = 1 << most
-
-    def place(member: Expr) -> Expr:
-        return _place_in(hand, member)
+    families = 1 << room
 
     def add_if_meld(test: ir.Value, parameter: ir.Local, melds: Expr, subset: Expr) -> Expr:
-        mask = fold(
-            subset, ZERO, lambda flags, each: flags_or(flags, shift_left(ONE, place(each))), 0, (1 << MAX_SPLIT) - 1
-        )
+        def with_member(mask: Expr, member: Expr) -> Expr:
+            return flags_or(mask, shift_left(ONE, _place_in(hand, member)))
+
+        mask = fold(subset, ZERO, with_member, 0, (1 << MAX_SPLIT) - 1)
         return cond(lower(scope.with_value(parameter, subset), test), union(melds, bit(mask, families)), melds)
 
     melds: Expr = empty_set(families)
@@ -139,16 +148,13 @@ def _least_left(scope: Scope, node: ir.Total, things: Expr, lower: LowerValue) -
         return fold(unions, unions, joined)
 
     def total_left(taken: Expr) -> Expr:
-        rest = filter_set(hand, lambda member: negate(has_flag(taken, place(member))))
+        rest = filter_set(hand, lambda member: negate(has_flag(taken, _place_in(hand, member))))
         part = MatchPart(rest, partial(thing_of, scope.layout, type))
         total = sum_over([part], lambda thing: lower(scope.with_value(node.each, thing), node.amount))
         return check_overflow(total, node.at, scope)
 
     unions = fold(melds, const_set(1, families), with_meld)
-    best = fold(unions, num(INT32_MAX), lambda low, taken: minimum(low, total_left(taken)), INT32_MIN, INT32_MAX)
-    message = f"there are more than {MAX_SPLIT} things to split into melds"
-    size = checked(count(hand), 0, MAX_SPLIT, Fault(node.at, message, "describe fewer of them", scope))
-    return let(hand, things, let(var(size.low, size.high), size, best))
+    return fold(unions, num(INT32_MAX), lambda low, taken: minimum(low, total_left(taken)), INT32_MIN, INT32_MAX)
 
 
 def _place_in(things: Expr, member: Expr) -> Expr:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from rulesrun.dsl import ir
 
 from .document import Passage
-from .grammar import join, plural, sentence, with_article
+from .grammar import is_plural, join, plural, sentence, with_article
+from .noun_phrase import NounPhrase
 from .scope import Name, Scope, chained
 
 
@@ -98,11 +99,16 @@ def describe_set_test(test: ir.Value, scope: Scope, holds: bool) -> str | None:
             word = scope.own_word(test.definition)
             word = with_article(word) if is_set_noun(test, scope) else word
             subject = scope.value(argument)
-            return f"{subject} {'is' if subject == 'it' else 'are'} {'' if holds else 'not '}{word}"
+            is_several = subject != "it" and (is_plural(subject.split()[-1]) or argument.node == "summary")
+            return f"{subject} {'are' if is_several else 'is'} {'' if holds else 'not '}{word}"
         case ir.Quality(name="spare", of=die) if die and die.type.sort == "die":
             return f"{scope.value(die)} is {'' if holds else 'not '}set aside"
         case ir.Summary(how="any", things=ir.Where() as outer):
             return _alike(outer, scope, holds)
+        case ir.Operation(operator="is", operands=(ir.Total(how="left", melds=melds) as left, ir.Constant(value=0))):
+            if melds and isinstance(left.amount, ir.Attribute) and left.things.type.sort == "die":
+                kinds = plural(scope.own_word(melds.definition))
+                return f"{_together(left.things, scope)} {'can' if holds else 'cannot'} all be split into {kinds}"
     run = _run_of(test)
     return f"{_together(run.things, scope)} are {'' if holds else 'not '}consecutive" if run else None
 
@@ -142,12 +148,22 @@ def _is_of(node: ir.Model, each: ir.Local) -> bool:
     return False
 
 
+def _members_that_fit(noun: str, tests: list[ir.Value], scope: Scope) -> tuple[NounPhrase, list[ir.Value]]:
+    """What each member must be is resolved as there being none that is not. Returns it, and the other tests."""
+    match tests:
+        case [ir.Operation(operator="not", operands=(ir.Summary(things=ir.Where() as misfits),)), *rest]:
+            if isinstance(wrong := misfits.condition, ir.Operation) and wrong.operator == "not":
+                every = ir.Every(at=misfits.at, type=misfits.type)
+                return scope.things(misfits.model_copy(update={"things": every, "condition": wrong.operands[0]})), rest
+    return NounPhrase(noun), tests
+
+
 def define_set(definition: ir.Definition, scope: Scope) -> Passage | None:
     """The author's noun for a set, such as a meld. None for any other word."""
     whole = definition.parameter
     if not (whole and definition.value and whole.type.sort == "set" and whole.name == definition.name):
         return None
-    noun, label = plural(scope.vocabulary.noun(whole.type.member)), scope.vocabulary.label(definition.name)
+    label = scope.vocabulary.label(definition.name)
     scope, ways = scope.named(whole, Name("", f"the {label}")), []
     for way in chained(definition.value, "or"):
         tests, size = [each for each in chained(way, "and") if not scope.fixed(each)], "any number of"
@@ -157,7 +173,9 @@ def define_set(definition: ir.Definition, scope: Scope) -> Passage | None:
                 *rest,
             ] if count.at == way.at:
                 tests, size = rest, _size(None if how == "<=" else n, None if how == ">=" else n, scope)
-        ways.append(f"{size} {noun}{_provisos(tests, scope)}")
+        noun = scope.vocabulary.noun(whole.type.member)
+        things, tests = _members_that_fit(noun, tests, scope)
+        ways.append(f"{size} {things.words(not size.endswith(' 1') and size != '1')}{_provisos(tests, scope)}")
     term = f"{with_article(label).split()[0]} “{label}”"
     if len(ways) == 1:
         return Passage(sentence(f"{term} is {ways[0]}"))
