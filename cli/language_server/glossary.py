@@ -39,7 +39,13 @@ BUILT_IN = {
     "closed": "Of a link: shut by `close`. A walk `along open links` does not take it.",
     "direction": "One of the ways to go, such as `north`: `choose a direction`, then `going the direction`.",
     "distance": "`the distance from X to Y`: the fewest links between them.",
-    "longest": "`the longest line of … through S`: the longest unbroken line.",
+    "longest": "`the longest line of … through S`: an unbroken line. `the longest run of …` is of numbers.",
+    "aside": "Of a die: set aside, so that it shows nothing until it is rolled again.",
+    "remaining": "Of a die: not set aside.",
+    "consecutive": "Of a set: its numbers make one run.",
+    "their": "Of the latest set: `their count`, `their total number`, `their longest run`.",
+    "they": "The latest set.",
+    "them": "The latest set.",
 }
 
 ROUTES = {
