@@ -110,7 +110,7 @@ def _statements(parent: SourceLine, added: Container[Span]) -> Iterator[SourceLi
             continue
         if not _is_otherwise(line):
             yield line
-        if [token.word for token in line.tokens] != ["choose", ":"]:  # Its lines are descriptions.
+        if [token.word for token in line.tokens[:2]] not in (["choose", ":"], ["choose", ","]):  # Its lines are descriptions.
             yield from _statements(line, added)
 
 

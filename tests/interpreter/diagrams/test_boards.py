@@ -27,7 +27,8 @@ def test_a_board_has_the_spaces_links_and_marks_of_its_rules(path):
     for index, (space, drawn) in enumerate(zip(rules.board.spaces, picture.spaces, strict=True)):
         assert read.tooltip(index).split(":")[0] == space.name == drawn.name
         assert read.centre(index) == pytest.approx((drawn.x, drawn.y), abs=0.1)
-        marks = [rules.words[mark].replace("_", " ") for mark in space.marks]
+        sides = rules.sides.words if rules.sides else ()  # These are drawn as corridors.
+        marks = [rules.words[mark].replace("_", " ") for mark in space.marks if mark not in sides]
         if space.word is not None:  # Its name is written on it, perhaps in two lines.
             assert marks.pop(0) in " ".join(read.written_on(drawn))
         assert all(mark in read.texts for mark in marks)
