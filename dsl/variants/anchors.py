@@ -110,7 +110,8 @@ def _statements(parent: SourceLine, added: Container[Span]) -> Iterator[SourceLi
             continue
         if not _is_otherwise(line):
             yield line
-        if [token.word for token in line.tokens[:2]] not in (["choose", ":"], ["choose", ","]):  # Its lines are descriptions.
+        holds_descriptions = [token.word for token in line.tokens[:2]] in (["choose", ":"], ["choose", ","])
+        if not holds_descriptions:
             yield from _statements(line, added)
 
 

@@ -114,3 +114,8 @@ def test_every_choice_and_the_winner_are_the_referees(players, treasures, seed):
             break
         seat = (seat + 1) % players
     assert list(state.winners) == [seat + 1]
+
+
+def test_a_variant_cannot_put_a_statement_among_the_parts_of_the_push():
+    with pytest.raises(rulesrun.RulesError, match="has no line like"):
+        rulesrun.loads('variant "V" of "labyrinth"\nextend turn after a gate space:\n    do nothing\n')
