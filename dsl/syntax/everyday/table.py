@@ -398,6 +398,13 @@ TABLE: dict[str, list[Rewrite]] = {
             "top",
         ),
         Rewrite(
+            "rule bedtime when round 10 ends:",
+            r"rule (\w+) (?:when round (\w+) ends|at the end of round (\w+)|after (\w+) rounds):",
+            turns.after_rounds,
+            "top",
+            "rule {0} when a round ends:",
+        ),
+        Rewrite(
             "rule half when a pawn reaches 9:",
             r"(?P<lead>when .+) (?:reach|reaches|gets? to) (?:space |square )?(?P<n>\d+)(?=:| if )",
             things.reaches,

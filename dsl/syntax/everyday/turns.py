@@ -223,3 +223,12 @@ def rolls_several(match: Match, context: Context) -> str | None:
         return None
     die = "the die" if match["die"].lower() == "dice" and not context.game.declares("dice") else match["die"]
     return "\n".join(f"roll {die} as {name}" for name in names)
+
+
+def after_rounds(match: Match, _: Context) -> str:
+    """A rule for the end of one round, with a counter of its own to tell which round that is."""
+    name, count = match[1], match[2] or match[3] or match[4]
+    return (
+        f"counter {name}_rounds = 0\nrule {name} when a round ends:\n"
+        f"    add 1 to {name}_rounds\n    if {name}_rounds is {count}:\n        ..."
+    )

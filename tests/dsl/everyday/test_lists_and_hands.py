@@ -42,6 +42,10 @@ CASES = [
      "then 2 / expect the game is not over / then 2 / expect blue is winning"),
     ("last_card", 2, "extend setup: / > deal 2 more cards to each player",
      "expect the count of cards in your hand is 7"),
+    ("snakes", 2, "rule bedtime when round 2 ends: / > blue wins",
+     "then 2 / then 2 / then 3 / expect the game is not over / then 3 / expect blue is winning"),
+    ("snakes", 2, "rule bedtime after 2 rounds: / > blue wins",
+     "then 2 / then 2 / then 3 / then 3 / expect blue is winning"),
 ]  # fmt: skip
 
 
