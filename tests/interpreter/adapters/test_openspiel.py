@@ -8,7 +8,7 @@ import rulesrun
 from support.games import BUNDLED
 
 # The test copies and compares every earlier state at each step, so the longest games are played short.
-SHORT = {"clues": 0, "traps": 28, "pieces": 2}
+SHORT = {"clues": 0, "traps": 28, "pieces": 2, "hands": 1}
 
 
 def load_within_reach(path):
