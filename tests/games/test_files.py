@@ -1,5 +1,6 @@
 """The bundled games fit on a page, pass their own examples, and play with every option at every value."""
 
+import re
 from itertools import product
 
 import pytest
@@ -17,7 +18,9 @@ SHORT_GAMES = {path.stem for path in (ROOT / "tests/release/rules/v1/games").glo
 @pytest.mark.parametrize("name", GAMES)
 def test_a_game_fits_on_a_page(name):
     text = (ROOT / "games" / f"{name}.rules").read_text(encoding="utf-8")
-    lines, declarations = text.splitlines(), parse(text)
+    # The lines that carry on an explanation are part of it.
+    blanked = re.sub(r"(?m)^ *explain (.*,\n)+.*", lambda match: "\n" * match[0].count("\n"), text)
+    lines, declarations = blanked.splitlines(), parse(text)
     ends = [node.at.line - 1 for node in declarations[1:]] + [len(lines)]
     counted = [
         line
