@@ -110,6 +110,8 @@ def _is_obvious(choice: ev.Chose | ev.PickedAtRandom, following: list[ev.Event])
                 return not label
             case ev.Rolled():
                 return label.casefold().removesuffix(" again") in ("roll", "spin")
+            case ev.CardShown() if event.value:  # A part of a card, such as the colour that was chosen.
+                return sorts <= {"card", "player", "word", "number"}
             case ev.CardShown() | ev.CardFlipped() | ev.CardMoved():
                 return not label and sorts <= {"card", "space", "pile"}
             case ev.Said() if event.site.name == "deed":  # The author has said what was done.

@@ -43,6 +43,8 @@ def note_evidence(log: list[Evidence], updater: BeliefUpdater, action: int, step
     parents, redealt = step.before[step.parent[some]], children[some]
     if not _is_same_shuffle(schema, parents, redealt).all():
         return
+    if (step.actions == step.actions[0]).all():  # The seat saw what a rival did, so no other action need be tried.
+        action = int(step.actions[0])
     card_pools.redeal(schema, redealt, np.random.default_rng(len(log)))
     if (_misfit(Evidence(updater, action, parents), parents, redealt) > 0).any():
         kept, index = np.unique(step.parent, return_inverse=True)

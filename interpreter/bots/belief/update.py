@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from ...codegen.builder import Module
 from ...codegen.jit import CompiledModule
 from ...codegen.kernels.belief_update import (
+    ACTION,
     ARRIVED,
     END,
     FIT_SCALE,
@@ -39,7 +40,7 @@ MAX_CHILDREN, MAX_CHILD_BYTES = 1 << 16, 1 << 26  # Limits on the particles that
 class UpdateResult(NamedTuple):
     """The surviving `particles`, which have `arrived` at the seat's decision, and how well each parent `fits`.
 
-    `parent` has each survivor's index among the rows `before` the step.
+    `parent` has each survivor's index among the rows `before` the step, and `actions` what led to it.
     """
 
     particles: Particles
@@ -47,6 +48,7 @@ class UpdateResult(NamedTuple):
     fits: Numbers
     before: Rows
     parent: Numbers
+    actions: Numbers
 
 
 @lru_cache(maxsize=8)
@@ -88,7 +90,12 @@ class BeliefUpdater:
         card_pools.join_pools(self.schema, rows)
         weights = particles.weights[notes[:, PARENT]] * notes[:, WEIGHT] / notes[:, TOTAL]
         return UpdateResult(
-            Particles(self.schema, rows, weights), notes[:, ARRIVED] > 0, fits, particles.rows, notes[:, PARENT]
+            Particles(self.schema, rows, weights),
+            notes[:, ARRIVED] > 0,
+            fits,
+            particles.rows,
+            notes[:, PARENT],
+            notes[:, ACTION],
         )
 
     def filter_by_actions(self, particles: Particles) -> UpdateResult:
@@ -97,7 +104,7 @@ class BeliefUpdater:
         self._call_kernel(particles.rows, NO_ACTION, particles.rows[:0], fits[:0], fits)
         fitting = np.flatnonzero(fits == self._count)
         return UpdateResult(
-            particles[fitting], np.ones(len(fitting), bool), fits - self._count, particles.rows, fitting
+            particles[fitting], np.ones(len(fitting), bool), fits - self._count, particles.rows, fitting, fitting[:0]
         )
 
     def _call_kernel(self, rows: Rows, action: int, children: Rows, notes: Numbers, fits: Numbers) -> int:

@@ -17,8 +17,9 @@ START = -2  # The block of a particle whose game has not begun.
 HIDDEN, END = -(1 << 62), -(1 << 61)  # On the tape: a detail that was not seen, and the end of the tape.
 ANY_ACTION, NO_ACTION = -1, -2  # In place of an action: take each in turn, or only compare them with those on offer.
 FIT_SCALE = 1 << 24  # A fit is the count of words that matched times this, less how far off the next one was.
-# The words of a child's note: its parent, its probability as a fraction, and whether the seat decides there.
-PARENT, WEIGHT, TOTAL, ARRIVED, NOTE_WORDS = range(5)
+# The words of a child's note: its parent, its probability as a fraction, whether the seat decides there, and the
+# action that led to it.
+PARENT, WEIGHT, TOTAL, ARRIVED, ACTION, NOTE_WORDS = range(6)
 CURSOR, GAP = range(2)
 FLAG_TYPE = IntType(1)
 MAX_ACTIONS_VISITED = 20_000_000  # No further particle is started after this many actions have been visited.
@@ -42,6 +43,7 @@ class BeliefUpdateKernel(GameKernel):
         self.particle, self.child_count, self.nth = Variable(builder, 0), Variable(builder, 0), Variable(builder, -1)
         self.branches, self.total, self.weight = Variable(builder, 0), Variable(builder, 1), Variable(builder, 1)
         self.leaving, self.visited = Variable(builder, bits=1), Variable(builder, 0)
+        self.taken = Variable(builder, ANY_ACTION)
         self.loop_header = builder.new_name()
         builder.jump(self.loop_header)
         builder.start_block(self.loop_header)
@@ -76,6 +78,7 @@ class BeliefUpdateKernel(GameKernel):
             )
             with builder.if_then(leaving & wanted):
                 self.weight.set(weight)
+                self.taken.set(action)
                 self.leaving.set(0)
                 legal.take(group)
             count.set(count.get() + 1)
@@ -124,7 +127,8 @@ class BeliefUpdateKernel(GameKernel):
             builder.ret(child_count)
         self.cells.store(self.cursor, 0, cursor)
         self.cells.pack_into(builder.address(self.children, child_count, self.cells.packing.size), number, stop.live)
-        for place, value in enumerate([self.particle.get(), self.weight.get(), self.total.get(), is_own_decision]):
+        note = self.particle.get(), self.weight.get(), self.total.get(), is_own_decision, self.taken.get()
+        for place, value in enumerate(note):
             builder.store(self.notes, child_count * NOTE_WORDS + place, value)
         self.child_count.set(child_count + 1)
         builder.jump(self._next_label())
