@@ -26,7 +26,7 @@ def card_notes(view: View) -> dict[int, str]:
         if value is not None and not card.in_sight:
             notes[index].append(value)
         elif value is not None and card.pile in blind and card.owner in seats:
-            notes[index].append(value if index in notes else f"told {value}")
+            notes[index] += [value] if notes[index] else ["told", value]
     declared = {each.name: each for each in view.game.rules.counters if each.per and each.per.sort == "card"}
     if card_facings(view):
         del declared[FACING]

@@ -124,7 +124,8 @@ export class Asking {
         choicePictures(choice.signs, this.stage.board?.heading(choice.keys, this.seat)),
         choice.label,
       );
-    const isFolded = (choice) => choices.length > FEW && choice !== hinted && choice.keys.length + choice.parts.length > 0;
+    const canPoint = !isNarrowed || choices.some(({ keys }) => String(keys) !== String(choices[0].keys));
+    const isFolded = (choice) => canPoint && choices.length > FEW && choice !== hinted && choice.keys.length + choice.parts.length > 0;
     const folded = choices.filter(isFolded);
     const summary = html("summary", {}, `Pick what is lit, or from a list of ${folded.length}`);
     $("choices").append(
