@@ -98,7 +98,10 @@ def sample_determinizations(
         card_pools.redeal(drawn.schema, drawn.rows, rng)
         drawn, fits_all = fit_to_evidence(drawn, evidence, rng)
         if len(fitting := BeliefUpdater(view.game, offered=view.actions).filter_by_actions(drawn).particles):
-            if not fits_all:
+            # When a card leaves an unordered hand, the filter settles which one it was, and so how long it had been
+            # there. That can contradict a clue in the ordinary course of a game, and is not worth a note.
+            hands = (each for each in view.game.rules.piles if each.per_player and each.seen_by != "all")
+            if not fits_all and all(each.ordered for each in hands):
                 report_failed_belief(view, "it goes by those that come nearest")
             return fitting.resample(count, rng)
     determinizations = _deal_freely(view, particles, count, rng)
