@@ -3,7 +3,7 @@
 import pytest
 
 import rulesrun
-from tests.support.games import game_of, played
+from support.games import game_of, played
 
 START = """game "G"
 players 2

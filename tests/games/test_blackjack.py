@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 import rulesrun
-from tests.support.games import take
+from support.games import take
 
 VALUES = {"ace": 1, "jack": 10, "queen": 10, "king": 10}
 

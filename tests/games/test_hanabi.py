@@ -14,7 +14,7 @@ from rulesrun.interpreter.bots.belief.particle_filter import sample_determinizat
 from rulesrun.interpreter.bots.seating import play_states, seat_bots
 from rulesrun.interpreter.narration.position import describe_position
 from rulesrun.interpreter.runtime.random_streams import RandomStreams
-from tests.support.games import take
+from support.games import take
 
 COLOURS = {"R": "red", "Y": "yellow", "G": "green", "W": "white", "B": "blue"}
 PACK = [f"{colour} {number}" for colour in COLOURS.values() for number in (1, 1, 1, 2, 2, 3, 3, 4, 4, 5)]

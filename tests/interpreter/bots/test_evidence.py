@@ -8,7 +8,7 @@ import pytest
 from rulesrun.interpreter.bots.belief.particle_filter import sample_determinizations, update_belief
 from rulesrun.interpreter.bots.seating import play_states, seat_bots
 from rulesrun.interpreter.runtime.random_streams import RandomStreams
-from tests.support.games import game_of, states
+from support.games import game_of, states
 
 MASTERMIND = """
 game "Mastermind"
