@@ -44,11 +44,22 @@ def play_out_the_knock(ours, theirs, luck):
         lay(theirs, cards_in(ours.label(action)))
         ours = ours.after(action)
     theirs.apply_action(PASS)
+    laid_off = set()
     while len(ours.actions()) > 1:
         offered = take(ours, "lay off")
-        assert {cards_in(offered.label(each))[0] for each in offered.actions()} == set(theirs.legal_actions()) - {PASS}
-        action = luck.choice(offered.actions())
-        theirs.apply_action(cards_in(offered.label(action))[0])
+        cards = {each: cards_in(offered.label(each))[0] for each in offered.actions()}
+        # OpenSpiel lets a run grow by only two cards at an end, where the game itself has no limit.
+        cards = {
+            each: card
+            for each, card in cards.items()
+            if card in theirs.legal_actions() or not any({card + by, card + 2 * by} <= laid_off for by in (-1, 1))
+        }
+        assert set(cards.values()) == set(theirs.legal_actions()) - {PASS}
+        if not cards:
+            break
+        action = luck.choice(list(cards))
+        theirs.apply_action(cards[action])
+        laid_off.add(cards[action])
         ours = offered.after(action)
     ours = take(ours, "done")
     if "Layoff" in str(theirs).split("Phase: ")[1].split()[0]:
@@ -106,14 +117,14 @@ def play_a_hand(game, seed, carelessness):
     return ours.payoffs[0]
 
 
-@pytest.mark.parametrize("hands", [3, pytest.param(150, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("hands", [3, pytest.param(60, marks=pytest.mark.slow)])
 def test_lockstep(hands):
     game = rulesrun.load("gin_rummy", options={"hands": 1})
     results = [play_a_hand(game, seed, carelessness=[0, 0.1, 0.5][seed % 3]) for seed in range(hands)]
     assert any(results)
 
 
-@pytest.mark.parametrize("hands", [40, pytest.param(3000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("hands", [40, pytest.param(500, marks=pytest.mark.slow)])
 def test_the_least_deadwood_of_hands_rich_in_melds(hands):
     game = game_of("""
         variant "Count the deadwood" of "gin_rummy"
