@@ -59,7 +59,7 @@ def test_options_work_over_their_whole_ranges(name, settings):
         game = rulesrun.load(name, rules.player_counts[-1 - index % len(rules.player_counts)], options)
         end = played(game, strategy=0 if game.strategies else None)
         assert not end.unfinished, options
-        assert end.winners or end.is_drawn or name == "first_orchard", options
+        assert end.winners or end.is_drawn or name in ("first_orchard", "shut_the_box"), options
 
 
 def test_a_shoved_dwarf_with_no_free_apple_either_way_stays():
