@@ -1,5 +1,5 @@
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import pytest
@@ -10,9 +10,36 @@ from rulesrun.dsl import bundled
 SAMPLE_GAMES = {"snow_white", "connect_four", "pig", "kuhn", "forest_junior", "market"}
 MANY_GAMES = 12
 
+# Long series of seeds, and how many of the slow cases of each CI runs. The later ones are marked `exhaustive`.
+SEEDS_IN_CI = {
+    "test_backgammon.py::test_random_games": 2,
+    "test_blokus_duo.py::test_every_move_and_the_result_are_the_referees": 3,
+    "test_chess.py::test_random_games": 6,
+    "test_descriptions.py::test_the_core_agrees_with_the_naive_evaluator": 24,
+    "test_fast_paths.py::test_vectorised_folds": 30,
+    "test_random_programs.py::test_the_engines_agree_on_many_more": 30,
+    "test_random_programs.py::test_the_engines_agree_on_trials": 12,
+    "test_verifier.py::test_generated_core_programs": 30,
+}
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
+    mark_later_seeds(items)
+    mark_games_outside_the_sample(config, items)
+
+
+def mark_later_seeds(items):
+    seen = Counter()
+    for item in items:
+        name = f"{item.path.name}::{item.originalname}"
+        if name in SEEDS_IN_CI and item.get_closest_marker("slow"):
+            seen[name] += 1
+            if seen[name] > SEEDS_IN_CI[name]:
+                item.add_marker(pytest.mark.exhaustive)
+
+
+def mark_games_outside_the_sample(config, items):
     """Keeps the quick tests quick as games are added: a test of every game is quick only for a sample of them.
 
     Its other cases are marked `slow` and `every_game`, which CI runs. `pytest -k NAME` runs all those of one game.

@@ -48,7 +48,7 @@ def test_search_averages_200_at_yahtzee():
 
 
 @pytest.mark.parametrize(
-    ("dice", "expected"), enumerate(map(Fraction, ["2/3", "4/9", "5/18", "17/108", "25/324", "5/216"]), 1)
+    ("dice", "expected"), list(enumerate(map(Fraction, ["2/3", "4/9", "5/18", "17/108", "25/324", "5/216"]), 1))
 )
 def test_the_chance_that_farkle_dice_score_nothing(dice, expected):
     start = rulesrun.load("farkle").start()

@@ -29,7 +29,7 @@ def apply(theirs, name):
 
 
 @pytest.mark.parametrize("deals", [1, pytest.param(40, marks=pytest.mark.slow)])
-@pytest.mark.parametrize(("distance", "direction"), enumerate(["No Pass", "Left", "Across", "Right"]))
+@pytest.mark.parametrize(("distance", "direction"), list(enumerate(["No Pass", "Left", "Across", "Right"])))
 def test_a_deal_goes_as_in_openspiel(distance, direction, deals):
     game = rulesrun.load("hearts", options={"hands": 1, "first_pass": distance})
     for seed in range(deals):
