@@ -5,6 +5,7 @@ LINE_TOKENS = 20_000
 NAME_CHARACTERS = 100
 BLOCK_DEPTH = 24
 NESTING = 100
+CASES = 60  # In one list of cases, where each lies inside the one before.
 VARIANT_DEPTH = 32
 ERRORS = 50
 

@@ -98,7 +98,7 @@ def test_nothing_imports_the_top_package():
 def test_the_interpreter_knows_the_language_only_by_its_ir():
     used = {imported[1] for importer, imported in IMPORTS if (importer[0], imported[0]) == ("interpreter", "dsl")}
     assert "ir" in used
-    assert used <= {"ir", "diagnostics.py", "bundled.py", "disk_cache.py", "file_writing.py"}
+    assert used <= {"ir", "diagnostics.py", "bundled.py", "disk_cache.py", "file_writing.py", "limits.py"}
 
 
 def test_imports_between_top_folders_are_absolute():

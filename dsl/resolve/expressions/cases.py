@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from ... import ir
+from ... import ir, limits
 from ...diagnostics import Diagnostic
 from ...syntax.tree import Syntax
 from ..errors import ResolveError
 from ..scope import Scope
 from .coercions import as_value
 from .subexpressions import resolve_value
-
-_MOST_CASES = 60  # Each lies inside the one before.
 
 
 def resolve_cases(node: Syntax, scope: Scope, wanted: ir.Type | None) -> ir.Value:
@@ -20,8 +18,8 @@ def resolve_cases(node: Syntax, scope: Scope, wanted: ir.Type | None) -> ir.Valu
     if last.optional("condition"):
         hint = "end the list with a line such as `0 otherwise`"
         raise ResolveError(Diagnostic("error", last.at, "nothing says what it is if no case holds", hint))
-    if len(cases) > _MOST_CASES:
-        message = f"this list has more than {_MOST_CASES} cases"
+    if len(cases) > limits.CASES:
+        message = f"this list has more than {limits.CASES} cases"
         raise ResolveError(Diagnostic("error", last.at, message, "put the values in a column of a table"))
     values: list[ir.Value] = []
     for case in (*cases, last):

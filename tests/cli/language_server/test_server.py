@@ -133,7 +133,8 @@ def test_the_columns_and_names_of_a_table_are_offered(editor):
 def test_an_unsaved_base_shows_in_its_variant(editor):
     editor.type(HEAD + "set bonus to 2")
     editor.type(pond("a lily space", "a lilly space"), "pond.rules")
-    (found,) = editor.problems()
+    # Problems from before the base was typed may still be on their way.
+    (found,) = editor.problems(lambda found: any("lilly" in each.message for each in found))
     (cause,) = found.related_information
     assert found.range.start.line == 0
     assert (cause.location.uri, place(cause.location.range)) == (editor.uri("pond.rules"), (28, 33, 38))

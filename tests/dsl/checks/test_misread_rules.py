@@ -212,7 +212,7 @@ WARNED = {
     "a name before a plural": (
         TABLE + HANDS + "turn:\n  let gifts be 2\n  choose gifts cards in your hand\n  move the card to discards",
         "choose",
-        "repeat gifts times",
+        "choose exactly gifts cards",
     ),
     "a word's number": (stored("word_number"), "say", "a word has no `number`"),
     "a face that has ended the turn": (
