@@ -250,6 +250,8 @@ def use_definition(
 ) -> ir.Value | Description:
     at, index = word.at, scope.context.force(deferred, word.at)
     definition = scope.symbols.definitions[index]
+    if argument is None and definition.parameter and definition.parameter.type.sort == "set":
+        raise make_error(at, ErrorKind.STRAY_SET, name=with_article(definition.name))
     arguments = resolve_arguments(word, definition, scope)
     if definition.things:
         things = ir.DefinedThings(

@@ -88,7 +88,7 @@ CASES = {
     "UNEVEN": bare("spinner arrow: 1, 2, bird"),
     "NO_COLOURS": bare("cards flag: each player"),
     "NO_OWNER": kit(more="pile heap, seen by its owner"),
-    "COUNTER_TYPE": kit(more="counter home = Doc"),
+    "COUNTER_TYPE": kit(more="counter home = deck"),
     "NO_SPACES": kit(board="path side: plain x 0"),
     "RAGGED": picture(". . .", ". ."),
     "NO_LEGEND": picture(". q", "q h"),

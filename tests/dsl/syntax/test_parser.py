@@ -19,7 +19,8 @@ def lark():
 
 def lark_shape(node):
     if isinstance(node, Tree):
-        return (str(node.data), "", *map(lark_shape, node.children))
+        text = node.children[0].value if node.data == "applied" else ""  # A word with brackets goes by its name.
+        return (str(node.data), text, *map(lark_shape, node.children))
     return None if node is None else (node.type, node.value)
 
 
