@@ -19,6 +19,7 @@ def find_overridden(
     for block in (*scripts_of(rules), *(child for each in statements for child in child_scripts(each))):
         yield from _overwritten_counters(block)
         yield from _stray_otherwise(block, source)
+        yield from _overridden_under_same_test(block, flow, source)
     yield from _overridden_next_players(rules, flow, source)
 
 
@@ -102,6 +103,26 @@ def _overridden_next_players(rules: ir.Rules, flow: ControlFlow, source: SourceT
             else None
         )
         yield from visit(rule.body, in_turn, None if rule.event.endswith("_end") else at_end)
+
+
+def _overridden_under_same_test(block: ir.Script, flow: ControlFlow, source: SourceText) -> Iterator[Finding]:
+    """Two `if` lines with one test both say who plays next, and nothing between them can change that test."""
+    waiting: dict[Hashable, ir.Statement] = {}
+    for statement in block:
+        if isinstance(statement, ir.If):
+            test, later = normal_form(statement.condition), _sure_next_player(statement.then, flow)
+            earlier = waiting.pop(test, None) if later else None
+            if earlier and later and not source.is_later_file(later.at, earlier.at):
+                line = line_reference(later.at, earlier.at)
+                way_out = "delete one" if later.at.file == earlier.at.file else "`replace` that script without it"
+                hint = f"only the latest counts, and {line} runs after it under the same test; {way_out}"
+                yield Finding(earlier.at, "this `plays next` never decides who plays", hint)
+            if later:
+                waiting[test] = later
+        if not all(
+            isinstance(each, ir.If | ir.Say) or _names_next_player(each) for each in statements_in((statement,))
+        ):
+            waiting = {}
 
 
 def _stray_otherwise(block: ir.Script, source: SourceText) -> Iterator[Finding]:

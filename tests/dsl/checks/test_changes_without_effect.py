@@ -16,7 +16,14 @@ def test_a_change_after_the_ending_is_warned_of_and_the_advice_mends_it():
     (found,) = warnings_of("first_orchard", f"extend turn:\n{SECOND_FRUIT}")
     assert found.at.line == 5
     assert "after the test that ends the game" in found.message
-    assert not warnings_of("first_orchard", f"{found.hint.split('`')[1]}\n{SECOND_FRUIT}")
+    mended = f"extend turn:\n{SECOND_FRUIT}{found.hint.split('`')[1]}\n    everybody wins\n"
+    assert not warnings_of("first_orchard", mended)
+
+
+def test_a_change_without_a_choice_is_advised_to_go_before_the_ending():
+    gain = "    add 1 to your bucket\n"
+    (found,) = warnings_of("cherry_o", f"extend turn:\n{gain}")
+    assert not warnings_of("cherry_o", f"{found.hint.split('`')[1]}\n{gain}")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,42 @@
+"""Warnings about a `plays next` that the base overrules, and a test for the end that an empty choice skips."""
+
+import pytest
+
+from rulesrun.dsl.rulefile import RuleFile
+
+OVERRULED = "this `plays next` never decides who plays"
+SKIPPED = "can be skipped"
+PICK = "choose an occupied tree as extra / {0}take a fruit on extra out of play"
+BASKET = "extend turn after roll: / > if face is basket: / > > " + PICK.format("> > ")
+
+
+def warnings(base, rule):
+    text = f'variant "V" of "{base}" / {rule} / '.replace(" / ", "\n").replace("> ", "    ")
+    found = RuleFile.from_text(text).check(2)
+    assert all(each.severity == "warning" for each in found)
+    return " ".join(each.message for each in found)
+
+
+@pytest.mark.parametrize(
+    ("rule", "is_warned"),
+    [
+        ("when you roll a 6: / > the next player plays next", True),
+        ("extend turn after roll: / > if pips is 6: / > > red plays next", True),
+        ("when you roll a 5: / > you play next", False),
+        ("extend turn after roll: / > if pips is 6: / > > red plays next / > > set pips to 5", False),
+    ],
+)
+def test_the_base_overrules_who_plays_next_under_the_same_test(rule, is_warned):
+    assert (OVERRULED in warnings("ludo", rule)) == is_warned
+
+
+@pytest.mark.parametrize(
+    ("rule", "is_warned"),
+    [
+        (BASKET, True),
+        (BASKET.replace("basket", "raven"), False),
+        (BASKET + " / rule done when a turn ends if there is no fruit: / > everybody wins", False),
+    ],
+)
+def test_an_empty_choice_skips_the_test_for_the_end(rule, is_warned):
+    assert (SKIPPED in warnings("first_orchard", rule)) == is_warned
