@@ -31,6 +31,14 @@ def in_marked_space(match: Match, context: Context) -> str | None:
     return f"{match['noun']} on {match['whose']} {mark} space"
 
 
+def owned_space(match: Match, context: Context) -> str | None:
+    """`to red's yard` and `is in your yard` are about that player's yard space."""
+    game, mark = context.game, match["mark"].lower()
+    if mark not in game.marks or mark in game.piles or mark in game.paths or mark in game.counters:
+        return None
+    return f"{'to' if match['small'].lower() == 'to' else 'on'} {match['whose']} {mark} space"
+
+
 def one_of(match: Match, context: Context) -> str | None:
     """One of a player's pieces, which is your choice."""
     kind = singular(match["noun"], context.game.pieces)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from . import having, moving, places, showing, things, together, turns
 from .context import Context, Match, Place
+from .line_text import BLOCK
 
 _BRACKETS = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
 _WORD = r"(?!(?:if|and|or|not|is|to|from|with|where|as|of|in|on|by|forward|back|has|have|does|do|there)\b)\w+"
@@ -201,6 +202,11 @@ TABLE: dict[str, list[Rewrite]] = {
             "choose one:\n    `{0}`:\n        {0}\n    `pass`:\n        do nothing",
         ),
         _statement(
+            "you may:",
+            r"(?:you (?:may|can)|optionally|if you (?:want|wish|like)(?: to)?):",
+            f"choose one:\n    `yes`:\n        {BLOCK}\n    `pass`:\n        do nothing",
+        ),
+        _statement(
             "you must miss a turn", r"(?:then |(<player> )(?:must|also|immediately|now|has to|have to) )(.+)", "{0}{1}"
         ),
         Rewrite(
@@ -325,6 +331,16 @@ TABLE: dict[str, list[Rewrite]] = {
             "if the number of pawns on track.3 is 2:",
             r"\bthe number of (?=(?:your )?(?:\w+ )?\w+s\b(?<!'s)(?!'))",
             "the count of ",
+        ),
+        Rewrite(
+            "let prize be the higher of pips and your coins",
+            r"\bthe (?:higher|larger|greater|bigger|maximum) of (<phrase>) (?:and|or) (<phrase>)(?=$|:|\))",
+            "({0} but at least {1})",
+        ),
+        Rewrite(
+            "let prize be the lower of pips and your coins",
+            r"\bthe (?:lower|smaller|lesser|minimum) of (<phrase>) (?:and|or) (<phrase>)(?=$|:|\))",
+            "({0} but at most {1})",
         ),
     ],
     "Rules and variants": [
@@ -551,6 +567,12 @@ TABLE: dict[str, list[Rewrite]] = {
             places.in_marked_space,
             None,
             "{noun} on {whose} {mark}",
+        ),
+        Rewrite(
+            "if your pawn is in your apple:",
+            r"\b(?P<small>to|(?:(?<=\bis )|(?<=\bis not ))[io]n) (?P<whose>your|(?:its |the )?(?:\w+'s ?)+?) "
+            r"(?P<mark>\w+)(?=$|:| (?:and|or|without) )",
+            places.owned_space,
         ),
         Rewrite(
             "move the pawn furthest behind forward 3",
@@ -983,6 +1005,12 @@ TABLE: dict[str, list[Rewrite]] = {
         _statement("look at red's hand", r"(?:you )?(?:look|peek) at (?P<cards>.+)", showing.looks_at),
         _statement(
             "pick a random token in your hand", r"(?:pick|choose) a random (.+?)( as \w+)?", "pick a {0} at random{1}"
+        ),
+        _statement(
+            "move 2 random tokens from your hand to deck",
+            r"(?:move|put|return) (\d+) random (\w+)s (?:from|in) (<phrase>) (?:back )?(?:to|into) (<phrase>)",
+            "repeat {0} times:\n    if there is a {1} in {2}:\n        pick a {1} in {2} at random as random_one\n"
+            "        move random_one to {3}",
         ),
         _statement("choose a token in your hand at random", r"choose (.+ at random.*)", "pick {0}"),
         _statement(
