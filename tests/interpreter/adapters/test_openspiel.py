@@ -9,15 +9,14 @@ from support.games import BUNDLED
 
 # The test copies and compares every earlier state at each step, so the longest games are played short.
 SHORT = {"clues": 0, "traps": 28, "pieces": 2, "hands": 1}
+# Random play of these takes hundreds of moves, among many actions, so they stop after this many turns.
+TURNS = {"labyrinth": 8, "chess": 12, "go": 20, "gin_rummy": 8}
 
 
 def load_within_reach(path):
-    """Random play wanders in a maze for hundreds of turns, whatever the options."""
-    return (
-        rulesrun.loads('variant "Cut" of "labyrinth"\nlimit 8 turns\n')
-        if path.stem == "labyrinth"
-        else rulesrun.load(path)
-    )
+    if path.stem in TURNS:
+        return rulesrun.loads(f'variant "Cut" of "{path.stem}"\nlimit {TURNS[path.stem]} turns\n')
+    return rulesrun.load(path)
 
 
 @pytest.mark.parametrize("path", BUNDLED, ids=lambda path: path.stem)
