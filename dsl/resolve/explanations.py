@@ -4,7 +4,7 @@ The lines stay out of the scripts, so nothing that plays or checks a game can de
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from .. import ir
 from ..diagnostics import Span
@@ -41,7 +41,7 @@ def _in_block(
                 script=script,
                 within=within,
                 otherwise=otherwise,
-                speaks_for=_spans(list(takewhile(lambda each: each.kind != "explain", below))),
+                speaks_for=_spans(_spoken_for(line, below)),
                 states_a_number=any(isinstance(each, str) and states_a_number(each) for each in parts),
                 precedes=_spans([*below, *later]),
             )
@@ -51,6 +51,14 @@ def _in_block(
             )
         else:
             yield from _in_statement(line, script, sentences)
+
+
+def _spoken_for(explain: Syntax, below: list[Syntax]) -> list[Syntax]:
+    """The lines up to the next `explain`, but for any that a rule such as `when you roll a 6` has put among them."""
+    own = [each for each in below if each.at.file == explain.at.file and each.at.line >= explain.at.line]
+    moved = [each for each, following in pairwise(own) if each.at.line > following.at.line]
+    in_place = {each.at for each in own} - {each.at for each in moved}
+    return [each for each in takewhile(lambda each: each.kind != "explain", below) if each.at in in_place]
 
 
 def _spans(lines: list[Syntax]) -> tuple[Span, ...]:

@@ -290,6 +290,8 @@ class ScriptWriter:
             return self._block(test.then if known else test.otherwise, place, test, not known)
         if place.is_covered and not self._holds_explanations(test, place):
             return ()
+        if _stops_short(test) and not place.is_covered:
+            return self._move_as_far_as_possible(test, place)
         condition = scope.condition(test.condition)
         then = self._block(test.then, replace(place.given(condition), test_line=line_of(test.at)), test)
         opposite = scope.condition(test.condition, False) if test.otherwise else ""
@@ -298,6 +300,12 @@ class ScriptWriter:
             opposite = opposite or scope.condition(test.condition, False)
             return [Step("test", opposite, (Branch("yes", otherwise), Branch("no", ())))] if otherwise else []
         return [Step("test", condition, (Branch("yes", then), Branch("no", otherwise)))]
+
+    def _move_as_far_as_possible(self, test: ir.If, place: _Place) -> Sequence[Step]:
+        return _with_last_step_extended(
+            self._block(test.then, replace(place, test_line=line_of(test.at)), test),
+            ", or as far that way as it can go",
+        )
 
     def _holds_explanations(self, node: ir.Node, place: _Place) -> bool:
         """Whether there are `explain` lines under a statement, or in the procedures that it calls."""
@@ -355,6 +363,8 @@ class ScriptWriter:
         steps = self._block(
             loop.body, replace(place, scope=place.scope.named(loop.each, Name("", _SUBJECT))), None, True
         )
+        if any(step.branches for step in steps):
+            return None
         it, its = ("them", "their") if loop.each.type == ir.PLAYER else ("it", "its")
         return [
             replace(
@@ -474,6 +484,24 @@ class ScriptWriter:
 _SUBJECT = (
     "\0"  # Stands for the things of an `every` statement until its first mention is known. No rule file holds it.
 )
+
+
+def _stops_short(test: ir.If) -> bool:
+    """Whether it is what `move … forward 3` is rewritten to: the whole way if there is room, or else to the end."""
+    match test:
+        case ir.If(then=(ir.Move() | ir.Choose(),), otherwise=(ir.If() as short,)):
+            walks = [node for node in short.condition.walk() if isinstance(node, ir.Reach)]
+            return line_of(short.at) == line_of(test.at) and any(walk.most for walk in walks)
+    return False
+
+
+def _with_last_step_extended(steps: tuple[Step, ...], words: str) -> tuple[Step, ...]:
+    *first, last = steps
+    if last.branches and last.branches[0].steps:
+        inner = last.branches[0]._replace(steps=_with_last_step_extended(last.branches[0].steps, words))
+        return *first, replace(last, branches=(inner, *last.branches[1:]))
+    main, bracket, aside = last.text.partition(" (this does not count")
+    return *first, replace(last, text=f"{main}{words}{bracket}{aside}")
 
 
 def _instead(choose: ir.Choose) -> ir.Script:

@@ -10,6 +10,7 @@ from rulesrun.interpreter.rulebook.book import write_rulebook
 from rulesrun.interpreter.rulebook.document import as_paragraph
 from rulesrun.interpreter.rulebook.plain_text import as_text
 from rulesrun.interpreter.session.rules_text import rules_for_players
+from support.command import cli
 from support.games import ROOT, states
 
 BASE = """
@@ -128,3 +129,18 @@ def test_explain_lines_change_nothing_in_play(name):
     assert not bare.rules.explanations
     assert game.action_count == bare.action_count
     assert [each.actions() for each in states(game)] == [each.actions() for each in states(bare)]
+
+
+@pytest.mark.parametrize(
+    ("base", "rule", "said"),
+    [
+        ("snow_white", "when you spin the hat:\n    take another turn", "another turn"),
+        ("goose", "when you roll doubles:\n    take another turn", "another turn"),
+        ("snakes", "when a pawn lands on another pawn:\n    move the other pawn back 5 spaces", "as it can go"),
+    ],
+)
+def test_a_rule_in_everyday_wording_is_among_the_differences(base, rule, said, tmp_path):
+    (tmp_path / "mine.rules").write_text(f'variant "Mine" of "{base}"\n{rule}\n')
+    differences = " ".join(cli("explain", tmp_path / "mine.rules")[1].partition("The aim")[0].split())
+    assert said in differences
+    assert not set(differences) & {"\0", "␀"}
