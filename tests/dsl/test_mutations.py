@@ -24,7 +24,16 @@ def outcomes(name, count):
             raise
 
 
-@pytest.mark.parametrize("name", bundled.games())
+# Every mutant is loaded twice and checked, which takes long for a big game. These few use most of the language.
+IN_CI = {
+    *("snow_white", "connect_four", "pig", "kuhn", "forest_junior", "market"),
+    *("blackjack", "farkle", "shut_the_box", "dots_and_boxes", "last_card", "snakes_48"),
+}
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=() if name in IN_CI else pytest.mark.exhaustive) for name in bundled.games()]
+)
 def test_a_few_mutations_of_each_game(name):
     # About one mutant in eight still plays, so go on past the first few until one has.
     seen = set()

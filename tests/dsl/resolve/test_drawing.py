@@ -68,7 +68,7 @@ def test_hints_follow_options_and_outlast_them():
         ("colour apple: gren", 19, "not a colour", "did you mean `green`?"),
         ('colour apple: "#12"', 19, "not a colour", "#3f7fd0"),
         ("symbol apple: hart", 19, "no symbol", "did you mean `heart`?"),
-        ("shape apple: blob", 18, "cannot be", "`circle` or `square`"),
+        ("shape apple: blob", 18, "cannot be", "`circle`, `square`, `dots` or `crossing`"),
         ("colour: red", 5, "what it is for", "colour apple: red"),
         ("colour apple: red, blue", 24, "cannot use this", "colour apple: red"),
         ("position lane: 3", 20, "cannot use this", "(1, 1)"),
