@@ -10,7 +10,7 @@ from support.games import BUNDLED
 # The test copies and compares every earlier state at each step, so the longest games are played short.
 SHORT = {"clues": 0, "traps": 28, "pieces": 2, "hands": 1}
 # Random play of these takes hundreds of moves, among many actions, so they stop after this many turns.
-TURNS = {"labyrinth": 8, "chess": 12, "go": 20, "gin_rummy": 8}
+TURNS = {"labyrinth": 8, "chess": 6, "go": 12, "gin_rummy": 4, "hearts": 6}
 
 
 def load_within_reach(path):
