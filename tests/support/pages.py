@@ -15,6 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 from textwrap import dedent, indent
 from typing import NamedTuple
+from unittest.mock import patch
 
 from click.testing import CliRunner
 
@@ -100,5 +101,9 @@ def _run(block, names):
 def _command(line, shown):
     program, *words = shlex.split(line, comments=True)
     assert program == "rulesrun", f"only rulesrun is run; put `{line}` in a block of sh"
-    result = CliRunner().invoke(rulesrun, words, prog_name="rulesrun", catch_exceptions=False, env={"COLUMNS": "120"})
+    # Whether a line of progress is printed depends on how busy the machine is.
+    with patch("rulesrun.cli.output.progress.LOG_INTERVAL", float("inf")):
+        result = CliRunner().invoke(
+            rulesrun, words, prog_name="rulesrun", catch_exceptions=False, env={"COLUMNS": "120"}
+        )
     assert matches(shown, result.output) if shown.strip() else result.exit_code == 0, f"$ {line}\n{result.output}"
