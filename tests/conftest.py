@@ -12,7 +12,7 @@ MANY_GAMES = 12
 
 # Long series of seeds, and how many of the slow cases of each CI runs. The later ones are marked `exhaustive`.
 SEEDS_IN_CI = {
-    "test_backgammon.py::test_random_games": 2,
+    "test_backgammon.py::test_random_games": 1,
     "test_blokus_duo.py::test_every_move_and_the_result_are_the_referees": 3,
     "test_chess.py::test_random_games": 6,
     "test_descriptions.py::test_the_core_agrees_with_the_naive_evaluator": 24,
@@ -22,21 +22,30 @@ SEEDS_IN_CI = {
     "test_verifier.py::test_generated_core_programs": 30,
 }
 
+# Long forms of tests that every game also takes in a short form. CI runs them on the smaller games of the sample.
+SAMPLED_IN_CI = {
+    "test_engines_agree.py::test_every_player_count",
+    "test_files.py::test_options_work_over_their_whole_ranges",
+    "test_openspiel.py::test_every_bundled_game_passes_it_at_full_length",
+}
+SMALL_GAMES = SAMPLE_GAMES - {"market"}
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
-    mark_later_seeds(items)
+    mark_exhaustive_cases(items)
     mark_games_outside_the_sample(config, items)
 
 
-def mark_later_seeds(items):
-    seen = Counter()
-    for item in items:
+def mark_exhaustive_cases(items):
+    names, seen = set(bundled.games()), Counter()
+    for item in (item for item in items if item.get_closest_marker("slow")):
         name = f"{item.path.name}::{item.originalname}"
-        if name in SEEDS_IN_CI and item.get_closest_marker("slow"):
-            seen[name] += 1
-            if seen[name] > SEEDS_IN_CI[name]:
-                item.add_marker(pytest.mark.exhaustive)
+        seen[name] += 1
+        is_late_seed = name in SEEDS_IN_CI and seen[name] > SEEDS_IN_CI[name]
+        is_large_game = name in SAMPLED_IN_CI and game_under_test(item, names - SMALL_GAMES)
+        if is_late_seed or is_large_game:
+            item.add_marker(pytest.mark.exhaustive)
 
 
 def mark_games_outside_the_sample(config, items):

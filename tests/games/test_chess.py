@@ -65,6 +65,7 @@ def test_the_counts_of_move_sequences(depth, count):
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 def test_the_reference_machine_counts_the_same():
     machine = game().machine
 

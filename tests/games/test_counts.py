@@ -37,14 +37,16 @@ def test_tic_tac_toe():
     assert results == {(1,): 131_184, (2,): 77_904, (): 46_080}
 
 
-@pytest.mark.parametrize("moves", [5, pytest.param(8, marks=slow)])
+@pytest.mark.parametrize(
+    "moves", [5, pytest.param(7, marks=slow), pytest.param(8, marks=[slow, pytest.mark.exhaustive])]
+)
 def test_connect_four_positions_by_move(moves):
     expected = [1, 7, 49, 238, 1_120, 4_263, 16_422, 54_859, 184_275]
     assert [len(layer) for layer in islice(layers("connect_four"), moves + 1)] == expected[: moves + 1]
 
 
 @slow
-@pytest.mark.parametrize("line, positions", [(3, 41_750), (4, 161_029)])
+@pytest.mark.parametrize("line, positions", [(3, 41_750), pytest.param(4, 161_029, marks=pytest.mark.exhaustive)])
 def test_all_positions_of_a_small_connect_four(line, positions):
     assert sum(map(len, layers("connect_four", rows=4, columns=4, line=line))) == positions
 

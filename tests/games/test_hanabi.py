@@ -111,6 +111,7 @@ def test_search_deals_itself_only_hands_that_fit_the_hint():
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 def test_search_builds_a_fair_display():
     game = for_two()
     ends = [list(play_states(game, seat_bots(game, ["search"]), RandomStreams(1, n)))[-1] for n in range(1, 7)]

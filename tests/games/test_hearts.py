@@ -28,7 +28,10 @@ def apply(theirs, name):
     theirs.apply_action(action)
 
 
-@pytest.mark.parametrize("deals", [1, pytest.param(40, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "deals",
+    [1, pytest.param(8, marks=pytest.mark.slow), pytest.param(40, marks=[pytest.mark.slow, pytest.mark.exhaustive])],
+)
 @pytest.mark.parametrize(("distance", "direction"), list(enumerate(["No Pass", "Left", "Across", "Right"])))
 def test_a_deal_goes_as_in_openspiel(distance, direction, deals):
     game = rulesrun.load("hearts", options={"hands": 1, "first_pass": distance})

@@ -84,7 +84,8 @@ def test_move_sequences():
         (3, 1, 10),
         (5, 4, 4),
         pytest.param(5, 4, 100, marks=pytest.mark.slow),
-        pytest.param(9, 10, 5, marks=pytest.mark.slow),
+        pytest.param(9, 10, 1, marks=pytest.mark.slow),
+        pytest.param(9, 10, 5, marks=[pytest.mark.slow, pytest.mark.exhaustive]),
     ],
 )
 def test_lockstep(size, stock, games):

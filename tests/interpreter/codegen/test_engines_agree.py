@@ -63,6 +63,12 @@ def test_generated_games(text):
 
 
 @pytest.mark.slow
+@every(BUNDLED)
+def test_the_first_positions_of_bundled_games(path):
+    assert_same_positions(rulesrun.load(path).program, games=1, moves=60)
+
+
+@pytest.mark.slow
 @every(BUNDLED + LANGUAGE)
 def test_every_player_count(path):
     for players in rulesrun.load(path).rules.player_counts:
@@ -83,6 +89,7 @@ def test_every_example(path):
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 @settings(GENERATED, max_examples=300)
 @given(games())
 def test_many_generated_games(text):

@@ -89,6 +89,7 @@ def test_generated_rule_files(text):
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 @settings(GENERATED, max_examples=300)
 @given(generated.games())
 def test_many_generated_rule_files(text):
