@@ -67,7 +67,10 @@ def sized(name, **options):
     return name, options, f"{name}({theirs})"
 
 
-@EFFORT
+@pytest.mark.parametrize(
+    "effort",
+    [1, pytest.param(3, marks=pytest.mark.slow), pytest.param(15, marks=[pytest.mark.slow, pytest.mark.exhaustive])],
+)
 @pytest.mark.parametrize(
     "name, options, their_name, our_board, their_board, games",
     [
