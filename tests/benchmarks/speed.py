@@ -5,23 +5,21 @@ turns. The C baseline, playouts.c, needs `cc` and an x86-64 processor with BMI2;
 """
 
 import argparse
+import contextlib
 import json
-import shutil
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 from unittest.mock import patch
 
-import pyspiel
+from measuring import Unavailable, c_baseline, openspiel, ours, race, rounded, table
 
 import rulesrun
 from rulesrun.dsl import bundled
 from rulesrun.interpreter.codegen import jit
 from rulesrun.interpreter.codegen.engine import NativeEngine
 from rulesrun.interpreter.codegen.jit import Target
-from rulesrun.interpreter.simulation.jobs import Job
 
 # The players, OpenSpiel's name for the game, and whether the C program plays it.
 RACES = {
@@ -42,77 +40,12 @@ else:
 """
 
 
-def timed(play):
-    """Makes `play(games)` give its games a second."""
-
-    def rate(games):
-        began = time.process_time()
-        play(games)
-        return games / max(time.process_time() - began, 1e-6)
-
-    return rate
-
-
-def ours(game, **how):
-    job = Job(game, seed=1, **how)
-    job.prepare()
-    return timed(lambda games: job.play(1, games))
-
-
-def openspiel(name):
-    game = pyspiel.load_game(name)
-    state = game.new_initial_state()
-    while state.is_chance_node():
-        state.apply_action(state.chance_outcomes()[-1][0])
-
-    def play(games):
-        evaluator = pyspiel.RandomRolloutEvaluator(games, 1)
-        pyspiel.MCTSBot(game, evaluator, 2.0, 1, 1000, False, 1, False).mcts_search(state)
-
-    return timed(play)
-
-
-def build_c_baseline(folder):
-    """The program made from playouts.c, or None where it cannot be built."""
-    source, program = Path(__file__).with_name("playouts.c"), Path(folder, "playouts")
-    if shutil.which("cc") and subprocess.run(["cc", "-O3", "-march=native", source, "-o", program]).returncode == 0:
-        return program
-    print("The C baseline could not be built, so its columns stay empty.", file=sys.stderr)
-    return None
-
-
-def c_baseline(program, name):
-    return lambda games: float(subprocess.check_output([program, name, str(games)]).split()[0])
-
-
-def race(contenders, rounds=5, seconds=0.25):
-    """The best rate of each."""
-    sizes, best = dict.fromkeys(contenders, 1), dict.fromkeys(contenders, 0.0)
-    for name, rate in contenders.items():
-        while sizes[name] / (found := rate(sizes[name])) < seconds / 10:
-            sizes[name] *= 4
-        sizes[name] = max(1, int(found * seconds))
-    for _ in range(rounds):
-        for name, rate in contenders.items():
-            best[name] = max(best[name], rate(sizes[name]))
-    return best
-
-
-def table(heads, rows):
-    print(f"\n| {' | '.join(heads)} |\n|{'---|' * len(heads)}")
-    for row in rows:
-        print(f"| {' | '.join(row)} |", flush=True)
-
-
-def rounded(rate):
-    return f"{float(f'{rate:.3g}'):,.0f}"
-
-
-def peers(c_program):
+def peers():
     for name, (players, theirs, in_c) in RACES.items():
         contenders = {"ours": ours(rulesrun.load(name, players=players))}
         contenders |= {"openspiel": openspiel(theirs)} if theirs else {}
-        contenders |= {"c": c_baseline(c_program, name)} if c_program and in_c else {}
+        with contextlib.suppress(Unavailable):
+            contenders |= {"c": c_baseline(name)} if in_c else {}
         best, cells = race(contenders), []
         for peer, style in [("openspiel", "{:.0f}×"), ("c", "{:.0%}")]:
             cells += [rounded(best[peer]), style.format(best["ours"] / best[peer])] if peer in best else ["", ""]
@@ -167,9 +100,7 @@ def main():
     asked = parser.parse_args()
     print(f"Processor: {Target.host().cpu}")
     if asked.only in (None, "peers"):
-        with tempfile.TemporaryDirectory() as folder:
-            program = build_c_baseline(folder)
-            table(["Game", "rulesrun", "OpenSpiel", "Times OpenSpiel", "Hand-tuned C", "Share of C"], peers(program))
+        table(["Game", "rulesrun", "OpenSpiel", "Times OpenSpiel", "Hand-tuned C", "Share of C"], peers())
     if asked.only in (None, "games"):
         table(["Game", "Compiling", "Random play", "First strategy", "Reference engine"], every_game())
     if asked.only in (None, "scaling"):
