@@ -58,7 +58,7 @@ bots_option = click.option(
     "--bots",
     metavar="A,B,…",
     callback=_parse_bots,
-    help="A bot for each seat, or one for all: random, search, perfect or a strategy of the file.",
+    help="A bot for each seat, or one for all: random, search, perfect, child:AGE or a strategy of the file.",
 )
 rotate_option = click.option("--rotate", is_flag=True, help="Move the bots one seat on in each game.")
 jobs_option = click.option(

@@ -50,7 +50,18 @@ def _make_player(game: Game, bot: bot_specs.Bot, others: Sequence[str]) -> Playe
         return partial(_call_with_view, partial(_call_user_bot, bot))
     if not isinstance(bot, str):
         raise TypeError(f"a bot is a name, or a function from a view to an action, not {brief(bot)}")
-    name, strategy, playouts, forget = bot_specs.parse_bot(game, bot, others)
+    spec = bot_specs.parse_bot(game, bot, others)
+    player = _steady_player(game, spec)
+    return partial(_play_with_slips, player, spec.slip) if spec.slip else player
+
+
+def _play_with_slips(player: Player, chance: float, state: State, streams: RandomStreams) -> int:
+    return state.sample_action(streams) if streams.slips((state.seat or 0) - 1, chance) else player(state, streams)
+
+
+def _steady_player(game: Game, spec: bot_specs.BotSpec) -> Player:
+    """The player that a bot is when it does not slip."""
+    name, strategy, playouts, forget, _ = spec
     if strategy is not None and forget and game.layout.cards:
         from .forgetting import ForgetfulBot
 

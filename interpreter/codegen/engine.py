@@ -25,12 +25,13 @@ def llvm_text(program: Program) -> str:
 
 
 def _playout_kernel(
-    program: Program, strategies: Sequence[int | None], rotate: bool, watch: TallySpec, target: Target | None
-) -> PlayoutKernel:
+    program: Program, strategies: Sequence[int | None], rotate: bool, watch: TallySpec, target: Target | None,
+    slips: Sequence[float] = (),
+) -> PlayoutKernel:  # fmt: skip
     """Build the kernel, specialised for each seat if that keeps it quick to compile."""
-    kernel = PlayoutKernel(Module(target), program, strategies, rotate, watch, per_seat=False)
+    kernel = PlayoutKernel(Module(target), program, strategies, rotate, watch, per_seat=False, slips=slips)
     if can_specialise_per_seat(program, len(kernel.builder.lines)):
-        return PlayoutKernel(Module(target), program, strategies, rotate, watch, per_seat=True)
+        return PlayoutKernel(Module(target), program, strategies, rotate, watch, per_seat=True, slips=slips)
     return kernel
 
 
@@ -44,9 +45,10 @@ class NativeEngine:
         rotate: bool = False,
         watch: TallySpec | None = None,
         target: Target | None = None,
+        slips: Sequence[float] = (),
     ) -> None:
         self.program, self.rotate, self.watch = program, rotate, watch or TallySpec()
-        kernel = _playout_kernel(program, strategies, rotate, self.watch, target)
+        kernel = _playout_kernel(program, strategies, rotate, self.watch, target, slips)
         self.layout, self.faults, self.stalls, self.width = kernel.layout, kernel.faults, kernel.stalls, kernel.width
         self.compiled = kernel.builder.module.compile()
 

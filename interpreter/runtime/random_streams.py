@@ -13,6 +13,7 @@ GAME_STRIDE = 0x9E3779B97F4A7C15
 WYRAND_INCREMENT = 0xA0761D6478BD642F
 WYRAND_XOR = 0xE7037ED1A0B428DB
 SPLITMIX_MULTIPLIERS = (0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
+SLIP_BOUND = 1 << 32
 
 
 def seed_or_new(seed: int | None) -> int:
@@ -28,6 +29,11 @@ def source_key(seed: int, source: str) -> int:
 def seat_source(seat: int) -> str:
     """The name of the source that the bot in a seat, counted from 0, draws from."""
     return f"seat {seat + 1}"
+
+
+def slip_threshold(chance: float) -> int:
+    """A bot slips when a draw below `SLIP_BOUND` is less than this."""
+    return round(chance * SLIP_BOUND)
 
 
 class RandomStreams:
@@ -48,6 +54,11 @@ class RandomStreams:
         state = self._states[source] = (state + WYRAND_INCREMENT) & MASK_64
         product = state * (state ^ WYRAND_XOR)
         return ((product >> 64 ^ product) & MASK_64) * bound >> 64
+
+    def slips(self, seat: int, chance: float) -> bool:
+        """Whether the bot in a seat, counted from 0, plays at random this time. One that cannot slip draws nothing."""
+        threshold = slip_threshold(chance)
+        return threshold > 0 and self.below(seat_source(seat), SLIP_BOUND) < threshold
 
     def copy(self) -> "RandomStreams":
         """Streams that go on from here with the same draws as these."""

@@ -21,7 +21,7 @@ from ..runtime.faults import PlayFault
 from ..runtime.game import Game
 from ..runtime.random_streams import RandomStreams
 from ..runtime.tallies import GameFaulted, Tally, TallySpec, bot_in_seat
-from .lineup import chooser_factory, resolve_lineup, strategies_of
+from .lineup import chooser_factory, resolve_lineup, slips_of, strategies_of
 from .reference_runs import ReferenceEngine
 
 EngineName = Literal["native", "reference"]
@@ -82,7 +82,8 @@ class Job:
     def prepare(self) -> Engine:
         """The job's engine. The first call compiles the game or seats the bots."""
         if self._engine is None and self.is_native:
-            self._engine = _native_engine(self.game, self.strategies or (), self.rotate, self.watch)
+            slips = slips_of(self.game, self.bots)
+            self._engine = _native_engine(self.game, self.strategies or (), self.rotate, self.watch, slips)
         elif self._engine is None:
             self._engine = ReferenceEngine(
                 self.game.machine, chooser_factory(self.game, self.bots), self.rotate, self.watch
@@ -132,7 +133,9 @@ class Job:
 
 
 @lru_cache(maxsize=8)
-def _native_engine(game: Game, strategies: tuple[int | None, ...], rotate: bool, watch: TallySpec) -> Engine:
+def _native_engine(
+    game: Game, strategies: tuple[int | None, ...], rotate: bool, watch: TallySpec, slips: tuple[float, ...]
+) -> Engine:
     from ..codegen.engine import NativeEngine  # Only here, so that reference runs do not load llvmlite.
 
-    return NativeEngine(game.program, strategies, rotate, watch)
+    return NativeEngine(game.program, strategies, rotate, watch, slips=slips)

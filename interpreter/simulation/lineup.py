@@ -22,15 +22,23 @@ def resolve_lineup(game: Game, bots: bot_specs.Bots) -> tuple[bot_specs.Bot, ...
 
 def strategies_of(game: Game, bots: Sequence[bot_specs.Bot]) -> tuple[int | None, ...] | None:
     """Each bot's strategy index, or None for random play. None for the whole if any bot needs Python."""
-    if any(bot not in (*game.strategies, "random") for bot in bots):
+    specs = [bot_specs.parse_bot(game, bot) for bot in bots if isinstance(bot, str)]
+    if len(specs) < len(bots) or any(each.strategy is None and each.name != "random" for each in specs):
         return None
-    return tuple(game.strategies.index(bot) if bot in game.strategies else None for bot in bots)
+    if game.layout.cards and any(each.forget for each in specs):
+        return None
+    return tuple(each.strategy for each in specs)
+
+
+def slips_of(game: Game, bots: Sequence[bot_specs.Bot]) -> tuple[float, ...]:
+    """Each bot's chance of playing at random at a decision."""
+    return tuple(bot_specs.parse_bot(game, bot).slip if isinstance(bot, str) else 0 for bot in bots)
 
 
 def chooser_factory(game: Game, bots: Sequence[bot_specs.Bot]) -> ChooserFactory:
     """How the reference engine plays these bots. Bots that keep state are made afresh for each game."""
     if (strategies := strategies_of(game, bots)) is not None:
-        return strategy_choosers(game.machine, strategies)
+        return strategy_choosers(game.machine, strategies, slips_of(game, bots))
     warm_up(game, bots)
 
     def make_chooser(streams: RandomStreams, order: Sequence[int]) -> Chooser:

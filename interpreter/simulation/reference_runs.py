@@ -23,11 +23,18 @@ ChooserFactory = Callable[
 ]  # Makes the chooser for one game, given each seat's index in the list of bots.
 
 
-def strategy_choosers(machine: Machine, strategies: Sequence[int | None]) -> ChooserFactory:
-    """Choosers that follow the file's strategies, where None is random play."""
+def strategy_choosers(
+    machine: Machine, strategies: Sequence[int | None], slips: Sequence[float] = ()
+) -> ChooserFactory:
+    """Choosers that follow the file's strategies, where None is random play, and slip with these chances."""
 
     def make_chooser(streams: RandomStreams, bots: Sequence[int]) -> Chooser:
-        return lambda play: machine.sample_action(play, streams, strategies[bots[machine.seat(play)]])
+        def choose(play: MachineState) -> LegalAction:
+            seat = machine.seat(play)
+            slipped = slips and machine.stops[play.block].source is None and streams.slips(seat, slips[bots[seat]])
+            return machine.sample_action(play, streams, None if slipped else strategies[bots[seat]])
+
+        return choose
 
     return make_chooser
 

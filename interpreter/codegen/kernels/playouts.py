@@ -7,6 +7,7 @@ from functools import partial
 
 from ...core.program import ActionGroup, Emit, Program, Stop
 from ...lowering.passes import fold_setup
+from ...runtime.random_streams import SLIP_BOUND, slip_threshold
 from ...runtime.tallies import ACTION_HASH_MULTIPLIER, GameRecords, TallySpec, bot_in_seat
 from ..builder import IntType, Module, Variable
 from ..control_flow import GameKernel
@@ -46,12 +47,13 @@ class CountLayout:
 class PlayoutKernel(GameKernel):
     """Writes `play(workspace, limits, keys, first, count, counts, long_games, finishers, records)`.
 
-    `strategies` has one for each bot, or None for random play. On a fault, `counts[layout.game]` is the game's number.
+    `strategies` has one for each bot, or None for random play, and `slips` each one's chance of playing at random
+    all the same. On a fault, `counts[layout.game]` is the game's number.
     """
 
     def __init__(
         self, module: Module, program: Program, strategies: Sequence[int | None], rotate: bool, watch: TallySpec,
-        per_seat: bool,
+        per_seat: bool, slips: Sequence[float] = (),
     ) -> None:  # fmt: skip
         builder = module.add_entry("play", POINTER, POINTER, 64, 64, POINTER, POINTER, POINTER, POINTER)
         limits, keys, first, count, self.counts, self.long_games, self.finishers, records = builder.parameters
@@ -63,11 +65,13 @@ class PlayoutKernel(GameKernel):
         self.layout = CountLayout(
             program, self.phases, max((each.details[2].value.high + 1 for each in lands), default=0)
         )
-        self.seating = [
-            strategies[bot_in_seat(seat, phase + 1, program.players, rotate)]
+        seated = [
+            bot_in_seat(seat, phase + 1, program.players, rotate)
             for phase in range(self.phases)
             for seat in range(program.players)
         ]
+        self.seating = [strategies[bot] for bot in seated]
+        self.slip_thresholds = [slip_threshold(slips[bot]) if slips else 0 for bot in seated]
         self.rng = GameRNG(builder, program)
         self.tried = TriedActions(builder, program) if TriedActions.is_needed(program, strategies) else None
         self.game, self.phase, self.last_landing = Variable(builder, first), Variable(builder), Variable(builder)
@@ -124,7 +128,10 @@ class PlayoutKernel(GameKernel):
         seat, legal = self.emit.number(stop.seat), LegalActions(self, stop, on_take, self._count_decision)
         # A strategy with no scores at this stop plays at random.
         policies = [s if s is not None and stop.groups and stop.groups[0].scores[s] else -1 for s in self.seating]
-        policy = builder.look_up(policies, self.phase.get() * self.program.players + seat if self.phases > 1 else seat)
+        place = self.phase.get() * self.program.players + seat if self.phases > 1 else seat
+        policy = builder.look_up(policies, place)
+        if any(self.slip_thresholds):
+            policy, policies = self._after_slip(policy, seat, place), [*policies, -1]
         labels = {
             each: builder.new_name() for each in (sorted(set(policies)) if policy.signed is None else [policy.signed])
         }
@@ -136,6 +143,17 @@ class PlayoutKernel(GameKernel):
                     legal.draw(partial(self.rng.for_seat, seat), weighted=False)
                 else:
                     legal.prefer(strategy, partial(self.rng.for_seat, seat), self.tried)
+
+    def _after_slip(self, policy: Value, seat: Value, place: Value) -> Value:
+        """The policy, or -1 for random play if the bot slips. As in `RandomStreams.slips`."""
+        builder, threshold = self.builder, self.builder.look_up(self.slip_thresholds, place)
+        if threshold.const == 0:
+            return policy
+        chosen = Variable(builder)
+        chosen.set(policy)
+        with builder.if_then(threshold > 0):
+            chosen.set(builder.select(self.rng.for_seat(seat, SLIP_BOUND) < threshold, -1, policy))
+        return chosen.get()
 
     def on_end(self, stall: int | None) -> None:
         builder, game = self.builder, self.game.get()

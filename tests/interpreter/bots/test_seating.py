@@ -22,7 +22,7 @@ def test_names_are_spelt_one_way():
     ("bot", "words"),
     [
         ("serach", "no bot is called `serach` (did you mean `search`?"),
-        ("", "choose from random, search, perfect, careful"),
+        ("", "choose from random, search, perfect, child, careful"),
         ("forget=0.3", "a setting follows its bot after a colon, as in `search:forget=0.3`"),
         ("search:0", "`0` is not a count of playouts"),
         ("search:-5", "`-5` is not a count of playouts"),
