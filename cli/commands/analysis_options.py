@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypedDict
 
@@ -23,8 +23,31 @@ class AnalysisOptions(TypedDict):
     seconds: float | None
     seed: int
     bots: tuple[str, ...]
+    pace: dict[str, float]
     jobs: int | None
     cluster: str | None
+
+
+def _parse_pace(ctx: click.Context, param: click.Parameter, given: Sequence[str]) -> dict[str, float]:
+    pace: dict[str, float] = {}
+    for each in (part for line in given for part in line.split(",")):
+        name, _, seconds = (part.strip() for part in each.partition("="))
+        if name in pace:
+            raise click.BadParameter(f"{name!r} is given twice; keep one")
+        try:
+            pace[name] = float(seconds)
+        except ValueError:
+            raise click.BadParameter(f"write it as decision=10 or throw=5,move=6, not {each!r}") from None
+    return pace
+
+
+pace_option = click.option(
+    "--pace",
+    multiple=True,
+    callback=_parse_pace,
+    metavar="NAME=SECONDS,…",
+    help="The pace behind the minutes. [default: turn=2,decision=5,throw=3,move=3,card=1]",
+)
 
 
 def analysis_options(precision: float, seconds: float) -> Callable[[Command], Command]:
@@ -41,6 +64,7 @@ def analysis_options(precision: float, seconds: float) -> Callable[[Command], Co
         click.option(
             "--seconds", type=float, metavar="S", help=f"Play for about so long at most. [default: {seconds}]"
         ),
+        pace_option,
         seed_option,
         jobs_option,
         cluster_option,

@@ -67,7 +67,7 @@ def _parse_targets(ctx: click.Context, param: click.Parameter, given: tuple[str,
         if name in targets:
             raise click.BadParameter(f"{name} is given twice; keep one")
         try:
-            is_percent = value.endswith("%") and name != "turns"
+            is_percent = value.endswith("%") and name not in ("turns", "minutes")
             targets[name] = float(value[:-1]) / 100 if is_percent else float(value)
         except ValueError:
             raise click.BadParameter(f"write it as turns=30, win_share=50% or edge=0, not {each!r}") from None
@@ -89,7 +89,7 @@ def _parse_targets(ctx: click.Context, param: click.Parameter, given: tuple[str,
     multiple=True,
     callback=_parse_targets,
     metavar="NAME=VALUE",
-    help="Name the setting closest to this: turns, win_share, edge, draws, losses or unfinished. May be repeated.",
+    help="Name the closest setting: to turns, minutes, win_share, edge, draws, losses or unfinished. May be repeated.",
 )
 @output_option("Also draw a chart, in an .svg, .png or .pdf file.")
 @players_option

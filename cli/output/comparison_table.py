@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from rulesrun.interpreter.reports.prose.minutes import describe_pace
 from rulesrun.interpreter.reports.prose.rows import MeasureRow, outcome_rows, rule_rows, summary_rows
 from rulesrun.interpreter.reports.statistics.estimates import GameSummary, Method
 from rulesrun.interpreter.reports.statistics.targets import SweepTarget
@@ -34,7 +35,7 @@ def print_comparison(verdict: str, table: Table, sides: Sequence[GameSummary], m
         console.print(_text(f"  {stall.replay}"), soft_wrap=True)
     if len(stalled) > _MAX_STALLS:
         console.print(_text(f"--json lists {len(stalled) - _MAX_STALLS:,} more like these.", "yellow"))
-    console.print(_text(f"{method.text} {legend}".strip()))
+    console.print(_text(f"{method.text} {legend} {describe_pace(method.pace or {})}"))
     if not method.exact:
         console.print(_text(f"To repeat: {method.command}"), soft_wrap=True)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import PurePath
 from typing import Any
 
@@ -24,6 +24,7 @@ from .prose.methods import bot_names, comparison_method, setting_flags
 from .statistics.estimates import GameSummary, Method, OptionValue
 from .statistics.measurement import DEFAULT_BUDGET, WATCH_RECORDS, measure_games
 from .statistics.sample_size import SampleBudget
+from .statistics.table_pace import resolve_pace
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ def compare(
     seed: int | None = None,
     bots: Bots = None,
     rotate: bool = False,
+    pace: Mapping[str, float] | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
     progress: Progress | None = None,
@@ -60,7 +62,8 @@ def compare(
     check_games(base, *others)
     budget, seed = SampleBudget.from_arguments(games, precision, seconds, DEFAULT_BUDGET), seed_or_new(seed)
     compared = [base, *others] if others else [base_of(base), base]
-    work = [Job(game, seed, bots, rotate, watch=WATCH_RECORDS) for game in compared]
+    watch = replace(WATCH_RECORDS, pace=resolve_pace(pace))
+    work = [Job(game, seed, bots, rotate, watch=watch) for game in compared]
     with Workers(jobs, cluster) as workers:
         measured = measure_games(work, distinct_names(compared), budget, workers, progress)
     first, *rest = measured.sides

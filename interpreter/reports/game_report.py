@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -29,6 +29,7 @@ from .statistics.estimates import Method
 from .statistics.game_profile import GameProfile
 from .statistics.game_profiler import ProfiledGames, profile_games
 from .statistics.sample_size import SampleBudget
+from .statistics.table_pace import resolve_pace
 
 REPORT_BUDGET = SampleBudget(None, precision=0.25, seconds=10)
 
@@ -70,6 +71,7 @@ def report(
     seconds: float | None = None,
     seed: int | None = None,
     bots: Bots = None,
+    pace: Mapping[str, float] | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
     progress: Progress | None = None,
@@ -87,7 +89,9 @@ def report(
     subjects = (game,) if game.source.base is None else (base_of(game), game)
     with Workers(jobs, cluster) as workers:
         named = dict(zip(distinct_names(subjects), subjects, strict=True))
-        profiled = profile_games(named, seed, bots, budget, search_games and int(search_games), workers, progress)
+        profiled = profile_games(
+            named, seed, bots, resolve_pace(pace), budget, search_games and int(search_games), workers, progress
+        )
     profile, base = profiled.profiles[-1], profiled.profiles[0] if len(subjects) > 1 else None
     all_findings = tuple(filter(None, _all_findings(profile, base, profiled, subjects[0])))
     answers = " ".join(f"{each.answer}." for each in all_findings if each.topic in ("seats", "length", "skill"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from rulesrun.dsl.file_writing import write_atomically
@@ -23,6 +23,7 @@ from .prose.trends import describe_trends
 from .statistics.estimates import GameSummary, Method, OptionValue
 from .statistics.measurement import DEFAULT_BUDGET, WATCH_RECORDS, measure_games
 from .statistics.sample_size import SampleBudget
+from .statistics.table_pace import resolve_pace
 from .statistics.targets import SweepTarget, check_targets, find_closest
 from .sweep_settings import PLAYERS, choose_base, expand_settings, format_vary
 
@@ -66,6 +67,7 @@ def sweep(
     seed: int | None = None,
     bots: Bots = None,
     rotate: bool = False,
+    pace: Mapping[str, float] | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
     progress: Progress | None = None,
@@ -81,7 +83,8 @@ def sweep(
     varied, settings = expand_settings(game, vary, progress)
     base = choose_base(settings, game, varied)
     names = sorted(settings, key=lambda name: name != base)
-    work = [Job(settings[name], seed, bots, rotate, watch=WATCH_RECORDS) for name in names]
+    watch = replace(WATCH_RECORDS, pace=resolve_pace(pace))
+    work = [Job(settings[name], seed, bots, rotate, watch=watch) for name in names]
     with Workers(jobs, cluster) as workers:
         measured = measure_games(work, names, budget, workers, progress)
     by_name = dict(zip(names, measured.sides, strict=True))

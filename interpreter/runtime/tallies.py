@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ..core.expressions import Fault
 from ..core.program import EventKind, Program, Stall
+from .pace import Pace
 
 ACTION_HASH_MULTIPLIER = 0x100000001B3
 SeatAndBot = tuple[int, int]  # A seat, and the place in the list of bots of the one that sat there; both from 0.
@@ -25,6 +26,7 @@ class TallySpec:
     decisions: bool = False
     records: bool = False
     action_hashes: bool = False  # Only with `records`.
+    pace: Pace | None = None  # Only with `records`.
 
     def columns(self, program: Program) -> list[int]:
         """The indices of the event sites that are counted."""
@@ -38,7 +40,7 @@ class GameRecords:
     players: int
     rows: NDArray[np.int64]
 
-    TURNS, WINNERS, DRAWN, UNFINISHED, ACTION_HASH, PAYOFFS = range(6)
+    TURNS, WINNERS, DRAWN, UNFINISHED, ACTION_HASH, MILLISECONDS, PAYOFFS = range(7)
 
     @property
     def turns(self) -> NDArray[np.int64]:
@@ -61,6 +63,11 @@ class GameRecords:
     def action_hashes(self) -> NDArray[np.int64]:
         """A hash of the game's actions in order, or 0 without `TallySpec.action_hashes`."""
         return self.rows[:, self.ACTION_HASH]
+
+    @property
+    def milliseconds(self) -> NDArray[np.int64]:
+        """How long the game would take at the table, or 0 without `TallySpec.pace`."""
+        return self.rows[:, self.MILLISECONDS]
 
     @property
     def payoffs(self) -> NDArray[np.int64]:

@@ -14,6 +14,7 @@ from ..core.expressions import Field
 from ..runtime.event_sites import classify_sites
 from ..runtime.events import PieceLanded, decode_event
 from ..runtime.machine import LegalAction, LoggedEvent, Machine, MachineState
+from ..runtime.pace import event_milliseconds
 from ..runtime.random_streams import MASK_64, RandomStreams
 from ..runtime.tallies import ACTION_HASH_MULTIPLIER, GameFaulted, Tally, TallySpec, bot_in_seat
 
@@ -76,6 +77,7 @@ class ReferenceEngine:
         self.machine, self.program, self.make_chooser = machine, machine.program, make_chooser
         self.rotate, self.watch = rotate, watch or TallySpec()
         self._columns = self.watch.columns(self.program)
+        self._durations = event_milliseconds(self.program, self.watch.pace)
         sites = classify_sites(self.program) if self.watch.landings or self.watch.finishers else []
         self._landing_sites = {index: event for index, event in enumerate(sites) if isinstance(event, PieceLanded)}
 
@@ -112,7 +114,8 @@ class ReferenceEngine:
             tally.landings.update(log.landings)
         if watch.finishers and winners and log.last_landed:
             tally.finishers[log.last_landed] += 1
-        row = [play.turns, winners, drawn, play.stall is not None, trail - (trail >> 63 << 64), *payoffs]
+        clock = sum(self._durations[event] * times for event, times in events.items())
+        row = [play.turns, winners, drawn, play.stall is not None, trail - (trail >> 63 << 64), clock, *payoffs]
         return row + [events[event] for event in self._columns]
 
     def _tally_ending(

@@ -12,13 +12,14 @@ from rulesrun.dsl.diagnostics import whole_file_span
 from ..runtime.argument_checks import check_games
 from ..runtime.bot_specs import Bots, BotSpec, bot_name, check_bot_count, list_bots, parse_bot
 from ..runtime.game import Game
+from ..runtime.pace import Pace
 from .enumeration import enumerate_states
 from .errors import Unsolvable, resource_errors_as_unsolvable
 from .graph import StateGraph
 from .objectives import ObjectiveName
 from .policy import solve_best_play
 from .progress import ProgressReporter, StageProgress
-from .results import Solution, longest_expected_length, summarise
+from .results import DetailedSolution, Solution, longest_expected_length, summarise
 
 LIMIT = 3_000_000
 # If no position has more than m turns left on average, a game outlasts k * m turns with a chance of at most
@@ -48,31 +49,31 @@ def solve(
         raise ValueError("give play or bots, not both")
     specs = _parse_bots(game, bots) if bots else [_parse_play(game, play)] * game.players
     with _state_graph(game, specs, int(limit), reporter := ProgressReporter(progress)) as (graph, aim):
-        return summarise(game, graph, tuple(bot.name for bot in specs), aim, reporter.solving(graph.nodes - 1))
+        return summarise(game, graph, tuple(bot.name for bot in specs), aim, reporter.solving(graph.nodes - 1)).solution
 
 
-def solve_within_turn_limit(game: Game, bots: Bots, limit: int) -> Solution | None:
+def solve_within_turn_limit(game: Game, bots: Bots, limit: int, pace: Pace | None) -> DetailedSolution | None:
     """As `solve`, which ignores the limit of turns; but None unless the chance of reaching that limit is negligible."""
     specs = _parse_bots(game, bots)
-    with _state_graph(game, specs, limit, reporter := ProgressReporter(None)) as (graph, aim):
+    with _state_graph(game, specs, limit, reporter := ProgressReporter(None), pace) as (graph, aim):
         on_progress = reporter.solving(graph.nodes - 1)
-        solution = summarise(game, graph, tuple(bot.name for bot in specs), aim, on_progress)
-        if solution.endless or longest_expected_length(graph, on_progress) * _HEADROOM > game.program.turn_limit:
+        found = summarise(game, graph, tuple(bot.name for bot in specs), aim, on_progress)
+        if found.solution.endless or longest_expected_length(graph, on_progress) * _HEADROOM > game.program.turn_limit:
             return None
-        return solution
+        return found
 
 
 @contextmanager
 def _state_graph(
-    game: Game, specs: list[BotSpec], limit: int, reporter: ProgressReporter
+    game: Game, specs: list[BotSpec], limit: int, reporter: ProgressReporter, pace: Pace | None = None
 ) -> Iterator[tuple[StateGraph, ObjectiveName | None]]:
     """The positions that these bots can reach, with only the moves that they take, and what `perfect` plays for."""
     perfect = [seat for seat, bot in enumerate(specs) if bot == PERFECT]
     with resource_errors_as_unsolvable(game):
         policy, graph = solve_best_play(game, limit, reporter) if perfect else (None, None)
-        if graph is None or len(perfect) < game.players:
+        if graph is None or len(perfect) < game.players or pace:
             del graph
-            graph = enumerate_states(game, [bot.strategy for bot in specs], limit, reporter.finding(limit))
+            graph = enumerate_states(game, [bot.strategy for bot in specs], limit, reporter.finding(limit), pace=pace)
             if policy:
                 theirs, choices = np.isin(graph.movers, perfect), np.full(graph.nodes, -1, np.int32)
                 choices[theirs] = policy.choices(graph.table.keys[graph.table_rows[theirs]])

@@ -21,6 +21,7 @@ from ..codegen.limits import limits_of
 from ..codegen.memory import BLOCK_TYPE
 from ..core.evaluator import FaultError
 from ..runtime.game import Game
+from ..runtime.pace import Pace
 from .errors import TooLarge, Unsolvable
 from .graph import StateGraph
 from .kernels import inverse_permutation
@@ -40,13 +41,15 @@ def enumerate_states(
     limit: int,
     on_progress: Callable[[int], None],
     record_sights: bool = False,
+    pace: Pace | None = None,
 ) -> StateGraph:
     """The graph of all positions reachable under these strategies, where None allows every legal action.
 
-    With `record_sights`, each move is also labelled with what every seat observed.
+    With `record_sights`, each move is also labelled with what every seat observed; and with a `pace`, with how
+    long it takes.
     """
     _refuse_repetitions(game)
-    enumerator = _Enumerator(game, strategies, limit, record_sights)
+    enumerator = _Enumerator(game, strategies, limit, record_sights, pace)
     # One move can run to the turn limit, so the kernel runs in a second thread while this one takes Ctrl-C.
     with ThreadPoolExecutor(1) as pool:
         try:
@@ -74,11 +77,13 @@ def _refuse_repetitions(game: Game) -> None:
 class _Enumerator:
     """The compiled enumeration kernel, and the growing arrays that it fills."""
 
-    def __init__(self, game: Game, strategies: Sequence[int | None], limit: int, record_sights: bool) -> None:
+    def __init__(
+        self, game: Game, strategies: Sequence[int | None], limit: int, record_sights: bool, pace: Pace | None
+    ) -> None:
         self.game, self.limit, self.limits = game, limit, limits_of(game.program)
         self.rules = tuple(dict.fromkeys(rule.name for rule in game.rules.rules))
         module = Module()
-        self.kernel = EnumerationKernel(module, game.program, strategies, self.rules, record_sights)
+        self.kernel = EnumerationKernel(module, game.program, strategies, self.rules, record_sights, pace)
         self.compiled = module.compile()
         self.workspace, self.counters = self.compiled.new_workspace(), np.zeros(TOTAL + 1, np.int64)
         self.positions, self.label_table = KeyTable(self.kernel.positions.size), KeyTable(self.kernel.labels.size)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..codegen.kernels.enumeration import STALLED
+from ..codegen.kernels.enumeration import MILLISECONDS, STALLED
 from ..json_data import to_json_data
 from ..runtime.game import Game
+from ..runtime.pace import MILLISECONDS_A_MINUTE
 from .chain_contraction import build_chain
 from .graph import StateGraph
 from .kernels import OnProgress
@@ -68,6 +69,13 @@ class Solution:
         return to_json_data(asdict(self))
 
 
+class DetailedSolution(NamedTuple):
+    """What `compare`, `sweep` and `report` need besides a `Solution`. `minutes` is 0 unless moves were timed."""
+
+    solution: Solution
+    minutes: float
+
+
 def longest_expected_length(graph: StateGraph, on_progress: OnProgress) -> float:
     """A bound on the mean number of turns left from any point of a game that always ends, even in mid-move."""
     turns = graph.chances()
@@ -78,7 +86,7 @@ def longest_expected_length(graph: StateGraph, on_progress: OnProgress) -> float
 
 def summarise(
     game: Game, graph: StateGraph, bots: tuple[str, ...], aim: ObjectiveName | None, on_progress: OnProgress
-) -> Solution:
+) -> DetailedSolution:
     """The solution of the Markov chain in which every move of the graph is taken by chance."""
     chain = build_chain(graph.chances(), on_progress)
     visits = chain.expected_visits()
@@ -103,7 +111,7 @@ def summarise(
     names = game.labels.seat_names
     payoffs = [float((ends * column).sum()) / finished if finished else None for column in graph.payoffs().T]
     fired = dict(zip(graph.rules, (by_label @ graph.label_firings).tolist(), strict=True))
-    return Solution(
+    solution = Solution(
         game.title,
         graph.nodes - 1,
         aim,
@@ -114,3 +122,4 @@ def summarise(
         MeanLength(float(by_label @ graph.label_turns) if finished else None),
         tuple(ExpectedFirings(rule.name, rule.at.file, rule.at.line, fired[rule.name]) for rule in rules.rules),
     )
+    return DetailedSolution(solution, float(by_label @ graph.label_table[:, MILLISECONDS]) / MILLISECONDS_A_MINUTE)

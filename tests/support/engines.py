@@ -10,11 +10,12 @@ from rulesrun.interpreter.codegen.stepper import NativeStepper
 from rulesrun.interpreter.core.evaluator import FaultError
 from rulesrun.interpreter.core.program import EventKind
 from rulesrun.interpreter.runtime.machine import Machine, unpack_log
+from rulesrun.interpreter.runtime.pace import Pace
 from rulesrun.interpreter.runtime.random_streams import RandomStreams
 from rulesrun.interpreter.runtime.tallies import GameFaulted, TallySpec
 from rulesrun.interpreter.simulation.reference_runs import ReferenceEngine, strategy_choosers
 
-EVERYTHING = TallySpec(frozenset(get_args(EventKind)), True, True, True, True, True)
+EVERYTHING = TallySpec(frozenset(get_args(EventKind)), True, True, True, True, True, Pace(1, 2.5, 3, 5, 7))
 
 
 def assert_same_playouts(program, games=5, watch=EVERYTHING, target=None):

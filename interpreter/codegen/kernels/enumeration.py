@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from ...core.program import OVER, ActionGroup, Emit, Program, Stop, action_count
+from ...runtime.pace import Pace, event_milliseconds
 from ..builder import FunctionBuilder, IntType, Module, Variable
 from ..control_flow import GameKernel
 from ..legal_actions import LegalActions, TriedActions
@@ -26,7 +27,7 @@ BATCH_SIZE = 16  # Moves are looked up in batches, so that their cache misses ov
 # all, and those before CURSOR have been taken.
 POSITIONS, LABELS, WAITING, OPENED, MOVES, CURRENT, CURSOR, TOTAL = range(8)
 # The words of a label. After them come a count of firings for each rule, then a hash of what each seat observed.
-WEIGHT, TOTAL_WEIGHT, TURNS, FIRINGS = range(4)
+WEIGHT, TOTAL_WEIGHT, TURNS, MILLISECONDS, FIRINGS = range(5)
 
 
 class _TriedBits(TriedActions):
@@ -58,12 +59,13 @@ class EnumerationKernel(GameKernel):
     """
 
     def __init__(
-        self, module: Module, program: Program, strategies: Sequence[int | None], rules: Sequence[str], watched: bool
-    ) -> None:
+        self, module: Module, program: Program, strategies: Sequence[int | None], rules: Sequence[str], watched: bool,
+        pace: Pace | None = None,
+    ) -> None:  # fmt: skip
         builder = module.add_entry("explore", POINTER, POINTER, 64, *[POINTER, POINTER, 64] * 2, *[POINTER] * 6)
         limits, self.progress, most, *rest = builder.parameters
         super().__init__(builder, program, limits, resumable=True)
-        self.strategies, self.rules = strategies, rules
+        self.strategies, self.rules, self.durations = strategies, rules, event_milliseconds(program, pace)
         self.observers = range(program.players if watched else 0)
         is_needed = TriedActions.is_needed(program, strategies)
         self.tried = _TriedBits(builder, -(-action_count(program.decisions) // 64) * 8) if is_needed else None
@@ -97,6 +99,8 @@ class EnumerationKernel(GameKernel):
 
     def on_event(self, statement: Emit) -> None:
         builder, event = self.builder, self.program.events[statement.event]
+        if self.durations[statement.event]:
+            builder.increment(self.move_label, MILLISECONDS, self.durations[statement.event])
         if event.kind == "rule":
             builder.increment(self.move_label, FIRINGS + self.rules.index(event.name))
         for seat in self.observers:

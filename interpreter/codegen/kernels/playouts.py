@@ -7,6 +7,7 @@ from functools import partial
 
 from ...core.program import ActionGroup, Emit, Program, Stop
 from ...lowering.passes import fold_setup
+from ...runtime.pace import event_milliseconds
 from ...runtime.random_streams import SLIP_BOUND, slip_threshold
 from ...runtime.tallies import ACTION_HASH_MULTIPLIER, GameRecords, TallySpec, bot_in_seat
 from ..builder import IntType, Module, Variable
@@ -76,6 +77,7 @@ class PlayoutKernel(GameKernel):
         self.tried = TriedActions(builder, program) if TriedActions.is_needed(program, strategies) else None
         self.game, self.phase, self.last_landing = Variable(builder, first), Variable(builder), Variable(builder)
         self.record = Variable(builder, records, POINTER)
+        self.durations, self.clock = event_milliseconds(program, watch.pace), Variable(builder)
         self.loop_header = builder.new_name()
         builder.jump(self.loop_header)
         builder.start_block(self.loop_header)
@@ -93,6 +95,7 @@ class PlayoutKernel(GameKernel):
         self.turns.set(0)
         self.steps.set(setup.steps)
         self.last_landing.set(-1)
+        self.clock.set(sum(self.durations[event] * times for event, times in setup.events.items()))
         self.on_turn()
         self.cells.reset(setup.cells)
         self.goto(setup.block)
@@ -107,6 +110,8 @@ class PlayoutKernel(GameKernel):
 
     def on_event(self, statement: Emit) -> None:
         builder = self.builder
+        if self.durations[statement.event]:
+            self.clock.set(self.clock.get() + self.durations[statement.event])
         if statement.event in self.columns:
             builder.increment(self.counts, self.layout.events + statement.event)
             if self.watch.records:
@@ -158,6 +163,7 @@ class PlayoutKernel(GameKernel):
     def on_end(self, stall: int | None) -> None:
         builder, game = self.builder, self.game.get()
         self._record_value(GameRecords.TURNS, self.turns.get())
+        self._record_value(GameRecords.MILLISECONDS, self.clock.get())
         if stall is None:
             self._count_result()
         else:

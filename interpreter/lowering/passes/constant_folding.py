@@ -6,6 +6,7 @@ except that the events before that point are not emitted.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Container
 from contextlib import suppress
 from typing import NamedTuple
@@ -19,11 +20,12 @@ MAX_WORK = 50_000  # Nodes of expressions and statements: a few hundredths of a 
 
 
 class FoldedSetup(NamedTuple):
-    """A block that every game reaches, with the cells and the count of steps that it has on first getting there."""
+    """A block that every game reaches, with the cells, the count of steps and the events on first getting there."""
 
     block: int
     cells: dict[Field, tuple[int, ...]]
     steps: int
+    events: Counter[int]
 
 
 class _StopFolding(Exception):
@@ -35,7 +37,7 @@ def fold_setup(program: Program, observed: Container[int]) -> FoldedSetup:
     fields = (*program.fields, *program.scratch)
     evaluator, functions = Evaluator(fields), dict[int, Function]()
     cells, number, steps, work = evaluator.initial, 0, 0, 0
-    loops = back_edges(program.blocks)
+    loops, events = back_edges(program.blocks), Counter[int]()
 
     def evaluate(expr: Expr) -> int:
         nonlocal work
@@ -47,7 +49,8 @@ def fold_setup(program: Program, observed: Container[int]) -> FoldedSetup:
         return functions[id(expr)](cells)
 
     def snapshot() -> FoldedSetup:
-        return FoldedSetup(number, {f: tuple(cells[evaluator.place(f) :][: len(f.initial)]) for f in fields}, steps)
+        values = {f: tuple(cells[evaluator.place(f) :][: len(f.initial)]) for f in fields}
+        return FoldedSetup(number, values, steps, events.copy())
 
     found = snapshot()
     with suppress(_StopFolding, FaultError):
@@ -61,6 +64,8 @@ def fold_setup(program: Program, observed: Container[int]) -> FoldedSetup:
                 if isinstance(statement, Store):
                     place = evaluator.place(statement.field) + evaluate(statement.index)
                     cells[place] = evaluate(statement.value)
+                if isinstance(statement, Emit):
+                    events[statement.event] += 1
                 steps += isinstance(statement, CountStep)
             work += 1 + len(block.statements)
             match block.exit:

@@ -13,12 +13,13 @@ from ..statistics.estimates import Method, OptionValue
 from ..statistics.game_profiler import ProfiledGames
 from ..statistics.sample_size import MIN_GAMES, SampleBudget, SampleSize
 from ..statistics.skill import SEARCH_BOT
+from .minutes import pace_flags
 
 
 def setting_flags(job: Job, players: int | None, options: Mapping[str, OptionValue]) -> list[str]:
-    """The flags for the players, options and bots. Random bots are the default, so they are left out."""
+    """The flags for the players, options, bots and pace. Random bots are the default, so they are left out."""
     bots = bot_names(job)
-    return game_flags(players, options, [] if set(bots) == {"random"} else bots)
+    return game_flags(players, options, [] if set(bots) == {"random"} else bots) + pace_flags(job.watch.pace)
 
 
 def bot_names(job: Job) -> list[str]:
@@ -51,11 +52,11 @@ def comparison_method(job: Job, sample: SampleSize | None, budget: SampleBudget,
     bots = tuple(bot_names(job))
     if sample is None:
         text = f"Exact figures for {describe_play(job)}, found by solving every position."
-        return Method(True, 0, job.seed, bots, None, text, shlex.join(["rulesrun", *words]))
+        return Method(True, 0, job.seed, bots, None, text, shlex.join(["rulesrun", *words]), _pace_of(job))
     why = explain_sample_size(sample, budget)
     text = f"{sample.games:,} games of each on the same dice, with {describe_play(job)}{why}."
     command = shlex.join(["rulesrun", *words, "--games", str(sample.games), "--seed", str(job.seed)])
-    return Method(False, sample.games, job.seed, bots, sample.chosen_by, text, command)
+    return Method(False, sample.games, job.seed, bots, sample.chosen_by, text, command, _pace_of(job))
 
 
 def report_method(profiled: ProfiledGames, searched: int) -> Method:
@@ -76,4 +77,9 @@ def report_method(profiled: ProfiledGames, searched: int) -> Method:
     ]
     words += ["--search-games", str(searched)] * any(profile.skills for profile in profiled.profiles)
     command = shlex.join(["rulesrun", "report", *words, "--seed", str(job.seed)])
-    return Method(profiled.exact, sample.games, job.seed, tuple(bot_names(job)), sample.chosen_by, text, command)
+    bots = tuple(bot_names(job))
+    return Method(profiled.exact, sample.games, job.seed, bots, sample.chosen_by, text, command, _pace_of(job))
+
+
+def _pace_of(job: Job) -> dict[str, float] | None:
+    return job.watch.pace._asdict() if job.watch.pace else None

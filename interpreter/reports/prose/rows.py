@@ -62,6 +62,8 @@ class MeasureRow(NamedTuple):
     @property
     def _places(self) -> int:
         figures = [estimate for estimate in self.figures if estimate]
+        if self.measure == "minutes":  # The pace is a guess, so more digits would mislead.
+            return 1 if any(estimate.value >= 1 for estimate in figures) else 2
         widest = max(((f.interval[1] - f.interval[0]) / 2 for f in figures), default=0) * self.scale
         if self.unit != "number":
             return 1 if widest >= 0.1 else 2
@@ -75,6 +77,7 @@ class MeasureRow(NamedTuple):
 def outcome_rows(sides: Sequence[GameSummary]) -> Iterator[MeasureRow]:
     """Length, who wins and how else games end."""
     yield MeasureRow("turns", None, "Turns", "number", [side.turns for side in sides])
+    yield MeasureRow("minutes", None, "Minutes", "number", [side.minutes for side in sides])
     if any(side.edge for side in sides):
         yield from _contender_rows([side.seats for side in sides], "")
         yield MeasureRow("edge", None, "First seat's edge", "points", [side.edge for side in sides])

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ...english import join_with_and
 from ..statistics.estimates import GameSummary
-from ..statistics.targets import TARGET_MEASURES, SweepTarget
+from ..statistics.targets import LENGTHS, TARGET_MEASURES, SweepTarget
 from .numbers import format_amount, format_number, format_percent
 
 _MAX_NAMED = 4
@@ -15,7 +15,7 @@ _MAX_NAMED = 4
 def describe_targets(targets: Sequence[SweepTarget], sides: Sequence[GameSummary]) -> str:
     sentences = []
     for target in (each for each in targets if each.closest is None):
-        why = "too few games finish" if target.measure == "turns" else "no seat plays against another"
+        why = "too few games finish" if target.measure in LENGTHS else "no seat plays against another"
         sentences.append(f"No setting can be held to {_describe_value(target.measure, target.value, 6)}: {why}.")
     if met := [each for each in targets if each.closest is not None]:
         sentences.append(_describe_closest(met, next(side for side in sides if side.name == met[0].closest)))
@@ -38,8 +38,8 @@ def _describe_closest(targets: Sequence[SweepTarget], side: GameSummary) -> str:
 
 
 def _describe_value(measure: str, value: float, figures: int) -> str:
-    if measure == "turns":
-        return format_amount(value, "turn", figures)
+    if measure in LENGTHS:
+        return format_amount(value, measure.removesuffix("s"), figures)
     if measure == "edge":
         return f"an edge of {format_amount(round(100 * value, figures - 1) + 0.0, 'point', figures)}"
     share = format_percent(value, 1) if figures <= 3 else f"{format_number(100 * value, figures)}%"

@@ -57,9 +57,9 @@ class RuleRate:
 class GameSummary:
     """How one game goes, for one number of players and one value of each option.
 
-    Shares are of all games; turns and payoffs are means of finished games, and None unless two finished. `edge` is
-    the first seat's win share less the mean of the others', and None where all play on one side. `bots` is empty
-    unless they were rotated. `losses` are games that everybody lost.
+    Shares are of all games; turns, minutes and payoffs are means of finished games, and None unless two finished.
+    `edge` is the first seat's win share less the mean of the others', and None where all play on one side. `bots` is
+    empty unless they were rotated. `losses` are games that everybody lost.
     """
 
     name: str
@@ -75,6 +75,7 @@ class GameSummary:
     turns: Estimate | None
     rules: tuple[RuleRate, ...]
     stalls: tuple[StallCount, ...]
+    minutes: Estimate | None = None
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,7 @@ class Method:
     """How an answer was obtained. `games` is how many were played of each game, or 0 if all were solved.
 
     `chosen_by` says what set that number. `text` says it all in words, and `command` gives the same answer again.
+    `pace` has the seconds that the minutes allow for each activity.
     """
 
     exact: bool
@@ -91,3 +93,4 @@ class Method:
     chosen_by: Literal["games", "precision", "seconds"] | None
     text: str
     command: str
+    pace: Mapping[str, float] | None = None

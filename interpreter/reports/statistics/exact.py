@@ -24,17 +24,19 @@ def exact_estimates(job: Job, limit: int = MAX_POSITIONS) -> Estimates | None:
     if job.rotate or len(names) < game.players:
         return None
     try:
-        solution = solve_within_turn_limit(game, names, limit)
+        found = solve_within_turn_limit(game, names, limit, job.watch.pace)
     except RulesError:  # Too large, or bots that only playing can judge. Playing also reports any fault in the rules.
         return None
-    if solution is None or (turns := solution.turns.mean) is None:
+    if found is None or (turns := found.solution.turns.mean) is None:
         return None
+    solution = found.solution
     shares = [seat.win_share for seat in solution.seats]
     values = {
         Measure("draws"): solution.draws,
         Measure("losses"): solution.losses,
         Measure("unfinished"): 0.0,
         Measure("turns"): turns,
+        Measure("minutes"): found.minutes,
         **{Measure("win", seat): share for seat, share in enumerate(shares)},
         **{Measure("payoff", seat): each.payoff for seat, each in enumerate(solution.seats) if game.program.payoffs},
         **{Measure("rule", rule.name): rule.per_game for rule in solution.rules},

@@ -8,6 +8,7 @@ from math import comb
 
 from ...runtime.bot_specs import Bot, Bots
 from ...runtime.game import Game
+from ...runtime.pace import Pace
 from ...simulation.batches import Progress, Run, Workers
 from ...simulation.jobs import Job
 from ...simulation.lineup import resolve_lineup
@@ -42,8 +43,8 @@ class ProfiledGames:
 class _GameProfiler:
     """Holds the runs that one game needs besides the main one, and builds its profile from them."""
 
-    def __init__(self, game: Game, name: str, bots: Sequence[Bot], seed: int, workers: Workers) -> None:
-        self.game, self.name, self._bots, self._seed = game, name, bots, seed
+    def __init__(self, game: Game, name: str, bots: Sequence[Bot], seed: int, pace: Pace, workers: Workers) -> None:
+        self.game, self.name, self._bots, self._seed, self._pace = game, name, bots, seed, pace
         self.job = self._job(game, main=True)
         is_random = all(bot == "random" for bot in self.job.bots)
         random = self.job if is_random else Job(game, seed, watch=_WATCH_ALL)
@@ -58,7 +59,9 @@ class _GameProfiler:
         }
         self.strategy_runs = None
         if strategies and is_random:
-            self.strategy_runs = PairedRuns([Job(game, seed, strategies[0], watch=WATCH_RECORDS)], reduced=True)
+            self.strategy_runs = PairedRuns(
+                [Job(game, seed, strategies[0], watch=replace(WATCH_RECORDS, pace=pace))], reduced=True
+            )
         self.search = PairedRuns([skill_job(game, seed, SEARCH_BOT, cooperative)]) if probe.choices else None
         self.solved: dict[int, GameSummary] = {}
         self.played: dict[int, PairedRuns] = {}
@@ -128,15 +131,15 @@ class _GameProfiler:
     def _job(self, game: Game, main: bool = False) -> Job:
         """Different bots are rotated through the seats, or a seat would get the credit for its bot."""
         bots = [self._bots[seat % len(self._bots)] for seat in range(game.players)]
-        return Job(
-            game, self._seed, bots, any(bot != bots[0] for bot in bots), watch=_WATCH_ALL if main else WATCH_RECORDS
-        )
+        watch = replace(_WATCH_ALL if main else WATCH_RECORDS, pace=self._pace)
+        return Job(game, self._seed, bots, any(bot != bots[0] for bot in bots), watch=watch)
 
 
 def profile_games(
     games: dict[str, Game],
     seed: int,
     bots: Bots,
+    pace: Pace,
     budget: SampleBudget,
     search_games: int | None,
     workers: Workers,
@@ -144,7 +147,7 @@ def profile_games(
 ) -> ProfiledGames:
     """Profile the games, given by name. The last is the one reported on."""
     seat_bots = resolve_lineup([*games.values()][-1], bots)
-    profilers = [_GameProfiler(game, name, seat_bots, seed, workers) for name, game in games.items()]
+    profilers = [_GameProfiler(game, name, seat_bots, seed, pace, workers) for name, game in games.items()]
     main = PairedRuns([profiler.job for profiler in profilers])
     exact_values = solve_all(main.jobs, progress)
     for profiler in profilers:

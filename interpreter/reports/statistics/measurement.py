@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ...runtime.bot_specs import bot_name
+from ...runtime.pace import Pace
 from ...runtime.tallies import Tally, TallySpec
 from ...simulation.batches import Progress, Run, Workers
 from ...simulation.jobs import Job
@@ -17,7 +18,7 @@ from .paired_runs import Estimates, PairedRuns, play_all
 from .sample_matrix import Measure, MeasureKind
 from .sample_size import SampleBudget, SampleSize, choose_sample_size
 
-WATCH_RECORDS = TallySpec(events=frozenset({"rule"}), records=True)
+WATCH_RECORDS = TallySpec(events=frozenset({"rule"}), records=True, pace=Pace())
 DEFAULT_BUDGET = SampleBudget(None, precision=1, seconds=10)
 
 
@@ -116,4 +117,5 @@ def summarise_game(name: str, job: Job, estimates: Estimates, tally: Tally | Non
         estimates.get(Measure("turns")),
         tuple(RuleRate(rule.name, estimates[Measure("rule", rule.name)]) for rule in game.rules.rules),
         stalls,
+        estimates.get(Measure("minutes")),
     )

@@ -60,7 +60,7 @@ class Moments:
         low, high = found.value - half, found.value + half
         if measure.kind == "edge":
             low, high = max(low, -1.0), min(high, 1.0)
-        return Estimate(found.value, (max(low, 0.0) if measure.kind in ("rule", "turns") else low, high))
+        return Estimate(found.value, (max(low, 0.0) if measure.kind in ("rule", "turns", "minutes") else low, high))
 
     def change(self, measure: Measure, tests: int) -> Difference | None:
         """The paired difference from the base, corrected for `tests` simultaneous comparisons."""
@@ -87,7 +87,8 @@ class Moments:
             return None
         ratio, weights = sums[column] / sums[over], np.zeros(len(sums))
         weights[column], weights[over] = 1 / sums[over], -ratio / sums[over]
-        return _Ratio(float(ratio + matrix.origin(measure)), int(sums[over if is_mean else ALL]), weights)
+        value = float(ratio + matrix.origin(measure)) * measure.unit
+        return _Ratio(value, int(sums[over if is_mean else ALL]), weights * measure.unit)
 
     def _difference(self, measure: Measure) -> _Ratio | None:
         own = self._ratio(self.matrix, 0, measure)

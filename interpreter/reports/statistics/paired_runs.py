@@ -13,7 +13,7 @@ from ...simulation.batches import Progress, Workers
 from ...simulation.jobs import Job
 from .estimates import Estimate
 from .moments import Moments
-from .sample_matrix import Measure, SampleMatrix
+from .sample_matrix import SECONDARY_KINDS, Measure, SampleMatrix
 
 Estimates = dict[Measure, Estimate]
 _MAX_ENTRIES = 1 << 21  # The most entries in one sample matrix, so that memory does not grow with the number of games.
@@ -58,7 +58,8 @@ class PairedRuns:
             ]
             for index, (job, matrix) in enumerate(zip(jobs, matrices, strict=True))
         ]
-        self.tests = sum(map(len, self.compared))
+        self._all_tests = sum(map(len, self.compared))
+        self.tests = sum(each.kind not in SECONDARY_KINDS for measures in self.compared for each in measures)
 
     def games_for(self, asked: int) -> int:
         """The games that each job plays. If reduced, a multiple of the player count, with a minimum outside a pilot."""
@@ -83,8 +84,12 @@ class PairedRuns:
     def estimates(self, index: int) -> Estimates:
         """The estimates for the job at an index."""
         moments, compared = self.moments[index], set(self.compared[index])
+        changes = {
+            each: moments.change(each, self._all_tests if each.kind in SECONDARY_KINDS else self.tests)
+            for each in compared
+        }
         return {
-            measure: replace(estimate, change=moments.change(measure, self.tests) if measure in compared else None)
+            measure: replace(estimate, change=changes.get(measure))
             for measure in moments.matrix.columns
             if (estimate := moments.estimate(measure))
         }

@@ -7,15 +7,18 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...runtime.pace import MILLISECONDS_A_MINUTE
 from ...runtime.tallies import GameRecords
 from ...simulation.jobs import Job
 
 FloatArray = NDArray[np.float64]
 MeasureKind = Literal[
-    "win", "bot_win", "draws", "losses", "unfinished", "edge", "turns", "payoff", "bot_payoff", "rule"
+    "win", "bot_win", "draws", "losses", "unfinished", "edge", "turns", "minutes", "payoff", "bot_payoff", "rule"
 ]
 SHARE_KINDS = ("win", "bot_win", "draws", "losses", "unfinished")
-MEAN_KINDS = ("turns", "payoff", "bot_payoff")
+MEAN_KINDS = ("turns", "minutes", "payoff", "bot_payoff")
+# Changes in these are a family of their own for Bonferroni's correction, so that they do not widen the main intervals.
+SECONDARY_KINDS = ("minutes",)
 ALL, FINISHED, RIVALS = range(3)  # The first columns, whose sums are the denominators of the estimates.
 
 
@@ -24,6 +27,11 @@ class Measure(NamedTuple):
 
     kind: MeasureKind
     subject: int | str = 0
+
+    @property
+    def unit(self) -> float:
+        """What 1 in its column of the sample matrix stands for."""
+        return 1 / MILLISECONDS_A_MINUTE if self.kind == "minutes" else 1
 
 
 class SampleMatrix:
@@ -36,7 +44,7 @@ class SampleMatrix:
         per_seat: list[MeasureKind] = ["win", "payoff"] if program.payoffs else ["win"]
         if job.rotate:
             per_seat += ["bot_win", "bot_payoff"] if program.payoffs else ["bot_win"]
-        whole: list[MeasureKind] = ["draws", "losses", "unfinished", "turns"]
+        whole: list[MeasureKind] = ["draws", "losses", "unfinished", "turns", "minutes"]
         measures = [Measure(kind, seat) for kind in per_seat for seat in seats] + [Measure(kind) for kind in whole]
         measures += [Measure("edge")] * (len(seats) > 1) + [Measure("rule", rule.name) for rule in job.game.rules.rules]
         self.columns = {measure: column for column, measure in enumerate(measures, RIVALS + 1)}
@@ -70,6 +78,8 @@ class SampleMatrix:
                     values = players * wins[:, 0] - wins.sum(axis=1)
                 case "turns":
                     values = records.turns
+                case "minutes":
+                    values = records.milliseconds
                 case "rule":
                     own = [event.kind == "rule" and event.name == measure.subject for event in self._events]
                     values = records.events[:, own].sum(axis=1)

@@ -13,12 +13,14 @@ from .significance import critical_value
 
 TARGET_MEASURES: dict[str, Callable[[GameSummary], Estimate | None]] = {
     "turns": attrgetter("turns"),
+    "minutes": attrgetter("minutes"),
     "win_share": lambda side: side.seats[0].win_share,
     "edge": attrgetter("edge"),
     "draws": attrgetter("draws"),
     "losses": attrgetter("losses"),
     "unfinished": attrgetter("unfinished"),
 }
+LENGTHS = ("turns", "minutes")  # The other targets are shares.
 
 
 @dataclass(frozen=True)
@@ -44,9 +46,9 @@ def check_targets(targets: Mapping[str, float]) -> None:
 def _check_target(measure: str, value: float) -> None:
     if measure not in TARGET_MEASURES:
         raise ReportArgumentError(f"`target` can be one of {', '.join(TARGET_MEASURES)}, not {measure!r}")
-    if measure == "turns" and not 0 <= value < math.inf:
-        raise ReportArgumentError(f"`target` needs a number of turns from 0 up, not {value:g}")
-    if measure != "turns" and not -(measure == "edge") <= value <= 1:
+    if measure in LENGTHS and not 0 <= value < math.inf:
+        raise ReportArgumentError(f"`target` needs a number of {measure} from 0 up, not {value:g}")
+    if measure not in LENGTHS and not -(measure == "edge") <= value <= 1:
         raise ReportArgumentError(f"`target` needs a share for {measure}, such as 0.25 for 25%, not {value:g}")
 
 
@@ -78,7 +80,7 @@ def find_closest(sides: Sequence[GameSummary], targets: Mapping[str, float], gam
 
 def _misses(sides: Sequence[GameSummary], measure: str, value: float, stretch: float) -> dict[str, Estimate]:
     """How far each setting that has this figure lies above the target, as a share of it for a length."""
-    scale, misses = max(value, 1) if measure == "turns" else 1, {}
+    scale, misses = max(value, 1) if measure in LENGTHS else 1, {}
     for side in sides:
         if each := TARGET_MEASURES[measure](side):
             low, high = ((each.value - value + (end - each.value) * stretch) / scale for end in each.interval)
