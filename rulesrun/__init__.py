@@ -18,7 +18,7 @@ from .interpreter.runtime import hooks as _hooks
 if TYPE_CHECKING:
     from .dsl.ir import Rules
     from .dsl.rulefile import RuleFile
-    from .interpreter.adapters import to_openspiel, to_pettingzoo
+    from .interpreter.adapters import to_batch, to_openspiel, to_pettingzoo
     from .interpreter.diagrams.drawing import draw
     from .interpreter.reports import compare, report, sweep
     from .interpreter.runtime.game import Game
@@ -42,6 +42,7 @@ __all__ = [
     "simulate",
     "solve",
     "sweep",
+    "to_batch",
     "to_openspiel",
     "to_pettingzoo",
 ]
@@ -57,6 +58,7 @@ _LAZY_MODULES = {
     "simulate": "simulation.simulate",
     "solve": "solver",
     "sweep": "reports",
+    "to_batch": "adapters",
     "to_openspiel": "adapters",
     "to_pettingzoo": "adapters",
 }

@@ -1,4 +1,4 @@
-"""Adapters to PettingZoo and OpenSpiel. Each library is an optional extra, so it is imported only on use."""
+"""Batches for learning, and adapters to PettingZoo and OpenSpiel. Each is imported only on use."""
 
 from __future__ import annotations
 
@@ -9,6 +9,15 @@ from ..runtime.argument_checks import check_games
 
 if TYPE_CHECKING:
     from ..runtime.game import Game
+    from .batch import Batch
+
+
+def to_batch(game: Game, size: int, seed: int | None = None, *, planes: bool = False) -> Batch:
+    """Many games that are stepped at once, in machine code. With `planes`, observations lie over the game's grid."""
+    check_games(game)
+    from .batch import Batch
+
+    return Batch(game, size, seed, planes)
 
 
 def to_pettingzoo(game: Game, render_mode: str | None = None) -> Any:

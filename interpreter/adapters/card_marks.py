@@ -24,30 +24,30 @@ class CardMarksEncoder:
         layout, kind = game.layout, store.kind.name
         addresses = layout.card_addresses(kind) if layout.card_marks(kind) else []
         ordered = [(place, height) for place, height, _ in addresses if not layout.is_unordered(place)]
-        self._store, self._spots = store, {spot: n for n, spot in enumerate(ordered)}
-        self._counters = [
+        self.store, self.spots = store, {spot: n for n, spot in enumerate(ordered)}
+        self.counters = [
             (field, add_part(f"counter {each.name}", len(ordered), field.low, field.high))
             for each in game.rules.counters
             if each.per and each.per.of == kind and each.seen_by == "all"
             for field in [layout.counters[each.name]]
         ]
-        self._parts = [
+        self.parts = [
             (part, add_part(f"shown {kind} {name}", len(ordered) * (game.players + len(part.values)), 0, 1))
             for name, part in layout.card_parts[kind].items()
         ]
 
     def write(self, vector: NDArray[np.float32], state: State, seat: int | None) -> None:
-        if not self._spots:
+        if not self.spots:
             return
-        store, players = self._store, state.game.players
+        store, players = self.store, state.game.players
         places, heights, faces, seen = map(state.cells, (store.place, store.height, store.face, store.seen))
-        spots = [(card, self._spots.get((places[card], heights[card]))) for card in range(store.size)]
+        spots = [(card, self.spots.get((places[card], heights[card]))) for card in range(store.size)]
         placed = [(card, spot) for card, spot in spots if spot is not None]
-        for field, start in self._counters:
+        for field, start in self.counters:
             values = state.cells(field)
             for card, spot in placed:
                 vector[start + spot] = values[card]
-        for part, start in self._parts:
+        for part, start in self.parts:
             shown = state.cells(part.shown)
             for card, spot in placed:
                 if shown[card]:

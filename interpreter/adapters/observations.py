@@ -19,15 +19,20 @@ Vector = NDArray[np.float32]
 
 
 class ObservationEncoder:
-    """`parts` names each slice of the vector, and `low` and `high` bound every number in it."""
+    """`parts` names each slice of the vector, and `low` and `high` bound every number in it.
+
+    The other attributes say where each field goes. `native_observations.py` writes the same vector from them.
+    """
 
     def __init__(self, game: Game) -> None:
         self.game, layout = game, game.layout
         self.parts: dict[str, slice] = {}
         self._bounds: list[tuple[int, int]] = []
-        self._public_cells: list[tuple[int, int]] = []  # An index in the vector, and the cell copied there.
-        self._one_hot_cells: list[tuple[int, int]] = []  # The start of a one-hot slice, and its cell.
-        self._private_cells: list[tuple[int, int, int]] = []  # An index, a cell, and the seats that see it.
+        self.numbers: list[
+            tuple[int, Field]
+        ] = []  # An index in the vector, and the field that is copied from there on.
+        self.one_hots: list[tuple[int, Field]] = []  # The same, with a one-hot slice for each cell.
+        self.private_numbers: list[tuple[int, Field, list[int]]] = []  # The same, and the seats that see each cell.
         self._add_part("seat", game.players)
         self._add_part("deciding", game.players)
         self._add_part("out", game.players if layout.out else 0)
@@ -48,19 +53,30 @@ class ObservationEncoder:
         for counter in game.rules.counters:
             if not (counter.per and counter.per.sort == "card"):
                 self._add_counter(counter, layout.counters[counter.name])
-        self._cards = [(store, self._add_cards(store)) for store in layout.cards.values()]
-        self._card_marks = [CardMarksEncoder(game, store, self._add_part) for store in layout.cards.values()]
+        self.cards = [(store, self._add_cards(store)) for store in layout.cards.values()]
+        self.card_marks = [CardMarksEncoder(game, store, self._add_part) for store in layout.cards.values()]
         stops = game.machine.stops.values()
         lines = dict.fromkeys(stop.at for stop in stops if stop.source is None)
-        self._decisions = {at: place for place, at in enumerate(lines, self._add_part("decision", len(lines)))}
+        self.decisions = {at: place for place, at in enumerate(lines, self._add_part("decision", len(lines)))}
         names = {name.id: name for stop in stops if stop.source is None for name, _ in stop.names}
-        self._names = {
+        self.names = {
             id: self._add_part(f"name {name.name} {id}", 1, *layout.bounds(name.type)) for id, name in names.items()
         }
         self.low, self.high = (np.array(each, np.float32) for each in zip(*self._bounds, strict=True))
         self.low = np.minimum(self.low, 0)  # A secret reads as 0.
-        self._public_indices = np.array([place for place, _ in self._public_cells], np.intp)
-        self._public_sources = [cell for _, cell in self._public_cells]
+        public = [pair for start, field in self.numbers for pair in enumerate(self._cells(field), start)]
+        self._public_indices = np.array([place for place, _ in public], np.intp)
+        self._public_sources = [cell for _, cell in public]
+        self._one_hot_cells = [
+            (start + (field.high + 1) * n, cell)
+            for start, field in self.one_hots
+            for n, cell in enumerate(self._cells(field))
+        ]
+        self._private_cells = [
+            (start + n, cell, viewers[n])
+            for start, field, viewers in self.private_numbers
+            for n, cell in enumerate(self._cells(field))
+        ]
 
     def observe(self, state: State, seat: int | None) -> Vector:
         """The observation of a seat, counted from 1. With no seat, only what is public."""
@@ -70,11 +86,11 @@ class ObservationEncoder:
             vector[start + cells[cell]] = 1
         for place, cell, viewers in self._private_cells:
             vector[place] = cells[cell] if sees(viewers, seat, game.players) else 0
-        for store, starts in self._cards:
+        for store, starts in self.cards:
             for place, height, face, faceup in known_cards(state, store, seat):
                 vector[starts[place, height] + face] += 1
                 vector[starts[place, height] + store.hidden_face + 1] += faceup
-        for marks in self._card_marks:
+        for marks in self.card_marks:
             marks.write(vector, state, seat)
         if game.layout.out:
             vector[self.parts["out"]] = [state.cells(game.layout.out)[0] >> each & 1 for each in range(game.players)]
@@ -83,9 +99,9 @@ class ObservationEncoder:
         if (stop := state.stop) and (deciding := state.seat):
             vector[game.players + deciding - 1] = 1
             if deciding == seat:
-                vector[self._decisions[stop.at]] = 1
+                vector[self.decisions[stop.at]] = 1
                 for (name, _), value in zip(stop.names, game.machine.named_values(state.machine_state), strict=True):
-                    vector[self._names[name.id]] = value
+                    vector[self.names[name.id]] = value
         return vector
 
     def _add_part(self, name: str, size: int, low: int = 0, high: int = 1) -> int:
@@ -99,21 +115,17 @@ class ObservationEncoder:
         return range(start, start + len(field.initial))
 
     def _add_numbers(self, name: str, field: Field) -> None:
-        self._public_cells += enumerate(
-            self._cells(field), self._add_part(name, len(field.initial), field.low, field.high)
-        )
+        self.numbers.append((self._add_part(name, len(field.initial), field.low, field.high), field))
 
     def _add_one_hot(self, name: str, field: Field) -> None:
-        size = field.high + 1
-        start = self._add_part(name, size * len(field.initial))
-        self._one_hot_cells += [(start + size * n, cell) for n, cell in enumerate(self._cells(field))]
+        self.one_hots.append((self._add_part(name, (field.high + 1) * len(field.initial)), field))
 
     def _add_counter(self, counter: ir.Counter, field: Field) -> None:
         if counter.seen_by == "all":
             return self._add_numbers(f"counter {counter.name}", field)
         start = self._add_part(f"counter {counter.name}", len(field.initial), field.low, field.high)
-        for holder, cell in enumerate(self._cells(field)):
-            self._private_cells.append((start + holder, cell, counter_viewers(self.game, counter, holder)))
+        viewers = [counter_viewers(self.game, counter, holder) for holder in range(len(field.initial))]
+        self.private_numbers.append((start, field, viewers))
 
     def _add_cards(self, store: CardStorage) -> dict[tuple[int, int], int]:
         """For each place and height: a count for each face, one of unseen cards, and one of those that are faceup."""

@@ -37,10 +37,7 @@ class GameRNG:
         builder = self._builder
         addresses = [builder.address(self._seats, seat) for seat in range(self._players)] + self._sources
         for number, address in enumerate(addresses):
-            state = builder.load(keys, number) + game * GAME_STRIDE
-            state = (state ^ state >> 30) * SPLITMIX_MULTIPLIERS[0]
-            state = (state ^ state >> 27) * SPLITMIX_MULTIPLIERS[1]
-            builder.store(address, 0, state ^ state >> 31)
+            builder.store(address, 0, first_state(builder.load(keys, number), game))
 
     def for_seat(self, seat: Value, bound: Operand) -> Value:
         """The next draw of a seat's bot, from 0 to `bound` - 1."""
@@ -49,6 +46,14 @@ class GameRNG:
     def for_source(self, source: int, bound: Operand) -> Value:
         """The next draw of one of `Program.sources`."""
         return draw_below(self._builder, self._sources[source], bound)
+
+
+def first_state(key: Value, game: Value) -> Value:
+    """The state that a stream starts a game with, given its entry in `source_keys` and the game's number."""
+    state = key + game * GAME_STRIDE
+    state = (state ^ state >> 30) * SPLITMIX_MULTIPLIERS[0]
+    state = (state ^ state >> 27) * SPLITMIX_MULTIPLIERS[1]
+    return state ^ state >> 31
 
 
 def draw_below(builder: FunctionBuilder, stream: Value, bound: Operand) -> Value:

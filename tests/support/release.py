@@ -65,6 +65,8 @@ ATTRIBUTES = {
     "View": "game seat turns turn deciding actions label is_over winners out pieces cards counters wheels names taken "
     "story",
     "Picture": "svg dot to_bytes save",
+    "Batch": "game size seed action_count observation_shape observation_parts reset step",
+    "BatchStep": "observation action_mask seat rewards terminated truncated",
 }
 
 
@@ -118,6 +120,8 @@ def _python():
     for name in rulesrun.__all__:
         yield from _arguments(name, getattr(rulesrun, name))
     samples = {"Game": game, "State": state, "View": view, "Picture": rulesrun.draw(game)}
+    batch = rulesrun.to_batch(rulesrun.load("pig"), 1)
+    samples |= {"Batch": batch, "BatchStep": batch.reset()}
     for owner, names in ATTRIBUTES.items():
         for name in filter(dir(samples[owner]).__contains__, names.split()):
             yield f"python {owner}.{name}"
