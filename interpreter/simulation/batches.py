@@ -90,7 +90,9 @@ class Workers:
         size = max(1, min(games, self.jobs or core_count()))
         if job.is_native:
             return ThreadExecutor(job, size)
-        return ProcessExecutor(job, size) if size > 1 and (self.jobs or job.can_fork) else ThreadExecutor(job, 1)
+        if size == 1 or (job.has_users_bots and not self.jobs):  # In another process, a bot's side effects are lost.
+            return ThreadExecutor(job, 1)
+        return ProcessExecutor(job, size)
 
 
 class _BatchScheduler:

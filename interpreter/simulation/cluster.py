@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import asyncio
 import importlib.metadata
 import pickle
 import time
+from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack, suppress
 from functools import lru_cache, partial
@@ -37,12 +39,12 @@ class Cluster:
         with ExitStack() as stack:
             if address == "local" and not (address := local_cluster.start(size, stack)):
                 raise self.error("a local scheduler would not start", "run `dask scheduler` to see why")
-            # Dask hangs if Ctrl-C interrupts this call, so another thread makes it.
-            connect = partial(self.dask.Client, address, timeout=TIMEOUT / 2, set_as_default=False)
             try:
-                self.client = run_in_daemon_thread(connect).result()
-            except (OSError, ValueError, AssertionError, RuntimeError, TypeError):
-                raise self.error("no Dask scheduler answers at this address", hint) from None
+                # Dask hangs if Ctrl-C interrupts this call, so another thread makes it.
+                self.client = run_in_daemon_thread(partial(self._connect, address)).result()
+            except Exception as fault:  # Dask raises many kinds, and passes on what the scheduler raises.
+                mismatch = None if isinstance(fault, OSError) else self.version_mismatch(address)
+                raise mismatch or self.error("no Dask scheduler answers at this address", hint) from None
             stack.callback(self.client.close)
             if self.address == "local":
                 with suppress(TimeoutError):  # Go on with the workers that have started.
@@ -54,6 +56,33 @@ class Cluster:
 
     def error(self, message: str, hint: str) -> RulesError:
         return error(whole_file_span(self.address), message, hint)
+
+    def version_mismatch(self, address: str) -> RulesError | None:
+        """The error for a scheduler that answers, and runs another version of Dask. Some such pairs do work."""
+
+        async def ask() -> Any:
+            async with self.dask.rpc(address, timeout=TIMEOUT / 5) as scheduler:
+                return await asyncio.wait_for(scheduler.versions(), TIMEOUT / 2)
+
+        try:
+            theirs = run_in_daemon_thread(lambda: asyncio.run(ask())).result()["packages"]["distributed"]
+        except Exception:
+            return None
+        mine = self.dask.__version__
+        if theirs == mine:
+            return None
+        message = f"the scheduler runs Dask {theirs}, and this machine has {mine}"
+        return self.error(message, f'install one version everywhere: pip install "dask[distributed]=={mine}"')
+
+    def _connect(self, address: str) -> Any:
+        client = self.dask.Client.__new__(self.dask.Client)
+        try:
+            client.__init__(address, timeout=TIMEOUT / 2, set_as_default=False)
+        except Exception:
+            with suppress(Exception):  # Left open, it would go on calling the scheduler and print each failure.
+                client.close(timeout=TIMEOUT / 5)
+            raise
+        return client
 
 
 class _DaskExecutor(BatchExecutor):
@@ -68,12 +97,13 @@ class _DaskExecutor(BatchExecutor):
             time.sleep(0.1)
             self.check_health()
         self._check_versions()
+        self._play_batch = _version_checked_player(importlib.metadata.version("rulesrun"))
         self._client.run(_prepare, self._job, on_error="ignore")
         self._pool = self._client.get_executor(pure=False)
 
     def submit(self, first: int, count: int) -> Future[Batch]:
         try:
-            batch: Future[Batch] = self._pool.submit(_play_batch, self._job, first, count)
+            batch: Future[Batch] = self._pool.submit(self._play_batch, self._job, first, count)
         except Exception:
             if self._client.status == "running":
                 raise
@@ -85,6 +115,10 @@ class _DaskExecutor(BatchExecutor):
             return batch.result()
         except (CancelledError, OSError):
             raise self._connection_error() from None
+        except ImportError as fault:
+            if fault.name != "rulesrun":
+                raise
+            raise self._wrong_version_error(fault.path or "", fault.msg or None) from None
         except self._cluster.dask.KilledWorker:
             raise self._cluster.error("one batch outlived several workers", "see why in the workers' logs") from None
 
@@ -112,11 +146,36 @@ class _DaskExecutor(BatchExecutor):
         mine = importlib.metadata.version("rulesrun")
         for worker, theirs in self._client.run(importlib.metadata.version, "rulesrun", on_error="return").items():
             if theirs != mine and not isinstance(theirs, OSError):
-                has = f"rulesrun {theirs}" if isinstance(theirs, str) else "no rulesrun"
-                raise self._cluster.error(f"the worker at {worker} has {has}", f"install rulesrun {mine} there")
+                raise self._wrong_version_error(worker, theirs if isinstance(theirs, str) else None)
+
+    def _wrong_version_error(self, worker: str, version: str | None) -> RulesError:
+        has, mine = f"rulesrun {version}" if version else "no rulesrun", importlib.metadata.version("rulesrun")
+        return self._cluster.error(f"the worker at {worker} has {has}", f"install rulesrun {mine} there")
 
     def _connection_error(self) -> RulesError:
-        return self._cluster.error("the connection to the scheduler was lost", "start it again, and run this again")
+        lost = self._cluster.error("the connection to the scheduler was lost", "start it again, and run this again")
+        return self._cluster.version_mismatch(self._cluster.address) or lost
+
+
+def _version_checked_player(version: str) -> Callable[[bytes, int, int], Batch]:
+    """`_play_batch`, for a worker that may have joined late, with another rulesrun or none.
+
+    An inner function is sent whole and not by name, so it runs there whatever is installed. It must use no global.
+    """
+    module = __name__
+
+    def play_batch(pickled: bytes, first: int, count: int) -> Any:
+        from importlib import import_module, metadata
+
+        try:
+            found = metadata.version("rulesrun")
+        except metadata.PackageNotFoundError:
+            found = ""
+        if found != version:
+            raise ImportError(found, name="rulesrun", path=import_module("distributed").get_worker().address)
+        return import_module(module)._play_batch(pickled, first, count)
+
+    return play_batch
 
 
 @lru_cache(maxsize=8)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import multiprocessing
 import os
 import signal
-import sys
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
@@ -22,6 +21,7 @@ from numpy.typing import NDArray
 from rulesrun.dsl.diagnostics import error, whole_file_span
 
 from ..codegen.limits import STEPS_INDEX, limits_of
+from . import processes
 from .jobs import Batch, Job
 
 T = TypeVar("T")
@@ -92,14 +92,16 @@ class ProcessExecutor(BatchExecutor):
     def __init__(self, job: Job, size: int) -> None:
         from concurrent.futures import ProcessPoolExecutor  # Slow to import, and native runs do not need it.
 
-        # A fork needs no `if __name__ == "__main__"` in the user's script, and inherits what has been compiled.
-        context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-        self.size, self._limits = size, context.RawArray("q", limits_of(job.game.program).tolist())
+        processes.exit_if_importing_script()
+        context, self.size = processes.process_context(job.has_users_bots), processes.allowed_processes(size)
+        self._limits = context.RawArray("q", limits_of(job.game.program).tolist())
         self._file = job.game.source.file
+        self._is_importing_script = processes.imports_script(job.has_users_bots)
         job.prepare()
-        self._pool = ProcessPoolExecutor(size, context, initializer=_init_worker, initargs=(job, self._limits))
-        for ready in [self.submit(1, 0) for _ in range(size)]:
+        self._pool = ProcessPoolExecutor(self.size, context, initializer=_init_worker, initargs=(job, self._limits))
+        for ready in [self.submit(1, 0) for _ in range(self.size)]:
             self.result(ready)
+        self._is_importing_script = False
 
     def submit(self, first: int, count: int) -> Future[Batch]:
         with self._report_killed_workers():
@@ -118,10 +120,15 @@ class ProcessExecutor(BatchExecutor):
         try:
             yield
         except BrokenExecutor:
-            hint = "if memory ran out, use fewer --jobs"
-            raise error(
-                whole_file_span(self._file), "a process that was playing these rules was killed", hint
-            ) from None
+            if self._is_importing_script:
+                message = "a new process could not import your script, in which it looks for your bot"
+                hint = 'put the call under `if __name__ == "__main__":` with the bot above it, or use jobs=1'
+            else:
+                message, hint = (
+                    "a process that was playing these rules was killed",
+                    "if memory ran out, use fewer --jobs",
+                )
+            raise error(whole_file_span(self._file), message, hint) from None
 
 
 _worker_job: tuple[Job, NDArray[np.int64]]

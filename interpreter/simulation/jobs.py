@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -75,9 +74,8 @@ class Job:
         return self.engine == "native" and self.strategies is not None
 
     @property
-    def can_fork(self) -> bool:
-        """Whether to use several processes by default. Not with a user's bot, whose side effects would be lost."""
-        return sys.platform == "linux" and all(isinstance(bot, str) for bot in self.bots)
+    def has_users_bots(self) -> bool:
+        return not all(isinstance(bot, str) for bot in self.bots)
 
     def prepare(self) -> Engine:
         """The job's engine. The first call compiles the game or seats the bots."""

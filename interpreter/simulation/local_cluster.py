@@ -13,6 +13,7 @@ from contextlib import ExitStack
 from importlib import import_module
 from tempfile import TemporaryDirectory
 from threading import Thread
+from typing import Any
 
 
 def start(workers: int, stack: ExitStack) -> str:
@@ -23,7 +24,7 @@ def start(workers: int, stack: ExitStack) -> str:
 
     def launch() -> subprocess.Popen[bytes]:
         process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__], 0, env=environment, start_new_session=True,
+            [sys.executable, "-P", "-m", __name__], 0, env=environment, **_away_from_ctrl_c(),
             stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
         )  # fmt: skip
         stack.enter_context(process)
@@ -40,6 +41,13 @@ def start(workers: int, stack: ExitStack) -> str:
     for worker in others if address else ():
         send_line(worker, address)
     return address.decode().strip()
+
+
+def _away_from_ctrl_c() -> dict[str, Any]:
+    """The arguments of `Popen` that keep the terminal's Ctrl-C from reaching a process."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    return {"start_new_session": True}
 
 
 async def _serve() -> None:

@@ -1,12 +1,14 @@
 """Runs on a real Dask scheduler and worker processes, all started here and on loopback."""
 
 import json
+import os
 import socket
 import subprocess
 import sys
 import time
 from contextlib import ExitStack
 
+import distributed
 import pytest
 from distributed import Client
 
@@ -22,9 +24,9 @@ LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127
 class Dask:
     """A scheduler, started as the manual says, in a folder that holds no rules."""
 
-    def __init__(self, folder, stack):
+    def __init__(self, folder, stack, *options):
         self.folder, self.stack, file = folder, stack, folder / "scheduler.json"
-        self.scheduler = self.start("scheduler", "--port", "0", "--scheduler-file", file)
+        self.scheduler = self.start("scheduler", "--port", "0", "--scheduler-file", file, *options)
         deadline = time.monotonic() + 60
         while not (file.exists() and file.read_text().endswith("}")):
             assert time.monotonic() < deadline and self.scheduler.poll() is None
@@ -105,6 +107,41 @@ def test_a_worker_of_another_version_is_refused(dask, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     with pytest.raises(rulesrun.RulesError, match=r"the worker at tcp://127.0.0.1.*install rulesrun 99 there"):
         rulesrun.simulate(game_of(RAFFLE), cluster=dask.address)
+
+
+def test_a_worker_of_another_version_that_joins_in_mid_run_is_refused(dask, tmp_path, monkeypatch):
+    dask.hire(1)
+    (tmp_path / "rulesrun-99.dist-info").mkdir()
+    (tmp_path / "rulesrun-99.dist-info" / "METADATA").write_text("Name: rulesrun\nVersion: 99\n")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    late, deadline = [], time.monotonic() + 120
+
+    def progress(done, wanted):
+        assert time.monotonic() < deadline
+        late[:] = late or dask.hire(1)
+
+    with pytest.raises(rulesrun.RulesError, match=r"the worker at tcp://127.0.0.1:\d+ has rulesrun 99"):
+        rulesrun.simulate(game_of(RAFFLE), 10**12, cluster=dask.address, progress=progress)
+
+
+# A scheduler that answers as that of Dask 2024.8.0 does: it knows no argument of `identity`.
+OLD_SCHEDULER = """
+def dask_setup(scheduler):
+    identity = scheduler.identity
+    scheduler.handlers["identity"] = lambda: identity()
+    scheduler.handlers["versions"] = lambda packages=None: {"packages": {"distributed": "2024.8.0"}}
+"""
+
+
+def test_a_scheduler_of_another_dask_is_named(tmp_path):
+    (tmp_path / "old.py").write_text(OLD_SCHEDULER)
+    with ExitStack() as stack:
+        address = Dask(tmp_path, stack, "--preload", "old.py").address
+        command = [sys.executable, "-m", "rulesrun.cli", "simulate", "pig", "--cluster", address]
+        ran = subprocess.run(command, capture_output=True, text=True, timeout=200)
+    message, _, hint = ran.stderr.splitlines()
+    assert message == f"error: the scheduler runs Dask 2024.8.0, and this machine has {distributed.__version__}"
+    assert f"=={distributed.__version__}" in hint
 
 
 def test_an_unreachable_scheduler_is_reported(monkeypatch):
