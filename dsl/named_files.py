@@ -8,6 +8,9 @@ from pathlib import Path, PureWindowsPath
 from .syntax.files import find_path
 
 _SHEET_LINE = re.compile(r"""\bfrom[ \t]*["“„”«»]([^"“”«»\n\0]+)["“”«»]""", re.IGNORECASE)
+_VARIANT_LINE = re.compile(
+    r"""^[ \t]*variant\b.*\bof[ \t]*["“„”«»]([^"“”«»\n\0]+)["“”«»]""", re.IGNORECASE | re.MULTILINE
+)
 
 
 class NamedFileError(Exception):
@@ -49,6 +52,12 @@ def _locate(name: str, rule_file: str, example: str) -> Path:
 def path_beside(name: str, rule_file: str) -> str:
     """The path of a file that a rule file names, whether it is there or not."""
     return os.path.normpath(os.path.join(os.path.dirname(rule_file), name.replace("\\", "/")))
+
+
+def base_paths(sources: Mapping[str, str]) -> list[str]:
+    """Where the bases of some rule files are, or would be if they were there. It goes by their text."""
+    named = [path_beside(name, file) for file, text in sources.items() for name in _VARIANT_LINE.findall(text)]
+    return [path + ending for path in named for ending in ("", ".rules")]
 
 
 def sheet_paths(sources: Mapping[str, str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from collections.abc import Mapping
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -11,7 +12,7 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from rulesrun.dsl.diagnostics import RulesError, Span, whole_file_span
-from rulesrun.dsl.named_files import sheet_paths
+from rulesrun.dsl.named_files import base_paths, sheet_paths
 from rulesrun.dsl.rulefile import RuleFile
 from rulesrun.dsl.syntax import files
 from rulesrun.dsl.syntax.formatter import format_text
@@ -24,7 +25,7 @@ from .diagnostics import to_lsp_diagnostic, to_quick_fixes
 from .document import EditorDocument
 
 _DEBOUNCE_SECONDS = 0.15  # Seconds without a keystroke before a check starts.
-_SHEET_POLL_SECONDS = 0.5  # A sheet is saved by another program, of which not every editor tells.
+_POLL_SECONDS = 0.5  # A base or a sheet may be saved by another program, of which not every editor tells.
 
 
 class RulesLanguageServer(LanguageServer):
@@ -37,7 +38,7 @@ class RulesLanguageServer(LanguageServer):
         self.quick_fixes: dict[str, list[lsp.CodeAction]] = {}  # For the text as it was last checked.
         self.checking: asyncio.Task[None] | None = None
         self.stale: dict[str, None] = {}
-        self.sheet_stamps: dict[str, dict[str, object]] = {}  # By URI: its sheets, as they were last checked.
+        self.file_stamps: dict[str, dict[str, object]] = {}  # By URI: its bases and sheets, as they were last checked.
         self.watching: asyncio.Task[None] | None = None
 
     def unsaved(self) -> dict[str, str]:
@@ -60,7 +61,7 @@ class RulesLanguageServer(LanguageServer):
         """Take in a file's new text, or None once it is closed. Any open variant may depend on it."""
         self.documents.pop(uri, None)
         self.quick_fixes.pop(uri, None)
-        self.sheet_stamps.pop(uri, None)
+        self.file_stamps.pop(uri, None)
         if source is None:
             self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, []))
         else:
@@ -81,10 +82,11 @@ class RulesLanguageServer(LanguageServer):
             if document := self.documents.get(uri):
                 read = partial(RuleFile.from_text, document.text, document.file, self.unsaved())
                 # Stamped before reading, so that a save in the meantime is seen next time.
-                known = [*self.sheet_stamps.get(uri, ()), *sheet_paths({document.file: document.text})]
+                known = [*self.file_stamps.get(uri, ()), *_needed_files({document.file: document.text})]
                 stamps = {path: file_stamp(path) for path in known}
                 found, sources = await asyncio.to_thread(check_rule_file, read, None, {})
-                self._watch_sheets(uri, {path: stamps.get(path, file_stamp(path)) for path in sheet_paths(sources)})
+                needed = _needed_files({**sources, document.file: document.text})
+                self._watch_files(uri, {path: stamps.get(path, file_stamp(path)) for path in needed})
                 problems = [to_lsp_diagnostic(each, document, self.locate) for each in found]
                 self.quick_fixes[uri] = [
                     action
@@ -94,21 +96,25 @@ class RulesLanguageServer(LanguageServer):
                 self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, problems))
             del self.stale[uri]
 
-    def _watch_sheets(self, uri: str, stamps: dict[str, object]) -> None:
-        self.sheet_stamps[uri] = stamps
+    def _watch_files(self, uri: str, stamps: dict[str, object]) -> None:
+        self.file_stamps[uri] = stamps
         if stamps and not self.watching:
-            self.watching = asyncio.get_running_loop().create_task(self._poll_sheets())
+            self.watching = asyncio.get_running_loop().create_task(self._poll_files())
 
-    async def _poll_sheets(self) -> None:
+    async def _poll_files(self) -> None:
         while True:
-            await asyncio.sleep(_SHEET_POLL_SECONDS)
+            await asyncio.sleep(_POLL_SECONDS)
             changed = [
                 uri
-                for uri, stamps in self.sheet_stamps.items()
+                for uri, stamps in self.file_stamps.items()
                 if uri not in self.stale and any(file_stamp(path) != stamp for path, stamp in stamps.items())
             ]
             if changed:
                 self._check_soon([*self.stale, *changed])
+
+
+def _needed_files(sources: Mapping[str, str]) -> list[str]:
+    return [*base_paths(sources), *sheet_paths(sources)]
 
 
 def _did_open(ls: RulesLanguageServer, params: lsp.DidOpenTextDocumentParams) -> None:

@@ -1,7 +1,7 @@
 """Finds the file that a command or a variant names, and the chain of bases under a variant."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from pathlib import Path
 
 from .. import bundled, limits
@@ -14,7 +14,7 @@ from ..wording import closest_match
 
 def open_document(name: str) -> Document:
     """The file at a path, or else the bundled game of that name."""
-    path = _find(name, Path(), whole_file_span(name))
+    path = _find(name, Path(), whole_file_span(name), ())
     return read_document(files.read_text(path, str(path)), str(path))
 
 
@@ -34,7 +34,7 @@ def _base_reference(document: Document) -> Syntax | None:
 
 
 def _open_base(base: Syntax, chain: list[Document], unsaved: Mapping[str, str]) -> Document:
-    path = _find(base.text.replace("\\", "/"), Path(chain[-1].file).parent, base.at)
+    path = _find(base.text.replace("\\", "/"), Path(chain[-1].file).parent, base.at, unsaved)
     seen = [os.path.realpath(each.file) for each in chain]
     if os.path.realpath(path) in seen:
         cycle = [each.file for each in chain[seen.index(os.path.realpath(path)) :]]
@@ -43,7 +43,7 @@ def _open_base(base: Syntax, chain: list[Document], unsaved: Mapping[str, str]) 
     if len(chain) > limits.VARIANT_DEPTH:
         message = f"variants are stacked deeper than the limit of {limits.VARIANT_DEPTH}"
         raise error(base.at, message, "`rulesrun show` merges a stack of them into one file")
-    if not path.is_file():
+    if not path.is_file() and os.path.realpath(path) not in unsaved:
         raise error(base.at, f"`{base.text}` is not a rule file", "name a .rules file, or a bundled game")
     file = os.path.normpath(path)
     file = file if os.path.realpath(file) == os.path.realpath(path) else str(path)
@@ -55,11 +55,14 @@ def _open_base(base: Syntax, chain: list[Document], unsaved: Mapping[str, str]) 
     return document
 
 
-def _find(name: str, folder: Path, at: Span) -> Path:
-    exact = files.find_path(folder / name) if name else None
+def _find(name: str, folder: Path, at: Span, unsaved: Container[str]) -> Path:
+    def existing(path: Path) -> Path | None:
+        return files.find_path(path) or (path if unsaved and os.path.realpath(path) in unsaved else None)
+
+    exact = existing(folder / name) if name else None
     if exact and not exact.is_dir():
         return exact
-    longer = files.find_path(folder / f"{name}.rules")
+    longer = existing(folder / f"{name}.rules")
     if longer and not at.line and name in bundled.RESERVED_NAMES:
         longer = None
     # A file called forest.rules may be a variant of the bundled "forest".

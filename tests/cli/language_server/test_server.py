@@ -124,6 +124,33 @@ def test_a_sheet_that_is_saved_again_is_checked_again(editor):
     (editor.folder / "mine.rules").unlink()
 
 
+def test_a_base_that_is_made_or_changed_on_disk_is_checked_again(editor):
+    base = editor.folder / "deep.rules"
+    (editor.folder / "shallow.rules").write_text('variant "Shallow" of "deep"\n')
+    editor.type('variant "Mine" of "shallow"\nset bonus to 2\n')
+    assert editor.problems(lambda found: any("`deep`" in each.message for each in found))
+    base.write_text(POND, encoding="utf-8")
+    assert not editor.problems(lambda found: not found)
+    base.write_text(pond("a lily space", "a lilly space"), encoding="utf-8")
+    assert editor.problems(lambda found: any("lilly" in each.message for each in found))
+
+
+@pytest.mark.parametrize("name", ["fresh", "fresh.rules"])
+def test_a_base_that_was_never_saved_is_found(editor, name):
+    editor.type(f'variant "Mine" of "{name}"\nset bonus to 2\n')
+    assert editor.problems(lambda found: any(name in each.message for each in found))
+    editor.type(POND, "fresh.rules")
+    assert not editor.problems(lambda found: not found)
+
+
+def test_a_quick_fix_corrects_the_line(editor):
+    where = editor.type(pond("a lily space", "a lilly space"))
+    (found,) = editor.problems(lambda found: any("lilly" in each.message for each in found))
+    asked = lsp.CodeActionParams(where["text_document"], found.range, lsp.CodeActionContext([found]))
+    (edit,) = editor.ask("text_document_code_action", asked)[0].edit.changes[editor.uri("mine.rules")]
+    assert (place(edit.range), edit.new_text) == ((28, 33, 38), "lily")
+
+
 def test_the_columns_and_names_of_a_table_are_offered(editor):
     text = HEAD + 'cards ware:\n  | name cost\n  | "Wheat Field" 1\nextend turn:\n  add ‸'
     items = editor.ask("text_document_completion", lsp.CompletionParams(**editor.type(text)))
