@@ -2,8 +2,16 @@
 
 import errno
 import os
+import re
 import stat
+import time
+from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
+
+_TEMPORARY_NAME = re.compile(r"\.rulesrun-[0-9a-f]{16}\.tmp")
+_ABANDONED_SECONDS = 60  # No write takes so long.
+_last_listed: dict[Path, float] = {}
 
 
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
@@ -37,15 +45,39 @@ def write_new(path: str | os.PathLike[str], data: bytes) -> None:
 
 
 def _replace(path: Path, data: bytes) -> None:
-    temporary = path.with_name(f".{os.urandom(8).hex()}.tmp")
+    _remove_abandoned_files(path.parent)
+    temporary = path.with_name(f".rulesrun-{os.urandom(8).hex()}.tmp")
     try:
         with temporary.open("xb") as stream:
             stream.write(data)
+            _flush_to_disk(stream)  # Or a power cut could leave the new name on an empty file.
         if path.exists():
             temporary.chmod(stat.S_IMODE(path.stat().st_mode))
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def _flush_to_disk(stream: BinaryIO) -> None:
+    stream.flush()
+    try:
+        os.fsync(stream.fileno())
+    except OSError as fault:
+        if fault.errno not in (errno.EINVAL, errno.ENOTSUP):  # Some network folders cannot.
+            raise
+
+
+def _remove_abandoned_files(folder: Path) -> None:
+    """Delete the temporary files of writers that were killed. A folder may be large, so it is not listed each time."""
+    now = time.time()
+    if now - _last_listed.get(folder, 0) < _ABANDONED_SECONDS:
+        return
+    _last_listed[folder] = now
+    with suppress(OSError):
+        for name in filter(_TEMPORARY_NAME.fullmatch, os.listdir(folder)):
+            with suppress(OSError):
+                if now - (folder / name).lstat().st_mtime > _ABANDONED_SECONDS:
+                    (folder / name).unlink()
 
 
 def _overwrite(path: Path, data: bytes) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +11,7 @@ import click
 
 from rulesrun.dsl import bundled
 from rulesrun.dsl.diagnostics import RulesError
+from rulesrun.dsl.shell_quoting import join_command
 
 from ..output.messages import sanitize
 
@@ -40,4 +40,4 @@ def warn_briefly(name: str, source: RuleFile, rules: ir.Rules | None, options: M
     command = ["rulesrun", "check", name, *(word for pair in options.items() for word in ("--set", "=".join(pair)))]
     command += ["--players", str(rules.players)] * (rules.players != rules.player_counts[0])
     more = f"{len(found) - _MOST_LINES} more, and " * (len(found) > _MOST_LINES)
-    click.echo(sanitize(f"For {more}what to do: {shlex.join(command)}"), err=True)
+    click.echo(sanitize(f"For {more}what to do: {join_command(command)}"), err=True)

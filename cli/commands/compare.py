@@ -54,12 +54,10 @@ def command(
         echo_json(result.to_dict())
         return
     from ..output import comparison_table
-    from ..output.csv_output import to_csv
+    from ..output.csv_output import echo_csv
 
     if as_csv:
-        click.echo(
-            to_csv(comparison_table.csv_rows(result.sides, {"game": [side.name for side in result.sides]})), nl=False
-        )
+        echo_csv(comparison_table.csv_rows(result.sides, {"game": [side.name for side in result.sides]}))
         return
     legend = "* marks a real difference" + ("." if result.method.exact else "; all the ± hold together, at 95%.")
     comparison_table.print_comparison(

@@ -1,7 +1,6 @@
 """`rulesrun new`: writes the start of a variant."""
 
 import os
-import shlex
 from pathlib import Path
 
 import click
@@ -10,6 +9,7 @@ from rulesrun.dsl import bundled
 from rulesrun.dsl.diagnostics import error, whole_file_span
 from rulesrun.dsl.file_writing import write_new
 from rulesrun.dsl.rulefile import RuleFile
+from rulesrun.dsl.shell_quoting import join_command
 from rulesrun.dsl.syntax.files import normalize_text
 from rulesrun.dsl.variant_template import format_variant_template
 
@@ -49,7 +49,7 @@ def command(path: Path, game: str) -> None:
         raise error(
             whole_file_span(str(path)), message, "check that its folder exists, and that you may write there"
         ) from None
-    click.echo(sanitize(f"Wrote {path}. Edit it, then try: rulesrun compare {shlex.join([game, str(path)])}"))
+    click.echo(sanitize(f"Wrote {path}. Edit it, then try: rulesrun compare {join_command([game, str(path)])}"))
 
 
 def _base_reference(variant: Path, base: Path) -> str:

@@ -105,11 +105,11 @@ def _print(result: Simulation, as_json: bool, as_csv: bool) -> None:
     if as_json:
         echo_json(result.to_dict())
         return
-    from ..output.csv_output import to_csv
+    from ..output.csv_output import echo_csv
     from ..output.simulation_table import csv_rows, sections
     from ..output.tables import print_sections
 
     if as_csv:
-        click.echo(to_csv(csv_rows(result)), nl=False)
+        echo_csv(csv_rows(result))
     else:
         print_sections(sections(result))

@@ -2,7 +2,10 @@
 
 import csv
 import io
+import sys
 from collections.abc import Iterable
+
+import click
 
 from .messages import sanitize
 
@@ -14,6 +17,12 @@ def to_csv(rows: Iterable[Iterable[CsvValue]]) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows([_escape_formula(entry) for entry in row] for row in rows)
     return text.getvalue()
+
+
+def echo_csv(rows: Iterable[Iterable[CsvValue]]) -> None:
+    """Print the rows. A file or a pipe gets UTF-8, whatever the console's own encoding."""
+    text = to_csv(rows)
+    click.echo(text if sys.stdout.isatty() else text.encode(), nl=False)
 
 
 def _escape_formula(entry: CsvValue) -> CsvValue:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import shlex
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,6 +13,7 @@ from pathlib import Path
 from rulesrun.dsl.diagnostics import RulesError, error, whole_file_span
 from rulesrun.dsl.file_writing import write_atomically, write_new
 from rulesrun.dsl.rulefile import RuleFile
+from rulesrun.dsl.shell_quoting import join_command
 from rulesrun.interpreter.runtime.state import State
 from rulesrun.interpreter.session.saved_games import SavedGame, SavedGameWriter, read_saved_game, restore_session
 from rulesrun.interpreter.session.session import HUMAN, Session
@@ -73,7 +73,7 @@ def save_played(state: State, bots: Sequence[str], seed: int, number: int, path:
 
 
 def resume_command(path: str, *more: str) -> str:
-    return shlex.join(["rulesrun", "play", "--resume", path, *more])
+    return join_command(["rulesrun", "play", "--resume", path, *more])
 
 
 def _create_unique(folder: Path, stem: str, data: bytes, first: int = 1) -> str:
@@ -187,5 +187,5 @@ class SaveFile:
         if self.last_error or self._saved_bytes is None:
             return self.last_error
         if self.session.state.is_over:
-            return f"To see this game again: {shlex.join(['rulesrun', 'replay', self.path, *flags])}"
+            return f"To see this game again: {join_command(['rulesrun', 'replay', self.path, *flags])}"
         return f"The game is saved. To go on: {resume_command(self.path, *flags)}"

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from rulesrun.dsl import bundled
+from rulesrun.dsl.shell_quoting import join_command
 
 from .game import Game
 
@@ -31,7 +31,7 @@ def game_flags(players: int | None, options: Mapping[str, bool | int | str], bot
 def command_line(command: str, game: Game, bots: Sequence[str], *more: str | int) -> str:
     """A command that plays the same game with the same bots."""
     players = None if game.players == min(game.rules.player_counts) else game.players
-    return shlex.join(
+    return join_command(
         [
             "rulesrun",
             command,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import unicodedata
 from collections.abc import Callable, Sequence
 from pathlib import PurePath
 from typing import Annotated, Any
@@ -21,6 +22,7 @@ from .session import RequestRefused, Session, Undo
 FORMAT = "rulesrun saved game"
 VERSION = 1
 
+_DEEPEST_TEXT = 3  # The label of one of the actions.
 _RESTORE_HINT = "open a copy of it, if you have one"
 
 
@@ -102,6 +104,22 @@ def _checksum(content: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(content, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
 
 
+def _with_accents_restored(content: dict[str, Any]) -> dict[str, Any]:
+    """The content as rulesrun wrote it, if another program has composed or decomposed its accents since."""
+
+    def composed(value: Any, depth: int = 0) -> Any:
+        if isinstance(value, dict) and depth < _DEEPEST_TEXT:
+            return {composed(key): composed(each, depth + 1) for key, each in value.items()}
+        if isinstance(value, list) and depth < _DEEPEST_TEXT:
+            return [composed(each, depth + 1) for each in value]
+        return unicodedata.normalize("NFC", value) if isinstance(value, str) else value
+
+    restored: dict[str, Any] = composed(content)
+    # Rules are always composed. The name of their file is as the disk spells it, which on a Mac may be decomposed.
+    on_a_mac = restored | {"file": unicodedata.normalize("NFD", str(content.get("file")))}
+    return on_a_mac if content.get("checksum") == _checksum(on_a_mac) else restored
+
+
 def read_saved_game(data: bytes, path: str) -> SavedGame:
     """The saved game in the bytes of a file. Raises RulesError, blaming `path`."""
 
@@ -123,6 +141,8 @@ def read_saved_game(data: bytes, path: str) -> SavedGame:
         raise refusal(message, f"this release reads version {VERSION}: upgrade rulesrun")
     if type(version) is not int or version < 1:
         raise refusal("this saved game is damaged: it has no proper `version`", _RESTORE_HINT)
+    if content.get("checksum") != _checksum(content):
+        content = _with_accents_restored(content)
     if content.get("checksum", "") not in (None, _checksum(content)):
         hint = f"{_RESTORE_HINT}; if you changed it on purpose, set its `checksum` to null"
         raise refusal("this saved game is damaged: it does not match its checksum", hint)

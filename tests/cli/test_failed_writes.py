@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import pytest
 
 import rulesrun
+from rulesrun.dsl.file_writing import write_atomically
 from support.command import cli
 
 resource = pytest.importorskip("resource")
@@ -105,3 +106,18 @@ def test_ctrl_c_at_start_up(module, as_script, tmp_path):
 
 def test_a_program_that_imports_the_library_keeps_its_traceback(tmp_path):
     assert "KeyboardInterrupt" in interrupted(tmp_path, "rulesrun.dsl.diagnostics", "-c", "import rulesrun").stderr
+
+
+def test_what_a_killed_writer_left_is_removed_by_a_later_one(tmp_path):
+    script = "import os, sys; from rulesrun.dsl.file_writing import write_atomically\n"
+    script += "os.fsync = lambda file: os.kill(os.getpid(), 9); write_atomically(sys.argv[1], b'new')"
+    (tmp_path / "game.json").write_text("old")
+    for _ in range(2):
+        assert subprocess.run([sys.executable, "-c", script, tmp_path / "game.json"]).returncode == -9
+    abandoned, recent = tmp_path.glob(".*")
+    assert contents(tmp_path) == {"game.json": "old", abandoned.name: "new", recent.name: "new"}
+    (tmp_path / ".mine.tmp").write_text("mine")
+    for path in (abandoned, tmp_path / ".mine.tmp"):
+        os.utime(path, (0, 0))
+    write_atomically(tmp_path / "game.json", b"newer")
+    assert contents(tmp_path) == {"game.json": "newer", recent.name: "new", ".mine.tmp": "mine"}

@@ -1,5 +1,6 @@
 import json
 import shlex
+import unicodedata
 
 import pytest
 
@@ -8,6 +9,7 @@ from rulesrun.cli.output.saving import SaveFile, open_session
 from rulesrun.interpreter.session.saved_games import SavedGameWriter, read_saved_game
 from support.command import cli
 from support.games import ROOT
+from support.pond import POND
 from support.tables import FAULTY, advance, answer, table_at
 
 FIXTURES = ROOT / "tests/fixtures"
@@ -35,6 +37,20 @@ def edit(path, **changes):
 def test_replay_retells_what_run_told(game, seat):
     told = cli("run", *game.split(), *seat, "--seed", 5, "--save", "game.json")[1]
     assert cli("replay", "game.json", *seat) == (0, told.rpartition("To see this game again")[0], "")
+
+
+@pytest.mark.parametrize("file_form", ["NFC", "NFD"])
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_a_game_opens_after_another_program_has_respelt_its_accents(tmp_path, form, file_form):
+    name = unicodedata.normalize(file_form, "bäche.rules")
+    (tmp_path / name).write_text(POND, encoding="utf-8")
+    told = cli("run", name, "--seed", 1, "--save", "game.json")[1]
+    text = json.dumps(json.loads((tmp_path / "game.json").read_text()), ensure_ascii=False)
+    assert "würfel" in text
+    (tmp_path / "game.json").write_text(unicodedata.normalize(form, text), encoding="utf-8")
+    assert cli("replay", "game.json") == (0, told.rpartition("To see this game again")[0], "")
+    (tmp_path / "game.json").write_text(text.replace("würfel", "wurfel"), encoding="utf-8")
+    assert "does not match its checksum" in cli("replay", "game.json")[2]
 
 
 def test_replay_has_the_json_of_run():
