@@ -1,7 +1,7 @@
 """Checks that the README's install needs no compiler on each platform that the README names.
 
-pip takes the newest version that is allowed, wheel or not. So this resolves the newest versions for a platform, and then
-asks for a wheel of exactly each.
+pip takes the newest version that is allowed, wheel or not. So this resolves the newest versions for a platform, and
+then asks for a wheel of exactly each.
 """
 
 import subprocess

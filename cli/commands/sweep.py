@@ -142,14 +142,14 @@ def _print(result: Sweep, as_json: bool, as_csv: bool) -> None:
     from rulesrun.interpreter.runtime.command_line import format_option_value
 
     from ..output import comparison_table
-    from ..output.csv_output import to_csv
+    from ..output.csv_output import echo_csv
 
     if as_csv:
         values = {name: [setting_value(side, name) for side in result.sides] for name in result.vary}
         columns = {
             name: [format_option_value(v) if isinstance(v, bool) else v for v in each] for name, each in values.items()
         }
-        click.echo(to_csv(comparison_table.csv_rows(result.sides, columns)), nl=False)
+        echo_csv(comparison_table.csv_rows(result.sides, columns))
         return
     table = comparison_table.sweep_table(result.sides, result.base, result.target)
     legend = "* marks a real difference from the base" + ("." if result.method.exact else "; ± is a 95% interval.")

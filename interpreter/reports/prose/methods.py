@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Iterable, Mapping
+
+from rulesrun.dsl.shell_quoting import join_command
 
 from ...english import format_count, join_with_and
 from ...runtime.bot_specs import bot_name
@@ -52,10 +53,10 @@ def comparison_method(job: Job, sample: SampleSize | None, budget: SampleBudget,
     bots = tuple(bot_names(job))
     if sample is None:
         text = f"Exact figures for {describe_play(job)}, found by solving every position."
-        return Method(True, 0, job.seed, bots, None, text, shlex.join(["rulesrun", *words]), _pace_of(job))
+        return Method(True, 0, job.seed, bots, None, text, join_command(["rulesrun", *words]), _pace_of(job))
     why = explain_sample_size(sample, budget)
     text = f"{sample.games:,} games of each on the same dice, with {describe_play(job)}{why}."
-    command = shlex.join(["rulesrun", *words, "--games", str(sample.games), "--seed", str(job.seed)])
+    command = join_command(["rulesrun", *words, "--games", str(sample.games), "--seed", str(job.seed)])
     return Method(False, sample.games, job.seed, bots, sample.chosen_by, text, command, _pace_of(job))
 
 
@@ -76,7 +77,7 @@ def report_method(profiled: ProfiledGames, searched: int) -> Method:
         str(sample.games),
     ]
     words += ["--search-games", str(searched)] * any(profile.skills for profile in profiled.profiles)
-    command = shlex.join(["rulesrun", "report", *words, "--seed", str(job.seed)])
+    command = join_command(["rulesrun", "report", *words, "--seed", str(job.seed)])
     bots = tuple(bot_names(job))
     return Method(profiled.exact, sample.games, job.seed, bots, sample.chosen_by, text, command, _pace_of(job))
 
