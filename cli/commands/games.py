@@ -1,5 +1,6 @@
 """`rulesrun games`: lists the games and variants that come with rulesrun."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +10,22 @@ from rulesrun.dsl import bundled
 from rulesrun.dsl.rulefile import RuleFile
 
 from ..output.json_output import echo_json
+from ..output.messages import wants_colour
 from .shared_options import json_option
+
+# By whether a game has a board, and whether it has dice or a spinner.
+_HEADINGS = {
+    (True, True): "Board games with dice or a spinner",
+    (True, False): "Other board games",
+    (False, False): "Card games",
+    (False, True): "Dice and spinner games",
+}
 
 
 @click.command("games")
 @json_option
 def command(as_json: bool) -> None:
-    """List the bundled games, each with its variants.
+    """List the bundled games by kind, each with its variants.
 
     Any command takes one of these names in place of a file.
 
@@ -23,19 +33,31 @@ def command(as_json: bool) -> None:
     Example:
       rulesrun games
     """
-    games = [_describe(name, RuleFile.open(path)) for name, path in bundled.games().items()]
+    files = {name: RuleFile.open(path) for name, path in bundled.games().items()}
+    games = [_describe(name, file) for name, file in files.items()]
     if as_json:
         echo_json({"games": games})
         return
-    rows = [("Name", "Players", "Game")]
-    for game in sorted(games, key=lambda game: (game["base"] or game["name"], bool(game["base"]))):
-        counts = game["players"]
-        players = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else str(counts[0])
-        what = game["about"] if game["base"] else f"{game['title']}: {game['about'][:1].lower()}{game['about'][1:]}"
-        rows.append(("  " * bool(game["base"]) + game["name"], players, what))
-    widest = max(len(name) for name, _, _ in rows)
-    for name, players, what in rows:
-        click.echo(f"{name:{widest}}  {players:7}  {what}")
+    width = max(len(game["name"]) + 2 * bool(game["base"]) for game in games)
+    click.echo(f"{'Name':{width}}  Players  Game")
+    games.sort(key=lambda game: (game["base"] or game["name"], bool(game["base"])))
+    for contents, heading in _HEADINGS.items():
+        click.echo(click.style(f"\n{heading}", bold=True), color=wants_colour(sys.stdout))
+        for game in games:
+            if _contents(files[game["base"] or game["name"]]) == contents:
+                click.echo(_row(game, width))
+
+
+def _contents(file: RuleFile) -> tuple[bool, bool]:
+    kinds = {part.kind for part in file.declarations}
+    return "board" in kinds, not kinds.isdisjoint({"die", "spinner"})
+
+
+def _row(game: dict[str, Any], width: int) -> str:
+    counts, name = game["players"], "  " * bool(game["base"]) + game["name"]
+    players = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else str(counts[0])
+    what = game["about"] if game["base"] else f"{game['title']}: {game['about'][:1].lower()}{game['about'][1:]}"
+    return f"{name:{width}}  {players:7}  {what}"
 
 
 def _describe(name: str, file: RuleFile) -> dict[str, Any]:

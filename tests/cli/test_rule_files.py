@@ -128,6 +128,15 @@ def test_games_lists_variants_under_their_base():
     )
 
 
+def test_games_are_grouped_by_what_is_in_the_box():
+    groups = [group.splitlines() for group in run("games").stdout.split("\n\n")[1:]]
+    heading_of = {row.split()[0]: heading for heading, *rows in groups for row in rows}
+    assert set(heading_of) == {each["name"] for each in json.loads(run("games", "--json").stdout)["games"]}
+    assert [heading_of[name] for name in ("snakes_48", "chess", "hearts", "pig")] == [
+        "Board games with dice or a spinner", "Other board games", "Card games", "Dice and spinner games"
+    ]  # fmt: skip
+
+
 def test_format_rewrites_only_what_it_can_read(folder):
     messy = POND.replace("    ", "\t").replace("\n", "\r\n").encode("cp1252")
     (folder / "messy.rules").write_bytes(messy)
