@@ -21,7 +21,7 @@ from .output.messages import print_diagnostics, sanitize
 
 COMMANDS = (
     "run", "play", "explain", "replay", "check", "test", "show", "draw", "simulate", "solve", "compare", "sweep",
-    "report", "new", "games", "format", "lsp",
+    "balance", "report", "new", "games", "format", "lsp",
 )  # fmt: skip
 
 

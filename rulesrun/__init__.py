@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from .dsl.rulefile import RuleFile
     from .interpreter.adapters import to_batch, to_openspiel, to_pettingzoo
     from .interpreter.diagrams.drawing import draw
-    from .interpreter.reports import compare, report, sweep
+    from .interpreter.reports import balance, compare, report, sweep
     from .interpreter.runtime.game import Game
     from .interpreter.runtime.machine import Machine
     from .interpreter.runtime.state import State
@@ -34,6 +34,7 @@ __all__ = [
     "RulesError",
     "State",
     "View",
+    "balance",
     "compare",
     "draw",
     "load",
@@ -52,6 +53,7 @@ _LAZY_MODULES = {
     "Game": "runtime.game",
     "State": "runtime.state",
     "View": "runtime.view",
+    "balance": "reports",
     "compare": "reports",
     "draw": "diagrams.drawing",
     "report": "reports",

@@ -22,7 +22,7 @@ LAYERS = {
     "session reports adapters",
     "interpreter/codegen": "walks kernels",
     "interpreter/diagrams": "layout output paint",
-    "interpreter/reports": "statistics prose charts html",
+    "interpreter/reports": "statistics search prose charts html",
     "cli": "output terminal web editors language_server commands",
 }
 
@@ -98,7 +98,8 @@ def test_nothing_imports_the_top_package():
 def test_the_interpreter_knows_the_language_only_by_its_ir():
     used = {imported[1] for importer, imported in IMPORTS if (importer[0], imported[0]) == ("interpreter", "dsl")}
     assert "ir" in used
-    assert used <= {"ir", "diagnostics.py", "bundled.py", "disk_cache.py", "file_writing.py", "limits.py"}
+    helpers = {"diagnostics.py", "bundled.py", "disk_cache.py", "file_writing.py", "limits.py", "shell_quoting.py"}
+    assert used <= {"ir", *helpers}
 
 
 def test_imports_between_top_folders_are_absolute():

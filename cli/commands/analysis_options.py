@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypedDict
+from typing import TypedDict, TypeVar
 
 import click
 
@@ -13,6 +13,8 @@ from ..output.messages import sanitize
 from ..output.progress import progress
 from .parameter_types import GameCount
 from .shared_options import Command, bots_option, cluster_option, jobs_option, seed_option
+
+Result = TypeVar("Result")
 
 
 class AnalysisOptions(TypedDict):
@@ -79,13 +81,25 @@ def analysis_options(precision: float, seconds: float) -> Callable[[Command], Co
 
 
 @contextmanager
-def analysis_progress() -> Iterator[Callable[[int, int], None]]:
+def _analysis_progress(noun: str) -> Iterator[Callable[[int, int], None]]:
     """Shows progress, and turns the API's `BadRequest` into a usage error that names the flags."""
     from rulesrun.interpreter.reports.errors import ReportArgumentError
 
     try:
-        with progress() as on_progress:
+        with progress(noun) as on_progress:
             yield on_progress
     except ReportArgumentError as fault:
         message = re.sub(r"`(\w+)`", lambda name: "--" + name[1].replace("_", "-"), str(fault))
         raise click.UsageError(sanitize(message)) from None
+
+
+def run_analysis(analyse: Callable[[Callable[[int, int], None]], Result], noun: str = "games") -> tuple[Result, bool]:
+    """Calls an API function with a progress callback. Gives its result, and whether Ctrl-C cut that short."""
+    from rulesrun.interpreter.reports.interruption import AnalysisInterrupted
+
+    try:
+        with _analysis_progress(noun) as on_progress:
+            return analyse(on_progress), False
+    except AnalysisInterrupted as interrupted:
+        click.echo("\nStopped. This is what is known so far.", err=True)
+        return interrupted.result, True

@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Unpack
 import click
 
 from ..output.json_output import echo_json
-from .analysis_options import AnalysisOptions, analysis_options, analysis_progress
+from .analysis_options import AnalysisOptions, analysis_options, run_analysis
 from .brief_warnings import warn_briefly
+from .exit_status import INTERRUPTED
 from .parameter_types import FILE
 from .shared_options import check_format, csv_option, json_option, players_option, rotate_option, set_option
 
 if TYPE_CHECKING:
+    from rulesrun.interpreter.reports.comparison import Comparison
     from rulesrun.interpreter.runtime.game import Game
 
 
@@ -48,8 +50,13 @@ def command(
     from rulesrun.interpreter.reports import compare
 
     games = _load_games(files, players, options)
-    with analysis_progress() as on_progress:
-        result = compare(*games, rotate=rotate, progress=on_progress, **analysis)
+    result, stopped = run_analysis(lambda shown: compare(*games, rotate=rotate, progress=shown, **analysis))
+    _print(result, as_json, as_csv)
+    if stopped:
+        raise SystemExit(INTERRUPTED)
+
+
+def _print(result: Comparison, as_json: bool, as_csv: bool) -> None:
     if as_json:
         echo_json(result.to_dict())
         return

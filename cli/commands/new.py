@@ -1,11 +1,9 @@
 """`rulesrun new`: writes the start of a variant."""
 
-import os
 from pathlib import Path
 
 import click
 
-from rulesrun.dsl import bundled
 from rulesrun.dsl.diagnostics import error, whole_file_span
 from rulesrun.dsl.file_writing import write_new
 from rulesrun.dsl.rulefile import RuleFile
@@ -14,6 +12,7 @@ from rulesrun.dsl.syntax.files import normalize_text
 from rulesrun.dsl.variant_template import format_variant_template
 
 from ..output.messages import sanitize
+from ..output.variant_files import base_reference
 from .parameter_types import FILE, NonEmptyPath
 
 
@@ -33,10 +32,7 @@ def command(path: Path, game: str) -> None:
     """
     base = RuleFile.open(game)
     title = next((part.line.tokens[1].text for part in base.declarations if part.kind == "title"), "A game")
-    named = _base_reference(path, Path(base.file))
-    if named == path.name and not path.exists():
-        message = "a file of this name would hide the game that it is a variant of"
-        raise error(whole_file_span(str(path)), message, f"call it `my_{path.stem}.rules`")
+    named = base_reference(path, Path(base.file))
     text = format_variant_template(base, named, f"{title}, {normalize_text(path.stem).replace('_', ' ')}")
     try:
         write_new(path, text.encode(errors="replace"))
@@ -50,14 +46,3 @@ def command(path: Path, game: str) -> None:
             whole_file_span(str(path)), message, "check that its folder exists, and that you may write there"
         ) from None
     click.echo(sanitize(f"Wrote {path}. Edit it, then try: rulesrun compare {join_command([game, str(path)])}"))
-
-
-def _base_reference(variant: Path, base: Path) -> str:
-    """How a variant names its base, so that it still finds it when the two are moved together."""
-    shadows = (variant.parent / base.stem).is_file() or (variant.parent / base.name).exists()
-    if base == bundled.find(base.stem) and not shadows:
-        return base.stem
-    try:
-        return Path(os.path.relpath(base.resolve(), variant.parent.resolve())).as_posix()
-    except ValueError:  # On Windows, another drive.
-        return base.resolve().as_posix()

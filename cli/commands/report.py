@@ -12,7 +12,8 @@ from rulesrun.dsl.diagnostics import error, whole_file_span
 from ..output.files import check_output, write_output
 from ..output.json_output import echo_json
 from ..output.messages import sanitize
-from .analysis_options import AnalysisOptions, analysis_options, analysis_progress
+from .analysis_options import AnalysisOptions, analysis_options, run_analysis
+from .exit_status import INTERRUPTED
 from .loading import load_game
 from .shared_options import check_suffix, file_argument, output_option, players_option, set_option
 
@@ -50,8 +51,7 @@ def command(
 
     game = load_game(file, players, options)
     check_output(output, game)
-    with analysis_progress() as on_progress:
-        result = report(game, search_games=search_games, progress=on_progress, **analysis)
+    result, stopped = run_analysis(lambda shown: report(game, search_games=search_games, progress=shown, **analysis))
     if as_json:
         echo_json(result.to_dict())
     else:
@@ -64,3 +64,5 @@ def command(
             raise error(whole_file_span(file), str(fault), "install Graphviz, or reinstall pygraphviz") from None
         written = write_output(output, Path(game.source.file).stem, ".html", data)
         click.echo(sanitize(f"Wrote {written}"), err=as_json)
+    if stopped:
+        raise SystemExit(INTERRUPTED)

@@ -18,6 +18,7 @@ from ..runtime.random_streams import seed_or_new
 from ..runtime.rule_sources import RuleSource
 from ..simulation.batches import Progress, Workers
 from ..simulation.jobs import Job
+from .interruption import AnalysisInterrupted
 from .prose.differences import describe_difference
 from .prose.guessing import describe_guessing
 from .prose.methods import bot_names, comparison_method, setting_flags
@@ -67,8 +68,10 @@ def compare(
     with Workers(jobs, cluster) as workers:
         measured = measure_games(work, distinct_names(compared), budget, workers, progress)
     first, *rest = measured.sides
+    by_name = dict(zip(distinct_names(compared), work, strict=True))
     lines = []
-    for side, job in zip(rest, work[1:], strict=True):
+    for side in rest:
+        job = by_name[side.name]
         sentences = describe_difference(first, side), describe_guessing(job.game, compared[0], bot_names(job))
         lines.append(f"{side.name}: " * (len(rest) > 1) + " ".join(filter(None, sentences)))
     verdict = "\n".join(lines)
@@ -82,7 +85,10 @@ def compare(
         *setting_flags(work[0], players, options),
         *["--rotate"] * rotate,
     ]
-    return Comparison(verdict, comparison_method(work[0], measured.sample_size, budget, words), measured.sides)
+    result = Comparison(verdict, comparison_method(work[0], measured.sample_size, budget, words), measured.sides)
+    if measured.stopped:
+        raise AnalysisInterrupted(result)
+    return result
 
 
 def base_of(variant: Game) -> Game:

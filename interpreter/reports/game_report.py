@@ -19,6 +19,7 @@ from ..runtime.random_streams import seed_or_new
 from ..simulation.batches import Progress, Workers
 from .comparison import base_of, distinct_names
 from .errors import ReportArgumentError
+from .interruption import AnalysisInterrupted
 from .prose import findings
 from .prose.findings import ReportFinding
 from .prose.guessing import describe_guessing
@@ -98,6 +99,8 @@ def report(
     verdict = all_findings[0].detail if base else answers
     searched = profiled.search_sample_size.games if profiled.search_sample_size else 0
     result = Report(verdict, report_method(profiled, searched), searched, all_findings, profile, base, subjects)
+    if profiled.stopped:
+        raise AnalysisInterrupted(result)
     if page:
         result.save(page)
     return result

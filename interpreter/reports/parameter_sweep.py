@@ -17,6 +17,7 @@ from ..runtime.game import Game
 from ..runtime.random_streams import seed_or_new
 from ..simulation.batches import Progress, Workers
 from ..simulation.jobs import Job
+from .interruption import AnalysisInterrupted
 from .prose.methods import comparison_method, setting_flags
 from .prose.targets import describe_targets
 from .prose.trends import describe_trends
@@ -87,8 +88,8 @@ def sweep(
     work = [Job(settings[name], seed, bots, rotate, watch=watch) for name in names]
     with Workers(jobs, cluster) as workers:
         measured = measure_games(work, names, budget, workers, progress)
-    by_name = dict(zip(names, measured.sides, strict=True))
-    sides = tuple(by_name[name] for name in settings)
+    by_name = {side.name: side for side in measured.sides}
+    sides = tuple(by_name[name] for name in settings if name in by_name)
 
     words = [
         "sweep",
@@ -102,4 +103,9 @@ def sweep(
     method = comparison_method(work[0], measured.sample_size, budget, words)
     nearest = find_closest(sides, aims, method.games) if aims else ()
     verdict = [*([describe_targets(nearest, sides)] if nearest else []), describe_trends(sides)]
-    return Sweep("\n".join(verdict), method, varied, base, sides, next(iter(nearest), None), nearest[1:])
+    if len(sides) < len(settings):
+        verdict.insert(0, f"Only {len(sides)} of the {len(settings)} settings were tried.")
+    result = Sweep("\n".join(verdict), method, varied, base, sides, next(iter(nearest), None), nearest[1:])
+    if measured.stopped:
+        raise AnalysisInterrupted(result)
+    return result

@@ -60,6 +60,8 @@ def setting_value(setting: Game | GameSummary, name: str) -> OptionValue:
 
 def format_vary(name: str, values: Sequence[OptionValue]) -> str:
     """A name and its values in the syntax of `--vary`."""
+    if isinstance(values, range) and len(values) > 2:  # It may be too long to list.
+        return f"{name}={values[0]}..{values[-1]}" + f":{values.step}" * (values.step > 1)
     numbers = [value for value in values if type(value) is int]
     if len(numbers) > 2 and (step := numbers[1] - numbers[0]) > 0:  # noqa: SIM102
         if numbers == [numbers[0] + step * place for place in range(len(numbers))]:

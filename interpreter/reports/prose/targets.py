@@ -16,7 +16,7 @@ def describe_targets(targets: Sequence[SweepTarget], sides: Sequence[GameSummary
     sentences = []
     for target in (each for each in targets if each.closest is None):
         why = "too few games finish" if target.measure in LENGTHS else "no seat plays against another"
-        sentences.append(f"No setting can be held to {_describe_value(target.measure, target.value, 6)}: {why}.")
+        sentences.append(f"No setting can be held to {describe_value(target.measure, target.value, 6)}: {why}.")
     if met := [each for each in targets if each.closest is not None]:
         sentences.append(_describe_closest(met, next(side for side in sides if side.name == met[0].closest)))
     return " ".join(sentences)
@@ -24,8 +24,8 @@ def describe_targets(targets: Sequence[SweepTarget], sides: Sequence[GameSummary
 
 def _describe_closest(targets: Sequence[SweepTarget], side: GameSummary) -> str:
     figures = ((each.measure, TARGET_MEASURES[each.measure](side)) for each in targets)
-    best = f"{side.name}, with {join_with_and(_describe_value(name, x.value, 3) for name, x in figures if x)}"
-    aims = {each: _describe_value(each.measure, each.value, 6) for each in targets}
+    best = f"{side.name}, with {join_with_and(describe_value(name, x.value, 3) for name, x in figures if x)}"
+    aims = {each: describe_value(each.measure, each.value, 6) for each in targets}
     if missed := [aim for each, aim in aims.items() if not each.in_range]:
         overall = f" to {join_with_and(aims.values())}" * (len(targets) > 1)
         text = f"No setting reaches {' or '.join(missed)}; the closest{overall} is {best}."
@@ -37,7 +37,7 @@ def _describe_closest(targets: Sequence[SweepTarget], side: GameSummary) -> str:
     return f"{text} {join_with_and(target.rivals)} may be as close." if target.rivals else text
 
 
-def _describe_value(measure: str, value: float, figures: int) -> str:
+def describe_value(measure: str, value: float, figures: int) -> str:
     if measure in LENGTHS:
         return format_amount(value, measure.removesuffix("s"), figures)
     if measure == "edge":

@@ -90,7 +90,7 @@ class Method:
     games: int
     seed: int
     bots: tuple[str, ...]
-    chosen_by: Literal["games", "precision", "seconds"] | None
+    chosen_by: Literal["games", "precision", "seconds", "interrupt"] | None
     text: str
     command: str
     pace: Mapping[str, float] | None = None

@@ -17,7 +17,7 @@ from .estimates import GameSummary
 from .exact import exact_estimates
 from .game_profile import GameProfile, SeatBalance, StrategyPlay, mean_landings, winning_pieces
 from .measurement import WATCH_RECORDS, is_cooperative, solve_all, summarise_game, summarise_games
-from .paired_runs import PairedRuns, play_all
+from .paired_runs import PairedRuns, play_in_rounds
 from .sample_size import PILOT_FIRST_GAME, SampleBudget, SampleSize, choose_sample_size
 from .significance import share_range
 from .skill import SEARCH_BOT, Skill, random_baseline, skill_job, skill_over_random
@@ -38,6 +38,7 @@ class ProfiledGames:
     budget: SampleBudget
     search_sample_size: SampleSize | None
     search_budget: SampleBudget
+    stopped: bool  # By Ctrl-C.
 
 
 class _GameProfiler:
@@ -159,18 +160,26 @@ def profile_games(
         budget = replace(budget, seconds=budget.seconds - search_budget.seconds)
 
     sample = choose_sample_size(workers, all_runs, budget)
-    play_all(workers, all_runs, sample.games, progress)
-    search_sample_size = choose_sample_size(workers, searches, search_budget) if searches else None
-    if search_sample_size:
-        play_all(workers, searches, search_sample_size.games, progress)
+    is_done, search_sample_size = play_in_rounds(workers, all_runs, sample.games, progress), None
+    if not is_done:
+        sample = SampleSize(main.games, "games")
+    elif searches:
+        try:
+            search_sample_size = choose_sample_size(workers, searches, search_budget)
+            is_done = play_in_rounds(workers, searches, search_sample_size.games, progress)
+        except KeyboardInterrupt:
+            is_done = False
+        if not is_done:
+            search_sample_size = SampleSize(searches[0].games, "games") if searches[0].games else None
 
     sides = summarise_games(list(games), main.jobs, exact_values or main)
     profiles = [
         profiler.profile(sides[place], bool(exact_values), main, place) for place, profiler in enumerate(profilers)
     ]
     return ProfiledGames(
-        profilers[-1].job, tuple(profiles), bool(exact_values), sample, budget, search_sample_size, search_budget
-    )
+        profilers[-1].job, tuple(profiles), bool(exact_values), sample, budget, search_sample_size, search_budget,
+        stopped=not is_done,
+    )  # fmt: skip
 
 
 def _seat_balance(side: GameSummary, games: int, tests: int) -> SeatBalance:

@@ -14,49 +14,81 @@ from ...simulation.jobs import Job
 from ...simulation.results import summarise
 from .estimates import Contender, GameSummary, RuleRate
 from .exact import MAX_POSITIONS, MAX_TOTAL_POSITIONS, exact_estimates, with_exact_differences
-from .paired_runs import Estimates, PairedRuns, play_all
+from .paired_runs import Estimates, PairedRuns, play_in_rounds
 from .sample_matrix import Measure, MeasureKind
 from .sample_size import SampleBudget, SampleSize, choose_sample_size
 
 WATCH_RECORDS = TallySpec(events=frozenset({"rule"}), records=True, pace=Pace())
 DEFAULT_BUDGET = SampleBudget(None, precision=1, seconds=10)
+_LAST_BUDGET = SampleBudget(None, precision=1, seconds=0.3)
 
 
 @dataclass(frozen=True)
 class Measurement:
-    """`sample_size` is None if the values are exact."""
+    """`sample_size` is None if the values are exact. If Ctrl-C `stopped` it, some of the games may have no side."""
 
     sides: tuple[GameSummary, ...]
     sample_size: SampleSize | None
+    stopped: bool = False
 
 
 def measure_games(
     jobs: Sequence[Job], names: Sequence[str], budget: SampleBudget, workers: Workers, progress: Progress | None
 ) -> Measurement:
     """The first job is the base. Asking for a number of games has them played, even if they could be solved."""
-    exact_values = None if budget.games else solve_all(jobs, progress)
+    solved: dict[int, Estimates] = {}
+    try:
+        exact_values = None if budget.games else solve_all(jobs, progress, solved)
+    except KeyboardInterrupt:
+        if len(solved) < 2:
+            raise
+        names, jobs = [names[each] for each in sorted(solved)], [jobs[each] for each in sorted(solved)]
+        return Measurement(summarise_games(names, jobs, _with_differences(jobs, solved)), None, stopped=True)
     if exact_values:
         return Measurement(summarise_games(names, jobs, exact_values), None)
-    for done, job in enumerate(jobs, 1):
-        job.prepare()
-        if progress:
-            progress(done, len(jobs))
+    ready = 0
+    try:
+        for ready, job in enumerate(jobs):
+            job.prepare()
+            if progress:
+                progress(ready + 1, len(jobs))
+    except KeyboardInterrupt:
+        if ready < 2:
+            raise
+        # Compiling is most of a wide sweep's work, so a moment of play makes use of what has been done.
+        return replace(_play_games(jobs[:ready], names[:ready], _LAST_BUDGET, workers, None), stopped=True)
+    return _play_games(jobs, names, budget, workers, progress)
+
+
+def _play_games(
+    jobs: Sequence[Job], names: Sequence[str], budget: SampleBudget, workers: Workers, progress: Progress | None
+) -> Measurement:
     runs = PairedRuns(jobs)
     sample = choose_sample_size(workers, [runs], budget)
-    play_all(workers, [runs], sample.games, progress)
-    return Measurement(summarise_games(names, jobs, runs), sample)
+    is_done = play_in_rounds(workers, [runs], sample.games, progress)
+    sample = sample if is_done and budget is not _LAST_BUDGET else SampleSize(runs.games, "games")
+    return Measurement(summarise_games(names, jobs, runs), sample, stopped=not is_done)
 
 
-def solve_all(jobs: Sequence[Job], progress: Progress | None) -> list[Estimates] | None:
-    """Solve all the jobs or none, since two paired simulations give a tighter difference than a mixed pair."""
-    found: list[Estimates] = []
-    for job in reversed(jobs):  # The last of a sweep is likely to be the largest.
-        if (estimates := exact_estimates(job, min(MAX_POSITIONS, MAX_TOTAL_POSITIONS // len(jobs)))) is None:
+def solve_all(
+    jobs: Sequence[Job], progress: Progress | None, solved: dict[int, Estimates] | None = None
+) -> list[Estimates] | None:
+    """Solve all the jobs or none, since two paired simulations give a tighter difference than a mixed pair.
+
+    Each job's values go into `solved`, under its index, as soon as they are known.
+    """
+    solved, limit = {} if solved is None else solved, min(MAX_POSITIONS, MAX_TOTAL_POSITIONS // len(jobs))
+    for index in [len(jobs) - 1, *range(len(jobs) - 1)]:  # The last of a sweep is likely to be the largest.
+        if (estimates := exact_estimates(jobs[index], limit)) is None:
             return None
-        found.insert(0, estimates)
+        solved[index] = estimates
         if progress:
-            progress(len(found), len(jobs))
-    players = [job.game.players for job in jobs]
+            progress(len(solved), len(jobs))
+    return _with_differences(jobs, solved)
+
+
+def _with_differences(jobs: Sequence[Job], solved: dict[int, Estimates]) -> list[Estimates]:
+    found, players = [solved[index] for index in sorted(solved)], [job.game.players for job in jobs]
     others = zip(found[1:], players[1:], strict=True)
     return [found[0], *(with_exact_differences(estimates, count, found[0], players[0]) for estimates, count in others)]
 

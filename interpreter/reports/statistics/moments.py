@@ -45,10 +45,12 @@ class Moments:
         self._pairs = sorted(pairs)
 
     def add(self, rows: FloatArray, base_rows: FloatArray) -> None:
-        columns = [*rows.T, *base_rows.T]
+        """The sums are replaced, not changed, so a shallow copy made earlier keeps its own."""
+        columns, sums = [*rows.T, *base_rows.T], self._sums.copy()
         for one, other in self._pairs:
-            self._sums[one, other] += np.einsum("i,i", columns[one], columns[other])
-            self._sums[other, one] = self._sums[one, other]
+            sums[one, other] += np.einsum("i,i", columns[one], columns[other])
+            sums[other, one] = sums[one, other]
+        self._sums = sums
 
     def estimate(self, measure: Measure) -> Estimate | None:
         found = self._ratio(self.matrix, 0, measure)

@@ -5,7 +5,10 @@ Pairing reduces the variance of the difference between each job and the first.
 
 from __future__ import annotations
 
+import math
+import time
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import replace
 
 from ...runtime.tallies import Tally
@@ -18,6 +21,7 @@ from .sample_matrix import SECONDARY_KINDS, Measure, SampleMatrix
 Estimates = dict[Measure, Estimate]
 _MAX_ENTRIES = 1 << 21  # The most entries in one sample matrix, so that memory does not grow with the number of games.
 _MIN_REDUCED_GAMES = 200
+_FIRST_NATIVE_ROUND, _FIRST_PYTHON_ROUND, _ROUND_GROWTH, _ROUND_SECONDS = 256, 4, 64, 1.0
 _PER_SEAT_KINDS = ("win", "payoff", "bot_win", "bot_payoff")
 
 
@@ -67,19 +71,23 @@ class PairedRuns:
         return -(-tenth // lap) * lap if self.reduced else asked
 
     def play(self, workers: Workers, asked: int, counter: ProgressCounter) -> None:
-        games = self.games_for(asked)
+        self.play_until(workers, self.games + self.games_for(asked), counter)
+
+    def play_until(self, workers: Workers, total: int, counter: ProgressCounter) -> None:
+        """Play until each job has so many games. Ctrl-C leaves all the jobs with the same games."""
         step = max(1, _MAX_ENTRIES // max(moments.matrix.width for moments in self.moments))
-        for done in range(0, games, step):
-            first, count = self._first + self.games, min(step, games - done)
-            for index, (job, moments) in enumerate(zip(self.jobs, self.moments, strict=True)):
+        while self.games < total:
+            first, count = self._first + self.games, min(step, total - self.games)
+            all_moments, tallies = list(map(copy, self.moments)), list(self.tallies)
+            for index, (job, moments) in enumerate(zip(self.jobs, all_moments, strict=True)):
                 run = workers.play(job, count, first, counter.next_run(count))
                 rows = moments.matrix.rows(run.tally.records(job.game.players), first)
                 if not index:
                     base_rows = rows
                 moments.add(rows, base_rows)
-                self.tallies[index] += replace(run.tally, record_chunks=[])
+                tallies[index] += replace(run.tally, record_chunks=[])
                 self.seconds += run.seconds
-            self.games += count
+            self.moments, self.tallies, self.games = all_moments, tallies, self.games + count
 
     def estimates(self, index: int) -> Estimates:
         """The estimates for the job at an index."""
@@ -105,3 +113,28 @@ def play_all(workers: Workers, all_runs: Sequence[PairedRuns], games: int, progr
     for runs in all_runs:
         runs.play(workers, games, counter)
     return sum(runs.seconds for runs in all_runs) - before
+
+
+def play_in_rounds(workers: Workers, all_runs: Sequence[PairedRuns], games: int, progress: Progress | None) -> bool:
+    """Play fresh runs a second or so at a time. False if Ctrl-C stopped them; it is raised if no round was finished.
+
+    The first run is played last in each round, so no other has fewer games than it should have beside that one.
+    """
+    counter = ProgressCounter(progress, sum(runs.games_for(games) * len(runs.jobs) for runs in all_runs))
+    jobs = [job for runs in all_runs for job in runs.jobs]
+    lap = math.lcm(*(job.game.players for job in jobs if job.rotate))
+    done, step = 0, _FIRST_NATIVE_ROUND if all(job.is_native for job in jobs) else _FIRST_PYTHON_ROUND
+    began = time.perf_counter()
+    try:
+        while done < games:
+            done = min(done + -(-step // lap) * lap, games)
+            for runs in reversed(all_runs):
+                runs.play_until(workers, runs.games_for(done), counter)
+            spent = max(time.perf_counter() - began, 1e-6)
+            # Each round has a cost of its own, so they lengthen: Ctrl-C loses a second, or a fifth of the games.
+            step = int(done * min(max(_ROUND_SECONDS / spent, 0.25), _ROUND_GROWTH)) + 1
+    except KeyboardInterrupt:
+        if all_runs[0].games < 2:
+            raise
+        return False
+    return True

@@ -21,6 +21,7 @@ from .significance import critical_value
 PILOT_FIRST_GAME, PILOT_GAMES = 10**12 + 1, 2048
 MIN_GAMES = 10
 _PILOT_TIME_SHARE, _OVERTIME_SHARE = 0.1, 0.3  # As shares of the time allowed.
+_MAX_PILOT_SECONDS = 2.0  # Ctrl-C has nothing to show until the pilot is over.
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def choose_sample_size(workers: Workers, all_runs: Sequence[PairedRuns], budget:
     if budget.games:
         return SampleSize(budget.games, "games")
     pilots = [PairedRuns(runs.jobs, runs.reduced, PILOT_FIRST_GAME) for runs in all_runs]
-    played, step, rate, left = 0, 2, 0.0, _PILOT_TIME_SHARE * budget.seconds
+    played, step, rate, left = 0, 2, 0.0, min(_PILOT_TIME_SHARE * budget.seconds, _MAX_PILOT_SECONDS)
     while True:
         seconds = max(play_all(workers, pilots, step, None), 1e-6)
         played, left, slower, rate = played + step, left - seconds, rate, step / seconds

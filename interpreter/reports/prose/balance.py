@@ -1,0 +1,105 @@
+"""Says which setting `balance` found, whether it meets the targets, and how sure that is."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+
+from ...english import format_count, join_with_and
+from ..search.candidates import Candidate
+from ..search.goals import Goal
+from ..search.optimiser import Optimiser
+from .numbers import format_amount, format_number, format_percent, format_upper_bound
+from .targets import describe_value
+
+_NOTABLE_SHARE = 0.005
+
+
+def describe_balance(
+    search: Optimiser, goals: Sequence[Goal], answer: Candidate, before: Candidate | None, reached: bool | None
+) -> str:
+    """`goals` are those that the user named."""
+    aims = join_with_and(describe_value(goal.measure, goal.value, 6) for goal in goals)
+    figures, is_own = _describe_figures(goals, answer), answer is before
+    name = f"the game's own setting, {answer.name}" if is_own else answer.name
+    if reached:
+        sentences = [f"For {aims}, {'keep' if is_own else 'play with'} {name}. That gives {figures}."]
+    else:
+        is_certain = search.tried == search.space.size and search.shortfall() <= max(answer.nearest, 0.02)
+        opening = (
+            "Too few games were played to tell whether a setting reaches"
+            if reached is None
+            else "No setting reaches"
+            if is_certain
+            else "No setting was found that reaches"
+        )
+        together = " at once" * (len(goals) > 1)
+        sentences = [f"{opening} {aims}{together}. The nearest is {name}, with {figures}."]
+    if before and not is_own and before.distance < math.inf:
+        sentences.append(f"As it stands, the game has {_describe_figures(goals, before)}.")
+    sentences += _describe_outcome(goals, answer)
+    if reached is False:
+        sentences += _describe_way_out(search, goals)
+    return " ".join(sentences)
+
+
+def describe_search(search: Optimiser, play: str, confirmed: Candidate | None) -> str:
+    """How the answer was found. `play` says who played."""
+    size, games = search.space.size, sum(each.games for each in search.candidates.values())
+    tried = f"all {size:,}" if search.tried == size else f"{search.tried:,} of {size:,}"
+    cut = f", cut short to fit in about {format_count(search.budget.seconds, 'second')}" * search.was_short_of_time
+    sentences = [f"Tried {tried} settings in {games:,} games, with {play}{cut}."]
+    if search.refused:
+        point, fault = next(iter(search.refused.items()))
+        example = f"{search.space.name(point)}: {fault.diagnostics[0].message}"
+        sentences.append(f"The rules fail at {len(search.refused):,} of them, such as {example}.")
+    if search.tried == size or search.shortfall() <= search.budget.precision:
+        sentences.append(f"No setting is nearer by more than {_points(search.shortfall())}.")
+    else:
+        among = f"None of those is nearer by more than {_points(search.shortfall(among_tried=True))}"
+        sentences.append(f"{among}, and no untried one by more than {_points(search.shortfall())}.")
+    if confirmed:
+        sentences.append(f"The answer's figures are from {confirmed.games:,} more games, on fresh dice.")
+    else:
+        sentences.append("The figures were not confirmed on fresh dice, so they may flatter the answer.")
+    return " ".join(sentences)
+
+
+def _points(distance: float) -> str:
+    return format_upper_bound(max(100 * distance, 0.01), "point")
+
+
+def _describe_figures(goals: Sequence[Goal], setting: Candidate) -> str:
+    found = ((goal, goal.figure(setting.side)) for goal in goals)
+    return join_with_and(
+        describe_value(goal.measure, round(each.value, 3), 3) if each else f"no figure for {goal.measure}"
+        for goal, each in found
+    )
+
+
+def _describe_outcome(goals: Sequence[Goal], answer: Candidate) -> Iterator[str]:
+    """What an edge means at the table, and what the targets would hide."""
+    side, named = answer.side, {goal.measure for goal in goals}
+    if "edge" in named:
+        first, *others = (seat.win_share.value for seat in side.seats)
+        shares = join_with_and(map(format_percent, others))
+        yield f"The first seat wins {format_percent(first)} of games, and the other{'s' * (len(others) > 1)} {shares}."
+    if side.unfinished.value >= _NOTABLE_SHARE and "unfinished" not in named:
+        yield f"But {format_percent(side.unfinished.value)} of games never end."
+
+
+def _describe_way_out(search: Optimiser, goals: Sequence[Goal]) -> Iterator[str]:
+    """Which goals lie beyond every setting tried, or else why the rest may not be met together."""
+    ranked, beyond = search.ranked(), False
+    for place, goal in enumerate(goals):
+        if min(each.misses[place] for each in ranked) > 0.02 or max(each.misses[place] for each in ranked) < -0.02:
+            values, beyond = [each.figures[place][0] for each in ranked], True
+            low, high = (100 * end if goal.is_share else end for end in (min(values), max(values)))
+            last = format_amount(high, "point") if goal.measure == "edge" else format_number(high) + "%" * goal.is_share
+            yield f"In the settings tried, {goal.measure} runs only from {format_number(low)} to {last}."
+    if beyond:
+        yield "Allow wider ranges, or add an option that moves it further."
+    elif search.tried < search.space.size:
+        yield "A longer search may come nearer."
+    else:
+        yield "A finer option, or one more, would let it come nearer."

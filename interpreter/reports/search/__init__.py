@@ -1,0 +1,1 @@
+"""Searches a game's options for the setting nearest to some targets."""
