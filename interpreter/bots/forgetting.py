@@ -18,6 +18,7 @@ from .belief.history import actions_this_turn
 from .belief.lazy_shuffles import MAX_POOLS
 from .belief.particle_filter import Belief, sample_determinizations, update_belief
 from .belief.particles import Particles, mix_hash
+from .plain_beliefs import has_plain_beliefs
 from .rng import decision_rng, random_action
 
 
@@ -59,6 +60,18 @@ class FallibleMemory:
         return replace(belief.particles, rows=rows)
 
 
+def _stands_for_several(particles: Particles) -> bool:
+    """Whether sampling has left just one of the deals of a plain belief.
+
+    The bot then draws as if it had them all, so that its play depends on what it knows and not on that sample.
+    """
+    schema = particles.schema
+    if len(particles) != 1 or particles.has_pools or not has_plain_beliefs(schema.game.layout):
+        return False
+    (deck,) = schema.decks
+    return len(set(schema.cells(particles.rows, deck.store.face)[~schema.seen(particles.rows, deck)])) > 1
+
+
 class ForgetfulBot:
     """Plays one of the file's strategies in a single determinization of what it recalls."""
 
@@ -67,7 +80,10 @@ class ForgetfulBot:
 
     def __call__(self, view: View, streams: RandomStreams) -> int:
         game, rng = view.game, decision_rng(view, streams)
-        particles = sample_determinizations(view, self._memory.recall(self._memory.update(view), streams.game), 1, rng)
+        recalled = self._memory.recall(self._memory.update(view), streams.game)
+        if _stands_for_several(recalled):
+            recalled += recalled
+        particles = sample_determinizations(view, recalled, 1, rng)
         if not len(particles):
             return random_action(view, rng)
         play = game.machine.resume(PackedLayout(game.program).unpack(particles.rows[0].tobytes()))

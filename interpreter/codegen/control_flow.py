@@ -65,6 +65,10 @@ class GameKernel(ABC):
         """One of `faults` has happened. Unless overridden, the function returns `-1 - fault`."""
         self.builder.ret(-1 - fault)
 
+    def on_store(self, store: Store) -> None:
+        """Carry out a store. This hook must not end in a jump."""
+        self.cells.store(store.field, self.emit.number(store.index), self.emit(store.value))
+
     def on_event(self, statement: Emit) -> None:  # noqa: B027
         """An event happens. This hook must not end in a jump. Details cost nothing unless it evaluates them."""
 
@@ -118,8 +122,8 @@ class GameKernel(ABC):
         builder, emit, block = self.builder, self.emit, self.program.blocks[number]
         for statement in block.statements:
             match statement:
-                case Store(field, index, value):
-                    self.cells.store(field, emit.number(index), emit(value))
+                case Store():
+                    self.on_store(statement)
                 case Emit():
                     self.on_event(statement)
                 case CountStep(stall):

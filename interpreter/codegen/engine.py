@@ -14,6 +14,7 @@ from ..runtime.tallies import GameFaulted, Tally, TallySpec, bot_in_seat
 from .builder import Module
 from .cost_model import can_specialise_per_seat
 from .jit import Target
+from .kernels.forgetting import Forgetting
 from .kernels.playouts import LENGTH_BINS, CountLayout, PlayoutKernel
 from .limits import limits_of
 from .rng import source_keys
@@ -26,13 +27,15 @@ def llvm_text(program: Program) -> str:
 
 def _playout_kernel(
     program: Program, strategies: Sequence[int | None], rotate: bool, watch: TallySpec, target: Target | None,
-    slips: Sequence[float] = (),
+    slips: Sequence[float] = (), forgetting: Forgetting | None = None,
 ) -> PlayoutKernel:  # fmt: skip
     """Build the kernel, specialised for each seat if that keeps it quick to compile."""
-    kernel = PlayoutKernel(Module(target), program, strategies, rotate, watch, per_seat=False, slips=slips)
-    if can_specialise_per_seat(program, len(kernel.builder.lines)):
-        return PlayoutKernel(Module(target), program, strategies, rotate, watch, per_seat=True, slips=slips)
-    return kernel
+
+    def build(per_seat: bool) -> PlayoutKernel:
+        return PlayoutKernel(Module(target), program, strategies, rotate, watch, per_seat, slips, forgetting)
+
+    kernel = build(per_seat=False)
+    return build(per_seat=True) if can_specialise_per_seat(program, len(kernel.builder.lines)) else kernel
 
 
 class NativeEngine:
@@ -46,9 +49,10 @@ class NativeEngine:
         watch: TallySpec | None = None,
         target: Target | None = None,
         slips: Sequence[float] = (),
+        forgetting: Forgetting | None = None,
     ) -> None:
         self.program, self.rotate, self.watch = program, rotate, watch or TallySpec()
-        kernel = _playout_kernel(program, strategies, rotate, self.watch, target, slips)
+        kernel = _playout_kernel(program, strategies, rotate, self.watch, target, slips, forgetting)
         self.layout, self.faults, self.stalls, self.width = kernel.layout, kernel.faults, kernel.stalls, kernel.width
         self.compiled = kernel.builder.module.compile()
 

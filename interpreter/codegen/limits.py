@@ -1,4 +1,4 @@
-"""The array of limits that a running game reads. This module does not import LLVM, so it is quick to load."""
+"""The limits that a running game keeps to. This module does not import LLVM, so it is quick to load."""
 
 from __future__ import annotations
 
@@ -8,6 +8,10 @@ from numpy.typing import NDArray
 from ..core.program import STEP_LIMIT, Program
 
 TURNS_INDEX, STEPS_INDEX = range(2)
+
+# A bot's belief and its stand-in in machine code share these. Changing one changes the games of bots that forget.
+MAX_SHOWINGS = 255  # The showings of a card are counted up to this.
+MAX_DEALS = 1000  # A belief lists the deals of its unseen cards if they are no more than this.
 
 
 def limits_of(program: Program) -> NDArray[np.int64]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
 from itertools import islice
 from threading import Lock
 from typing import Literal, NamedTuple, Protocol, get_args
@@ -20,7 +19,7 @@ from ..runtime.faults import PlayFault
 from ..runtime.game import Game
 from ..runtime.random_streams import RandomStreams
 from ..runtime.tallies import GameFaulted, Tally, TallySpec, bot_in_seat
-from .lineup import chooser_factory, resolve_lineup, slips_of, strategies_of
+from .lineup import chooser_factory, resolve_lineup, strategies_of
 from .reference_runs import ReferenceEngine
 
 EngineName = Literal["native", "reference"]
@@ -80,8 +79,9 @@ class Job:
     def prepare(self) -> Engine:
         """The job's engine. The first call compiles the game or seats the bots."""
         if self._engine is None and self.is_native:
-            slips = slips_of(self.game, self.bots)
-            self._engine = _native_engine(self.game, self.strategies or (), self.rotate, self.watch, slips)
+            from .native_runs import native_engine  # Only here, so that reference runs do not load llvmlite.
+
+            self._engine = native_engine(self.game, self.bots, self.rotate, self.watch)
         elif self._engine is None:
             self._engine = ReferenceEngine(
                 self.game.machine, chooser_factory(self.game, self.bots), self.rotate, self.watch
@@ -128,12 +128,3 @@ class Job:
         error.played, error.log = self.game, again.log if again else ()
         error.game, error.replay = faulted.game, self.replay_command(faulted.game)
         return error
-
-
-@lru_cache(maxsize=8)
-def _native_engine(
-    game: Game, strategies: tuple[int | None, ...], rotate: bool, watch: TallySpec, slips: tuple[float, ...]
-) -> Engine:
-    from ..codegen.engine import NativeEngine  # Only here, so that reference runs do not load llvmlite.
-
-    return NativeEngine(game.program, strategies, rotate, watch, slips=slips)

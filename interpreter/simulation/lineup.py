@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ..bots.plain_beliefs import has_plain_beliefs
 from ..bots.seating import play_states, seat_bots, warm_up
 from ..runtime import bot_specs
 from ..runtime.game import Game
@@ -25,7 +26,7 @@ def strategies_of(game: Game, bots: Sequence[bot_specs.Bot]) -> tuple[int | None
     specs = [bot_specs.parse_bot(game, bot) for bot in bots if isinstance(bot, str)]
     if len(specs) < len(bots) or any(each.strategy is None and each.name != "random" for each in specs):
         return None
-    if game.layout.cards and any(each.forget for each in specs):
+    if any(forgets_of(game, bots)) and not has_plain_beliefs(game.layout):
         return None
     return tuple(each.strategy for each in specs)
 
@@ -35,9 +36,15 @@ def slips_of(game: Game, bots: Sequence[bot_specs.Bot]) -> tuple[float, ...]:
     return tuple(bot_specs.parse_bot(game, bot).slip if isinstance(bot, str) else 0 for bot in bots)
 
 
+def forgets_of(game: Game, bots: Sequence[bot_specs.Bot]) -> tuple[float, ...]:
+    """Each bot's chance of failing to memorise a card."""
+    cards = game.layout.cards
+    return tuple(bot_specs.parse_bot(game, bot).forget if cards and isinstance(bot, str) else 0 for bot in bots)
+
+
 def chooser_factory(game: Game, bots: Sequence[bot_specs.Bot]) -> ChooserFactory:
     """How the reference engine plays these bots. Bots that keep state are made afresh for each game."""
-    if (strategies := strategies_of(game, bots)) is not None:
+    if (strategies := strategies_of(game, bots)) is not None and not any(forgets_of(game, bots)):
         return strategy_choosers(game.machine, strategies, slips_of(game, bots))
     warm_up(game, bots)
 

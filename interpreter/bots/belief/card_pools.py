@@ -9,11 +9,11 @@ from math import factorial, prod
 
 import numpy as np
 
+from ...codegen.limits import MAX_DEALS
 from ..rng import Rng
 from .lazy_shuffles import TrackedDeck
 from .particles import Particles, ParticleSchema, Rows
 
-MAX_DEALS = 1000
 Deal = tuple[list[int], int]  # A face for each card, and in how many ways that can be dealt.
 
 

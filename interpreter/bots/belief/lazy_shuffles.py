@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from ...codegen.limits import MAX_SHOWINGS
 from ...core.algebra import ONE, ZERO, add, cond, load, minimum, mod, num
 from ...core.bit_masks import flags_minus, has_flag, shift_left
 from ...core.expressions import Expr, Field, Load
@@ -19,7 +20,7 @@ from ...runtime.event_sites import classify_sites
 from ...runtime.events import Shuffled
 from ...runtime.game import Game
 
-MAX_POOLS, MAX_SHOWINGS = 60_000, 255
+MAX_POOLS = 60_000
 
 
 @dataclass(frozen=True)

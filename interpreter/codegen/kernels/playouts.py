@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
-from ...core.program import ActionGroup, Emit, Program, Stop
+from ...core.program import ActionGroup, Emit, Program, Stop, Store
 from ...lowering.passes import fold_setup
 from ...runtime.pace import event_milliseconds
 from ...runtime.random_streams import SLIP_BOUND, slip_threshold
@@ -15,6 +16,7 @@ from ..control_flow import GameKernel
 from ..legal_actions import LegalActions, TriedActions
 from ..rng import GameRNG
 from ..values import POINTER, Value
+from .forgetting import FallibleMemories, Forgetting, reading_instead
 
 LENGTH_BINS = 4096  # Games of this many turns or more are listed, not counted in place.
 INT128 = IntType(16, signed=True)
@@ -54,10 +56,13 @@ class PlayoutKernel(GameKernel):
 
     def __init__(
         self, module: Module, program: Program, strategies: Sequence[int | None], rotate: bool, watch: TallySpec,
-        per_seat: bool, slips: Sequence[float] = (),
+        per_seat: bool, slips: Sequence[float] = (), forgetting: Forgetting | None = None,
     ) -> None:  # fmt: skip
         builder = module.add_entry("play", POINTER, POINTER, 64, 64, POINTER, POINTER, POINTER, POINTER)
         limits, keys, first, count, self.counts, self.long_games, self.finishers, records = builder.parameters
+        if forgetting:
+            recalled = replace(forgetting.cards.seen, name="recalled")
+            program = reading_instead(program, forgetting.cards.seen, recalled)
         super().__init__(builder, program, limits, per_seat=per_seat)
         self.watch, self.phases = watch, program.players if rotate else 1
         self.columns = {event: column for column, event in enumerate(watch.columns(program))}
@@ -73,6 +78,8 @@ class PlayoutKernel(GameKernel):
         ]
         self.seating = [strategies[bot] for bot in seated]
         self.slip_thresholds = [slip_threshold(slips[bot]) if slips else 0 for bot in seated]
+        self.forgets = [forgetting.chances[bot] if forgetting else 0 for bot in seated]
+        self.memories = FallibleMemories(self.emit, forgetting, recalled, self.forgets) if forgetting else None
         self.rng = GameRNG(builder, program)
         self.tried = TriedActions(builder, program) if TriedActions.is_needed(program, strategies) else None
         self.game, self.phase, self.last_landing = Variable(builder, first), Variable(builder), Variable(builder)
@@ -87,7 +94,7 @@ class PlayoutKernel(GameKernel):
     def _start_game(self, keys: Value, end: Value) -> None:
         builder, game = self.builder, self.game.get()
         lands = [number for number, event in enumerate(self.program.events) if event.kind == "land"]
-        setup = fold_setup(self.program, {*self.columns, *lands})
+        setup = fold_setup(self.program, {*self.columns, *lands}, self.memories.watched if self.memories else ())
         with builder.if_then(game.equals(end), rare=True):
             builder.ret(0)
         self.phase.set((game - 1) % self.phases)
@@ -98,7 +105,15 @@ class PlayoutKernel(GameKernel):
         self.clock.set(sum(self.durations[event] * times for event, times in setup.events.items()))
         self.on_turn()
         self.cells.reset(setup.cells)
+        if self.memories:
+            self.memories.start(game, self.phase.get())
         self.goto(setup.block)
+
+    def on_store(self, store: Store) -> None:
+        if self.memories and self.memories.is_affected_by(store):
+            self.memories.store(store)
+        else:
+            super().on_store(store)
 
     def on_turn(self) -> None:
         if self.tried:
@@ -131,8 +146,11 @@ class PlayoutKernel(GameKernel):
             LegalActions(self, stop, on_take).draw(partial(self.rng.for_source, stop.source), weighted=True)
             return
         seat, legal = self.emit.number(stop.seat), LegalActions(self, stop, on_take, self._count_decision)
-        # A strategy with no scores at this stop plays at random.
-        policies = [s if s is not None and stop.groups and stop.groups[0].scores[s] else -1 for s in self.seating]
+        # A strategy with no scores at this stop plays at random, but one that forgets has its own way to draw.
+        policies = [
+            s if s is not None and stop.groups and (stop.groups[0].scores[s] or forgets) else -1
+            for s, forgets in zip(self.seating, self.forgets, strict=True)
+        ]
         place = self.phase.get() * self.program.players + seat if self.phases > 1 else seat
         policy = builder.look_up(policies, place)
         if any(self.slip_thresholds):
@@ -147,7 +165,8 @@ class PlayoutKernel(GameKernel):
                 if strategy < 0:
                     legal.draw(partial(self.rng.for_seat, seat), weighted=False)
                 else:
-                    legal.prefer(strategy, partial(self.rng.for_seat, seat), self.tried)
+                    draw = partial(self.memories.draw, self.rng) if self.memories else self.rng.for_seat
+                    legal.prefer(strategy, partial(draw, seat), self.tried)
 
     def _after_slip(self, policy: Value, seat: Value, place: Value) -> Value:
         """The policy, or -1 for random play if the bot slips. As in `RandomStreams.slips`."""

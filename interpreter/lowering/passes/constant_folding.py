@@ -32,8 +32,11 @@ class _StopFolding(Exception):
     pass
 
 
-def fold_setup(program: Program, observed: Container[int]) -> FoldedSetup:
-    """Run up to the first stop, turn, fault or `observed` event. The entry point is never inside a loop."""
+def fold_setup(program: Program, observed: Container[int], watched: Container[Field] = ()) -> FoldedSetup:
+    """Run up to the first stop, turn, fault, `observed` event or store to a `watched` field.
+
+    The entry point is never inside a loop.
+    """
     fields = (*program.fields, *program.scratch)
     evaluator, functions = Evaluator(fields), dict[int, Function]()
     cells, number, steps, work = evaluator.initial, 0, 0, 0
@@ -62,6 +65,8 @@ def fold_setup(program: Program, observed: Container[int]) -> FoldedSetup:
                 if isinstance(statement, NewTurn) or (isinstance(statement, Emit) and statement.event in observed):
                     raise _StopFolding
                 if isinstance(statement, Store):
+                    if statement.field in watched:
+                        raise _StopFolding
                     place = evaluator.place(statement.field) + evaluate(statement.index)
                     cells[place] = evaluate(statement.value)
                 if isinstance(statement, Emit):

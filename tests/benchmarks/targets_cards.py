@@ -1,0 +1,73 @@
+"""The rows of targets.py for card games, and for bots that forget."""
+
+from functools import partial
+
+from measuring import RULES, Row, against_release, openspiel, our_turns, ours, ratio
+
+import rulesrun
+from rulesrun.interpreter.runtime.tallies import TallySpec
+from rulesrun.interpreter.simulation.jobs import Job
+
+# OpenSpiel plays one deal of each. These are the floor and the goal.
+PEERS = {"hearts": (3, 20), "gin_rummy": (5, 20)}
+FORGETTING = {"memory": "remember", "forest": "careful"}
+
+
+def against_openspiel(name):
+    return ratio(ours(rulesrun.load(name, options={"hands": 1})), openspiel(name))
+
+
+def more_packs():
+    """The dearer of two cases: the cards are moved in setup, which is played while compiling, or in a turn."""
+    in_setup = (RULES / "many_cards.rules").read_text(encoding="utf-8")
+    in_turn = in_setup.replace(
+        "    move every card to shoe\nturn:\n", "    do nothing\nturn:\n    move every card to shoe\n"
+    )
+    return max(
+        ratio(*(ours(rulesrun.loads(text, options={"decks": decks})) for decks in (1, 8)))
+        for text in (in_setup, in_turn)
+    )
+
+
+def larger_pack():
+    """The cost of a whole game, with its shuffle, divided by its turns."""
+    text = (RULES / "shed_512.rules").read_text(encoding="utf-8")
+    return ratio(*(our_turns(rulesrun.loads(text.replace("1 to 128", f"1 to {top}"))) for top in (13, 130)))
+
+
+def forgetting(name):
+    """The cost of a decision, since a bot that forgets needs more of them to end a game."""
+    game = rulesrun.load(name, 2)
+
+    def decisions(bots):
+        games_a_second = ours(game, bots=bots)
+        each = Job(game, 1, bots, watch=TallySpec(decisions=True)).play(1, 2000).tally.decisions / 2000
+        return lambda count: games_a_second(max(1, round(count / each))) * each
+
+    return ratio(decisions(FORGETTING[name]), decisions(f"{FORGETTING[name]}:forget=0.3"))
+
+
+ROWS = [
+    *(
+        Row(f"openspiel-{name}", f"A random deal of `{name}`, against OpenSpiel", partial(against_openspiel, name), *to)
+        for name, to in PEERS.items()
+    ),
+    *(
+        Row(f"release-{name}", f"Random `{name}`, against the release", partial(against_release, path), 10, 50)
+        for name, path in ((name, RULES / f"{name}.rules") for name in ("deck_builder", "shed_512"))
+    ),
+    Row("release-snow_white", "Random `snow_white`, against the release", partial(against_release, "snow_white"), 2, 5),
+    Row("cards-moved", "Cost of moving eight times the cards", more_packs, 12, 8, at_most=True),
+    Row("cards-turn", "Cost of a turn with ten times the cards", larger_pack, 3, 1, at_most=True),
+    *(
+        Row(
+            f"forget-{name}",
+            f"Cost of a decision in `{name}` with `forget=0.3`",
+            partial(forgetting, name),
+            3,
+            1.2,
+            True,
+        )
+        for name in FORGETTING
+    ),
+]
