@@ -1,0 +1,1 @@
+"""Figures, and their export as SVG, PDF and PNG."""

@@ -1,0 +1,1 @@
+"""Paints each part of a game at its true size."""

@@ -1,0 +1,106 @@
+"""Paints the board at playing size, with letters wherever a diagram would rely on colour."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ...diagrams.layout.board_layout import BoardLayout, PlacedSpace, lay_out_board
+from ...diagrams.layout.link_shapes import shape_links
+from ...diagrams.output.canvas import CanvasItem, Stroke
+from ...diagrams.output.paper import POINTS_PER_MM
+from ...diagrams.paint.board import Overlay, paint_board
+from ...diagrams.paint.captions import MARGIN
+from ...diagrams.paint.link_routing import LinkRouter, route_colours
+from ...diagrams.paint.visible_position import VisiblePosition
+from ..output.figure import Figure
+from .styles import USUAL_SPACE, KitStyles, initials, paint_badge
+
+
+@dataclass(frozen=True)
+class PrintedBoard:
+    """`spots` are in the figure's millimetres. `key` says what each badge on the board stands for."""
+
+    figure: Figure
+    spots: tuple[PlacedSpace, ...]
+    layout: BoardLayout
+    key: dict[str, str]
+
+
+def make_board(styles: KitStyles) -> PrintedBoard:
+    """It is painted in points with spaces of the usual size, for which diagrams choose their type, and then scaled."""
+    layout = lay_out_board(styles.rules)
+    pitch = USUAL_SPACE * POINTS_PER_MM / (2 * min(spot.radius for spot in layout.spots))
+    canvas = paint_board(styles, layout, pitch, VisiblePosition(), Overlay())
+    spots = [_scaled(spot, pitch, MARGIN) for spot in layout.spots]
+    letters = _letters(styles, layout)
+    shown: set[str] = set()
+    for spot, words in zip(spots, _unspelt_colours(styles), strict=True):
+        canvas.add(*paint_space_badges(spot, [letters[word] for word in words]))
+        shown.update(words)
+    for word, at in [*_coloured_links(styles, layout, pitch, canvas.items)]:
+        canvas.add(*paint_badge(letters[word], at, 7))
+        shown.add(word)
+    scale = styles.space / USUAL_SPACE / POINTS_PER_MM
+    key = {letter: word for word, letter in letters.items() if word in shown}
+    return PrintedBoard(Figure.of(canvas, scale), tuple(_scaled(spot, scale) for spot in spots), layout, key)
+
+
+def _scaled(spot: PlacedSpace, scale: float, shift: float = 0) -> PlacedSpace:
+    return replace(spot, x=spot.x * scale + shift, y=spot.y * scale + shift, radius=spot.radius * scale)
+
+
+def _letters(styles: KitStyles, layout: BoardLayout) -> dict[str, str]:
+    """Colours come first, so that they have the same letters as on every other part."""
+    colours = [word for word in styles.rules.words if styles.is_colour(word)]
+    marks = [word for word in styles.rules.words if styles.hint("colour", word)]
+    return initials([*colours, *route_colours(styles, layout.links), *marks, *styles.marks])
+
+
+def _unspelt_colours(styles: KitStyles) -> list[list[str]]:
+    """For each space, the marks that nothing but its colour shows."""
+    spaces = range(len(styles.rules.board.spaces))
+    looks = [styles.of_space(space) for space in spaces]
+    found = [
+        [x for x in styles.marks_of(n) if styles.is_colour(x) and styles.label(x) not in looks[n].label.split()]
+        for n in spaces
+    ]
+    alike = defaultdict(list)
+    for n in (n for n in spaces if styles.rules.board.spaces[n].word is None):
+        alike[looks[n].symbols, looks[n].label, tuple(found[n])].append(n)
+    for group in alike.values():
+        tinted = {n: [x for x in styles.marks_of(n) if styles.hint("colour", x) and x not in found[n]] for n in group}
+        sorts = [tuple(each) for each in tinted.values()]
+        commonest = max(dict.fromkeys(sorts), key=sorts.count)
+        for n in (n for n in group if tuple(tinted[n]) != commonest):
+            found[n] += tinted[n] or []
+        if () in sorts and commonest:  # The few without the mark have nothing to show, so the many must.
+            for n in (n for n in group if tuple(tinted[n]) == commonest):
+                found[n] += commonest
+    return found
+
+
+def paint_space_badges(spot: PlacedSpace, letters: list[str]) -> Iterator[CanvasItem]:
+    radius = min(0.23 * spot.radius, 10)
+    for place, each in enumerate(letters):
+        if spot.outline == "square":
+            at = (spot.x + spot.radius - (1.2 + 2.1 * place) * radius, spot.y + spot.radius - 1.2 * radius)
+        else:
+            at = (spot.x + (place - (len(letters) - 1) / 2) * 2.1 * radius, spot.y + spot.radius - 0.75 * radius)
+        yield from paint_badge(each, at, radius)
+
+
+def _coloured_links(
+    styles: KitStyles, layout: BoardLayout, pitch: float, painted: list[CanvasItem]
+) -> Iterator[tuple[str, tuple[float, float]]]:
+    """Each route or mark that only a link's colour shows, and a point on that link."""
+    if len(route_colours(styles, layout.links)) > 1:
+        routes = {f"jump-{link.start}-{link.end}": link.routes[0] for link in layout.links if link.is_jump}
+        for stroke in (item for item in painted if isinstance(item, Stroke) and item.id in routes):
+            yield routes[stroke.id], stroke.points[0]
+    links, words = styles.rules.board.links, styles.rules.words
+    if any(styles.is_colour(words[mark]) for link in links for mark in link.marks):
+        for link, shape in zip(
+            links, shape_links(styles.rules, layout, LinkRouter(layout, pitch).polylines), strict=True
+        ):
+            for place, word in enumerate(words[mark] for mark in link.marks if styles.is_colour(words[mark])):
+                yield word, (shape.middle[0] * pitch + MARGIN + 15 * place, shape.middle[1] * pitch + MARGIN + 14)

@@ -1,0 +1,1 @@
+"""Lays the rules, the board and the parts out on sheets of paper."""
