@@ -19,18 +19,24 @@ from .shared_options import bots_option, file_argument, output_option, players_o
 
 if TYPE_CHECKING:
     from rulesrun.interpreter.diagrams.drawing import PictureKind
+    from rulesrun.interpreter.diagrams.output.paper import PaperName
 
 
 @click.command("draw")
 @file_argument
 @output_option("An .svg, .png, .pdf or .dot file. [default: a new SVG named after the game]")
 @click.option("--what", type=click.Choice(["board", "wheels", "turn"]), default="board", help="[default: board]")
-@click.option("--blank", is_flag=True, help="Leave out the pieces and cards, to print and play on.")
+@click.option("--blank", is_flag=True, help="Leave out the pieces and cards.")
 @click.option("--turn", type=click.IntRange(0), metavar="K", help="The position after turn K of a game between bots.")
 @click.option("--seat", type=int, metavar="N", help="Show what this seat knows. [default: what all know]")
 @click.option("--heat", is_flag=True, help="Show how often each space is landed on.")
 @click.option("--games", type=GameCount(), metavar="N", help="Games to play for --heat. [default: 10,000]")
 @click.option("--changes", is_flag=True, help="Highlight what a variant changes in its base.")
+@click.option(
+    "--paper",
+    type=click.Choice(["a4", "letter"], case_sensitive=False),
+    help="Make a page of just this size. With no -o, it is a PDF.",
+)
 @players_option
 @set_option
 @bots_option
@@ -45,6 +51,7 @@ def command(
     heat: bool,
     games: int | None,
     changes: bool,
+    paper: PaperName | None,
     players: int | None,
     options: dict[str, str],
     bots: tuple[str, ...],
@@ -62,7 +69,7 @@ def command(
     from rulesrun.interpreter.diagrams.output.render import GraphvizError
 
     try:
-        form = format_of(output) if output else "svg"
+        form = format_of(output) if output else "pdf" if paper else "svg"
     except ValueError as fault:
         raise click.BadParameter(str(fault), param_hint="'-o'") from None
     game = load_game(file, players, options)
@@ -73,7 +80,7 @@ def command(
         with progress() as update:
             picture = draw(
                 game, what=what, turn=turn, seat=seat, blank=blank, heat=heat, changes=changes, games=games, seed=seed,
-                bots=bots, progress=update,
+                bots=bots, paper=paper, progress=update,
             )  # fmt: skip
         data = picture.to_bytes(form)
     except DrawArgumentError as conflict:
@@ -83,4 +90,4 @@ def command(
 
     extras = {what: what != "board", "heat": heat, "changes": changes, f"turn_{turn}": turn is not None}
     stem = "_".join([Path(game.source.file).stem, *(word for word, applies in extras.items() if applies)])
-    click.echo(sanitize(f"Wrote {write_output(output, stem, '.svg', data)}"))
+    click.echo(sanitize(f"Wrote {write_output(output, stem, f'.{form}', data)}"))

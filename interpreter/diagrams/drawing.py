@@ -16,6 +16,7 @@ from ..runtime.bot_specs import Bot, list_bots
 from ..runtime.game import Game
 from ..runtime.state import State
 from ..runtime.view import View
+from .output.paper import PAPERS, PaperName, fit_on_paper
 from .output.picture import Picture, format_of
 from .pages import board_page, turn_page, wheels_page
 from .paint.visible_position import VisiblePosition
@@ -43,17 +44,21 @@ def draw(
     bots: Bot | Sequence[Bot] | None = None,
     title: bool = True,
     legend: bool = True,
+    paper: PaperName | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Picture:
     """A picture of a game after setup or after `turn` turns between bots, or of a state or a view.
 
     It shows what `seat` knows, or else what is known to all. With a path, it is also saved as svg, png, pdf or dot.
+    With `paper` it is a whole page of that size.
     """
     game = subject.game if isinstance(subject, State | View) else subject
     check_games(game)
     named = list_bots(bots)
     given = {"turn": turn is not None, "seat": seat is not None, "blank": blank, "heat": heat}
     _check_arguments(subject, what, [name for name, is_given in given.items() if is_given], turn, games, bool(named))
+    if paper is not None and paper not in PAPERS:
+        raise DrawArgumentError(f"`paper` must be a4 or letter, not {paper!r}")
     if path is not None:
         format_of(path)
     base = _base_rules(game) if changes else None
@@ -91,6 +96,8 @@ def draw(
             picture = board_page(
                 rules_with_all_routes(game), position, when, base=base, show_title=title, show_legend=legend
             )
+    if paper is not None:
+        picture = fit_on_paper(picture, PAPERS[paper])
     if path is not None:
         picture.save(path)
     return picture

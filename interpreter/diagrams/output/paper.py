@@ -1,9 +1,11 @@
 """Sizes of paper, and the ruler that shows whether a page was printed at its true size."""
 
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from .canvas import Canvas, Stroke, Text, polyline
 from .palette import INK
+from .picture import Picture
 
 PaperName = Literal["a4", "letter"]
 
@@ -37,12 +39,14 @@ def paint_ruler() -> Canvas:
     return ruler
 
 
-def fit_on_paper(picture: Canvas, paper: Paper) -> Canvas:
-    """A whole page, in points, with a picture as large as fits at its top, and the ruler at its foot."""
+def fit_on_paper(picture: Picture, paper: Paper) -> Picture:
+    """A whole page, with a picture at its top, shrunk if it must be, and the ruler at its foot."""
     width, height = (side * POINTS_PER_MM for side in paper.room)
-    scale = min(width / picture.width, height / picture.height, 1)
-    edge = MARGIN * POINTS_PER_MM
+    canvas, edge = picture._canvas, MARGIN * POINTS_PER_MM
+    scale = min(width / canvas.width, height / canvas.height, 1)
+    left = edge + (width - canvas.width * scale) / 2
     page = Canvas(*(round(side * POINTS_PER_MM) for side in paper))  # Graphviz writes pages in whole points.
-    page.put(picture, edge + (width - picture.width * scale) / 2, edge, scale)
+    page.put(canvas, left, edge, scale)
     page.put(paint_ruler(), edge, edge + height, POINTS_PER_MM)
-    return page
+    spaces = (replace(x, x=left + x.x * scale, y=edge + x.y * scale, radius=x.radius * scale) for x in picture.spaces)
+    return Picture(picture.title, page, tuple(spaces), _is_whole_page=True)

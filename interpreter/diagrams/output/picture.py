@@ -43,6 +43,7 @@ class Picture:
     title: str
     _canvas: Canvas = field(repr=False)
     spaces: tuple[DrawnSpace, ...] = field(default=(), repr=False)
+    _is_whole_page: bool = field(default=False, repr=False)
 
     @cached_property
     def dot(self) -> str:
@@ -85,7 +86,7 @@ class Picture:
             case "dot":
                 return self.dot.encode()
             case "pdf":
-                return self._render_with_pixels("pdf", _PDF_SIZE)
+                return self._render_with_pixels("pdf", "margin=0" if self._is_whole_page else _PDF_SIZE)
             case "png":
                 dpi = min(_DPI, math.sqrt(_MAX_PIXELS / width / height), _MAX_SIDE / max(width, height))
                 return self._render_with_pixels("png", f"dpi={dpi:.2f}")
