@@ -1,18 +1,21 @@
 """Paints the board at playing size, with letters wherever a diagram would rely on colour."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ...diagrams.layout.board_layout import BoardLayout, PlacedSpace, lay_out_board
 from ...diagrams.layout.link_shapes import shape_links
 from ...diagrams.output.canvas import CanvasItem, Stroke
+from ...diagrams.output.palette import INK
 from ...diagrams.output.paper import POINTS_PER_MM
 from ...diagrams.paint.board import Overlay, paint_board
 from ...diagrams.paint.captions import MARGIN
 from ...diagrams.paint.link_routing import LinkRouter, route_colours
+from ...diagrams.paint.symbols import paint_picture, paint_symbol
 from ...diagrams.paint.visible_position import VisiblePosition
-from ..output.figure import Figure
+from ..output.figure import Figure, polar
+from .cards import lies_on_the_board
 from .styles import USUAL_SPACE, KitStyles, initials, paint_badge
 
 
@@ -40,6 +43,7 @@ def make_board(styles: KitStyles) -> PrintedBoard:
     for word, at in [*_coloured_links(styles, layout, pitch, canvas.items)]:
         canvas.add(*paint_badge(letters[word], at, 7))
         shown.add(word)
+    canvas.add(*_paint_edge_symbols(styles, spots))
     scale = styles.space / USUAL_SPACE / POINTS_PER_MM
     key = {letter: word for word, letter in letters.items() if word in shown}
     return PrintedBoard(Figure.of(canvas, scale), tuple(_scaled(spot, scale) for spot in spots), layout, key)
@@ -60,23 +64,35 @@ def _unspelt_colours(styles: KitStyles) -> list[list[str]]:
     """For each space, the marks that nothing but its colour shows."""
     spaces = range(len(styles.rules.board.spaces))
     looks = [styles.of_space(space) for space in spaces]
-    found = [
-        [x for x in styles.marks_of(n) if styles.is_colour(x) and styles.label(x) not in looks[n].label.split()]
-        for n in spaces
-    ]
-    alike = defaultdict(list)
-    for n in (n for n in spaces if styles.rules.board.spaces[n].word is None):
-        alike[looks[n].symbols, looks[n].label, tuple(found[n])].append(n)
+    found, alike = [], defaultdict(list)
+    for space, look in zip(spaces, looks, strict=True):
+        spelt = [] if any(look.pictures) or styles.sides_of_space(space) else look.label.split()
+        found.append([x for x in styles.marks_of(space) if styles.is_colour(x) and styles.label(x) not in spelt])
+        alike[look.symbols, look.label, tuple(found[space])].append(space)
+    # A common mark has no symbol, only a tint. It needs letters where spaces without it look otherwise the same.
     for group in alike.values():
-        tinted = {n: [x for x in styles.marks_of(n) if styles.hint("colour", x) and x not in found[n]] for n in group}
-        sorts = [tuple(each) for each in tinted.values()]
-        commonest = max(dict.fromkeys(sorts), key=sorts.count)
-        for n in (n for n in group if tuple(tinted[n]) != commonest):
-            found[n] += tinted[n] or []
-        if () in sorts and commonest:  # The few without the mark have nothing to show, so the many must.
-            for n in (n for n in group if tuple(tinted[n]) == commonest):
-                found[n] += commonest
+        tints = {n: [x for x in styles.marks_of(n) if styles.hint("colour", x) and x not in found[n]] for n in group}
+        for space in group if len(set(map(tuple, tints.values()))) > 1 else ():
+            found[space] += tints[space]
     return found
+
+
+def _paint_edge_symbols(styles: KitStyles, spots: Sequence[PlacedSpace]) -> Iterator[CanvasItem]:
+    """Tiles hide what is printed under them, so a symbol at the edge of a grid is repeated just outside it."""
+    rules = styles.rules
+    if not any(lies_on_the_board(rules, kind) for kind in rules.cards):
+        return
+    xs, ys = [spot.x for spot in spots], [spot.y for spot in spots]
+    for space, spot in enumerate(spots):
+        symbol = "".join(styles.of_space(space).symbols[:1])
+        if spot.outline != "square" or styles.sides_of_space(space) or not symbol:
+            continue
+        picture = "".join(styles.of_space(space).pictures[:1])
+        dx, dy = (spot.x == max(xs)) - (spot.x == min(xs)), (spot.y == max(ys)) - (spot.y == min(ys))
+        dx, out = dx * (not dy), spot.radius + 9
+        for aside in (-0.5 * spot.radius, 0.5 * spot.radius) if dx or dy else ():  # The grid's numbers stand between.
+            x, y = spot.x + dx * out + dy * aside, spot.y + dy * out + dx * aside
+            yield from paint_picture(styles, picture, x, y, 14, paint_symbol(symbol, x, y, 5.5, INK))
 
 
 def paint_space_badges(spot: PlacedSpace, letters: list[str]) -> Iterator[CanvasItem]:
@@ -85,7 +101,7 @@ def paint_space_badges(spot: PlacedSpace, letters: list[str]) -> Iterator[Canvas
         if spot.outline == "square":
             at = (spot.x + spot.radius - (1.2 + 2.1 * place) * radius, spot.y + spot.radius - 1.2 * radius)
         else:
-            at = (spot.x + (place - (len(letters) - 1) / 2) * 2.1 * radius, spot.y + spot.radius - 0.75 * radius)
+            at = polar((spot.x, spot.y), spot.radius - 0.8 * radius, 0.14 + place * 0.42 * radius / spot.radius)
         yield from paint_badge(each, at, radius)
 
 

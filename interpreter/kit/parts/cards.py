@@ -29,7 +29,7 @@ def card_groups(styles: KitStyles) -> Iterator[PartGroup]:
             shapes = tuple(_shape(styles, kind, face) for face in faces)
             yield PartGroup(noun, "Cut round the outline of each.", shapes)
             continue
-        is_tile = _lies_on_the_board(rules, kind)
+        is_tile = lies_on_the_board(rules, kind)
         width, height = _tile_size(styles, kind) if is_tile else _card_size(styles, kind)
         back = _paint_back(styles, kind, width, height) if is_secret(rules, kind) else None
         parts = []
@@ -59,10 +59,10 @@ def is_secret(rules: ir.Rules, kind: ir.Cards) -> bool:
     if any(node is flip for statement in rules.setup for node in statement.walk() for flip in flips):
         return False
     is_shuffled = any(isinstance(x, ir.Shuffle) and x.cards.type.of == kind.name for x in rules.walk())
-    return is_shuffled or _lies_on_the_board(rules, kind)
+    return is_shuffled or lies_on_the_board(rules, kind)
 
 
-def _lies_on_the_board(rules: ir.Rules, kind: ir.Cards) -> bool:
+def lies_on_the_board(rules: ir.Rules, kind: ir.Cards) -> bool:
     card = ir.Type(sort="card", of=kind.name)
     return any(
         (isinstance(node, ir.Move) and (node.thing.type, node.to.type) == (card, ir.SPACE))
@@ -109,9 +109,8 @@ def _paint_sign(styles: KitStyles, kind: str, face: ir.Face, x: float, y: float,
     picture = styles.face_picture(name, kind) or next(filter(None, map(styles.picture, _marks(styles, face))), "")
     if (sides := styles.sides_of_tile(kind, name, 0)) is not None:
         wall = TILE_WALL if styles.low_ink else styles.colour(kind) or TILE_WALL
-        floor = [
-            item for item in paint_corridors(sides, x, y, size, wall) if isinstance(item, Primitive) and item.fills
-        ]
+        *floor, _ = paint_corridors(sides, x, y, size, wall)
+        floor.append(Primitive("square", x, y, size, size, (), INK, 0.4))
         words = fit_text(styles.tile_sign(kind, name), (x, y), 0.48 * size, 0.48 * size, 0.2 * size)
         return [*floor, *(styles.paint(picture, (x, y), 0.46 * size) or words)]
     if cells := styles.shapes.get(name):
@@ -179,8 +178,8 @@ def _paint_values(
     )
     numbers = [each.text for each in values if each.sort in ("number", "list")]
     has_sign = bool(_paint_sign(styles, kind, face, 0, 0, 1))
-    across = min(len(numbers), 3 if len(numbers) != 4 else 2) if max(map(len, numbers), default=0) < 14 else 1
-    rows = [numbers[start : start + across] for start in range(0, len(numbers), max(1, across))]
+    across = 1 if max(map(len, numbers), default=0) >= 14 else 2 if len(numbers) == 4 else 3
+    rows = [numbers[start : start + across] for start in range(0, len(numbers), across)]
     weights = [6 * bool(words), 28 * has_sign, 17 * len(rows), bool(prose) * max(20, min(60, len(prose) / 4))]
     unit = min(box.height / sum(weights), 1.25)
     middle, top = box.left + box.width / 2, box.top
@@ -210,7 +209,9 @@ def _paint_back(styles: KitStyles, kind: ir.Cards, width: float, height: float) 
         back.add(*styles.paint(picture, middle, 0.62 * side))
     else:
         back.add(Primitive("diamond", *middle, 0.74 * width, 0.74 * height, (PAPER,), colour, 0.4))
-        back.add(*fit_text(styles.vocabulary.label(kind.name), middle, 0.5 * width, 0.2 * height, 0.11 * side))
+        noun = styles.vocabulary.label(kind.name)
+        words = styles.rules.title if noun == "card" and width >= MINI[0] else noun
+        back.add(*fit_text(words, middle, 0.5 * width, 0.2 * height, 0.11 * side))
     return back
 
 

@@ -21,6 +21,9 @@ _CELL, _CELLS_IN_A_ROW = 15, 12
 _PAD_ROWS, _PAD_ROW = 14, 7.5
 _PUZZLE = 60
 _CUTTING = "Cut along the marks."
+_PUZZLING = (
+    "Cut each into its pieces along the lines. Lay them numbers up, with 1 at the top left, to be turned in place."
+)
 
 
 def counter_groups(styles: KitStyles, totals: dict[str, int]) -> Iterator[PartGroup]:
@@ -37,9 +40,7 @@ def counter_groups(styles: KitStyles, totals: dict[str, int]) -> Iterator[PartGr
             parts = tuple(
                 _puzzle(styles, counter, seat, puzzles[counter.name]) for seat in seats if puzzles[counter.name]
             )
-            yield PartGroup(
-                "puzzle", "Cut out each, then cut it into its pieces along the lines on the picture.", parts
-            )
+            yield PartGroup("puzzle", _PUZZLING, parts)
         elif counter.name in ir.LINK_STATES:
             yield _link_markers(styles, counter)
         elif markers := _markers(styles, counter, totals.get(counter.name, 0)):
@@ -101,7 +102,8 @@ def _likely_range(rules: ir.Rules, counter: ir.Counter) -> range:
     if min(known) < 0 or not (is_stepped or (is_reset and counter.per is None)):
         return range(0)
     is_bounded = is_stepped and (only_falls or max(known) > max(1, counter.initial))
-    return range(max(1, *known, *[_USUAL_TRACK] * (not is_bounded)) + 1)
+    lowest = min(known) if all(each.how != "subtract" for each in changes) and is_stepped else 0
+    return range(lowest, max(lowest + 1, *known, *[_USUAL_TRACK] * (not is_bounded)) + 1)
 
 
 def _paint_heading(styles: KitStyles, figure: Figure, counter: ir.Counter, seat: int) -> str:
@@ -240,7 +242,6 @@ def _puzzle(styles: KitStyles, counter: ir.Counter, seat: int, pieces: int) -> P
         left, top, width, height = (share * _PUZZLE for share in piece)
         small = min(width, height)
         front.add(rectangle(Box(left, top, width, height), "", INK, 0.25))
-        front.add(*paint_badge(letters, (left + 0.14 * small, top + 0.14 * small), 0.1 * small))
         left = _PUZZLE - left - width
         back.add(rectangle(Box(left + 1.5, top + 1.5, width - 3, height - 3), styles.fill(colour, 0.35), colour, 0.4))
         back.add(*fit_text(str(number), (left + width / 2, top + 0.42 * height), width - 4, height / 2, 0.55 * small))

@@ -111,7 +111,7 @@ def wheel_groups(styles: KitStyles) -> Iterator[PartGroup]:
         cover = _paint_cover(styles, name, styles.picture(wheel.name), colour, inner, window, inner - size - 2)
         meaning = [face.meaning for face in faces]
         parts = (Part(f"{name} disc", 1, dial, meaning=meaning), Part(f"{name} cover", 1, cover, meaning=meaning))
-        yield PartGroup(name, _DIALLING, parts)
+        yield PartGroup(name, _DIALLING, parts, is_one_thing=True)
 
 
 def _paint_cover(

@@ -24,7 +24,7 @@ class Part:
 class PartGroup:
     """`noun` is what one of its parts is called. If it `is_grid`, they are equal rectangles that share their cuts.
 
-    If it `has_secrets`, nothing on the backs may tell the parts apart.
+    If it `has_secrets`, nothing on the backs may tell the parts apart. If it `is_one_thing`, they are joined.
     """
 
     noun: str
@@ -32,6 +32,7 @@ class PartGroup:
     parts: tuple[Part, ...]
     is_grid: bool = False
     has_secrets: bool = False
+    is_one_thing: bool = False
 
     @property
     def count(self) -> int:

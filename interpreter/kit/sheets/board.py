@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from ...diagrams.layout.board_layout import PlacedSpace
@@ -16,6 +15,7 @@ from .sheet import Sheet
 
 _HEAD = 15  # The height of the strip with the map.
 _MARK = 2
+_JOINING = "Cut along the lines through the half circles, and glue it on so that the circles are whole."
 
 
 class BoardSheets(NamedTuple):
@@ -29,15 +29,14 @@ def board_sheets(board: PrintedBoard, room: tuple[float, float]) -> BoardSheets:
     for whole in (figure, figure.turned()):
         if whole.width <= width and whole.height <= height:
             body = Figure(*room, [Placed(whole, (width - whole.width) / 2, (height - whole.height) / 2)])
-            return BoardSheets([Sheet("Board", body)], [Box(0, 0, figure.width, figure.height)])
+            return BoardSheets([Sheet("Board", body, is_board=True)], [Box(0, 0, figure.width, figure.height)])
     upright, sideways = (
         tile_board(figure.width, figure.height, board.spots, each)
         for each in ((width, height - _HEAD), (height - _HEAD, width))
     )
     is_sideways = sideways.cost < upright.cost - 0.5
-    rows = (sideways if is_sideways else upright).rows
-    panels = [panel for row in rows for panel in row]
-    marks = [*_alignment_marks(rows, board.spots)]
+    panels = (sideways if is_sideways else upright).panels
+    marks = [*_alignment_marks(panels, board.spots)]
     sheets = []
     for number, panel in enumerate(panels, 1):
         piece = _paint_panel(figure, panel, marks)
@@ -46,13 +45,9 @@ def board_sheets(board: PrintedBoard, room: tuple[float, float]) -> BoardSheets:
         small = paint_map(board, panels, 40, _HEAD - 2, number)
         body.put(small, 0, 0)
         body.add(Text(f"Board, sheet {number} of {len(panels)}", small.width + 4, 3, 3.8, INK, True, "left"))
-        edges = " and ".join(["top"] * (panel.top > 0) + ["left"] * (panel.left > 0))
-        how = f"Cut off the board's {edges} margin on the solid line, and glue it on so that the circles meet."
-        how = (
-            how if edges else "Begin with this one. The next sheets are glued over the strips beyond its dashed lines."
-        )
+        how = _JOINING if number > 1 else "Begin with this one. The next sheets are glued on, up to its dashed lines."
         body.add(Text(how, small.width + 4, 8.5, 2.9, MUTED_INK, align="left"))
-        sheets.append(Sheet(f"Board {number}", body))
+        sheets.append(Sheet(f"Board {number}", body, is_board=True))
     return BoardSheets(sheets, panels)
 
 
@@ -116,14 +111,13 @@ def _within(figure: Figure, window: Box) -> Figure:
     return Figure(figure.width, figure.height, kept)
 
 
-def _alignment_marks(rows: list[list[Box]], spots: Sequence[PlacedSpace]) -> Iterator[Point]:
-    """Two on each seam, near its ends and off the spaces if they can be."""
-    for row in rows:
-        for panel in row[1:]:
-            yield from _marks_on((panel.left, panel.top), (panel.left, panel.top + panel.height), spots)
-    for _, row in pairwise(rows):
-        for panel in row:
-            yield from _marks_on((panel.left, panel.top), (panel.left + panel.width, panel.top), spots)
+def _alignment_marks(panels: Sequence[Box], spots: Sequence[PlacedSpace]) -> Iterator[Point]:
+    """Two on each edge that is glued on, near its ends and off the spaces if they can be."""
+    for left, top, width, height in panels:
+        if left:
+            yield from _marks_on((left, top), (left, top + height), spots)
+        if top:
+            yield from _marks_on((left, top), (left + width, top), spots)
 
 
 def _marks_on(start: Point, end: Point, spots: Sequence[PlacedSpace]) -> Iterator[Point]:
@@ -138,13 +132,17 @@ def _marks_on(start: Point, end: Point, spots: Sequence[PlacedSpace]) -> Iterato
         yield min(((a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share) for share in shares), key=is_covered)
 
 
-def paint_map(board: PrintedBoard, panels: Sequence[Box], width: float, height: float, own: int = 0) -> Figure:
+def paint_map(
+    board: PrintedBoard, panels: Sequence[Box], width: float, height: float, own: int = 0, with_picture: bool = False
+) -> Figure:
     """The panels with their numbers. One of them may be shaded."""
     scale = min(width / board.figure.width, height / board.figure.height)
     small = Figure(board.figure.width * scale, board.figure.height * scale)
+    small.add(*[Placed(board.figure, 0, 0, scale)] * with_picture)
     for number, panel in enumerate(panels, 1):
         box = Box(*(each * scale for each in panel))
-        small.add(rectangle(box, SHADE if number == own else "", INK, 0.5 if number == own else 0.15))
-        size = min(3.5, 0.7 * box.height, 0.6 * box.width)
-        small.add(Text(str(number), box.left + box.width / 2, box.top + box.height / 2, size, INK, number == own))
+        small.add(rectangle(box, SHADE if number == own else "", INK, 0.5 if number == own else 0.2))
+        size = min(3.5, 0.6 * box.height, 0.5 * box.width)
+        x, y = box.left + box.width / 2, box.top + box.height / 2
+        small.add(*[disc(x, y, 0.8 * size, PAPER, INK, 0.2)] * with_picture, Text(str(number), x, y, size, INK, True))
     return small

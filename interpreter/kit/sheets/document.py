@@ -17,9 +17,9 @@ def lay_out_pages(
 ) -> list[Figure]:
     room = paper.room
     rules = rule_sheets(styles, book, inventory.board, room) if with_rules else []
-    two_sided = [*pack(inventory.groups, room, with_backs=True)]
+    two_sided, one_sided = pack(inventory.groups, room)
     board = board_sheets(inventory.board, room) if inventory.board else BoardSheets([], [])
-    one_sided = [*board.sheets, *pack(inventory.groups, room, with_backs=False)]
+
     head = title_rows(
         book.title, f"{'How to make the game' if with_rules else 'What to add to the box'}. {book.subtitle}", room[0]
     )
@@ -29,7 +29,7 @@ def lay_out_pages(
     while True:
         read = [*opening, *rules]
         read += [notes_sheet(room)] * (bool(two_sided) and len(read) % 2)
-        sheets = [*read, *two_sided, *one_sided]
+        sheets = [*read, *two_sided, *board.sheets, *one_sided]
         both = range(len(read) + 1, len(read) + len(two_sided) + 1)
         rows = [*making_rows(styles, inventory, board.panels, sheets, both, has_emoji, column_width(room))]
         written = in_two_columns("Parts", head, rows, room)

@@ -1,6 +1,6 @@
 """Shelf-packs parts onto sheets. Backs go on a sheet of their own, mirrored for a turn on the long edge."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -38,22 +38,25 @@ class _Leaf:
 
 
 def heading_of(group: PartGroup) -> str:
-    return capitalise(
-        plural(group.noun) if group.count > 1 and group.parts[0].name != f"{group.noun} disc" else group.noun
-    )
+    return capitalise(plural(group.noun) if group.count > 1 and not group.is_one_thing else group.noun)
 
 
-def pack(groups: Sequence[PartGroup], room: tuple[float, float], with_backs: bool) -> Iterator[Sheet]:
-    """The sheets for those groups that have backs, or for those that have none."""
+def pack(groups: Sequence[PartGroup], room: tuple[float, float]) -> tuple[list[Sheet], list[Sheet]]:
+    """The fronts and backs in turn, and the sheets with only one side. Parts with no back may fill up the former."""
     packer = _Packer(*room)
-    for index, group in enumerate(groups):
-        if group.has_backs == with_backs:
-            packer.add(index, group)
+    for index, group in sorted(enumerate(groups), key=lambda each: not each[1].has_backs):
+        packer.add(index, group)
+    two_sided: list[Sheet] = []
+    one_sided: list[Sheet] = []
     for leaf in packer.leaves:
-        caption = ", ".join(dict.fromkeys(heading_of(groups[index]) for index in leaf.groups))
-        yield Sheet(caption, leaf.front, tuple(leaf.groups))
-        if with_backs:
-            yield Sheet("Backs", leaf.back, tuple(leaf.groups))
+        front = Sheet(
+            ", ".join(dict.fromkeys(heading_of(groups[n]) for n in leaf.groups)), leaf.front, tuple(leaf.groups)
+        )
+        if leaf.back.items:
+            two_sided += front, Sheet("Backs", leaf.back, tuple(n for n in leaf.groups if groups[n].has_backs))
+        else:
+            one_sided.append(front)
+    return two_sided, one_sided
 
 
 class _Packer:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...diagrams.output.canvas import Text
 from ...diagrams.output.palette import BORDER, INK, MUTED_INK
-from ...diagrams.output.text_metrics import wrap
+from ...diagrams.output.text_metrics import count_glyphs, wrap
 from ...diagrams.paint.symbols import paint_symbol
 from ...rulebook.document import Passage, Section
 from ..output.figure import Figure, Item, Path
@@ -65,8 +65,9 @@ def section_rows(styles: KitStyles, section: Section, width: float) -> Iterator[
 
 
 def passage_rows(styles: KitStyles, passage: Passage, bullet: str, width: float, left: float = 0) -> Iterator[Row]:
-    sign = _paint_sign(styles, passage, left + 3.2, 2.9)
-    inner = left + (8 if sign else _INDENT + 1.5 * (len(bullet) > 2) if bullet else 0)
+    wide = 1 if passage.picture in styles.images else min(3, count_glyphs(passage.picture))
+    sign = _paint_sign(styles, passage, left + 3.2 * wide, 2.9, 6 * wide)
+    inner = left + (1.6 + 6.4 * wide if sign else _INDENT + 1.5 * (len(bullet) > 2) if bullet else 0)
     rows = text_rows(passage.title, width, bold=True, left=inner) + text_rows(passage.text, width, left=inner)
     if rows:
         rows[0].figure.add(*(sign or [Text(bullet, left + 0.5, _LINE / 2, SIZE, INK, False, "left")] * bool(bullet)))
@@ -78,11 +79,11 @@ def passage_rows(styles: KitStyles, passage: Passage, bullet: str, width: float,
         yield from passage_rows(styles, detail, "–", width, min(inner, _DEEPEST * _INDENT))
 
 
-def _paint_sign(styles: KitStyles, passage: Passage, x: float, y: float) -> list[Item]:
+def _paint_sign(styles: KitStyles, passage: Passage, x: float, y: float, size: float) -> list[Item]:
     """The author's picture, or else the symbol that the space has on the board."""
     looks = (styles.of_space(each) if isinstance(each, int) else styles.of_marks([each]) for each in passage.targets)
     symbol = next((symbol for look in looks for symbol in look.symbols), "")
-    return [*(styles.paint(passage.picture, (x, y), 6) or paint_symbol(symbol, x, y, 2, INK))]
+    return [*(styles.paint(passage.picture, (x, y), size) or paint_symbol(symbol, x, y, 2, INK))]
 
 
 def stack_rows(rows: Iterable[Row], width: float) -> Figure:

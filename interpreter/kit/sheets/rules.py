@@ -1,11 +1,13 @@
 """The pages that are read: how to make the game, its rules, and a variant's card of house rules."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, repeat
+from dataclasses import replace
+from itertools import chain, islice, repeat
 
 from ...diagrams.output.palette import INK, MUTED_INK, OUTLINE
 from ...diagrams.paint.symbols import paint_picture, paint_symbol
 from ...english import capitalise
+from ...rulebook.board import describe_board
 from ...rulebook.document import Passage, Rulebook, Section
 from ...rulebook.grammar import counted, join, number_runs
 from ..output.emoji import CREDIT
@@ -15,11 +17,11 @@ from ..parts.inventory import Inventory
 from ..parts.part import Part, PartGroup
 from ..parts.styles import KitStyles, paint_badge
 from .board import paint_map
-from .packing import heading_of
 from .prose import Row, fill_columns, heading_rows, passage_rows, section_rows, stack_rows, text_rows, title_rows
 from .sheet import Sheet
 
 _GUTTER = 8
+_SMALLER = 0.88
 _THUMBNAIL = 13
 _HOUSE_CARD = (94, 126)
 
@@ -42,11 +44,31 @@ def in_two_columns(caption: str, head: Sequence[Row], rows: Sequence[Row], room:
 def rule_sheets(
     styles: KitStyles, book: Rulebook, board: PrintedBoard | None, room: tuple[float, float]
 ) -> list[Sheet]:
-    width = column_width(room)
-    rows = [row for section in book.sections for row in section_rows(styles, section, width)]
-    if board and (key := [*_key_rows(styles, board, width)]):
-        rows += [*heading_rows("Key to the board", width), *key]
-    return in_two_columns("Rules", title_rows(book.title, book.subtitle, room[0]), rows, room)
+    """The type is made a little smaller if that saves a page."""
+    sections = [_without_layout(styles, each) if each.key == "box" else each for each in book.sections]
+
+    def at_scale(scale: float) -> list[Sheet]:
+        larger = room[0] / scale, room[1] / scale
+        width = column_width(larger)
+        rows = [row for section in sections if section.passages for row in section_rows(styles, section, width)]
+        if board and (key := [*_key_rows(styles, board, width)]):
+            rows += [*heading_rows("Key to the board", width), *key]
+        sheets = in_two_columns("Rules", title_rows(book.title, book.subtitle, larger[0]), rows, larger)
+        return [Sheet(each.caption, Figure(*room, [Placed(each.body, 0, 0, scale)])) for each in sheets]
+
+    usual = at_scale(1)
+    return min(usual, at_scale(_SMALLER), key=len) if len(usual) > 1 else usual
+
+
+def _without_layout(styles: KitStyles, box: Section) -> Section:
+    """The printed board shows its paths and grids better than words can. Tables of values and routes stay."""
+    areas = len(styles.rules.board.areas)
+    shown = {passage for _, passage in islice(describe_board(styles.vocabulary), areas) if not passage.is_table}
+    kept = []
+    for passage in (each for each in box.passages if each not in shown):
+        details = tuple(each for each in passage.details if each not in shown)
+        kept += [replace(passage, details=details)] * bool(details or not passage.details)
+    return replace(box, passages=tuple(kept))
 
 
 def _key_rows(styles: KitStyles, board: PrintedBoard, width: float) -> Iterator[Row]:
@@ -105,20 +127,20 @@ def making_rows(
 
     yield from heading_rows("The parts", width)
     if board := inventory.board:
-        where = _pages([n for n, page in enumerate(pages, 1) if page.caption.startswith("Board")])
+        where = _pages([n for n, page in enumerate(pages, 1) if page.is_board])
         how = f"Its spaces are {styles.space:g} mm across."
         if len(panels) > 1:
             how += " Join the sheets in order, as on this map. Each is glued over the grey strips of those before it."
         yield _part_row(board.figure, f"The board, {where}", how, width)
         if len(panels) > 1:
-            small = paint_map(board, panels, 50, 30)
+            small = paint_map(board, panels, width - _THUMBNAIL - 3, 70, with_picture=True)
             yield Row(Figure(width, small.height, [Placed(small, _THUMBNAIL + 3, 0)]), 1.5)
     for index, group in enumerate(inventory.groups):
         where = _pages([n for n, page in enumerate(pages, 1) if index in page.groups])
-        name = heading_of(group)
-        name = counted(group.count, group.noun) if name != capitalise(group.noun) or group.is_grid else name
-        first = group.parts[0]
-        yield _part_row(first.on_screen or first.front, f"{name}, {where}", group.instructions, width)
+        name = counted(1 if group.is_one_thing else group.count, group.noun)
+        is_repeated = index and group.is_one_thing and group.instructions == inventory.groups[index - 1].instructions
+        how = "Make it in the same way." if is_repeated else group.instructions
+        yield _part_row(group.parts[-1 if group.is_one_thing else 0].front, f"{name}, {where}", how, width)
 
     yield from heading_rows("You also need", width)
     yield from text_rows(

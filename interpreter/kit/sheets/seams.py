@@ -1,4 +1,4 @@
-"""Chooses where to divide a board among sheets: a shortest path over the possible cuts, first down and then across."""
+"""Chooses where to divide a board among sheets, by a shortest path over the possible cuts along each axis in turn."""
 
 import math
 from bisect import bisect_left, bisect_right
@@ -17,24 +17,36 @@ Span = tuple[float, float]
 
 
 class Tiling(NamedTuple):
-    """The rows of panels that make up a board, and what they cost in sheets and cut spaces."""
+    """The panels of a board in the order in which they are glued, and what they cost in sheets and cut spaces."""
 
-    rows: list[list[Box]]
+    panels: list[Box]
     cost: float
 
 
 def tile_board(width: float, height: float, spots: Sequence[PlacedSpace], room: tuple[float, float]) -> Tiling:
-    """Each panel fits the room, together with the overlap on its right and below it. Each row has its own seams."""
-    across = math.ceil(max(width - OVERLAP, 1) / (room[0] - OVERLAP))
+    """Each panel fits the room, together with the overlap on its right and below it."""
+    widths = [_span(spot.x, spot.radius) for spot in spots]
     heights = [_span(spot.y, spot.radius * (2 / math.sqrt(3) if spot.outline == "hexagon" else 1)) for spot in spots]
+    by_rows = _tile_in_rows(width, height, widths, heights, room)
+    by_columns = _tile_in_rows(height, width, heights, widths, room[::-1])
+    if by_rows.cost < by_columns.cost + 0.5:
+        return by_rows
+    return Tiling([Box(top, left, down, across) for left, top, across, down in by_columns.panels], by_columns.cost)
+
+
+def _tile_in_rows(
+    width: float, height: float, widths: list[Span], heights: list[Span], room: tuple[float, float]
+) -> Tiling:
+    """Each row has seams of its own, like a course of bricks."""
+    across = math.ceil(max(width - OVERLAP, 1) / (room[0] - OVERLAP))
     downs, _ = choose_cuts(height, heights, room[1], _SHEET_COST * across)
-    rows, cost = [], float(sum(low < cut < high for cut in downs[1:-1] for low, high in heights))
+    panels, cost = [], float(sum(low < cut < high for cut in downs[1:-1] for low, high in heights))
     for top, bottom in pairwise(downs):
-        within = (spot for spot, (low, high) in zip(spots, heights, strict=True) if low < bottom and high > top)
-        cuts, row_cost = choose_cuts(width, [_span(spot.x, spot.radius) for spot in within], room[0], _SHEET_COST)
-        rows.append([Box(left, top, right - left, bottom - top) for left, right in pairwise(cuts)])
+        within = [span for span, (low, high) in zip(widths, heights, strict=True) if low < bottom and high > top]
+        cuts, row_cost = choose_cuts(width, within, room[0], _SHEET_COST)
+        panels += [Box(left, top, right - left, bottom - top) for left, right in pairwise(cuts)]
         cost += row_cost
-    return Tiling(rows, cost)
+    return Tiling(panels, cost)
 
 
 def _span(middle: float, radius: float) -> Span:

@@ -16,6 +16,7 @@ class Sheet:
     caption: str
     body: Figure
     groups: tuple[int, ...] = ()
+    is_board: bool = False
 
 
 def paint_page(sheet: Sheet, paper: Paper, title: str, number: int, count: int) -> Figure:
