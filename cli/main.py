@@ -20,7 +20,7 @@ from .output.fault_story import print_last_turns
 from .output.messages import print_diagnostics, sanitize
 
 COMMANDS = (
-    "run", "play", "explain", "replay", "check", "test", "show", "draw", "simulate", "solve", "compare", "sweep",
+    "run", "play", "explain", "replay", "check", "test", "show", "draw", "kit", "simulate", "solve", "compare", "sweep",
     "balance", "report", "new", "games", "format", "lsp",
 )  # fmt: skip
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .dsl.rulefile import RuleFile
     from .interpreter.adapters import to_batch, to_openspiel, to_pettingzoo
     from .interpreter.diagrams.drawing import draw
+    from .interpreter.kit.making import kit
     from .interpreter.reports import balance, compare, report, sweep
     from .interpreter.runtime.game import Game
     from .interpreter.runtime.machine import Machine
@@ -37,6 +38,7 @@ __all__ = [
     "balance",
     "compare",
     "draw",
+    "kit",
     "load",
     "loads",
     "report",
@@ -56,6 +58,7 @@ _LAZY_MODULES = {
     "balance": "reports",
     "compare": "reports",
     "draw": "diagrams.drawing",
+    "kit": "kit.making",
     "report": "reports",
     "simulate": "simulation.simulate",
     "solve": "solver",

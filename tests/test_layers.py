@@ -19,9 +19,10 @@ LAYERS = {
     "dsl": "syntax sheets variants ir resolve checks fixes",
     "dsl/resolve": "expressions statements declarations",
     "interpreter": "core lowering runtime codegen rulebook narration solver bots simulation diagrams "
-    "session reports adapters",
+    "session kit reports adapters",
     "interpreter/codegen": "walks kernels",
     "interpreter/diagrams": "layout output paint",
+    "interpreter/kit": "output parts sheets",
     "interpreter/reports": "statistics search prose charts html",
     "cli": "output terminal web editors language_server commands",
 }
