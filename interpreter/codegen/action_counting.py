@@ -17,6 +17,7 @@ from ..core.algebra import ONE
 from ..core.evaluator import Evaluator
 from ..core.expressions import Const, Expr, Fault, Var, members
 from ..core.program import ActionGroup
+from ..core.sets import as_singleton
 from .bit_sets import BitSetOps
 from .builder import FunctionBuilder, IntType, Variable
 from .cost_model import is_cheap
@@ -113,7 +114,9 @@ def _count_uniform(emit: ExpressionCompiler, group: ActionGroup, at: Span) -> Ac
         return _count_by_rows(emit, group, at, weighted=False)
     level, when = group.levels[0][1], emit(group.when)
     builder, sets = emit.builder, emit.sets(level.width)
-    if is_cheap(level):
+    if level.width > 128 and not level.faults and (found := as_singleton(emit.simplified(level))):
+        return ActionCount((when & emit.compile(found[0])).cast(64), lambda k: [emit.compile(found[1]).cast(64)])
+    if is_cheap(emit.simplified(level)):
         bits = builder.select(when, emit(level), sets.constant(0))
     else:
         bits = builder.if_else(when, lambda: emit(level), lambda: sets.constant(0))

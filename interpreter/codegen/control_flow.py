@@ -67,7 +67,7 @@ class GameKernel(ABC):
 
     def on_store(self, store: Store) -> None:
         """Carry out a store. This hook must not end in a jump."""
-        self.cells.store(store.field, self.emit.number(store.index), self.emit(store.value))
+        self.emit.store(store.field, store.index, store.value)
 
     def on_event(self, statement: Emit) -> None:  # noqa: B027
         """An event happens. This hook must not end in a jump. Details cost nothing unless it evaluates them."""

@@ -13,11 +13,17 @@ MAX_PER_SEAT_LINES = 5500  # Up to this many lines compile in under half a secon
 
 def is_cheap(expr: Expr) -> bool:
     """Whether an expression is safe and cheap enough to evaluate speculatively."""
-    return not expr.faults and expr.size <= MAX_SPECULATED_NODES and not may_loop(expr) and not _is_wide(expr)
+    return not expr.faults and expr.size <= MAX_SPECULATED_NODES and not may_loop(expr) and not is_wide(expr)
 
 
-def _is_wide(expr: Expr) -> bool:
-    return expr.width > 128 or any(map(_is_wide, subexpressions(expr)))
+def is_wide(expr: Expr) -> bool:
+    """Whether an expression works on a set that does not fit in registers."""
+    return expr.width > 128 or any(map(is_wide, subexpressions(expr)))
+
+
+def has_loop(expr: Expr) -> bool:
+    """Whether an expression holds a Fold."""
+    return expr.cost > expr.size
 
 
 def may_loop(expr: Expr) -> bool:

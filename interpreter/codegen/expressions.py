@@ -18,6 +18,7 @@ from ..core.expressions import (
     Distance,
     Expr,
     Fault,
+    Field,
     Fold,
     Let,
     Load,
@@ -29,18 +30,29 @@ from ..core.expressions import (
     Walk,
     members,
 )
+from ..core.sets import as_singleton, bit
 from . import vectorise
 from .bit_sets import BitSetOps, Mutable
 from .builder import Variable
 from .cost_model import is_cheap, loop_invariants
 from .memory import FieldMemory
-from .trials import run_trial
+from .simplifier import Simplifier
+from .trials import TrialCompiler
 from .values import Value
-from .walks import traversal
-from .wide_bit_sets import bit_set_ops
+from .walks import reachability, traversal
+from .wide_bit_sets import WideBitSetOps, bit_set_ops
 
 MAX_UNROLLED_NODES = 200
 (UNTRIED,) = algebra.UNTRIED.free  # Its id among the variables.
+
+
+def _added_member(fold: Fold) -> tuple[Expr, Expr] | None:
+    """For a fold that adds at most one member at each step: whether it does, and which."""
+    match fold.step:
+        case Op("or", (total, term)) if total == fold.total and fold.total.id not in term.free:
+            unguarded = term.then if isinstance(term, Cond) else term
+            return None if unguarded.faults else as_singleton(term)
+    return None
 
 
 class ExpressionCompiler:
@@ -50,9 +62,46 @@ class ExpressionCompiler:
         self.cells, self.builder, self.fault_label = cells, cells.builder, fault_label
         self.bound: dict[int, Value] = {}
         self._memos: dict[int, tuple[Variable, Mutable]] = {}
+        self._simplifier, self._trials = Simplifier(), TrialCompiler()
+        self._is_nested = self._is_in_trial = False
+
+    def for_trial(self, cells: FieldMemory, fault_label: Callable[[Fault], str]) -> ExpressionCompiler:
+        """A compiler for the function of an outlined trial."""
+        inner = ExpressionCompiler(cells, fault_label)
+        inner._trials, inner._is_nested, inner._is_in_trial = self._trials, True, True
+        return inner
+
+    def simplified(self, expr: Expr) -> Expr:
+        """The form in which an expression is compiled. The parts of one that is being compiled have it already."""
+        return expr if self._is_nested else self._simplifier(expr)
 
     def __call__(self, expr: Expr) -> Value:
         """The value of an expression at the current line. A number from 0 to 1 may come as a 1-bit value."""
+        return self._cached(expr) if self._is_nested else self.compile(self._simplifier(expr))
+
+    def compile(self, simplified: Expr) -> Value:
+        """The value of an expression from `simplified`, or of a part of one."""
+        was_nested, self._is_nested = self._is_nested, True
+        try:
+            return self._cached(simplified)
+        finally:
+            self._is_nested = was_nested
+
+    def store(self, field: Field, index: Expr, value: Expr) -> None:
+        """Write a cell. A wide set that gains or loses at most one member is changed in place."""
+        if field.width > 128 and not (index.faults or value.faults):
+            sets, itself = WideBitSetOps(self.builder, field.width), algebra.load(field, index)
+            if value == itself:
+                return
+            if isinstance(value, Op) and value.op in ("or", "minus") and value.operands[0] == itself:  # noqa: SIM102
+                if found := as_singleton(value.operands[1]):
+                    change = sets.insert if value.op == "or" else sets.remove
+                    change(self(itself), self.number(found[1]), self(found[0]))
+                    self.cells.invalidate([field])
+                    return
+        self.cells.store(field, self.number(index), self(value))
+
+    def _cached(self, expr: Expr) -> Value:
         if expr.size < 4:
             return self._value(expr)
         versions = self.cells.versions
@@ -84,9 +133,9 @@ class ExpressionCompiler:
         A cheap part is evaluated now. Any other is memoised on first use, so that it faults only where it would have.
         """
         outer, self._memos = self._memos, dict(self._memos)
-        for expr in loop_invariants(exprs, self.bound.keys()):
+        for expr in loop_invariants(map(self.simplified, exprs), self.bound.keys()):
             if is_cheap(expr):
-                self(expr)
+                self.compile(expr)
             elif id(expr) not in self._memos:
                 self._memos[id(expr)] = (
                     Variable(self.builder, 0, 1),
@@ -120,6 +169,12 @@ class ExpressionCompiler:
                 return self.cells.load(field, self.number(expr.index))
             case Lookup(table):
                 return (self.sets(expr.width) if expr.width else builder).look_up(table, self.number(expr.index))
+            case Op("has", (Walk() as walk, member)) if self._searches_backwards(walk, member):
+                return reachability.flood_reaches(self, walk, bit(member, walk.width))
+            case Op("eq", (Distance() as distance, Const(size))) if size == distance.origin.width and (
+                self._is_in_trial and reachability.can_keep_witnesses(distance)
+            ):
+                return ~reachability.is_connected(self, distance)
             case Op():
                 values = [self(operand) for operand in expr.operands]
                 return self._on_sets(expr, *values) if expr.operands[0].width else self._on_numbers(expr, *values)
@@ -143,12 +198,17 @@ class ExpressionCompiler:
             case Distance():
                 return traversal.distance(self, expr)
             case Trial():
-                memos, self._memos = self._memos, {}  # They hold values from the state outside.
-                result = run_trial(self, expr)
-                self._memos = memos
+                before = self._memos, self._is_in_trial
+                self._memos, self._is_in_trial = {}, True  # The memos hold values from the state outside.
+                result = self._trials.run(self, expr)
+                self._memos, self._is_in_trial = before
                 return result
             case _:
                 assert_never(expr)
+
+    def _searches_backwards(self, walk: Walk, member: Expr) -> bool:
+        """A flood that a loop works out only once is better asked as a whole."""
+        return reachability.is_flood(walk) and id(walk) not in self._memos and not member.faults
 
     def _cond(self, expr: Cond) -> Value:
         test = self(expr.test).as_bool()
@@ -177,13 +237,17 @@ class ExpressionCompiler:
             return start
         if (vectorised := vectorise.fold(self, expr, member_set, start)) is not None:
             return vectorised
-        total = self._variable(expr, start)
+        total, added = self._variable(expr, start), _added_member(expr) if expr.width > 128 else None
         with (
-            self.hoist_invariants([expr.step]),
+            self.hoist_invariants(added or [expr.step]),
             self.sets(expr.members.width).for_each(member_set) as member,
             self.bind({expr.member.id: member, expr.total.id: total.get()}),
         ):
-            total.set(self(expr.step))
+            if added:
+                when, new = self(added[0]), self.number(added[1])
+                WideBitSetOps(self.builder, expr.width).insert(total.get(), new, when)
+            else:
+                total.set(self(expr.step))
         return total.get()
 
     def _on_sets(self, expr: Op, a: Value, *others: Value) -> Value:

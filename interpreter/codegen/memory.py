@@ -6,6 +6,7 @@ import struct
 import sys
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 
 from ..core.expressions import Field
 from ..core.program import Program
@@ -70,10 +71,24 @@ class FieldMemory:
 
     def __init__(self, builder: FunctionBuilder, program: Program) -> None:
         self.builder, self.program = builder, program
-        self.packing = PackedLayout(program)
         self.versions: dict[Field, int] = {}
         self._last_version = 0
         self._locations: dict[Field, tuple[Value, IntType]] = {}
+
+    @cached_property
+    def packing(self) -> PackedLayout:
+        return PackedLayout(self.program)
+
+    def argument(self, field: Field) -> Value:
+        """What to pass to a function that reads a field: its value, or the address of its cells."""
+        return self.load(field) if len(field.initial) == 1 else self.location(field)[0]
+
+    def receive(self, field: Field, parameter: Value) -> None:
+        """Take a field from what a caller's `argument` gave."""
+        if len(field.initial) == 1:
+            self.store(field, 0, parameter)
+        else:
+            self._locations[field] = parameter, int_type_of(field)
 
     def load(self, field: Field, index: Operand = 0) -> Value:
         key = self._key(field, index)

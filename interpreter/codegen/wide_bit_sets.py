@@ -1,6 +1,7 @@
-"""Bit sets of more than 128 members, as arrays of 64-bit words that small outlined functions work on.
+"""Bit sets of more than 128 members, as arrays of 64-bit words that are worked on a vector at a time.
 
-LLVM would take many seconds to compile integers this wide. Each operation has its own buffer for its result.
+LLVM would take many seconds to compile integers this wide. Each operation has its own buffer for its result,
+and one that takes more than a vector is a call to an outlined function.
 """
 
 from __future__ import annotations
@@ -10,7 +11,10 @@ from contextlib import contextmanager
 
 from .bit_sets import BitSetOps, Mutable, nth_in_word
 from .builder import FunctionBuilder, Variable
-from .values import POINTER, Value
+from .values import POINTER, Operand, Value
+from .word_vectors import MAX_WORDS, Words
+
+MAX_UNROLLED = 8
 
 
 def bit_set_ops(builder: FunctionBuilder, width: int) -> BitSetOps:
@@ -74,17 +78,17 @@ class WideBitSetOps(BitSetOps):
         return self._map_words("minus", lambda x, y: x & ~y, a, b)
 
     def equal(self, a: Value, b: Value) -> Value:
-        return ~self._sum_words("differ", lambda builder, x, y: (x ^ y).as_bool(), a, b).as_bool()
+        return ~self._reduce_words("differ", "or", lambda x, y: x ^ y, a, b).as_bool()
 
     def any(self, bits: Value) -> Value:
         if bits.const is not None or bits.only_member is not None:
             return self.builder.constant(bits.const != 0, 1)
-        return self._sum_words("any", lambda builder, word: word.as_bool(), bits).as_bool()
+        return self._reduce_words("any", "or", lambda words: words, bits).as_bool()
 
     def count(self, bits: Value) -> Value:
         if bits.const is not None or bits.only_member is not None:
             return super().count(bits)
-        return self._sum_words("count", lambda builder, word: BitSetOps(builder, 64).count(word), bits)
+        return self._reduce_words("count", "add", Words.counts, bits)
 
     def bit(self, number: Value) -> Value:
         if number.const is not None:
@@ -93,10 +97,16 @@ class WideBitSetOps(BitSetOps):
         self.insert(address, number)
         return Value(self.builder, address.ref, POINTER, None, number.cast(64))
 
-    def insert(self, address: Value, number: Value) -> None:
-        """Add a member, in place, to the set at an address."""
+    def insert(self, address: Value, number: Value, when: Operand = 1) -> None:
+        """Add a member, in place, to the set at an address, if the truth `when` holds."""
         builder = self.builder
-        builder.store(address, number >> 6, builder.load(address, number >> 6) | builder.constant(1) << (number & 63))
+        builder.store(address, number >> 6, builder.load(address, number >> 6) | builder.value(when) << (number & 63))
+
+    def remove(self, address: Value, number: Value, when: Operand = 1) -> None:
+        """The opposite of `insert`."""
+        builder = self.builder
+        single = builder.value(when) << (number & 63)
+        builder.store(address, number >> 6, builder.load(address, number >> 6) & ~single)
 
     def has(self, bits: Value, number: Value) -> Value:
         if bits.only_member is not None:
@@ -109,18 +119,43 @@ class WideBitSetOps(BitSetOps):
     def first(self, bits: Value) -> Value:
         if bits.const is not None or bits.only_member is not None:
             return super().lowest(bits)
-        return self.nth(bits, self.builder.constant(0))
+
+        def body(builder: FunctionBuilder, bits: Value) -> int:
+            def visit(first: Value, count: int) -> None:
+                word_ops, filled = BitSetOps(builder, 64), Words.load(builder, bits, first, count).nonzero()
+                with builder.if_then(filled):
+                    index = first + word_ops.lowest(filled)
+                    builder.ret(index * 64 + word_ops.lowest(builder.load(bits, index)))
+
+            self._for_each_vector(builder, visit)
+            return 0
+
+        return self.builder.call_outlined(f"first{self.words}", body, bits)
 
     def nth(self, bits: Value, n: Value) -> Value:
-        def body(builder: FunctionBuilder, bits: Value, n: Value) -> int:
-            left = Variable(builder, n)
-            with builder.for_range(self.words) as index:
-                word, n = builder.load(bits, index), left.get()
-                count = BitSetOps(builder, 64).count(word)
-                with builder.if_then(n < count):
-                    builder.ret(index * 64 + nth_in_word(builder, word, n))
-                left.set(n - count)
-            return 0
+        """Select without a branch on the data: find the vector that holds the member, then the word."""
+        if bits.only_member is not None:
+            return bits.only_member
+
+        def body(builder: FunctionBuilder, bits: Value, n: Value) -> Value:
+            start, left = builder.constant(0), n
+            if self.words > MAX_WORDS:
+                vector, left = _locate(
+                    builder,
+                    (self.words - 1) // MAX_WORDS,
+                    lambda index: Words.load(builder, bits, index * MAX_WORDS, MAX_WORDS).counts().reduce("add"),
+                    n,
+                )
+                start = vector * MAX_WORDS
+
+            def count(index: Value) -> Value:
+                place = start + index
+                if self.words > MAX_WORDS and self.words % MAX_WORDS:  # The last vector is short.
+                    place = builder.select(place < self.words, place, self.words - 1)
+                return BitSetOps(builder, 64).count(builder.load(bits, place))
+
+            word, left = _locate(builder, min(self.words, MAX_WORDS) - 1, count, left)
+            return (start + word) * 64 + nth_in_word(builder, builder.load(bits, start + word), left)
 
         return self.builder.call_outlined(f"nth{self.words}", body, bits, n.cast(64))
 
@@ -130,6 +165,10 @@ class WideBitSetOps(BitSetOps):
             yield bits.only_member
             return
         builder = self.builder
+        if bits.const == self.full:
+            with builder.for_range(self.width) as number:
+                yield number
+            return
         with (
             builder.for_range(self.words) as index,
             BitSetOps(builder, 64).for_each(builder.load(bits, index)) as member,
@@ -169,20 +208,65 @@ class WideBitSetOps(BitSetOps):
         self.builder.call_outlined(f"shift_by{self.words}", body, result, bits, by)
         return result
 
-    def _map_words(self, name: str, combine: Callable[[Value, Value], Value], a: Value, b: Value) -> Value:
-        def body(builder: FunctionBuilder, result: Value, a: Value, b: Value) -> None:
-            with builder.for_range(self.words) as index:
-                builder.store(result, index, combine(builder.load(a, index), builder.load(b, index)))
+    def _map_words(self, name: str, combine: Callable[[Words, Words], Words], a: Value, b: Value) -> Value:
+        def body(builder: FunctionBuilder, result: Value, *operands: Value) -> None:
+            def visit(first: Value, count: int) -> None:
+                combine(*(Words.load(builder, each, first, count) for each in operands)).store(result, first)
+
+            self._for_each_vector(builder, visit)
 
         result = self.allocate()
-        self.builder.call_outlined(f"{name}{self.words}", body, result, a, b)
+        if self.words <= MAX_WORDS:
+            body(self.builder, result, a, b)
+        else:
+            self.builder.call_outlined(f"{name}{self.words}", body, result, a, b)
         return result
 
-    def _sum_words(self, name: str, term: Callable[..., Value], *operands: Value) -> Value:
-        def body(builder: FunctionBuilder, *operands: Value) -> Value:
-            total = Variable(builder, 0)
-            with builder.for_range(self.words) as index:
-                total.set(total.get() + term(builder, *[builder.load(each, index) for each in operands]))
-            return total.get()
+    def _reduce_words(self, name: str, how: str, term: Callable[..., Words], *operands: Value) -> Value:
+        """A term of each word of the operands, all combined by `add` or `or`."""
 
+        def body(builder: FunctionBuilder, *operands: Value) -> Value:
+            total = builder.alloca(f"<{MAX_WORDS} x i64>")
+            Words.splat(builder.constant(0), MAX_WORDS).store(total, 0)
+
+            def visit(first: Value, count: int) -> None:
+                terms = term(*(Words.load(builder, each, first, count) for each in operands))
+                so_far = Words.load(builder, total, 0, count)
+                (so_far + terms if how == "add" else so_far | terms).store(total, 0)
+
+            self._for_each_vector(builder, visit)
+            return Words.load(builder, total, 0, MAX_WORDS).reduce(how)
+
+        if self.words <= MAX_WORDS:
+            return term(*(Words.load(self.builder, each, 0, self.words) for each in operands)).reduce(how)
         return self.builder.call_outlined(f"{name}{self.words}", body, *operands)
+
+    def _for_each_vector(self, builder: FunctionBuilder, visit: Callable[[Value, int], None]) -> None:
+        """Call `visit` with the first word of each vector, and its count of words."""
+        whole, rest = divmod(self.words, MAX_WORDS)
+        _repeat(builder, whole, lambda index: visit(index * MAX_WORDS, MAX_WORDS))
+        if rest:
+            visit(builder.constant(whole * MAX_WORDS), rest)
+
+
+def _repeat(builder: FunctionBuilder, times: int, visit: Callable[[Value], None]) -> None:
+    """A loop over the numbers below `times`, unrolled if it is short."""
+    if times <= MAX_UNROLLED:
+        for index in range(times):
+            visit(builder.constant(index))
+    else:
+        with builder.for_range(times) as number:
+            visit(number)
+
+
+def _locate(builder: FunctionBuilder, last: int, size: Callable[[Value], Value], n: Value) -> tuple[Value, Value]:
+    """Which of the parts from 0 to `last` holds the n-th member, and the member's place in that part."""
+    rest, part, left = Variable(builder, n), Variable(builder, 0), Variable(builder, n)
+
+    def visit(index: Value) -> None:
+        rest.set(now := rest.get() - size(index))
+        part.set(part.get() + ~(now < 0))
+        left.set(builder.select(now < 0, left.get(), now))
+
+    _repeat(builder, last, visit)
+    return part.get(), left.get()

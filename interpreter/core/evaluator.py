@@ -71,6 +71,7 @@ class Evaluator:
     def __init__(self, fields: Iterable[Field] = ()) -> None:
         self.initial: Cells = [0]
         self._places: dict[Hashable, int] = {}
+        self._in_trials: dict[int, tuple[Expr, Function]] = {}  # By the expression's id, which holding it reserves.
         for field in fields:
             self.place(field, field.initial)
 
@@ -172,8 +173,14 @@ class Evaluator:
 
         return fold
 
+    def _shared_function(self, expr: Expr) -> Function:
+        """Many trials may have the same blocks, which are compiled only once."""
+        if id(expr) not in self._in_trials:
+            self._in_trials[id(expr)] = expr, self.function(expr)
+        return self._in_trials[id(expr)][1]
+
     def _trial(self, expr: Trial) -> Function:
-        function, result, end = self.function, self.function(expr.result), len(expr.blocks)
+        function, result, end = self._shared_function, self.function(expr.result), len(expr.blocks)
         for field in expr.private:  # Only copies of their cells are ever written, so they keep their initial values.
             self.place(field, field.initial)
         stores = [

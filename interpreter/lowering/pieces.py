@@ -72,6 +72,7 @@ def relocate(
     if new[1] != num(layout.gone):
         code.store(counts, add(load(counts, target), ONE), target)
         code.store(spaces, union(load(spaces, new[0]), bit(new[1], width)), new[0])
+    scope.game.histories.note_move(code, type.of, source, target)
     named = tracked_name(scope, piece)
     for each in scope.tracked:
         if each.kind == type.of:

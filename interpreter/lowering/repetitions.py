@@ -6,8 +6,9 @@ summed where that is usually XORed, and so needs nothing new in the core.
 
 from __future__ import annotations
 
+import operator
 import random
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial, reduce
 from typing import NamedTuple
 
@@ -33,7 +34,7 @@ from ..core.algebra import (
     var,
 )
 from ..core.expressions import Expr, Field
-from ..core.layout import CardStorage, PieceStorage, StateLayout
+from ..core.layout import CardStorage, StateLayout
 from ..core.sets import fold
 from .builder import BlockBuilder
 from .turn_order import following_seat
@@ -48,6 +49,13 @@ class History(NamedTuple):
     fingerprints: Field
     latest: Field
     is_turn_over: Field
+
+
+class PieceHash(NamedTuple):
+    """The sum of the keys of one kind of interchangeable pieces, by their codes. Each move keeps it up to date."""
+
+    total: Field
+    keys: list[int]
 
 
 class Histories:
@@ -66,11 +74,29 @@ class Histories:
             )
             for apart in dict.fromkeys(node.apart_from for node in nodes if isinstance(node, ir.Occurrences))
         }
+        counted = {name: each.counts for name, each in layout.pieces.items() if each.counts and self.by_exceptions}
+        hasher, pieces = _Hasher(0, "pieces"), sum(sum(counts.initial) for counts in counted.values())
+        self.piece_hashes: dict[str, PieceHash] = {}
+        for name, counts in counted.items():
+            keys = hasher.keys(len(counts.initial), _SUM_BITS - 1 - pieces.bit_length())
+            keys[layout.gone :: layout.stride] = [0] * (len(keys) // layout.stride)
+            start, most = sum(map(operator.mul, keys, counts.initial)), max(keys) * sum(counts.initial)
+            self.piece_hashes[name] = PieceHash(layout.add_number_field(f"{name} hash", [start], 0, most, True), keys)
+
+    def note_move(self, code: BlockBuilder, kind: str, source: Expr, target: Expr) -> None:
+        """An interchangeable piece has changed from one code to another."""
+        if kind in self.piece_hashes:
+            total, keys = self.piece_hashes[kind]
+            code.store(total, add(load(total), sub(lookup(keys, target), lookup(keys, source))))
+
+    def _whole_fingerprint(self, apart: tuple[str, ...]) -> Expr:
+        pieces = (load(each.total) for each in self.piece_hashes.values())
+        return _total([_fingerprint(self.layout, self.fields, apart), *pieces])
 
     def start_turn(self, code: BlockBuilder) -> None:
         for apart, history in self.by_exceptions.items():
             code.store(history.latest, mod(add(load(history.latest), ONE), num(len(history.fingerprints.initial))))
-            whole = add(_fingerprint(self.layout, self.fields, apart), self._seat_key(apart, load(self.layout.seat)))
+            whole = add(self._whole_fingerprint(apart), self._seat_key(apart, load(self.layout.seat)))
             code.store(history.fingerprints, whole, load(history.latest))
             code.store(history.is_turn_over, ZERO)
 
@@ -90,7 +116,7 @@ class Histories:
             wanted = cond(is_noted, yours, add(table, self._seat_key(apart, following_seat(layout))))
             return add(sub(ONE, is_noted), evaluate_once(wanted, lambda held: _count_equal(history.fingerprints, held)))
 
-        return evaluate_once(_fingerprint(layout, self.fields, apart), count)
+        return evaluate_once(self._whole_fingerprint(apart), count)
 
     def _seat_key(self, apart: tuple[str, ...], seat: Expr) -> Expr:
         keys = random.Random("seats")
@@ -118,18 +144,20 @@ def _sum(members: Expr, term: Callable[[Expr], Expr]) -> Expr:
 
 
 def _fingerprint(layout: StateLayout, fields: tuple[Field, ...], apart: tuple[str, ...]) -> Expr:
-    """A hash of all that is on the table but the counters in `apart`. Who has seen what is no part of it."""
+    """A hash of all that is on the table but interchangeable pieces and the counters in `apart`.
+
+    Who has seen what is no part of it.
+    """
     stores = (*layout.cards.values(), *(each for each in layout.pieces.values() if each.counts))
     left_out = {each for storage in stores for each in vars(storage).values() if isinstance(each, Field)}
     left_out |= {field for name, field in layout.counters.items() if name in apart}
     left_out |= {each for each in (layout.seat, layout.next_seat, layout.ended, layout.drawn, layout.winners) if each}
     terms = sum(len(field.initial) * max(field.width, 4) for field in fields if field not in left_out)
     terms += sum(len(field.initial) for field in left_out)
-    hasher = _Hasher(_SUM_BITS - terms.bit_length())
+    hasher = _Hasher(_SUM_BITS - 1 - terms.bit_length())
     parts = [
         hasher.of_sets(field) if field.width else hasher.of_numbers(field) for field in fields if field not in left_out
     ]
-    parts += [part for storage in layout.pieces.values() for part in hasher.of_multiset(storage, layout)]
     parts += [hasher.of_cards(storage) for storage in layout.cards.values()]
     return _total(parts)
 
@@ -137,8 +165,8 @@ def _fingerprint(layout: StateLayout, fields: tuple[Field, ...], apart: tuple[st
 class _Hasher:
     """Makes sums of terms of at most `bits` bits each, from keys that are the same every time."""
 
-    def __init__(self, bits: int) -> None:
-        self.bits, self.random = bits, random.Random("positions")
+    def __init__(self, bits: int, seed: str = "positions") -> None:
+        self.bits, self.random = bits, random.Random(seed)
 
     def keys(self, count: int, bits: int) -> list[int]:
         return [self.random.getrandbits(bits) | 1 for _ in range(count)]
@@ -162,20 +190,6 @@ class _Hasher:
             return _total(products)
 
         return _sum(full_set(size), term)
-
-    def of_multiset(self, storage: PieceStorage, layout: StateLayout) -> Iterator[Expr]:
-        if not (storage.counts and storage.spaces):
-            return
-        counts, spaces = storage.counts, storage.spaces
-        keys = self.keys(len(counts.initial), self.bits - counts.high.bit_length())
-
-        def term(identity: Expr, place: Expr) -> Expr:
-            code = pack(identity, place, layout.stride)
-            return mul(load(counts, code), lookup(keys, code))
-
-        identities = full_set(len(storage.identities))
-        yield _sum(identities, lambda identity: _sum(load(spaces, identity), lambda space: term(identity, space)))
-        yield _sum(identities, lambda identity: term(identity, num(layout.spare)))
 
     def of_cards(self, storage: CardStorage) -> Expr:
         """The cells of cards come in no fixed order, so a card's term depends only on its face and where it lies."""

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import partial, reduce
 from itertools import zip_longest
 
 from rulesrun.dsl import ir
 
-from ..core.algebra import ONE, ZERO, clamp, cond, evaluate_once, full_set, lookup, maximum, num, pack
+from ..core.algebra import ONE, ZERO, add, clamp, cond, evaluate_once, full_set, less, lookup, maximum, num, pack
+from ..core.bit_masks import flags_and, flags_or, shift_left, shift_right
 from ..core.expressions import Expr, Links
 from ..core.sets import bit, count, has, intersect, is_nonempty, union, union_of, walk_ends
 
+_NARROW, _LONGEST_WINDOW = 128, 12
 Way = tuple[Links, ...]  # For each seat, or one for all. With a pointer, for each seat in each direction.
 
 
@@ -123,6 +126,8 @@ def has_line(ways: list[Way], spaces: Expr, through: Expr, length: int) -> Expr 
     """Whether that line has at least `length` spaces, by doubling shifts; None unless each way is a single shift."""
     if length < 2 or length > spaces.width or any(len(way) > 1 or len(way[0].shifts) > 1 for way in ways):
         return None
+    if spaces.width > _NARROW and length <= _LONGEST_WINDOW:
+        return evaluate_once(spaces, lambda held: evaluate_once(through, partial(_has_line_near, ways, length, held)))
     everywhere = full_set(spaces.width)
 
     def starts(way: Way, found: Expr, long: int) -> Expr:
@@ -144,3 +149,34 @@ def has_line(ways: list[Way], spaces: Expr, through: Expr, length: int) -> Expr 
         return is_nonempty(union_of(lines, spaces.width))
 
     return evaluate_once(spaces, lambda held: evaluate_once(through, lambda space: test(held, space)))
+
+
+def _has_line_near(ways: list[Way], length: int, spaces: Expr, through: Expr) -> Expr:
+    """On a wide board, look only at the spaces near one. Those along each way are gathered as the bits of a number."""
+    reach = length - 1
+
+    def runs(window: Expr, long: int = 1) -> Expr:
+        if long == length:
+            return window
+        more = min(long, length - long)
+        return evaluate_once(window, lambda held: runs(flags_and(held, shift_right(held, num(more))), long + more))
+
+    def along(links: Links) -> Expr:
+        (shift,) = links.shifts
+        behind, ahead = (_links_left(each, reach) for each in (links.reverse, links))
+        on_line = [(1 << back + on + 1) - 1 << reach - back for back, on in zip(behind, ahead, strict=True)]
+        bits = (
+            shift_left(has(spaces, add(through, num((place - reach) * shift))), num(place))
+            for place in range(2 * reach + 1)
+        )
+        return runs(flags_and(reduce(flags_or, bits), lookup(on_line, through)))
+
+    return less(ZERO, reduce(flags_or, [ZERO, *(along(links) for (links,) in ways if links.pairs)]))
+
+
+def _links_left(links: Links, most: int) -> list[int]:
+    """How many links, up to `most`, can be followed from each space. All links must have one length."""
+    left = [0] * links.size
+    for start, end in reversed(links.pairs) if min(links.shifts) > 0 else links.pairs:
+        left[start] = most if start == end else min(left[end] + 1, most)
+    return left

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from rulesrun.dsl.diagnostics import RulesError, Span, error
 
 from ..core.algebra import ONE, checked
 from ..core.bit_masks import shift_left
-from ..core.expressions import Expr, Fault, Field
+from ..core.expressions import Expr, Fault, Field, Trial
 from ..core.layout import StateLayout
 from ..core.program import ActionRange, Emit, EventDetail, EventKind, EventSite, action_count
 from .builder import BlockBuilder
@@ -44,6 +44,7 @@ class LoweringContext:
         self.histories = Histories(self.layout, rules)
         self.lower_trial = lower_trial  # How values lower the scripts that they try, without importing their caller.
         self.open_trials: tuple[Span, ...] = ()
+        self.trial_bodies: dict[Hashable, tuple[list[Field], Trial]] = {}
         self.ways = RouteLinks(rules)
         self.code = BlockBuilder()
         self.code.stable.add(self.layout.seat)

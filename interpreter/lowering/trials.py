@@ -1,19 +1,20 @@
 """Lowers `VALUE after PROCEDURE` to a `Trial`: the call is lowered as any other, but to blocks of its own.
 
 Its events are dropped, and so are the stores that the value does not depend on, so that few fields need copying.
+The first block only stores the arguments. The other blocks are lowered once, and shared by all uses of the phrase.
 """
 
 from __future__ import annotations
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from typing import assert_never
+from typing import NamedTuple, assert_never
 
 from rulesrun.dsl import ir
 
-from ..core.algebra import ONE, ZERO, add, checked, load, num, with_summaries
-from ..core.expressions import Expr, Fault, Field, Trial, TrialBlock
+from ..core.algebra import ONE, ZERO, add, checked, load, num, pack, unpack, with_summaries
+from ..core.expressions import Expr, Fault, Field, Trial, TrialBlock, subexpressions
 from ..core.program import (
     CHAIN_LIMIT,
     STEP_LIMIT,
@@ -27,7 +28,7 @@ from ..core.program import (
     Store,
 )
 from . import descriptions
-from .bindings import bind
+from .bindings import bind, multiset_storage
 from .builder import BlockBuilder
 from .passes.simplify_cfg import simplify_blocks
 from .scope import LoweringContext, Scope
@@ -40,13 +41,75 @@ def lower_trial(outer: Scope, node: ir.Trial) -> Expr:
         hint = "move `without landing` in the procedure, or make this test in a rule for `when a turn ends`"
         message = f"trying `{node.procedure}` sets off a rule that tries it again, without end"
         raise outer.game.make_error(node.at, message, hint)
+    # A name may stand for an expression, which has to be worked out before anything changes.
+    names = {each.id: each for each in node.walk() if isinstance(each, ir.Local) and each.id in outer.values}
+    arguments = [_Argument.of("you", outer.you), *(each for name in names.values() for each in _arguments(outer, name))]
+    key = _sharing_key(outer, node, arguments)
+    body = outer.game.trial_bodies.get(key) or _lower_body(outer, node, list(names.values()), arguments)
+    if key is not None:
+        outer.game.trial_bodies[key] = body
+    parameters, shared = body
+    passing = tuple(
+        (field, ZERO, each.value)
+        for field, each in zip(parameters, arguments, strict=True)
+        if each.low != each.high or each.width or each.value.faults
+    )
+    return with_summaries(replace(shared, blocks=(TrialBlock(passing, ONE, 1, 1), *shared.blocks[1:])))
+
+
+class _Argument(NamedTuple):
+    """A value from outside, with the name, the width and the bounds of the private field that takes it."""
+
+    value: Expr
+    name: str
+    width: int
+    low: int
+    high: int
+
+    @staticmethod
+    def of(name: str, value: Expr) -> _Argument:
+        return _Argument(value, name, value.width, value.low, value.high)
+
+
+def _arguments(outer: Scope, local: ir.Local) -> list[_Argument]:
+    """An interchangeable piece is passed as its identity and its place. All identities share one trial."""
+    value, storage = outer.values[local.id], multiset_storage(outer, local.type)
+    if storage is None:
+        return [_Argument.of(local.name, value)]
+    identity, place = (_Argument.of(local.name, half) for half in unpack(value, outer.layout.stride))
+    return [identity._replace(low=0, high=len(storage.identities) - 1), place]
+
+
+def _sharing_key(outer: Scope, node: ir.Trial, arguments: Sequence[_Argument]) -> Hashable | None:
+    """All that the lowering of a trial's body depends on; None if it cannot be shared."""
+    game = outer.game
+    # Rules for passing look up what names outside the trial stand for. And a trial cannot be nested in itself.
+    if any(rule.event in ("passing", "reaching") for rule in game.rules.rules):
+        return None
+    if any(_has_trial(each.value) for each in arguments):
+        return None
+    place = outer.in_strategy, outer.in_setup, outer.is_after_throw, outer.tracked_dice, game.is_ending
+    shapes = tuple(each[1:] for each in arguments)
+    return id(node), shapes, place, game.open_trials, tuple(game.needs_sorting.values())
+
+
+def _has_trial(expr: Expr) -> bool:
+    return isinstance(expr, Trial) or any(map(_has_trial, subexpressions(expr)))
+
+
+def _lower_body(
+    outer: Scope, node: ir.Trial, names: Sequence[ir.Local], arguments: Sequence[_Argument]
+) -> tuple[list[Field], Trial]:
+    """A field for each argument, and the trial with an empty first block, in which they are to be stored."""
     game = _context_for(outer.game, node)
     code, done = game.code, game.code.new_block()
+    parameters = [code.new_local(each.name, each.low, each.high, each.width, stable=True) for each in arguments]
+    given = (load(each) if each.width or each.low != each.high else num(each.low) for each in parameters)
     scope = replace(outer, game=game, tracked=(), chains=(), secret=False, script_end=done, turn_end=done)
-    # A name may stand for an expression, which has to be worked out before anything changes.
-    for local in {each.id: each for each in node.walk() if isinstance(each, ir.Local)}.values():
-        if local.id in outer.values:
-            scope = bind(scope, local, outer.values[local.id])
+    scope = replace(scope, you=next(given))
+    for local in names:
+        is_halved = multiset_storage(scope, local.type)
+        scope = bind(scope, local, pack(next(given), next(given), game.layout.stride) if is_halved else next(given))
     lower_script(scope, (ir.Do(at=node.at, procedure=node.procedure, arguments=node.arguments),))
     code.end_block(Jump(done), game.over)
     code.store(game.layout.ended, ONE)
@@ -60,11 +123,11 @@ def lower_trial(outer: Scope, node: ir.Trial) -> Expr:
     steps = code.new_local("steps", 0, STEP_LIMIT)
     blocks = [_without_events(block, steps, node, game) for block in simplify_blocks(code.blocks)]
     blocks = list(simplify_blocks(_without_dead_stores(blocks, result)))
-    lowered = tuple(_trial_block(block, len(blocks)) for block in blocks)
+    lowered = TrialBlock((), ONE, 1, 1), *(_trial_block(block, len(blocks)) for block in blocks)
     used = {field for block in lowered for field, _, _ in block.stores}
-    used = used.union({result}, *(expr.reads for block in lowered for expr in block.expressions))
+    used = used.union({result, *parameters}, *(expr.reads for block in lowered for expr in block.expressions))
     private = tuple(field for field in (*code.locals, *game.scratch, *game.layout.fields) if field in used)
-    return with_summaries(Trial(private, lowered, load(result), low=value.low, high=value.high))
+    return parameters, Trial(private, lowered, load(result), low=value.low, high=value.high)
 
 
 def _context_for(outer: LoweringContext, node: ir.Trial) -> LoweringContext:
@@ -122,8 +185,9 @@ def _without_dead_stores(blocks: Sequence[Block], result: Field) -> list[Block]:
 
 
 def _trial_block(block: Block, end: int) -> TrialBlock:
+    """The numbers of the blocks go up by one, to make room for the block that passes the arguments."""
     stores = tuple((each.field, each.index, each.value) for each in block.statements if isinstance(each, Store))
     if isinstance(exit := block.exit, Branch):
-        return TrialBlock(stores, exit.test, exit.then, exit.otherwise)
+        return TrialBlock(stores, exit.test, exit.then + 1, exit.otherwise + 1)
     to = exit.to if isinstance(exit, Jump) else end
-    return TrialBlock(stores, ONE, to, to)
+    return TrialBlock(stores, ONE, to + 1, to + 1)

@@ -31,6 +31,12 @@ def test_the_engines_agree_on_many_more(seed):
     check(seed)
 
 
+@pytest.mark.parametrize("width", [600, *(pytest.param(n, marks=pytest.mark.slow) for n in (512, 700, 4500))])
+def test_sets_of_one_vector_and_of_several(width):
+    program = ProgramGenerator(random.Random(width), width).program(stops=2, stores=4)
+    assert_same_playouts(program, games=2)
+
+
 @pytest.mark.parametrize("seed", [2, 6, 9, *(pytest.param(n, marks=pytest.mark.slow) for n in range(10, 100))])
 def test_the_engines_agree_on_trials(seed):
     generator = ProgramGenerator(random.Random(seed), WIDTHS[seed % len(WIDTHS)], faults=seed % 3 == 0, trials=1)
