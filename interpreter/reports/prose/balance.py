@@ -9,6 +9,7 @@ from ...english import format_count, join_with_and
 from ..search.candidates import Candidate
 from ..search.goals import Goal
 from ..search.optimiser import Optimiser
+from ..search.results import NEAR_ENOUGH
 from .numbers import format_amount, format_number, format_percent, format_upper_bound
 from .targets import describe_value
 
@@ -25,7 +26,9 @@ def describe_balance(
     if reached:
         sentences = [f"For {aims}, {'keep' if is_own else 'play with'} {name}. That gives {figures}."]
     else:
-        is_certain = search.tried == search.space.size and search.shortfall() <= max(answer.nearest, 0.02)
+        is_certain = search.tried == search.space.size and all(
+            each.nearest > NEAR_ENOUGH / 2 for each in search.ranked()
+        )
         opening = (
             "Too few games were played to tell whether a setting reaches"
             if reached is None
@@ -96,7 +99,7 @@ def _describe_way_out(search: Optimiser, goals: Sequence[Goal]) -> Iterator[str]
             values, beyond = [each.figures[place][0] for each in ranked], True
             low, high = (100 * end if goal.is_share else end for end in (min(values), max(values)))
             last = format_amount(high, "point") if goal.measure == "edge" else format_number(high) + "%" * goal.is_share
-            yield f"In the settings tried, {goal.measure} runs only from {format_number(low)} to {last}."
+            yield f"In the settings tried, {goal.measure} runs only from about {format_number(low)} to {last}."
     if beyond:
         yield "Allow wider ranges, or add an option that moves it further."
     elif search.tried < search.space.size:

@@ -73,8 +73,9 @@ class Optimiser:
 
     def ranked(self) -> list[Candidate]:
         """Those that have every figure, nearest first. Of equals, the most like the game's own comes first."""
-        measured = (each for each in self.candidates.values() if each.distance < math.inf)
-        return sorted(measured, key=lambda each: (each.distance, self.space.change_from_own(each.point)))
+        measured = [each for each in self.candidates.values() if each.distance < math.inf]
+        changes = self.space.changes_from_own(np.array([each.point for each in measured])) if measured else []
+        return [each for each, _ in sorted(zip(measured, changes, strict=True), key=lambda x: (x[0].distance, x[1]))]
 
     def shortfall(self, among_tried: bool = False) -> float:
         """The most by which any setting can be nearer than the leader. An untried one might meet the goals exactly."""

@@ -87,9 +87,9 @@ class SettingSpace:
         ]
         return np.column_stack(columns)
 
-    def change_from_own(self, point: Point) -> float:
-        own, other = self.features(np.array([self.own, point]))
-        return float(np.abs(own - other).sum())
+    def changes_from_own(self, points: Points) -> FloatArray:
+        """How unlike the game's own setting each is. Moving one option across its whole range counts 1."""
+        return np.asarray(np.abs(self.features(points) - self.features(np.array([self.own]))).sum(axis=1))
 
 
 def _options_to_vary(game: Game, vary: Vary) -> list[tuple[ir.Option, Iterable[OptionValue] | None]]:

@@ -20,6 +20,7 @@ from .goals import Goal
 from .space import Point, Points, SettingSpace
 
 _POOL, _DRAWS, _CLIMBS, _NEAR = 1024, 128, 3, 128
+_FAMILIARITY = 1.0  # Of settings that promise as much, prefer those that are more like the game's own.
 _REFIT_GROWTH = 1.25  # Fitting the kernel's parameters is slow, so it waits until the data has grown this much.
 
 
@@ -35,6 +36,9 @@ class _Model:
         warp = self._goal.warp
         warped, noise = warp(values), (warp(values + errors) - warp(values - errors)) / 2
         refit = len(values) >= _REFIT_GROWTH * self._fitted_at
+        self._constant = float(values[0]) if np.ptp(values) < 1e-3 else None  # As `unfinished` nearly always is.
+        if self._constant is not None:
+            return
         self._process = GaussianProcessRegressor(
             self._kernel,
             alpha=np.minimum(noise**2 / (warped.var() or 1), 1) + 1e-8,
@@ -49,6 +53,8 @@ class _Model:
 
     def sample_misses(self, features: FloatArray, normals: FloatArray) -> FloatArray:
         """A row of possible misses for each setting."""
+        if self._constant is not None:
+            return np.full((len(features), len(normals)), self._goal.miss(self._constant))
         mean, deviation = self._process.predict(features, return_std=True)
         return self._goal.miss(self._goal.unwarp(mean[:, None] + deviation[:, None] * normals))
 
@@ -78,6 +84,7 @@ class Surrogate:
             if not len(pool):
                 break
             scores = self._improvement(pool, ranked[0].distance) * self._chance_of_figures(pool, points, failed)
+            scores *= np.exp(-_FAMILIARITY * space.changes_from_own(pool))
             leaders = [tuple(row) for row in pool[np.argsort(-scores, kind="stable")[:3]].tolist()]
             best, pool = leaders[0], np.vstack([leaders, *map(self._near, leaders)])
         return best
