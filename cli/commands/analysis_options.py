@@ -52,6 +52,14 @@ pace_option = click.option(
 )
 
 
+sensible_games_option = click.option(
+    "--sensible-games",
+    type=int,
+    metavar="N",
+    help="Games of each with the file's strategy, if no bots are named; 0 for none. [default: as needed]",
+)
+
+
 def analysis_options(precision: float, seconds: float) -> Callable[[Command], Command]:
     """The numbers are the defaults to show in the help."""
     options = [

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Unpack
 import click
 
 from ..output.json_output import echo_json
-from .analysis_options import AnalysisOptions, analysis_options, run_analysis
+from .analysis_options import AnalysisOptions, analysis_options, run_analysis, sensible_games_option
 from .brief_warnings import warn_briefly
 from .exit_status import INTERRUPTED
 from .parameter_types import FILE
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 @set_option
 @rotate_option
 @analysis_options(precision=1, seconds=10)
+@sensible_games_option
 @json_option
 @csv_option
 def command(
@@ -32,6 +33,7 @@ def command(
     players: int | None,
     options: dict[str, str],
     rotate: bool,
+    sensible_games: int | None,
     as_json: bool,
     as_csv: bool,
     **analysis: Unpack[AnalysisOptions],
@@ -39,7 +41,7 @@ def command(
     """Say how games differ: in length, in who wins, and in which rules fire.
 
     One variant alone is compared with its base. Small games are solved exactly, unless you give --games; others are
-    played on the same dice. Play is random unless you name bots.
+    played on the same dice. Unless you name bots, they are played with the file's strategy and by guessing.
 
     \b
     Examples:
@@ -50,7 +52,9 @@ def command(
     from rulesrun.interpreter.reports import compare
 
     games = _load_games(files, players, options)
-    result, stopped = run_analysis(lambda shown: compare(*games, rotate=rotate, progress=shown, **analysis))
+    result, stopped = run_analysis(
+        lambda shown: compare(*games, rotate=rotate, sensible_games=sensible_games, progress=shown, **analysis)
+    )
     _print(result, as_json, as_csv)
     if stopped:
         raise SystemExit(INTERRUPTED)
@@ -67,9 +71,11 @@ def _print(result: Comparison, as_json: bool, as_csv: bool) -> None:
         echo_csv(comparison_table.csv_rows(result.sides, {"game": [side.name for side in result.sides]}))
         return
     legend = "* marks a real difference" + ("." if result.method.exact else "; all the ± hold together, at 95%.")
-    comparison_table.print_comparison(
-        result.verdict, comparison_table.side_by_side_table(result.sides), result.sides, result.method, legend
-    )
+    main, *sensible = [
+        comparison_table.Part(comparison_table.side_by_side_table(each.sides), each.sides, each.method)
+        for each in filter(None, [result, result.sensible])
+    ]
+    comparison_table.print_comparison(result.verdict, *main, legend, *sensible)
 
 
 def _load_games(files: Sequence[str], players: int | None, options: dict[str, str]) -> list[Game]:

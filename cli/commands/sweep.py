@@ -10,7 +10,7 @@ import click
 from ..output.files import check_output, write_output
 from ..output.json_output import echo_json
 from ..output.messages import sanitize
-from .analysis_options import AnalysisOptions, analysis_options, run_analysis
+from .analysis_options import AnalysisOptions, analysis_options, run_analysis, sensible_games_option
 from .exit_status import INTERRUPTED
 from .loading import load_game
 from .setting_options import Varied, check_not_fixed, target_option, vary_option
@@ -42,6 +42,7 @@ if TYPE_CHECKING:
 @set_option
 @rotate_option
 @analysis_options(precision=1, seconds=10)
+@sensible_games_option
 @json_option
 @csv_option
 def command(
@@ -52,6 +53,7 @@ def command(
     players: int | None,
     options: dict[str, str],
     rotate: bool,
+    sensible_games: int | None,
     as_json: bool,
     as_csv: bool,
     **analysis: Unpack[AnalysisOptions],
@@ -71,7 +73,9 @@ def command(
     game = load_game(file, players, options)
     check_output(output, game)
     result, stopped = run_analysis(
-        lambda shown: sweep(game, vary, target=target, rotate=rotate, progress=shown, **analysis)
+        lambda shown: sweep(
+            game, vary, target=target, rotate=rotate, sensible_games=sensible_games, progress=shown, **analysis
+        )
     )
     _print(result, as_json, as_csv)
     if output:
@@ -98,8 +102,11 @@ def _print(result: Sweep, as_json: bool, as_csv: bool) -> None:
         }
         echo_csv(comparison_table.csv_rows(result.sides, columns))
         return
-    table = comparison_table.sweep_table(result.sides, result.base, result.target)
+    main, *sensible = [
+        comparison_table.Part(comparison_table.sweep_table(each.sides, each.base, each.target), each.sides, each.method)
+        for each in filter(None, [result, result.sensible])
+    ]
     legend = "* marks a real difference from the base" + ("." if result.method.exact else "; ± is a 95% interval.")
     if any(side.edge for side in result.sides):
         legend += " The edge is the first seat's share less the mean of the others', in points."
-    comparison_table.print_comparison(result.verdict, table, result.sides, result.method, legend)
+    comparison_table.print_comparison(result.verdict, *main, legend, *sensible)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from rulesrun.interpreter.reports.prose.minutes import describe_pace
+from rulesrun.interpreter.reports.prose.minutes import describe_minutes, describe_pace
+from rulesrun.interpreter.reports.prose.players import WITH_GUESSING
 from rulesrun.interpreter.reports.prose.rows import MeasureRow, outcome_rows, rule_rows, summary_rows
 from rulesrun.interpreter.reports.statistics.estimates import GameSummary, Method
 from rulesrun.interpreter.reports.statistics.targets import SweepTarget
@@ -20,23 +22,42 @@ from .simulation_table import describe_stall
 _BAR_WIDTH, _MAX_STALLS = 12, 3
 
 
-def print_comparison(verdict: str, table: Table, sides: Sequence[GameSummary], method: Method, legend: str) -> None:
-    console = Console(highlight=False)
+class Part(NamedTuple):
+    """The figures for one way of playing."""
+
+    table: Table
+    sides: Sequence[GameSummary]
+    method: Method
+
+
+def print_comparison(
+    verdict: str, table: Table, sides: Sequence[GameSummary], method: Method, legend: str, sensible: Part | None = None
+) -> None:
+    """If there are figures for `sensible` play, they come first, and the others are for random play."""
+    console, parts = Console(highlight=False), [*filter(None, [sensible]), Part(table, sides, method)]
     for line in verdict.split("\n"):
         console.print(_text(line, "bold"))
+    headings = ["With sensible play", WITH_GUESSING] if len(parts) > 1 else [""]
+    for heading, part in zip(headings, parts, strict=True):
+        console.line()
+        if heading:
+            console.print(_text(f"{heading}:", "bold"))
+        # A table too wide for the terminal runs over, since squeezing it would cut digits off.
+        width = console.measure(part.table, options=console.options.update_width(10_000)).maximum
+        Console(highlight=False, width=max(width, console.width)).print(part.table)
+        if part is parts[0] and (minutes := describe_minutes(part.sides)):
+            console.line()
+            console.print(_text(minutes))
     console.line()
-    # A table too wide for the terminal runs over, since squeezing it would cut digits off.
-    width = console.measure(table, options=console.options.update_width(10_000)).maximum
-    Console(highlight=False, width=max(width, console.width)).print(table)
-    console.line()
-    stalled = [(side.name, stall) for side in sides for stall in side.stalls]
+    stalled = [(side.name, stall) for part in parts for side in part.sides for stall in side.stalls]
     for name, stall in stalled[:_MAX_STALLS]:
         console.print(_text(f"Unfinished in {name}: {describe_stall(stall)}. To see one:", "yellow"))
         console.print(_text(f"  {stall.replay}"), soft_wrap=True)
     if len(stalled) > _MAX_STALLS:
         console.print(_text(f"--json lists {len(stalled) - _MAX_STALLS:,} more like these.", "yellow"))
-    console.print(_text(f"{method.text} {legend} {describe_pace(method.pace or {})}"))
-    if not method.exact:
+    notes = [*(part.method.text for part in parts), legend, describe_pace(method.pace) if method.pace else ""]
+    console.print(_text(" ".join(filter(None, notes))))
+    if not all(part.method.exact for part in parts):
         console.print(_text(f"To repeat: {method.command}"), soft_wrap=True)
 
 

@@ -21,20 +21,27 @@ from ..simulation.jobs import Job
 from .interruption import AnalysisInterrupted
 from .prose.differences import describe_difference
 from .prose.guessing import describe_guessing
-from .prose.methods import bot_names, comparison_method, setting_flags
+from .prose.methods import bot_names, comparison_method, guessing_only_flags, setting_flags, with_sensible_method
+from .prose.players import WITH_GUESSING, describe_sensible_fault, played_by, with_sensible_play
 from .statistics.estimates import GameSummary, Method, OptionValue
 from .statistics.measurement import DEFAULT_BUDGET, WATCH_RECORDS, measure_games
 from .statistics.sample_size import SampleBudget
+from .statistics.sensible_play import measure_sensible_play, plan_sensible_play
 from .statistics.table_pace import resolve_pace
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """The base is the first of `sides`. The estimates of the others hold their differences from it."""
+    """The base is the first of `sides`. The estimates of the others hold their differences from it.
+
+    `sensible` is the same comparison with everybody on the file's first strategy, if there is one and no bots were
+    named. The verdict then leads with it.
+    """
 
     verdict: str
     method: Method
     sides: tuple[GameSummary, ...]
+    sensible: Comparison | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -50,6 +57,7 @@ def compare(
     seed: int | None = None,
     bots: Bots = None,
     rotate: bool = False,
+    sensible_games: int | None = None,
     pace: Mapping[str, float] | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
@@ -58,23 +66,18 @@ def compare(
     """How each of the others differs from the first game; or, given one variant, how it differs from its base.
 
     Games that are quick to solve are solved, unless `games` is given. Others are played on the same dice, for as many
-    games as `precision` (1 point) needs and `seconds` (10) allow.
+    games as `precision` (1 point) needs and `seconds` (10) allow. `sensible_games` fixes the number for sensible play.
     """
     check_games(base, *others)
     budget, seed = SampleBudget.from_arguments(games, precision, seconds, DEFAULT_BUDGET), seed_or_new(seed)
     compared = [base, *others] if others else [base_of(base), base]
     watch = replace(WATCH_RECORDS, pace=resolve_pace(pace))
     work = [Job(game, seed, bots, rotate, watch=watch) for game in compared]
+    names = distinct_names(compared)
+    budget, plan = plan_sensible_play(work, bots, budget, precision, sensible_games)
     with Workers(jobs, cluster) as workers:
-        measured = measure_games(work, distinct_names(compared), budget, workers, progress)
-    first, *rest = measured.sides
-    by_name = dict(zip(distinct_names(compared), work, strict=True))
-    lines = []
-    for side in rest:
-        job = by_name[side.name]
-        sentences = describe_difference(first, side), describe_guessing(job.game, compared[0], bot_names(job))
-        lines.append(f"{side.name}: " * (len(rest) > 1) + " ".join(filter(None, sentences)))
-    verdict = "\n".join(lines)
+        measured = measure_games(work, names, budget, workers, progress)
+        planned = measure_sensible_play(plan, names, measured, workers, progress)
 
     given = [base, *others]
     players = base.players if all(game.players == base.players for game in given) else None
@@ -84,11 +87,31 @@ def compare(
         *map(file_for_command, given),
         *setting_flags(work[0], players, options),
         *["--rotate"] * rotate,
+        *guessing_only_flags(work, plan),
     ]
-    result = Comparison(verdict, comparison_method(work[0], measured.sample_size, budget, words), measured.sides)
-    if measured.stopped:
+    method = comparison_method(work[0], measured.sample_size, budget, words)
+    result = _conclude(measured.sides, method, dict(zip(names, work, strict=True)), WITH_GUESSING if plan else "")
+    if plan and planned.measured:
+        method, sensible_method = with_sensible_method(method, plan, planned.measured)
+        who = with_sensible_play(bot_names(job)[0] for job in plan.jobs)
+        sensible = _conclude(planned.measured.sides, sensible_method, dict(zip(names, plan.jobs, strict=True)), who)
+        result = Comparison(f"{sensible.verdict}\n{result.verdict}", method, result.sides, sensible)
+    if planned.fault:
+        result = replace(result, verdict=f"{result.verdict}\n{describe_sensible_fault(planned.fault)}")
+    if planned.stopped:
         raise AnalysisInterrupted(result)
     return result
+
+
+def _conclude(sides: tuple[GameSummary, ...], method: Method, jobs: Mapping[str, Job], who: str) -> Comparison:
+    """With a line on how each game but the first differs from it, which begins with `who` played."""
+    (first, *rest), lines = sides, []
+    for side in rest:
+        job = jobs[side.name]
+        guessing = describe_guessing(job.game, jobs[first.name].game, bot_names(job))
+        line = played_by(who, f"{describe_difference(first, side)} {guessing}".strip())
+        lines.append(f"{side.name}: " * (len(rest) > 1) + line)
+    return Comparison("\n".join(lines), method, sides)
 
 
 def base_of(variant: Game) -> Game:

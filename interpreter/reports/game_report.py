@@ -95,8 +95,7 @@ def report(
         )
     profile, base = profiled.profiles[-1], profiled.profiles[0] if len(subjects) > 1 else None
     all_findings = tuple(filter(None, _all_findings(profile, base, profiled, subjects[0])))
-    answers = " ".join(f"{each.answer}." for each in all_findings if each.topic in ("seats", "length", "skill"))
-    verdict = all_findings[0].detail if base else answers
+    verdict = all_findings[0].detail if base else findings.headline(all_findings)
     searched = profiled.search_sample_size.games if profiled.search_sample_size else 0
     result = Report(verdict, report_method(profiled, searched), searched, all_findings, profile, base, subjects)
     if profiled.stopped:

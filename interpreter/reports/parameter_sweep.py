@@ -18,12 +18,14 @@ from ..runtime.random_streams import seed_or_new
 from ..simulation.batches import Progress, Workers
 from ..simulation.jobs import Job
 from .interruption import AnalysisInterrupted
-from .prose.methods import comparison_method, setting_flags
+from .prose.methods import bot_names, comparison_method, guessing_only_flags, setting_flags, with_sensible_method
+from .prose.players import WITH_GUESSING, describe_sensible_fault, played_by, with_sensible_play
 from .prose.targets import describe_targets
 from .prose.trends import describe_trends
 from .statistics.estimates import GameSummary, Method, OptionValue
-from .statistics.measurement import DEFAULT_BUDGET, WATCH_RECORDS, measure_games
+from .statistics.measurement import DEFAULT_BUDGET, WATCH_RECORDS, Measurement, measure_games
 from .statistics.sample_size import SampleBudget
+from .statistics.sensible_play import measure_sensible_play, plan_sensible_play
 from .statistics.table_pace import resolve_pace
 from .statistics.targets import SweepTarget, check_targets, find_closest
 from .sweep_settings import PLAYERS, choose_base, expand_settings, format_vary
@@ -31,7 +33,11 @@ from .sweep_settings import PLAYERS, choose_base, expand_settings, format_vary
 
 @dataclass(frozen=True)
 class Sweep:
-    """`sides` has each setting, the last of `vary` changing fastest. Changes are from the one that `base` names."""
+    """`sides` has each setting, the last of `vary` changing fastest. Changes are from the one that `base` names.
+
+    `sensible` is the same sweep with everybody on the file's first strategy, if there is one and no bots were named.
+    The verdict then leads with it, and the chart shows it.
+    """
 
     verdict: str
     method: Method
@@ -40,6 +46,7 @@ class Sweep:
     sides: tuple[GameSummary, ...]
     target: SweepTarget | None
     other_targets: tuple[SweepTarget, ...] = ()
+    sensible: Sweep | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -49,7 +56,8 @@ class Sweep:
         """The figures against the setting, as a file in svg, png or pdf."""
         from .charts.sweep_chart import plot_sweep  # Imported here because Matplotlib is slow to load.
 
-        return plot_sweep(self.sides, self.vary, self.target, self.method, format)
+        shown = self.sensible or self
+        return plot_sweep(shown.sides, shown.vary, shown.target, shown.method, format)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the chart in the format that the file's name ends with."""
@@ -68,6 +76,7 @@ def sweep(
     seed: int | None = None,
     bots: Bots = None,
     rotate: bool = False,
+    sensible_games: int | None = None,
     pace: Mapping[str, float] | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
@@ -86,10 +95,20 @@ def sweep(
     names = sorted(settings, key=lambda name: name != base)
     watch = replace(WATCH_RECORDS, pace=resolve_pace(pace))
     work = [Job(settings[name], seed, bots, rotate, watch=watch) for name in names]
+    budget, plan = plan_sensible_play(work, bots, budget, precision, sensible_games)
     with Workers(jobs, cluster) as workers:
         measured = measure_games(work, names, budget, workers, progress)
-    by_name = {side.name: side for side in measured.sides}
-    sides = tuple(by_name[name] for name in settings if name in by_name)
+        planned = measure_sensible_play(plan, names, measured, workers, progress)
+
+    def conclude(measured: Measurement, method: Method, who: str) -> Sweep:
+        by_name = {side.name: side for side in measured.sides}
+        sides = tuple(by_name[name] for name in settings if name in by_name)
+        nearest = find_closest(sides, aims, method.games) if aims else ()
+        lines = [*([describe_targets(nearest, sides)] if nearest else []), describe_trends(sides)]
+        if len(sides) < len(settings):
+            lines.insert(0, f"Only {len(sides)} of the {len(settings)} settings were tried.")
+        verdict = played_by(who, "\n".join(lines))
+        return Sweep(verdict, method, varied, base, sides, next(iter(nearest), None), nearest[1:])
 
     words = [
         "sweep",
@@ -100,12 +119,16 @@ def sweep(
     fixed = {name: value for name, value in game.explicit_options.items() if name.casefold() not in folded}
     words += setting_flags(work[0], None if PLAYERS in varied else game.players, fixed) + ["--rotate"] * rotate
     words += [word for name, value in aims.items() for word in ("--target", f"{name}={value:.12g}")]
+    words += guessing_only_flags(work, plan)
     method = comparison_method(work[0], measured.sample_size, budget, words)
-    nearest = find_closest(sides, aims, method.games) if aims else ()
-    verdict = [*([describe_targets(nearest, sides)] if nearest else []), describe_trends(sides)]
-    if len(sides) < len(settings):
-        verdict.insert(0, f"Only {len(sides)} of the {len(settings)} settings were tried.")
-    result = Sweep("\n".join(verdict), method, varied, base, sides, next(iter(nearest), None), nearest[1:])
-    if measured.stopped:
+    result = conclude(measured, method, WITH_GUESSING if plan else "")
+    if plan and planned.measured:
+        method, sensible_method = with_sensible_method(method, plan, planned.measured)
+        who = with_sensible_play(bot_names(job)[0] for job in plan.jobs)
+        sensible = conclude(planned.measured, sensible_method, who)
+        result = replace(result, verdict=f"{sensible.verdict}\n{result.verdict}", method=method, sensible=sensible)
+    if planned.fault:
+        result = replace(result, verdict=f"{result.verdict}\n{describe_sensible_fault(planned.fault)}")
+    if planned.stopped:
         raise AnalysisInterrupted(result)
     return result

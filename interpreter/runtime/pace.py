@@ -27,6 +27,11 @@ class Pace(NamedTuple):
     card: float = 1
 
 
+def minute_range(mean: float) -> tuple[float, float]:
+    """From a brisk table to a slow one, given the minutes at the stated pace."""
+    return mean * 2 / 3, mean * 3 / 2
+
+
 def event_milliseconds(program: Program, pace: Pace | None) -> list[int]:
     """How long each of `Program.events` takes. Whole numbers add up alike in any order."""
     seconds = pace._asdict() if pace else {}

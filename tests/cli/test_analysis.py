@@ -54,6 +54,8 @@ def test_the_command_given_repeats_an_answer_exactly(line):
     first = answer(line)
     again = answer(first["method"]["command"])
     assert first.pop("method")["chosen_by"] != "games" and again.pop("method")["chosen_by"] in ("games", None)
+    for each in filter(None, [first.get("sensible"), again.get("sensible")]):
+        del each["method"]
     assert again == first
 
 

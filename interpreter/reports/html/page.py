@@ -20,8 +20,10 @@ from ..prose.findings import (
     fairness_finding,
     length_finding,
     pieces_finding,
+    sensible_play,
     stalls_finding,
 )
+from ..prose.minutes import describe_pace
 from ..prose.skill_finding import describe_bot, skill_finding
 from ..statistics.estimates import Method
 from ..statistics.game_profile import GameProfile
@@ -51,6 +53,7 @@ def render_page(
     game = games[-1]
     profiles = [base, profile] if base else [profile]
     sides = [each.side for each in profiles]
+    sensible = [each.practised.side for each in profiles if each.practised and each.practised.side]
     return environment.get_template("report.html").render(
         verdict=verdict,
         method=method,
@@ -61,6 +64,11 @@ def render_page(
         by_topic={finding.topic: finding for finding in findings},
         changes=diff_variant(rules_with_all_routes(game), rules_with_all_routes(games[0])).sentences if base else (),
         outcomes=[row for row in rows.outcome_rows(sides) if not row.never_happens],
+        sensible_outcomes=[row for row in rows.outcome_rows(sensible) if not row.never_happens]
+        if len(sensible) > 1
+        else [],
+        sensible_play=sensible_play,
+        describe_pace=describe_pace,
         firings=list(rows.rule_rows(sides)),
         pictures=ReportPictures(profile, base, games),
         findings=findings,

@@ -14,6 +14,7 @@ from ...diagrams.pages import board_page
 from ...diagrams.paint.visible_position import VisiblePosition
 from ...english import without_underscores
 from ...runtime.game import Game
+from ...simulation.results import LengthStatistics
 from ..charts.report_charts import ShareBar, plot_lengths, plot_shares
 from ..prose import numbers
 from ..statistics.game_profile import GameProfile, SeatBalance
@@ -43,9 +44,8 @@ class ReportPictures:
             return self._bars([bars[0]._replace(name="Games won")], top=1)
         return self._bars(bars, sum(bar.share.value for bar in bars) / len(bars), top)
 
-    def lengths(self) -> Markup:
-        chart = plot_lengths(self._profile.lengths, self._base.lengths if self._base else None)
-        return self._inline(chart, "How many games took each number of turns")
+    def lengths(self, lengths: LengthStatistics, base: LengthStatistics | None) -> Markup:
+        return self._inline(plot_lengths(lengths, base), "How many games took each number of turns")
 
     def skills(self) -> Markup:
         before = {skill.bot: skill.win_share for skill in self._base.skills} if self._base else {}

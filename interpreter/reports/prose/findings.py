@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from math import comb
 from typing import Literal
 
 from ...english import capitalise, format_count, join_with_and, without_underscores
+from ...simulation.results import LengthStatistics
+from ..statistics.estimates import GameSummary
 from ..statistics.game_profile import GameProfile, SeatBalance, StrategyPlay
 from ..statistics.significance import share_difference, share_range
 from .differences import SLIGHT_GAP, SLIGHT_SHARE
+from .minutes import format_minute_range
 from .numbers import (
     describe_seat,
     format_amount,
@@ -20,11 +24,14 @@ from .numbers import (
     format_share_bound,
     format_share_pair,
 )
+from .players import WITH_GUESSING, played_by, with_sensible_play
 
 Topic = Literal["change", "seats", "length", "skill", "choices", "pieces", "rules", "stalls"]
 RARE_RATE = 0.05  # A rule that fires less often than this in a game will be met with surprise.
 _UNFAIR_GAP, _FAIR_GAP = 0.1, 0.05  # Gaps between seats.
-_NOTABLE_RATIO = 1.25  # A ratio of lengths.
+_MAX_STALLED = 0.05
+_SENSIBLY = " with sensible play"
+_TOO_FEW = "Too few games to judge the seats"
 _ENOUGH_TO_FINISH = 3000  # If so many games all end, fewer than one in 1,000 would not.
 _MAX_NAMED = 4
 _KIND_ANSWERS = ("Fair", "Fair, as far as can be told", "Almost fair")
@@ -38,6 +45,14 @@ class ReportFinding:
     answer: str
     detail: str
     warning: bool = False
+
+
+def headline(findings: Sequence[ReportFinding]) -> str:
+    """The answers on fairness, length and skill, in a line."""
+    seats, length, skill = (each.answer for each in findings if each.topic in ("seats", "length", "skill"))
+    if seats.endswith(_SENSIBLY) and length.endswith(_SENSIBLY):
+        return f"With sensible play: {f'{seats}; {length}'.replace(_SENSIBLY, '').lower()}. {skill}."
+    return f"{seats}. {length}. {skill}."
 
 
 def fairness_finding(seating: SeatBalance) -> ReportFinding:
@@ -78,7 +93,7 @@ def _win_share_finding(seating: SeatBalance) -> ReportFinding:
         if seating.exact:
             return ReportFinding("seats", "Fair", f"Every seat wins {format_percent(shares[0], 1)} of games.")
         detail = f"No seat was found to win more than another: any gap is {format_share_bound(gap.bound)}."
-        doubtful = "Fair, as far as can be told" if gap.bound < _UNFAIR_GAP else "Too few games to judge the seats"
+        doubtful = "Fair, as far as can be told" if gap.bound < _UNFAIR_GAP else _TOO_FEW
         return ReportFinding("seats", "Fair" if gap.bound < _FAIR_GAP else doubtful, detail)
     best, worst = shares.index(max(shares)), shares.index(min(shares))
     least, most = format_share_pair(shares[worst], shares[best])
@@ -91,7 +106,22 @@ def _win_share_finding(seating: SeatBalance) -> ReportFinding:
 
 
 def seats_finding(profile: GameProfile) -> ReportFinding:
-    """Fairness at the requested player count, with a note on any other count that is clearly less fair."""
+    """Fairness at the requested player count. Sensible play comes first, if enough of it was seen to judge."""
+    practised = sensible_play(profile)
+    if not practised or (lead := fairness_finding(practised.seating)).answer == _TOO_FEW:
+        return _seats_as_played(profile)
+    guessing = _seats_as_played(replace(profile, practised=None))
+    if practised.seating.gap or not lead.answer.startswith(("Won", "Always")):
+        sensible = played_by(with_sensible_play([practised.bot]), lead.detail)
+        detail = f"{sensible} {played_by(WITH_GUESSING, guessing.detail)}"
+    else:
+        won = format_percent(profile.side.seats[0].win_share.value)
+        detail = f"{lead.detail} {WITH_GUESSING}, {won} of games are won."
+    return ReportFinding("seats", f"{lead.answer}{_SENSIBLY}", detail, lead.warning)
+
+
+def _seats_as_played(profile: GameProfile) -> ReportFinding:
+    """With a note on any other number of players that is clearly less fair."""
     own = next(each for each in profile.seatings if each.players == profile.side.players)
     finding, side = fairness_finding(own), profile.side
     more = (
@@ -121,26 +151,34 @@ def seats_finding(profile: GameProfile) -> ReportFinding:
 
 
 def length_finding(profile: GameProfile) -> ReportFinding:
-    side, lengths = profile.side, profile.lengths
+    side, practised = profile.side, sensible_play(profile)
+    if not (practised and practised.side and practised.lengths and practised.turns):
+        return _length_of(side, profile.lengths)
+    finding = _length_of(practised.side, practised.lengths)
+    guessing = f"games take about {format_amount(side.turns.value, 'turn')}" if side.turns else "too few games finish"
+    detail = f"{finding.detail} {WITH_GUESSING}, {guessing}."
+    return ReportFinding("length", f"{finding.answer}{_SENSIBLY}", detail)
+
+
+def _length_of(side: GameSummary, lengths: LengthStatistics) -> ReportFinding:
     if not (side.turns and lengths.percentiles):
         return ReportFinding("length", "Length unknown", "Too few games finished to say how long one takes.", True)
+    minutes = f" At the table, allow {format_minute_range(side.minutes.value)}." if side.minutes else ""
     if lengths.min == lengths.max:
-        return ReportFinding(
-            "length", format_count(lengths.percentiles[50], "turn"), "Every finished game was just that long."
-        )
+        answer = format_count(lengths.percentiles[50], "turn")
+        return ReportFinding("length", answer, f"Every finished game was just that long.{minutes}")
     each = f"Each player has about {format_amount(side.turns.value / side.players, 'turn')}. " * (side.players > 1)
     low, high = lengths.percentiles[5], lengths.percentiles[95]
     span = f"from {low:,} to {format_count(high, 'turn')}" if low < high else format_count(low, "turn")
     games = "finished games" if side.unfinished.value else "games"
-    usual = f"nine {games} in ten take {span}"
-    answer, detail = f"About {format_amount(side.turns.value, 'turn')}", f"{each}{capitalise(usual)}."
+    answer = f"About {format_amount(side.turns.value, 'turn')}"
+    return ReportFinding("length", answer, f"{each}Nine {games} in ten take {span}.{minutes}")
+
+
+def sensible_play(profile: GameProfile) -> StrategyPlay | None:
+    """Play by the file's first strategy, if enough of those games end for it to stand for how people play."""
     practised = profile.practised
-    if practised and practised.turns and practised.seating.unfinished.value < _FAIR_GAP:
-        low_ratio, high_ratio = (end / (side.turns.value or 1) for end in practised.turns.interval)
-        if high_ratio < 1 / _NOTABLE_RATIO or low_ratio > _NOTABLE_RATIO:
-            answer += f" by guessing, {format_number(practised.turns.value)} with a plan"
-            detail = f"By guessing, {usual}. The plan is the “{without_underscores(practised.bot)}” strategy."
-    return ReportFinding("length", answer, detail)
+    return practised if practised and practised.side and practised.side.unfinished.value < _MAX_STALLED else None
 
 
 def choices_finding(profile: GameProfile) -> ReportFinding:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from rulesrun.dsl.shell_quoting import join_command
 
@@ -12,7 +13,9 @@ from ...runtime.command_line import file_for_command, game_flags
 from ...simulation.jobs import Job
 from ..statistics.estimates import Method, OptionValue
 from ..statistics.game_profiler import ProfiledGames
+from ..statistics.measurement import Measurement
 from ..statistics.sample_size import MIN_GAMES, SampleBudget, SampleSize
+from ..statistics.sensible_play import SensiblePlan
 from ..statistics.skill import SEARCH_BOT
 from .minutes import pace_flags
 
@@ -25,6 +28,12 @@ def setting_flags(job: Job, players: int | None, options: Mapping[str, OptionVal
 
 def bot_names(job: Job) -> list[str]:
     return [bot_name(bot) for bot in job.bots]
+
+
+def guessing_only_flags(jobs: Sequence[Job], plan: SensiblePlan | None) -> list[str]:
+    """What keeps sensible play out of a repeat, where random play alone was asked for."""
+    is_needed = not plan and set(bot_names(jobs[0])) == {"random"} and all(job.game.strategies for job in jobs)
+    return ["--bots", "random"] * is_needed
 
 
 def describe_play(job: Job) -> str:
@@ -48,16 +57,27 @@ def explain_sample_size(sample: SampleSize, budget: SampleBudget) -> str:
             return f": as many as fit in about {format_count(budget.seconds, 'second')}"
 
 
-def comparison_method(job: Job, sample: SampleSize | None, budget: SampleBudget, words: Iterable[str]) -> Method:
+def comparison_method(
+    job: Job, sample: SampleSize | None, budget: SampleBudget, words: Iterable[str], play: str = ""
+) -> Method:
     """`words` are those of the command, up to the seed and the number of games."""
-    bots = tuple(bot_names(job))
+    bots, play = tuple(bot_names(job)), play or describe_play(job)
     if sample is None:
-        text = f"Exact figures for {describe_play(job)}, found by solving every position."
+        text = f"Exact figures for {play}, found by solving every position."
         return Method(True, 0, job.seed, bots, None, text, join_command(["rulesrun", *words]), _pace_of(job))
     why = explain_sample_size(sample, budget)
-    text = f"{sample.games:,} games of each on the same dice, with {describe_play(job)}{why}."
+    text = f"{sample.games:,} games of each on the same dice, with {play}{why}."
     command = join_command(["rulesrun", *words, "--games", str(sample.games), "--seed", str(job.seed)])
     return Method(False, sample.games, job.seed, bots, sample.chosen_by, text, command, _pace_of(job))
+
+
+def with_sensible_method(main: Method, plan: SensiblePlan, measured: Measurement) -> tuple[Method, Method]:
+    """The methods of random and of sensible play, with one command that repeats both."""
+    sample, command = measured.sample_size, main.command
+    if sample:
+        command += f" --seed {main.seed}" * main.exact + f" --sensible-games {sample.games}"
+    method = comparison_method(plan.jobs[0], sample, plan.budget, (), "sensible play")
+    return replace(main, command=command), replace(method, command=command)
 
 
 def report_method(profiled: ProfiledGames, searched: int) -> Method:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from ...english import join_with_and
-from ...runtime.pace import Pace
-
-BRISK, SLOW = 2 / 3, 3 / 2  # The ends of a range of minutes, as multiples of the time at the stated pace.
+from ...runtime.pace import Pace, minute_range
+from ..statistics.estimates import GameSummary
 
 
 def format_minutes(low: float, high: float) -> str:
@@ -22,7 +21,17 @@ def format_minutes(low: float, high: float) -> str:
 
 def format_minute_range(mean: float) -> str:
     """From a brisk table to a slow one."""
-    return format_minutes(BRISK * mean, SLOW * mean)
+    return format_minutes(*minute_range(mean))
+
+
+def describe_minutes(sides: Sequence[GameSummary]) -> str:
+    """How long to allow for the shortest and the longest of some games."""
+    means = {side.name: side.minutes.value for side in sides if side.minutes}
+    ends = {min(means, key=means.__getitem__), max(means, key=means.__getitem__)} if means else set()
+    ranges = {name: format_minute_range(mean) for name, mean in means.items() if name in ends}
+    if len(set(ranges.values())) == 1 and len(means) == len(sides):
+        return f"At the table, allow {next(iter(ranges.values()))} for a game."
+    return f"At the table, allow {' and '.join(f'{n} for {name}' for name, n in ranges.items())}." if ranges else ""
 
 
 def describe_pace(pace: Mapping[str, float]) -> str:

@@ -5,9 +5,8 @@ from __future__ import annotations
 from ...english import capitalise
 from ..statistics.game_profile import GameProfile
 from ..statistics.significance import unpaired_difference
-from .differences import describe_difference, describe_share_change, significant_change
-from .findings import describe_strategy_play
-from .numbers import format_pair
+from .differences import describe_difference, describe_share_change
+from .players import WITH_GUESSING, played_by, with_sensible_play
 from .skill_finding import describe_bot
 
 
@@ -15,12 +14,17 @@ def describe_variant(base: GameProfile, variant: GameProfile, games: int) -> str
     """The verdict on a variant, of which `games` games were played."""
     more = []
     if base.side.players == variant.side.players:
-        more = [
-            _piece_difference(base, variant, games),
-            _skill_difference(base, variant),
-            _strategy_difference(base, variant),
-        ]
-    return describe_difference(base.side, variant.side, [sentence for sentence in more if sentence])
+        more = list(filter(None, [_piece_difference(base, variant, games), _skill_difference(base, variant)]))
+    old, new = base.practised, variant.practised
+    if not (old and new and old.side and new.side):
+        return describe_difference(base.side, variant.side, more)
+    sensible = played_by(with_sensible_play([old.bot, new.bot]), describe_difference(old.side, new.side))
+    guessing = describe_difference(base.side, variant.side, more)
+    # A sentence of `more` may open with a name, which keeps its capital.
+    guessing = (
+        f"{WITH_GUESSING}: {guessing}" if guessing.startswith(tuple(more)) else played_by(WITH_GUESSING, guessing)
+    )
+    return f"{sensible} {guessing}"
 
 
 def _piece_difference(base: GameProfile, variant: GameProfile, games: int) -> str:
@@ -41,14 +45,3 @@ def _skill_difference(base: GameProfile, variant: GameProfile) -> str:
             wins = f"{describe_bot(new.bot)} {'beats players who guess' if variant.side.edge else 'wins'}"
             return f"{capitalise(describe_share_change(wins, old.win_share, new.win_share))}."
     return ""
-
-
-def _strategy_difference(base: GameProfile, variant: GameProfile) -> str:
-    """A change in length under random play may vanish once players have a plan, or show only then."""
-    old, new = base.practised, variant.practised
-    if not (old and new and old.bot == new.bot and old.turns and new.turns):
-        return ""
-    who = describe_strategy_play(new, variant.side.players)
-    if unpaired_difference(new.turns, old.turns, new.games, 2).found:
-        return "{}, games go from {} to {} turns.".format(who, *format_pair(old.turns.value, new.turns.value))
-    return f"{who}, no change in length was found." if significant_change(variant.side.turns) else ""

@@ -59,7 +59,8 @@ class GameSummary:
 
     Shares are of all games; turns, minutes and payoffs are means of finished games, and None unless two finished.
     `edge` is the first seat's win share less the mean of the others', and None where all play on one side. `bots` is
-    empty unless they were rotated. `losses` are games that everybody lost.
+    empty unless they were rotated. `losses` are games that everybody lost. `minute_range` runs from a brisk table to a
+    slow one.
     """
 
     name: str
@@ -76,6 +77,7 @@ class GameSummary:
     rules: tuple[RuleRate, ...]
     stalls: tuple[StallCount, ...]
     minutes: Estimate | None = None
+    minute_range: Interval | None = None
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,8 @@ class StrategyPlay:
     games: int
     seating: SeatBalance
     turns: Estimate | None
+    side: GameSummary | None = None
+    lengths: LengthStatistics | None = None
 
 
 @dataclass(frozen=True)

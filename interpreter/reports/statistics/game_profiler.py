@@ -58,7 +58,7 @@ class _GameProfiler:
         self.skill_runs = {
             bot: PairedRuns([skill_job(game, seed, bot, cooperative)], reduced=True) for bot in strategies
         }
-        self.strategy_runs = None
+        self.strategy_runs: PairedRuns | None = None
         if strategies and is_random:
             self.strategy_runs = PairedRuns(
                 [Job(game, seed, strategies[0], watch=replace(WATCH_RECORDS, pace=pace))], reduced=True
@@ -103,8 +103,12 @@ class _GameProfiler:
     def _strategy_play(self) -> StrategyPlay | None:
         if not self.strategy_runs:
             return None
-        side, games = self._summarise(self.strategy_runs), self.strategy_runs.games
-        return StrategyPlay(self.game.strategies[0], games, _seat_balance(side, games, self._seat_pairs), side.turns)
+        runs = self.strategy_runs
+        place = [job.game for job in runs.jobs].index(self.game)
+        side = summarise_games([self.name] * len(runs.jobs), runs.jobs, runs)[place]
+        lengths = summarise(runs.jobs[place], Run(runs.tallies[place], 0)).turns
+        seating = _seat_balance(side, runs.games, self._seat_pairs)
+        return StrategyPlay(self.game.strategies[0], runs.games, seating, side.turns, side, lengths)
 
     @property
     def _seat_pairs(self) -> int:
@@ -150,10 +154,12 @@ def profile_games(
     seat_bots = resolve_lineup([*games.values()][-1], bots)
     profilers = [_GameProfiler(game, name, seat_bots, seed, pace, workers) for name, game in games.items()]
     main = PairedRuns([profiler.job for profiler in profilers])
+    if len(strategy_jobs := [each.strategy_runs.jobs[0] for each in profilers if each.strategy_runs]) > 1:
+        profilers[0].strategy_runs = profilers[1].strategy_runs = PairedRuns(strategy_jobs, reduced=True)
     exact_values = solve_all(main.jobs, progress)
     for profiler in profilers:
         profiler.add_other_player_counts(try_solving=bool(exact_values))
-    all_runs = [main, *(runs for profiler in profilers for runs in profiler.all_runs)]
+    all_runs = [main, *dict.fromkeys(runs for profiler in profilers for runs in profiler.all_runs)]
     searches = [profiler.search for profiler in profilers if profiler.search and search_games != 0]
     search_budget = SampleBudget(search_games, SEARCH_PRECISION, budget.seconds * SEARCH_TIME_SHARE)
     if searches and search_games is None:

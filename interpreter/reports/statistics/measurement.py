@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ...runtime.bot_specs import bot_name
-from ...runtime.pace import Pace
+from ...runtime.pace import Pace, minute_range
 from ...runtime.tallies import Tally, TallySpec
 from ...simulation.batches import Progress, Run, Workers
 from ...simulation.jobs import Job
@@ -33,12 +33,17 @@ class Measurement:
 
 
 def measure_games(
-    jobs: Sequence[Job], names: Sequence[str], budget: SampleBudget, workers: Workers, progress: Progress | None
+    jobs: Sequence[Job],
+    names: Sequence[str],
+    budget: SampleBudget,
+    workers: Workers,
+    progress: Progress | None,
+    may_solve: bool = True,
 ) -> Measurement:
     """The first job is the base. Asking for a number of games has them played, even if they could be solved."""
     solved: dict[int, Estimates] = {}
     try:
-        exact_values = None if budget.games else solve_all(jobs, progress, solved)
+        exact_values = None if budget.games or not may_solve else solve_all(jobs, progress, solved)
     except KeyboardInterrupt:
         if len(solved) < 2:
             raise
@@ -135,6 +140,7 @@ def summarise_game(name: str, job: Job, estimates: Estimates, tally: Tally | Non
     payoffs = [seat.payoff.value for seat in seat_results if seat.payoff]
     cooperative = is_cooperative([seat.win_share.value for seat in seat_results], won, payoffs)
     stalls = summarise(job, Run(tally, 0)).stalls if tally and tally.unfinished else ()
+    minutes = estimates.get(Measure("minutes"))
     return GameSummary(
         name,
         game.title,
@@ -149,5 +155,6 @@ def summarise_game(name: str, job: Job, estimates: Estimates, tally: Tally | Non
         estimates.get(Measure("turns")),
         tuple(RuleRate(rule.name, estimates[Measure("rule", rule.name)]) for rule in game.rules.rules),
         stalls,
-        estimates.get(Measure("minutes")),
+        minutes,
+        minute_range(minutes.value) if minutes else None,
     )

@@ -21,7 +21,7 @@ def test_it_finds_the_third_of_a_turn_between_two_boards_of_snakes():
 
 
 def test_it_finds_the_shorter_games_without_camping():
-    result = compare(load("forest_no_camping"), games=10_000, seed=1)
+    result = compare(load("forest_no_camping"), games=10_000, seed=1, bots="random")
     assert result.verdict.startswith("Games are 28% shorter (33")
     assert "; the first seat's edge is unchanged, to within " in result.verdict
     assert result.sides[1].turns.interval[0] < 242.3 < result.sides[1].turns.interval[1]
@@ -29,7 +29,7 @@ def test_it_finds_the_shorter_games_without_camping():
 
 def test_a_game_does_not_differ_from_itself():
     game = load("ur")
-    result = compare(game, game, games=2000, seed=1)
+    result = compare(game, game, games=2000, seed=1, bots="random")
     assert result.verdict.startswith("No difference found, to within 0.01 turns and 0.4")
     side = result.sides[1]
     changes = [each.change for each in (side.turns, side.edge, side.draws, *(rule.per_game for rule in side.rules))]

@@ -51,7 +51,10 @@ def test_happy_wins_snow_white_most_often(snow_white):
     shares = {piece.name: piece.win_share.value for piece in snow_white.game.pieces}
     assert (shares["Happy"], shares["Sneezy"]) == pytest.approx((0.192, 0.117), abs=0.008)
     assert answers(snow_white)["pieces"] == "Happy wins most often"
-    assert snow_white.verdict == "Fair when players guess. About 52 turns. Luck and skill both count."
+    assert (
+        snow_white.verdict
+        == "With sensible play: fair, as far as can be told; about 48 turns. Luck and skill both count."
+    )
     assert [skill.bot for skill in snow_white.game.skills] == ["random", "loyal", "search:200"]
     assert snow_white.game.skills[1].win_share.value == pytest.approx(0.66, abs=0.04)
     assert [len(seating.seats) for seating in snow_white.game.seatings] == [2, 3, 4]
@@ -60,7 +63,7 @@ def test_happy_wins_snow_white_most_often(snow_white):
 def test_the_page_stands_alone_and_has_the_verdict_first(snow_white):
     page = Page(snow_white.html).check()
     assert page.tags["svg"] == 10  # Four tables, length, skill, pieces, the board, its heat and the wheels.
-    assert page.text.index("Happy wins most often") < page.text.index("2 players Fair")
+    assert page.text.index("Happy wins most often") < page.text.index("2 players, guessing Fair")
     assert "rulesrun report snow_white --players 2 --games 20000 --search-games 2 --seed 1" in page.text
     assert json.loads(json.dumps(snow_white.to_dict(), allow_nan=False))["game"]["pieces"][0]["name"] == "Happy"
 
@@ -126,7 +129,8 @@ def test_luck_against_skill_for_players_on_one_side(right, wrong, answer):
     game = one_turn(GUESS.format(right, "every player wins", wrong, "every player wins", "nobody wins"), 2, WISE)
     result = report(game, games=50_000, search_games=0, seed=1)
     assert answers(result)["skill"] == answer
-    assert answers(result)["seats"] == f"Won {5 * (right + wrong)}% of the time"
+    assert answers(result)["seats"].endswith("with sensible play")
+    assert result.findings[0].detail.endswith(f"only guess, {5 * (right + wrong)}% of games are won.")
     assert [skill.win_share.value for skill in result.game.skills] == pytest.approx(
         [(right + wrong) / 20, right / 10], abs=0.02
     )
@@ -137,7 +141,7 @@ def test_a_skilled_bot_takes_every_seat_in_turn():
     game = one_turn(GUESS.format(10, "you win", 0, "you win", "player.2 wins"), 2, WISE)
     result = report(game, games=20_000, search_games=100, seed=1, jobs=1)
     assert [skill.win_share.value for skill in result.game.skills] == pytest.approx([0.5, 0.75, 0.75], abs=0.08)
-    assert answers(result)["seats"] == "Fair when players guess"
+    assert answers(result)["seats"] == "Not fair with sensible play"
     assert (result.game.decisions, result.game.choices) == (1, 1)
 
 
