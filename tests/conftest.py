@@ -9,6 +9,7 @@ from rulesrun.dsl import bundled
 # Between them: a track and a grid, dice and cards, secrets, a score, a variant and a sheet.
 SAMPLE_GAMES = {"snow_white", "connect_four", "pig", "kuhn", "forest_junior", "market"}
 MANY_GAMES = 12
+TEST_GAMES = {path.stem for path in Path(__file__).parent.glob("language/games/*.rules")}
 
 # Long series of seeds, and how many of the slow cases of each CI runs. The later ones are marked `exhaustive`.
 SEEDS_IN_CI = {
@@ -53,7 +54,7 @@ def mark_games_outside_the_sample(config, items):
 
     Its other cases are marked `slow` and `every_game`, which CI runs. `pytest -k NAME` runs all those of one game.
     """
-    names, cases = set(bundled.games()), defaultdict(list)
+    names, cases = {*bundled.games(), *TEST_GAMES}, defaultdict(list)
     for item in items if not config.option.keyword else ():
         if (game := game_under_test(item, names)) and not item.get_closest_marker("slow"):
             cases[item.function].append((game, item))

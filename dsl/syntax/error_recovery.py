@@ -164,6 +164,9 @@ def _unexpected(line: SourceLine, stack: ParserStack, failure: ParseFailure) -> 
         hint = "; ".join(filter(None, (f"{format_list(wanted)} should come here" if wanted else "", hint)))
     if index == len(tokens):
         return _span_after(tokens[-1]), "this line ends too soon", hint
+    if index == len(tokens) - 1 and tokens[index].word == ":" and line.block:
+        hint = hint.removeprefix("a name should come here; ")  # Almost any word parses as the start of a longer name.
+        return tokens[index].at, "something is missing or misplaced before this `:`", hint
     return tokens[index].at, f"{quote_token(tokens[index])} is not understood here", hint
 
 

@@ -93,7 +93,7 @@ def _parse_line_and_block(stack: ParserStack, line: SourceLine, errors: list[Dia
     if isinstance(after, ParseFailure):
         if line.rewritable and (plain := _read_as_everyday(stack, line)):
             return _parse_block(stack, with_block_filled(plain, line.block), errors)
-        errors.append(explain_line(line, stack, after))
+        errors.append(_with_everyday_words(explain_line(line, stack, after), stack, line))
         _parse_orphan_block(stack, line, errors)
         return None
     inside = parse_table().feed(after, "_INDENT")
@@ -110,6 +110,12 @@ def _read_as_everyday(stack: ParserStack, line: SourceLine) -> list[SourceLine] 
     from .everyday.rewriter import read_provisionally  # Imported late, so that plain files pay nothing for it.
 
     return read_provisionally(stack, line)
+
+
+def _with_everyday_words(error: Diagnostic, stack: ParserStack, line: SourceLine) -> Diagnostic:
+    from .everyday.near_misses import explain_near_miss
+
+    return explain_near_miss(error, stack, line)
 
 
 def _parse_orphan_block(stack: ParserStack, line: SourceLine, errors: list[Diagnostic]) -> None:

@@ -22,6 +22,7 @@ EventKind = Literal[
 # The `name` of a "say" site. A plain `say` has none, and one under `quietly:` is a remark.
 # No seat observes the asides.
 SayRole = Literal["", "remark", "deed", "question", "ending", "final score"]
+SETS_ASIDE = "sets aside"  # The words of the deed for a die.
 ASIDES = ("question", "ending", "final score")
 
 

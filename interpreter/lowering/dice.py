@@ -14,7 +14,9 @@ from rulesrun.dsl import ir
 
 from ..core.algebra import ONE, ZERO, add, both, cond, equal, less, load, num, sub
 from ..core.expressions import Expr
+from ..core.program import SETS_ASIDE
 from ..core.sets import bit, count, first, is_nonempty, minus, union_over
+from .properties import event_detail
 from .scope import Scope
 from .stops import roll_once
 
@@ -30,10 +32,10 @@ def lower_throw(scope: Scope, node: ir.Roll, dice: Expr) -> None:
     last, dice = len(faces.initial) - 1, code.snapshot(dice)
     left = code.new_variable("unrolled", count(dice), 0, last + 1, clamped=True)
     with code.for_each(dice) as die:  # Each goes to the front, which leaves the later ones where they are.
-        set_aside(scope, node.spinner, die)
+        _set_aside(scope, node.spinner, die)
     with code.repeat(less(ZERO, load(left))):
         code.store(left, sub(load(left), ONE))
-        shown = add(roll_once(scope, node)[0], ONE)
+        shown = add(roll_once(scope, node, equal(load(left), ZERO))[0], ONE)
         gap = code.new_variable("gap", ZERO, 0, last, clamped=True)
         following = add(load(gap), ONE)
         with code.repeat(both(less(load(gap), num(last)), less(load(faces, following), shown))):
@@ -43,7 +45,15 @@ def lower_throw(scope: Scope, node: ir.Roll, dice: Expr) -> None:
         _renumber(scope, node.spinner, lambda n: cond(equal(n, ZERO), load(gap), sub(n, less(n, following))))
 
 
-def set_aside(scope: Scope, kind: str, die: Expr) -> None:
+def lower_set_aside(scope: Scope, node: ir.Take, die: Expr) -> None:
+    """Says which die, while it still shows something."""
+    type, die = node.thing.type, scope.code.snapshot(die)
+    with scope.code.when(less(ZERO, load(scope.layout.dice[type.of], die))):
+        scope.emit("say", node.at, event_detail(scope.layout, type, die), name="deed", texts=(SETS_ASIDE, ""))
+    _set_aside(scope, type.of, die)
+
+
+def _set_aside(scope: Scope, kind: str, die: Expr) -> None:
     """The die shows nothing, and goes to the front."""
     code, faces = scope.code, scope.layout.dice[kind]
     die = code.snapshot(die)

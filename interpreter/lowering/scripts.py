@@ -53,7 +53,7 @@ def _statement(scope: Scope, node: ir.Statement, block_told: ir.Told) -> Scope |
         case ir.Roll(dice=thrown) if thrown:
             dice.lower_throw(scope, node, lower_bit_set(scope, thrown))
         case ir.Take() if node.thing.type.sort == "die":
-            dice.set_aside(scope, node.thing.type.of, value(scope, node.thing))
+            dice.lower_set_aside(scope, node, value(scope, node.thing))
         case ir.Roll():
             return lower_roll(scope, node)
         case ir.Dial():

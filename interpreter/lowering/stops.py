@@ -38,8 +38,8 @@ def lower_roll(scope: Scope, node: ir.Roll) -> Scope:
     return scope
 
 
-def roll_once(scope: Scope, node: ir.Roll) -> tuple[Expr, list[Expr]]:
-    """Chance gives one outcome. Returns its index and its parts."""
+def roll_once(scope: Scope, node: ir.Roll, is_last: Expr | None = None) -> tuple[Expr, list[Expr]]:
+    """Chance gives one outcome. Returns its index and its parts. A die of a handful says if it `is_last` in a throw."""
     code = scope.code
     spinner = next(each for each in scope.game.rules.spinners if each.name == node.spinner)
     sides = len(spinner.outcomes)
@@ -54,7 +54,8 @@ def roll_once(scope: Scope, node: ir.Roll) -> tuple[Expr, list[Expr]]:
     if scope.secret:
         scope.game.secrets.add(side)
     values = outcome_columns(spinner.outcomes, load(side))
-    scope.emit("roll", node.at, *zip(spinner.columns, values, strict=True), name=spinner.name, seen_by=scope.audience())
+    details = [*zip(spinner.columns, values, strict=True), *([] if is_last is None else [(ir.TRUTH, is_last)])]
+    scope.emit("roll", node.at, *details, name=spinner.name, seen_by=scope.audience())
     return load(side), values
 
 

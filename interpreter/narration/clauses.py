@@ -13,12 +13,14 @@ from rulesrun.dsl.ir.sides import FACING
 
 from ..core.expressions import members
 from ..core.layout import PieceIdentity
+from ..core.program import SETS_ASIDE
 from ..english import capitalise, join_with_and, pluralise, quantify
+from ..rulebook.grammar import is_plural
 from ..runtime import events as ev
 from ..runtime.labels import Labels
 from .card_parts import describe_shown_parts
 from .card_phrases import describe_card_moves, locate_cards, name_cards, name_location
-from .grouping import MAX_LISTED, EventGroup, PieceMove
+from .grouping import MAX_LISTED, EventGroup, PieceMove, is_set_aside, records_choice
 from .spoken_labels import spoken
 
 _PLURAL_ENDING = re.compile(r"(?<=\w)\((e?s)\)")
@@ -46,13 +48,16 @@ def describe_group(labels: Labels, group: EventGroup, here: int | None = None) -
             outcomes = [_name_outcome(labels, each.outcome) for each in group.typed_as(event)]
             return Clause(actor, f"{'rolls' if shape == 'die' else 'spins'} {', '.join(outcomes)}")
         case ev.CounterChanged():
-            return _describe_counter_changes(labels, group.typed_as(event))
+            is_chosen = len(group.events) == 1 and records_choice(group.choice, event)
+            return _describe_counter_changes(labels, group.typed_as(event), is_chosen)
         case ev.Dialled():
             return Clause(
                 actor, f"dials the {spoken(labels).name(event.wheel)} to {_name_outcome(labels, event.picture)}"
             )
         case ev.Chose() if event.site.types[1:] and event.site.types[1].sort == "set":
             return Clause(actor, f"chooses {_name_set(labels, event.site.types[1].member, event.operands)}")
+        case ev.Chose() if (offer := spoken(labels).optional_steps.get(event.site.at)) is not None:
+            return Clause(actor, f"{'declines' if event.label == 'pass' else 'decides'} to {offer}")
         case ev.Chose():
             things = join_with_and(_name_values(labels, event.operands)) if event.operands else ""
             chosen = f'"{event.label}"{things and ": "}{things}' if event.label else things
@@ -61,7 +66,8 @@ def describe_group(labels: Labels, group: EventGroup, here: int | None = None) -
             return Clause(actor, f"draws {join_with_and(_name_values(labels, event.operands))} at random")
         case ev.ChoiceSkipped():
             again = "" if here is None else " again"
-            return Clause(actor, f"cannot move{again}" if event.is_move else "has nothing to choose")
+            more = " more" if group.choice else ""
+            return Clause(actor, f"cannot move{again}" if event.is_move else f"has nothing{more} to choose")
         case ev.PieceGiven():
             pieces, taker = _name_pieces(labels, group.typed_as(event), None), event.new_owner
             text = f"takes over {pieces}" if taker == actor else f"gives {pieces} to {labels.player(taker)}"
@@ -113,6 +119,9 @@ def describe_group(labels: Labels, group: EventGroup, here: int | None = None) -
             if len(scores := group.typed_as(event)) == 1:
                 return Clause(event.player, f"scores {event.amount}")
             return Clause(None, join_with_and(f"{labels.player(each.player)} scores {each.amount}" for each in scores))
+        case ev.Said() if is_set_aside(event):
+            dice = _name_values(labels, (each.values[0] for each in group.typed_as(event)))
+            return Clause(actor, f"{SETS_ASIDE} {join_with_and(dice)}")
         case ev.Said():
             text = fill_in(labels, event)
             return Clause(actor, text) if is_deed(event) else Clause(None, capitalise(text))
@@ -223,8 +232,8 @@ def _describe_walk(labels: Labels, steps: Sequence[PieceMove], walked_over: Sequ
     return f"walks {piece} {len(steps)} steps{over} to {labels.marked_space(steps[-1].to)}"
 
 
-def _describe_counter_changes(labels: Labels, events: Sequence[ev.CounterChanged]) -> Clause:
-    """The net change of one counter for each of its holders."""
+def _describe_counter_changes(labels: Labels, events: Sequence[ev.CounterChanged], is_chosen: bool) -> Clause:
+    """The net change of one counter for each of its holders. If it `is_chosen`, the old value is beside the point."""
     name, type, actor = spoken(labels).name(events[0].counter), events[0].type, events[0].actor
     net: dict[int | None, ev.CounterChanged] = {}
     for event in events:
@@ -239,11 +248,14 @@ def _describe_counter_changes(labels: Labels, events: Sequence[ev.CounterChanged
         tiles = _name_holders(labels, [each.holder for each in changes if each.holder]).removeprefix("for ")
         angles = {(each.new - each.old) % 4 * 90 for each in changes}
         return Clause(actor, f"rotates {tiles}{f' by {min(angles)}°' * (len(angles) == 1)}")
+    players = [each.holder.code for each in changes if each.holder and each.holder.type == ir.PLAYER]
+    if type.sort == "number" and actor >= 0 and set(players) - {actor}:
+        return Clause(None, _describe_players_numbers(labels, name, dict(zip(players, changes, strict=True))))
     if len(changes) > 1 and type.sort == "number":
         return Clause(actor, _describe_by_amount(labels, name, changes))
     phrases = []
     for change in changes:
-        verb = "sets" if type.sort != "number" else "raises" if change.new > change.old else "lowers"
+        verb = "sets" if type.sort != "number" or is_chosen else "raises" if change.new > change.old else "lowers"
         if (holder := change.holder) is None:
             what = name
         elif holder.type.sort == "player":
@@ -252,6 +264,20 @@ def _describe_counter_changes(labels: Labels, events: Sequence[ev.CounterChanged
             what = f"{name} {_name_holders(labels, [holder])}"
         phrases.append(f"{verb} {what} to {labels.held(type, change.new)}")
     return Clause(actor, join_with_and(phrases))
+
+
+def _describe_players_numbers(labels: Labels, name: str, changes: dict[int, ev.CounterChanged]) -> str:
+    """Whoever happens to be acting is seldom the one who gives or takes another player's points."""
+    values = {labels.held(change.type, change.new) for change in changes.values()}
+    if len(changes) > 1 and len(values) == 1:
+        holders = "everybody" if len(changes) == labels.rules.players else join_with_and(map(labels.player, changes))
+        return capitalise(f"{name} {'are' if is_plural(name) else 'is'} now {values.pop()} for {holders}")
+    verb = f" {name} {'go' if is_plural(name) else 'goes'}"
+    return join_with_and(
+        f"{labels.possessive(seat)}{verb * (index == 0)} {'up' if change.new > change.old else 'down'} to "
+        f"{labels.held(change.type, change.new)}"
+        for index, (seat, change) in enumerate(changes.items())
+    )
 
 
 def _describe_link_changes(labels: Labels, changes: Sequence[ev.CounterChanged]) -> str:

@@ -8,6 +8,7 @@ from typing import TypeVar, assert_never, cast
 
 from rulesrun.dsl import ir
 
+from ..core.program import SETS_ASIDE
 from ..english import pluralise
 from ..runtime import events as ev
 from ..runtime.labels import Labels
@@ -28,6 +29,7 @@ class EventGroup:
 
     If it `is_walk`, they are the steps of one piece, and `walked_over` has the cards shown along the way.
     `back_reference`, such as `them`, stands for cards that have just been named. `firing` is the rule that did it.
+    `choice` is the decision that came just before, whether or not it is told.
     """
 
     events: list[ev.Event]
@@ -35,6 +37,7 @@ class EventGroup:
     walked_over: list[ev.CardShown] = field(default_factory=list)
     back_reference: str = ""
     firing: Firing | None = None
+    choice: ev.Chose | None = None
 
     def typed_as(self, member: _E) -> list[_E]:
         """The events, with the static type to which one of them has been narrowed."""
@@ -70,7 +73,9 @@ def group_events(labels: Labels, turn: list[ev.Event]) -> list[EventGroup]:
         if last and not last.is_walk and _share_clause(labels, last.events[-1], event):
             last.events.append(event)
         else:
-            groups.append(EventGroup([event], firing=firing))
+            before = events[index - 1] if index else None
+            choice = before if isinstance(before, ev.Chose) and before.actor == event.actor else None
+            groups.append(EventGroup([event], firing=firing, choice=choice))
     _add_back_references(labels, groups)
     return groups
 
@@ -96,6 +101,22 @@ def _is_told(labels: Labels, event: ev.Event) -> bool:
             assert_never(event)
 
 
+def is_set_aside(event: ev.Event) -> bool:
+    """Whether an event is that of a die's being set aside."""
+    return isinstance(event, ev.Said) and event.texts == (SETS_ASIDE, "") and event.values[0].type.sort == "die"
+
+
+def records_choice(choice: ev.Event | None, change: ev.CounterChanged) -> bool:
+    """Whether a counter, the chooser's or a shared one, has changed to the number that was chosen."""
+    return (
+        isinstance(choice, ev.Chose)
+        and (choice.label, choice.actor, choice.operands) == ("", change.actor, ((ir.NUMBER, change.new),))
+        and change.type == ir.NUMBER
+        and change.holder in (None, (ir.PLAYER, choice.actor))
+        and change.old != change.new
+    )
+
+
 def _is_obvious(choice: ev.Chose | ev.PickedAtRandom, following: list[ev.Event]) -> bool:
     """Whether a choice is plain from what is done next, and so need not be told."""
     label = choice.label if isinstance(choice, ev.Chose) else ""
@@ -118,6 +139,9 @@ def _is_obvious(choice: ev.Chose | ev.PickedAtRandom, following: list[ev.Event])
                 return event.actor == choice.actor
             case ev.CounterChanged(counter=ir.CLOSED | ir.LINK_OWNER):
                 return not label and sorts == {"link"}
+            case ev.CounterChanged() if event is following[0] and records_choice(choice, event):
+                later = following[1] if following[1:] else None  # A further change would share its clause.
+                return not (isinstance(later, ev.CounterChanged) and later.counter == event.counter)
             case ev.Swapped():
                 return not label and sorts <= {"card", "piece", "player"}
             case (
@@ -159,6 +183,10 @@ def _extend_walk(labels: Labels, groups: list[EventGroup], step: PieceMove) -> b
 def _share_clause(labels: Labels, earlier: ev.Event, event: ev.Event) -> bool:
     if type(earlier) is not type(event) or earlier.actor != event.actor:
         return False
+    if isinstance(earlier, ev.Rolled) and earlier.ends_throw:  # Another handful may be thrown with it.
+        return isinstance(event, ev.Rolled) and event.spinner != earlier.spinner
+    if is_set_aside(event):
+        return is_set_aside(earlier)
     if isinstance(event, ev.Rolled):  # Unlike dice are thrown together too.
         shapes = {each.shape for each in labels.rules.spinners if each.name in (earlier.site.name, event.spinner)}
         return shapes == {"die"} or earlier.site.name == event.spinner

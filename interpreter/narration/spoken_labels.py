@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 
 from rulesrun.dsl import ir
+from rulesrun.dsl.diagnostics import Span
 
 from ..core.layout import PieceIdentity
 from ..english import join_with_and, quantify, without_underscores
@@ -39,7 +41,40 @@ class SpokenLabels(Labels):
         return self.plain.player(seat)
 
     def word(self, index: int) -> str:
-        return self.name(self.rules.words[index]) if index < len(self.rules.words) else "nothing"
+        if index >= len(self.rules.words):
+            return "nothing"
+        declared = self.rules.words[index]
+        return self.name(declared if declared in self._labels else self._court_cards.get(index, declared))
+
+    @cached_property
+    def _court_cards(self) -> dict[int, str]:
+        """In a pack of `2 to 10, jack+11`, a name stands in place of a number, so the number is not said."""
+        found = {}
+        for kind in self.rules.cards:
+            numbered = [face for face in kind.faces if face.number is not None]
+            numbers: dict[frozenset[int], set[int | None]] = {}
+            for face in numbered:
+                numbers.setdefault(frozenset(face.marks), set()).add(face.number)
+            for face in numbered:
+                marks, name = frozenset(face.marks), self.rules.words[face.word]
+                pips = (numbers.get(marks - {mark}, set()) for mark in marks)
+                if len(numbers[marks]) == 1 and any(len(each) > 1 and face.number not in each for each in pips):
+                    found[face.word] = " ".join(part for part in name.split() if part != str(face.number))
+        return found
+
+    @cached_property
+    def optional_steps(self) -> dict[Span, str]:
+        """What each `you may` offers, by its line: both of its actions were written there."""
+        scripts = (*self.rules.setup, *self.rules.turn, *self.rules.rules, *self.rules.procedures)
+        return {
+            node.at: re.sub(r"\byour\b", "their", label)
+            for script in scripts
+            for node in script.walk()
+            if isinstance(node, ir.Choose) and node.is_menu and [each.label for each in node.offers[1:]] == ["pass"]
+            if not node.offers[0].operands
+            and {each.at.line for each in node.offers} == {node.at.line}
+            and (label := node.offers[0].label) != "yes"
+        }
 
     def space(self, index: int) -> str:
         return self._labels.get(index) or self._in_labelled_areas.get(index) or self.plain.space(index)

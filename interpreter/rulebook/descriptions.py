@@ -153,6 +153,8 @@ def _best(best: ir.Best, scope: Scope) -> NounPhrase:
     phrase, extreme = _open(scope.things(best.things)), "highest" if best.most else "lowest"
     if isinstance(best.things, ir.Best):
         phrase = phrase.with_tail("and, among those,")
+    elif phrase.clauses:  # They narrow the things first, so they must not come after `with the most`.
+        phrase = replace(phrase, clauses=(), tails=(*phrase.tails, f"(among those {phrase.plural_clauses()})"))
     if measure := measure_of(best.amount, best.each, scope):
         if measure.startswith("number of "):
             return phrase.with_tail(

@@ -72,6 +72,10 @@ class NounPhrase:
         owner += "'s" * owner.endswith("opponent")
         return self._head(several) + (f" of {owner}" if owner else "") + self._rest(several)
 
+    def plural_clauses(self) -> str:
+        """The clauses, as they are said of several things."""
+        return join(map(_in_the_plural, self.clauses))
+
     def _owned(self, several: bool) -> str:
         return owned(self.owner, self._head(several)) + self._rest(several)
 

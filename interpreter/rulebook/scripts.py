@@ -228,13 +228,17 @@ class ScriptWriter:
             ):
                 return [], scope.substituting(local, value)
         # A number or a role is a term that the rulebook defines. Anything else goes by what it is.
-        if local.type in (ir.NUMBER, ir.PLAYER) and re.fullmatch(r"[^\W\d]{3,}", local.name):
+        if local.type in (ir.NUMBER, ir.PLAYER) and _is_term(local):
             name = Name("", f"the {without_underscores(local.name)}")
+        elif local.type == ir.TRUTH and _is_term(local):
+            name = Name("", f"the answer to “{without_underscores(local.name)}?”")
         else:
             earlier = sum(each.apart.endswith(f"noted {noun}") for each in scope.names.values())
             name = Name("", " ".join(["the", *[ordinal(earlier + 1)] * bool(earlier), "noted", noun]))
         if local.type == ir.NUMBER and is_changing:
             text = f"keep count of {name.apart}, starting from {scope.value(value)}"
+        elif local.type == ir.TRUTH and isinstance(value, ir.Constant):
+            text = f"to begin with, {name.apart} is {scope.value(value)}"
         elif isinstance(value, ir.Operation):
             text = f"{name.apart} is {scope.value(value)}"
         else:
@@ -349,6 +353,10 @@ class ScriptWriter:
                 things = scope.things(loop.things)
                 inner = replace(place, scope=scope.named(loop.each, Name(things.noun, f"the current {things.noun}")))
                 text = f"for {things.every('each')}"
+                if loop.each.type == ir.NUMBER and _is_term(loop.each) and loop.each.name.casefold() != "number":
+                    term = f"the {without_underscores(loop.each.name)}"
+                    inner = replace(place, scope=scope.named(loop.each, Name("", term)))
+                    text += f" (this is {term})"
         steps = self._block(body, inner, owner)
         if place.is_covered or not steps:
             return steps
@@ -365,6 +373,9 @@ class ScriptWriter:
         )
         if any(step.branches for step in steps):
             return None
+        is_long = bool(things.tails or things.clauses or things.provisos)
+        if is_long and any(step.text.partition(_SUBJECT)[2].startswith("'s") for step in steps):
+            return None  # The `'s` would seem to belong to the description's last word.
         it, its = ("them", "their") if loop.each.type == ir.PLAYER else ("it", "its")
         return [
             replace(
@@ -484,6 +495,11 @@ class ScriptWriter:
 _SUBJECT = (
     "\0"  # Stands for the things of an `every` statement until its first mention is known. No rule file holds it.
 )
+
+
+def _is_term(local: ir.Local) -> bool:
+    """Whether the author's name for something is a word that a reader can use."""
+    return re.fullmatch(r"[^\W\d]{3,}", local.name) is not None
 
 
 def _stops_short(test: ir.If) -> bool:

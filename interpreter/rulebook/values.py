@@ -55,6 +55,8 @@ def describe_value(value: ir.Value, scope: Scope) -> str:
             return f"whether {scope.condition(value)}"
         case ir.Total():
             things, measure = scope.things(value.things), measure_of(value.amount, value.each, scope)
+            if (value.how, measure) == ("total", "number"):  # `the total number of dice` would be their count.
+                return f"the sum of the numbers on {_all(things.many())}"
             if measure:
                 return f"the {value.how} {measure} {'of' if value.how == 'total' else 'among'} {_all(things.many())}"
             amount = scope.about(value.each).value(value.amount)
@@ -181,6 +183,7 @@ def _the_one(things: ir.Things, scope: Scope) -> str:
     is_found_by_face = any(isinstance(node, ir.Attribute) and node.name == "face" for node in things.walk())
     faces = [face for face in faces if words & set(face.marks) or not (words or is_found_by_face)]
     copies = [each.copies for each in pieces] + [each.copies for each in faces]
+    copies += [2] * (things.type.sort == "die")
     return phrase.one() if max(copies, default=1) > 1 else phrase.the()
 
 
@@ -202,8 +205,9 @@ def _arithmetic(value: ir.Operation, scope: Scope) -> str:
             return f"{operand(0, 2)} divided by {operand(1, 3)} (rounded down)"
         case "-" if scope.fixed(value.operands[0]) == 0:
             return f"minus {operand(1, 3)}"
-    level = _PRECEDENCE[value.operator]
-    return f"{operand(0, level)} {_SIGNS[value.operator]} {operand(1, level + (value.operator == '-'))}"
+    level, right = _PRECEDENCE[value.operator], value.operands[1]
+    rounds = value.operator == "*" and any(isinstance(x, ir.Operation) and x.operator == "/" for x in right.walk())
+    return f"{operand(0, level)} {_SIGNS[value.operator]} {operand(1, level + (value.operator == '-' or rounds))}"
 
 
 def _attribute(value: ir.Attribute, scope: Scope) -> str:

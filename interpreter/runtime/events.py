@@ -40,12 +40,13 @@ class TurnMissed(NamedTuple):
 
 
 class Rolled(NamedTuple):
-    """A die was rolled or a spinner spun."""
+    """A die was rolled or a spinner spun. The last die of a handful's throw `ends_throw`."""
 
     site: EventSite
     actor: int
     spinner: str
     outcome: tuple[TypedValue, ...]
+    ends_throw: bool = False
 
 
 class Dialled(NamedTuple):
@@ -268,6 +269,8 @@ def decode_event(site: EventSite, details: Sequence[int | None]) -> Event:
             return TurnStarted(site, actor)
         case "miss":
             return TurnMissed(site, actor)
+        case "roll" if types[-1:] == (ir.TRUTH,):
+            return Rolled(site, actor, site.name, _typed(types[:-1], codes[:-1]), bool(codes[-1]))
         case "roll":
             return Rolled(site, actor, site.name, _typed(types, codes))
         case "dial":

@@ -44,7 +44,7 @@ def animate(styles: ComponentStyles, events: Iterable[ev.Event]) -> Iterator[Ani
     for (event, firing), (following, _) in pairwise([*told, *told[-1:]]):
         if isinstance(event, ev.Rolled) and event.spinner in labels.layout.dice:
             throw.append(event)
-            if following is event or following.site != event.site:
+            if event.ends_throw or following is event or following.site != event.site:
                 text = f"{labels.player(event.actor)} {describe_group(labels, EventGroup([*throw])).text}"
                 sides = tuple(side_rolled(labels.rules, each) for each in throw)
                 yield AnimationStep("roll", text, dial=event.spinner, side=sides[-1], sides=sides)

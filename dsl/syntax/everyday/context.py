@@ -32,6 +32,7 @@ class Context:
     headings: tuple[str, ...] = ()  # Of the blocks that it is in, the declaration first.
     before: tuple[str, ...] = ()  # The lines whose names it can use, headings too.
     later: tuple[str, ...] = ()  # The rest of the declaration.
+    first_in_block: str = ""  # As the author wrote it.
     additions: Additions = field(default_factory=Additions)
 
     @property

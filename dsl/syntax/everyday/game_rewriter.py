@@ -80,10 +80,10 @@ class GameRewriter:
         refused = line.plain or any(is_within(at, line) for at in self.refused) or self._is_affected(line, context)
         if not refused:
             return None
+        rest = tuple(text_of(each.tokens).lower() for each in all_lines(later))
+        first = text_of(line.block[0].tokens) if line.block else ""
         try:
-            plain = plain_reading(
-                line, replace(context, later=tuple(text_of(x.tokens).lower() for x in all_lines(later)))
-            )
+            plain = plain_reading(line, replace(context, later=rest, first_in_block=first))
         except UnclearError as error:
             self.errors.append(diagnose_unclear(error, line))
             return None

@@ -2,11 +2,12 @@
 
 import re
 
+from .card_games import discard_line
 from .context import Context, Match, UnclearError, bracketed, for_one, owned, repeated, unclear
 from .moving import is_player
 from .vocabulary import singular
 
-_SIGNS = {
+SIGNS = {
     "at least": ">=", "at most": "<=", "more than": ">", "over": ">", "fewer than": "<", "less than": "<",
     "under": "<", "exactly": "is", "only": "is", "just": "is", "or more": ">=", "or fewer": "<=", "or less": "<=",
 }  # fmt: skip
@@ -30,8 +31,34 @@ def counter_for(unit: str | None, context: Context) -> str:
     return own[0] if len(own) == 1 and singular(unit, ["point"]) else ""
 
 
+def measure_named(unit: str, context: Context) -> str:
+    """The number that a player is said to have: the author's attribute of that name, or else a counter."""
+    return singular(unit.replace(" ", "_"), context.game.player_attributes) or counter_for(unit, context)
+
+
 def _held(player: str, counter: str, context: Context) -> str:
-    return owned(player, counter) if context.game.counters[counter] else counter
+    return counter if context.game.counters.get(counter) == "" else owned(player, counter)
+
+
+def _holder(match: Match) -> str:
+    """The pile or counter that a line names, as in `in your table`."""
+    return (match.groupdict().get("holder") or "").lower()
+
+
+def _counter(match: Match, context: Context) -> str:
+    """The counter that a line names, or else the one that counts its unit."""
+    holder, game = _holder(match), context.game
+    if holder in game.piles:
+        return ""
+    return holder if game.counters.get(holder) == "player" else counter_for(match["unit"], context)
+
+
+def _cards_held(match: Match, context: Context) -> tuple[str, str]:
+    """Like `_cards`, but in the pile that the line names. Any other name leaves them in no pile."""
+    (cards, hand), holder = _cards(match["unit"], context), _holder(match)
+    if not cards or not holder or (holder == "hand" and not context.game.declares(holder)):
+        return cards, hand
+    return cards, holder * (context.game.piles.get(holder) == (cards.split()[-1], True))
 
 
 def _cards(unit: str | None, context: Context) -> tuple[str, str]:
@@ -73,10 +100,16 @@ def has(match: Match, context: Context) -> str | None:
     who, unit, count = match["who"], match["unit"], match["n"].lower()
     general = who.lower().startswith(("a ", "every ", "no ")) or who.lower() == "nobody"
     player = "it" if general else who
-    counter, (cards, hand) = counter_for(unit, context), _cards(unit, context)
-    things = f"{cards} in {owned(player, hand)}" if hand else ""
-    if kind := context.game.piece_kind(unit.split()[-1]) if not hand else "":
-        things = f"{' '.join([*unit.split()[:-1], kind])} of {bracketed(player)}{match['place'] or ''}"
+    if match["of"]:  # The row for `of that rank` has not applied.
+        return None
+    place, holder = match["place"] or "", _holder(match)
+    if kind := context.game.piece_kind(unit.split()[-1]):
+        place = place or (f" on {owned(player, holder)} space" if holder in context.game.marks else "")
+    counter = "" if place or holder in context.game.piles else measure_named(unit, context)
+    counter, (cards, hand) = _counter(match, context) if holder and not place else counter, _cards_held(match, context)
+    things = f"{cards} in {owned(player, hand)}" if hand and not place else ""
+    if kind and not things and (place or not holder):
+        things = f"{' '.join([*unit.split()[:-1], kind])} of {bracketed(player)}{place}"
     if not counter and not things:
         return None
     total = _held(player, counter, context) if counter else f"(the count of every {things})"
@@ -88,10 +121,10 @@ def has(match: Match, context: Context) -> str | None:
         there = f"(there is {'no' if count == 'no' else 'a'} {things})"
         test = f"{total} {'is' if count == 'no' else '>'} 0" if counter else there
     elif bound or count == "0":
-        test = f"{total} {_SIGNS.get(bound, 'is')} {_amount(match)}"
+        test = f"{total} {SIGNS.get(bound, 'is')} {_amount(match)}"
     else:
         said = f"{who} {match['verb']}"
-        rest = f"{match['n']} {unit}{match['place'] or ''}"
+        rest = match.string[match.start("n") : match.end()]
         raise unclear(match, {"that many or more": f"{said} at least {rest}", "just so many": f"{said} exactly {rest}"})
     test = f"not {test}" if "not" in match["verb"].lower() else test
     if not general:
@@ -104,15 +137,25 @@ def has(match: Match, context: Context) -> str | None:
 
 def measure(match: Match, context: Context) -> str | None:
     """What players are compared by, after `with the most`."""
-    counter, (cards, hand) = counter_for(match[0], context), _cards(match[0], context)
-    if context.game.declares(match[0]) and not context.game.is_word(match[0]) and not hand:
+    game, word = context.game, match[0].lower()
+    counter, (cards, hand) = measure_named(word, context), _cards(word, context)
+    if (
+        word in game.own_words
+        or context.is_local(word)
+        or (game.declares(word) and not game.is_word(word) and not hand)
+    ):
         return None
-    return counter or (f"(the count of every {cards} in its {hand})" if hand else None)
+    if counter or not hand:
+        return counter or None
+    piles = [name for name, pile in game.piles.items() if pile == game.piles[hand]]
+    if len(piles) > 1 and not game.card_kind(word):  # Cards of one face are as often collected as held.
+        raise unclear(match, {f"those in the {pile}": f"(the count of every {cards} in its {pile})" for pile in piles})
+    return f"(the count of every {cards} in its {hand})"
 
 
 def has_more(match: Match, context: Context) -> str | None:
     """The test of which of two players has more."""
-    counter, (cards, hand) = counter_for(match["unit"], context), _cards(match["unit"], context)
+    counter, (cards, hand) = measure_named(match["unit"], context), _cards(match["unit"], context)
     if not counter and not hand:
         return None
 
@@ -128,7 +171,7 @@ def has_more(match: Match, context: Context) -> str | None:
 
 def starts_with(match: Match, context: Context) -> str | None:
     """What a counter holds at the start."""
-    if not (counter := counter_for(match["unit"], context)):
+    if not (counter := _counter(match, context)):
         return _unknown(match, context)
     return for_one(match["who"], "each_one", lambda one: f"set {_held(one, counter, context)} to {_amount(match)}")
 
@@ -209,7 +252,7 @@ def deals(match: Match, context: Context) -> str | None:
 
 def loses(match: Match, context: Context) -> str | None:
     """A subtraction that stops at 0, or cards given up."""
-    counter, who = counter_for(match["unit"], context), match["who"] or "you"
+    counter, who = _counter(match, context), match["who"] or "you"
     if not counter:
         return discards(match, context) or _unknown(match, context)
 
@@ -224,14 +267,13 @@ def loses(match: Match, context: Context) -> str | None:
 
 def discards(match: Match, context: Context) -> str | None:
     """Cards go from a hand to the discard pile, or out of play if there is none. Their holder chooses which."""
-    cards, hand = _cards(match["unit"], context)
+    cards, hand = _cards_held(match, context)
     if not cards:
         return None
     kind = cards.split()[-1]
-    pile = next((name for name, each in context.game.piles.items() if "discard" in name and each == (kind, False)), "")
 
     def discard(card: str) -> str:
-        return f"move {card} to {pile}" if pile else f"take {card} out of play"
+        return discard_line(card, kind, context)
 
     if match["n"].lower() == "the" and (context.introduces(kind) or not hand):
         return discard(f"the {cards}")

@@ -24,6 +24,7 @@ def text_of(tokens: Sequence[Token]) -> str:
 def as_written(text: str, line: SourceLine) -> str:
     """A text as the author would type it in place of a line."""
     text = re.sub(r"\byou is\b", "you are", text)
+    text = re.sub(r"\bthere is (?=(?:at least |exactly )?(?!1 )\d)", "there are ", text)
     text = re.sub(r"\ba (?=[aeio]|un)", "an ", text, flags=re.IGNORECASE)
     return re.sub(r'"(\d+)"', lambda match: f'"{line.tokens[int(match[1])].text}"', text)
 

@@ -21,11 +21,20 @@ _MOST_STEPS = 40
 _FIRST_WORDS: dict[Place, str] = {"top": "game", "board": "path", "script": "repeat"}
 
 
+def place_of(stack: ParserStack) -> Place:
+    """The kind of block that the parser is in."""
+    table = parse_table()
+    return next((place for place, word in _FIRST_WORDS.items() if table.feed(stack, table.symbols[word])), "other")
+
+
+def provisional_reading(stack: ParserStack, line: SourceLine) -> list[SourceLine] | None:
+    """A line as far as it can be rewritten without knowing the game's names."""
+    return plain_reading(line, Context(Vocabulary(), place_of(stack)), provisional=True)
+
+
 def read_provisionally(stack: ParserStack, line: SourceLine) -> list[SourceLine] | None:
     """Gives a line a `plain` that is good enough to parse and merge it, without knowing the game's names."""
-    table = parse_table()
-    places = (place for place, word in _FIRST_WORDS.items() if table.feed(stack, table.symbols[word]))
-    plain = plain_reading(line, Context(Vocabulary(), next(places, "other")), provisional=True)
+    plain = provisional_reading(stack, line)
     if plain is None or _stack_after(stack, plain) is None:
         return None
     symbols = {token.word: token.symbol for each in plain if each.tokens for token in each.tokens}

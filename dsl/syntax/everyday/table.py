@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from . import having, moving, places, showing, things, together, turns
+from . import card_games, having, moving, places, scoring, showing, things, together, turns
 from .context import Context, Match, Place
 from .line_text import BLOCK
 
@@ -21,17 +21,19 @@ _SHORT = (
     rf"|\.{_BRACKETS})?|{_BRACKETS})"
 )
 _PHRASE = rf"{_SHORT}(?:'s (?:{_WORD} )??(?!\d){_WORD})*"
+_SUM = rf"{_PHRASE}(?: [-+*/] {_PHRASE})*"
 _VERBS = "move|take|give|deal|show|set|add|subtract|let|say|choose|pick|find|turn|roll|spin|swap|end|explain|send|put"
 _PLAYER = rf"(?!(?:{_VERBS}) ){_PHRASE}(?: with the (?:most|least) {_PHRASE})?"
 
 PARTS = {
+    "brackets": _BRACKETS,
     "phrase": _PHRASE,
     "player": _PLAYER,
     "who": rf"(?P<who>{_PLAYER})",
     "you": rf"(?:(?P<who>{_PLAYER}) )??",  # A subject, which is `you` if it is left out.
     "thing": rf"(?!\d)(?P<thing>{_PHRASE}(?: (?:of|on) {_PHRASE})*)",
-    "n": rf"(?!(?:space|step|square|place)s\b|extra\b)(?P<n>\d+|a|another|{_PHRASE}(?: [-+*/] {_PHRASE})*)",
-    "count": rf"(?P<n>(?:all|half)(?: of)?(?: your| their| its| the)?|every|\d+|a|another|the|{_PHRASE})",
+    "n": rf"(?!(?:space|step|square|place)s\b|extra\b)(?P<n>\d+|a|another|{_SUM})",
+    "count": rf"(?P<n>(?:all|half)(?: of)?(?: your| their| its| the)?|every|\d+|a|another|the|{_SUM})",
     "unit": (
         rf"(?: (?:more |extra |bonus )?(?:of (?:your|their) )?(?P<random>random )?(?P<unit>{_WORD}"
         rf"(?: {_WORD})??))??"
@@ -51,6 +53,8 @@ PARTS = {
     "end": r"(?=$|:|\)|,| (?:and|or|if|otherwise|with the|as|without)\b)",
     "value": r"(?:a )?\w+(?:\.\w+)?",
     "rule": r"(?P<rule>rule \w+(?: before \w+)?)",
+    "bound": r"(?P<bound>(?:at (?:least|most)|(?:more|fewer|less) than|over|under|exactly|only|just) )?",
+    "holder": r"(?:your|their|its) (?P<holder>\w+)",
     "die": r"(?: (?:the |a )?(?!again\b|as\b)\w+)?",
 }
 
@@ -129,7 +133,7 @@ TABLE: dict[str, list[Rewrite]] = {
             r"\b(?:any|some) ?(?:one|body) else\b|\bany (?:other player|opponent)\b",
             "a opponent",
         ),
-        Rewrite("no one wins", r"\bno (?:- )?(?:one|1|player(?= wins))\b", "nobody"),
+        Rewrite("no one wins", r"(?<!there is )\bno (?:- )?(?:one|1|player(?= wins))\b", "nobody"),
         Rewrite("for every player:", r"^for (?:every|all) ", "for each "),
         Rewrite(
             "move each pawn to track.0",
@@ -143,7 +147,8 @@ TABLE: dict[str, list[Rewrite]] = {
         ),
         Rewrite(
             "shuffle all the tokens",
-            r"(?:(?<=shuffle )|(?<=move )|(?<=turn )|(?<=show )|(?<=if )|(?<=send ))all (?:the )?",
+            r"(?:(?<=shuffle )|(?<=move )|(?<=turn )|(?<=show )|(?<=if )|(?<=send )|(?<=roll )|(?<=set ))"
+            r"all (?:(?:of )?the )?",
             "every ",
         ),
         Rewrite(
@@ -179,6 +184,21 @@ TABLE: dict[str, list[Rewrite]] = {
         ),
         _statement("repeat twice:", r"repeat twice:", "repeat 2 times:"),
         _statement(
+            "repeat 3 times as throw:", r"repeat (.+) times as (\w+):", "for each number from 1 to ({0}) as {1}:"
+        ),
+        Rewrite(
+            "for each player starting with red:",
+            r"for each player(?: in turn)?,? (?:start|beginn)ing (?:with|from|at) (?P<first>.+):",
+            card_games.starting_with,
+            "script",
+            _ITSELF,
+        ),
+        _statement(
+            "each player simultaneously:",
+            r"(?:(?:for each|every) player,? )?(?:simultaneously|at the same time|at once):",
+            f"for each player as each_one:\n    acting as each_one in secret:\n        {BLOCK}",
+        ),
+        _statement(
             "if pips is 6: you win", r'((?:if|otherwise|unless|repeat|for each|"\d+")(?: .*?)?): (.+)', "{0}:\n    {1}"
         ),
         _statement(
@@ -201,10 +221,12 @@ TABLE: dict[str, list[Rewrite]] = {
             r"you (?:may|can) (?!not )(.+)(?<!:)",
             "choose one:\n    `{0}`:\n        {0}\n    `pass`:\n        do nothing",
         ),
-        _statement(
+        Rewrite(
             "you may:",
             r"(?:you (?:may|can)|optionally|if you (?:want|wish|like)(?: to)?):",
-            f"choose one:\n    `yes`:\n        {BLOCK}\n    `pass`:\n        do nothing",
+            turns.may,
+            "script",
+            _ITSELF,
         ),
         _statement(
             "you must miss a turn", r"(?:then |(<player> )(?:must|also|immediately|now|has to|have to) )(.+)", "{0}{1}"
@@ -230,7 +252,16 @@ TABLE: dict[str, list[Rewrite]] = {
         ),
     ],
     "Comparing": [
-        Rewrite("if pips == 6:", r"(?<=\S) (?:==|equals|is equal to|is the same as|is exactly) ", " is "),
+        Rewrite(
+            "if there are at least 2 tokens in deck:",
+            r"<test>there is <bound>(?P<n>\d+)(?P<more> or (?:more|fewer|less))? (?![^:]* with the same )"
+            r"(?P<things>(?:(?!\b(?:and|or|where|as|if)\b)[^():,]|<brackets>)+?(?: where [^:]+(?=:?$))?)"
+            r"(?=$|:|\)| (?:and|or|if) )",
+            scoring.there_are,
+            None,
+            "yes",
+        ),
+        Rewrite("if pips == 6:", r"(?<=\S)(?<!there) (?:==|equals|is equal to|is the same as|is exactly) ", " is "),
         Rewrite("if pips = 6:", r"(\b(?:if|where|expect) .*?) = ", "{0} is "),
         Rewrite("if pips != 6:", r" ?(?:!=|<>|≠|does not equal|is not equal to|is different from) ", " is not "),
         Rewrite(
@@ -245,7 +276,8 @@ TABLE: dict[str, list[Rewrite]] = {
         ),
         Rewrite(
             "if pips is at least 3:",
-            r" (?:is (?:at least|(?:greater|more) than or equal to|not? (?:less|fewer) than)|=>|(?<!pawn )reaches) ",
+            r"(?<!there) (?:is (?:at least|(?:greater|more) than or equal to|not? (?:less|fewer) than)"
+            r"|=>|(?<!pawn )reaches) ",
             " >= ",
         ),
         Rewrite(
@@ -321,6 +353,24 @@ TABLE: dict[str, list[Rewrite]] = {
             "choose a player with the fewest coins",
             r"\b(with|has|have) (?:the )?(?:lowest|smallest|fewest|least)\b",
             "{0} the least",
+        ),
+        Rewrite(
+            "every player with the second most coins misses a turn",
+            r"(?P<players>(?:(?:every|the|a) )?(?:player|opponent)s?) with the second (?:- )?"
+            r"(?:(?P<most>most|highest)|least|lowest|fewest) (?P<measure>\w+)",
+            scoring.second_place,
+            None,
+            "{players}",
+        ),
+        Rewrite(
+            "if the count of players with the most coins is 1:",
+            r"<test>(the count of [^():,]+? with the (?:most|least) \w+)(?= (?:is|[<>]=?) )",
+            "({0})",
+        ),
+        Rewrite(
+            "let taker be the owner of the token in every hand with the most number",
+            r"\bthe (?P<attribute>\w+) of (?P<best>the \w+(?: (?:in|on) <phrase>)* with the (?:most|least) \w+)$",
+            card_games.attribute_of_best,
         ),
         Rewrite(
             "whoever has the most coins wins",
@@ -543,6 +593,20 @@ TABLE: dict[str, list[Rewrite]] = {
     ],
     "Things by their plain names": [
         Rewrite(
+            "choose a token of that sort in deck",
+            r"\b(?P<noun>\w+) of the (?:chosen )?(?P<kind>\w+)\b(?!')",
+            card_games.of_a_kind,
+        ),
+        Rewrite(
+            "move every token in deck except Animal tokens to your hand",
+            r"(?P<cards>\bevery (?:(?!where |every )[\w']+ )*?\w+(?: (?:in|on) <phrase>)?),? "
+            r"(?:except(?: for)?|apart from|other than) (?:the )?(?P<word>\w+)(?: (?!to\b|out\b|under\b|face)\w+)?"
+            r"(?=$|:| (?:to|out|under|faceup|facedown)\b)",
+            card_games.excepting,
+            None,
+            "{cards}",
+        ),
+        Rewrite(
             "choose a square",
             r"\b(?P<lead>(?:a|the|your|its|every|another|\d+|'s) (?:\w+ )??)"
             r"(?P<noun>(?:square|field|cell|spot|piece|token|marker|pawn)s?)\b(?! \d)",
@@ -643,6 +707,20 @@ TABLE: dict[str, list[Rewrite]] = {
             "if you roll the 6:",
             r"<test>(you (?:roll|rolled|spin|spun)) the (?!same\b|die\b|dice\b|spinner\b)(\w+)<end>",
             "{0} a {1}",
+        ),
+        Rewrite(
+            "if a cube shows 6:",
+            r"<test>(?P<count>a|any|no|every|the|(?:at least |at most |exactly )?\d+(?: or more)?) (?P<noun>\w+) "
+            r"shows? (?:a )?(?P<side>\w+)<end>",
+            card_games.dice_show,
+            None,
+            "yes",
+        ),
+        Rewrite(
+            "add the total of the remaining cubes to your coins",
+            r"\bthe (?:total|sum) of (?:all )?(?P<dice>(?:the |every )?(?:\w+ )??(?P<noun>\w+))"
+            r"(?=$|:|\)| (?:is|to|from|[-+*/<>]))",
+            card_games.total_of_dice,
         ),
         Rewrite(
             "if both dice are the same:",
@@ -883,18 +961,17 @@ TABLE: dict[str, list[Rewrite]] = {
         ),
         Rewrite(
             "if you have at least 3 coins:",
-            r"<test><who> (?P<verb>(?:do(?:es)? not )?(?:has|have|holds?)) "
-            r"(?P<bound>(?:at (?:least|most)|(?:more|fewer|less) than|over|under|exactly|only|just) )?"
+            r"<test><who> (?P<verb>(?:do(?:es)? not )?(?:has|have|holds?)) <bound>"
             r"(?P<n>the most|the least|\w+)(?P<more> or (?:more|fewer|less))? (?P<unit>\w+(?: (?!left|in "
-            r"|on |or |and )\w+)??)(?: left)?"
-            r"(?P<more_after> or (?:more|fewer|less))?(?: in (?:your|their|its) \w+|(?P<place> on <phrase>))?<end>",
+            r"|on |of |or |and )\w+)??)(?P<of> of the \w+)?(?: left)?"
+            r"(?P<more_after> or (?:more|fewer|less))?(?: (?:in|on) <holder>|(?P<place> on <phrase>))?<end>",
             having.has,
             None,
             "yes",
         ),
         _statement(
             "red starts with 2 coins",
-            r"<who> (?:start|begin)s?(?: the game)? with <n><unit>(?: in (?:your|their|its) \w+)?",
+            r"<who> (?:start|begin)s?(?: the game)? with <n><unit>(?: in <holder>)?",
             having.starts_with,
         ),
         _statement(
@@ -915,6 +992,24 @@ TABLE: dict[str, list[Rewrite]] = {
         _statement(
             "give red 2 coins", r"((?:<player> )??(?:pay|give)s?) (<player>) ((?:\d+|a) \w+(?: \w+)?)", "{0} {2} to {1}"
         ),
+        _statement(
+            "gain 5 points for every 2 tokens in your hand",
+            r"<you>(?P<verb>gain|get|earn|score|lose|pay)s? <n> (?P<unit>\w+) (?:for (?:each|every)|per) "
+            r"(?:(?P<pair>pair of )|(?:set of )?(?P<size>\d+) (?=(?:\w+ )*?\w+s\b))?(?P<things>.+)",
+            scoring.for_each_thing,
+        ),
+        _statement(
+            "the players with the most coins split 6 points",
+            r"(?P<players>(?:(?:the|every) )?(?:player|opponent)s?(?: with the .+?)?|<brackets>) (?:split|share)s? "
+            r"(?P<minus>- ?)?<n> (?P<unit>\w+)(?: evenly| equally)?",
+            scoring.split,
+        ),
+        _statement(
+            "add 2 to the coins of every player with the least coins",
+            r"(?P<change>add .+ to|subtract .+ from) the (?P<counter>\w+) of "
+            r"(?P<players>every (?:player|opponent) (?:with the|where) .+|\(every (?:player|opponent) .+\))",
+            scoring.changes_each,
+        ),
         _statement("draw 2 tokens", r"<you>draws? <n><unit>", having.draws),
         _statement(
             "you gain 2 coins",
@@ -924,11 +1019,15 @@ TABLE: dict[str, list[Rewrite]] = {
         ),
         _statement(
             "you lose 2 coins",
-            r"<you>(?:lose|pay|spend|drop|spill|return|put back|puts back)s? <count><unit>(?: from (?:your"
-            r"|their) \w+)?",
+            r"<you>(?:lose|pay|spend|drop|spill|return|put back|puts back)s? <count><unit>(?: from <holder>)?",
             having.loses,
         ),
-        _statement("discard a token", r"<you>discards? <count><unit>(?: from (?:your|their) \w+)?", having.loses),
+        _statement(
+            "discard every token in deck",
+            r"(?:you )?discard (?!.* from )(?P<cards>(?:every |the |your |\().+)",
+            card_games.discards_described,
+        ),
+        _statement("discard a token", r"<you>discards? <count><unit>(?: from <holder>)?", having.loses),
         _statement(
             "add 1 to your coins, up to 5",
             r"add (\w+) to (<phrase>),? (?:up to|to) (?:a maximum of |at most )?(\w+)",
@@ -986,6 +1085,12 @@ TABLE: dict[str, list[Rewrite]] = {
             r"<you>(?:swap|switch|trade|exchange)s? (?:your |their )?(?P<pile>\w+) (?:with|for) "
             r"(?P<other>.+)",
             having.swaps_piles,
+        ),
+        _statement(
+            "pass every hand to the left",
+            r"(?:pass (?:every |the |all )?|every player passes their )(?P<pile>\w+) (?:to the |to their )?"
+            r"(?P<side>left|right)",
+            card_games.passes_round,
         ),
         _statement(
             "everybody shows their tokens",

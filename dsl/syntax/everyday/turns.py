@@ -4,6 +4,7 @@ import re
 
 from ... import limits
 from .context import Context, Match, UnclearError, bracketed, for_one, owned, repeated, unclear
+from .line_text import BLOCK
 from .vocabulary import ROLL
 
 
@@ -214,6 +215,13 @@ def repeats_up_to(match: Match, context: Context) -> str:
     loop = f"repeat {match['n']} times:"
     offer = '\n    choose one:\n        "go on":\n            do nothing\n        "stop":\n            stop repeating'
     raise unclear(match, {"going on until something ends it": loop, "a choice to stop sooner": loop + offer})
+
+
+def may(match: Match, context: Context) -> str:
+    """The block is offered under the words of its first line, if that says what is done."""
+    first = context.first_in_block
+    label = "yes" if not first or re.search(r'[:"`]|^(?:let|find|explain|pass$)\b', first, re.IGNORECASE) else first
+    return f"choose one:\n    `{label}`:\n        {BLOCK}\n    `pass`:\n        do nothing"
 
 
 def rolls_several(match: Match, context: Context) -> str | None:

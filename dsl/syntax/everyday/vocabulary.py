@@ -52,6 +52,7 @@ class Vocabulary:
         self.counters: dict[str, str] = {}  # What each is `per`, or nothing.
         self.amounts: set[str] = set()  # The counters that hold numbers.
         self.outcomes: dict[str, set[str]] = {}  # The words on each die, spinner and wheel.
+        self.handfuls: set[str] = set()
         self.colours: set[str] = set()
         self.marks: set[str] = set()
         self.paths: dict[str, tuple[str, str] | None] = {}  # The first and last number, if it is a run of numbers.
@@ -59,6 +60,7 @@ class Vocabulary:
         self.forked: set[str] = set()
         self.options: set[str] = set()
         self.own_words: set[str] = set()  # Adjectives, nouns and attributes.
+        self.player_attributes: set[str] = set()
         self.texts = [text_of(line.tokens).lower() for line in all_lines(lines) if line.tokens[0].kind != "ROW"]
         self.setup, self.turn = (
             [text_of(each.tokens).lower() for line, node in zip(lines, nodes, strict=True) if node.kind == kind
@@ -95,6 +97,8 @@ class Vocabulary:
                 self.faces[name] = self._words(node.child("items"))
             case "die" | "spinner" | "wheel":
                 self.outcomes[name] = self._words(node.child("items"))
+                if node.kind == "die" and node.optional("copies"):
+                    self.handfuls.add(name)
             case "pile":
                 cards = next(iter([*_names(node.optional("of")), *self.faces]), "")
                 self.piles[name] = Pile(singular(cards, self.faces), bool(node.optional("per")))
@@ -106,6 +110,8 @@ class Vocabulary:
                 self.options.add(name)
             case "adjective" | "noun" | "attribute":
                 self.own_words.add(node.child("name").text.lower())
+                if node.kind == "attribute" and name == "player":
+                    self.player_attributes.add(node.child("name").text.lower())
             case "board":
                 for line in node.children("lines"):
                     if line.kind == "marks":

@@ -10,7 +10,7 @@ SECOND = ROLLED + "roll d6 as second / > set pips to the {} of pips and second"
 SAFE = "replace rule capture when a pawn lands on a pawn of an opponent as victim: / > "
 
 CASES = [
-    ("snakes", MAY, 'then 3 / then "yes" / expect red\'s pawn is on track.5'),
+    ("snakes", MAY, 'then 3 / then "add 1 to pips" / expect red\'s pawn is on track.5'),
     ("snakes", MAY, 'then 3 / then "pass" / expect red\'s pawn is on track.3'),
     ("snakes", SECOND.format("higher"), "then 2 / then 5 / expect red's pawn is on track.5"),
     ("snakes", SECOND.format("lower"), "then 2 / then 5 / expect red's pawn is on track.2"),

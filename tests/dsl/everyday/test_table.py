@@ -60,6 +60,10 @@ def variant_with(row):
         return f"shape ell:\n    | # #\nchange board:\n    grid 2 by 2\nextend turn:\n{indented}"
     if line == "draw 2 tokens":
         return f"to draw(a player, a number):\n    do nothing\nextend turn:\n{indented}"
+    if "cube" in line:
+        return f"dice cube x 3: 1 to 6\nextend turn:\n{indented}"
+    if "that sort" in line:
+        return f"kind sort: Animal, plain\nextend turn:\n    choose a sort\n{indented}"
     if "other pawn" in line:
         return f"rule hit when a pawn lands on another pawn:\n{indented}"
     if "their pawn" in line:
