@@ -39,7 +39,7 @@ def pytest_collection_modifyitems(config, items):
 
 
 def mark_exhaustive_cases(items):
-    names, seen = set(bundled.games()), Counter()
+    names, seen = {*bundled.games(), *TEST_GAMES}, Counter()
     for item in (item for item in items if item.get_closest_marker("slow")):
         name = f"{item.path.name}::{item.originalname}"
         seen[name] += 1
@@ -59,7 +59,8 @@ def mark_games_outside_the_sample(config, items):
         if (game := game_under_test(item, names)) and not item.get_closest_marker("slow"):
             cases[item.function].append((game, item))
     for listed in cases.values():
-        if len({game for game, _ in listed}) >= MANY_GAMES:
+        games = {game for game, _ in listed}
+        if len(games) >= MANY_GAMES or (games >= TEST_GAMES and listed[0][1].originalname != "test_examples"):
             for item in (item for game, item in listed if game not in SAMPLE_GAMES):
                 item.add_marker(pytest.mark.slow)
                 item.add_marker(pytest.mark.every_game)
