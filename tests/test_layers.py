@@ -119,7 +119,8 @@ def calls(paths):
 
 def test_only_the_commands_print_prompt_or_exit():
     loud = {"print", "input", "exit", "sys.exit", "SystemExit", "click.echo"}
-    assert [each for each in calls(p for p in SOURCES if not p.is_relative_to(ROOT / "cli")) if each[1] in loud] == []
+    found = [each for each in calls(p for p in SOURCES if not p.is_relative_to(ROOT / "cli")) if each[1] in loud]
+    assert found == [("pettingzoo.py", "print")]  # PettingZoo's render mode "human" asks for just that.
 
 
 def test_no_text_is_ever_run_as_python():

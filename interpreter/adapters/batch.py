@@ -18,6 +18,7 @@ from ..codegen.kernels import batch_stepping as kernel
 from ..codegen.limits import limits_of
 from ..codegen.rng import source_keys
 from ..runtime.game import Game
+from .action_numbers import ActionNumbers
 from .native_observations import NativeObserver
 from .observations import ObservationEncoder
 from .planes import Planes
@@ -46,7 +47,7 @@ class BatchStep:
 class Batch:
     """Made by `rulesrun.to_batch`. Row i plays the games numbered i + 1, i + 1 + size, … of the seed."""
 
-    def __init__(self, game: Game, size: int, seed: int | None, planes: bool) -> None:
+    def __init__(self, game: Game, size: int, seed: int | None, planes: bool, compact: bool) -> None:
         self.game, self.size = game, _whole_number("size", size)
         if self.size < 1:
             raise ValueError(f"a batch has at least 1 game, not {size}")
@@ -56,7 +57,9 @@ class Batch:
         self.observation_parts = (laid_out or encoder).parts
         self.observation_shape: tuple[int, ...] = (laid_out or encoder).low.shape
         module = Module()
-        written = kernel.BatchKernel(module, game.program, NativeObserver(encoder, laid_out))
+        numbers = ActionNumbers(game, compact)
+        observer, self._numbers = NativeObserver(encoder, laid_out), numbers.table
+        written = kernel.BatchKernel(module, game.program, observer, numbers.count if compact else None)
         self.action_count, self._faults = written.mask_size, written.faults
         self._header_words, self._row_words = written.rows_start, -(-written.row_bytes // 8)
         self._compiled, self._lock = module.compile(), threading.Lock()
@@ -64,6 +67,7 @@ class Batch:
         self._workspace, self._limits = self._compiled.new_workspace(), limits_of(game.program)
         self._settings = np.zeros(kernel.SETTINGS_WORDS, np.int64)
         self._settings[[kernel.SIZE, kernel.LIMITS]] = self.size, self._limits.ctypes.data
+        self._settings[kernel.NUMBERS] = 0 if self._numbers is None else self._numbers.ctypes.data
         self._fixed_arguments = self._workspace.ctypes.data, self._settings.ctypes.data
         self._is_started = False
 

@@ -10,7 +10,7 @@ from rulesrun.dsl import ir
 from ..core.expressions import Field
 from ..core.layout import CardStorage
 from ..runtime.game import Game
-from ..runtime.observations import sees
+from ..runtime.observations import OMNISCIENT, sees
 from ..runtime.state import State
 from ..runtime.view import counter_viewers, known_cards
 from .card_marks import CardMarksEncoder
@@ -79,7 +79,7 @@ class ObservationEncoder:
         ]
 
     def observe(self, state: State, seat: int | None) -> Vector:
-        """The observation of a seat, counted from 1. With no seat, only what is public."""
+        """The observation of a seat, counted from 1. With no seat, only what is public; and for OMNISCIENT, all."""
         game, cells, vector = self.game, state.machine_state.cells, np.zeros(len(self.low), np.float32)
         vector[self._public_indices] = [cells[cell] for cell in self._public_sources]
         for start, cell in self._one_hot_cells:
@@ -94,11 +94,11 @@ class ObservationEncoder:
             marks.write(vector, state, seat)
         if game.layout.out:
             vector[self.parts["out"]] = [state.cells(game.layout.out)[0] >> each & 1 for each in range(game.players)]
-        if seat:
+        if seat and seat != OMNISCIENT:
             vector[seat - 1] = 1
         if (stop := state.stop) and (deciding := state.seat):
             vector[game.players + deciding - 1] = 1
-            if deciding == seat:
+            if seat in (deciding, OMNISCIENT):
                 vector[self.decisions[stop.at]] = 1
                 for (name, _), value in zip(stop.names, game.machine.named_values(state.machine_state), strict=True):
                     vector[self.names[name.id]] = value

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import rulesrun
+from rulesrun.interpreter.adapters.action_numbers import ActionNumbers
 from rulesrun.interpreter.adapters.observations import ObservationEncoder
 from rulesrun.interpreter.adapters.planes import Planes
 from rulesrun.interpreter.runtime.random_streams import RandomStreams
@@ -42,21 +43,22 @@ def random_actions(step, luck):
     return [luck.choice(np.flatnonzero(mask)) for mask in step.action_mask]
 
 
-def play_in_lockstep(game, steps, size=2, planes=False):
+def play_in_lockstep(game, steps, size=2, planes=False, compact=False):
     """Holds a batch to the single-state API at every step. Gives the count of games that ended."""
-    batch, luck, encoder = rulesrun.to_batch(game, size, seed=7, planes=planes), np.random.default_rng(1), None
-    encoder, ended = ObservationEncoder(game), 0
+    batch, luck = rulesrun.to_batch(game, size, seed=7, planes=planes, compact=compact), np.random.default_rng(1)
+    encoder, numbers, ended = ObservationEncoder(game), ActionNumbers(game, compact), 0
     lay_out = Planes(encoder).of if planes else lambda vector: vector
     step, singles = batch.reset(), [Single(game, 7, row + 1, size) for row in range(size)]
     for _ in range(steps):
         for row, state in enumerate(each.state for each in singles):
             assert step.seat[row] == (state.seat or 1)
-            assert np.flatnonzero(step.action_mask[row]).tolist() == (state.actions() or [0])
+            assert np.flatnonzero(step.action_mask[row]).tolist() == (numbers.legal(state) or [0])
             assert np.array_equal(step.observation[row], lay_out(encoder.observe(state, state.seat or 1)))
         actions = random_actions(step, luck)
         step = batch.step(actions)
         for row, single in enumerate(singles):
-            assert (step.rewards[row].tolist(), step.terminated[row], step.truncated[row]) == single.step(actions[row])
+            result = step.rewards[row].tolist(), step.terminated[row], step.truncated[row]
+            assert result == single.step(numbers.action(single.state, actions[row]))
         ended += step.terminated.sum() + step.truncated.sum()
     return ended
 
@@ -71,6 +73,10 @@ def test_every_bundled_game_matches_single_states(path):
 def test_whole_games_match_single_states(name):
     game = rulesrun.load(name)
     assert play_in_lockstep(game.changed(players=game.rules.player_counts[-1]), 250) >= 2
+
+
+def test_compact_numbers_match_single_states():
+    play_in_lockstep(rulesrun.load("ur"), 40, compact=True)
 
 
 def test_finished_games_start_again():

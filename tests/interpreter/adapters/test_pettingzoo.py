@@ -1,8 +1,11 @@
 import warnings
+from functools import partial
+from importlib import import_module
 
 import numpy as np
 import pytest
-from pettingzoo.test import api_test, seed_test
+from pettingzoo.test import api_test, render_test, seed_test
+from pettingzoo.utils.wrappers import TerminateIllegalWrapper
 
 import rulesrun
 from rulesrun.interpreter.adapters.observations import ObservationEncoder
@@ -16,6 +19,35 @@ def test_every_bundled_game_passes_pettingzoos_own_tests(path):
         warnings.simplefilter("ignore")  # It prefers a bare array to an observation with a mask.
         api_test(rulesrun.to_pettingzoo(game), num_cycles=40)
         seed_test(lambda: rulesrun.to_pettingzoo(game), num_cycles=40)
+
+
+def test_planes_and_compact_numbers_pass_pettingzoos_own_test():
+    env = rulesrun.to_pettingzoo(rulesrun.load("breakthrough"), planes=True, compact=True)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        api_test(env, num_cycles=20)
+    assert env.observation_space("player_0")["observation"].shape[1:] == (8, 8)
+    assert env.action_space("player_0").n == 7 * 8 + 2 * 7 * 7  # Straight and diagonal steps, from seven rows.
+
+
+def test_every_render_mode_passes_pettingzoos_own_test(capsys):
+    render_test(partial(rulesrun.to_pettingzoo, rulesrun.load("tic_tac_toe")))
+    capsys.readouterr()
+    env = rulesrun.to_pettingzoo(rulesrun.load("tic_tac_toe"), "human")
+    env.reset()
+    env.step(4)
+    first, second, _ = capsys.readouterr().out.split("\n\n")
+    assert (first[:6], second[:6]) == ("Turn 1", "Turn 2")
+
+
+def test_the_global_state_passes_pettingzoos_own_test_and_shows_both_hands():
+    env, tests = rulesrun.to_pettingzoo(rulesrun.load("kuhn")), import_module("pettingzoo.test.state_test")
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # It prefers narrow bounds.
+        tests.test_state_space(env)
+        tests.test_state(TerminateIllegalWrapper(env, -1), 10)  # It pays no heed to the mask.
+    deals = {env.reset(seed=seed) or env.state().tobytes() for seed in range(60)}
+    assert len(deals) == 6
 
 
 def finish(env):
