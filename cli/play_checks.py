@@ -72,7 +72,7 @@ class _PlayCheck:
         if any(run.went_wrong or run.tally.games < MIN_GAMES for run in self.runs):
             found = next(filter(None, map(self._trouble, self.runs)), None)
             return self._unless_named(found) if found else []
-        if idle := list(self._idle()):
+        if idle := self._no_choice() or list(self._idle()):
             return idle
         return [self._same_as_base(game)] if is_same and self._is_like_its_base() else []
 
@@ -188,6 +188,21 @@ class _PlayCheck:
                 command = command_line("run", first.game, ["random"], "--seed", SEED, "--trace")
                 hint = "check the condition that leads here, and that no earlier line ends the turn first"
                 yield Diagnostic("warning", at, f"this line never ran {played}", _with_command(hint, command))
+
+    def _no_choice(self) -> list[Diagnostic]:
+        """A turn that asks for a decision, in a game where nobody ever had one to make. It explains any idle rule."""
+        rules = self.runs[0].game.rules
+        choice = next((each for each in rules.turn if isinstance(each, ir.Choose) and not each.at_random), None)
+        if choice is None or any(run.reached("choose") for run in self.runs):
+            return []
+        hint = "check what it describes, and how the game is set up"
+        if rules.pieces and not any(run.reached("place") or run.reached("land") for run in self.runs):
+            hint = "no piece was ever put on the board: `move` them in `setup`, or draw them in the grid's picture"
+        message = f"nobody had anything to choose in {sum(min(run.tally.games, GAMES) for run in self.runs):,} games"
+        command = command_line("run", self.runs[0].game, ["random"], "--seed", SEED, "--trace")
+        return self._unless_named(
+            self._in_own_file(Diagnostic("warning", choice.at, message, hint), (choice.at,), command)
+        )
 
     def _is_warned_of(self, rule: ir.Rule, warned: set[tuple[str, int]]) -> bool:
         return rule.at[:2] in warned or any(

@@ -118,6 +118,8 @@ class Reachability:
         reached = self.used | self.analysis.passed_over
         left = set(self.analysis.all - reached)
         spaces = self.rules.board.spaces
+        if self.rules.board.links and not reached:  # The game is played on the links alone.
+            return set()
         for area in (each for each in self.rules.board.areas if each.columns):
             cells = [cell for cell in area.cells if cell is not None]
             seen = {(spaces[cell].row, spaces[cell].column) for cell in cells if cell in reached}

@@ -8,6 +8,7 @@ from .. import ir
 from ..diagnostics import Diagnostic, RulesError, Span
 from ..syntax.tree import Rulebook
 from .acting_player import find_you_for_owner, find_you_in_loops, find_you_in_setup
+from .attachments import find_misattached_owners
 from .control_flow import ControlFlow, find_dead_code, find_unwinnable
 from .dead_rules import DeadRule, find_dead_rules
 from .deals import find_short_deals
@@ -134,6 +135,7 @@ def _script_findings(values: PossibleValues, starvation: Starvation, source: Sou
     yield from find_misread_words(statements, values)
     yield from find_misread_plurals(rules, statements, source)
     yield from find_shows_meant_in_part(statements)
+    yield from find_misattached_owners(rules, source)
     yield from find_lost_values(rules, source)
     yield from find_overridden(rules, statements, flow, source)
     yield from find_repeated_deals(values, source)

@@ -125,3 +125,9 @@ class Drawing(Model):
                 if hint.aspect == aspect and hint.target == target:
                     return hint.value
         return None
+
+
+def column_letters(column: int) -> str:
+    """What a lettered grid calls a column, which counts from 1. As in a spreadsheet, `aa` follows `z`."""
+    before, last = divmod(column - 1, 26)
+    return (column_letters(before) if before else "") + chr(ord("a") + last)

@@ -74,6 +74,9 @@ class ErrorKind(Enum):
     )
     ONE_LINK = "a link is found from the space at its end, with no way further", "write it as in `{example}`"
     NOT_A_ROW = "things shift only one way, with no fork or loop", "write it as in `{example}`"
+    PIECE_AS_MARK = "`{name}` is a piece, and not a mark", "`move` it in `setup`, or draw it in the picture of a grid"
+    WHICH_GRID = "`{name}` could be on any of several grids", "name the space with its grid, as in `{example}`"
+    NO_SQUARE = "the grid has no space `{name}`", "its corners are `a1`, at the bottom left, and `{last}`"
     NO_MARK = "`{space}` is not marked `{name}`", "leave that space, or that mark, out"
 
     # Values and descriptions

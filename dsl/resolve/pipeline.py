@@ -31,6 +31,7 @@ from .declarations.routes import declare_seat_routes
 from .declarations.rules import resolve_rule
 from .declarations.settings import declare_option, declare_players, set_options
 from .declarations.shapes import check_shapes_fit, declare_shapes
+from .declarations.starting_pieces import starting_moves
 from .declarations.strategies import resolve_strategy
 from .declarations.tables import check_column_names
 from .errors import ErrorKind, make_error
@@ -199,7 +200,7 @@ def _resolve_scripts(by_kind: Declarations, rulebook: Rulebook, context: Context
     return _assemble(by_kind, rulebook, symbols, turn).model_copy(
         update={
             "turn_limit": limit,
-            "setup": setup,
+            "setup": (*starting_moves(context), *setup),
             "rules": tuple(rules),
             "procedures": tuple(procedures),
             "explanations": place_explanations(rulebook, context.sentences),

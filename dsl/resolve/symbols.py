@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Generic, Literal, TypeVar
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 from .. import ir
 from ..diagnostics import Span
@@ -28,6 +28,15 @@ class Deferred(Generic[T]):
     @property
     def name(self) -> Syntax:
         return self.node.child("name")
+
+
+class PieceName(NamedTuple):
+    """A piece as a legend names it: by its kind, its own name if it has one, and its owner's colour."""
+
+    at: Span
+    kind: ir.Pieces
+    word: int | None = None
+    colour: int | None = None
 
 
 class SymbolTable:
@@ -58,6 +67,7 @@ class SymbolTable:
         self.sides: ir.Sides | None = None
         self.marks: dict[int, None] = {}
         self.spaces: list[ir.Space] = []
+        self.pictured_pieces: list[tuple[int, PieceName]] = []  # Each with the space that it starts on.
         self.areas: dict[str, ir.Area] = {}
         self.routes: dict[str, ir.Route] = {}
         self.axes: list[ir.Way] = []

@@ -112,8 +112,17 @@ def _misspellings(tokens: list[Token], stack: ParserStack, index: int, keywords:
             continue
         for word in filter(None, (line_examples.KEYWORD_SYNONYMS.get(token.word), _similar_keyword(token.word))):
             repaired = _replace_tokens(tokens, back, 1, word)
-            if _parses(stack, repaired) and repaired[back].symbol != "NAME":
+            if word == "where" and _is_about_the_defined_thing(tokens, back):
+                hint = "write `where`, and say `the …` for the thing being defined; or list the line under `any of:`"
+                yield token.at, "`if` cannot narrow a description here", hint
+            elif _parses(stack, repaired) and repaired[back].symbol != "NAME":
                 yield token.at, f"`{token.text}` is not understood here", f"did you mean `{word}`?"
+
+
+def _is_about_the_defined_thing(tokens: list[Token], index: int) -> bool:
+    """Whether a test in `a man's target is … if it is a king` says `it`, which `where` would give another meaning."""
+    is_relation = [token.word for token in tokens[:3:2]] == ["a", "'s"]
+    return is_relation and tokens[index].word == "if" and any(each.word in ("it", "its") for each in tokens[index:])
 
 
 def _repairs(line: SourceLine, stack: ParserStack, failure: ParseFailure) -> Iterator[ErrorDetails]:

@@ -1,8 +1,7 @@
 """Names such as `e4`, for the spaces of a grid that a hint calls `lettered`."""
 
-from string import ascii_lowercase
-
 from rulesrun.dsl import ir
+from rulesrun.dsl.ir.drawing import column_letters
 
 
 def lettered_spaces(rules: ir.Rules, area: ir.Area) -> dict[int, tuple[str, str]]:
@@ -11,10 +10,4 @@ def lettered_spaces(rules: ir.Rules, area: ir.Area) -> dict[int, tuple[str, str]
         return {}
     rows, spaces = len(area.cells) // area.columns, rules.board.spaces
     cells = (cell for cell in area.cells if cell is not None)
-    return {cell: (_letters(spaces[cell].column), str(rows + 1 - spaces[cell].row)) for cell in cells}
-
-
-def _letters(column: int) -> str:
-    """As in a spreadsheet, `aa` follows `z`."""
-    before, last = divmod(column - 1, 26)
-    return (_letters(before) if before else "") + ascii_lowercase[last]
+    return {cell: (column_letters(spaces[cell].column), str(rows + 1 - spaces[cell].row)) for cell in cells}

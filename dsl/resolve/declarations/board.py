@@ -20,9 +20,10 @@ from .links import declare_links
 from .routes import declare_routes
 from .seat_areas import for_every_seat, per_clause, seat_copies
 from .space_lookup import SpaceLookup
+from .starting_pieces import LegendEntry, piece_called, split_pieces
 from .tables import declare_space_table
 
-Legend = dict[str, tuple[int, ...]]
+Legend = dict[str, LegendEntry]
 AREA_KINDS = ("path", "spaces", "grid", "hex")
 
 
@@ -76,6 +77,8 @@ def _lookup_marks(names: Iterable[Syntax], context: Context) -> tuple[int, ...]:
         word = symbols.word_ids.get(name_key(name))
         if word is not None and word in symbols.marks:
             marks[word] = None
+        elif piece_called(name, symbols):
+            diagnostics.report(make_error(name.at, ErrorKind.PIECE_AS_MARK, name=name.text))
         elif name_key(name) != "plain":
             advice = f"list it on the board: `marks: {name.text}`"
             diagnostics.report(diagnostics.unknown_name(name, "mark", symbols.spellings(symbols.marks), advice))
@@ -147,11 +150,13 @@ def _read_legend(row: Syntax, legend: Legend, context: Context) -> None:
     tokens = _row_tokens(row, r"^\s*\S+|[^\s+]+")
     letter = tokens[0].text.strip() if tokens else ""
     if len(tokens) < 2 or len(letter) != 1 or letter in "_0123456789":
-        legend.setdefault(letter[:1], ())
+        legend.setdefault(letter[:1], LegendEntry())
         raise make_error(row.at, ErrorKind.LEGEND_ROW)
     if letter in legend:
         raise make_error(row.at, ErrorKind.REPEATED, name=letter)
-    legend[letter] = _lookup_marks(tokens[1:], context)
+    legend[letter] = LegendEntry()  # It is known, even if the rest of its row is wrong.
+    marks, pieces = split_pieces(tokens[1:], context.symbols)
+    legend[letter] = LegendEntry(_lookup_marks(marks, context), pieces)
 
 
 def _declare_grid(line: Syntax, legend: Legend, context: Context) -> None:
@@ -185,16 +190,19 @@ def _declare_grid(line: Syntax, legend: Legend, context: Context) -> None:
 
 
 def _read_cell(cell: Syntax, legend: Legend, context: Context) -> tuple[tuple[int, ...], int | None]:
+    """The marks and the number of the space that is declared next. Any pieces on it are noted."""
     numbers = re.findall("[0-9]+", cell.text)
     if len(numbers) > 1:
         raise make_error(cell.at, ErrorKind.TWO_NUMBERS, what="space")
     if numbers and (len(numbers[0]) > 10 or not in_range(int(numbers[0]))):
         raise make_error(cell.at, ErrorKind.NUMBER_RANGE)
-    marks: list[int] = []
+    symbols, marks = context.symbols, list[int]()
     for letter in re.sub("[0-9]", "", cell.text):
         if letter not in legend and letter != ".":
             context.diagnostics.report(make_error(cell.at, ErrorKind.NO_LEGEND, letter=letter))
-        marks += legend.setdefault(letter, ())
+        entry = legend.setdefault(letter, LegendEntry())
+        marks += entry.marks
+        symbols.pictured_pieces += ((len(symbols.spaces), piece) for piece in entry.pieces)
     return tuple(dict.fromkeys(marks)), int(numbers[0]) if numbers else None
 
 

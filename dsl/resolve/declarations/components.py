@@ -5,12 +5,14 @@ from ...diagnostics import Diagnostic
 from ...syntax.tree import Syntax
 from ..errors import ErrorKind, ResolveError, make_error, with_article
 from ..expressions.constants import evaluate_constant, resolve_amount
+from ..expressions.families import is_nothing
 from ..expressions.nouns import type_of_noun
 from ..expressions.subexpressions import resolve_value
 from ..link_table import board_links
 from ..names import fold_case, name_key, singular
 from ..scope import Context, Scope
-from ..syntax_queries import children_of, first_of_kind, words_of
+from ..symbols import SymbolTable
+from ..syntax_queries import children_of, first_of_kind, lone_name, words_of
 from .families import add_counters, add_piles, holder_names, piles_called, split_holders
 from .item_lists import declare_words, expand_items
 from .tables import declare_card_table, declare_word_table
@@ -150,7 +152,9 @@ def declare_counter(node: Syntax, context: Context) -> None:
         per = _resolve_held_type(node, context)
         start: ir.Value = ir.Constant(at=node.at, type=ir.TRUTH, value=0)
     else:
-        start = resolve_value(node.child("start"), Scope(context, "constant"))
+        if is_nothing(lone_name(node.child("start")), scope := Scope(context, "constant")):
+            _declare_nothing(context.symbols)
+        start = resolve_value(node.child("start"), scope)
     if start.type not in (ir.NUMBER, ir.TRUTH, ir.WORD, ir.PLAYER, ir.SPACE):
         raise make_error(start.at, ErrorKind.COUNTER_TYPE, found=with_article(start.type))
     if ordered := first_of_kind(traits, "ordered"):
@@ -170,6 +174,12 @@ def declare_counter(node: Syntax, context: Context) -> None:
         holds_one=holds_one,
     )
     add_counters(counter, key, context.symbols)
+
+
+def _declare_nothing(symbols: SymbolTable) -> None:
+    """`nothing` is a word like any other, which needs no `kind` line."""
+    if "nothing" not in symbols.declared:
+        symbols.intern_word("nothing")
 
 
 def _resolve_held_type(node: Syntax, context: Context) -> ir.Type:

@@ -78,8 +78,16 @@ def resolve_definition(node: Syntax, context: Context) -> int:
     return len(symbols.definitions) - 1
 
 
+def _resolve_alternative(node: Syntax, scope: Scope) -> Description:
+    """In the test after `if`, `it` is still the thing being defined."""
+    if node.kind != "guarded":
+        return as_description(resolve_expression(node, scope, nouns_first=True))
+    found, test = _resolve_alternative(node.child("value"), scope), node.child("condition")
+    return found.such_that(lambda _: resolve_value(test, scope, ir.TRUTH))
+
+
 def _resolve_any_of(node: Syntax, scope: Scope) -> Description:
-    choices = [as_description(resolve_expression(each, scope, nouns_first=True)) for each in node.children("values")]
+    choices = [_resolve_alternative(each, scope) for each in node.children("values")]
     type = choices[0].type
     for choice in choices:
         if choice.type != type:

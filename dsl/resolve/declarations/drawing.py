@@ -8,7 +8,8 @@ import math
 import operator
 import re
 from collections.abc import Callable, Iterable, Sequence
-from itertools import accumulate, pairwise
+from dataclasses import replace
+from itertools import accumulate, pairwise, product
 
 from ... import ir
 from ...diagnostics import Diagnostic, RulesError, error
@@ -29,8 +30,11 @@ from ...ir.drawing import (
 from ...syntax.table_rows import identifier
 from ...syntax.tree import Syntax
 from ...wording import backquote_all, closest_match, format_list
+from ..areas import lettered_space
+from ..errors import ResolveError
 from ..scope import Context
-from ..syntax_queries import indices_of, lone_name, unwrap_chain
+from ..symbols import SymbolTable
+from ..syntax_queries import children_of, indices_of, lone_name, unwrap_chain
 from .highlights import resolve_highlights
 
 Point = tuple[float, float]
@@ -66,7 +70,7 @@ def resolve_drawing(block: Syntax | None, rules: ir.Rules, context: Context) -> 
     """The hints of a `drawing` block, for rules that are otherwise resolved."""
     if block is None:
         return ir.Drawing()
-    reader = _HintReader(rules)
+    reader = _HintReader(rules, context.symbols)
     errors: list[Diagnostic] = []
     for line in block.children("hints"):
         try:
@@ -104,8 +108,8 @@ class _Inapplicable(Exception):
 
 
 class _HintReader:
-    def __init__(self, rules: ir.Rules) -> None:
-        self.rules = rules
+    def __init__(self, rules: ir.Rules, symbols: SymbolTable) -> None:
+        self.rules, self.symbols = rules, symbols
         self.hints: list[Hint] = []
         self.placed: dict[int, Point] = {}
         self.unused: list[Unused] = []
@@ -139,9 +143,9 @@ class _HintReader:
         values = given.children("values")
         fitting = _FITTING_VALUES.get(what, ("NAME", "STRING"))
         for place, value in enumerate(values):
-            if value.kind not in fitting or (place and what != "position"):
+            if value.kind not in fitting or (place and what not in ("position", "pattern")):
                 raise error(value.at, f"`{what}` cannot use this", example)
-        targets = subjects.children("spots") if subjects else []
+        targets = [copy for each in children_of(subjects, "spots") for copy in self.for_every_seat(each)]
         if what == "position":
             spaces = self.spaces_of(targets)
             self.place(line, spaces, _interpolate([_parse_point(value) for value in values], len(spaces)))
@@ -151,10 +155,15 @@ class _HintReader:
             for target in targets:
                 self.read_puzzle(target, values[0])
         else:
-            aspect, setting = _parse_appearance(what, values[0])
-            for target in targets:
+            for (aspect, setting), target in product([_parse_appearance(what, each) for each in values], targets):
                 found = self.subjects(aspect, target)
                 self.hints += (Hint(at=target.at, aspect=aspect, target=each, value=setting) for each in found)
+
+    def for_every_seat(self, target: Syntax) -> list[Syntax]:
+        """An area that is `per player` stands for each seat's copy of it."""
+        text = target.text.casefold() if target.kind == "NAME" and not self.lookup_name(target) else ""
+        copies = [area.name for area in self.areas.values() if text and area.family.casefold() == text]
+        return [replace(target, text=name) for name in copies] or [target]
 
     def subjects(self, aspect: Aspect, target: Syntax) -> Sequence[int | str]:
         """The names, or else the spaces, that a hint is about."""
@@ -263,12 +272,21 @@ class _HintReader:
             found = [cell for cell in self.cells(area, target, indices) if cell is not None]
         elif not indices and (name := self.lookup_name(target)):
             found = [n for n, space in enumerate(board.spaces) if name in (self.rules.words[m] for m in space.marks)]
+        elif (lettered := self.lettered_space(target)) is not None:
+            found = [lettered]
         else:
             self.warn_unknown(head, [*self.areas] if indices else [*self.names.values(), *self.areas])
             return []
         if not found and not self.may_vary:
             self.unused.append(Unused(at=target.at, message="this hint matches no space", hint="mend or remove it"))
         return found
+
+    def lettered_space(self, target: Syntax) -> int | None:
+        try:
+            return lettered_space(target, self.symbols)
+        except ResolveError as failure:
+            assert failure.diagnostic
+            raise _Inapplicable(target, failure.diagnostic.message, failure.diagnostic.hint) from None
 
     def cells(self, area: ir.Area, target: Syntax, indices: list[Syntax]) -> Iterable[int | None]:
         numbers = [self.evaluate(index) for index in indices]

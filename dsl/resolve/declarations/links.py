@@ -2,7 +2,7 @@
 
 from ... import ir
 from ...syntax.tree import Syntax
-from ..areas import spaces_of
+from ..areas import lettered_space, spaces_of
 from ..errors import ErrorKind, make_error
 from ..link_table import grid_sides
 from ..literals import parse_integer
@@ -65,7 +65,7 @@ def _spaces_called(name: Syntax, context: Context) -> list[int]:
 
 
 def _spaces(node: Syntax, lookup: SpaceLookup, context: Context) -> list[int]:
-    if node.kind != "NAME":
+    if node.kind != "NAME" or lettered_space(node, context.symbols) is not None:
         return lookup.spaces(node)
     if found := _spaces_called(node, context):
         return found

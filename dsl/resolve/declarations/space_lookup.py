@@ -1,7 +1,7 @@
-"""Finds the spaces that a line of the board names: `glade.2`, `grid.(4, 5)`, `ring.(11 to 40)` or a number."""
+"""Finds the spaces that a line of the board names: `glade.2`, `grid.(4, 5)`, `e4`, `ring.(11 to 40)` or a number."""
 
 from ...syntax.tree import Syntax
-from ..areas import lookup_area, require_space, spaces_of
+from ..areas import lettered_space, lookup_area, require_space, spaces_of
 from ..errors import ErrorKind, ResolveError, make_error
 from ..expressions.constants import resolve_amount
 from ..literals import parse_integer
@@ -29,6 +29,8 @@ class SpaceLookup:
                 raise make_error(node.at, ErrorKind.NUMBERED, count=count, number=node.text)
             return found
         if node.kind == "NAME":
+            if (space := lettered_space(node, symbols)) is not None:
+                return [space]
             return spaces_of(lookup_area(node, self.context))
         area = lookup_area(node.child("name"), self.context)
         indices = [resolve_amount(each, self.context, least=None) for each in indices_of(node)]

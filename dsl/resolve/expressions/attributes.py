@@ -137,6 +137,14 @@ def _built_in_attribute(holder: ir.Value, text: str, name: Syntax) -> ir.Value:
     return next(build.attribute(fact, holder, type, at) for fact, type in facts.items() if fact == text)
 
 
+def _is_a_players(name: Syntax, symbols: SymbolTable) -> bool:
+    """Whether it is something that only a player would have."""
+    noun = noun_key(name, symbols) or ""
+    if kind := symbols.pieces.get(noun) or symbols.piece_nouns.get(noun):
+        return kind.per_player
+    return bool(noun) or (has_attribute(ir.PLAYER, name, symbols) and name_key(name) != "name")
+
+
 def no_attribute_error(type: ir.Type, name: Syntax, scope: Scope) -> ResolveError:
     symbols = scope.symbols
     if scope.diagnostics.has_failed(name):
@@ -144,7 +152,7 @@ def no_attribute_error(type: ir.Type, name: Syntax, scope: Scope) -> ResolveErro
     names = _attribute_names(type, symbols)
     if type.sort == "pile" and has_attribute(ir.Type(sort="card", of=type.of), name, symbols):
         advice = f"`'s` goes with the word before it: write `the {name.text} of the top {type.of} in …`"
-    elif "owner" in names and (is_noun(name, symbols) or has_attribute(ir.PLAYER, name, symbols)):
+    elif "owner" in names and _is_a_players(name, symbols):
         advice = f"for its player's, write `its owner's … {name.text}`"
     elif name_key(name) in symbols.counters and not symbols.counters[name_key(name)].per:
         advice = f"it is shared, so write just `{name.text}`"

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from ... import ir
 from ...diagnostics import Span
 from ...syntax.tree import Syntax
 from .. import build
+from ..areas import lettered_space
 from ..card_parts import part_known
 from ..description import Description, Predicate
 from ..errors import ErrorKind, make_error, with_article
@@ -24,10 +27,11 @@ from .adjectives import (
 from .coercions import as_players, as_value, dereference_word, type_error, words_for_type
 from .columns import word_test
 from .families import describe_held, holding_counter, is_nothing
+from .nesting import nested
 from .noun_phrases import resolve_noun_phrase
 from .nouns import is_noun
 from .patterns import resolve_set_test
-from .relations import owner_predicate, resolve_relation
+from .relations import owner_predicate, resolve_relation, stray_relation_error
 
 
 def describe_existential(node: Syntax, scope: Scope) -> Description:
@@ -103,7 +107,13 @@ def resolve_predicate(thing: ir.Value, predicate: Syntax, at: Span, scope: Scope
         return known
     if predicate.kind == "placed":
         thing = _dereference(thing, scope)
-        tests = [resolve_relation(each, thing.type, scope)(thing) for each in predicate.children("relations")]
+        relations = predicate.children("relations")
+        places = list(takewhile(lambda each: each.kind in ("on", "in", "in_row", "in_column"), relations))
+        if further := relations[len(places) :]:  # `on a target of the pawn`
+            if places[-1].kind not in ("on", "in"):
+                raise stray_relation_error(further[0])
+            places[-1] = nested(places[-1], further)
+        tests = [resolve_relation(each, thing.type, scope)(thing) for each in places]
         return build.all_of(tests, at).model_copy(update={"at": at})
     if predicate.kind == "yours":
         you = build.you(predicate.at)
@@ -154,6 +164,8 @@ def _test_adjectives(thing: ir.Value, words: list[Syntax], at: Span, scope: Scop
     ]
     if tests[0] is None:
         if is_value or is_noun(last, symbols) or thing.type in (ir.WORD, ir.NUMBER, ir.TRUTH):
+            return None
+        if len(words) == 1 and lettered_space(last, symbols) is not None:
             return None
         raise no_adjective_error(last, thing.type, scope)
     tests[:0] = [resolve_adjective(word, thing.type, scope) for word in words[:-1]]

@@ -55,6 +55,9 @@ def resolve_expression(
                 return _resolve_indexed(node, scope)
             case "bracket":
                 return resolve_expression(node.child("value"), scope, wanted, nouns_first)
+            case "besides":
+                places = tuple(resolve_value(each, scope, ir.SPACE) for each in node.children("places"))
+                return Description(at, ir.Listed(at=at, type=ir.SPACE, values=places), "space", several=True)
             case "conditional":
                 return _resolve_conditional(node, scope, wanted)
             case "cases":

@@ -14,9 +14,10 @@ from ..names import name_key
 from ..noun_phrase import NounPhrase
 from ..scope import Scope
 from ..syntax_queries import first_of_kind, lone_name
-from .adjectives import lookup_adjective, names_a_number, resolve_adjective
+from .adjectives import is_ownable, lookup_adjective, names_a_number, resolve_adjective
 from .attributes import lookup_attribute
 from .coercions import as_value
+from .nesting import nest_relations
 from .nouns import reject_stray_word, resolve_noun
 from .placings import narrow_to_shapes
 from .relations import resolve_relation
@@ -54,6 +55,7 @@ def apply_modifiers(found: Description, words: list[Syntax], phrase: NounPhrase,
             )
     adjectives = found.adjectives | {name_key(word) for word in words}
     found = replace(found, at=phrase.at, several=found.several or phrase.head.kind == "every", adjectives=adjectives)
+    phrase = replace(phrase, relations=nest_relations(phrase.relations, is_ownable(found.type, scope), scope.symbols))
     if found.type == ir.PLACING:
         found, phrase = narrow_to_shapes(found, phrase, scope)
     nearest = None

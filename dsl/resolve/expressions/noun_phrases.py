@@ -5,9 +5,10 @@ from __future__ import annotations
 from ... import ir
 from ...syntax.tree import Syntax
 from .. import build
+from ..areas import lettered_space
 from ..description import Description, as_description
 from ..errors import ErrorKind, make_error
-from ..names import fold_case, name_key
+from ..names import name_key
 from ..noun_phrase import NounPhrase
 from ..scope import Scope
 from ..syntax_queries import first_of_kind
@@ -17,7 +18,7 @@ from .attributes import is_attribute
 from .directions import direction_word
 from .families import describe_held, holding_counter
 from .modifiers import apply_modifiers, describe_noun_phrase
-from .nouns import is_noun, type_of_noun, unknown_name_error, use_definition
+from .nouns import is_ambiguous, is_noun, type_of_noun, unknown_name_error, use_definition
 from .possessives import resolve_attribute_of, resolve_by_word, resolve_possessive
 from .set_phrases import resolve_set_phrase
 from .subexpressions import resolve_value, suppress_if_cascading
@@ -48,7 +49,7 @@ def resolve_noun_phrase(phrase: NounPhrase, scope: Scope, nouns_first: bool = Fa
             raise unknown_name_error(words[0], scope)
         return apply_modifiers(as_description(found), [], phrase, scope)
     description = describe_noun_phrase(phrase, scope)
-    if head.kind == "the" and phrase.is_head_only and len(words) == 1 and _is_ambiguous(description, scope):
+    if head.kind == "the" and phrase.is_head_only and len(words) == 1 and is_ambiguous(description, scope):
         raise suppress_if_cascading(make_error(phrase.at, ErrorKind.NO_REFERENT, noun=words[0].text), scope)
     return description
 
@@ -100,21 +101,6 @@ def _lookup_value(name: Syntax, scope: Scope, words: bool = True) -> ir.Value | 
         return ir.Constant(at=at, type=ir.PLAYER, value=symbols.players)
     if text == "nowhere" and symbols.spaces and not is_noun(name, symbols):
         return ir.Constant(at=at, type=ir.SPACE, value=len(symbols.spaces))
+    if text not in symbols.routes and (space := lettered_space(name, symbols)) is not None:
+        return ir.Constant(at=at, type=ir.SPACE, value=space)
     return direction_word(name, symbols) if words and not is_noun(name, symbols) else None
-
-
-def _is_ambiguous(description: Description, scope: Scope) -> bool:
-    """Whether `the space`, with nothing to refer back to, certainly matches more than one thing."""
-    symbols, type = scope.symbols, description.type
-    if description.several or description.tests or not isinstance(description.base, ir.Every | ir.Piles):
-        return False
-    if isinstance(description.base, ir.Piles) and not symbols.piles[fold_case(description.base.pile)].per_player:
-        return False
-    if type.sort == "piece":
-        kind = symbols.pieces[fold_case(type.of)]
-        return len(kind.names) > 1 or kind.copies > 1 or (kind.per_player and symbols.player_counts[-1] > 1)
-    if type == ir.LINK:
-        return len(symbols.links) > 1
-    if type.sort == "card":
-        return sum(face.copies for face in symbols.cards[fold_case(type.of)].faces) > 1
-    return len(symbols.spaces) > 1 if type == ir.SPACE else symbols.player_counts[-1] > 1 and not symbols.can_drop_out

@@ -11,7 +11,7 @@ from ..areas import spaces_of
 from ..description import Description, as_description, describe_all
 from ..errors import ErrorKind, ResolveError, make_error, quoted_list, with_article
 from ..link_table import board_links
-from ..names import name_key, singular
+from ..names import fold_case, name_key, singular
 from ..scope import Context, Scope
 from ..sides import describe_corridors
 from ..symbols import Deferred, SymbolTable
@@ -205,6 +205,9 @@ def _unknown_noun_error(name: Syntax, scope: Scope) -> ResolveError:
             return scope.diagnostics.unknown_name(
                 name, "noun", [], advice + "; a space with any piece is `occupied`" * (general == "piece")
             )
+    if singular(text, ("line", "row", "column", "block")) and any(area.columns for area in symbols.areas.values()):
+        advice = "write `a space in row 2`; for several spaces at once, draw a `shape` and choose `a placing of` it"
+        return scope.diagnostics.unknown_name(name, "noun", [], advice)
     known = [*_all_nouns(symbols), *(each.noun for each in scope.referents)]
     return scope.diagnostics.unknown_name(
         name, "noun", known, "use `space`, `player`, a component, or a noun of your own"
@@ -260,3 +263,20 @@ def use_definition(
         return Description(at, things, definition.name)
     assert definition.value
     return ir.Defined(at=at, type=definition.value.type, definition=index, argument=argument, arguments=arguments)
+
+
+def is_ambiguous(description: Description, scope: Scope) -> bool:
+    """Whether `the space`, with nothing to refer back to, certainly matches more than one thing."""
+    symbols, type = scope.symbols, description.type
+    if description.several or description.tests or not isinstance(description.base, ir.Every | ir.Piles):
+        return False
+    if isinstance(description.base, ir.Piles) and not symbols.piles[fold_case(description.base.pile)].per_player:
+        return False
+    if type.sort == "piece":
+        kind = symbols.pieces[fold_case(type.of)]
+        return len(kind.names) > 1 or kind.copies > 1 or (kind.per_player and symbols.player_counts[-1] > 1)
+    if type == ir.LINK:
+        return len(symbols.links) > 1
+    if type.sort == "card":
+        return sum(face.copies for face in symbols.cards[fold_case(type.of)].faces) > 1
+    return len(symbols.spaces) > 1 if type == ir.SPACE else symbols.player_counts[-1] > 1 and not symbols.can_drop_out

@@ -7,9 +7,9 @@ from dataclasses import replace
 from ... import ir
 from ...syntax.tree import Syntax
 from .. import build
-from ..description import Description, as_description
+from ..description import Description, as_description, describe_all
 from ..errors import ErrorKind, make_error, with_article
-from ..names import name_key
+from ..names import name_key, singular
 from ..noun_phrase import NounPhrase
 from ..scope import Scope
 from ..sets import set_behind
@@ -21,7 +21,8 @@ from .columns import lookup_column
 from .families import family_attributes, family_words, member_for_word, which_member_error
 from .links import touching_predicate
 from .modifiers import apply_modifiers
-from .nouns import describe_opponents, is_noun, noun_key, resolve_noun, type_of_noun
+from .nesting import following_ofs, nested
+from .nouns import describe_opponents, is_ambiguous, is_noun, noun_key, resolve_noun, type_of_noun
 from .patterns import as_several, resolve_set_attribute
 from .relations import owner_predicate
 from .subexpressions import resolve_it, resolve_value
@@ -37,11 +38,26 @@ def resolve_possessive(phrase: NounPhrase, scope: Scope) -> ir.Value | Descripti
 def resolve_attribute_of(phrase: NounPhrase, of: Syntax, scope: Scope) -> ir.Value | Description:
     """`the number of the top card in deck`, and `a target of the pawn where …`."""
     if phrase.head.kind not in ("the", "bare") or len(phrase.words) > 1 or phrase.filters:
-        return _resolve_member(scope.context.resolve_expression(of.child("object"), scope), phrase.without(of), scope)
+        return _resolve_member(*_holder_and_rest(phrase, of, scope), scope)
     holder = scope.context.resolve_expression(phrase.object_of(of), scope)
     if name_key(phrase.words[0]) == "number" and isinstance(holder, Description) and holder.several:
         raise make_error(phrase.at, ErrorKind.NUMBER_OF)
     return _resolve_member(holder, replace(phrase, relations=[]), scope)
+
+
+def _holder_and_rest(phrase: NounPhrase, of: Syntax, scope: Scope) -> tuple[ir.Value | Description, NounPhrase]:
+    """In `a target of a man of yours`, where `a man` cannot be just one, it is any man, and the man is yours."""
+    written, rest = of.child("object"), phrase.without(of)
+    holder = scope.context.resolve_expression(written, scope)
+    if not isinstance(holder, Description) or not _is_relation(holder.type, phrase.words[-1], scope):
+        return holder, rest
+    if not holder.several and not (written.kind == "a" and is_ambiguous(holder, scope)):
+        return holder, rest
+    further = following_ofs(phrase.relations[phrase.relations.index(of) + 1 :])
+    if further and is_ownable(holder.type, scope):
+        holder = as_description(scope.context.resolve_expression(nested(of, further).child("object"), scope))
+        rest = rest.without(*further)
+    return replace(holder, several=True), rest
 
 
 def resolve_by_word(holder: ir.Value | Description | None, phrase: NounPhrase, scope: Scope) -> ir.Value | None:
@@ -84,6 +100,8 @@ def _resolve_member(holder: ir.Value | Description, phrase: NounPhrase, scope: S
             holder = word
     pile = symbols.piles.get(name_key(name))
     several_piles = pile and isinstance(holder, Description)
+    if isinstance(holder, Description) and holder.several and _is_relation(holder.type, name, scope):
+        return apply_modifiers(_related_to_any(holder, name, scope), before, phrase, scope)
     if has_attribute(holder.type, name, symbols) and not several_piles and not (before and name_key(name) == "space"):
         found = lookup_attribute(as_value(holder, scope), name, scope)
         assert found is not None
@@ -107,6 +125,30 @@ def _resolve_member(holder: ir.Value | Description, phrase: NounPhrase, scope: S
     owners = as_description(holder)
     things = things.such_that(owner_predicate(owners, things.type, phrase.head.at, scope))
     return apply_modifiers(replace(things, several=things.several or owners.several), before, phrase, scope)
+
+
+def _is_relation(type: ir.Type, name: Syntax, scope: Scope) -> bool:
+    """Whether a name is the author's word for some things on the board, as in `a pawn's target is a space …`."""
+    symbols = scope.symbols
+    key = singular(name_key(name), [each for of, each in symbols.attributes if of == type])
+    if key is None or type.sort not in ("piece", "space"):
+        return False
+    things = symbols.definitions[scope.context.force(symbols.attributes[type, key], name.at)].things
+    return things is not None and things.type.sort in ("space", "piece")
+
+
+def _related_to_any(holders: Description, name: Syntax, scope: Scope) -> Description:
+    """`a target of your pawns`: whatever is a target of at least one of them."""
+    symbols, holder = scope.symbols, holders.new_local(scope.symbols)
+    related = lookup_attribute(holder, name, scope)
+    assert isinstance(related, Description)
+    all_holders = holders.to_things(symbols)
+
+    def of_some_holder(thing: ir.Value) -> ir.Value:
+        return build.exists(build.where(all_holders, holder, related.matches(thing), name.at), name.at)
+
+    everything = replace(describe_all(related.type, name.at), noun=related.noun, several=related.several)
+    return everything.such_that(of_some_holder)
 
 
 def _word_names_player(word: ir.Value, name: Syntax, symbols: SymbolTable) -> bool:

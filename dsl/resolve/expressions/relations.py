@@ -6,15 +6,23 @@ from ... import ir
 from ...diagnostics import Span
 from ...syntax.tree import Syntax
 from .. import build
-from ..description import Description, Predicate, as_description
+from ..description import Description, Predicate, as_description, describe_all
 from ..errors import ErrorKind, ResolveError, make_error, with_article
+from ..literals import parse_integer
 from ..scope import Scope
 from ..sets import is_member, set_behind
 from .adjectives import is_ownable
 from .coercions import as_players, as_spaces
 from .links import touching_predicate
 
-_KEYWORDS = {"span": "from … to", "reach": "from … going", "alias": "as", "best": "with the"}
+_KEYWORDS = {
+    "span": "from … to",
+    "reach": "from … going",
+    "alias": "as",
+    "best": "with the",
+    "in_row": "in row",
+    "in_column": "in column",
+}
 _EXAMPLES = {
     "span": "a number from 1 to 6",
     "through": "a space from it going north through unoccupied",
@@ -34,6 +42,8 @@ def stray_relation_error(node: Syntax) -> ResolveError:
 
 def resolve_relation(node: Syntax, type: ir.Type, scope: Scope) -> Predicate:
     """The test made by `on`, `in` or `of`."""
+    if node.kind in ("in_row", "in_column"):
+        return _in_line_of_grid(node, type, scope)
     if node.kind not in ("on", "in", "of"):
         raise stray_relation_error(node)
     at, target = node.at, scope.context.resolve_expression(node.child("object"), scope)
@@ -62,6 +72,24 @@ def resolve_relation(node: Syntax, type: ir.Type, scope: Scope) -> Predicate:
         return lambda space: build.among(space, spaces, at)
     if type.sort not in ("piece", "card", "placing"):
         raise make_error(at, ErrorKind.CANNOT_LIE, thing=with_article(type), place="a space")
+    return lambda thing: build.lies(thing, spaces, at)
+
+
+def _in_line_of_grid(node: Syntax, type: ir.Type, scope: Scope) -> Predicate:
+    """`in row 3`, of a space or of what is on one."""
+    at, number = node.at, parse_integer(node.child("number"))
+    line: build.AttributeName = "row" if node.kind == "in_row" else "column"
+    if type.sort not in ("space", "piece", "card"):
+        raise make_error(at, ErrorKind.CANNOT_LIE, thing=with_article(type), place=f"a {line}")
+    if not any(area.columns for area in scope.symbols.areas.values()):
+        raise make_error(at, ErrorKind.NEEDS_GRID, what="rows and columns")
+
+    def test(space: ir.Value) -> ir.Value:
+        return build.boolean("is", at, build.attribute(line, space, ir.NUMBER, at), build.number(number, at))
+
+    if type == ir.SPACE:
+        return test
+    spaces = describe_all(ir.SPACE, at).such_that(test).to_things(scope.symbols)
     return lambda thing: build.lies(thing, spaces, at)
 
 

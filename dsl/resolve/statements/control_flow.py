@@ -87,7 +87,8 @@ def _resolve_statement(node: Syntax, scope: Scope) -> ir.Script:
             body = resolve_block(node.child("body"), replace(scope, in_loop=True))
             return (ir.Repeat(at=at, times=times, body=body),)
         case "for_each":
-            found = _as_candidates(resolve_expression(node.child("description"), scope, nouns_first=True), scope)
+            wanted = _with_listed_places(node) if node.optional("besides") else node.child("description")
+            found = _as_candidates(resolve_expression(wanted, scope, nouns_first=True), scope)
             things, (each, inner) = found.to_things(scope.symbols), bind_description(found, scope)
             body = resolve_block(node.child("body"), replace(inner, in_loop=True))
             return (ir.ForEach(at=at, each=each, things=things, body=body),)
@@ -115,6 +116,16 @@ def _resolve_statement(node: Syntax, scope: Scope) -> ir.Script:
         case "stop" | "end":
             return (ir.Leave(at=at, what=_leave_target(node, scope)),)
     return (EFFECT_RESOLVERS[node.kind](node, scope),)
+
+
+def _with_listed_places(node: Syntax) -> NounPhrase:
+    """`for each space in a4, d1, g1`, with all the places as one object of the `in` or `on`."""
+    phrase, besides = NounPhrase.from_syntax(node.child("description")), node.optional("besides")
+    assert besides
+    if phrase.filters or not phrase.relations or (last := phrase.relations[-1]).kind not in ("in", "on"):
+        raise make_error(besides.at, ErrorKind.STRAY_RELATION, relation=",", example="for each space in a4, d1, g1:")
+    places = Syntax("besides", besides.at, (last.child("object"), *besides.children("places")))
+    return replace(phrase, relations=[*phrase.relations[:-1], replace(last, parts=(places,))])
 
 
 def _as_candidates(meaning: ir.Value | Description, scope: Scope) -> Description:

@@ -301,9 +301,11 @@ def _resolve_becomes(node: Syntax, scope: Scope) -> ir.Statement:
         if name_key(name) != "drawn":
             example = "you win`, `nobody wins` or `the game is drawn"
             raise make_error(node.at, ErrorKind.INCOMPLETE, name=f"the game is {name.text}", example=example)
-        return ir.Finish(at=node.at, winners=None)
+        return ir.Finish(at=node.at, winners=None, because=resolve_wording(node.optional("because"), scope))
     if name_key(name) != "out":
         raise make_error(node.at, ErrorKind.NOT_A_STATEMENT, name=name.text)
+    if because := node.optional("because"):
+        raise make_error(because.at, ErrorKind.STRAY_RELATION, relation="because", example='you win, because "…"')
     return _resolve_turn_order(node, scope)
 
 
