@@ -102,6 +102,8 @@ def let(name: Var, value: Expr, body: Expr) -> Expr:
 
 def load(field: Field, index: Expr = ZERO) -> Expr:
     index = clamp(index, 0, len(field.initial) - 1)
+    if field.is_constant:
+        return lookup(field.initial, index, field.width)
     return with_summaries(Load(field, index, width=field.width, low=field.low, high=field.high))
 
 

@@ -22,6 +22,7 @@ class Field:
 
     A `clamped` field stays within its bounds by an invariant that interval analysis cannot see, such as that pieces
     are conserved. The lowering clamps what it stores there. That changes no value, and lets the verifier prove them.
+    Nothing is stored in a field that `is_constant`, so the lowering reads it as a table.
     """
 
     name: str
@@ -30,6 +31,7 @@ class Field:
     low: int = 0
     high: int = 0
     clamped: bool = False
+    is_constant: bool = False
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from rulesrun.dsl import ir
 
 from .card_parts import CardPart
 from .expressions import INT32_MAX, INT32_MIN, Field
+from .fixed_faces import FixedFaces
 from .placings import Placings
 
 
@@ -61,6 +62,7 @@ class CardStorage:
     contents: Field
     on: Field | None
     covered: Field | None
+    fixed: FixedFaces | None = None  # Only in a program for playouts.
 
     @property
     def radix(self) -> int:
@@ -114,6 +116,8 @@ class StateLayout:
             for pile in rules.piles
             for owner in (range(players) if pile.per_player else [None])
         ]
+        taken = (node.thing.type for node in self.nodes if isinstance(node, ir.Take) and node.for_good)
+        self._lost_kinds = {type.of for type in taken if type.sort == "card"}
         orders = {node.what for node in self.nodes if isinstance(node, ir.Order)}
         self.seat = self.add_number_field("seat", [0], 0, players - 1)
         self.next_seat = self.add_number_field("upcoming", [players], 0, players) if "next" in orders else None
@@ -251,6 +255,10 @@ class StateLayout:
             return 0 if at.owner is None else 1 << at.owner
         everybody = (1 << self.players) - 1
         return everybody & ~(1 << at.owner) if at.pile.seen_by == "others" and at.owner is not None else everybody
+
+    def can_lose_cards(self, kind: str) -> bool:
+        """Whether a card of a kind can be out of play."""
+        return kind in self._lost_kinds or not self.cards[kind].size
 
     def card_marks(self, kind: str) -> list[Field]:
         """The other fields with a cell for each card: counters, and who was shown which part.

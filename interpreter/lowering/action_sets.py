@@ -30,10 +30,10 @@ from ..core.expressions import Expr, Fault, Field, Links, Var, members
 from ..core.filters import as_walk_terms, filter_set
 from ..core.sets import bit, count, first, hoisted_fold, intersect, minus, only_if, union_of, union_over, walk_ends
 from . import descriptions
+from .card_options import CardAddresses, card_options
 from .cards import CardLowering
 from .matches import MatchPart
 from .scope import Scope
-from .stops import CardAddresses
 
 MAX_OFFSETS = 24
 MAX_LEGAL_ACTIONS = 100_000
@@ -46,6 +46,7 @@ class ActionOperand:
     value: Expr
     code: Expr
     alike: Expr | None = None
+    is_distinct: bool = False  # Whether it is sure to need no draw from among those.
 
 
 @dataclass(frozen=True)
@@ -109,9 +110,8 @@ def _add_operand(scope: Scope, so_far: ActionSet, operand: ir.Operand, at_random
             addresses = CardAddresses(
                 CardLowering(scope, operand.local.type, operand.at), None if at_random else scope.you
             )
-            level, each = addresses.of_cards(part.members), var(0, len(addresses.addresses) - 1)
-            alike = addresses.at(part.members)(each)
-            chosen, copies = ActionOperand(first(alike), each, alike), count(alike)
+            each, level, card, address, copies, alike, is_distinct = card_options(addresses, part.members)
+            chosen = ActionOperand(card, address, alike, is_distinct)
         elif operand.local.type.sort == "die":
             level, each, alike = _dice_by_face(scope.layout.dice[operand.local.type.of], part.members)
             chosen, copies = ActionOperand(first(alike), each), count(alike)

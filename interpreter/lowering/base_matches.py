@@ -32,9 +32,7 @@ def match_every(scope: Scope, type: ir.Type) -> Matches:
             )
         case "card":
             cards = layout.cards[type.of]
-            lost = not cards.size or any(
-                isinstance(n, ir.Take) and n.for_good and n.thing.type == type for n in layout.nodes
-            )
+            lost = layout.can_lose_cards(type.of)
             return BitSetMatch(complement(load(cards.contents, ONE)) if lost else full_set(cards.radix))
         case "pile":
             piles = (n for n, at in enumerate(layout.piles) if at.pile.cards == type.of)

@@ -8,7 +8,8 @@ from rulesrun.dsl import ir
 
 from ..core.algebra import load, pack, unpack
 from ..core.expressions import Expr, Load, Op
-from ..core.layout import PieceStorage
+from ..core.layout import CardStorage, PieceStorage
+from .card_ranks import fixed_of
 from .scope import Scope, TrackedPiece
 
 
@@ -31,9 +32,11 @@ def bind(scope: Scope, local: ir.Local, value: Expr) -> Scope:
         tracked = TrackedPiece(local.type.of, identity, code.new_variable(local.name, place, 0, layout.gone))
         scope = replace(scope, tracked=(*scope.tracked, tracked))
         return scope.with_name(local, pack(identity, load(tracked.place), layout.stride))
-    if (die := local.type.member if local.type.sort == "set" else local.type).sort == "die":
+    if (member := local.type.member if local.type.sort == "set" else local.type).sort == "die":
         field = code.new_variable(local.name, value, *layout.bounds(local.type), clamped=not value.width)
-        scope, value = replace(scope, tracked_dice=(*scope.tracked_dice, (die.of, field))), load(field)
+        scope, value = replace(scope, tracked_dice=(*scope.tracked_dice, (member.of, field))), load(field)
+    elif member.sort == "card" and layout.cards[member.of].fixed:
+        value = hold_cards(scope, layout.cards[member.of], local.name, value)
     elif reassigned:
         value = load(code.new_variable(local.name, value, *layout.bounds(local.type)))
     else:
@@ -41,6 +44,13 @@ def bind(scope: Scope, local: ir.Local, value: Expr) -> Scope:
     if isinstance(value, Load) and scope.secret and value.field in code.locals:
         scope.game.secrets.add(value.field)
     return scope.with_name(local, value)
+
+
+def hold_cards(scope: Scope, storage: CardStorage, name: str, cards: Expr) -> Expr:
+    """Copy a card with a fixed face, or a set of them, to a local that shuffles keep up to date."""
+    field = scope.code.new_variable(name, cards, 0, 0 if cards.width else storage.radix - 1)
+    fixed_of(storage).held.add(field)
+    return load(field)
 
 
 def tracked_name(scope: Scope, piece: Expr) -> TrackedPiece | None:

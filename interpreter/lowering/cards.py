@@ -39,6 +39,10 @@ class CardLowering:
         loose = lookup_by_place(layout, lambda each: each != layout.gone and layout.is_unordered(each), place)
         return loose if self.has_unordered_piles else ZERO
 
+    def hold(self, cards: Expr) -> Expr:
+        """A card, or a set of them, as it is now and in a form that stays right if the rules go on to shuffle."""
+        return self.code.snapshot(cards)
+
     @contextmanager
     def for_each(self, cards: Expr) -> Iterator[Expr]:
         with self.code.for_each(cards, lambda left: first_or_last_card(self.storage, left)) as card:
@@ -101,6 +105,10 @@ class CardLowering:
         message = f"this {self.type.of} is out of play or in a pile with no order, so {consequence}"
         self.code.snapshot(checked(is_loose, 0, 0, Fault(self.at, message, "declare its pile `in order`", self.scope)))
 
+    def add_viewers(self, card: Expr, place: Expr) -> None:
+        """Mark a card as seen by the seats that see a place."""
+        self.code.store(self.storage.seen, flags_or(load(self.storage.seen, card), self.viewers(place)), card)
+
     def clear_marks(self, card: Expr) -> None:
         """Put a card's counters back to their start, and forget which of its parts were shown."""
         for field in self.layout.card_marks(self.type.of):
@@ -137,11 +145,14 @@ class CardLowering:
     def _current_position(self, card: Expr) -> tuple[Expr, Expr]:
         """A card's place and height as they are now, with a fault if it is out of play."""
         place = self.code.snapshot(load(self.storage.place, card))
+        self._require_in_play(place)
+        return place, self.code.snapshot(load(self.storage.height, card))
+
+    def _require_in_play(self, place: Expr) -> None:
         fault = Fault(
             self.at, f"this {self.type.of} is no longer in play", "do this before it is taken out of play", self.scope
         )
         self.code.snapshot(checked(equal(place, num(self.layout.gone)), 0, 0, fault))
-        return place, self.code.snapshot(load(self.storage.height, card))
 
     def _event_detail(self, card: Expr, place: Expr, height: Expr) -> tuple[ir.Type, EventDetail]:
         storage = self.storage
@@ -184,7 +195,7 @@ class CardLowering:
 
     def _set_place(self, card: Expr, place: Expr) -> None:
         self.code.store(self.storage.place, place, card)
-        self.code.store(self.storage.seen, flags_or(load(self.storage.seen, card), self.viewers(place)), card)
+        self.add_viewers(card, place)
         self._update_index(card, place, present=True)
         if self.layout.card_marks(self.type.of):
             with self.code.when(lookup_by_place(self.layout, self.layout.is_unordered, place)):

@@ -15,12 +15,13 @@ from ..core.program import ActionGroup, ActionRange, Jump
 from . import descriptions
 from .action_sets import ActionSet, action_sets, with_operands
 from .bindings import bind, multiset_storage
+from .card_options import CardAddresses
 from .cards import CardLowering
 from .matches import sum_over
 from .properties import event_detail
 from .scope import Scope
 from .set_choices import SetOffer
-from .stops import CardAddresses, draw_card, emit_stop
+from .stops import draw_card, emit_stop
 from .telling import emit_wording
 
 LowerScript = Callable[[Scope, ir.Script], None]
@@ -143,7 +144,8 @@ class _OfferLowering:
         if local.type.sort != "card" or self.node.at_random:
             return lambda: value
         cards = CardLowering(scope, local.type, operand.at)
-        blind = self._bind_value("blind", [CardAddresses(cards, scope.you).needs_draw(each.code) for each in chosen])
+        addresses = CardAddresses(cards, scope.you)
+        blind = self._bind_value("blind", [ZERO if x.is_distinct else addresses.needs_draw(x.code) for x in chosen])
         if is_zero(blind):
             return lambda: value
         alike = self._bind_value("alike", [each.alike for each in chosen if each.alike], secret=True)

@@ -109,6 +109,10 @@ def sort_cards(scope: Scope, kind: str, untidy: Field) -> None:
     It runs between turns, when no name refers to a card's index.
     """
     code, layout, storage = scope.code, scope.layout, scope.layout.cards[kind]
+    if storage.fixed:  # Nothing moves: the cards' ranks lapse, and are worked out from where they lie.
+        code.store(storage.fixed.epoch, add(load(storage.fixed.epoch), load(untidy)))
+        code.store(untidy, ZERO)
+        return
     fields = storage.place, storage.height, storage.face, storage.faceup, storage.seen
     sizes = [field.high.bit_length() for field in fields]
     # Counters are too wide for the key. It ends in the card's old index instead, by which they are fetched.

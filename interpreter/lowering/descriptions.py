@@ -31,7 +31,7 @@ from ..core.algebra import (
 from ..core.bit_masks import has_flag
 from ..core.expressions import Distance, Expr, Fault, Gates, Var
 from ..core.filters import filter_set
-from ..core.sets import as_singleton, bit, first, has, is_nonempty, union_of, union_over
+from ..core.sets import as_singleton, bit, count, first, has, is_nonempty, union_of, union_over
 from . import arithmetic, base_matches, families, links, placings, properties, reach
 from .attributes import lower_attribute
 from .matches import (
@@ -425,7 +425,8 @@ def _unique_thing(scope: Scope, node: ir.Summary, found: list[MatchPart]) -> Exp
     def taken(things: Expr) -> Expr:
         cards = scope.layout.cards[node.type.of] if node.type.sort == "card" else None
         one = first_or_last_card(cards, things, last=True) if cards else first(things)
-        return evaluate_once(one, lambda held: unless_any_differs(things, held))
+        tested = evaluate_once(one, lambda held: unless_any_differs(things, held))
+        return cond(equal(count(things), ONE), first(things), tested) if cards and cards.fixed else tested
 
     return evaluate_once(found[0].members, taken)
 

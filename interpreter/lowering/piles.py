@@ -25,7 +25,8 @@ from ..core.algebra import (
 from ..core.expressions import Expr
 from ..core.filters import filter_set
 from ..core.layout import CardStorage, StateLayout
-from ..core.sets import as_singleton, bit, count, first, fold, intersect, is_nonempty, set_of, union_over
+from ..core.sets import as_singleton, bit, count, first, fold, has, intersect, is_nonempty, set_of, union_over
+from .card_ranks import by_position
 
 
 def lookup_by_place(layout: StateLayout, fact: Callable[[int], int], place: Expr) -> Expr:
@@ -53,6 +54,8 @@ def is_stacked(layout: StateLayout, place: Expr) -> Expr:
 
 
 def is_top(layout: StateLayout, storage: CardStorage, card: Expr) -> Expr:
+    if storage.fixed:
+        return has(load(storage.fixed.tops), card)
     place = load(storage.place, card)
     above = add(load(storage.height, card), ONE)
     return both(is_stacked(layout, place), equal(above, count(cards_in(layout, storage, place))))
@@ -71,6 +74,8 @@ def is_end_among(layout: StateLayout, storage: CardStorage, card: Expr, cards: E
 
 def first_or_last_card(storage: CardStorage, cards: Expr, last: bool = False) -> Expr:
     """The first or last of some cards by place, height and face: an order that leaks nothing about their indices."""
+    if storage.fixed:
+        return by_position(storage, cards, last)
     faces = max(storage.hidden_face, 1)
 
     def rank(card: Expr) -> Expr:

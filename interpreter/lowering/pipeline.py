@@ -29,6 +29,10 @@ class Lowered:
     layout: StateLayout
     _scope: Scope
 
+    @property
+    def context(self) -> LoweringContext:
+        return self._scope.game
+
     def express(self, value: ir.Value) -> Expr:
         """Lower a value that uses no script's names, with `you` as the player whose turn it is."""
         return guard_cost(descriptions.value(self._scope, value), value.at)
@@ -67,10 +71,11 @@ def lower_without_passes(rules: ir.Rules, given: ir.Script = (), trace: bool = F
         # Loops make slower code, and list actions in another order, so they are only for rules that need them.
         game = LoweringContext(rules, given, trace, lower_trial, unrolls_pieces=False)
         scope = lower_game(game, given)
-    return Lowered(_assemble(game), game.layout, scope)
+    return Lowered(assemble(game), game.layout, scope)
 
 
-def _assemble(game: LoweringContext) -> Program:
+def assemble(game: LoweringContext) -> Program:
+    """The program of a game whose blocks have all been written."""
     code, layout, rules = game.code, game.layout, game.rules
     locals = frozenset(code.locals)
     secret = locals & _tainted_fields(game)

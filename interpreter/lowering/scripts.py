@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import assert_never
 
 from rulesrun.dsl import ir
@@ -14,14 +15,15 @@ from ..core.bit_masks import flags_or, shift_left
 from ..core.expressions import INT32_MAX, INT32_MIN, Expr
 from ..core.program import Branch, CountStep, Jump, Stall
 from ..core.sets import bit, fold, minus, union
-from . import card_events, dealing, descriptions, dice, links, passing, pieces, triggers
+from . import card_events, dealing, descriptions, dice, fixed_dealing, links, passing, pieces, triggers
 from .arithmetic import check_overflow
 from .bindings import assign, bind, multiset_storage
+from .card_loops import lower_in_bulk
 from .card_parts import show_part
-from .cards import CardLowering
 from .choices import lower_choose
 from .descriptions import lower_bit_set, value
 from .families import counter_member, counters_of
+from .fixed_cards import FixedCardLowering, card_lowering
 from .matches import MultisetMatch, split_match
 from .properties import event_detail
 from .roll_events import fire_after_throw
@@ -62,6 +64,8 @@ def _statement(scope: Scope, node: ir.Statement, block_told: ir.Told) -> Scope |
             _change(scope, node)
         case ir.If():
             _if(scope, node)
+        case ir.ForEach() if lower_in_bulk(scope, node):
+            pass
         case ir.Repeat() | ir.ForEach():
             done = code.new_block()
             with _loop(scope, node, done) as inner:
@@ -81,13 +85,13 @@ def _statement(scope: Scope, node: ir.Statement, block_told: ir.Told) -> Scope |
         case ir.Swap() if node.first.type.sort == "piece":
             pieces.swap(scope, node, value(scope, node.first), value(scope, node.second))
         case ir.Swap():
-            CardLowering(scope, node.first.type, node.at).swap(value(scope, node.first), value(scope, node.second))
+            card_lowering(scope, node.first.type, node.at).swap(value(scope, node.first), value(scope, node.second))
         case ir.Shuffle():
-            dealing.shuffle(CardLowering(scope, node.cards.type, node.at), lower_bit_set(scope, node.cards))
+            _shuffle(scope, node)
         case ir.Deal():
             _deal(scope, node)
         case ir.Show():
-            cards = CardLowering(scope, node.cards.type, node.at)
+            cards = card_lowering(scope, node.cards.type, node.at)
             which = lower_bit_set(scope, node.cards)
             seats = _as_flags(lower_bit_set(scope, node.to)) if node.to else cards.everybody
             if node.part:
@@ -97,7 +101,7 @@ def _statement(scope: Scope, node: ir.Statement, block_told: ir.Told) -> Scope |
             if node.plays and isinstance(node.cards, ir.Listed):
                 card_events.fire_play(scope, node, node.cards.type, value(scope, node.cards.values[0]), lower_script)
         case ir.Flip():
-            CardLowering(scope, node.card.type, node.at).flip(value(scope, node.card), node.faceup)
+            card_lowering(scope, node.card.type, node.at).flip(value(scope, node.card), node.faceup)
         case ir.Do():
             _do(scope, node)
         case ir.Acting():
@@ -169,7 +173,7 @@ def _loop(scope: Scope, node: ir.Repeat | ir.ForEach, done: int) -> Iterator[Sco
     if isinstance(match, MultisetMatch):
         loop, base = pieces.for_each_piece(scope, match.storage, split_match(scope, match), done), 0
     elif node.each.type.sort == "card":
-        loop, base = CardLowering(scope, node.each.type, node.at).for_each(match.members), 0
+        loop, base = card_lowering(scope, node.each.type, node.at).for_each(match.members), 0
     else:
         loop, base = code.for_each(match.members, descriptions.iteration_order(scope, node.things)), match.base
     with loop as thing:
@@ -197,7 +201,7 @@ def _change(scope: Scope, node: ir.Change) -> None:
         return
     cell = code.snapshot(descriptions.counter_index(scope, target))
     if target.holder and target.holder.type.sort == "card":
-        CardLowering(scope, target.holder.type, node.at).require_position(cell, "it cannot keep a counter")
+        card_lowering(scope, target.holder.type, node.at).require_position(cell, "it cannot keep a counter")
     if target.key is None:
         _store_counter(scope, node, target, cell, changed)
         return
@@ -254,9 +258,9 @@ def _move(scope: Scope, node: ir.Move | ir.Take) -> None:
     else:
         to = scope.require_space(value(scope, node.to), node.at)
     if type.sort == "card":
-        cards = CardLowering(scope, type, node.at)
+        cards = card_lowering(scope, type, node.at)
         if isinstance(node, ir.Move) and (node.plays or card_events.arrival_rules(scope, type, node.to)):
-            thing = scope.code.snapshot(thing)
+            thing = cards.hold(thing)
             origin = scope.code.snapshot(load(cards.storage.place, thing))
             cards.move(thing, to, node.under)
             card_events.fire_move(scope, node, thing, origin, lower_script)
@@ -275,11 +279,20 @@ def _move(scope: Scope, node: ir.Move | ir.Take) -> None:
         triggers.fire_landing_rules(scope, node.at, type, identity, space, lower_script)
 
 
+def _shuffle(scope: Scope, node: ir.Shuffle) -> None:
+    cards, which = card_lowering(scope, node.cards.type, node.at), lower_bit_set(scope, node.cards)
+    if isinstance(cards, FixedCardLowering):
+        fixed_dealing.shuffle(cards, which)
+    else:
+        dealing.shuffle(cards, which)
+
+
 def _deal(scope: Scope, node: ir.Deal) -> None:
-    cards, each = CardLowering(scope, node.cards.type, node.at), value(scope, node.each) if node.each else None
+    cards, each = card_lowering(scope, node.cards.type, node.at), value(scope, node.each) if node.each else None
     which, rules = lower_bit_set(scope, node.cards), card_events.arrival_rules(scope, node.cards.type, node.places)
     which = scope.code.snapshot(which) if rules else which
-    undealt = dealing.deal(cards, which, lower_bit_set(scope, node.places), node.places.type, each)
+    deal = partial(fixed_dealing.deal, cards) if isinstance(cards, FixedCardLowering) else partial(dealing.deal, cards)
+    undealt = deal(which, lower_bit_set(scope, node.places), node.places.type, each)
     if rules:
         with cards.for_each(minus(which, undealt)) as card:
             card_events.fire_arrival(scope, node, rules, card, lower_script)

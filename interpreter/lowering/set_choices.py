@@ -44,12 +44,15 @@ from ..core.sets import bit, complement, count, first, fold, intersect, minus, o
 from ..core.subset_numbering import MAX_MASK_SLOTS, SubsetNumbering
 from . import descriptions
 from .bindings import bind, multiset_storage
+from .card_options import CardAddresses, visible_pile
+from .card_places import places_of
+from .card_ranks import by_rank
 from .cards import CardLowering
 from .piles import first_or_last_card
 from .properties import event_detail
 from .scope import Scope
 from .set_values import below, gather, thing_of
-from .stops import CardAddresses, draw_card
+from .stops import draw_card
 
 MAX_SORTED = 64
 _CHUNK = 6  # Slots to a level of a mask, so that the level's bit set is one word.
@@ -66,6 +69,7 @@ class _Slots:
         things = gather(scope, self.type, descriptions.lower_things(scope, operand.things))
         if self.type.sort == "die":
             things = filter_set(things, lambda die: less(ZERO, self.key(die)))
+        self.is_in_sight = self.type.sort == "card" and self._lie_in_sight(things)
         self.things, self.width = code.snapshot(things, "on offer"), things.width
         self.numbering = SubsetNumbering.fitting(self.width, most)
         self.is_sorted = bool(multiset) or self.type.sort in ("card", "die") or self.numbering.slots < self.width
@@ -105,6 +109,14 @@ class _Slots:
         slot = var(0, self.size - 1)
         return Candidates(first_action, slot, code(slot))
 
+    def _lie_in_sight(self, cards: Expr) -> bool:
+        """Whether some cards have fixed faces, and are sure to lie in one unordered pile that the chooser sees."""
+        lowering = CardLowering(self.scope, self.type, self.operand.at)
+        if not lowering.storage.fixed:
+            return False
+        places = places_of(lowering.layout, lowering.storage, cards)
+        return visible_pile(CardAddresses(lowering, self.scope.you), places) is not None
+
     def _position(self, slot: Expr) -> tuple[Expr, Expr]:
         """Which word holds a slot's member, and from which bit."""
         per_word = num(_WORD_BITS // self._bits)
@@ -132,11 +144,17 @@ class _Slots:
         return below(self.count, size), load(twins)
 
     def _lowest(self, cards: Expr) -> Expr:
+        storage = self.scope.layout.cards[self.type.of]
+        if storage.fixed and self.is_in_sight and not storage.fixed.has_twins:
+            return first(cards)
         beyond = (self.key(var(0, self.width - 1)).high + 1) * self.width
         best = fold(
             cards, num(beyond), lambda low, card: minimum(low, pack(self.key(card), card, self.width)), 0, beyond
         )
-        return mod(best, num(self.width))
+        if not storage.fixed:
+            return mod(best, num(self.width))
+        lowest = div(best, num(self.width))
+        return evaluate_once(lowest, lambda key: by_rank(storage, filter_set(cards, lambda c: equal(self.key(c), key))))
 
 
 def _as_flags(slots: Expr) -> Expr:
@@ -276,7 +294,7 @@ class SetOffer:
         cards = CardLowering(scope, slots.type, self.operand.at)
         addresses = CardAddresses(cards, scope.you)
         unseen = filter_set(chosen, lambda card: addresses.needs_draw(addresses.of(card)))
-        if not unseen.reads:
+        if slots.is_in_sight or not unseen.reads:
             return chosen
         unseen = code.snapshot(unseen)
         drawn = code.new_variable(self.operand.local.name, minus(chosen, unseen))

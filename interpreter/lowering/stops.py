@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from rulesrun.dsl import ir
 from rulesrun.dsl.diagnostics import Span
 
-from ..core.algebra import ONE, add, cond, equal, full_set, load, lookup, maximum, num, var
-from ..core.bit_masks import has_flag
+from ..core.algebra import ONE, add, full_set, load, lookup, maximum, num, var
 from ..core.expressions import Expr
-from ..core.filters import filter_set
 from ..core.program import ActionGroup, ActionRange, Stop
-from ..core.sets import bit, count, first, union_over
+from ..core.sets import first
 from .bindings import bind
+from .card_options import CardAddresses, card_options
 from .cards import CardLowering
-from .piles import lookup_by_place
-from .properties import seats_that_know
 from .scope import Scope
 
 
@@ -64,62 +59,16 @@ def outcome_columns(outcomes: tuple[ir.Outcome, ...], index: Expr) -> list[Expr]
     return [lookup(column, index) for column in zip(*(outcome.values for outcome in outcomes), strict=True)]
 
 
-class CardAddresses:
-    """Maps cards to their codes in `StateLayout.card_addresses`, as a seat sees them or (None) as chance does."""
-
-    def __init__(self, cards: CardLowering, seat: Expr | None) -> None:
-        self.cards, self.seat = cards, seat
-        self.addresses = cards.layout.card_addresses(cards.type.of)
-        self.starts = {address.place: n for n, address in reversed(list(enumerate(self.addresses)))}
-
-    def of(self, card: Expr) -> Expr:
-        """A card's address."""
-        layout, storage = self.cards.layout, self.cards.storage
-        place, face = load(storage.place, card), load(storage.face, card)
-        if self.seat is not None:
-            face = cond(has_flag(seats_that_know(layout, storage, card), self.seat), face, num(storage.hidden_face))
-        start = lookup_by_place(layout, lambda each: self.starts.get(each, len(self.addresses)), place)
-        return add(start, cond(self.cards.in_unordered_pile(place), face, load(storage.height, card)))
-
-    def of_cards(self, cards: Expr) -> Expr:
-        """The set of the addresses of some cards."""
-        return union_over(cards, len(self.addresses), lambda card: bit(self.of(card), len(self.addresses)))
-
-    def at(self, cards: Expr) -> Callable[[Expr], Expr]:
-        """A function from an address to those of some cards that have it."""
-        return lambda address: filter_set(cards, lambda card: equal(self.of(card), address))
-
-    def needs_draw(self, address: Expr) -> Expr:
-        """Whether an address stands for any unseen card of an unordered pile, so that chance must draw one."""
-        layout = self.cards.layout
-        hidden = [
-            each.face is None
-            and layout.is_unordered(each.place)
-            and layout.viewers(each.place) != self.cards.everybody.value
-            for each in self.addresses
-        ]
-        return lookup([int(each) for each in hidden], address)
-
-
-def draw_card(cards: CardLowering, among: Expr) -> Expr:
-    """Chance draws one of some cards, of which there is at least one."""
+def draw_card(cards: CardLowering, among: Expr, pile: Expr | None = None) -> Expr:
+    """Chance draws one of some cards, of which there is at least one. They lie in one unordered `pile`."""
     scope, code, addresses = cards.scope, cards.code, CardAddresses(cards, None)
     total, name = len(addresses.addresses), f"pick {cards.type.of}"
     numbers = scope.game.allocate_actions(name, ActionRange(cards.at, "pick", "", 0, total, ((cards.type, total, 0),)))
-    each, drawn, then = (
-        var(0, total - 1),
-        code.new_local("drawn", 0, cards.storage.radix - 1, stable=True),
-        code.new_block(),
-    )
-    alike = addresses.at(among)(each)
-    levels, binds = ((each, addresses.of_cards(among)),), ((drawn, first(alike)),)
-    emit_stop(
-        scope,
-        cards.at,
-        name,
-        [ActionGroup(ONE, levels, add(each, num(numbers)), maximum(count(alike), ONE), binds, then)],
-        then,
-    )
+    drawn, then = code.new_local("drawn", 0, cards.storage.radix - 1, stable=True), code.new_block()
+    options = card_options(addresses, among, pile or load(cards.storage.place, first(among)))
+    levels, action = ((options.each, options.level),), add(options.address, num(numbers))
+    group = ActionGroup(ONE, levels, action, maximum(options.copies, ONE), ((drawn, options.card),), then)
+    emit_stop(scope, cards.at, name, [group], then)
     code.current = then
     scope.game.secrets.add(drawn)
     return load(drawn)

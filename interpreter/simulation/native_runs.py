@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import lru_cache
 
 from rulesrun.dsl import ir
@@ -10,34 +9,27 @@ from rulesrun.dsl import ir
 from ..codegen.engine import NativeEngine
 from ..codegen.jit import Target
 from ..codegen.kernels.forgetting import Forgetting
-from ..core.expressions import Load
-from ..core.program import Block, Branch, Jump, Program
+from ..lowering.playout_program import lower_for_playouts
 from ..runtime.bot_specs import Bot
 from ..runtime.game import Game
 from ..runtime.tallies import TallySpec
-from .lineup import forgets_of, slips_of, strategies_of
+from .lineup import chooser_factory, forgets_of, slips_of, strategies_of
+from .reference_runs import ReferenceEngine
 
 
 @lru_cache(maxsize=8)
 def native_engine(
     game: Game, bots: tuple[Bot, ...], rotate: bool, watch: TallySpec, target: Target | None = None
-) -> NativeEngine:
-    """The engine for a bot in each seat, none of which needs Python."""
+) -> NativeEngine | ReferenceEngine:
+    """The engine for a bot in each seat, none of which needs Python.
+
+    Machine code can forget only cards with fixed faces. For the few rules that rule those out, this is the reference.
+    """
     strategies, forgets, forgetting = strategies_of(game, bots) or (), forgets_of(game, bots), None
-    program, layout = game.program, game.layout
+    program, layout = lower_for_playouts(game.lowered, game.given, set(strategies), keeps_memory=any(forgets))
     if any(forgets):
         (cards,) = layout.cards.values()
+        if not cards.fixed:
+            return ReferenceEngine(game.machine, chooser_factory(game, bots), rotate, watch)
         forgetting = Forgetting(forgets, layout, cards, any(isinstance(node, ir.Shuffle) for node in layout.nodes))
-        program = _without_sorting(program)
     return NativeEngine(program, strategies, rotate, watch, target, slips_of(game, bots), forgetting)
-
-
-def _without_sorting(program: Program) -> Program:
-    """A belief never sorts its cards. With plain beliefs, nothing in the game depends on their order."""
-
-    def of_block(block: Block) -> Block:
-        exit = block.exit
-        is_sort = isinstance(exit, Branch) and isinstance(exit.test, Load) and exit.test.field.name.endswith(" untidy")
-        return Block(block.statements, Jump(exit.otherwise)) if is_sort and isinstance(exit, Branch) else block
-
-    return replace(program, blocks=tuple(map(of_block, program.blocks)))

@@ -9,6 +9,8 @@ from rulesrun.interpreter.codegen.engine import NativeEngine
 from rulesrun.interpreter.codegen.stepper import NativeStepper
 from rulesrun.interpreter.core.evaluator import FaultError
 from rulesrun.interpreter.core.program import EventKind
+from rulesrun.interpreter.core.verifier import verify
+from rulesrun.interpreter.lowering.playout_program import lower_for_playouts
 from rulesrun.interpreter.runtime.machine import Machine, unpack_log
 from rulesrun.interpreter.runtime.pace import Pace
 from rulesrun.interpreter.runtime.random_streams import RandomStreams
@@ -18,13 +20,22 @@ from rulesrun.interpreter.simulation.reference_runs import ReferenceEngine, stra
 EVERYTHING = TallySpec(frozenset(get_args(EventKind)), True, True, True, True, True, Pace(1, 2.5, 3, 5, 7))
 
 
-def assert_same_playouts(program, games=5, watch=EVERYTHING, target=None):
+def assert_same_games(game, games=5, watch=EVERYTHING, target=None, at_random=False):
+    """As `assert_same_playouts`, where machine code has the program that `simulate` would give it."""
+    strategies = set() if at_random else set(range(len(game.strategies)))
+    quick, _ = lower_for_playouts(game.lowered, game.given, strategies)
+    verify(quick)
+    assert_same_playouts(game.program, games, watch, target, quick, at_random)
+    return quick
+
+
+def assert_same_playouts(program, games=5, watch=EVERYTHING, target=None, quick=None, at_random=False):
     """Every action, event and result is the same, with the file's strategies and random play going round the table."""
-    listed = [*range(len(program.strategies)), None]
+    listed = [*range(0 if at_random else len(program.strategies)), None]
     strategies = [listed[seat % len(listed)] for seat in range(program.players)]
     rotate, machine = len(set(strategies)) > 1, Machine(program)
     reference = ReferenceEngine(machine, strategy_choosers(machine, strategies), rotate, watch)
-    native = NativeEngine(program, strategies, rotate, watch, target)
+    native = NativeEngine(quick or program, strategies, rotate, watch, target)
     expected, found = (_outcome(partial(engine.play, 7, 3, games)) for engine in (reference, native))
     if isinstance(expected, tuple):
         assert found == expected

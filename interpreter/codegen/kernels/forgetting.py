@@ -20,6 +20,7 @@ from ...core.expressions import Expr, Field, Load, subexpressions, with_subexpre
 from ...core.layout import CardStorage, StateLayout
 from ...core.program import Block, Program, Stop, Store
 from ...core.sets import fold
+from ...lowering.card_ranks import fixed_of
 from ...runtime.random_streams import seat_source
 from .. import library_rng
 from ..builder import IntType, Variable
@@ -34,16 +35,12 @@ _COUNT = IntType(2)
 
 
 class Forgetting(NamedTuple):
-    """Each bot's chance of forgetting, and the game's one kind of card.
-
-    `label` has the number by which the belief knows each card, or is None if that is the card's index.
-    """
+    """Each bot's chance of forgetting, and the game's one kind of card, whose faces are fixed."""
 
     chances: tuple[float, ...]
     layout: StateLayout
     cards: CardStorage
     is_shuffled: bool
-    label: Field | None = None
 
 
 def key_source(seat: int, kind: str) -> str:
@@ -163,7 +160,7 @@ class FallibleMemories:
             times = cells.load(self._showings, card * self._players + seat)
             times += times < MAX_SHOWINGS
             cells.store(self._showings, card * self._players + seat, times)
-            label = cells.load(self._forgetting.label, card) if self._forgetting.label else card
+            label = cells.load(fixed_of(cards).labels, card)  # The belief numbers cards as the ordinary lowering does.
             noise = _mix_hash(label * cards.hidden_face + cells.load(cards.face, card) + builder.load(self._keys, seat))
             row = (self._first_seat.get() + seat) * (MAX_SHOWINGS + 1)
             is_missed = noise >> 11 < builder.look_up(self._thresholds, row + times)

@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 from ...core.evaluator import Evaluator, FaultError, Function
 from ...core.expressions import Expr, Field
-from ...core.program import Branch, CountStep, Emit, Jump, NewTurn, Program, Store
+from ...core.program import STEP_LIMIT, Branch, CountStep, Emit, Jump, NewTurn, Program, Store
 from .cfg import back_edges
 
-MAX_WORK = 50_000  # Nodes of expressions and statements: a few hundredths of a second, and fewer than STEP_LIMIT.
+MAX_WORK = 250_000  # Nodes of expressions and statements: about a tenth of a second.
 
 
 class FoldedSetup(NamedTuple):
@@ -40,6 +40,7 @@ def fold_setup(program: Program, observed: Container[int], watched: Container[Fi
     fields = (*program.fields, *program.scratch)
     evaluator, functions = Evaluator(fields), dict[int, Function]()
     cells, number, steps, work = evaluator.initial, 0, 0, 0
+    unused = {field for field in (*program.locals, *program.scratch) if len(field.initial) == 1}
     loops, events = back_edges(program.blocks), Counter[int]()
 
     def evaluate(expr: Expr) -> int:
@@ -52,12 +53,12 @@ def fold_setup(program: Program, observed: Container[int], watched: Container[Fi
         return functions[id(expr)](cells)
 
     def snapshot() -> FoldedSetup:
-        values = {f: tuple(cells[evaluator.place(f) :][: len(f.initial)]) for f in fields}
+        values = {f: tuple(cells[(at := evaluator.place(f)) : at + len(f.initial)]) for f in fields if f not in unused}
         return FoldedSetup(number, values, steps, events.copy())
 
     found = snapshot()
     with suppress(_StopFolding, FaultError):
-        while work <= MAX_WORK:
+        while work <= MAX_WORK and steps <= STEP_LIMIT:
             if number > found.block and not any(header < number <= latch for latch, header in loops):
                 found = snapshot()
             block = program.blocks[number]
@@ -67,6 +68,7 @@ def fold_setup(program: Program, observed: Container[int], watched: Container[Fi
                 if isinstance(statement, Store):
                     if statement.field in watched:
                         raise _StopFolding
+                    unused.discard(statement.field)
                     place = evaluator.place(statement.field) + evaluate(statement.index)
                     cells[place] = evaluate(statement.value)
                 if isinstance(statement, Emit):

@@ -1,6 +1,7 @@
 """Live-variable analysis of locals: a backward dataflow analysis, iterated to a fixed point.
 
-It is strong liveness: a store to a dead local does not make its operands live, unless its value can fault.
+It is strong liveness: a store to a dead local does not make its operands live, unless its value can fault. A local may
+be an array, and a store to one of its cells then leaves it live.
 """
 
 from __future__ import annotations
@@ -60,7 +61,8 @@ class Liveness:
             if isinstance(statement, Store):
                 if statement.field in self.locals and statement.field not in live and not statement.value.faults:
                     continue
-                live = live - {statement.field} | self._reads([statement.index, statement.value])
+                overwritten = {statement.field} if len(statement.field.initial) == 1 else ()
+                live = live.difference(overwritten) | self._reads([statement.index, statement.value])
             elif isinstance(statement, Emit):
                 details = (each for d in statement.details for each in (d.value, d.seen_by, d.blind))
                 live |= self._reads([statement.seen_by, *details])

@@ -12,7 +12,7 @@ from rulesrun.interpreter.codegen.engine import NativeEngine
 from rulesrun.interpreter.codegen.jit import Target
 from rulesrun.interpreter.runtime.game import Game
 from rulesrun.interpreter.runtime.tallies import TallySpec
-from support.engines import assert_same_playouts, assert_same_positions
+from support.engines import assert_same_games, assert_same_playouts, assert_same_positions
 from support.games import BUNDLED, ROOT
 from support.generated import games
 
@@ -26,7 +26,7 @@ def every(paths):
 
 @every(BUNDLED)
 def test_bundled_games(path):
-    assert_same_playouts(rulesrun.load(path).program, games=2, watch=TallySpec(records=True, action_hashes=True))
+    assert_same_games(rulesrun.load(path), games=2, watch=TallySpec(records=True, action_hashes=True))
 
 
 @every(LANGUAGE)
@@ -59,7 +59,7 @@ def test_compiling_in_several_threads_leaves_the_recursion_limit_as_it_was():
 @settings(GENERATED, max_examples=10)
 @given(games())
 def test_generated_games(text):
-    assert_same_playouts(rulesrun.loads(text).program)
+    assert_same_games(rulesrun.loads(text))
 
 
 @pytest.mark.slow
@@ -72,10 +72,10 @@ def test_the_first_positions_of_bundled_games(path):
 @every(BUNDLED + LANGUAGE)
 def test_every_player_count(path):
     for players in rulesrun.load(path).rules.player_counts:
-        program = rulesrun.load(path, players).program
-        assert_same_playouts(program, games=4)
-        assert_same_playouts(program, games=4, watch=TallySpec(), target=Target())
-        assert_same_positions(program)
+        game = rulesrun.load(path, players)
+        assert_same_games(game, games=4)
+        assert_same_games(game, games=4, watch=TallySpec(), target=Target(), at_random=bool(game.layout.cards))
+        assert_same_positions(game.program)
 
 
 @pytest.mark.slow
