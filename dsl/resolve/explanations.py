@@ -55,7 +55,7 @@ def _in_block(
 
 def _spoken_for(explain: Syntax, below: list[Syntax]) -> list[Syntax]:
     """The lines up to the next `explain`, but for any that a rule such as `when you roll a 6` has put among them."""
-    own = [each for each in below if each.at.file == explain.at.file and each.at.line >= explain.at.line]
+    own = [each for each in below if each.at.file == explain.at.file and each.at.line > explain.at.line]
     moved = [each for each, following in pairwise(own) if each.at.line > following.at.line]
     in_place = {each.at for each in own} - {each.at for each in moved}
     return [each for each in takewhile(lambda each: each.kind != "explain", below) if each.at in in_place]

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from rulesrun.dsl.diagnostics import Diagnostic, RulesError
 
 from ..core.evaluator import FaultError
+from ..lowering.passes.cost_guards import guard_costs
 from ..lowering.pipeline import lower_without_passes
 from . import hooks
 from .events import decode_log
@@ -65,7 +66,7 @@ def _replay_without_passes(game: Any, actions: Sequence[int], strategy: int | No
 
     None if the actions do not lead to one, as with a position that a bot has only imagined.
     """
-    machine = Machine(lower_without_passes(game.rules, game.given).program)
+    machine = Machine(guard_costs(lower_without_passes(game.rules, game.given).program))
     try:
         state = machine.start()
         for action in actions:

@@ -47,7 +47,7 @@ def test_a_second_roll_shows_its_own_dice_only(name, dice, visit):
         assert (table.state.turns, page.evaluate("most")) == (1, dice)
         steps = zip(table.states[before:], table.states[before + 1 :], strict=False)
         labels = [state.label(after.history[-1]) for state, after in steps if state.is_chance]
-        shown = page.eval_on_selector_all(".dial:not([hidden]) [role=img]", "all => all.map((each) => each.ariaLabel)")
+        shown = page.eval_on_selector_all(".dial:not([hidden]) > div", "all => all.map((each) => each.ariaLabel)")
         sides = [side for label in shown for side in label.partition(": ")[2].split(", ")]
         assert sorted(sides) == sorted(labels[-dice:])
 

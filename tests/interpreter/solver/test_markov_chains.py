@@ -219,5 +219,7 @@ def test_a_fault_is_located_as_in_play():
         rulesrun.solve(game)
     with pytest.raises(rulesrun.RulesError) as playing:
         game.start().after(0)
-    assert solving.value.diagnostics == playing.value.diagnostics
+    (solved,), (played,) = solving.value.diagnostics, playing.value.diagnostics
+    assert (solved.at, solved.hint) == (played.at, played.hint)
+    assert (solved.message, played.message) == ("this divides by 0", "this divides by 0: `n` is 0")
     assert solving.value.diagnostics[0].at.line == 6
