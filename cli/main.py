@@ -19,10 +19,15 @@ from .commands.exit_status import INTERRUPTED
 from .output.fault_story import print_last_turns
 from .output.messages import print_diagnostics, sanitize
 
-COMMANDS = (
-    "run", "play", "explain", "replay", "check", "test", "show", "draw", "kit", "simulate", "solve", "compare", "sweep",
-    "balance", "report", "new", "games", "format", "lsp",
-)  # fmt: skip
+_COMMAND_GROUPS = {
+    "Learn and play a game": ("games", "explain", "play", "run", "replay"),
+    "Make a house rule": ("new", "check", "draw", "kit"),
+    "Is it fair, and how long does it take": ("compare", "report", "balance", "sweep", "simulate", "solve"),
+    "Work on rule files": ("test", "show", "format", "lsp"),
+}
+COMMANDS = tuple(name for names in _COMMAND_GROUPS.values() for name in names)
+# Release 0.1.0 had no such commands, so `rulesrun kit` ran a file called kit.rules. It must go on doing so.
+_LATER_COMMANDS = ("explain", "kit", "balance")
 
 
 class LazyCommandGroup(click.Group):
@@ -32,14 +37,17 @@ class LazyCommandGroup(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        command: click.Command = import_module(f".commands.{cmd_name}", __package__).command
-        return command
+        return _command(cmd_name) if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, COMMANDS))
+        for heading, names in _COMMAND_GROUPS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(name.ljust(width), _command(name).get_short_help_str(200)) for name in names])
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         try:
-            if args and args[0] not in (*COMMANDS, "-h", "--help", "--version") and not ctx.resilient_parsing:
+            if args and not ctx.resilient_parsing and _starts_with_file(args):
                 _refuse_misspelt_command(ctx, args[0])
                 args = ["run", *args]
             return super().parse_args(ctx, args)
@@ -60,6 +68,22 @@ class LazyCommandGroup(click.Group):
             raise click.ClickException(str(missing)) from None
         except KeyboardInterrupt:
             _stop()
+
+
+def _command(name: str) -> click.Command:
+    command: click.Command = import_module(f".commands.{name}", __package__).command
+    return command
+
+
+def _starts_with_file(args: list[str]) -> bool:
+    word = args[0]
+    if word not in _LATER_COMMANDS or not (os.path.isfile(word) or os.path.isfile(f"{word}.rules")):
+        return word not in (*COMMANDS, "-h", "--help", "--version")
+    try:  # The command needs a file after it, which `run` would refuse as one too many.
+        _command("run").make_context("run", list(args), help_option_names=[])
+    except click.UsageError:
+        return False
+    return True
 
 
 def _stop() -> NoReturn:

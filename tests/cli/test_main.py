@@ -12,6 +12,7 @@ from click.testing import CliRunner
 
 from rulesrun.cli.main import COMMANDS, rulesrun
 from support.command import COMMAND
+from support.games import ROOT
 
 
 def invoke(*words, **more):
@@ -65,6 +66,23 @@ def test_ctrl_c_ends_any_command_with_status_130(monkeypatch):
 
     monkeypatch.setattr("rulesrun.dsl.rulefile.RuleFile.open", interrupt)
     assert [invoke(name, "pig").exit_code for name in ("run", "draw", "report")] == [130] * 3
+
+
+def test_help_groups_every_command_with_the_everyday_ones_first():
+    told = invoke("--help").stdout
+    listed = re.findall(r"^  ([a-z]+)  ", told, re.MULTILINE)
+    files = {path.stem for path in (ROOT / "cli/commands").glob("*.py") if "@click.command" in path.read_text()}
+    assert sorted(listed) == sorted(files) and "..." not in told.partition("Options:")[2]
+    assert listed.index("play") < listed.index("compare") < listed.index("lsp")
+
+
+@pytest.mark.parametrize("name", ["explain", "kit", "balance"])
+def test_a_file_with_the_name_of_a_later_command_still_runs(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / f"{name}.rules").write_text('game "Mine"\nplayers 1\nturn:\n    you win\n')
+    assert invoke(name, "--seed", "1").stdout == invoke("run", name, "--seed", "1").stdout
+    assert f"Usage: rulesrun {name}" in invoke(name, "--help").stdout
+    assert f"Usage: rulesrun {name}" in invoke(name, "pig", "--no-such-flag").stderr
 
 
 def test_a_console_that_knows_only_ascii_gets_no_traceback():

@@ -13,7 +13,7 @@ NUMBER, PLAYER, SPACE, TRUTH = ir.NUMBER, ir.PLAYER, ir.SPACE, ir.TRUTH
 CASES = [
     ("turn", [], ev.TurnStarted, {}),
     ("miss", [], ev.TurnMissed, {}),
-    ("roll", [(NUMBER, 5)], ev.Rolled, {"spinner": "n", "outcome": ((NUMBER, 5),)}),
+    ("roll", [(NUMBER, 5)], ev.Rolled, {"spinner": "n", "outcome": ((NUMBER, 5),), "ends_throw": False}),
     ("dial", [(NUMBER, 5)], ev.Dialled, {"wheel": "n", "picture": ((NUMBER, 5),)}),
     ("choose", [(PAWN, 5), (SPACE, 7)], ev.Chose, {"label": "n", "operands": ((PAWN, 5), (SPACE, 7))}),
     ("pick", [(TILE, 5)], ev.PickedAtRandom, {"operands": ((TILE, 5),)}),
