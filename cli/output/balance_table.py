@@ -14,7 +14,7 @@ from .tables import plain_text
 
 
 def print_balance(result: Balance) -> None:
-    legend = "± is a 95% interval. A miss of 1% in a length counts as one point."
+    legend = "± is a 95% interval, and the other columns are rougher. A miss of 1% in a length counts as one point."
     print_comparison(result.verdict, _table(result), [result.side], result.method, legend)
 
 

@@ -10,7 +10,7 @@ from rulesrun.dsl.diagnostics import RulesError, whole_file_span
 from rulesrun.dsl.shell_quoting import join_command
 
 from ..runtime.argument_checks import check_games
-from ..runtime.bot_specs import Bots, list_bots
+from ..runtime.bot_specs import Bot, Bots, list_bots, parse_bot, without_idle_forgetting
 from ..runtime.command_line import file_for_command, game_flags
 from ..runtime.game import Game
 from ..runtime.random_streams import seed_or_new
@@ -18,7 +18,7 @@ from ..simulation.batches import Progress, Workers
 from ..simulation.jobs import Job
 from .errors import ReportArgumentError
 from .interruption import AnalysisInterrupted
-from .prose.balance import describe_balance, describe_search
+from .prose.balance import describe_balance, describe_players, describe_search
 from .prose.guessing import describe_guessing
 from .prose.methods import bot_names, describe_play
 from .prose.minutes import pace_flags
@@ -67,7 +67,7 @@ def balance(
     asked = SampleBudget.from_arguments(None, precision, seconds, BALANCE_BUDGET)
     budget = SearchBudget(asked.precision / 100, asked.seconds, is_open=(precision, seconds) != (None, None))
     space, watch = SettingSpace(game, vary), replace(WATCH_RECORDS, pace=resolve_pace(pace))
-    job = Job(game, seed_or_new(seed), list_bots(bots) or game.strategies[:1], watch=watch)
+    job = Job(game, seed_or_new(seed), _lineup(game, bots), watch=watch)
 
     def make_job(setting: Mapping[str, OptionValue]) -> Job:
         is_own = setting.items() <= game.options.items()
@@ -88,6 +88,11 @@ def balance(
             raise
         raise AnalysisInterrupted(_result(search, job, target, _to_show(search, game), False, flags)) from None
     return _result(search, job, target, shown, True, flags)
+
+
+def _lineup(game: Game, bots: Bots) -> list[Bot]:
+    listed = list_bots(bots) or game.strategies[:1]
+    return [str(without_idle_forgetting(game, parse_bot(game, bot))) if isinstance(bot, str) else bot for bot in listed]
 
 
 def _check_something_was_found(search: Optimiser, game: Game) -> None:
@@ -129,7 +134,8 @@ def _result(
 
     reached, best, bots = has_reached(answer, search.budget.precision), tried(answer), bot_names(job)
     guessing = describe_guessing(game, game.base, bots) if game.source.base and game.base else ""
-    verdict = " ".join(filter(None, [describe_balance(search, goals, answer, before, reached), guessing]))
+    sentences = describe_balance(search, goals, answer, before, reached), describe_players(job), guessing
+    verdict = " ".join(filter(None, sentences))
     fixed = {name: value for name, value in game.explicit_options.items() if name not in best.options}
     words = ["rulesrun", "balance", file_for_command(game), *flags, *game_flags(game.players, fixed, bots)]
     method = Method(

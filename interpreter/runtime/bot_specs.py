@@ -14,6 +14,7 @@ from rulesrun.dsl.diagnostics import RulesError, whole_file_span
 
 from ..english import format_count
 from .game import Game
+from .recall import relies_on_memory
 from .view import View
 
 BUILT_IN_BOTS = ("random", "search", "perfect")
@@ -89,7 +90,13 @@ def _child(game: Game, age: int) -> BotSpec:
         return BotSpec("random", None)
     years = CHILD_AGES[-1] - age
     grown = BotSpec(game.strategies[0], 0) if game.strategies else BotSpec("search", None, CHILD_PLAYOUTS)
-    return grown._replace(forget=years * 5 / 100 if game.layout.cards else 0, slip=years * 25 / 1000)
+    return without_idle_forgetting(game, grown._replace(forget=years * 5 / 100, slip=years * 25 / 1000))
+
+
+def without_idle_forgetting(game: Game, spec: BotSpec) -> BotSpec:
+    """A bot with the same odds, which does not trouble to forget what it never uses. That can be far quicker."""
+    remembers = game.layout.cards and (spec.strategy is None or relies_on_memory(game, spec.strategy))
+    return spec if remembers else spec._replace(forget=0)
 
 
 def bot_name(bot: Bot) -> str:

@@ -56,6 +56,7 @@ ASKED = (
     "solve game.rules",
     "compare variant.rules --games 200 --seed 1 --bots far,random --rotate",
     "sweep game.rules --vary goal=2..3 --target turns=4 --games 200 --seed 1",
+    "balance game.rules --vary goal=2..4 --target turns=4 --precision 20 --seed 1",
     "report variant.rules --games 200 --search-games 0 --seed 1",
 )
 ATTRIBUTES = {
@@ -102,7 +103,9 @@ def _paths(path, value):
         for key, each in value.items():
             yield f"{path}.{key}"
             yield from (
-                _paths(f"{path}.{key}", each) if key not in ("options", "vary", "landings", "percentiles") else ()
+                _paths(f"{path}.{key}", each)
+                if key not in ("options", "vary", "targets", "figures", "landings", "percentiles")
+                else ()
             )
 
 

@@ -5,12 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 
-from ...english import format_count, join_with_and
+from ...english import format_count, join_with_and, without_underscores
+from ...runtime.bot_specs import parse_bot
+from ...simulation.jobs import Job
 from ..search.candidates import Candidate
 from ..search.goals import Goal
 from ..search.optimiser import Optimiser
 from ..search.results import NEAR_ENOUGH
-from .numbers import format_amount, format_number, format_percent, format_upper_bound
+from .numbers import describe_seat, format_amount, format_number, format_percent, format_upper_bound
 from .targets import describe_value
 
 _NOTABLE_SHARE = 0.005
@@ -44,6 +46,25 @@ def describe_balance(
     if reached is False:
         sentences += _describe_way_out(search, goals)
     return " ".join(sentences)
+
+
+def describe_players(job: Job) -> str:
+    """Who played, in a parent's terms. Nothing for a mixture of kinds of bot, which the method names anyway."""
+    specs = [parse_bot(job.game, bot) for bot in job.bots if isinstance(bot, str)]
+    if len(specs) < len(job.bots) or len({each.name for each in specs}) > 1:
+        return ""
+    if specs[0].strategy is None:
+        return "This is for players who only guess." * (specs[0].name == "random" and job.game.action_count > 0)
+    faults = {
+        describe_seat(seat) if len(set(specs)) > 1 else "everybody": join_with_and(
+            [f"forgets {100 * each.forget:g}% of the cards"] * bool(each.forget)
+            + [f"guesses at {100 * each.slip:g}% of the choices"] * bool(each.slip)
+        )
+        for seat, each in enumerate(specs)
+        if each.forget or each.slip
+    }
+    but = ", except that " * bool(faults) + "; ".join(f"{who} {what}" for who, what in faults.items())
+    return f"This is for sensible play (the “{without_underscores(specs[0].name)}” strategy){but}."
 
 
 def describe_search(search: Optimiser, play: str, confirmed: Candidate | None) -> str:
@@ -95,7 +116,8 @@ def _describe_way_out(search: Optimiser, goals: Sequence[Goal]) -> Iterator[str]
     """Which goals lie beyond every setting tried, or else why the rest may not be met together."""
     ranked, beyond = search.ranked(), False
     for place, goal in enumerate(goals):
-        if min(each.misses[place] for each in ranked) > 0.02 or max(each.misses[place] for each in ranked) < -0.02:
+        misses = [each.misses[place] for each in ranked]
+        if min(misses) > NEAR_ENOUGH or max(misses) < -NEAR_ENOUGH:
             values, beyond = [each.figures[place][0] for each in ranked], True
             low, high = (100 * end if goal.is_share else end for end in (min(values), max(values)))
             last = format_amount(high, "point") if goal.measure == "edge" else format_number(high) + "%" * goal.is_share

@@ -53,6 +53,8 @@ def test_a_game_with_slips_can_be_told_again():
         ("forest", "child:12", "careful"),
         ("forest", "careful:SLIP=.1:forget=0.5", "careful:forget=0.5:slip=0.1"),
         ("tic_tac_toe", "child:8", "search:200:slip=0.1"),
+        ("snow_white", "child:4", "loyal:slip=0.2"),  # It looks only at its own hand, so it has nothing to forget.
+        ("memory", "child:4", "remember:forget=0.4:slip=0.2"),
         ("snakes", "child", "random"),
     ],
 )

@@ -198,6 +198,14 @@ def test_by_default_it_varies_what_is_not_set_and_plays_the_strategy():
     assert values == {"goal": range(8, 61), "start": range(8), "far": range(50, 201)}
     result = rulesrun.balance(rulesrun.load("pig"), {"turns": 3}, vary={"goal": [5, 20]}, precision=10, seed=1)
     assert set(result.method.bots) == {"hold_at_20"}
+    assert result.verdict.endswith("This is for sensible play (the “hold at 20” strategy).")
+
+
+def test_forgetting_is_dropped_where_it_cannot_matter_and_a_child_is_described():
+    game, bots = rulesrun.load("snow_white_handicap"), "loyal:forget=0.5:slip=0.2,loyal"
+    result = rulesrun.balance(game, {"edge": 0}, vary={"hats": [2, 20]}, bots=bots, precision=10, seed=1)
+    assert (result.method.bots, result.options) == (("loyal:slip=0.2", "loyal"), {"hats": 2})
+    assert "except that the first seat guesses at 20% of the choices." in result.verdict
 
 
 def test_a_vast_range_is_never_listed():
