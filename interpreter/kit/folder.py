@@ -40,7 +40,9 @@ def name_pictures(inventory: Inventory) -> tuple[dict[str, Figure], list[PartFil
 
     def listed() -> Iterator[PartFile]:
         if inventory.board:
-            yield PartFile("board", "board", 1, named(inventory.board.figure, "board"), "")
+            board = Figure.blank(inventory.board.figure.width, inventory.board.figure.height)
+            board.put(inventory.board.figure, 0, 0)
+            yield PartFile("board", "board", 1, named(board, "board"), "")
         for group in inventory.groups:
             for part in group.parts:
                 front = named(part.on_screen or part.front, group.noun, part.name)

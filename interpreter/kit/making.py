@@ -80,7 +80,7 @@ def kit(
     _check_length(_fewest_pages(inventory, paper), max_pages, "at least ")
     writer, book = SvgWriter(low_ink), rulebook_of(game)
     if parts:
-        made = _as_files(inventory, writer, parts, as_text(book, 80, lambda _: ""))
+        made = _as_files(inventory, writer, parts, as_text(book, 80, lambda _: ""), _has_emoji(game.rules))
         if path is not None:
             write_folder(path, made.files)
         return made
@@ -91,7 +91,7 @@ def kit(
     _check_length(len(figures), max_pages)
     pages = [SvgPage(writer.write(each), each.width, each.height) for each in figures]
     fonts = choose_fonts(writer.letters)
-    made = Kit(len(pages), _warnings(fonts.missing), to_pdf(pages, book.title, fonts.files))
+    made = Kit(len(pages), _warnings(fonts.missing), to_pdf(pages, book.title, fonts))
     if path is not None:
         write_atomically(path, made.pdf)
     return made
@@ -162,20 +162,21 @@ def _changed_parts(game: Game, styles: KitStyles) -> Inventory:
 
 
 def _has_emoji(rules: ir.Rules) -> bool:
+    """Whether OpenMoji is owed its credit, for a picture or for an emoji among words."""
     texts = (source.text for source in rules.sources)
     cells = (entry.text for column in rules.columns for entry in column.entries)
     return any(emoji_files(each) or each == "\ufe0f" for each in {*"".join((*texts, *cells))} if not each.isascii())
 
 
-def _as_files(inventory: Inventory, writer: SvgWriter, form: str, rules: str) -> Kit:
+def _as_files(inventory: Inventory, writer: SvgWriter, form: str, rules: str, has_emoji: bool) -> Kit:
     pictures, listed = name_pictures(inventory)
     pages = [SvgPage(writer.write(each), each.width, each.height) for each in pictures.values()]
     fonts = choose_fonts(writer.letters)
-    data = to_pngs(pages, fonts.files) if form == "png" and pages else [page.svg.encode() for page in pages]
+    data = to_pngs(pages, fonts) if form == "png" and pages else [page.svg.encode() for page in pages]
     files = {f"{name}.{form}": each for name, each in zip(pictures, data, strict=True)}
     files["parts.csv"] = list_as_csv(listed, pictures, f".{form}")
     files["rules.txt"] = "\n".join(map(printable, rules.split("\n"))).encode()
-    if writer.has_emoji:
+    if has_emoji:
         files["credits.txt"] = f"{CREDIT}\n".encode()
     return Kit(0, _warnings(fonts.missing), files=files)
 

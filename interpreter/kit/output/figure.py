@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...diagrams.output.canvas import Canvas, CanvasItem, Point, Primitive, Text
-from ...diagrams.output.palette import INK
+from ...diagrams.output.palette import INK, PAPER
 from ...diagrams.output.text_metrics import fit_font_size, wrap
 
 CUT = "#8c8c8c"
@@ -60,6 +60,11 @@ class Figure:
     def of(cls, canvas: Canvas, scale: float = 1) -> Figure:
         inner = cls(canvas.width, canvas.height, [*canvas.items])
         return cls(canvas.width * scale, canvas.height * scale, [Placed(inner, 0, 0, scale)])
+
+    @classmethod
+    def blank(cls, width: float, height: float) -> Figure:
+        """White all over, since on a screen there is no paper behind it."""
+        return cls(width, height, [rectangle(Box(0, 0, width, height), PAPER)])
 
     def add(self, *items: Item) -> None:
         self.items += items

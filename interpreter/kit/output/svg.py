@@ -17,10 +17,10 @@ from .emoji import SIDE, emoji_files, emoji_markup
 from .figure import CUT, Figure, Item, Path, Placed, arc, polar
 from .fonts import FAMILIES, natural_width
 
-SHADE = "#dddddd"  # The one grey that is kept when ink is to be saved.
+SHADE = "#dddddd"  # A grey that is kept when ink is to be saved.
 
 _CONDENSED = 0.9  # DejaVu Sans is wider than the Helvetica that text is measured in.
-_LOW_INK_FILLS = {INK: "#000", SHADE: SHADE, PRINTED_WALL: SHADE, TILE_WALL: SHADE}
+_LOW_INK_FILLS = {INK: "#000", SHADE: SHADE, PRINTED_WALL: "#bbb", TILE_WALL: "#bbb"}
 _LOW_INK_LINES = {PAPER: PAPER, CUT: CUT, SHADE: SHADE, ROAD: SHADE}
 # The corners of the shapes that Graphviz has, in a box from -1 to 1.
 _CORNERS: dict[str, list[Point]] = {
@@ -33,12 +33,11 @@ _CORNERS: dict[str, list[Point]] = {
 
 
 class SvgWriter:
-    """`letters` gathers every character that has been set in type, and `has_emoji` says if OpenMoji's art was used."""
+    """`letters` gathers every character that has been set in type."""
 
     def __init__(self, low_ink: bool) -> None:
         self.low_ink = low_ink
         self.letters: set[str] = set()
-        self.has_emoji = False
         self._definitions: dict[str, tuple[str, str]] = {}
 
     def write(self, figure: Figure) -> str:
@@ -144,7 +143,6 @@ class SvgWriter:
             names = [self._define("image", f' width="{SIDE}" height="{SIDE}" xlink:href="{data_uri(png)}">')]
         else:
             names = [self._define("g", f">{emoji_markup(file, self.low_ink)}") for file in emoji_files(picture.text)]
-            self.has_emoji |= bool(names)
         if not names:
             size = fit_font_size(picture.text, 0.9 * picture.size, picture.size)
             yield self._text(Text(picture.text, picture.x, picture.y, size))

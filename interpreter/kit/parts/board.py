@@ -37,8 +37,8 @@ def make_board(styles: KitStyles) -> PrintedBoard:
     spots = [_scaled(spot, pitch, MARGIN) for spot in layout.spots]
     letters = _letters(styles, layout)
     shown: set[str] = set()
-    for spot, words in zip(spots, _unspelt_colours(styles), strict=True):
-        canvas.add(*paint_space_badges(spot, [letters[word] for word in words]))
+    for space, spot, words in zip(styles.rules.board.spaces, spots, _unspelt_colours(styles), strict=True):
+        canvas.add(*paint_space_badges(spot, [letters[word] for word in words], space.word is not None))
         shown.update(words)
     for word, at in [*_coloured_links(styles, layout, pitch, canvas.items)]:
         canvas.add(*paint_badge(letters[word], at, 7))
@@ -95,10 +95,13 @@ def _paint_edge_symbols(styles: KitStyles, spots: Sequence[PlacedSpace]) -> Iter
             yield from paint_picture(styles, picture, x, y, 14, paint_symbol(symbol, x, y, 5.5, INK))
 
 
-def paint_space_badges(spot: PlacedSpace, letters: list[str]) -> Iterator[CanvasItem]:
-    radius = min(0.23 * spot.radius, 10)
+def paint_space_badges(spot: PlacedSpace, letters: list[str], is_named: bool) -> Iterator[CanvasItem]:
+    """A named space has words at its top and its foot, so there they stand halfway down."""
+    radius = min(0.25 * spot.radius, 10)
     for place, each in enumerate(letters):
-        if spot.outline == "square":
+        if is_named:
+            at = (spot.x + spot.radius - (1.2 + 2.1 * place) * radius, spot.y + 0.2 * spot.radius)
+        elif spot.outline == "square":
             at = (spot.x + spot.radius - (1.2 + 2.1 * place) * radius, spot.y + spot.radius - 1.2 * radius)
         else:
             at = polar((spot.x, spot.y), spot.radius - 0.8 * radius, 0.14 + place * 0.42 * radius / spot.radius)

@@ -35,7 +35,7 @@ def card_groups(styles: KitStyles) -> Iterator[PartGroup]:
         parts = []
         for face in faces:
             name = rules.words[face.word]
-            front = (_paint_tile if is_tile else _paint_card)(styles, kind.name, face, Figure(width, height))
+            front = (_paint_tile if is_tile else _paint_card)(styles, kind.name, face, Figure.blank(width, height))
             marks = sorted(rules.words[mark] for mark in face.marks)
             meaning = (marks, face.number, styles.face_picture(name, kind.name), _values(styles, kind.name, face))
             parts.append(Part(_label(styles, kind.name, face), face.copies, front, back, meaning))
@@ -50,7 +50,10 @@ def are_laid_as_shapes(styles: KitStyles, kind: ir.Cards) -> bool:
 
 
 def is_secret(rules: ir.Rules, kind: ir.Cards) -> bool:
-    """Whether a face may ever be hidden. A card that is put on a space lies facedown, unless setup turns it up."""
+    """Whether a face may ever be hidden: in a pile, in a shuffle or a blind draw, or facedown on a space.
+
+    Cards that setup turns faceup, and that nothing turns down again, are open.
+    """
     if any(pile.cards == kind.name and pile.seen_by != "all" for pile in rules.piles):
         return True
     flips = [x for x in rules.walk() if isinstance(x, ir.Flip) and x.card.type.of == kind.name]
@@ -58,8 +61,16 @@ def is_secret(rules: ir.Rules, kind: ir.Cards) -> bool:
         return True
     if any(node is flip for statement in rules.setup for node in statement.walk() for flip in flips):
         return False
-    is_shuffled = any(isinstance(x, ir.Shuffle) and x.cards.type.of == kind.name for x in rules.walk())
-    return is_shuffled or lies_on_the_board(rules, kind)
+    card = ir.Type(sort="card", of=kind.name)
+    return lies_on_the_board(rules, kind) or any(
+        (isinstance(node, ir.Shuffle | ir.Show) and node.cards.type == card)
+        or (
+            isinstance(node, ir.Choose)
+            and node.at_random
+            and any(x.things.type == card for x in node.offers[0].operands)
+        )
+        for node in rules.walk()
+    )
 
 
 def lies_on_the_board(rules: ir.Rules, kind: ir.Cards) -> bool:
@@ -153,8 +164,8 @@ def _paint_card(styles: KitStyles, kind: str, face: ir.Face, card: Figure) -> Fi
     rows = label.split() if len(label.split()) == 2 or len(label) < 3 else []
     corner: list[Item] = []
     if not sign or face.number is not None:
-        for place, row in enumerate(sorted(rows, key=lambda word: not word.isdigit())):
-            short = styles.letters(row) or (row if len(row) < 4 else row[0].upper())
+        for place, row in enumerate(sorted(rows, key=lambda word: (not word.isdigit(), not word.isalnum()))):
+            short = styles.letters(row) or (row if len(row) < 3 or row.isdigit() else row[0].upper())
             corner += fit_text(short, (8.5 - middle, 8.5 + 6.5 * place - height / 2), 8, 7, 6)
     corner = corner or [*paint_badge(_colour_letters(styles, face), (8.5 - middle, 8.5 - height / 2), 3.2)]
     card.add(*(rotated(corner, (middle, height / 2), degrees) for degrees in (0, 180)))
@@ -203,7 +214,7 @@ def _paint_back(styles: KitStyles, kind: ir.Cards, width: float, height: float) 
     """It has a white border and no outline, so that a cut that is a little off marks no card."""
     colour = styles.colour(kind.name) or _BACKS[styles.rules.cards.index(kind) % len(_BACKS)]
     edge, middle, side = min(4, 0.08 * width), (width / 2, height / 2), min(width, height)
-    back = Figure(width, height)
+    back = Figure.blank(width, height)
     back.add(rectangle(Box(edge, edge, width - 2 * edge, height - 2 * edge), styles.fill(colour, 0.35), colour, 0.4))
     if picture := styles.picture(kind.name):
         back.add(*styles.paint(picture, middle, 0.62 * side))

@@ -18,7 +18,7 @@ from .styles import KitStyles, paint_badge
 _LONGEST_TRACK = 30
 _USUAL_TRACK = 23
 _CELL, _CELLS_IN_A_ROW = 15, 12
-_PAD_ROWS, _PAD_ROW = 14, 7.5
+_PAD_COLUMNS, _PAD_ROWS, _PAD_ROW = 8, 14, 7.5
 _PUZZLE = 60
 _CUTTING = "Cut along the marks."
 _PUZZLING = (
@@ -99,10 +99,11 @@ def _likely_range(rules: ir.Rules, counter: ir.Counter) -> range:
     )
     is_reset = any(each.how == "set" and isinstance(each.value, ir.Constant) for each in changes)
     only_falls = all(each.how != "add" for each in changes)
-    if min(known) < 0 or not (is_stepped or (is_reset and counter.per is None)):
+    has_goal = any(isinstance(each, ir.Constant) and each.value > 3 for test in tests for each in test.operands)
+    if min(known) < 0 or not (is_stepped or has_goal or (is_reset and counter.per is None)):
         return range(0)
     is_bounded = is_stepped and (only_falls or max(known) > max(1, counter.initial))
-    lowest = min(known) if all(each.how != "subtract" for each in changes) and is_stepped else 0
+    lowest = min(1, *known) if all(each.how != "subtract" for each in changes) and is_stepped else 0
     return range(lowest, max(lowest + 1, *known, *[_USUAL_TRACK] * (not is_bounded)) + 1)
 
 
@@ -119,7 +120,7 @@ def _track(styles: KitStyles, counter: ir.Counter, seat: int, stops: list[tuple[
     rows = -(-len(stops) // _CELLS_IN_A_ROW)
     across = -(-len(stops) // rows)
     cell = max(_CELL, 60 / across)
-    track = Figure(across * cell, 9 + rows * _CELL)
+    track = Figure.blank(across * cell, 9 + rows * _CELL)
     title = _paint_heading(styles, track, counter, seat)
     for place, (value, text) in enumerate(stops):
         left, top = place % across * cell, 9 + place // across * _CELL
@@ -141,13 +142,14 @@ def _pads(styles: KitStyles, counter: ir.Counter) -> Iterator[Part]:
     for seat in everybody if is_private else [0]:
         if counter.per == ir.PLAYER and not is_private:
             columns = [(styles.seat_name(each), start) for each in everybody]
+            columns += [(heading, "") for heading, _ in columns] * (_PAD_COLUMNS // len(columns) - 1)
         elif counter.per in (None, ir.PLAYER):
             columns = [("", start), ("", ""), ("", "")]
         else:
             columns = [(styles.vocabulary.noun(counter.per), "any other"), (_name(styles, counter), start)]
             columns += [(heading, "") for heading, _ in columns]
         step = min(max(22, 92 / len(columns)), 186 / len(columns))
-        pad = Figure(step * len(columns), 9 + _PAD_ROWS * _PAD_ROW)
+        pad = Figure.blank(step * len(columns), 9 + _PAD_ROWS * _PAD_ROW)
         title = _paint_heading(styles, pad, counter, seat)
         for place, texts in enumerate(columns):
             pad.add(rectangle(Box(place * step, 9, step, pad.height - 9), "", INK, 0.25))
@@ -236,7 +238,7 @@ def _puzzle(styles: KitStyles, counter: ir.Counter, seat: int, pieces: int) -> P
     front.add(
         *(styles.paint(picture, (middle, middle), 0.88 * _PUZZLE) or paint_symbol("star", middle, middle, 22, INK))
     )
-    back = Figure(_PUZZLE, _PUZZLE)
+    back = Figure.blank(_PUZZLE, _PUZZLE)
     letters = styles.seat_letters(seat) if seat else ""
     for number, piece in enumerate(cut_puzzle(pieces), 1):
         left, top, width, height = (share * _PUZZLE for share in piece)

@@ -40,7 +40,7 @@ def spinner_group(styles: KitStyles, spinner: ir.Spinner) -> PartGroup:
     if spinner.shape == "die":
         how = f"It has the same odds as the {name}. " + "Spin it once for each die. " * bool(spinner.copies) + how
     part = Part(name, 1, _paint_spinner(styles, name, faces), meaning=[face.meaning for face in faces])
-    return PartGroup(f"spinner for the {name}" if spinner.shape == "die" else name, how, (part,))
+    return PartGroup(f"spinner for the {name}" if spinner.shape == "die" else name, how, (part,), declared=spinner.name)
 
 
 def _paint_spinner(styles: KitStyles, name: str, faces: Sequence[OutcomeFace]) -> Figure:
@@ -111,7 +111,7 @@ def wheel_groups(styles: KitStyles) -> Iterator[PartGroup]:
         cover = _paint_cover(styles, name, styles.picture(wheel.name), colour, inner, window, inner - size - 2)
         meaning = [face.meaning for face in faces]
         parts = (Part(f"{name} disc", 1, dial, meaning=meaning), Part(f"{name} cover", 1, cover, meaning=meaning))
-        yield PartGroup(name, _DIALLING, parts, is_one_thing=True)
+        yield PartGroup(name, _DIALLING, parts, is_one_thing=True, declared=wheel.name)
 
 
 def _paint_cover(

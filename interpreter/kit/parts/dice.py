@@ -11,7 +11,7 @@ from ...diagrams.output.palette import INK
 from ..output.figure import Figure, Path, fold_line, rotated
 from ..output.svg import SHADE
 from .dials import spinner_group
-from .nets import SOLIDS, unfold
+from .nets import SOLIDS, Net, unfold
 from .outcomes import OutcomeFace, outcome_faces, paint_outcome
 from .part import Part, PartGroup
 from .styles import KitStyles
@@ -38,14 +38,18 @@ def chance_groups(styles: KitStyles) -> Iterator[PartGroup]:
         name = styles.vocabulary.apparatus(die.name, "die")
         listed = [face for face in faces for _ in range(face.weight // unit)] * (sides // total)
         part = Part(name, die.copies or 1, _paint_net(styles, listed), meaning=[face.meaning for face in faces])
-        yield PartGroup(name, _FOLDING, (part,))
+        yield PartGroup(name, _FOLDING, (part,), declared=die.name)
+
+
+def tab_outlines(net: Net) -> list[list[complex]]:
+    """A tab must fit in the narrowest gap between two faces, which on a dodecahedron is 36°."""
+    slant = complex(0.36, -0.24) if len(net.faces) == 12 else complex(0.22, -0.26)
+    return [[a, a + (b - a) * slant, b - (b - a) * slant.conjugate(), b] for a, b in net.tabs]
 
 
 def _paint_net(styles: KitStyles, faces: Sequence[OutcomeFace]) -> Figure:
     net, edge = unfold(len(faces)), _EDGES[len(faces)]
-    # A tab must fit in the narrowest gap between two faces, which on a dodecahedron is 36°.
-    slant = complex(0.36, -0.24) if len(faces) == 12 else complex(0.22, -0.26)
-    tabs = [[a, a + (b - a) * slant, b - (b - a) * slant.conjugate(), b] for a, b in net.tabs]
+    tabs = tab_outlines(net)
     corners = [corner for outline in (*net.faces, *tabs) for corner in outline]
     left, top = min(each.real for each in corners), min(each.imag for each in corners)
 

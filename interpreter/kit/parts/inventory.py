@@ -61,6 +61,8 @@ def missing_parts(styles: KitStyles, totals: dict[str, int], boxes: Sequence[ir.
 
 
 def _identity(group: PartGroup, part: Part) -> tuple[str, str, str]:
+    if group.declared:
+        return group.declared, str(group.parts.index(part)), repr(part.meaning)
     return group.noun, part.name, repr(part.meaning)
 
 

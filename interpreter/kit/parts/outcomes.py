@@ -45,7 +45,7 @@ def paint_outcome(styles: KitStyles, face: OutcomeFace, at: Point, size: float) 
     (x, y), ink = at, text_colour_on(face.fill)
     if face.picture:
         yield from styles.paint(face.picture, (x, y - 0.12 * size), 0.66 * size)
-        yield from fit_text(face.text, (x, y + 0.33 * size), 0.8 * size, 0.2 * size, 0.17 * size, ink)
+        yield from fit_text(face.text, (x, y + 0.31 * size), 0.7 * size, 0.2 * size, 0.17 * size, ink)
         yield from paint_badge(face.letters, (x + 0.36 * size, y - 0.3 * size), 0.13 * size)
     elif face.letters:
         yield from paint_badge(face.letters, (x, y - 0.17 * size), 0.24 * size)

@@ -33,6 +33,7 @@ class PartGroup:
     is_grid: bool = False
     has_secrets: bool = False
     is_one_thing: bool = False
+    declared: str = ""  # For a die, spinner or wheel, whose noun depends on what others there are.
 
     @property
     def count(self) -> int:

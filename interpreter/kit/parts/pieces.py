@@ -51,8 +51,12 @@ def _paint_emblem(styles: KitStyles, piece: VisiblePiece, at: Point, radius: flo
     picture = styles.piece_picture(piece.kind, piece.name, piece.seat)
     owner = styles.seat_letters(piece.seat) if piece.seat else styles.letters(piece.name)
     # Without colour, two players' pieces must still be told apart at a glance.
-    is_dark = styles.low_ink and piece.seat == 1 and styles.rules.players == 2
-    yield disc(*at, radius * (1 + 0.14 * is_dark), PAPER, INK, radius * (0.3 if is_dark else 0.04))
+    darkest = (
+        min((1, 2), key=lambda seat: sum(bytes.fromhex(styles.seat_colour(seat)[1:])))
+        if styles.rules.players == 2
+        else None
+    )
+    yield disc(*at, radius, PAPER, INK, radius * (0.24 if styles.low_ink and piece.seat == darkest else 0.04))
     if sign := styles.paint(picture, at, 1.5 * radius) or paint_symbol(symbol, *at, 0.7 * radius, INK):
         yield from sign
         yield from paint_badge(owner, (at[0] + 0.74 * radius, at[1] - 0.8 * radius), 0.36 * radius)

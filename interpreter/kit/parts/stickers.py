@@ -34,16 +34,18 @@ def sticker_group(styles: KitStyles, board: PrintedBoard, base: KitStyles) -> Pa
     notes, old_notes = _link_notes(styles), _link_notes(base)
     numbers, parts = space_numbers(styles), []
     for space, spot in enumerate(board.spots):
-        if (_meaning(styles, space), notes[space]) == (_meaning(base, space), old_notes[space]):
+        is_same = (_meaning(styles, space), notes[space]) == (_meaning(base, space), old_notes[space])
+        if is_same and _signs(styles, space) <= _signs(base, space):
             continue
         place, style = PlacedSpace(0, 0, _RADIUS, spot.outline), styles.of_space(space)
         art = Figure(items=[space_outline(place, style)])
         art.add(*paint_contents(styles, VisiblePosition(), space, place, style, numbers[space]))
-        art.add(*paint_space_badges(place, [x for x in map(styles.letters, styles.marks_of(space)) if x]))
+        letters = [each for each in map(styles.letters, styles.marks_of(space)) if each]
+        art.add(*paint_space_badges(place, letters, styles.rules.board.spaces[space].word is not None))
         gone = dict.fromkeys(f"no {name}" for name, _ in old_notes[space] if name not in dict(notes[space]))
         if note := ", ".join([*(f"{name} to {end}" for name, end in notes[space]), *gone]):
-            art.add(Primitive("rounded", 0, 0.45 * _RADIUS, 1.5 * _RADIUS, 0.5 * _RADIUS, (PAPER,), INK, 0.6))
-            art.add(*fit_text(note, (0, 0.45 * _RADIUS), 1.4 * _RADIUS, 0.46 * _RADIUS, 9))
+            art.add(Primitive("rounded", 0, 0.64 * _RADIUS, 1.5 * _RADIUS, 0.46 * _RADIUS, (PAPER,), INK, 0.6))
+            art.add(*fit_text(note, (0, 0.64 * _RADIUS), 1.4 * _RADIUS, 0.42 * _RADIUS, 9))
         width, tall = max(30, 2 * spot.radius), 2.32 * spot.radius
         sticker = Figure(width, tall + _CAPTION, [Placed(art, width / 2, tall / 2, spot.radius / _RADIUS)])
         name = styles.vocabulary.space(space)
@@ -54,10 +56,15 @@ def sticker_group(styles: KitStyles, board: PrintedBoard, base: KitStyles) -> Pa
 
 
 def _meaning(styles: KitStyles, space: int) -> object:
-    own, style = styles.rules.board.spaces[space], styles.of_space(space)
+    own = styles.rules.board.spaces[space]
     marks = sorted(styles.rules.words[mark] for mark in own.marks)
-    pictures = [styles.images.get(each, each) for each in style.pictures if each]
-    return marks, own.number, style.label, pictures, bool(style.symbols), styles.space_values.get(space)
+    return marks, own.number, styles.of_space(space).label, styles.space_values.get(space)
+
+
+def _signs(styles: KitStyles, space: int) -> set[str]:
+    """Its pictures, and whether it has a symbol. Which symbol it is may shift when other marks come and go."""
+    style = styles.of_space(space)
+    return {styles.images.get(each, each) for each in style.pictures if each} | ({""} if style.symbols else set())
 
 
 def _link_notes(styles: KitStyles) -> dict[int, list[tuple[str, str]]]:

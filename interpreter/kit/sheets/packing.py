@@ -98,7 +98,7 @@ class _Packer:
         while left:
             needed = min(rows, -(-left // columns))
             # A few rows stay together, so that small groups are not scattered.
-            least = (needed if needed * height < self.height / 3 else 1) * height + 2 * _MARK
+            least = (needed if needed * height < 0.55 * self.height else 1) * height + 2 * _MARK
             leaf = self._open(index, group, least, needed * height + 2 * _MARK)
             fitting = int((self.height - leaf.used - 2 * _MARK) / height + 1e-9)
             block = list(islice(waiting, columns * fitting))

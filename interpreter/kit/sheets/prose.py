@@ -72,6 +72,8 @@ def passage_rows(styles: KitStyles, passage: Passage, bullet: str, width: float,
     if rows:
         rows[0].figure.add(*(sign or [Text(bullet, left + 0.5, _LINE / 2, SIZE, INK, False, "left")] * bool(bullet)))
         rows[0] = rows[0]._replace(above=0.6 if left else 1.3)
+    if rows and passage.details:
+        rows[-1] = rows[-1]._replace(keeps_with_next=True)
     if sign and len(rows) == 1:
         rows[0].figure.height += 1.5
     yield from rows

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice, repeat
 
-from ...diagrams.output.palette import INK, MUTED_INK, OUTLINE
+from ...diagrams.output.palette import INK, MUTED_INK, OUTLINE, PAPER
 from ...diagrams.paint.symbols import paint_picture, paint_symbol
 from ...english import capitalise
 from ...rulebook.board import describe_board
@@ -17,6 +17,7 @@ from ..parts.inventory import Inventory
 from ..parts.part import Part, PartGroup
 from ..parts.styles import KitStyles, paint_badge
 from .board import paint_map
+from .packing import heading_of
 from .prose import Row, fill_columns, heading_rows, passage_rows, section_rows, stack_rows, text_rows, title_rows
 from .sheet import Sheet
 
@@ -97,7 +98,7 @@ def house_rule_cards(styles: KitStyles, title: str, changes: Sequence[Passage]) 
     parts = []
     for number, column in enumerate(fill_columns(rows, width - 12, repeat(height - 12)), 1):
         tall = max(63, column.height + 12)
-        card = Figure(width, tall, [rectangle(Box(0, 0, width, tall), "", CUT), Placed(column, 6, 6)])
+        card = Figure(width, tall, [rectangle(Box(0, 0, width, tall), PAPER, CUT), Placed(column, 6, 6)])
         card.add(rectangle(Box(3, 3, width - 6, tall - 6), "", OUTLINE, 0.7))
         parts.append(Part(f"house rules {number}", 1, card))
     return PartGroup("house rules card", "Cut it out, and keep it with the rules in the box.", tuple(parts))
@@ -137,7 +138,7 @@ def making_rows(
             yield Row(Figure(width, small.height, [Placed(small, _THUMBNAIL + 3, 0)]), 1.5)
     for index, group in enumerate(inventory.groups):
         where = _pages([n for n, page in enumerate(pages, 1) if index in page.groups])
-        name = counted(1 if group.is_one_thing else group.count, group.noun)
+        name = heading_of(group) if group.is_one_thing or group.count == 1 else counted(group.count, group.noun)
         is_repeated = index and group.is_one_thing and group.instructions == inventory.groups[index - 1].instructions
         how = "Make it in the same way." if is_repeated else group.instructions
         yield _part_row(group.parts[-1 if group.is_one_thing else 0].front, f"{name}, {where}", how, width)
