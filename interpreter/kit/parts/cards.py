@@ -137,12 +137,18 @@ def _paint_tile(styles: KitStyles, kind: str, face: ir.Face, tile: Figure) -> Fi
     if styles.sides_of_tile(kind, styles.rules.words[face.word], 0) is not None:
         tile.add(*_paint_sign(styles, kind, face, middle, middle, side))
     else:
-        tile.add(rectangle(Box(0, 0, side, side), styles.fill(styles.colour_of(_marks(styles, face)), 0.5)))
+        # Colour that reached the edge would give a facedown tile away.
+        tile.add(
+            rectangle(
+                Box(0.05 * side, 0.05 * side, 0.9 * side, 0.9 * side),
+                styles.fill(styles.colour_of(_marks(styles, face)), 0.5),
+            )
+        )
         if sign := _paint_sign(styles, kind, face, middle, 0.42 * side, 0.62 * side):
-            tile.add(*sign, *fit_text(label, (middle, 0.86 * side), 0.9 * side, 0.2 * side, 0.125 * side))
+            tile.add(*sign, *fit_text(label, (middle, 0.84 * side), 0.84 * side, 0.2 * side, 0.125 * side))
         else:
             tile.add(*fit_text(label, (middle, middle), 0.84 * side, 0.6 * side, 0.5 * side))
-    tile.add(*paint_badge(letters, (0.15 * side, 0.15 * side), 0.1 * side))
+    tile.add(*paint_badge(letters, (0.17 * side, 0.17 * side), 0.1 * side))
     return tile
 
 

@@ -15,6 +15,7 @@ from .sheet import Sheet
 
 _HEAD = 15  # The height of the strip with the map.
 _MARK = 2
+_BLEED = 3
 _JOINING = "Cut along the lines through the half circles, and glue it on so that the circles are whole."
 
 
@@ -56,15 +57,16 @@ def _paint_panel(board: Figure, panel: Box, marks: Sequence[Point]) -> Figure:
     left, top, width, height = panel
     has_right, has_below = left + width < board.width - 1e-6, top + height < board.height - 1e-6
     window = Box(left, top, width + OVERLAP * has_right, height + OVERLAP * has_below)
-    piece = Figure(window.width, window.height, [Placed(_within(board, window), -left, -top, clip=window)])
+    shown = Box(left, top, width + _BLEED * has_right, height + _BLEED * has_below)
+    piece = Figure(window.width, window.height, [Placed(_within(board, shown), -left, -top, clip=shown)])
     if has_right:
         piece.add(
-            rectangle(Box(width + 3, 0, OVERLAP - 3, window.height), SHADE),
+            rectangle(Box(width + _BLEED, 0, OVERLAP - _BLEED, window.height), SHADE),
             Path(((width, 0), (width, height)), CUT, dashed=True),
         )
     if has_below:
         piece.add(
-            rectangle(Box(0, height + 3, window.width, OVERLAP - 3), SHADE),
+            rectangle(Box(0, height + _BLEED, window.width, OVERLAP - _BLEED), SHADE),
             Path(((0, height), (width, height)), CUT, dashed=True),
         )
         piece.add(*fit_text("glue", (width / 2, height + 6.5), width, 5, 3, MUTED_INK, bold=False))

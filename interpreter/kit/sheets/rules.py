@@ -34,7 +34,10 @@ def column_width(room: tuple[float, float]) -> float:
 def in_two_columns(caption: str, head: Sequence[Row], rows: Sequence[Row], room: tuple[float, float]) -> list[Sheet]:
     title, width = stack_rows(head, room[0]), column_width(room)
     top = title.height + 5
-    columns = [*fill_columns(rows, width, chain([room[1] - top - 2] * 2, repeat(room[1] - 2)))]
+    full, half = room[1] - top - 2, 0.58 * stack_rows(rows, width).height
+    columns = [*fill_columns(rows, width, chain([full] * 2, repeat(room[1] - 2)))]
+    if 60 < half < full and len(balanced := [*fill_columns(rows, width, chain([half], repeat(full)))]) == 2:
+        columns = balanced
     bodies = [Figure(*room) for _ in columns[::2]]
     bodies[0].put(title, 0, 0)
     for place, column in enumerate(columns):

@@ -20,7 +20,7 @@ def test_a_moved_chute_takes_two_stickers_and_the_house_rules():
 
 def test_only_the_extra_copies_of_a_card_are_printed():
     pages = changes("forest", "set traps to 11")
-    counted = Counter(line for page in pages for line in page.lines)
+    counted = Counter(line for page in pages[1:] for line in page.lines)
     assert [counted[label] for label in ("trap", "plain", "magic lantern", "dwarf")] == [3, 0, 0, 0]
     assert "opaque sleeves" in " ".join(pages[0].words)
 

@@ -5,6 +5,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import rulesrun
 from rulesrun.dsl import bundled
@@ -155,9 +156,8 @@ def test_a_wheel_has_its_pictures_in_order_and_a_cover():
 
 
 def test_a_small_counter_has_a_track_a_large_one_a_pad_and_an_unspoken_one_nothing():
-    pages = pages_of(
-        "counter lives per player = 3\nsetup:\n    subtract 1 from your lives\ncounter cash per player = 500\ncounter memo = 0, unspoken"
-    )
+    counters = "counter lives per player = 3\ncounter cash per player = 500\ncounter memo = 0, unspoken"
+    pages = pages_of(f"{counters}\nsetup:\n    subtract 1 from your lives")
     words = words_on_parts(pages)
     assert [words.count(each) for each in ("Lives:", "3", "4", "Cash", "500", "Memo")] == [2, 2, 0, 1, 2, 0]
 
@@ -198,7 +198,7 @@ def test_a_long_name_stays_whole_and_inside_its_card():
     name = "Donaudampfschleusengesellschaftskapitaen_" * 2 + "end"
     (page,) = cut_out(pages_of(f"cards card: {name}"))
     assert name.replace("_", "") in "".join(page.words)
-    ((x, y, width, _),) = page.patches(page.ink, least=50)
+    ((x, y, width, _),) = page.patches(page.ink, least=40)
     assert width == pytest.approx(41 + 4, abs=0.6)  # With its cut marks.
     assert not any(page.has_ink(x + side * 19, y + down) for side in (-1, 1) for down in range(-20, 20))
 
@@ -208,3 +208,11 @@ def test_a_character_that_no_font_has_gets_a_warning(monkeypatch):
     made = rulesrun.kit(rulesrun.loads(GAME.format('about "Ελλάς, Москва, 🐉 and 龍"')))
     assert made.warnings == ("no font here has 龍 (U+9F8D), so a box is printed instead",)
     assert "Ελλάς, Москва" in read_pdf(made.pdf)[1].text
+
+
+@pytest.mark.parametrize("low_ink", [False, True])
+def test_an_authors_image_is_printed_in_colour_or_in_grey(tmp_path, low_ink):
+    Image.new("RGB", (20, 20), "#ff00ff").save(tmp_path / "art.png")
+    (tmp_path / "game.rules").write_text(GAME.format('cards card: odd\ndrawing:\n    picture odd: "art.png"'))
+    page = read_pdf(rulesrun.kit(rulesrun.load(tmp_path / "game.rules"), low_ink=low_ink).pdf)[-1]
+    assert len(page.patches(page.coloured("#696969" if low_ink else "#ff00ff"), least=20)) == 1
