@@ -1,4 +1,4 @@
-"""Keeps what is slow to make, the parser's table and compiled games, in the user's cache folder.
+"""Keeps what is slow to make, such as the parser's table and compiled games, in the user's cache folder.
 
 An entry is named by a digest of all that it was made from, so it never goes stale. It is written in one step, so
 processes can share the folder. A cache that is missing, damaged, read-only or somebody else's costs only time.
@@ -22,7 +22,7 @@ _SUFFIX = ".cached"
 
 def cached(kind: str, key: bytes, make: Callable[[], bytes]) -> bytes:
     """What `make` gives, or what it gave earlier for this key."""
-    path = platformdirs.user_cache_path("rulesrun") / f"{kind}-{hashlib.sha256(key).hexdigest()[:32]}{_SUFFIX}"
+    path = _path(kind, key)
     with contextlib.suppress(OSError):
         if (data := _read(path)) is not None:
             return data
@@ -35,6 +35,17 @@ def cached(kind: str, key: bytes, make: Callable[[], bytes]) -> bytes:
             path.chmod(0o600)
             _evict_least_recently_used(path.parent)
     return data
+
+
+def is_cached(kind: str, key: bytes) -> bool:
+    """Whether `cached` has a sound entry for this key."""
+    with contextlib.suppress(OSError):
+        return _read(_path(kind, key)) is not None
+    return False
+
+
+def _path(kind: str, key: bytes) -> Path:
+    return platformdirs.user_cache_path("rulesrun") / f"{kind}-{hashlib.sha256(key).hexdigest()[:32]}{_SUFFIX}"
 
 
 def _checksum(path: Path, data: bytes) -> bytes:

@@ -8,7 +8,10 @@ chooses below the root. The bot never reads the true state.
 from __future__ import annotations
 
 from collections import Counter
+from functools import lru_cache
 
+from ..lowering.trials import has_trial
+from ..runtime.game import Game
 from ..runtime.random_streams import RandomStreams
 from ..runtime.view import View
 from .belief.history import actions_this_turn
@@ -16,10 +19,11 @@ from .belief.particle_filter import Belief, sample_determinizations
 from .belief.particles import ParticleSchema
 from .forgetting import FallibleMemory
 from .playouts import PlayoutRunner, playout_strategy
-from .rng import Rng, decision_rng, random_action
+from .rng import decision_rng, random_action
 
 # By default it makes this many playouts, or fewer if they would exceed this many plain stops and turns.
 DEFAULT_PLAYOUTS, DEFAULT_STOP_BUDGET = 5000, 4_000_000
+MIN_CONSIDERED_ACTIONS = 64  # Where stops are very costly, it may consider only a random sample of the actions.
 MAX_DETERMINIZATIONS = 1024
 MAX_DECISIONS_PER_TURN = 200  # After this many it plays at random, which ends the turn if anything can.
 
@@ -46,15 +50,30 @@ class IsmctsBot:
             return random_action(view, rng)
         actions = _least_repeated_actions(view, belief, steps)
         runner = PlayoutRunner(view, particles, actions, playouts, rng)
+        considered = len(actions)
         if self._playouts is None:
             playouts = min(playouts, int(DEFAULT_STOP_BUDGET / _stop_cost(particles.schema) / runner.mean_length))
-        return actions[_sequential_halving(runner, len(actions), playouts, rng)]
+            if _listing_cost(view.game):
+                considered = max(playouts // 4, MIN_CONSIDERED_ACTIONS)
+        return actions[_sequential_halving(runner, rng.random(len(actions)).argsort()[:considered].tolist(), playouts)]
 
 
 def _stop_cost(schema: ParticleSchema) -> float:
     """The rough cost of one of this game's stops, in plain stops. Following a strategy and sorting cards add to it."""
     cards = sum(schema.game.layout.cards[kind].size for kind in schema.lazy.unsorted_flags.values())
-    return 1 + 12 * (playout_strategy(schema.game) is not None) + (cards / 12) ** 2
+    return 1 + 12 * (playout_strategy(schema.game) is not None) + (cards / 12) ** 2 + _listing_cost(schema.game)
+
+
+@lru_cache(maxsize=8)
+def _listing_cost(game: Game) -> float:
+    """What a stop costs besides, in plain stops, if its actions are tried out or are placings of shapes."""
+    guide, groups = playout_strategy(game), [group for stop in game.machine.stops.values() for group in stop.groups]
+    if guide is None:
+        trials = 12 * any(has_trial(level) for group in groups for _, level in group.levels)
+    else:
+        scores = (score for group in groups if group.scores for score in group.scores[guide])
+        trials = max((score.cost for score in scores if has_trial(score)), default=0) // 2500
+    return trials + 1.5 * len(game.layout.placings.orientations)
 
 
 def _least_repeated_actions(view: View, belief: Belief, steps: int) -> list[int]:
@@ -71,10 +90,9 @@ def _least_repeated_actions(view: View, belief: Belief, steps: int) -> list[int]
     return [action for action in view.actions if repeats[action] == least]
 
 
-def _sequential_halving(runner: PlayoutRunner, actions: int, playouts: int, rng: Rng) -> int:
-    """The index of the best action. Each round shares its playouts evenly, and drops the worse half of the actions."""
-    left: list[int] = rng.random(actions).argsort().tolist()
-    rounds, first = (actions - 1).bit_length(), 0
+def _sequential_halving(runner: PlayoutRunner, left: list[int], playouts: int) -> int:
+    """The best of some actions, by index. Each round shares its playouts evenly, and drops the worse half."""
+    rounds, first = (len(left) - 1).bit_length(), 0
     while len(left) > 1:
         count = max(1, playouts // rounds // len(left))
         for nth in left:

@@ -19,6 +19,7 @@ from rulesrun.dsl.disk_cache import cached
 
 _LOCK = threading.Lock()  # LLVM's target machines and pass managers are not to be used by two threads at once.
 _SLOW_PDEP = ("bdver4", "znver1", "znver2")  # These have pdep, at hundreds of cycles.
+_KEEP_SELECTS = "-x86-cmov-converter=false"  # A branch on what the dice decide would be mispredicted.
 # Constant folding and CSE happen as the text is written, so these do as well as -O2 in a third of its time.
 _PASSES = (
     "sroa", "sccp", "simplify_cfg", "instruction_combine", "jump_threading", "loop_rotate", "simplify_cfg", "sroa",
@@ -63,14 +64,13 @@ class CompiledModule:
     def __init__(self, text: str, target: Target, workspace: int) -> None:
         self._words = workspace // 8 + 1
         with _LOCK:
-            llvm.initialize_native_target()
-            llvm.initialize_native_asmprinter()
+            _initialise()
             machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
                 cpu=target.cpu, features=target.features, opt=2, jit=True
             )
             head = f'target datalayout = "{machine.target_data}"\ntarget triple = "{machine.triple}"\n'
             # The text stands for the rules and for this version of rulesrun.
-            key = repr((llvmlite.__version__, llvm.llvm_version_info, _PASSES, target, head)) + text
+            key = repr((llvmlite.__version__, llvm.llvm_version_info, _PASSES, _KEEP_SELECTS, target, head)) + text
             code = cached("code", key.encode(), lambda: _compile_to_object(head + text, machine))
             context = llvm.create_context()
             self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(head, context), machine)
@@ -93,6 +93,14 @@ class CompiledModule:
             self._functions[name] = self.function(name, *[ctypes.c_int64] * len(arguments))
         result: int = self._functions[name](*[a if isinstance(a, int) else a.ctypes.data for a in arguments])
         return result
+
+
+@cache
+def _initialise() -> None:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    if llvm.get_process_triple().startswith("x86"):
+        llvm.set_option("", _KEEP_SELECTS)
 
 
 def _release(engine: Any, context: Any) -> None:

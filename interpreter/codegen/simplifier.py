@@ -10,10 +10,12 @@ from ..core.algebra import (
     both,
     cond,
     either,
+    equal,
     evaluate_once,
     full_set,
     is_zero,
     let,
+    num,
     op,
     var,
     with_summaries,
@@ -52,6 +54,8 @@ class Simplifier:
                 return cond(test, *(op(expr.op, arm, other, high=1) for arm in (then, otherwise)))
             case Cond(Cond(first, Const(1), second), Const(1), third) if not (expr.width or is_cheap(second)):
                 return _either_in_a_row(first, second, third)
+            case Op("has", (Const(bits), member)) if bits.bit_count() == 1 and expr.operands[0].width > 128:
+                return equal(member, num(bits.bit_length() - 1))
             case Op("any", (Let(name, value, body),)) if not body.faults and as_singleton(body):
                 return let(name, value, is_nonempty(body))
             case Fold(members, start, member, total, Op("or", (so_far, Cond(test, Op("bit", (kept,)), otherwise)))):

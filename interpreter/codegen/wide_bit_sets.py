@@ -14,7 +14,7 @@ from .builder import FunctionBuilder, Variable
 from .values import POINTER, Operand, Value
 from .word_vectors import MAX_WORDS, Words
 
-MAX_UNROLLED = 8
+MAX_UNROLLED, FEW_WORDS = 8, 4
 
 
 def bit_set_ops(builder: FunctionBuilder, width: int) -> BitSetOps:
@@ -169,11 +169,28 @@ class WideBitSetOps(BitSetOps):
             with builder.for_range(self.width) as number:
                 yield number
             return
+        word_ops = BitSetOps(builder, 64)
         with (
-            builder.for_range(self.words) as index,
-            BitSetOps(builder, 64).for_each(builder.load(bits, index)) as member,
+            word_ops.for_each(self._filled_words(bits)) if self.words <= 64 else builder.for_range(self.words) as index,
+            word_ops.for_each(builder.load(bits, index)) as member,
         ):
             yield index * 64 + member
+
+    def _filled_words(self, bits: Value) -> Value:
+        """A mask with a bit for each word that has a member. There must be at most 64 words."""
+
+        def body(builder: FunctionBuilder, bits: Value) -> Value:
+            mask = Variable(builder, 0)
+
+            def visit(first: Value, count: int) -> None:
+                mask.set(mask.get() | Words.load(builder, bits, first, count).nonzero() << first)
+
+            self._for_each_vector(builder, visit)
+            return mask.get()
+
+        if self.words <= FEW_WORDS:  # A vector load would wait for any word that was just stored.
+            return self.builder.constant((1 << self.words) - 1)
+        return self.builder.call_outlined(f"filled{self.words}", body, bits)
 
     def shift(self, bits: Value, by: int) -> Value:
         words, offset = divmod(by, 64)
@@ -188,25 +205,30 @@ class WideBitSetOps(BitSetOps):
                 builder.store(result, index, moved | word(index - words - 1) >> 64 - offset if offset else moved)
 
         result = self.allocate()
-        self.builder.call_outlined(f"shift{self.words}_{by}", body, result, bits)
+        if self.words <= MAX_WORDS:
+            whole = Words.load(self.builder, bits, 0, self.words)
+            whole.moved(words).shifted_up(whole.moved(words + 1), self.builder.constant(offset)).store(result, 0)
+        else:
+            self.builder.call_outlined(f"shift{self.words}_{by}", body, result, bits)
         return result
 
-    def shift_by(self, bits: Value, by: Value) -> Value:
-        """As `shift`, by a distance that is known only at run time. `by` has 64 added for each word."""
+    def shifter(self, bits: Value) -> Callable[[Value], Value]:
+        """A function that is as `shift` of this set, by a distance known only at run time, plus 64 for each word."""
+        builder, words = self.builder, self.words
+        padded = builder.alloc_workspace(8 * (3 * words + 1))  # The words on both sides of the copy stay 0.
+        builder.copy(builder.address(padded, words + 1), bits, self.dtype.size)
 
-        def body(builder: FunctionBuilder, result: Value, bits: Value, by: Value) -> None:
-            def word(index: Value) -> Value:
-                inside = builder.compare("ult", index, self.words)
-                return builder.select(inside, builder.load(bits, builder.select(inside, index, 0)), 0)
+        def shifted(by: Value) -> Value:
+            result, source = self.allocate(), builder.address(padded, builder.constant(2 * words) - (by >> 6))
 
-            words, offset = (by >> 6) - self.words, by & 63
-            with builder.for_range(self.words) as index:
-                carried = word(index - words - 1) >> 1 >> (offset ^ 63)
-                builder.store(result, index, word(index - words) << offset | carried)
+            def visit(first: Value, count: int) -> None:
+                lower, upper = (Words.load(builder, source, first + each, count) for each in (0, 1))
+                upper.shifted_up(lower, by & 63).store(result, first)
 
-        result = self.allocate()
-        self.builder.call_outlined(f"shift_by{self.words}", body, result, bits, by)
-        return result
+            self._for_each_vector(builder, visit)
+            return result
+
+        return shifted
 
     def _map_words(self, name: str, combine: Callable[[Words, Words], Words], a: Value, b: Value) -> Value:
         def body(builder: FunctionBuilder, result: Value, *operands: Value) -> None:

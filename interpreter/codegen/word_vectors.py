@@ -54,6 +54,18 @@ class Words:
     def __invert__(self) -> Words:
         return self._pure(f"xor {self}, splat (i64 -1)")
 
+    def moved(self, by: int) -> Words:
+        """Each word so many places higher, with 0 in the places left empty."""
+        picks = (place - by if 0 <= place - by < self.count else self.count for place in range(self.count))
+        listed = f"<{self.count} x i32> <{', '.join(f'i32 {pick}' for pick in picks)}>"
+        return self._pure(f"shufflevector {self}, <{self.count} x i64> zeroinitializer, {listed}")
+
+    def shifted_up(self, lower: Words, by: Value) -> Words:
+        """A funnel shift: each word shifted left by less than 64, and filled from the top of that word of `lower`."""
+        kind, name = f"<{self.count} x i64>", f"llvm.fshl.v{self.count}i64"
+        self.builder.module.declarations.add(f"declare {kind} @{name}({kind}, {kind}, {kind})")
+        return self._pure(f"call {kind} @{name}({self}, {lower}, {Words.splat(by, self.count)})")
+
     def counts(self) -> Words:
         """The population count of each word."""
         kind, name = f"<{self.count} x i64>", f"llvm.ctpop.v{self.count}i64"

@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 from rulesrun.dsl import ir
 
-from ..core.algebra import ONE, ZERO, add, clamp, cond, evaluate_once, full_set, less, lookup, maximum, num, pack
+from ..core.algebra import ONE, ZERO, add, both, clamp, cond, evaluate_once, full_set, less, lookup, maximum, num, pack
 from ..core.bit_masks import flags_and, flags_or, shift_left, shift_right
 from ..core.expressions import Expr, Links
 from ..core.sets import bit, count, has, intersect, is_nonempty, union, union_of, walk_ends
@@ -161,17 +161,23 @@ def _has_line_near(ways: list[Way], length: int, spaces: Expr, through: Expr) ->
         more = min(long, length - long)
         return evaluate_once(window, lambda held: runs(flags_and(held, shift_right(held, num(more))), long + more))
 
+    def is_filled(links: Links, steps: int) -> Expr:
+        """Past the end of the line, this tells of some other space."""
+        return has(spaces, clamp(add(through, num(steps * min(links.shifts))), 0, spaces.width - 1))
+
+    def is_half_filled(links: Links, side: int) -> Expr:
+        return reduce(flags_and, (is_filled(links, side * steps) for steps in range(1, length // 2 + 1)))
+
     def along(links: Links) -> Expr:
-        (shift,) = links.shifts
         behind, ahead = (_links_left(each, reach) for each in (links.reverse, links))
         on_line = [(1 << back + on + 1) - 1 << reach - back for back, on in zip(behind, ahead, strict=True)]
-        bits = (
-            shift_left(has(spaces, add(through, num((place - reach) * shift))), num(place))
-            for place in range(2 * reach + 1)
-        )
+        bits = (shift_left(is_filled(links, place - reach), num(place)) for place in range(2 * reach + 1))
         return runs(flags_and(reduce(flags_or, bits), lookup(on_line, through)))
 
-    return less(ZERO, reduce(flags_or, [ZERO, *(along(links) for (links,) in ways if links.pairs)]))
+    axes = [links for (links,) in ways if links.pairs]
+    # A line has at least half of its other spaces on one side, which is seldom so and quicker to test.
+    is_possible = reduce(flags_or, [ZERO, *(is_half_filled(links, side) for links in axes for side in (-1, 1))])
+    return both(is_possible, less(ZERO, reduce(flags_or, [ZERO, *map(along, axes)])))
 
 
 def _links_left(links: Links, most: int) -> list[int]:

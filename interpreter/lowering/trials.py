@@ -86,15 +86,16 @@ def _sharing_key(outer: Scope, node: ir.Trial, arguments: Sequence[_Argument]) -
     # Rules for passing look up what names outside the trial stand for. And a trial cannot be nested in itself.
     if any(rule.event in ("passing", "reaching") for rule in game.rules.rules):
         return None
-    if any(_has_trial(each.value) for each in arguments):
+    if any(has_trial(each.value) for each in arguments):
         return None
     place = outer.in_strategy, outer.in_setup, outer.is_after_throw, outer.tracked_dice, game.is_ending
     shapes = tuple(each[1:] for each in arguments)
     return id(node), shapes, place, game.open_trials, tuple(game.needs_sorting.values())
 
 
-def _has_trial(expr: Expr) -> bool:
-    return isinstance(expr, Trial) or any(map(_has_trial, subexpressions(expr)))
+def has_trial(expr: Expr) -> bool:
+    """Whether an expression holds a `Trial`."""
+    return isinstance(expr, Trial) or any(map(has_trial, subexpressions(expr)))
 
 
 def _lower_body(

@@ -9,6 +9,7 @@ from rulesrun.dsl import ir
 from ..codegen.engine import NativeEngine
 from ..codegen.jit import Target
 from ..codegen.kernels.forgetting import Forgetting
+from ..lowering.passes import list_members
 from ..lowering.playout_program import lower_for_playouts
 from ..runtime.bot_specs import Bot
 from ..runtime.game import Game
@@ -32,4 +33,6 @@ def native_engine(
         if not cards.fixed:
             return ReferenceEngine(game.machine, chooser_factory(game, bots), rotate, watch)
         forgetting = Forgetting(forgets, layout, cards, any(isinstance(node, ir.Shuffle) for node in layout.nodes))
+    pieces = {each.spaces: each.counts.high for each in layout.pieces.values() if each.spaces and each.counts}
+    program = list_members(program, pieces)
     return NativeEngine(program, strategies, rotate, watch, target, slips_of(game, bots), forgetting)

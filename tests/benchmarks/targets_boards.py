@@ -1,10 +1,17 @@
 """The rows of targets.py for board games, and for `compare`."""
 
+import statistics
+import time
 from functools import partial
+from unittest.mock import patch
 
 from measuring import RULES, Row, against_release, c_baseline, command_seconds, openspiel, our_turns, ours, ratio
 
 import rulesrun
+from rulesrun.interpreter.bots.seating import play_states, seat_bots, warm_up
+from rulesrun.interpreter.codegen import jit
+from rulesrun.interpreter.runtime.random_streams import RandomStreams
+from rulesrun.interpreter.simulation.jobs import Job
 
 # OpenSpiel's name for the game, and the floor and goal.
 PEERS = {
@@ -13,6 +20,7 @@ PEERS = {
     "go": ("go(board_size=9)", 5, 20),
     "quoridor": ("quoridor", 3, 20),
 }
+LARGE = ("backgammon", "blokus_duo", "chess", "farkle", "go", "labyrinth", "landlord", "morris", "quoridor")
 IN_C = ("connect_four", "tic_tac_toe", "breakthrough", "forest")
 
 
@@ -29,18 +37,59 @@ def turn_cost(small, large):
     return ratio(our_turns(rulesrun.loads(small)), our_turns(rulesrun.loads(large)))
 
 
-def longer_track():
+def longer_track(size):
     text = (RULES / "long_track.rules").read_text(encoding="utf-8")
-    return max(turn_cost(*(text.replace("4096", str(n)) for n in (size, 10 * size))) for size in (40, 409))
+    return turn_cost(*(text.replace("4096", str(n)) for n in (size, 10 * size)))
 
 
-def larger_grid():
+def larger_grid(small, large):
     text = (RULES / "five_in_a_row.rules").read_text(encoding="utf-8")
 
     def sized(side):
         return text.replace("64 by 64", f"{side} by {side}").replace("2048", str((side * side + 1) // 2))
 
-    return max(turn_cost(sized(small), sized(large)) for small, large in [(6, 19), (20, 64)])
+    return turn_cost(sized(small), sized(large))
+
+
+def compiling(name):
+    """From the loaded rules to the machine code of `simulate`, with nothing in the cache."""
+    game, began = rulesrun.load(name), time.process_time()
+    with patch.object(jit, "cached", lambda kind, key, make: make()):
+        Job(game, seed=1).prepare()
+    return time.process_time() - began
+
+
+def telling(name):
+    command_seconds("check", "--no-play", "pig")  # The first run builds the parser's table.
+    return command_seconds("run", name, "--bots", "random", "--seed", 1, cold=True)
+
+
+def searching(name):
+    """The mean time of the first few decisions that have a choice."""
+    game, times = rulesrun.load(name), []
+    warm_up(game, ["search"])
+
+    def timing(player):
+        def play(state, streams):
+            began, action = time.process_time(), player(state, streams)
+            times.extend([time.process_time() - began] * (len(state.actions()) > 1))
+            return action
+
+        return play
+
+    players = [timing(each) for each in seat_bots(game, ["search"] * game.players)]
+    for _ in play_states(game, players, RandomStreams(1, 1)):
+        if len(times) >= 4:
+            break
+    return statistics.mean(times)
+
+
+def seconds(name, measure, of_game, floor):
+    """A row for the most seconds over the larger bundled board games."""
+    return Row(name, measure, lambda: max(map(of_game, LARGE)), floor, at_most=True, unit=" s")
+
+
+cost = partial(Row, at_most=True)
 
 
 def compare_against_run():
@@ -60,7 +109,16 @@ ROWS = [
         for name in IN_C
     ),
     *(Row(f"baseline-{name}", f"Random `{name}`, against C", partial(against_c, name), None, 1) for name in IN_C),
-    Row("track", "Cost of a turn, with ten times the track", longer_track, 1.5, 1, at_most=True),
-    Row("five-in-a-row", "Cost of a turn of five in a row, with ten times the spaces", larger_grid, 5, 2, at_most=True),
-    Row("compare", "Time of `compare` on Snow White, against `run`", compare_against_run, 2.5, 2, at_most=True),
+    *(
+        cost(f"track-{n}", f"Cost of a turn on a track of {10 * n:,}, against {n}", partial(longer_track, n), 1.5, 1)
+        for n in (40, 409)
+    ),
+    *(
+        cost(f"five-{b}", f"Cost of a turn of five in a row, {b}×{b} against {a}×{a}", partial(larger_grid, a, b), 5, 2)
+        for a, b in [(6, 19), (20, 64)]
+    ),
+    seconds("board-compile", "Compiling the slowest board game", compiling, 2),
+    seconds("board-run", "`run --bots random` of the slowest board game, from cold", telling, 3),
+    seconds("board-search", "A decision of `search` in the slowest board game", searching, 0.25),
+    cost("compare", "Time of `compare` on Snow White, against `run`", compare_against_run, 2.5, 2),
 ]

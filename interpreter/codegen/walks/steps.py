@@ -89,10 +89,11 @@ class LinkSet:
         shifts = [shift for links in self.links for shift in links.shifts.items()]
         firsts = [0, *accumulate(len(links.shifts) for links in self.links)]
         found, first = sets.variable(sets.constant(0)), builder.look_up(firsts, self.which)
+        shifted = sets.shifter(bits)
         with builder.for_range(builder.look_up(firsts, self.which + 1) - first) as nth:
-            starts = sets.intersection(bits, sets.look_up([starts for _, starts in shifts], first + nth))
+            ends = sets.look_up([starts << max(n, 0) >> max(-n, 0) for n, starts in shifts], first + nth)
             length = builder.look_up([length + 64 * sets.words for length, _ in shifts], first + nth)
-            found.set(sets.union(found.get(), sets.shift_by(starts, length)))
+            found.set(sets.union(found.get(), sets.intersection(shifted(length), ends)))
         return found.get()
 
     def _step_by_table(self, bits: Value) -> Value:

@@ -1,7 +1,7 @@
 """Every rewrite of the core. Each keeps the game the same: the same legal actions, events, faults and results.
 
-`PASSES` run on every program, in order. Two more only pay off in machine code, so kernels ask for them by name:
-`fold_setup` and `fuse_levels`. `cfg` and `liveness` are the analyses that the passes share.
+`PASSES` run on every program, in order. Three more only pay off in machine code, so kernels ask for them by name:
+`fold_setup`, `fuse_levels` and `list_members`. `cfg` and `liveness` are the analyses that the passes share.
 """
 
 from __future__ import annotations
@@ -14,9 +14,10 @@ from .cost_guards import guard_costs
 from .dead_store_elimination import eliminate_dead_stores
 from .local_allocation import allocate_locals
 from .loop_fusion import fuse_levels
+from .member_lists import list_members
 from .simplify_cfg import simplify_cfg
 
-__all__ = ["PASSES", "fold_setup", "fuse_levels", "run_passes"]
+__all__ = ["PASSES", "fold_setup", "fuse_levels", "list_members", "run_passes"]
 
 PASSES: tuple[Callable[[Program], Program], ...] = (
     simplify_cfg,

@@ -3,30 +3,32 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rulesrun.dsl.diagnostics import RulesError
+from rulesrun.dsl.disk_cache import cached, is_cached
 
 from ...simulation.jobs import Job
 from .estimates import Difference, Estimate
 from .paired_runs import Estimates, is_comparable
 from .sample_matrix import Measure
 
+if TYPE_CHECKING:
+    from ...solver.results import DetailedSolution
+
 # The most positions to solve for one game, and for a whole sweep. Counts, unlike times, keep the answer deterministic.
 MAX_POSITIONS, MAX_TOTAL_POSITIONS = 200_000, 4_000_000
 _TOLERANCE = 1e-8
+_TOO_LARGE = "too-large"
 
 
 def exact_estimates(job: Job, limit: int = MAX_POSITIONS) -> Estimates | None:
     """None unless solving is quick and agrees with simulation, which it does only if the turn limit is never met."""
-    from ...solver.driver import solve_within_turn_limit  # Imported here to save start-up time.
-
     game, names = job.game, [bot for bot in job.bots if isinstance(bot, str)]
     if job.rotate or len(names) < game.players:
         return None
-    try:
-        found = solve_within_turn_limit(game, names, limit, job.watch.pace)
-    except RulesError:  # Too large, or bots that only playing can judge. Playing also reports any fault in the rules.
-        return None
+    found = _solve(job, names, limit)
     if found is None or (turns := found.solution.turns.mean) is None:
         return None
     solution = found.solution
@@ -44,6 +46,23 @@ def exact_estimates(job: Job, limit: int = MAX_POSITIONS) -> Estimates | None:
     if game.players > 1:
         values[Measure("edge")] = shares[0] - sum(shares[1:]) / (game.players - 1)
     return {measure: Estimate(float(value), (float(value), float(value))) for measure, value in values.items()}
+
+
+def _solve(job: Job, bots: list[str], limit: int) -> DetailedSolution | None:
+    """Finding that a game has too many positions takes longer than playing it, so the cache remembers that."""
+    installed = Path(__file__).stat().st_mtime_ns  # Another version may count positions in another way.
+    key = repr((installed, bots, limit, job.watch.pace, job.game.given, job.game.rules)).encode()
+    if is_cached(_TOO_LARGE, key):
+        return None
+    from ...solver.driver import solve_within_turn_limit  # Imported here to save start-up time.
+    from ...solver.errors import TooLarge
+
+    try:
+        return solve_within_turn_limit(job.game, bots, limit, job.watch.pace)
+    except RulesError as error:  # Playing can judge any bots, and also reports any fault in the rules.
+        if isinstance(error, TooLarge) and error.remedies:  # With no remedy, this machine was short of memory.
+            cached(_TOO_LARGE, key, bytes)
+        return None
 
 
 def with_exact_differences(estimates: Estimates, players: int, base: Estimates, base_players: int) -> Estimates:

@@ -10,6 +10,7 @@ from rulesrun.interpreter.core import algebra as al
 from rulesrun.interpreter.core import sets
 from rulesrun.interpreter.core.evaluator import Evaluator, FaultError
 from rulesrun.interpreter.core.expressions import Fault
+from rulesrun.interpreter.core.verifier import verify
 from rulesrun.interpreter.runtime.tallies import GameFaulted, TallySpec
 from rulesrun.interpreter.simulation.jobs import Job
 from support.engines import assert_same_playouts, assert_same_positions
@@ -75,6 +76,9 @@ turn:
     if there is a pawn of your opponent on the space as victim:
         move victim to track.1
 limit 80 turns
+strategy ahead:
+    in turn:
+        prefer a pawn with the most (its space's number)
 """
 
 
@@ -112,10 +116,12 @@ def test_lines_on_a_wide_board_stop_at_its_edges():
 
 @pytest.mark.parametrize(("pawns", "loop"), [(2, ""), (4, " -> track.1")])
 def test_a_race_on_a_wide_board(pawns, loop):
-    program = game_of(RACE.format(pawns=pawns, loop=loop)).program
-    assert_same_playouts(program)
-    assert_same_playouts(program, watch=MOVES)
-    assert_same_positions(program, games=1, moves=60)
+    game, bots = game_of(RACE.format(pawns=pawns, loop=loop)), ["ahead", "random"]
+    assert_same_positions(game.program, games=1, moves=60)
+    native, reference = (Job(game, 1, bots, engine=each, watch=MOVES) for each in ("native", "reference"))
+    assert "members" in {field.name for field in native.prepare().program.fields}
+    verify(native.prepare().program)
+    assert native.play(1, 10).tally.records(2).rows.tolist() == reference.play(1, 10).tally.records(2).rows.tolist()
 
 
 def test_a_table_keeps_each_fault_of_the_loop_that_it_stands_for():

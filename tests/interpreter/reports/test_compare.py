@@ -4,6 +4,9 @@ import pytest
 
 import rulesrun
 from rulesrun import compare, load
+from rulesrun.interpreter.reports.statistics.exact import exact_estimates
+from rulesrun.interpreter.simulation.jobs import Job
+from rulesrun.interpreter.solver import driver
 from support.coins import one_turn, race
 
 
@@ -146,3 +149,11 @@ def test_a_bot_of_the_users_own_is_played_and_progress_reaches_the_end():
     result = compare(game, game, bots=[first], games=4, jobs=1, progress=lambda *counts: told.append(counts))
     assert result.sides[0].turns.value == 7  # Taking squares in order, the first seat gets the diagonal 3, 5, 7.
     assert told[-1] == (8, 8)
+
+
+def test_a_game_found_too_large_to_solve_is_not_tried_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    job, tried, solve = Job(load("tic_tac_toe"), 1), [], driver.solve_within_turn_limit
+    monkeypatch.setattr(driver, "solve_within_turn_limit", lambda *given: tried.append(given[2]) or solve(*given))
+    assert [exact_estimates(job, limit) is None for limit in (100, 100, 10_000, 10_000)] == [True, True, False, False]
+    assert tried == [100, 10_000, 10_000]
