@@ -95,6 +95,7 @@ class ErrorKind(Enum):
     STRAY_RELATION = "`{relation}` does not belong here", "write it as in `{example}`"
     STRAY_WORD = "`{name}` is not understood here", "{advice}"
     INCOMPLETE = "`{name}` needs more to be said", "write it as in `{example}`"
+    LABELLED_PICK = "chance picks among things, not labels", "leave the label out, or list the outcomes on a `spinner`"
     NUMBER_OF = "`the number of` is the number printed on one thing", "to count things, write `the count of`"
     NOT_A_COUNT = "`{name}` here would be the number printed on them, not how many", "write it as in `{example}`"
     HALF_A_TEST = "this is only half a test", "say each test in full, as in `pips is 1 or pips is 2`"

@@ -130,6 +130,7 @@ CHILDREN = {
     "choose": "choices* otherwise?",  # An `asking` or an `instead` stands among the choices.
     "instead": "label",
     "choose_one": "asking? actions* otherwise?",
+    "pick_one": "actions* otherwise?",
     "asking": "sayings*",
     "action": "label:STRING? wanted:wanted? condition? body",
     "wanted": "choices*",

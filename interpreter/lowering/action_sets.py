@@ -113,7 +113,8 @@ def _add_operand(scope: Scope, so_far: ActionSet, operand: ir.Operand, at_random
             each, level, card, address, copies, alike, is_distinct = card_options(addresses, part.members)
             chosen = ActionOperand(card, address, alike, is_distinct)
         elif operand.local.type.sort == "die":
-            level, each, alike = _dice_by_face(scope.layout.dice[operand.local.type.of], part.members)
+            asks_for_aside = any(isinstance(x, ir.Quality) and x.name == "spare" for x in operand.things.walk())
+            level, each, alike = _dice_by_face(scope.layout.dice[operand.local.type.of], part.members, asks_for_aside)
             chosen, copies = ActionOperand(first(alike), each), count(alike)
         else:
             level, each = part.members, var(0, part.members.width - 1)
@@ -124,10 +125,11 @@ def _add_operand(scope: Scope, so_far: ActionSet, operand: ir.Operand, at_random
     return extended
 
 
-def _dice_by_face(faces: Field, dice: Expr) -> tuple[Expr, Var, Expr]:
-    """What some dice show, a variable for one of those faces, and the dice that show it. One set aside has no face."""
+def _dice_by_face(faces: Field, dice: Expr, with_aside: bool) -> tuple[Expr, Var, Expr]:
+    """What some dice show, a variable for one of those faces, and the dice that show it. One set aside shows 0."""
     width, each = faces.high + 1, var(0, faces.high)
-    shown = minus(union_over(dice, width, lambda die: bit(load(faces, die), width)), bit(ZERO, width))
+    shown = union_over(dice, width, lambda die: bit(load(faces, die), width))
+    shown = shown if with_aside else minus(shown, bit(ZERO, width))
     return shown, each, filter_set(dice, lambda die: equal(load(faces, die), each))
 
 

@@ -171,6 +171,8 @@ def _name_set(labels: Labels, type: ir.Type, members: Sequence[ev.TypedValue]) -
 def _name_value(labels: Labels, value: ev.TypedValue, located_for: int | None = None) -> str:
     """With `located_for`, a card comes with its place, as that player would call it."""
     type, code = value
+    if type.sort == "die" and not code:
+        return quantify(1, spoken(labels).name(type.of))
     if type.sort == "piece" and labels.layout.pieces[type.of].places:
         code //= labels.layout.stride
     if type.sort == "card" and located_for is not None:

@@ -70,7 +70,7 @@ def group_events(labels: Labels, turn: list[ev.Event]) -> list[EventGroup]:
         elif isinstance(event, PieceMove) and _extend_walk(labels, groups, event):
             continue
         last = groups[-1] if groups and groups[-1].firing == firing else None
-        if last and not last.is_walk and _share_clause(labels, last.events[-1], event):
+        if last and not last.is_walk and _goes_on(labels, last.events[-1], events[max(index - 2, 0) : index], event):
             last.events.append(event)
         else:
             before = events[index - 1] if index else None
@@ -129,6 +129,8 @@ def _is_obvious(choice: ev.Chose | ev.PickedAtRandom, following: list[ev.Event])
                 return not label and sorts <= {"piece", "space"}
             case ev.PieceRenamed():
                 return not label
+            case ev.Rolled() if isinstance(choice, ev.PickedAtRandom):
+                return sorts == {"die"}
             case ev.Rolled():
                 return label.casefold().removesuffix(" again") in ("roll", "spin")
             case ev.CardShown() if event.value:  # A part of a card, such as the colour that was chosen.
@@ -180,11 +182,19 @@ def _extend_walk(labels: Labels, groups: list[EventGroup], step: PieceMove) -> b
     return True
 
 
+def _goes_on(labels: Labels, earlier: ev.Event, before: list[ev.Event], event: ev.Event) -> bool:
+    """Whether an event joins the clause of the `earlier` one. `before` are the last two events, told or not."""
+    if isinstance(earlier, ev.Rolled) and earlier.ends_throw and isinstance(event, ev.Rolled):
+        # A throw goes on with another handful, or with a die that is drawn for it.
+        if before[-1] is earlier:
+            return event.spinner != earlier.spinner and event.actor == earlier.actor
+        return before[0] is earlier and isinstance(before[-1], ev.PickedAtRandom)
+    return _share_clause(labels, earlier, event)
+
+
 def _share_clause(labels: Labels, earlier: ev.Event, event: ev.Event) -> bool:
     if type(earlier) is not type(event) or earlier.actor != event.actor:
         return False
-    if isinstance(earlier, ev.Rolled) and earlier.ends_throw:  # Another handful may be thrown with it.
-        return isinstance(event, ev.Rolled) and event.spinner != earlier.spinner
     if is_set_aside(event):
         return is_set_aside(earlier)
     if isinstance(event, ev.Rolled):  # Unlike dice are thrown together too.

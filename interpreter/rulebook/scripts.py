@@ -459,20 +459,25 @@ class ScriptWriter:
     def _menu(self, choose: ir.Choose, place: _Place) -> Sequence[Step]:
         if place.is_covered and not self._holds_explanations(choose, place):
             return ()
-        branches, scope = [], place.scope
+        branches, scope, verb = [], place.scope, "If it is" if choose.at_random else "Choose"
         for offer in choose.offers:
             known = scope.fixed(offer.condition) if offer.condition else 1
             if known != 0:
                 only = f" (only if {scope.condition(offer.condition)})" if known is None and offer.condition else ""
-                wanted, inner = self._operands(offer, False, place)
+                wanted, inner = self._operands(offer, choose.at_random, place)
                 things, label = ", and then ".join(wanted), offer.label
                 chosen = f"“{label}”" if label else things
                 steps = self._block(offer.body, replace(place, scope=inner).given(f"you choose {chosen}"), offer)
-                head = f"“{capitalise(label)}”{things and ', choosing '}{things}" if label else f"Choose {things}"
+                head = f"“{capitalise(label)}”{things and ', choosing '}{things}" if label else f"{verb} {things}"
                 branches += [Branch(f"{head}{only}", steps)] if steps or not place.is_covered else []
         if instead := self._block(choose.otherwise or (), place.given("you have nothing to choose"), choose, True):
             branches.append(Branch(NO_CHOICE, instead))
-        return [Step("menu", "choose one of these", tuple(branches))] if branches else []
+        text = (
+            "pick one of these at random, with every thing equally likely"
+            if choose.at_random
+            else "choose one of these"
+        )
+        return [Step("menu", text, tuple(branches))] if branches else []
 
     def _call(self, call: ir.Do, place: _Place) -> Sequence[Step]:
         procedure, scope = self._procedures[call.procedure], place.scope

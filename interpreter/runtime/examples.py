@@ -185,7 +185,7 @@ def _operand_matches(state: State, written: str | ir.Value, type: ir.Type, code:
         aliases.append((ir.WORD, game.rules.colours[code]))
     elif type.sort == "space" and code < layout.spare and (name := game.rules.board.spaces[code].word) is not None:
         aliases.append((ir.WORD, name))
-    elif type.sort == "die":
+    elif type.sort == "die" and code:
         dice = next(each for each in game.rules.spinners if each.name == type.of)
         aliases = list(zip(dice.columns, dice.outcomes[code - 1].values, strict=True))
     elif type.sort == "card":

@@ -143,7 +143,8 @@ class Labels:
                 return without_underscores(self.rules.wheels[value].name)
             case "die":
                 dice = next(each for each in self.rules.spinners if each.name == type.of)
-                return self.outcome(dice.columns, dice.outcomes[value - 1].values) if value else "nothing"
+                side = dice.outcomes[value - 1].values  # One that is set aside goes by the name of its handful.
+                return self.outcome(dice.columns, side) if value else without_underscores(dice.name)
             case "card":
                 return self.cards(type.of, [self.layout.decode_card(type.of, value).face])
         store = self.layout.pieces[type.of]

@@ -60,3 +60,13 @@ def test_the_chance_that_farkle_dice_score_nothing(dice, expected):
         orders = factorial(dice) // prod(map(factorial, Counter(throw).values()))
         chance += Fraction(orders, 6**dice) * (take(start, *throw).turns > start.turns)
     assert chance == expected
+
+
+def test_zombie_dice_are_drawn_from_the_cup_as_often_as_there_are_of_each():
+    def chances(state):
+        return {state.label(action): chance for action, chance in state.chances()}
+
+    start = rulesrun.load("zombie_dice").start()
+    assert chances(start) == {"easy": Fraction(6, 13), "middling": Fraction(4, 13), "hard": Fraction(3, 13)}
+    second = take(take(start, "hard"), "red feet")
+    assert chances(second) == {"easy": Fraction(6, 12), "middling": Fraction(4, 12), "hard": Fraction(2, 12)}

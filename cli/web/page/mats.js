@@ -14,7 +14,7 @@ export function card({ key, kind, face, count, back, note }) {
   if (face?.cells.length) {
     return html("span", { class: "shaped", "data-key": key, title: `${face.text} ${kind}` }, shapeIcon(face.cells, face.colour), count > 1 && `×${count}`);
   }
-  const sized = (word) => html("span", { style: { "--letters": Math.max([...word].length, 3) } }, word);
+  const sized = (word) => html("span", { style: { "--letters": word === "of" ? 8 : Math.max([...word].length, 3) } }, word);
   return html(
     "span",
     {
@@ -92,9 +92,9 @@ export class Dials {
   draw(showing) {
     this.showing = { ...showing };
     const dice = Object.keys(this.dials).filter((name) => this.dials[name].shape === "die");
-    const isThrown = dice.some((name) => showing[name]);
+    const isThrown = dice.some((name) => showing[name]?.length);
     this.namesDice = dice.length > 1;
-    for (const name of dice) this.places[name].hidden = isThrown && !showing[name];
+    for (const name of dice) this.places[name].hidden = isThrown && !showing[name]?.length;
     for (const name of Object.keys(this.dials)) this.redraw(name);
   }
 

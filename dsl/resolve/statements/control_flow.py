@@ -96,7 +96,7 @@ def _resolve_statement(node: Syntax, scope: Scope) -> ir.Script:
             player = resolve_value(node.child("player"), scope, ir.PLAYER)
             body = resolve_block(node.child("body"), scope)
             return (ir.Acting(at=at, player=player, secret=node.optional("secret") is not None, body=body),)
-        case "choose_one":
+        case "choose_one" | "pick_one":
             return (_resolve_choose_one(node, scope),)
         case "explain":
             scope.context.sentences[at] = resolve_wording(node, scope)
@@ -224,19 +224,22 @@ def _check_labels(labels: list[Syntax]) -> None:
 
 
 def _resolve_choose_one(node: Syntax, scope: Scope) -> ir.Choose:
-    lines, id = node.children("actions"), len(scope.context.decisions)
-    _check_labels([label for line in lines if (label := line.optional("label"))])
+    lines, id, at_random = node.children("actions"), len(scope.context.decisions), node.kind == "pick_one"
+    written = [label for line in lines if (label := line.optional("label"))]
+    if at_random and written:
+        raise make_error(written[0].at, ErrorKind.LABELLED_PICK)
+    _check_labels(written)
     labels = tuple(label.text if (label := line.optional("label")) else "" for line in lines)
     guards = [line.optional("condition") for line in lines]
     tests = [resolve_value(guard, scope, ir.TRUTH) if guard else None for guard in guards]
-    asking = resolve_wording(node.optional("asking"), scope)
+    asking = resolve_wording(None if at_random else node.optional("asking"), scope)
     wanted = [_resolve_operands(children_of(line.optional("wanted"), "choices"), scope, False) for line in lines]
     unlabelled: dict[tuple[ir.Type, ...], Syntax] = {}
     for line, text, (operands, _, _) in zip(lines, labels, wanted, strict=True):
         if not text and (twin := unlabelled.setdefault(tuple(x.local.type for x in operands), line)) is not line:
             raise make_error(line.at, ErrorKind.ALIKE_ACTIONS, line=twin.at.line)
     parts = tuple(Decision(id, inner, operands=named, offer=n) for n, (_, named, inner) in enumerate(wanted) if named)
-    scope.context.decisions.append(Decision(id, scope, labels=labels, parts=parts))
+    scope.context.decisions.append(Decision(id, scope, at_random, labels=labels, parts=parts))
     offers = tuple(
         ir.Offer(
             at=line.at, label=label, condition=test, operands=operands, body=resolve_block(line.child("body"), inner)
@@ -244,7 +247,9 @@ def _resolve_choose_one(node: Syntax, scope: Scope) -> ir.Choose:
         for line, label, test, (operands, _, inner) in zip(lines, labels, tests, wanted, strict=True)
     )
     otherwise = _resolve_otherwise(node, scope)
-    return ir.Choose(at=node.at, id=id, offers=offers, otherwise=otherwise, asking=asking, is_menu=True)
+    return ir.Choose(
+        at=node.at, id=id, at_random=at_random, offers=offers, otherwise=otherwise, asking=asking, is_menu=True
+    )
 
 
 def _leave_target(node: Syntax, scope: Scope) -> Literal["loop", "script", "turn"]:

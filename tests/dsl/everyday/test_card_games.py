@@ -86,6 +86,7 @@ def test_a_line_does_what_it_says(lines, expected):
         ("roll all the dice quickly with gusto", "`with` is not understood", "read as `roll every dice quickly"),
         ("if a card likes 6: |     you win", "missing or misplaced before this `:`", "`if pips is 6:`"),
         ("set 2 cubes aside", "`2` is not understood", "`choose 2 dice as picked`"),
+        ('pick one at random: |     "a":  |         you win', "not labels", "`spinner`"),
         ("roll the 2 cubes", "not how many", "`choose exactly 2 cubes`"),
     ],
 )
