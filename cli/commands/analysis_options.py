@@ -60,6 +60,14 @@ sensible_games_option = click.option(
 )
 
 
+playouts_option = click.option(
+    "--playouts",
+    type=int,
+    metavar="N",
+    help="Times to play on from a position, for strong choices and for the lead; 0 for none. [default: as time allows]",
+)
+
+
 def analysis_options(precision: float, seconds: float) -> Callable[[Command], Command]:
     """The numbers are the defaults to show in the help."""
     options = [

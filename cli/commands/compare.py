@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Unpack
 import click
 
 from ..output.json_output import echo_json
-from .analysis_options import AnalysisOptions, analysis_options, run_analysis, sensible_games_option
+from .analysis_options import AnalysisOptions, analysis_options, playouts_option, run_analysis, sensible_games_option
 from .brief_warnings import warn_briefly
 from .exit_status import INTERRUPTED
 from .parameter_types import FILE
@@ -26,6 +26,9 @@ if TYPE_CHECKING:
 @rotate_option
 @analysis_options(precision=1, seconds=10)
 @sensible_games_option
+@click.option("--actions", is_flag=True, help="Also say which card or action is too strong, or not worth taking.")
+@click.option("--lead", is_flag=True, help="Also say whether the leader runs away.")
+@playouts_option
 @json_option
 @csv_option
 def command(
@@ -34,6 +37,9 @@ def command(
     options: dict[str, str],
     rotate: bool,
     sensible_games: int | None,
+    actions: bool,
+    lead: bool,
+    playouts: int | None,
     as_json: bool,
     as_csv: bool,
     **analysis: Unpack[AnalysisOptions],
@@ -49,11 +55,22 @@ def command(
       rulesrun compare snow_white snow_white_short snow_white_head_start --players 3
     """
     check_format(as_json, as_csv)
+    if as_csv and (actions or lead):
+        raise click.UsageError("CSV has no place for --actions or --lead; use --json")
     from rulesrun.interpreter.reports import compare
 
     games = _load_games(files, players, options)
     result, stopped = run_analysis(
-        lambda shown: compare(*games, rotate=rotate, sensible_games=sensible_games, progress=shown, **analysis)
+        lambda shown: compare(
+            *games,
+            rotate=rotate,
+            sensible_games=sensible_games,
+            actions=actions,
+            lead=lead,
+            playouts=playouts,
+            progress=shown,
+            **analysis,
+        )
     )
     _print(result, as_json, as_csv)
     if stopped:
@@ -65,6 +82,7 @@ def _print(result: Comparison, as_json: bool, as_csv: bool) -> None:
         echo_json(result.to_dict())
         return
     from ..output import comparison_table
+    from ..output.action_table import action_table
     from ..output.csv_output import echo_csv
 
     if as_csv:
@@ -75,7 +93,8 @@ def _print(result: Comparison, as_json: bool, as_csv: bool) -> None:
         comparison_table.Part(comparison_table.side_by_side_table(each.sides), each.sides, each.method)
         for each in filter(None, [result, result.sensible])
     ]
-    comparison_table.print_comparison(result.verdict, *main, legend, *sensible)
+    more = [action_table(each.name, each.actions) for each in result.played_on if each.actions]
+    comparison_table.print_comparison(result.verdict, *main, legend, *sensible, more=more)
 
 
 def _load_games(files: Sequence[str], players: int | None, options: dict[str, str]) -> list[Game]:

@@ -12,7 +12,7 @@ from rulesrun.dsl.diagnostics import error, whole_file_span
 from ..output.files import check_output, write_output
 from ..output.json_output import echo_json
 from ..output.messages import sanitize
-from .analysis_options import AnalysisOptions, analysis_options, run_analysis
+from .analysis_options import AnalysisOptions, analysis_options, playouts_option, run_analysis
 from .exit_status import INTERRUPTED
 from .loading import load_game
 from .shared_options import check_suffix, file_argument, output_option, players_option, set_option
@@ -27,6 +27,7 @@ from .shared_options import check_suffix, file_argument, output_option, players_
 @click.option(
     "--search-games", type=int, metavar="N", help="Games for the search bot; 0 for none. [default: as needed]"
 )
+@playouts_option
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object, and write a page only with -o.")
 def command(
     file: str,
@@ -34,6 +35,7 @@ def command(
     players: int | None,
     options: dict[str, str],
     search_games: int | None,
+    playouts: int | None,
     as_json: bool,
     **analysis: Unpack[AnalysisOptions],
 ) -> None:
@@ -51,7 +53,9 @@ def command(
 
     game = load_game(file, players, options)
     check_output(output, game)
-    result, stopped = run_analysis(lambda shown: report(game, search_games=search_games, progress=shown, **analysis))
+    result, stopped = run_analysis(
+        lambda shown: report(game, search_games=search_games, playouts=playouts, progress=shown, **analysis)
+    )
     if as_json:
         echo_json(result.to_dict())
     else:

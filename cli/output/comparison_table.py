@@ -31,7 +31,14 @@ class Part(NamedTuple):
 
 
 def print_comparison(
-    verdict: str, table: Table, sides: Sequence[GameSummary], method: Method, legend: str, sensible: Part | None = None
+    verdict: str,
+    table: Table,
+    sides: Sequence[GameSummary],
+    method: Method,
+    legend: str,
+    sensible: Part | None = None,
+    *,
+    more: Sequence[Table] = (),
 ) -> None:
     """If there are figures for `sensible` play, they come first, and the others are for random play."""
     console, parts = Console(highlight=False), [*filter(None, [sensible]), Part(table, sides, method)]
@@ -48,6 +55,9 @@ def print_comparison(
         if part is parts[0] and (minutes := describe_minutes(part.sides)):
             console.line()
             console.print(_text(minutes))
+    for each in more:
+        console.line()
+        console.print(each)
     console.line()
     stalled = [(side.name, stall) for part in parts for side in part.sides for stall in side.stalls]
     for name, stall in stalled[:_MAX_STALLS]:
@@ -57,7 +67,7 @@ def print_comparison(
         console.print(_text(f"--json lists {len(stalled) - _MAX_STALLS:,} more like these.", "yellow"))
     notes = [*(part.method.text for part in parts), legend, describe_pace(method.pace) if method.pace else ""]
     console.print(_text(" ".join(filter(None, notes))))
-    if not all(part.method.exact for part in parts):
+    if " --seed " in method.command:  # Exact figures need no seed, and no repeating.
         console.print(_text(f"To repeat: {method.command}"), soft_wrap=True)
 
 

@@ -18,13 +18,16 @@ from ..runtime.random_streams import seed_or_new
 from ..runtime.rule_sources import RuleSource
 from ..simulation.batches import Progress, Workers
 from ..simulation.jobs import Job
+from .errors import ReportArgumentError
 from .interruption import AnalysisInterrupted
 from .prose.differences import describe_difference
 from .prose.guessing import describe_guessing
 from .prose.methods import bot_names, comparison_method, guessing_only_flags, setting_flags, with_sensible_method
 from .prose.players import WITH_GUESSING, describe_sensible_fault, played_by, with_sensible_play
+from .prose.playing_on import describe_played_on, with_playouts
 from .statistics.estimates import GameSummary, Method, OptionValue
 from .statistics.measurement import DEFAULT_BUDGET, WATCH_RECORDS, measure_games
+from .statistics.playing_on import PlayedOn, Questions, check_playouts, play_on_from_positions
 from .statistics.sample_size import SampleBudget
 from .statistics.sensible_play import measure_sensible_play, plan_sensible_play
 from .statistics.table_pace import resolve_pace
@@ -35,13 +38,14 @@ class Comparison:
     """The base is the first of `sides`. The estimates of the others hold their differences from it.
 
     `sensible` is the same comparison with everybody on the file's first strategy, if there is one and no bots were
-    named. The verdict then leads with it.
+    named. The verdict then leads with it. `played_on` has the strong actions and the lead of each game, if asked.
     """
 
     verdict: str
     method: Method
     sides: tuple[GameSummary, ...]
     sensible: Comparison | None = None
+    played_on: tuple[PlayedOn, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -58,6 +62,9 @@ def compare(
     bots: Bots = None,
     rotate: bool = False,
     sensible_games: int | None = None,
+    actions: bool = False,
+    lead: bool = False,
+    playouts: int | None = None,
     pace: Mapping[str, float] | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
@@ -67,9 +74,14 @@ def compare(
 
     Games that are quick to solve are solved, unless `games` is given. Others are played on the same dice, for as many
     games as `precision` (1 point) needs and `seconds` (10) allow. `sensible_games` fixes the number for sensible play.
+    `actions` and `lead` ask which choices are strong and whether the leader runs away, with so many `playouts` each.
     """
     check_games(base, *others)
     budget, seed = SampleBudget.from_arguments(games, precision, seconds, DEFAULT_BUDGET), seed_or_new(seed)
+    check_playouts(playouts)
+    if playouts and not (actions or lead):
+        raise ReportArgumentError("`playouts` needs `actions` or `lead`")
+    questions = Questions(actions, lead, playouts, budget)
     compared = [base, *others] if others else [base_of(base), base]
     watch = replace(WATCH_RECORDS, pace=resolve_pace(pace))
     work = [Job(game, seed, bots, rotate, watch=watch) for game in compared]
@@ -100,7 +112,13 @@ def compare(
         result = replace(result, verdict=f"{result.verdict}\n{describe_sensible_fault(planned.fault)}")
     if planned.stopped:
         raise AnalysisInterrupted(result)
-    return result
+    try:
+        played_on = play_on_from_positions(dict(zip(names, work, strict=True)), bots, questions, jobs, progress)
+    except KeyboardInterrupt:
+        raise AnalysisInterrupted(result) from None
+    verdict = "\n".join([result.verdict, *describe_played_on(played_on, actions, lead)])
+    method = with_playouts(result.method, played_on, " --actions" * actions + " --lead" * lead)
+    return replace(result, verdict=verdict, method=method, played_on=played_on)
 
 
 def _conclude(sides: tuple[GameSummary, ...], method: Method, jobs: Mapping[str, Job], who: str) -> Comparison:

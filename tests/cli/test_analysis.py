@@ -47,6 +47,7 @@ def test_compare_takes_the_fewest_players_that_all_allow_and_gives_each_its_opti
         "compare pig pig --set goal=20 --bots hold_at_20,random --rotate --precision 5",
         "sweep pig --vary goal=60..100:20 --target win_share=52% --seconds 0.05 --precision 0.01",
         "sweep race.rules --vary players --vary other --set hits=4 --pace throw=7.5 --target minutes=1",
+        "compare pig pig --set goal=20 --actions --lead --seconds 0.05 --precision 0.01 --bots random,hold_at_20",
         "report pig --set goal=20 --seconds 0.1",
     ],
 )
@@ -99,6 +100,10 @@ def test_report_never_replaces_a_file_unasked():
         ("compare race.rules pig --games 9 --seconds 1", 2, "does not go with --precision or --seconds"),
         ("compare race.rules pig --seconds nan", 2, "--seconds must be a number above 0"),
         ("compare race.rules pig --precision 0", 2, "--precision must be from"),
+        ("compare race.rules pig --playouts 5000", 2, "--playouts needs --actions or --lead"),
+        ("compare race.rules pig --lead --playouts 7", 2, "--playouts must be 0, or a whole number from 5,000"),
+        ("compare race.rules pig --lead --csv", 2, "use --json"),
+        ("compare pig pig --bots random --sensible-games 9", 2, "does not go with --sensible-games"),
         ("compare race.rules pig --pace 2", 2, "write it as decision=10"),
         ("compare race.rules pig --pace think=2", 2, "--pace can set turn, decision, throw, move, card"),
         ("compare race.rules pig --pace move=nan", 2, "from 0 to 3,600 seconds"),

@@ -12,6 +12,7 @@ from ...diagrams.output import palette
 from ...simulation.results import LengthStatistics
 from ..prose.numbers import format_percent
 from ..statistics.estimates import Estimate
+from ..statistics.lead import Lead
 from .style import BASE_COLOUR, MAIN_COLOUR, export_figure, fit_label, new_figure
 
 _WIDTH, _BINS = 4.2, 40
@@ -55,6 +56,23 @@ def plot_shares(bars: Sequence[ShareBar], even: float | None = None, top: float 
         axes.set_yticks(range(len(bars)), [fit_label(bar.name) for bar in bars])
         axes.tick_params(length=0)
         axes.spines["bottom"].set_visible(False)
+        return export_figure(figure, "svg").decode()
+
+
+def plot_lead(lead: Lead, base: Lead | None) -> str:
+    """The mean chance of the eventual result through the game, with its interval as a band."""
+    with new_figure(_WIDTH, 2.3) as figure:
+        axes = figure.add_subplot()
+        for each, colour in [(base, BASE_COLOUR), (lead, MAIN_COLOUR)]:
+            if each:
+                stages = np.linspace(0, 1, len(each.curve) + 1)
+                means, lows, highs = np.transpose([*((at.value, *at.interval) for at in each.curve), (1, 1, 1)])
+                axes.fill_between(stages, lows, highs, color=colour, alpha=0.2, linewidth=0)
+                axes.plot(stages, means, color=colour, linewidth=2)
+        axes.set(xlabel="Share of the game played", ylabel="Eventual winner's chance", xlim=(0, 1), ylim=(0, 1.02))
+        axes.xaxis.set_major_formatter(PercentFormatter(1, 0))
+        axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
+        axes.grid(axis="y")
         return export_figure(figure, "svg").decode()
 
 

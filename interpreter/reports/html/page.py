@@ -24,9 +24,12 @@ from ..prose.findings import (
     stalls_finding,
 )
 from ..prose.minutes import describe_pace
+from ..prose.players import describe_lineup
+from ..prose.playing_on import actions_finding, lead_finding
 from ..prose.skill_finding import describe_bot, skill_finding
 from ..statistics.estimates import Method
 from ..statistics.game_profile import GameProfile
+from ..statistics.playing_on import PlayedOn
 from .pictures import ReportPictures
 
 
@@ -37,6 +40,7 @@ def render_page(
     profile: GameProfile,
     base: GameProfile | None,
     games: Sequence[Game],
+    played_on: Sequence[PlayedOn],
 ) -> str:
     """`games` are the base, if there is one, and then the game reported on."""
     environment = Environment(
@@ -68,6 +72,12 @@ def render_page(
         if len(sensible) > 1
         else [],
         sensible_play=sensible_play,
+        played_on=played_on[-1] if played_on else None,
+        base_played_on=played_on[0] if len(played_on) > 1 else None,
+        actions_finding=actions_finding,
+        lead_finding=lead_finding,
+        action_rows=rows.action_rows,
+        describe_lineup=describe_lineup,
         describe_pace=describe_pace,
         firings=list(rows.rule_rows(sides)),
         pictures=ReportPictures(profile, base, games),

@@ -15,12 +15,14 @@ from ...diagrams.paint.visible_position import VisiblePosition
 from ...english import without_underscores
 from ...runtime.game import Game
 from ...simulation.results import LengthStatistics
-from ..charts.report_charts import ShareBar, plot_lengths, plot_shares
+from ..charts.report_charts import ShareBar, plot_lead, plot_lengths, plot_shares
 from ..prose import numbers
 from ..statistics.game_profile import GameProfile, SeatBalance
+from ..statistics.lead import Lead
 from ..statistics.skill import SEARCH_BOT
 
 _MAX_PIECES = 24
+_LEGIBLE_PIXELS, _MAX_ZOOM = 10, 2  # On a phone, a picture is enlarged until its smallest words are so high.
 
 
 class ReportPictures:
@@ -46,6 +48,9 @@ class ReportPictures:
 
     def lengths(self, lengths: LengthStatistics, base: LengthStatistics | None) -> Markup:
         return self._inline(plot_lengths(lengths, base), "How many games took each number of turns")
+
+    def lead(self, lead: Lead, base: Lead | None) -> Markup:
+        return self._inline(plot_lead(lead, base), "The eventual winner's chance of winning, through the game")
 
     def skills(self) -> Markup:
         before = {skill.bot: skill.win_share for skill in self._base.skills} if self._base else {}
@@ -102,7 +107,10 @@ class ReportPictures:
         box = re.findall(r'viewBox="([^"]*)"', root)[-1]
         width = float(box.split()[2]) * 1.5
         label = escape(printable(description))
-        return Markup(f'<svg role="img" aria-label="{label}" viewBox="{box}" width="{width:.0f}">{body}')
+        sizes = map(float, re.findall(r'<text [^>]*font-size="([0-9.]+)"', body))
+        legible = float(box.split()[2]) * min(_LEGIBLE_PIXELS / max(min(sizes, default=_LEGIBLE_PIXELS), 1), _MAX_ZOOM)
+        size = f'width="{width:.0f}" style="--legible: {legible:.0f}px"'
+        return Markup(f'<svg role="img" aria-label="{label}" viewBox="{box}" {size}>{body}')
 
 
 def _seat_label(place: int, name: str) -> str:

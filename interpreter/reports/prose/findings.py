@@ -26,7 +26,9 @@ from .numbers import (
 )
 from .players import WITH_GUESSING, played_by, with_sensible_play
 
-Topic = Literal["change", "seats", "length", "skill", "choices", "pieces", "rules", "stalls"]
+Topic = Literal[
+    "change", "seats", "length", "skill", "choices", "actions", "lead", "measures", "pieces", "rules", "stalls"
+]
 RARE_RATE = 0.05  # A rule that fires less often than this in a game will be met with surprise.
 _UNFAIR_GAP, _FAIR_GAP = 0.1, 0.05  # Gaps between seats.
 _MAX_STALLED = 0.05

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ...english import join_with_and, without_underscores
 from ...simulation.jobs import PlayError
@@ -14,6 +14,14 @@ WITH_GUESSING = "With players who only guess"
 def with_sensible_play(strategies: Iterable[str]) -> str:
     names = [f"“{without_underscores(each)}”" for each in dict.fromkeys(strategies)]
     return f"With sensible play (the {join_with_and(names)} {'strategy' if len(names) == 1 else 'strategies'})"
+
+
+def describe_lineup(bots: Sequence[str]) -> str:
+    """`with sensible play (the “careful” strategy)`, `with players who only guess`."""
+    if len(set(bots)) > 1:
+        return f"with play by {join_with_and(map(without_underscores, bots))}"
+    who = WITH_GUESSING if bots[0] == "random" else with_sensible_play(bots)
+    return who[0].lower() + who[1:]
 
 
 def played_by(who: str, sentences: str) -> str:

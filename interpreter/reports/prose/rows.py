@@ -6,9 +6,11 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ...english import without_underscores
+from ..statistics.action_strength import ActionEffect, ActionStrengths
 from ..statistics.estimates import Contender, Estimate, GameSummary
 from .numbers import decimal_places, format_percent
 
+_MAX_ACTIONS = 16
 Unit = Literal["share", "points", "number"]
 
 
@@ -105,6 +107,29 @@ def rule_rows(sides: Sequence[GameSummary]) -> Iterator[MeasureRow]:
     rates = [{rule.name: rule.per_game for rule in side.rules} for side in sides]
     for name in dict.fromkeys(name for each in rates for name in each):
         yield MeasureRow("rule", name, without_underscores(name), "number", [each.get(name) for each in rates])
+
+
+class ActionRow(NamedTuple):
+    name: str
+    positions: str
+    taken: str
+    not_taken: str
+    effect: str
+    found: bool
+
+
+def action_rows(strengths: ActionStrengths) -> list[ActionRow]:
+    """The strongest first. Of many, only those whose effects are surest to be large."""
+    shown = sorted(strengths.effects, key=lambda each: each.effect.bound - 2 * abs(each.effect.value))[:_MAX_ACTIONS]
+    scale, form = (100, "{:.1%}") if strengths.outcome == "win_share" else (1, "{:z,.1f}")
+
+    def row(each: ActionEffect) -> ActionRow:
+        half = max(abs(end - each.effect.value) for end in each.effect.interval)
+        effect = f"{scale * each.effect.value:+z,.1f} ±{max(scale * half, 0.1):,.1f}"
+        taken, not_taken = map(form.format, (each.taken, each.not_taken))
+        return ActionRow(each.name, f"{each.positions:,}", taken, not_taken, effect, each.effect.found)
+
+    return [row(each) for each in strengths.effects if each in shown]
 
 
 def _contender_rows(tables: Sequence[Sequence[Contender]], prefix: str) -> Iterator[MeasureRow]:

@@ -66,8 +66,8 @@ def choose_sample_size(workers: Workers, all_runs: Sequence[PairedRuns], budget:
     while True:
         seconds = max(play_all(workers, pilots, step, None), 1e-6)
         played, left, slower, rate = played + step, left - seconds, rate, step / seconds
-        needed = _round_games(max(_games_needed(pilot, budget.precision / 100) for pilot in pilots), up=True)
-        allowed = _round_games(rate * budget.seconds, up=False)
+        needed = round_games(max(_games_needed(pilot, budget.precision / 100) for pilot in pilots), up=True)
+        allowed = round_games(rate * budget.seconds, up=False)
         affordable = int(rate * left)
         if rate > 2 * slower:  # Short runs are mostly overhead: while the rate climbs, go a little over time.
             affordable = max(affordable, min(4 * step, int(rate * (left + _OVERTIME_SHARE * budget.seconds))))
@@ -91,7 +91,7 @@ def _games_needed(pilot: PairedRuns, precision: float) -> float:
     return needed
 
 
-def _round_games(games: float, up: bool) -> int:
+def round_games(games: float, up: bool) -> int:
     """Round to two significant digits, so that the number is easy to type."""
     games = min(max(games, MIN_GAMES), PILOT_FIRST_GAME - 1)
     unit: int = 10 ** (len(str(int(games))) - 2)

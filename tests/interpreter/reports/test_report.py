@@ -44,7 +44,7 @@ def answers(result):
 
 @pytest.fixture(scope="module")
 def snow_white():
-    return report(load("snow_white"), games=20_000, search_games=2, seed=1, jobs=1)
+    return report(load("snow_white"), games=20_000, search_games=2, playouts=0, seed=1, jobs=1)
 
 
 def test_happy_wins_snow_white_most_often(snow_white):
@@ -89,7 +89,7 @@ rule idle when a runner lands on lane.1:
 
 
 def test_the_users_words_stay_text():
-    result = report(game_of(HOSTILE), games=2000, seed=1)
+    result = report(game_of(HOSTILE), games=2000, playouts=0, seed=1)
     page = Page(result.html).check()
     assert page.text.count("<script>alert(1)</script> {{ 7 * 7 }}") == 2  # The title and the heading.
     assert "</style><img src=x onerror=alert(1)>" in page.text
@@ -127,7 +127,7 @@ WISE = 'strategy wise:\n    in turn:\n        prefer "right"'
 )
 def test_luck_against_skill_for_players_on_one_side(right, wrong, answer):
     game = one_turn(GUESS.format(right, "every player wins", wrong, "every player wins", "nobody wins"), 2, WISE)
-    result = report(game, games=50_000, search_games=0, seed=1)
+    result = report(game, games=50_000, search_games=0, playouts=0, seed=1)
     assert answers(result)["skill"] == answer
     assert answers(result)["seats"].endswith("with sensible play")
     assert result.findings[0].detail.endswith(f"only guess, {5 * (right + wrong)}% of games are won.")
@@ -139,7 +139,7 @@ def test_luck_against_skill_for_players_on_one_side(right, wrong, answer):
 def test_a_skilled_bot_takes_every_seat_in_turn():
     # Only the first seat ever chooses: the wise bot always wins there, and half the time in the other.
     game = one_turn(GUESS.format(10, "you win", 0, "you win", "player.2 wins"), 2, WISE)
-    result = report(game, games=20_000, search_games=100, seed=1, jobs=1)
+    result = report(game, games=20_000, search_games=100, playouts=0, seed=1, jobs=1)
     assert [skill.win_share.value for skill in result.game.skills] == pytest.approx([0.5, 0.75, 0.75], abs=0.08)
     assert answers(result)["seats"] == "Not fair with sensible play"
     assert (result.game.decisions, result.game.choices) == (1, 1)
@@ -168,7 +168,7 @@ def test_a_variant_for_other_players_is_set_against_its_base():
 
 @pytest.mark.slow
 def test_spinning_the_wheels_takes_away_happys_lead():
-    result = report(load("snow_white_fair_wheels"), games=20_000, search_games=0, seed=1)
+    result = report(load("snow_white_fair_wheels"), games=20_000, search_games=0, playouts=0, seed=1)
     assert result.verdict.startswith("Happy makes the winning move less often (19% to 1")
     assert [piece.win_share.value for piece in result.game.pieces] == pytest.approx([1 / 7] * 7, abs=0.008)
     assert answers(result)["pieces"] == "No piece stands out"
