@@ -7,7 +7,7 @@ import re
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 
 from rulesrun.dsl.diagnostics import RulesError, error, whole_file_span
@@ -159,7 +159,8 @@ class SaveFile:
     def discard_if_unplayed(self) -> None:
         """Remove a file that nobody asked for, if the game in it was left before anybody had moved."""
         session = self.session
-        is_played = session.state.is_over or session.undos or any(map(session.person_asked, session.states[:-1]))
+        earlier = islice(session.states, len(session.states) - 1)
+        is_played = session.state.is_over or session.undos or any(map(session.person_asked, earlier))
         if not (self._is_named or is_played) and self._stamp and file_stamp(self.path) == self._stamp:
             with suppress(OSError):
                 os.remove(self.path)

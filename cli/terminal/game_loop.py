@@ -236,8 +236,8 @@ class TerminalGame:
         )
         told = (
             turn
-            for turn in view.story(news=since)
-            if first <= turn.number <= last_turn and not view.has_just_begun(turn)
+            for turn in view.story(news=since, first=max(first, 0))
+            if turn.number <= last_turn and not view.has_just_begun(turn)
         )
         notes = [undo.describe(self.session.game) for undo in self.session.untold_undos(view.seat)]
         if not (self._has_moved or self.session.state.is_over or self.file.last_error):

@@ -6,6 +6,7 @@ import ctypes
 import struct
 import threading
 from array import array
+from collections.abc import Callable
 from typing import Any
 
 from ..core.program import Program, Stall
@@ -19,13 +20,18 @@ from .memory import PackedLayout
 
 _HEADER = struct.Struct(f"{HEADER_WORDS}q")
 _FIRST_CAPACITY, _MAX_CAPACITY = 1 << 12, 1 << 25  # In words.
+_MAX_READER_WORDS = 1 << 20  # Of the records whose readers are kept, counting one record of each shape.
 _NOTHING_TRIED: frozenset[int] = frozenset()
+_Reader = Callable[[Any], tuple[Any, ...]]
+_new = object.__new__
 
 
 class PackedState(MachineState):
     """A machine state that is kept as a step record. Its cells and legal actions are unpacked when first read."""
 
-    __slots__ = ("action_numbers", "block", "record", "seat", "stepper")
+    __slots__ = ("_cells", "_legal_actions", "action_numbers", "block", "record", "seat", "stepper")
+    _cells: list[int] | None
+    _legal_actions: list[LegalAction] | None
     action_numbers: list[int]
     block: int
     record: bytes
@@ -35,26 +41,31 @@ class PackedState(MachineState):
     def decider(self, machine: Machine) -> int | None:
         return self.seat or None
 
-    def __getattr__(self, name: str) -> Any:
-        if name == "cells":
-            self.cells = self.stepper.cells_of(self.record)
-            return self.cells
-        if name == "legal_actions":
-            self.legal_actions = self.stepper.legal_actions_of(self.record)
-            return self.legal_actions
-        raise AttributeError(name)
+    @property
+    def cells(self) -> list[int]:  # type: ignore[override]
+        if self._cells is None:
+            self._cells = self.stepper.cells_of(self.record)
+        return self._cells
+
+    @property
+    def legal_actions(self) -> list[LegalAction]:  # type: ignore[override]
+        if self._legal_actions is None:
+            self._legal_actions = self.stepper.legal_actions_of(self.record)
+        return self._legal_actions
 
 
 class _ThreadMemory(threading.local):
-    """A thread's own workspace and output buffer, with their addresses."""
+    """A thread's own workspace, its output buffer, and the words that that holds."""
 
-    def __init__(self, workspace_bytes: int) -> None:
-        self._workspace = ctypes.create_string_buffer(workspace_bytes + 8)
-        self.resize(_FIRST_CAPACITY)
+    def __init__(self, workspace_bytes: int, capacity: int = 0) -> None:
+        self.parts = ctypes.create_string_buffer(workspace_bytes + 8), (ctypes.c_int64 * capacity)(), capacity
 
-    def resize(self, capacity: int) -> None:
-        output = (ctypes.c_int64 * capacity)()
-        self.parts = ctypes.addressof(self._workspace), ctypes.addressof(output), capacity, memoryview(output).cast("B")
+    def grow(self) -> bool:
+        """Enlarge the output buffer, unless it has reached its limit."""
+        workspace, _, capacity = self.parts
+        if capacity < _MAX_CAPACITY:
+            self.parts = workspace, (ctypes.c_int64 * (4 * capacity))(), 4 * capacity
+        return capacity < _MAX_CAPACITY
 
 
 class NativeStepper:
@@ -64,29 +75,43 @@ class NativeStepper:
         self._machine, self._target, program = machine, target, machine.program
         module = Module(target)
         self._stalls: list[Stall | None] = [None, *StepKernel(module, program).stalls]
-        self._compiled, self._limits = module.compile(), limits_of(program)
-        self._limits_address = self._limits.ctypes.data
-        word = ctypes.c_int64
-        self._step = self._compiled.function("step", word, word, ctypes.c_char_p, word, word, word)
+        self._compiled, self._limits = module.compile(), limits_of(program).tobytes()
+        self._step = self._compiled.function("step")  # Declaring the parameters would double the cost of a call.
         self._packing, self._row_words = PackedLayout(program), stepping.row_words(program)
         self._log_start = _HEADER.size + self._packing.size
         self._groups = [group for block in machine.stops for group in machine.groups_at(block)]
-        self._memory = _ThreadMemory(module.workspace_size)
+        self._memory = _ThreadMemory(module.workspace_size, _FIRST_CAPACITY + self._log_start // 8)
+        self._readers: dict[int, tuple[_Reader, _Reader]] = {}
+        self._reader_words = 0
         self._scorers: dict[int, _Scorer] = {}
 
-    def step(self, state: MachineState, index: int) -> tuple[MachineState, bytes] | None:
-        """The state after the legal action at this index, and the packed events on the way."""
-        packed = state if isinstance(state, PackedState) else self._pack(state)
-        if packed is None or (new := self._run(packed.record, index)) is None:
+    def step(self, state: MachineState, index: int) -> tuple[PackedState, bytes] | None:
+        """The state after the legal action at this index, and the packed events on the way.
+
+        Python's own work here is most of a small game's step, so this calls as little as it can.
+        """
+        old = state if type(state) is PackedState else self.pack(state)
+        if old is None:
             return None
-        if new.turns == packed.turns:
-            new.tried = packed.tried | {packed.action_numbers[index]} if packed.seat else packed.tried
-        record = new.record
-        return new, record[self._log_start : len(record) - 8 * self._row_words * len(new.action_numbers)]
+        workspace, output, capacity = self._memory.parts
+        shape = self._step(workspace, self._limits, old.record, index, output, capacity)
+        if shape <= 0:
+            return self.step(old, index) if shape == NO_ROOM and self._memory.grow() else None
+        read_whole, read_parts = self._readers.get(shape) or self._make_readers(shape)
+        new = _new(PackedState)
+        (new.record,) = read_whole(output)
+        new.block, new.seat, new.turns, new.steps, stall, log, *new.action_numbers = read_parts(output)
+        new.stepper, new.stall = self, self._stalls[stall]
+        new.log = new._cells = new._legal_actions = None
+        if new.turns != old.turns:
+            new.tried = _NOTHING_TRIED
+        else:
+            new.tried = old.tried | {old.action_numbers[index]} if old.seat else old.tried
+        return new, log
 
     def preferred_indices(self, state: MachineState, strategy: int) -> list[int] | None:
         """The indices of the legal actions that a strategy likes best."""
-        packed = state if isinstance(state, PackedState) else self._pack(state)
+        packed = state if isinstance(state, PackedState) else self.pack(state)
         if packed is None:
             return None
         if strategy not in self._scorers:
@@ -105,28 +130,26 @@ class NativeStepper:
             legal.append(LegalAction(words[row], words[row + WEIGHT], group, bound))
         return legal
 
-    def _pack(self, state: MachineState) -> PackedState | None:
+    def pack(self, state: MachineState) -> PackedState | None:
+        """The same state, with its legal actions listed by machine code."""
+        bare = _new(PackedState)
         header = _HEADER.pack(state.block, 0, state.turns, state.steps, 0, 0)
-        packed = self._run(header + self._packing.pack(self._machine.state_vector(state)), RELIST)
-        if packed:
-            packed.tried = state.tried
-        return packed
+        bare.record = header + self._packing.pack(self._machine.state_vector(state))
+        bare.seat, bare.turns, bare.tried = 0, state.turns, state.tried
+        listed = self.step(bare, RELIST)
+        return listed[0] if listed else None
 
-    def _run(self, record: bytes, index: int) -> PackedState | None:
-        workspace, output, capacity, view = self._memory.parts
-        has_room = 8 * capacity > self._log_start
-        length = self._step(workspace, self._limits_address, record, index, output, capacity) if has_room else NO_ROOM
-        if length <= 0:
-            if length != NO_ROOM or capacity >= _MAX_CAPACITY:
-                return None
-            self._memory.resize(4 * capacity)
-            return self._run(record, index)
-        new = PackedState.__new__(PackedState)
-        new.record = record = view[: 8 * length].tobytes()
-        new.block, new.seat, new.turns, new.steps, stall, rows_start = _HEADER.unpack_from(record)
-        new.action_numbers = memoryview(record).cast("q")[rows_start :: self._row_words].tolist()
-        new.stepper, new.stall, new.tried, new.log = self, self._stalls[stall], _NOTHING_TRIED, None
-        return new
+    def _make_readers(self, shape: int) -> tuple[_Reader, _Reader]:
+        """For a record of one shape: a reader of its bytes, and one of its header, events and action numbers."""
+        rows_start, length = divmod(shape, 1 << stepping.SHAPE_SHIFT)
+        rows = f"q{8 * self._row_words - 8}x" * ((length - rows_start) // self._row_words)
+        parts = f"={stepping.ROWS_START}q8x{self._packing.size}x{8 * rows_start - self._log_start}s{rows}"
+        readers = struct.Struct(f"{8 * length}s").unpack_from, struct.Struct(parts).unpack_from
+        self._reader_words += length - rows_start + HEADER_WORDS
+        if self._reader_words > _MAX_READER_WORDS:
+            self._readers, self._reader_words = {}, 0
+        self._readers[shape] = readers
+        return readers
 
 
 class _Scorer:
@@ -137,7 +160,7 @@ class _Scorer:
         ScoreKernel(module, program, strategy)
         self._compiled, self._memory = module.compile(), _ThreadMemory(module.workspace_size)
         word = ctypes.c_int64
-        self._score = self._compiled.function("score", word, ctypes.c_char_p, word, word, word, word)
+        self._score = self._compiled.function("score", ctypes.c_char_p, ctypes.c_char_p, word, word, word, word)
 
     def narrow(self, state: PackedState, ranks: int) -> list[int] | None:
         kept, numbers = list(range(len(state.action_numbers))), state.action_numbers

@@ -70,10 +70,10 @@ class Game:
         """The state before anything has been decided or left to chance."""
         log: list[LoggedEvent] = []
         try:
-            play = self.machine.start(log)
+            play, events = self.engine.start(log)
         except FaultError as faulted:
             raise play_fault(self, faulted, [], log) from None
-        return State(self, play, Transition(None, None, None, tuple(log)))
+        return State(self, play, Transition(None, None, None, events))
 
     def changed(self, players: int | None = None, options: Options | None = None) -> Game:
         """The same rules for another number of players, or with more options set."""

@@ -17,10 +17,13 @@ from .machine import LoggedEvent, MachineState, unpack_log
 from .observations import OMNISCIENT, Observation, observe_log
 from .random_streams import RandomStreams
 from .set_actions import Offered
+from .shared_prefix import SharedPrefix
 from .view import View, build_view
 
 if TYPE_CHECKING:
     from .game import Game
+
+Known = tuple[SharedPrefix[Observation], SharedPrefix[int]]
 
 
 @dataclass(slots=True, eq=False)
@@ -31,15 +34,12 @@ class Transition:
     action: int | None
     seat: int | None
     _log: tuple[LoggedEvent, ...] | bytes  # Machine code gives it packed.
-    # A cache, by seat, of its observations and actions up to here. An entry moves to the latest node that is asked,
-    # so that memory stays linear in the length of the game.
-    _cache: dict[int | None, tuple[tuple[Observation, ...], tuple[int, ...]]] | None = field(default=None, repr=False)
+    _known: dict[int | None, Known] | None = field(default=None, repr=False)  # For each seat that has asked here.
 
     @property
     def log(self) -> tuple[LoggedEvent, ...]:
-        if isinstance(self._log, bytes):
-            self._log = unpack_log(self._log)
-        return self._log
+        """Unpacked events take several times the room, so they are not kept."""
+        return unpack_log(self._log) if isinstance(self._log, bytes) else self._log
 
     def path(self) -> list[Transition]:
         """Every transition from the start to this one."""
@@ -48,19 +48,25 @@ class Transition:
             steps.append(steps[-1].previous)
         return steps[::-1]
 
+    def known_to(self, seat: int | None, players: int) -> Known:
+        """A seat's observations and its own actions up to here. Only those since it last asked take any work."""
+        newer: list[Transition] = []
+        step: Transition | None = self
+        while step and (known := step._known.get(seat) if step._known else None) is None:
+            newer.append(step)
+            step = step.previous
+        seen, done = known or (SharedPrefix([]), SharedPrefix([]))
+        newer.reverse()
+        seen = seen.extended([sight for each in newer for sight in observe_log(each.log, seat, players)])
+        done = done.extended([each.action for each in newer if seat and each.seat == seat and each.action is not None])
+        self._known = {**(self._known or {}), seat: (seen, done)}
+        return seen, done
+
     def observations_and_actions(
         self, seat: int | None, players: int
     ) -> tuple[tuple[Observation, ...], tuple[int, ...]]:
-        newer: list[Transition] = []
-        step: Transition | None = self
-        while step and (known := step._cache.pop(seat, None) if step._cache else None) is None:
-            newer.append(step)
-            step = step.previous
-        seen, done = known or ((), ())
-        seen += tuple(sight for each in reversed(newer) for sight in observe_log(each.log, seat, players))
-        done += tuple(each.action for each in reversed(newer) if seat and each.seat == seat and each.action is not None)
-        self._cache = {**(self._cache or {}), seat: (seen, done)}
-        return seen, done
+        seen, done = self.known_to(seat, players)
+        return seen.to_tuple(), done.to_tuple()
 
 
 @dataclass(slots=True, eq=False, repr=False, match_args=False)
@@ -151,6 +157,13 @@ class State:
 
     def after(self, action: int) -> State:
         """The state that an action leads to. Raises ValueError if it is not one of `actions()`."""
+        game, old = self.game, self.machine_state
+        # A short cut through `step`, for the usual case.
+        if (stepper := game.engine.stepper) and type(action) is int and action in (numbers := old.action_numbers):
+            stepped = stepper.step(old, numbers.index(action))
+            if stepped:
+                new, events = stepped
+                return State(game, new, Transition(self.last_transition, action, old.decider(game.machine), events))
         return self.step(action, [])
 
     def step(self, action: int, log: list[LoggedEvent] | None) -> State:

@@ -20,6 +20,7 @@ class Stepper(Protocol):
     """A quicker way to do what the machine does. None leaves the work to the machine, as at a fault."""
 
     def step(self, state: MachineState, index: int) -> tuple[MachineState, bytes] | None: ...
+    def pack(self, state: MachineState) -> MachineState | None: ...
     def preferred_indices(self, state: MachineState, strategy: int) -> list[int] | None: ...
 
 
@@ -30,10 +31,19 @@ class TieredMachine:
         self.machine = machine
         self.stepper: Stepper | None = None
         self._seconds = 0.0
+        self._start: tuple[MachineState, tuple[LoggedEvent, ...]] | None = None
 
     def compile(self) -> None:
         """Switch to machine code now."""
-        self.stepper = self.stepper or hooks.compile_stepper(self.machine)
+        self.stepper, self._start = self.stepper or hooks.compile_stepper(self.machine), None
+
+    def start(self, log: list[LoggedEvent]) -> tuple[MachineState, tuple[LoggedEvent, ...]]:
+        """The first stop, and the events on the way, which are the same in every game. `log` has those at a fault."""
+        if (start := self._start) is None:
+            state = self.machine.start(log)
+            packed = self.stepper.pack(state) if self.stepper and not state.stall else None
+            start = self._start = packed or state, tuple(log)
+        return start
 
     def interpret(self, state: MachineState, index: int, log: list[LoggedEvent] | None) -> MachineState:
         """The state after the legal action at this index, by the reference machine."""

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from ..core.expressions import members
 from ..core.layout import CardStorage, PieceStorage
 from . import hooks
 from .observations import OMNISCIENT, Observation, sees
 from .set_actions import Offered
+from .shared_prefix import TupleOnFirstRead
 
 if TYPE_CHECKING:
     from rulesrun.dsl import ir
@@ -110,7 +111,8 @@ class View:
 
     def __getstate__(self) -> dict[str, Any]:
         """The actions would give secrets away, so a pickle holds the fields instead, with records as plain tuples."""
-        return vars(self) | {name: tuple(map(tuple, getattr(self, name))) for name in _RECORD_TYPES}
+        records = {name: tuple(map(tuple, getattr(self, name))) for name in _RECORD_TYPES}
+        return vars(self) | {"taken": self.taken} | records
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         records = {name: tuple(record(*each) for each in saved[name]) for name, record in _RECORD_TYPES.items()}
@@ -120,10 +122,15 @@ class View:
         return hooks.draw_svg(self)
 
 
+# These two grow with the game, and most views are never asked for them.
+for _name in ("taken", "observations"):
+    setattr(View, _name, TupleOnFirstRead(_name))
+
+
 def build_view(state: State, seat: int | None) -> View:
     """The view of a seat, of everybody in common (None), or of an `OMNISCIENT` spectator."""
     game, layout = state.game, state.game.layout
-    seen, done = state.last_transition.observations_and_actions(seat, game.players)
+    seen, done = state.last_transition.known_to(seat, game.players)
     wheels = zip(game.rules.wheels, layout.wheels, strict=True)
     counters = tuple(each for counter in game.rules.counters for each in _counters(state, counter, seat))
     return View(
@@ -143,8 +150,8 @@ def build_view(state: State, seat: int | None) -> View:
         ),
         names=_named_values(state),
         actions=tuple(state.actions()) if state.seat and seat in (state.seat, OMNISCIENT) else (),
-        taken=done,
-        observations=seen,
+        taken=cast("tuple[int, ...]", done),
+        observations=cast("tuple[Observation, ...]", seen),
         parts=tuple(_parts(state, seat)),
         dice=tuple((each.name, _faces(state, each)) for each in game.rules.spinners if each.copies),
         offered=state.offered if state.seat and seat in (state.seat, OMNISCIENT) else (),

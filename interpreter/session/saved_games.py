@@ -10,6 +10,7 @@ from pathlib import PurePath
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from typing_extensions import TypedDict
 
 from rulesrun.dsl.diagnostics import RulesError, error, whole_file_span
 
@@ -30,7 +31,7 @@ class _Record(BaseModel):
     model_config = ConfigDict(strict=True, frozen=True)
 
 
-class _SavedAction(_Record):
+class _SavedAction(TypedDict):  # There is one for each move, and a model would be several times the size.
     seat: int | None
     action: int
     label: str
@@ -60,24 +61,37 @@ class SavedGame(_Record):
 
 
 class SavedGameWriter:
-    """Serialises a session again after each move, and caches the JSON of the actions that it has written before."""
+    """Serialises a session again after each move. Only the actions that are new since the last time take any work.
+
+    The checksum is of the content with its keys sorted, so it begins with the actions, and can be kept running.
+    """
 
     def __init__(self, session: Session) -> None:
         self.session = session
         # Actions are found again by their labels, so those must not change with the players' names.
         self._labels = Labels(session.game.layout, session.game.program)
-        self._written: list[tuple[State, dict[str, object], str]] = []
+        self._start_again()
+
+    def _start_again(self) -> None:
+        self._lines, self._hash = bytearray(), hashlib.sha256(b'{"actions":[')
+        self._length, self._last = 1, self.session.states.transitions[0]  # Of the states that have been written.
+
+    def _write_new_actions(self) -> None:
+        states = self.session.states
+        if states.shared_length(self._length, self._last) < self._length:
+            self._start_again()
+        for index in range(self._length, len(states)):
+            before, self._last = states[index - 1], states.transitions[index]
+            action, comma = self._last.action or 0, "," * (index > 1)
+            label = self._labels.action(action, before.is_chance, before.offered)
+            record = {"seat": before.seat, "action": action, "label": label}
+            self._lines += f"{comma}\n    {json.dumps(record)}".encode()
+            self._hash.update(f"{comma}{_canonical(record)}".encode())
+            self._length = index + 1
 
     def to_bytes(self) -> bytes:
-        session, game, written = self.session, self.session.game, self._written
-        states = session.states
-        while written and (len(written) >= len(states) or written[-1][0] is not states[len(written)]):
-            written.pop()
-        for before, after in zip(states[len(written) :], states[len(written) + 1 :], strict=False):
-            action = after.last_transition.action or 0
-            label = self._labels.action(action, before.is_chance, before.offered)
-            record: dict[str, object] = {"seat": before.seat, "action": action, "label": label}
-            written.append((after, record, json.dumps(record)))
+        session, game = self.session, self.session.game
+        self._write_new_actions()
         head = {
             "format": FORMAT,
             "version": VERSION,
@@ -93,15 +107,19 @@ class SavedGameWriter:
         }
         if game.source.images:
             head["images"] = game.source.images
-        lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in head.items()]
-        lines.append('"actions": [' + ",".join(f"\n    {line}" for _, _, line in written) + "\n  ]")
-        lines.append(f'"checksum": "{_checksum({**head, "actions": [record for _, record, _ in written]})}"')
-        return ("{\n  " + ",\n  ".join(lines) + "\n}\n").encode()
+        checksum = self._hash.copy()
+        checksum.update(f"],{_canonical(head).removeprefix('{')}".encode())
+        before = "".join(f"\n  {json.dumps(key)}: {json.dumps(value)}," for key, value in head.items())
+        after = f'\n  ],\n  "checksum": "{checksum.hexdigest()}"\n}}\n'
+        return b"".join([f'{{{before}\n  "actions": ['.encode(), self._lines, after.encode()])
+
+
+_canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
 
 def _checksum(content: dict[str, Any]) -> str:
     content = {key: value for key, value in content.items() if key != "checksum"}
-    return hashlib.sha256(json.dumps(content, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+    return hashlib.sha256(_canonical(content).encode()).hexdigest()
 
 
 def _with_accents_restored(content: dict[str, Any]) -> dict[str, Any]:
@@ -141,9 +159,10 @@ def read_saved_game(data: bytes, path: str) -> SavedGame:
         raise refusal(message, f"this release reads version {VERSION}: upgrade rulesrun")
     if type(version) is not int or version < 1:
         raise refusal("this saved game is damaged: it has no proper `version`", _RESTORE_HINT)
-    if content.get("checksum") != _checksum(content):
+    if content.get("checksum") != (expected := _checksum(content)):
         content = _with_accents_restored(content)
-    if content.get("checksum", "") not in (None, _checksum(content)):
+        expected = _checksum(content)
+    if content.get("checksum", "") not in (None, expected):
         hint = f"{_RESTORE_HINT}; if you changed it on purpose, set its `checksum` to null"
         raise refusal("this saved game is damaged: it does not match its checksum", hint)
     try:
@@ -168,7 +187,7 @@ def restore_session(
     for place, record in enumerate(saved.actions, 1):
         action = _recorded_action(session.state, record, is_untouched=saved.checksum is not None)
         if action is None:
-            message = f"this saved game is damaged: action {place}, `{record.label}`, is not possible there"
+            message = f"this saved game is damaged: action {place}, `{record['label']}`, is not possible there"
             raise error(whole_file_span(path), message, _RESTORE_HINT)
         session.take(action)
     session.restore_undos([Undo(undo.seat, undo.turn, undo.peeked) for undo in saved.undos])
@@ -181,10 +200,11 @@ def restore_session(
 
 def _recorded_action(state: State, record: _SavedAction, is_untouched: bool) -> int | None:
     """Another release may number or word actions differently. The label decides; the number, where it cannot."""
-    actions = state.actions() if record.seat == state.seat else []
-    if record.action in actions and state.label(record.action) == record.label:
-        return record.action
-    alike = [action for action in actions if state.label(action) == record.label]
-    if not alike and is_untouched and record.action in actions:
-        return record.action
+    number, label = record["action"], record["label"]
+    actions = state.actions() if record["seat"] == state.seat else []
+    if number in actions and state.label(number) == label:
+        return number
+    alike = [action for action in actions if state.label(action) == label]
+    if not alike and is_untouched and number in actions:
+        return number
     return alike[0] if len(alike) == 1 else None

@@ -6,6 +6,7 @@ import secrets
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from rulesrun.dsl.diagnostics import whole_file_span
@@ -18,6 +19,7 @@ from ..runtime.random_streams import RandomStreams, source_key
 from ..runtime.state import State
 from .names import tidy_names
 from .secrecy import could_learn, public_stops
+from .state_history import StateHistory
 
 HUMAN = "human"
 
@@ -66,12 +68,10 @@ class Session:
         self.game, self.seed, self.game_number = game, seed, number
         self.seats = [HUMAN if name.casefold() == HUMAN else name for name in seats] * (game.players // len(seats))
         self.humans = [seat for seat, name in enumerate(self.seats, 1) if name == HUMAN]
-        self.states = [game.start()]
+        self.states = StateHistory(game.start(), RandomStreams(seed, number))
         self.undos: list[Undo] = []
         self._undos_told = dict.fromkeys(self.humans, 0)
         self.names = [""] * game.players  # Empty where a seat goes by its colour or number.
-        # The random streams as they stand at each state, so that going back brings the same dice again.
-        self._streams = [RandomStreams(seed, number)]
         self._bots: list[Player] = []
         self._public_stops = public_stops(game)
 
@@ -143,7 +143,7 @@ class Session:
         """The action that chance, a bot or the lack of a choice gives now. It may take a while, and changes nothing."""
         state = self.state
         if state.seat is None:
-            return state.sample_action(self._streams[-1].copy())
+            return state.sample_action(self.states.streams.copy())
         if len(state.machine_state.legal_actions) == 1:
             return state.machine_state.legal_actions[0].action
         return self.seat_bots()[state.seat - 1](state, self._bot_streams("bot"))
@@ -153,12 +153,7 @@ class Session:
 
     def take(self, action: int) -> None:
         """Go on by one action, whoever's it is. A fault in the rules leaves the session as it was."""
-        state, streams = self.state, self._streams[-1]
-        if state.is_chance:
-            streams = streams.copy()
-            state.sample_action(streams)
-        self.states.append(state.after(action))
-        self._streams.append(streams)
+        self.states.take(action)
 
     def play(self, seat: int | None, action: int | None) -> None:
         """A person's move. None is a roll, whose outcome is not theirs to say."""
@@ -206,7 +201,8 @@ class Session:
     def restore_undos(self, undos: Sequence[Undo]) -> None:
         """Take over a saved game's undos. Whoever has moved since one of them has been told of it."""
         self.undos = list(undos)
-        last_turns = {self.person_asked(state): state.turns for state in self.states[:-1]} if undos else {}
+        earlier = islice(self.states, len(self.states) - 1 if undos else 0)
+        last_turns = {self.person_asked(state): state.turns for state in earlier}
         for seat in self.humans:
             last = last_turns.get(seat, -1)
             is_told = [last > undo.turn or (last == undo.turn and seat == undo.seat) for undo in undos]
@@ -218,7 +214,7 @@ class Session:
         if seat is None or index is None:
             raise RequestRefused("You have made no choice that could be taken back.")
         self.undos.append(Undo(seat, self.states[index].turns, could_learn(self.states[index:], seat)))
-        del self.states[index + 1 :], self._streams[index + 1 :]
+        self.states.go_back_to(index)
 
     def _check_turn(self, seat: int | None) -> None:
         if seat is None or seat != self.waiting:

@@ -9,7 +9,7 @@ from ..narration.scoreboard import Scoreboard, build_scoreboard
 from ..narration.story import NarratedTurn, narrate_events
 from ..runtime.events import CounterChanged, Event, PieceLanded, PiecePlaced, TurnStarted, decode_events
 from ..runtime.observations import observe_log
-from ..runtime.state import State
+from ..runtime.state import Transition
 from ..runtime.view import build_view
 from .animation import AnimationStep, animate
 from .component_styles import Badge, ComponentStyles
@@ -26,7 +26,7 @@ class Viewpoint:
 
     def __init__(self, session: Session, styles: ComponentStyles, seat: int | None) -> None:
         self.session, self.styles, self.seat = session, styles, seat
-        self._states: list[State] = []
+        self._last_decoded: Transition | None = None
         self._events: list[Event] = []
         self._event_counts: list[int] = []  # For each state, how many events the seat has seen up to it.
         self._turn_starts: list[int] = []  # For each turn, the index of its first event.
@@ -35,16 +35,14 @@ class Viewpoint:
     def _sync(self) -> None:
         """Decode the events of the states that are new since the last call, or of all states after an undo."""
         states, game = self.session.states, self.session.game
-        known = len(self._states)
-        if known > len(states) or (known and self._states[-1] is not states[known - 1]):
-            self._states, self._events, self._event_counts, self._turn_starts = [], [], [], []
-            self._story_cache = {}
-        for state in states[len(self._states) :]:
-            for event in decode_events(game.program, observe_log(state.last_transition.log, self.seat, game.players)):
+        if states.shared_length(len(self._event_counts), self._last_decoded) < len(self._event_counts):
+            self._events, self._event_counts, self._turn_starts, self._story_cache = [], [], [], {}
+        for transition in states.transitions[len(self._event_counts) :]:
+            for event in decode_events(game.program, observe_log(transition.log, self.seat, game.players)):
                 if isinstance(event, TurnStarted):
                     self._turn_starts.append(len(self._events))
                 self._events.append(event)
-            self._states.append(state)
+            self._last_decoded = transition
             self._event_counts.append(len(self._events))
 
     def count_seen(self, index: int = -1) -> int:
@@ -141,14 +139,18 @@ class Viewpoint:
         count = self.count_seen(index)
         return 0 < turn.number <= len(self._turn_starts) and self._turn_starts[turn.number - 1] == count - 1
 
-    def story(self, index: int = -1, news: int | None = None) -> list[NarratedTurn]:
-        """The game so far. While cards lie facedown on the board, only turns from `news` on say which lay where."""
+    def story(self, index: int = -1, news: int | None = None, first: int = 0) -> list[NarratedTurn]:
+        """The game so far, from turn `first`.
+
+        While cards lie facedown on the board, only turns from `news` on say which lay where.
+        """
         state, count = self.session.states[index], self.count_seen(index)
-        edges = [0, *self._turn_starts[: bisect_right(self._turn_starts, count - 1)], count]
+        begun = self._turn_starts[max(first - 1, 0) : bisect_right(self._turn_starts, count - 1)]
+        edges = [*begun, count] if first else [0, *begun, count]
         cards = () if state.is_over else build_view(state, self.seat).cards
         is_hiding = any(card.space is not None and not card.in_sight for card in cards)
         turns = []
-        for number, span in enumerate(pairwise(edges)):
+        for number, span in enumerate(pairwise(edges), first):
             is_redacted = is_hiding and (news is None or number < news)
             if (span, is_redacted) not in self._story_cache:
                 labels, events = self.session.game.labels, self._events[slice(*span)]

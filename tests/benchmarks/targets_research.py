@@ -30,12 +30,11 @@ def our_steps(name):
     """Random games by `state.actions()` and `state.after()`."""
     game, luck = rulesrun.load(name), random.Random(1)
     game.engine.compile()
-    start = game.start()
 
     def rate(games):
         steps, began = 0, time.process_time()
         for _ in range(games):
-            state = start
+            state = game.start()
             while actions := state.actions():
                 state, steps = state.after(actions[int(luck.random() * len(actions))]), steps + 1
         rate.steps_a_game = steps / games
@@ -50,12 +49,12 @@ def openspiel_steps(name):
         import pyspiel
     except ImportError:
         raise Unavailable("needs open_spiel") from None
-    start, luck = pyspiel.load_game(name).new_initial_state(), random.Random(1)
+    game, luck = pyspiel.load_game(name), random.Random(1)
 
     def rate(games):
         steps, began = 0, time.process_time()
         for _ in range(games):
-            state = start
+            state = game.new_initial_state()
             while actions := state.legal_actions():
                 state, steps = state.child(actions[int(luck.random() * len(actions))]), steps + 1
         rate.steps_a_game = steps / games

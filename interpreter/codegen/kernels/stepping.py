@@ -25,6 +25,7 @@ HEADER_WORDS = 6
 ACTION, WEIGHT, GROUP, MEMBERS = range(4)
 RELIST = -1  # In place of the index of an action: list the actions of the position itself.
 FAULTED, NO_ROOM = 0, -1
+SHAPE_SHIFT = 32
 
 
 def numbered_groups(program: Program) -> list[tuple[int, Stop, ActionGroup]]:
@@ -70,12 +71,14 @@ class StepKernel(_RecordKernel):
     """Writes `step(workspace, limits, record, index, output, capacity)`.
 
     It takes the action in row `index` of a record, and writes the next record, of at most `capacity` words. It returns
-    the count of those words, or FAULTED, or NO_ROOM. The record that it reads is never changed.
+    FAULTED, or NO_ROOM, or the record's *shape*: the count of its words, plus its ROWS_START shifted by SHAPE_SHIFT.
+    The record that it reads is never changed. `index` and `capacity` are C ints, which ctypes passes quickest.
     """
 
     def __init__(self, module: Module, program: Program) -> None:
-        builder = module.add_entry("step", POINTER, POINTER, 64, POINTER, 64)
-        limits, record, index, self.output, self.capacity = builder.parameters
+        builder = module.add_entry("step", POINTER, POINTER, 32, POINTER, 32)
+        limits, record, index, self.output, capacity = builder.parameters
+        index, self.capacity = index.cast(64, signed=True), capacity.cast(64)
         super().__init__(builder, program, limits, record)
         self.turns.set(builder.load(record, TURNS))
         self.steps.set(builder.load(record, STEPS))
@@ -122,7 +125,7 @@ class StepKernel(_RecordKernel):
     def _return_record(self, block: int, decider: Operand, stall: int, rows_start: Value) -> None:
         for place, word in enumerate([block, decider, self.turns.get(), self.steps.get(), stall, rows_start]):
             self.builder.store(self.output, place, word)
-        self.builder.ret(self.length.get())
+        self.builder.ret(self.length.get() + (rows_start << SHAPE_SHIFT))
 
 
 class ScoreKernel(_RecordKernel):

@@ -17,7 +17,7 @@ def test_a_move_out_of_turn_or_off_the_list_changes_nothing():
     for seat, action in [(2, start.actions()[0]), (None, start.actions()[0]), (1, 99), (1, None)]:
         with pytest.raises(RequestRefused):
             table.play(seat, action)
-    assert table.states == [start]
+    assert list(table.states) == [start]
 
 
 def test_a_person_rolls_but_cannot_say_what():
