@@ -74,7 +74,9 @@ class Optimiser:
     def ranked(self) -> list[Candidate]:
         """Those that have every figure, nearest first. Of equals, the most like the game's own comes first."""
         measured = [each for each in self.candidates.values() if each.distance < math.inf]
-        changes = self.space.changes_from_own(np.array([each.point for each in measured])) if measured else []
+        if not measured:
+            return []
+        changes = self.space.changes_from_own(np.array([each.point for each in measured]))
         return [each for each, _ in sorted(zip(measured, changes, strict=True), key=lambda x: (x[0].distance, x[1]))]
 
     def shortfall(self, among_tried: bool = False) -> float:
