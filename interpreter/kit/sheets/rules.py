@@ -135,7 +135,7 @@ def making_rows(
         how = f"Its spaces are {styles.space:g} mm across."
         if len(panels) > 1:
             how += " Join the sheets in order, as on this map. Each is glued over the grey strips of those before it."
-        yield _part_row(board.figure, f"The board, {where}", how, width)
+        yield _part_row(board.figure, f"The board, {where}", how, width)._replace(keeps_with_next=len(panels) > 1)
         if len(panels) > 1:
             small = paint_map(board, panels, width - _THUMBNAIL - 3, 70, with_picture=True)
             yield Row(Figure(width, small.height, [Placed(small, _THUMBNAIL + 3, 0)]), 1.5)
