@@ -67,7 +67,7 @@ def is_secret(rules: ir.Rules, kind: ir.Cards) -> bool:
         or (
             isinstance(node, ir.Choose)
             and node.at_random
-            and any(x.things.type == card for x in node.offers[0].operands)
+            and any(x.things.type == card for offer in node.offers for x in offer.operands)
         )
         for node in rules.walk()
     )

@@ -120,9 +120,7 @@ def test_a_shape_has_its_mirror_image_behind_it():
     assert (fronts & backs[:, ::-1]).sum() > 0.9 * fronts.sum() > 0
 
 
-@pytest.mark.parametrize(
-    ("name", "secret"), [("goofspiel", 2), ("zombie_dice", 1), ("labyrinth", 1), ("shut_the_box", 0)]
-)
+@pytest.mark.parametrize(("name", "secret"), [("goofspiel", 2), ("landlord", 1), ("labyrinth", 1), ("shut_the_box", 0)])
 def test_cards_have_backs_only_if_a_face_can_be_hidden(name, secret):
     rows = rulesrun.kit(rulesrun.load(name), parts="svg").files["parts.csv"].decode().splitlines()[1:]
     assert len({row.split(",")[4] for row in rows} - {""}) == secret
