@@ -15,7 +15,8 @@ from ..statistics.significance import critical_value
 from .goals import Goal
 from .space import Point
 
-_FIRST_GAMES, _GROWTH = 4, 32
+# The first games show how fast the rest will be. In machine code, a few would show only the cost of starting.
+_FIRST_NATIVE_GAMES, _FIRST_PYTHON_GAMES, _GROWTH = 128, 4, 32
 
 
 class Candidate:
@@ -43,9 +44,10 @@ class Candidate:
     def play(self, workers: Workers, games: int, seconds: float, on_progress: Callable[[], None]) -> bool:
         """Play until it has so many games in all. False if only fewer fit in about so many seconds."""
         runs, began = self._runs, self._runs.seconds
+        first = min(_FIRST_NATIVE_GAMES if self.job.is_native else _FIRST_PYTHON_GAMES, games)
         while runs.games < games:
             affordable = (seconds - (runs.seconds - began)) * runs.games / max(runs.seconds, 1e-9)
-            step = int(min(games - runs.games, _GROWTH * runs.games, affordable)) if runs.games else _FIRST_GAMES
+            step = int(min(games - runs.games, _GROWTH * runs.games, affordable)) if runs.games else first
             if step < min(games - runs.games, 1 + runs.games // 8):
                 return False
             runs.play(workers, step, ProgressCounter(lambda done, wanted: on_progress(), step))
