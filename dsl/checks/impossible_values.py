@@ -87,4 +87,6 @@ def find_misread_words(statements: list[ir.Statement], values: PossibleValues) -
                 hint += "; for a number, use cards such as `word+1`" * (attribute.name == "number")
                 yield Finding(attribute.at, f"a word has no `{attribute.name}`", hint, is_dead_code=True)
             else:
+                if part.name == "player" and rules.cards and isinstance(part.of, ir.Local):
+                    hint += f"; for the cards that bear it, write `a {part.of.name} {rules.cards[0].name}`"
                 yield Finding(part.at, f"this word is not a {part.type.of or 'player'}", hint, is_dead_code=True)

@@ -147,8 +147,8 @@ TABLE: dict[str, list[Rewrite]] = {
         ),
         Rewrite(
             "shuffle all the tokens",
-            r"(?:(?<=shuffle )|(?<=move )|(?<=turn )|(?<=show )|(?<=if )|(?<=send )|(?<=roll )|(?<=set ))"
-            r"all (?:(?:of )?the )?",
+            r"(?:(?<=shuffle )|(?<=move )|(?<=turn )|(?<=show )|(?<=if )|(?<=send )|(?<=roll )|(?<=set )"
+            r"|(?<=sum of )|(?<=total of ))all (?:(?:of )?the )?",
             "every ",
         ),
         Rewrite(
@@ -718,7 +718,7 @@ TABLE: dict[str, list[Rewrite]] = {
         ),
         Rewrite(
             "add the total of the remaining cubes to your coins",
-            r"\bthe (?:total|sum) of (?:all )?(?P<dice>(?:the |every )?(?:\w+ )??(?P<noun>\w+))"
+            r"\bthe (?:total|sum) of (?P<dice>(?:the |every )?(?:\w+ )??(?P<noun>\w+))"
             r"(?=$|:|\)| (?:is|to|from|[-+*/<>]))",
             card_games.total_of_dice,
         ),

@@ -142,3 +142,8 @@ def test_a_court_card_is_told_without_its_number(tmp_path):
     text = 'game "T"\nplayers 1\ncards card: 2 to 3, jack+11\nturn:\n    play the jack card\n    you win'
     (tmp_path / "t.rules").write_text(text)
     assert rulesrun.load(tmp_path / "t.rules").start().view().story() == ["1. Player 1 plays jack."]
+
+
+def test_of_a_chosen_word_still_means_an_owner_where_seats_have_colours_and_is_warned_of():
+    text = game_with("choose a rank | move every card of the rank to discards | you win") + "kind rank: ace, king\n"
+    assert any("write `a rank card`" in each.hint for each in RuleFile.from_text(text).check())
