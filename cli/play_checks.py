@@ -27,7 +27,19 @@ SECONDS = 3.0  # Of processor time.
 _PATIENCE = 2000  # Moves of an unfinished game that are searched for a pattern.
 # Declarations whose change need not show in random play.
 _NOT_PLAYED = frozenset(
-    {"title", "about", "players", "limit", "drawing", "strategy", "example", "adjective", "noun", "attribute"}
+    {
+        "title",
+        "about",
+        "players",
+        "limit",
+        "drawing",
+        "strategy",
+        "measure",
+        "example",
+        "adjective",
+        "noun",
+        "attribute",
+    }
 )
 
 

@@ -153,12 +153,22 @@ class RuleFile:
         """The same rules as a variant that sets these options would make them."""
         if not options:
             return self
-        title = (
-            next(declaration for declaration in self.declarations if declaration.kind == "title").line.tokens[1].text
-        )
         spelt = {name: ("no", "yes")[value] if isinstance(value, bool) else value for name, value in options.items()}
-        lines = [f'variant {in_quotes(title)} of ""', *(f"set {name} to {spelt[name]}" for name in spelt)]
-        return self._merge_onto(read_document("\n".join(lines), "--set"), self)
+        return self._with_lines([f"set {name} to {spelt[name]}" for name in spelt], "--set")
+
+    def with_measures(self, lines: Iterable[str]) -> RuleFile:
+        """The same rules as a variant with these `measure` lines would make them."""
+        return self._with_lines(lines, "--measure")
+
+    def _with_lines(self, lines: Iterable[str], file: str) -> RuleFile:
+        title = next(each for each in self.declarations if each.kind == "title").line.tokens[1].text
+        return self._merge_onto(read_document("\n".join([f'variant {in_quotes(title)} of ""', *lines]), file), self)
+
+    @property
+    def measure_lines(self) -> dict[str, str]:
+        """The text of each `measure`, by its folded name."""
+        measures = (each for each in self.declarations if each.kind == "measure")
+        return {each.key[1]: format_lines([each.line], self.rulebook.declarations).strip() for each in measures}
 
     @cached_property
     def text(self) -> str:

@@ -68,8 +68,16 @@ def test_a_state_and_a_view_of_the_release_open():
 
 @pytest.mark.parametrize("name", ["simulation", "solution", "comparison", "sweep", "report"])
 def test_a_result_of_the_release_opens(name):
-    found = kept(name).to_dict()
-    assert {key: found[key] for key in EXPECTED[name]} == EXPECTED[name]  # A result may have gained keys.
+    assert without_new_keys(kept(name).to_dict(), EXPECTED[name]) == EXPECTED[name]
+
+
+def without_new_keys(found, old):
+    """A result may have gained keys, at any depth."""
+    if isinstance(found, dict) and isinstance(old, dict):
+        return {key: without_new_keys(found[key], old[key]) for key in old}
+    if isinstance(found, list) and isinstance(old, list):
+        return [without_new_keys(*pair) for pair in zip(found, old, strict=True)]
+    return found
 
 
 def test_a_picture_of_the_release_opens():

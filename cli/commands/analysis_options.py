@@ -25,6 +25,7 @@ class AnalysisOptions(TypedDict):
     seconds: float | None
     seed: int
     bots: tuple[str, ...]
+    measure: tuple[str, ...]
     pace: dict[str, float]
     jobs: int | None
     cluster: str | None
@@ -43,6 +44,12 @@ def _parse_pace(ctx: click.Context, param: click.Parameter, given: Sequence[str]
     return pace
 
 
+measure_option = click.option(
+    "--measure",
+    multiple=True,
+    metavar='"NAME = VALUE"',
+    help='A number or test to record when a game ends, or with "NAME each round = VALUE" when a round does.',
+)
 pace_option = click.option(
     "--pace",
     multiple=True,
@@ -82,6 +89,7 @@ def analysis_options(precision: float, seconds: float) -> Callable[[Command], Co
         click.option(
             "--seconds", type=float, metavar="S", help=f"Play for about so long at most. [default: {seconds}]"
         ),
+        measure_option,
         pace_option,
         seed_option,
         jobs_option,

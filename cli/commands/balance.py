@@ -8,7 +8,7 @@ import click
 
 from ..output.json_output import echo_json
 from ..output.messages import sanitize
-from .analysis_options import pace_option, run_analysis
+from .analysis_options import measure_option, pace_option, run_analysis
 from .exit_status import INTERRUPTED
 from .loading import load_game
 from .setting_options import Varied, check_not_fixed, target_option, vary_option
@@ -36,6 +36,7 @@ from .shared_options import (
 @bots_option
 @click.option("--precision", type=float, metavar="POINTS", help="Search until no setting can be so much nearer.")
 @click.option("--seconds", type=float, metavar="S", help="Search for about so long at most. [default: 60]")
+@measure_option
 @pace_option
 @seed_option
 @jobs_option
@@ -51,6 +52,7 @@ def command(
     bots: tuple[str, ...],
     precision: float | None,
     seconds: float | None,
+    measure: tuple[str, ...],
     pace: dict[str, float],
     seed: int,
     jobs: int | None,
@@ -79,8 +81,8 @@ def command(
         check_balanced_variant(output, game)
     result, stopped = run_analysis(
         lambda progress: balance(
-            game, target, vary=vary, precision=precision, seconds=seconds, seed=seed, bots=bots, pace=pace, jobs=jobs,
-            cluster=cluster, progress=progress,
+            game, target, vary=vary, precision=precision, seconds=seconds, seed=seed, bots=bots, measure=measure,
+            pace=pace, jobs=jobs, cluster=cluster, progress=progress,
         ),
         "settings",
     )  # fmt: skip

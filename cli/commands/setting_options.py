@@ -61,7 +61,7 @@ def vary_option(help: str, required: bool = False) -> Callable[[Command], Comman
 
 
 def target_option(purpose: str, required: bool = False) -> Callable[[Command], Command]:
-    help = f"{purpose}: turns, minutes, win_share, edge, draws, losses or unfinished. May be repeated."
+    help = f"{purpose}: turns, minutes, win_share, edge, draws, losses, unfinished or a measure. May be repeated."
     return click.option(
         "--target", multiple=True, required=required, callback=_parse_targets, metavar="NAME=VALUE", help=help
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from rulesrun.interpreter.reports.prose.minutes import describe_minutes, describe_pace
+from rulesrun.interpreter.reports.prose.own_measures import measure_label
 from rulesrun.interpreter.reports.prose.players import WITH_GUESSING
 from rulesrun.interpreter.reports.prose.rows import MeasureRow, outcome_rows, rule_rows, summary_rows
 from rulesrun.interpreter.reports.statistics.estimates import GameSummary, Method
@@ -19,7 +21,7 @@ from .csv_output import CsvValue
 from .messages import sanitize
 from .simulation_table import describe_stall
 
-_BAR_WIDTH, _MAX_STALLS = 12, 3
+_BAR_WIDTH, _HISTOGRAM_WIDTH, _MAX_STALLS, _MAX_SPREADS = 12, 20, 3, 4
 
 
 class Part(NamedTuple):
@@ -52,9 +54,9 @@ def print_comparison(
         # A table too wide for the terminal runs over, since squeezing it would cut digits off.
         width = console.measure(part.table, options=console.options.update_width(10_000)).maximum
         Console(highlight=False, width=max(width, console.width)).print(part.table)
-        if part is parts[0] and (minutes := describe_minutes(part.sides)):
+        if part is parts[0] and (notes := list(filter(None, [describe_minutes(part.sides), *_spreads(part.sides)]))):
             console.line()
-            console.print(_text(minutes))
+            console.print(Text("\n").join(map(_text, notes)))
     for each in more:
         console.line()
         console.print(each)
@@ -118,6 +120,24 @@ def csv_rows(sides: Sequence[GameSummary], settings: Mapping[str, Sequence[CsvVa
                 changed: list[CsvValue] = [change.value, *change.interval, int(change.found)] if change else [None] * 4
                 first = [column[place] for column in settings.values()]
                 yield [*first, row.measure, row.subject, figure.value, *figure.interval, *changed]
+
+
+def _spreads(sides: Sequence[GameSummary]) -> Iterator[str]:
+    """For a few games, the spread of each number that was measured, with its histogram on one scale for all."""
+    blocks = " .:=#" if Console().options.ascii_only else " ▁▂▃▄▅▆▇█"
+    for name in dict.fromkeys(each.name for side in sides if len(sides) <= _MAX_SPREADS for each in side.measures):
+        found = {side.name: each for side in sides for each in side.measures if each.name == name and each.histogram}
+        if not found or any(each.is_test for each in found.values()):
+            continue
+        low, high = min(x.percentiles[1] for x in found.values()), max(x.percentiles[99] for x in found.values())
+        step = (high - low) // _HISTOGRAM_WIDTH + 1
+        yield f"{measure_label(next(iter(found.values())))}, drawn from {low:,} to {high:,}:"
+        for side, each in found.items():
+            bins = [0.0] * ((high - low) // step + 1)
+            for value, share in (pair for pair in each.histogram if low <= pair[0] <= high):
+                bins[(value - low) // step] += share
+            bars = "".join(blocks[math.ceil(share / max(bins) * (len(blocks) - 1))] for share in bins)
+            yield f"  {bars}  {side}: nine in ten from {each.percentiles[5]:,} to {each.percentiles[95]:,}"
 
 
 def _change(row: MeasureRow, place: int) -> Text:

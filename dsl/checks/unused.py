@@ -120,7 +120,7 @@ def _used_names(rules: ir.Rules) -> set[tuple[str, str]]:
     roots = (*rules.setup, *rules.turn, *rules.rules, *rules.procedures, *rules.definitions, *rules.strategies)
     for node in (
         node
-        for root in (*roots, *rules.examples, *rules.explanations, *rules.drawing.highlights)
+        for root in (*roots, *rules.measures, *rules.examples, *rules.explanations, *rules.drawing.highlights)
         for node in root.walk()
     ):
         if isinstance(node, ir.Typed):

@@ -20,7 +20,7 @@ from .components import (
     Wheel,
 )
 from .drawing import Drawing
-from .game import Definition, Example, Explanation, Preference, Procedure, Rule, Rules, Source, Step, Strategy
+from .game import Definition, Example, Explanation, Measure, Preference, Procedure, Rule, Rules, Source, Step, Strategy
 from .links import CLOSED, LINK_OWNER, LINK_STATES, MAP_ROUTE, Link
 from .shapes import Orientation, Shape
 from .sides import Sides
@@ -155,6 +155,7 @@ __all__ = [
     "Listed",
     "Local",
     "Marked",
+    "Measure",
     "Model",
     "Move",
     "Node",

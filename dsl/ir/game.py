@@ -107,6 +107,14 @@ class Step(Node):
     rows: tuple[tuple[str | Value, ...], ...]
 
 
+class Measure(Node):
+    """A number or a test that the analyses record when the game ends, or each round. It never affects play."""
+
+    name: str
+    each_round: bool = False
+    value: Value
+
+
 class Example(Node):
     """A test. `given` runs after setup, as part of it.
 
@@ -152,6 +160,7 @@ class Rules(Node):
     rules: tuple[Rule, ...] = ()
     explanations: tuple[Explanation, ...] = ()
     strategies: tuple[Strategy, ...] = ()
+    measures: tuple[Measure, ...] = ()
     examples: tuple[Example, ...] = ()
     drawing: Drawing = Drawing()
     sources: tuple[Source, ...] = ()

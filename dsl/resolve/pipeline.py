@@ -26,6 +26,7 @@ from .declarations.components import (
 from .declarations.definitions import declare_definition, resolve_definition
 from .declarations.drawing import resolve_drawing
 from .declarations.examples import resolve_example
+from .declarations.measures import resolve_measure
 from .declarations.procedures import resolve_procedure
 from .declarations.routes import declare_seat_routes
 from .declarations.rules import resolve_rule
@@ -95,6 +96,7 @@ def _collect_declarations(rulebook: Rulebook, context: Context) -> Declarations:
     by_kind: Declarations = defaultdict(list)
     script_names: dict[str, Syntax] = {}
     strategy_names: dict[str, Syntax] = {}
+    measure_names: dict[str, Syntax] = {}
     for node in rulebook.declarations:
         with context.recovering():
             if node.kind in _AT_MOST_ONCE and by_kind[node.kind]:
@@ -104,6 +106,8 @@ def _collect_declarations(rulebook: Rulebook, context: Context) -> Declarations:
                 symbols.declare(node.child("name"))
             elif node.kind in ("rule", "procedure", "strategy"):
                 symbols.declare(node.child("name"), strategy_names if node.kind == "strategy" else script_names)
+            elif node.kind == "measure":
+                symbols.declare(node.child("name"), measure_names)
             elif node.kind in ("setup", "turn"):
                 symbols.declare(Syntax("NAME", node.at, text=node.kind), script_names)
             by_kind["spinner" if node.kind == "die" else node.kind].append(node)
@@ -197,6 +201,10 @@ def _resolve_scripts(by_kind: Declarations, rulebook: Rulebook, context: Context
     for node in by_kind["example"]:
         with context.recovering():
             examples.append(resolve_example(node, context))
+    measures = []
+    for node in by_kind["measure"]:
+        with context.recovering():
+            measures.append(resolve_measure(node, context))
     return _assemble(by_kind, rulebook, symbols, turn).model_copy(
         update={
             "turn_limit": limit,
@@ -205,6 +213,7 @@ def _resolve_scripts(by_kind: Declarations, rulebook: Rulebook, context: Context
             "procedures": tuple(procedures),
             "explanations": place_explanations(rulebook, context.sentences),
             "strategies": tuple(resolved_strategies),
+            "measures": tuple(measures),
             "examples": tuple(examples),
         }
     )

@@ -185,6 +185,8 @@ CHILDREN = {
     "transform": "thing name",
     # Strategies, drawing hints and examples
     "strategy": "name advice*",
+    "measure": "name when? value",
+    "each_round": "",
     "advice": "name preferences*",
     "prefer": "choice condition?",
     "drawing": "hints*",

@@ -24,6 +24,7 @@ DECLARATIONS = {
     "turn": ["turn:"],
     "rule": ["rule NAME when a pawn lands on a red space:", "rule NAME when a turn ends:"],
     "strategy": ["strategy NAME:"],
+    "measure": ["measure NAME = the count of pawns", "measure NAME each round = pot > 20"],
     "drawing": ["drawing:"],
     "example": ['example "Title" with 3 players:'],
     "set": ["set OPTION to VALUE"],

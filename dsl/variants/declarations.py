@@ -12,7 +12,7 @@ from ..syntax.tree_builder import build_tree
 
 NAMED_KINDS = (
     "option", "kind", "pieces", "cards", "pile", "counter", "die", "spinner", "wheel", "shape",
-    "adjective", "noun", "attribute", "procedure", "rule", "strategy", "example",
+    "adjective", "noun", "attribute", "procedure", "rule", "strategy", "measure", "example",
 )  # fmt: skip
 NAMELESS_KINDS = ("about", "players", "limit", "board", "setup", "turn", "drawing")
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.program import Program
+from ..runtime.measure_sites import BINS
 from ..runtime.tallies import GameFaulted, Tally, TallySpec, bot_in_seat
 from .builder import Module
 from .cost_model import can_specialise_per_seat
@@ -74,7 +75,9 @@ class NativeEngine:
             long_games[: counts[layout.long_games]]
         )
         tally.events = _from_histogram(counts[layout.events : layout.landings])
-        tally.landings = _from_histogram(counts[layout.landings : layout.stalls])
+        tally.landings = _from_histogram(counts[layout.landings : layout.measured])
+        for place, times in _from_histogram(counts[layout.measured : layout.stalls]).items():
+            tally.measured[divmod(place, BINS)] = times
         for landing, times in _from_samples(finishers[: counts[layout.finishers]]).items():
             piece, event = divmod(landing, len(self.program.events))
             tally.finishers[self.program.events[event].types[1].of, piece] += times

@@ -21,9 +21,12 @@ EventKind = Literal[
 
 # The `name` of a "say" site. A plain `say` has none, and one under `quietly:` is a remark.
 # No seat observes the asides.
-SayRole = Literal["", "remark", "deed", "question", "ending", "final score"]
+SayRole = Literal["", "remark", "deed", "question", "ending", "final score", "measure"]
 SETS_ASIDE = "sets aside"  # The words of the deed for a die.
-ASIDES = ("question", "ending", "final score")
+ASIDES = ("question", "ending", "final score", "measure")
+MEASURED = (
+    "measured values"  # The name of the field that a "measure" site stores in. Its `texts` are a name and a cell.
+)
 
 
 @dataclass(frozen=True, slots=True)

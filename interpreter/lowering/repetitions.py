@@ -63,7 +63,7 @@ class Histories:
 
     def __init__(self, layout: StateLayout, rules: ir.Rules) -> None:
         self.layout, self.fields = layout, tuple(layout.fields)
-        asking = (*rules.definitions, *rules.strategies, *rules.examples, *rules.drawing.highlights)
+        asking = (*rules.definitions, *rules.strategies, *rules.measures, *rules.examples, *rules.drawing.highlights)
         nodes = (*layout.nodes, *(node for each in asking for node in each.walk()))
         size = min(limits.REMEMBERED_TURNS, -(-rules.turn_limit // _LANES) * _LANES)
         self.by_exceptions = {

@@ -11,6 +11,7 @@ from ..core.expressions import Field
 from ..core.program import GameOver, Jump, NewTurn, Stall
 from ..core.sets import bit, has, is_nonempty, minus, union
 from . import dealing, triggers
+from .measures import Measuring
 from .properties import players_still_in
 from .scope import LoweringContext, Scope
 from .scripts import lower_script
@@ -30,13 +31,14 @@ def lower_game(game: LoweringContext, given: ir.Script) -> Scope:
     # The turn before the first is the last seat's, or the second's if setup has reversed the order of play.
     code.store(game.layout.seat, adjacent_seat(game.layout, ZERO, -1))
     code.end_block(Jump(between), begin)
-    has_rounds = any(rule.event in ("round_start", "round_end") for rule in rules.rules)
+    measuring = Measuring(scope)
+    has_rounds = measuring.has_rounds or any(rule.event in ("round_start", "round_end") for rule in rules.rules)
     played = game.layout.add_set_field("played this round", [0], rules.players) if has_rounds else None
     done = code.new_block() if played else between
     _lower_turn(scope, done, played)
     if played:
         code.fall_through(done)
-        _end_round(scope, played, between)
+        _end_round(scope, played, between, measuring)
     code.end_block(Jump(between), between)
     unwind = _between_turns(scope)
     _advance_seat(game)
@@ -46,6 +48,7 @@ def lower_game(game: LoweringContext, given: ir.Script) -> Scope:
         triggers.fire_rules(replace(scope, turn_end=game.over), final, lower_script)
         code.fall_through(game.over)
     code.store(game.layout.ended, ONE)
+    measuring.at_game_end()
     code.end_block(GameOver())
     spill_locals(game, unwind)
     return scope
@@ -64,7 +67,7 @@ def _start_round(scope: Scope, played: Field) -> None:
     code.fall_through(begun)
 
 
-def _end_round(scope: Scope, played: Field, done: int) -> None:
+def _end_round(scope: Scope, played: Field, done: int, measuring: Measuring) -> None:
     """A round is over once every player who is still in has had a turn, and no extra turn is due."""
     code, layout = scope.code, scope.layout
     is_over = negate(is_nonempty(minus(players_still_in(layout), load(played))))
@@ -72,6 +75,7 @@ def _end_round(scope: Scope, played: Field, done: int) -> None:
         is_over = both(is_over, negate(equal(load(layout.next_seat), scope.you)))
     with code.when(is_over):
         code.store(played, empty_set(played.width))
+        measuring.at_round_end()
         triggers.fire_rules(replace(scope, turn_end=done), _rules_for(scope, "round_end"), lower_script)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from rulesrun.dsl.diagnostics import RulesError, whole_file_span
@@ -30,9 +30,10 @@ from .search.results import Balance, TriedSetting
 from .search.space import SettingSpace, Vary
 from .statistics.estimates import Method, OptionValue
 from .statistics.measurement import WATCH_RECORDS
+from .statistics.own_measures import SCORES, measure_flags, measure_lines, measuring_games
 from .statistics.sample_size import SampleBudget
 from .statistics.table_pace import resolve_pace
-from .statistics.targets import check_targets
+from .statistics.targets import TARGET_MEASURES, check_targets
 from .sweep_settings import format_vary
 
 BALANCE_BUDGET = SampleBudget(None, precision=2, seconds=60)
@@ -47,6 +48,7 @@ def balance(
     seconds: float | None = None,
     seed: int | None = None,
     bots: Bots = None,
+    measure: str | Iterable[str] | None = None,
     pace: Mapping[str, float] | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
@@ -63,30 +65,38 @@ def balance(
         raise TypeError(f'`target` takes names with their values, as in {{"edge": 0, "minutes": 15}}, not {target!r}')
     if not target:
         raise ReportArgumentError("`target` must name something to aim at")
-    check_targets(target)
+    lines = measure_lines(measure)
+
+    def measuring(setting: Game) -> Game:
+        """Measures slow the search, so they are recorded only where they are wanted."""
+        if not lines and target.keys() <= TARGET_MEASURES.keys():
+            return setting
+        return measuring_games([setting], lines, scores=any(name in SCORES for name in target))[0]
+
+    check_targets(target, [own := measuring(game)])
     asked = SampleBudget.from_arguments(None, precision, seconds, BALANCE_BUDGET)
     budget = SearchBudget(asked.precision / 100, asked.seconds, is_open=(precision, seconds) != (None, None))
     space, watch = SettingSpace(game, vary), replace(WATCH_RECORDS, pace=resolve_pace(pace))
-    job = Job(game, seed_or_new(seed), _lineup(game, bots), watch=watch)
+    job = Job(own, seed_or_new(seed), _lineup(game, bots), watch=watch)
 
     def make_job(setting: Mapping[str, OptionValue]) -> Job:
         is_own = setting.items() <= game.options.items()
-        return job if is_own else Job(game.changed(options=setting), job.seed, job.bots, watch=watch)
+        return job if is_own else Job(measuring(game.changed(options=setting)), job.seed, job.bots, watch=watch)
 
     flags = [word for name, value in target.items() for word in ("--target", f"{name}={value:.12g}")]
     flags += [word for axis in space.axes if vary for word in ("--vary", format_vary(axis.name, axis.values))]
     flags += [f"--{name}={value:g}" for name, value in (("precision", precision), ("seconds", seconds)) if value]
-    flags += pace_flags(watch.pace)
+    flags += pace_flags(watch.pace) + measure_flags(lines)
     search = Optimiser(space, goals_for(target), make_job, budget, len(game.program.blocks), progress)
     try:
         with Workers(jobs, cluster) as workers:
             search.run(workers)
             _check_something_was_found(search, game)
-            shown = confirm(search, _to_show(search, game), workers)
+            shown = confirm(search, _to_show(search, own), workers)
     except KeyboardInterrupt:
         if not search.ranked():
             raise
-        raise AnalysisInterrupted(_result(search, job, target, _to_show(search, game), False, flags)) from None
+        raise AnalysisInterrupted(_result(search, job, target, _to_show(search, own), False, flags)) from None
     return _result(search, job, target, shown, True, flags)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import PurePath
 from typing import Any
@@ -27,6 +27,7 @@ from .prose.players import WITH_GUESSING, describe_sensible_fault, played_by, wi
 from .prose.playing_on import describe_played_on, with_playouts
 from .statistics.estimates import GameSummary, Method, OptionValue
 from .statistics.measurement import DEFAULT_BUDGET, WATCH_RECORDS, measure_games
+from .statistics.own_measures import measure_flags, measure_lines, measuring_games
 from .statistics.playing_on import PlayedOn, Questions, check_playouts, play_on_from_positions
 from .statistics.sample_size import SampleBudget
 from .statistics.sensible_play import measure_sensible_play, plan_sensible_play
@@ -65,6 +66,7 @@ def compare(
     actions: bool = False,
     lead: bool = False,
     playouts: int | None = None,
+    measure: str | Iterable[str] | None = None,
     pace: Mapping[str, float] | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
@@ -84,7 +86,8 @@ def compare(
     questions = Questions(actions, lead, playouts, budget)
     compared = [base, *others] if others else [base_of(base), base]
     watch = replace(WATCH_RECORDS, pace=resolve_pace(pace))
-    work = [Job(game, seed, bots, rotate, watch=watch) for game in compared]
+    lines = measure_lines(measure)
+    work = [Job(game, seed, bots, rotate, watch=watch) for game in measuring_games(compared, lines, scores=True)]
     names = distinct_names(compared)
     budget, plan = plan_sensible_play(work, bots, budget, precision, sensible_games)
     with Workers(jobs, cluster) as workers:
@@ -100,6 +103,7 @@ def compare(
         *setting_flags(work[0], players, options),
         *["--rotate"] * rotate,
         *guessing_only_flags(work, plan),
+        *measure_flags(lines),
     ]
     method = comparison_method(work[0], measured.sample_size, budget, words)
     result = _conclude(measured.sides, method, dict(zip(names, work, strict=True)), WITH_GUESSING if plan else "")
@@ -113,7 +117,8 @@ def compare(
     if planned.stopped:
         raise AnalysisInterrupted(result)
     try:
-        played_on = play_on_from_positions(dict(zip(names, work, strict=True)), bots, questions, jobs, progress)
+        plain = {name: Job(game, seed, bots, rotate) for name, game in zip(names, compared, strict=True)}
+        played_on = play_on_from_positions(plain, bots, questions, jobs, progress)
     except KeyboardInterrupt:
         raise AnalysisInterrupted(result) from None
     verdict = "\n".join([result.verdict, *describe_played_on(played_on, actions, lead)])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -31,6 +31,7 @@ from .prose.variant_differences import describe_variant
 from .statistics.estimates import Method
 from .statistics.game_profile import GameProfile
 from .statistics.game_profiler import ProfiledGames, profile_games
+from .statistics.own_measures import measure_flags, measure_lines, measuring_games
 from .statistics.playing_on import (
     MIN_PLAYOUTS,
     PLAYOUTS_A_GAME,
@@ -88,6 +89,7 @@ def report(
     seconds: float | None = None,
     seed: int | None = None,
     bots: Bots = None,
+    measure: str | Iterable[str] | None = None,
     pace: Mapping[str, float] | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
@@ -109,10 +111,19 @@ def report(
     if playouts is None and not games:
         budget = replace(budget, seconds=budget.seconds - questions.budget.seconds)
     subjects = (game,) if game.source.base is None else (base_of(game), game)
+    named, lines = dict(zip(distinct_names(subjects), subjects, strict=True)), measure_lines(measure)
+    measuring = dict(zip(named, measuring_games(subjects, lines, scores=True), strict=True))
     with Workers(jobs, cluster) as workers:
-        named = dict(zip(distinct_names(subjects), subjects, strict=True))
         profiled = profile_games(
-            named, seed, bots, resolve_pace(pace), budget, search_games and int(search_games), workers, progress
+            named,
+            measuring,
+            seed,
+            bots,
+            resolve_pace(pace),
+            budget,
+            search_games and int(search_games),
+            workers,
+            progress,
         )
     played_on, stopped = tuple[PlayedOn, ...](), profiled.stopped
     if not stopped:
@@ -125,7 +136,7 @@ def report(
     all_findings = tuple(filter(None, _all_findings(profile, base, profiled, subjects[0], played_on)))
     verdict = all_findings[0].detail if base else findings.headline(all_findings)
     searched = profiled.search_sample_size.games if profiled.search_sample_size else 0
-    method = with_playouts(report_method(profiled, searched), played_on)
+    method = with_playouts(report_method(profiled, searched, measure_flags(lines)), played_on)
     if not played_on and PLAYOUTS_A_GAME * method.games >= MIN_PLAYOUTS:
         method = replace(method, command=f"{method.command} --playouts 0")
     if not played_on and playouts != 0 and not stopped:
@@ -169,6 +180,7 @@ def _all_findings(
     yield findings.choices_finding(profile)
     yield actions_finding(played_on[-1] if played_on else None)
     yield lead_finding(played_on[-1] if played_on else None)
+    yield findings.measures_finding(profile)
     yield findings.pieces_finding(profile, games)
     yield findings.rules_finding(profile, 0 if profiled.exact else games)
     yield findings.stalls_finding(profile, 0 if profiled.exact else games)

@@ -24,6 +24,7 @@ from .prose.targets import describe_targets
 from .prose.trends import describe_trends
 from .statistics.estimates import GameSummary, Method, OptionValue
 from .statistics.measurement import DEFAULT_BUDGET, WATCH_RECORDS, Measurement, measure_games
+from .statistics.own_measures import SCORES, measure_flags, measure_lines, measuring_games
 from .statistics.sample_size import SampleBudget
 from .statistics.sensible_play import measure_sensible_play, plan_sensible_play
 from .statistics.table_pace import resolve_pace
@@ -77,6 +78,7 @@ def sweep(
     bots: Bots = None,
     rotate: bool = False,
     sensible_games: int | None = None,
+    measure: str | Iterable[str] | None = None,
     pace: Mapping[str, float] | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
@@ -89,12 +91,15 @@ def sweep(
     """
     check_games(game)
     budget, seed = SampleBudget.from_arguments(games, precision, seconds, DEFAULT_BUDGET), seed_or_new(seed)
-    check_targets(aims := dict(target or {}))
+    aims, asked = dict(target or {}), measure_lines(measure)
+    scores = any(name in SCORES for name in aims)
+    check_targets(aims, measuring_games([game], asked, scores))
     varied, settings = expand_settings(game, vary, progress)
     base = choose_base(settings, game, varied)
     names = sorted(settings, key=lambda name: name != base)
     watch = replace(WATCH_RECORDS, pace=resolve_pace(pace))
-    work = [Job(settings[name], seed, bots, rotate, watch=watch) for name in names]
+    measuring = measuring_games([settings[name] for name in names], asked, scores)
+    work = [Job(each, seed, bots, rotate, watch=watch) for each in measuring]
     budget, plan = plan_sensible_play(work, bots, budget, precision, sensible_games)
     with Workers(jobs, cluster) as workers:
         measured = measure_games(work, names, budget, workers, progress)
@@ -119,7 +124,7 @@ def sweep(
     fixed = {name: value for name, value in game.explicit_options.items() if name.casefold() not in folded}
     words += setting_flags(work[0], None if PLAYERS in varied else game.players, fixed) + ["--rotate"] * rotate
     words += [word for name, value in aims.items() for word in ("--target", f"{name}={value:.12g}")]
-    words += guessing_only_flags(work, plan)
+    words += guessing_only_flags(work, plan) + measure_flags(asked)
     method = comparison_method(work[0], measured.sample_size, budget, words)
     result = conclude(measured, method, WITH_GUESSING if plan else "")
     if plan and planned.measured:

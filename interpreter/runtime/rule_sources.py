@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
@@ -27,6 +27,9 @@ class RuleSource(Protocol):
     @property
     def sheets(self) -> Sheets: ...
     def with_images(self, images: Mapping[str, str]) -> RuleSource: ...
+    @property
+    def measure_lines(self) -> Mapping[str, str]: ...
+    def with_measures(self, lines: Iterable[str]) -> RuleSource: ...
     def rules(self, players: int | None = None, options: Options | None = None) -> ir.Rules: ...
     def locate_fault(self, fault: Diagnostic) -> Diagnostic: ...
 
@@ -57,6 +60,13 @@ class TurnLimitedSource:
     def with_images(self, images: Mapping[str, str]) -> RuleSource:
         """Resolved rules hold their images already."""
         return self
+
+    @property
+    def measure_lines(self) -> Mapping[str, str]:
+        return self._source.measure_lines
+
+    def with_measures(self, lines: Iterable[str]) -> RuleSource:
+        return self._source.with_measures(lines)
 
     def rules(self, players: int | None = None, options: Options | None = None) -> ir.Rules:
         return self._rules

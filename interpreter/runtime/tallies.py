@@ -39,6 +39,7 @@ class GameRecords:
 
     players: int
     rows: NDArray[np.int64]
+    measures: int = 0  # How many the program has. Each takes two of the last columns.
 
     TURNS, WINNERS, DRAWN, UNFINISHED, ACTION_HASH, MILLISECONDS, PAYOFFS = range(7)
 
@@ -77,7 +78,12 @@ class GameRecords:
     @property
     def events(self) -> NDArray[np.int64]:
         """How often each of `TallySpec.columns` happened."""
-        return self.rows[:, self.PAYOFFS + self.players :]
+        return self.rows[:, self.PAYOFFS + self.players : self.rows.shape[1] - 2 * self.measures]
+
+    def measured(self, measure: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The sum of the values that a measure took in each game, and their count."""
+        first = self.rows.shape[1] - 2 * (self.measures - measure)
+        return self.rows[:, first], self.rows[:, first + 1]
 
 
 @dataclass
@@ -100,6 +106,7 @@ class Tally:
     landings: Counter[int] = field(default_factory=Counter)  # By space.
     # By the kind and value of the piece that landed last in a game that was won.
     finishers: Counter[tuple[str, int]] = field(default_factory=Counter)
+    measured: Counter[tuple[int, int]] = field(default_factory=Counter)  # By measure and bin; see `measure_sites`.
     decisions: int = 0
     choices: int = 0  # Decisions with more than one legal action.
     record_chunks: list[NDArray[np.int64]] = field(default_factory=list, compare=False, repr=False)
@@ -119,10 +126,12 @@ class Tally:
     def unfinished(self) -> int:
         return self.stalls.total()
 
-    def records(self, players: int) -> GameRecords:
+    def records(self, players: int, measures: int = 0) -> GameRecords:
         """With `TallySpec.records`, every game by itself."""
         return GameRecords(
-            players, np.concatenate(self.record_chunks or [np.zeros((0, GameRecords.PAYOFFS + players), np.int64)])
+            players,
+            np.concatenate(self.record_chunks or [np.zeros((0, GameRecords.PAYOFFS + players), np.int64)]),
+            measures,
         )
 
 

@@ -14,6 +14,7 @@ from ..core.expressions import Field
 from ..runtime.event_sites import classify_sites
 from ..runtime.events import PieceLanded, decode_event
 from ..runtime.machine import LegalAction, LoggedEvent, Machine, MachineState
+from ..runtime.measure_sites import MeasureSite, bin_of, measure_names, measure_sites
 from ..runtime.pace import event_milliseconds
 from ..runtime.random_streams import MASK_64, RandomStreams
 from ..runtime.tallies import ACTION_HASH_MULTIPLIER, GameFaulted, Tally, TallySpec, bot_in_seat
@@ -50,7 +51,13 @@ class _EventCounter(list[LoggedEvent]):
     A game that offers no choice runs to its end in a single call of the machine, so there is no other place to check.
     """
 
-    def __init__(self, landing_sites: Mapping[int, PieceLanded], limits: NDArray[np.int64] | None) -> None:
+    def __init__(
+        self,
+        landing_sites: Mapping[int, PieceLanded],
+        measures: Mapping[int, MeasureSite],
+        limits: NDArray[np.int64] | None,
+    ) -> None:
+        self._measures, self.measured = measures, Counter[tuple[int, int]]()  # By measure and value.
         self._landing_sites, self._limits = landing_sites, limits
         self.counts: Counter[int] = Counter()
         self.landings: Counter[int] = Counter()
@@ -60,6 +67,8 @@ class _EventCounter(list[LoggedEvent]):
         if self._limits is not None and not self._limits[STEPS_INDEX]:
             raise _Cancelled
         self.counts[happening.event] += 1
+        if measure := self._measures.get(happening.event):
+            self.measured[measure.measure, happening.details[1][0]] += 1
         if happening.event in self._landing_sites:
             site = self._landing_sites[happening.event].site
             landing = decode_event(site, [value for value, _, _ in happening.details])
@@ -77,6 +86,7 @@ class ReferenceEngine:
         self.machine, self.program, self.make_chooser = machine, machine.program, make_chooser
         self.rotate, self.watch = rotate, watch or TallySpec()
         self._columns = self.watch.columns(self.program)
+        self._measure_sites, self._measures = measure_sites(self.program), len(measure_names(self.program))
         self._durations = event_milliseconds(self.program, self.watch.pace)
         sites = classify_sites(self.program) if self.watch.landings or self.watch.finishers else []
         self._landing_sites = {index: event for index, event in enumerate(sites) if isinstance(event, PieceLanded)}
@@ -86,7 +96,9 @@ class ReferenceEngine:
         tally, rows = Tally(games=count), []
         for game in range(first, first + count):
             try:
-                row = self._play_game(tally, RandomStreams(seed, game), _EventCounter(self._landing_sites, limits))
+                row = self._play_game(
+                    tally, RandomStreams(seed, game), _EventCounter(self._landing_sites, self._measure_sites, limits)
+                )
             except _Cancelled:
                 break
             except FaultError as faulted:
@@ -116,7 +128,12 @@ class ReferenceEngine:
             tally.finishers[log.last_landed] += 1
         clock = sum(self._durations[event] * times for event, times in events.items())
         row = [play.turns, winners, drawn, play.stall is not None, trail - (trail >> 63 << 64), clock, *payoffs]
-        return row + [events[event] for event in self._columns]
+        sums = [0] * 2 * self._measures
+        for (measure, value), times in log.measured.items():
+            tally.measured[measure, bin_of(value)] += times
+            sums[2 * measure] += value * times
+            sums[2 * measure + 1] += times
+        return row + [events[event] for event in self._columns] + sums
 
     def _tally_ending(
         self, tally: Tally, play: MachineState, bots: Sequence[int], game: int

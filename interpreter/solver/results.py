@@ -10,6 +10,7 @@ import numpy as np
 from ..codegen.kernels.enumeration import MILLISECONDS, STALLED
 from ..json_data import to_json_data
 from ..runtime.game import Game
+from ..runtime.measure_sites import measure_names, measure_sites, measured_field
 from ..runtime.pace import MILLISECONDS_A_MINUTE
 from .chain_contraction import build_chain
 from .graph import StateGraph
@@ -74,6 +75,9 @@ class DetailedSolution(NamedTuple):
 
     solution: Solution
     minutes: float
+    measured: dict[
+        str, dict[int, float]
+    ]  # For each measure of the end, the chance of each value, summed over its sites.
 
 
 def longest_expected_length(graph: StateGraph, on_progress: OnProgress) -> float:
@@ -122,4 +126,15 @@ def summarise(
         MeanLength(float(by_label @ graph.label_turns) if finished else None),
         tuple(ExpectedFirings(rule.name, rule.at.file, rule.at.line, fired[rule.name]) for rule in rules.rules),
     )
-    return DetailedSolution(solution, float(by_label @ graph.label_table[:, MILLISECONDS]) / MILLISECONDS_A_MINUTE)
+    minutes = float(by_label @ graph.label_table[:, MILLISECONDS]) / MILLISECONDS_A_MINUTE
+    return DetailedSolution(solution, minutes, _measured(graph, ends))
+
+
+def _measured(graph: StateGraph, chances: np.ndarray) -> dict[str, dict[int, float]]:
+    sites, found = measure_sites(graph.program).values(), {}
+    for measure, name in enumerate(measure_names(graph.program)):
+        cells = graph.field_at_ends(measured_field(graph.program))[:, [x.cell for x in sites if x.measure == measure]]
+        values, places = np.unique(cells.ravel(), return_inverse=True)
+        weights = np.bincount(places, np.repeat(chances, cells.shape[1]), len(values))
+        found[name] = dict(zip(values.tolist(), weights.tolist(), strict=True))
+    return found

@@ -8,6 +8,15 @@ from functools import partial
 
 from ...core.program import ActionGroup, Emit, Program, Stop, Store
 from ...lowering.passes import fold_setup
+from ...runtime.measure_sites import (
+    BINS,
+    BINS_A_DOUBLING,
+    DIGITS,
+    MeasureSite,
+    measure_names,
+    measure_sites,
+    measured_field,
+)
 from ...runtime.pace import event_milliseconds
 from ...runtime.random_streams import SLIP_BOUND, slip_threshold
 from ...runtime.tallies import ACTION_HASH_MULTIPLIER, GameRecords, TallySpec, bot_in_seat
@@ -40,6 +49,7 @@ class CountLayout:
         self.lengths = self.allocate(LENGTH_BINS)
         self.events = self.allocate(len(program.events))
         self.landings = self.allocate(spaces)
+        self.measured = self.allocate(BINS * len(measure_names(program)))
         self.stalls = self.size  # For each stall, a count and the first game. Their number is known only later.
 
     def allocate(self, words: int) -> int:
@@ -66,7 +76,9 @@ class PlayoutKernel(GameKernel):
         super().__init__(builder, program, limits, per_seat=per_seat)
         self.watch, self.phases = watch, program.players if rotate else 1
         self.columns = {event: column for column, event in enumerate(watch.columns(program))}
-        self.width = GameRecords.PAYOFFS + program.players + len(self.columns)
+        self.measure_sites = measure_sites(program)
+        self.first_measure = GameRecords.PAYOFFS + program.players + len(self.columns)
+        self.width = self.first_measure + 2 * len(measure_names(program))
         lands = [s for b in program.blocks for s in b.statements if isinstance(s, Emit) and self._is_landing(s)]
         self.layout = CountLayout(
             program, self.phases, max((each.details[2].value.high + 1 for each in lands), default=0)
@@ -94,7 +106,9 @@ class PlayoutKernel(GameKernel):
     def _start_game(self, keys: Value, end: Value) -> None:
         builder, game = self.builder, self.game.get()
         lands = [number for number, event in enumerate(self.program.events) if event.kind == "land"]
-        setup = fold_setup(self.program, {*self.columns, *lands}, self.memories.watched if self.memories else ())
+        setup = fold_setup(
+            self.program, {*self.columns, *self.measure_sites, *lands}, self.memories.watched if self.memories else ()
+        )
         with builder.if_then(game.equals(end), rare=True):
             builder.ret(0)
         self.phase.set((game - 1) % self.phases)
@@ -127,6 +141,8 @@ class PlayoutKernel(GameKernel):
         builder = self.builder
         if self.durations[statement.event]:
             self.clock.set(self.clock.get() + self.durations[statement.event])
+        if site := self.measure_sites.get(statement.event):
+            self._tally_measure(site)
         if statement.event in self.columns:
             builder.increment(self.counts, self.layout.events + statement.event)
             if self.watch.records:
@@ -225,6 +241,17 @@ class PlayoutKernel(GameKernel):
         if self.watch.finishers:
             with builder.if_then(winners.as_bool() & (self.last_landing.get() > -1)):
                 self._append(self.finishers, layout.finishers, self.last_landing.get())
+
+    def _tally_measure(self, site: MeasureSite) -> None:
+        """The bin is as in `bin_of`."""
+        builder, value = self.builder, self.cells.load(measured_field(self.program), site.cell)
+        size = builder.select(value < 0, -value, value)
+        shift = -builder.intrinsic("ctlz.i64", 64, size | (1 << DIGITS) - 1, builder.constant(1, 1)) + (64 - DIGITS)
+        bin = (shift * BINS_A_DOUBLING + (size >> shift)) * 2 + (value < 0)
+        builder.increment(self.counts, bin + self.layout.measured + BINS * site.measure)
+        if self.watch.records:
+            builder.increment(self.record.get(), self.first_measure + 2 * site.measure, value)
+            builder.increment(self.record.get(), self.first_measure + 2 * site.measure + 1)
 
     def _is_landing(self, statement: Emit) -> bool:
         return self.program.events[statement.event].kind == "land"

@@ -11,10 +11,11 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from ...diagrams.output import palette
 from ...simulation.results import LengthStatistics
 from ..prose.numbers import format_percent
-from ..statistics.estimates import Estimate
+from ..statistics.estimates import Estimate, MeasureSummary
 from ..statistics.lead import Lead
 from .style import BASE_COLOUR, MAIN_COLOUR, export_figure, fit_label, new_figure
 
+Histogram = Sequence[tuple[int, float]]
 _WIDTH, _BINS = 4.2, 40
 
 
@@ -80,20 +81,33 @@ def plot_lengths(lengths: LengthStatistics, base: LengthStatistics | None) -> st
     """The longest hundredth is left off, so that a thin tail does not squeeze the rest."""
     shown = [each for each in (lengths, base) if each and each.histogram]
     low, high = min(each.histogram[0][0] for each in shown), max(each.percentiles[99] for each in shown)
+    return _plot_histogram(lengths.histogram, base.histogram if base else (), low, high, "Turns in a game", "games")
+
+
+def plot_measure(measure: MeasureSummary, base: MeasureSummary | None, label: str) -> str:
+    """The hundredth at each end is left off."""
+    shown = [each for each in (measure, base) if each and each.histogram]
+    low, high = min(each.percentiles[1] for each in shown), max(each.percentiles[99] for each in shown)
+    return _plot_histogram(
+        measure.histogram, base.histogram if base else (), low, high, fit_label(label, 250), "values"
+    )
+
+
+def _plot_histogram(own: Histogram, base: Histogram, low: int, high: int, label: str, counted: str) -> str:
     step = (high - low) // _BINS + 1
     step += step % 2 * (step > 1)  # Where the winner is always the last to move, odd and even lengths differ.
     edges = np.arange(low, high + step + 1, step) - 0.5
     with new_figure(_WIDTH, 2.3) as figure:
         axes = figure.add_subplot()
-        for each in reversed(shown):
-            turns, games = np.array(each.histogram, float).T
-            shares = np.histogram(turns, edges, weights=games)[0] / games.sum()
-            if each is lengths:
+        for each, is_own in [pair for pair in [(base, False), (own, True)] if pair[0]]:
+            values, weights = np.array(each, float).T
+            shares = np.histogram(values, edges, weights=weights)[0] / weights.sum()
+            if is_own:
                 axes.bar(edges[:-1] + step / 2, shares, step * 0.8, color=MAIN_COLOUR, zorder=2)
             else:
                 axes.stairs(shares, edges, fill=True, color=BASE_COLOUR, alpha=0.6, zorder=1)
                 axes.stairs(shares, edges, color=palette.MUTED_INK, linewidth=0.8, zorder=3)
-        axes.set(xlabel="Turns in a game", ylabel="Share of games", xlim=(edges[0] - step, edges[-1] + step))
+        axes.set(xlabel=label, ylabel=f"Share of {counted}", xlim=(edges[0] - step, edges[-1] + step))
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
         axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_formatter(PercentFormatter(1, 0))

@@ -48,7 +48,7 @@ def plot_sweep(
             axes.set_title(fit_label(row.label, 300) + _UNITS[row.unit])
             axes.grid(axis="y")
             axes.axhline(0, color=palette.BORDER, linewidth=0.8)  # With 0 in view, noise does not look like a trend.
-            if target and (row.measure, row.subject or 1) == (target.measure, 1):
+            if target and row.is_named(target.measure):
                 height = target.value * row.scale
                 axes.axhline(height, color=palette.INK, linewidth=1, linestyle=(0, (3, 2)))
                 axes.text(1.005, height, "target", color=palette.INK, va="center", transform=axes.get_yaxis_transform())

@@ -24,6 +24,7 @@ from ..prose.findings import (
     stalls_finding,
 )
 from ..prose.minutes import describe_pace
+from ..prose.own_measures import describe_measure, measure_label
 from ..prose.players import describe_lineup
 from ..prose.playing_on import actions_finding, lead_finding
 from ..prose.skill_finding import describe_bot, skill_finding
@@ -78,6 +79,8 @@ def render_page(
         lead_finding=lead_finding,
         action_rows=rows.action_rows,
         describe_lineup=describe_lineup,
+        describe_measure=describe_measure,
+        measure_label=measure_label,
         describe_pace=describe_pace,
         firings=list(rows.rule_rows(sides)),
         pictures=ReportPictures(profile, base, games),

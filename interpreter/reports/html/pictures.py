@@ -15,8 +15,10 @@ from ...diagrams.paint.visible_position import VisiblePosition
 from ...english import without_underscores
 from ...runtime.game import Game
 from ...simulation.results import LengthStatistics
-from ..charts.report_charts import ShareBar, plot_lead, plot_lengths, plot_shares
+from ..charts.report_charts import ShareBar, plot_lead, plot_lengths, plot_measure, plot_shares
 from ..prose import numbers
+from ..prose.own_measures import measure_label
+from ..statistics.estimates import MeasureSummary
 from ..statistics.game_profile import GameProfile, SeatBalance
 from ..statistics.lead import Lead
 from ..statistics.skill import SEARCH_BOT
@@ -51,6 +53,12 @@ class ReportPictures:
 
     def lead(self, lead: Lead, base: Lead | None) -> Markup:
         return self._inline(plot_lead(lead, base), "The eventual winner's chance of winning, through the game")
+
+    def measure(self, measure: MeasureSummary, base: MeasureSummary | None) -> Markup:
+        label = measure_label(measure)
+        if measure.is_test and measure.mean:
+            return self._bars([ShareBar(label, measure.mean, base.mean if base else None)], top=1)
+        return self._inline(plot_measure(measure, base, label), f"How often each value came up: {label}")
 
     def skills(self) -> Markup:
         before = {skill.bot: skill.win_share for skill in self._base.skills} if self._base else {}

@@ -16,6 +16,7 @@ from .numbers import (
     format_share_pair,
     format_upper_bound,
 )
+from .own_measures import measure_clauses
 
 # Differences below these may be real, but nobody at the table would notice them. A gap is between two seats' shares.
 SLIGHT_SHARE, SLIGHT_GAP, SLIGHT_LENGTH = 0.02, 0.04, 0.03
@@ -48,6 +49,7 @@ def win_share_gap(seats: Sequence[Contender]) -> float:
 def describe_difference(base: GameSummary, side: GameSummary, more: Sequence[str] = ()) -> str:
     """Length and seats come first, changed or not; the rest only if it changed. `more` are further findings."""
     outcomes = [*_ending_clauses(base, side), *_payoff_clauses(base, side), *_bot_clauses(base, side)]
+    outcomes += measure_clauses(base, side)
     headline = [side.turns, side.edge, *(seat.win_share for seat in side.seats)]
     if outcomes or any(map(significant_change, headline)) or side.players != base.players:
         clauses = [_length_clause(base, side), *_seat_clauses(base, side), *outcomes]

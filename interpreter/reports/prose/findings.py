@@ -11,6 +11,7 @@ from ...english import capitalise, format_count, join_with_and, without_undersco
 from ...simulation.results import LengthStatistics
 from ..statistics.estimates import GameSummary
 from ..statistics.game_profile import GameProfile, SeatBalance, StrategyPlay
+from ..statistics.own_measures import SCORES
 from ..statistics.significance import share_difference, share_range
 from .differences import SLIGHT_GAP, SLIGHT_SHARE
 from .minutes import format_minute_range
@@ -24,6 +25,7 @@ from .numbers import (
     format_share_bound,
     format_share_pair,
 )
+from .own_measures import describe_measure
 from .players import WITH_GUESSING, played_by, with_sensible_play
 
 Topic = Literal[
@@ -194,6 +196,15 @@ def choices_finding(profile: GameProfile) -> ReportFinding:
     decisions = format_amount(profile.decisions, "decision")
     total = f"Of {decisions} in a game, {format_percent(share)} have more than one option."
     return ReportFinding("choices", answer, f"{total} The rest are forced moves.")
+
+
+def measures_finding(profile: GameProfile) -> ReportFinding | None:
+    """The user's own measures and the final scores, with sensible play if there is any."""
+    practised = sensible_play(profile)
+    if not (measures := (practised.side if practised and practised.side else profile.side).measures):
+        return None
+    answer = "Final scores" if all(each.name in SCORES for each in measures) else "Your measures"
+    return ReportFinding("measures", answer + _SENSIBLY * bool(practised), " ".join(map(describe_measure, measures)))
 
 
 def pieces_finding(profile: GameProfile, games: int) -> ReportFinding | None:

@@ -80,7 +80,7 @@ def with_sensible_method(main: Method, plan: SensiblePlan, measured: Measurement
     return replace(main, command=command), replace(method, command=command)
 
 
-def report_method(profiled: ProfiledGames, searched: int) -> Method:
+def report_method(profiled: ProfiledGames, searched: int, flags: Sequence[str]) -> Method:
     job, sample = profiled.job, profiled.sample_size
     why = explain_sample_size(sample, profiled.budget)
     text = f"{sample.games:,} games for each number of players, with {describe_play(job)}{why}."
@@ -93,6 +93,7 @@ def report_method(profiled: ProfiledGames, searched: int) -> Method:
     words = [
         file_for_command(job.game),
         *setting_flags(job, job.game.players, job.game.explicit_options),
+        *flags,
         "--games",
         str(sample.games),
     ]

@@ -9,6 +9,7 @@ from ...english import without_underscores
 from ..statistics.action_strength import ActionEffect, ActionStrengths
 from ..statistics.estimates import Contender, Estimate, GameSummary
 from .numbers import decimal_places, format_percent
+from .own_measures import measure_label
 
 _MAX_ACTIONS = 16
 Unit = Literal["share", "points", "number"]
@@ -27,6 +28,11 @@ class MeasureRow(NamedTuple):
     def never_happens(self) -> bool:
         """Whether the row is a kind of ending that none of the games has."""
         return self.measure in ("draws", "losses", "unfinished") and not any(f and f.value for f in self.figures)
+
+    def is_named(self, target: str) -> bool:
+        if self.measure == "measure":
+            return str(self.subject).casefold() == target.casefold()
+        return (self.measure, self.subject or 1) == (target, 1)
 
     def value(self, place: int) -> str:
         estimate = self.figures[place]
@@ -90,6 +96,11 @@ def outcome_rows(sides: Sequence[GameSummary]) -> Iterator[MeasureRow]:
     yield MeasureRow("draws", None, "Drawn", "share", [side.draws for side in sides])
     yield MeasureRow("losses", None, "Lost by all", "share", [side.losses for side in sides])
     yield MeasureRow("unfinished", None, "Unfinished", "share", [side.unfinished for side in sides])
+    for name, measure in {each.name.casefold(): each for side in sides for each in side.measures}.items():
+        means = [next((each.mean for each in side.measures if each.name.casefold() == name), None) for side in sides]
+        yield MeasureRow(
+            "measure", measure.name, measure_label(measure), "share" if measure.is_test else "number", means
+        )
 
 
 def summary_rows(sides: Sequence[GameSummary], wanted: str | None = None) -> Iterator[MeasureRow]:
@@ -98,7 +109,7 @@ def summary_rows(sides: Sequence[GameSummary], wanted: str | None = None) -> Ite
     for row in outcome_rows(sides):
         is_dull = row.never_happens or (cooperative and row.measure == "losses")
         is_dull |= row.measure == "win_share" and all(f and f.value > 1 - 1e-9 for f in row.figures)
-        if row.subject in (None, 1) and (row.measure == wanted or not is_dull):
+        if (row.subject in (None, 1) or row.measure == "measure") and (row.measure == wanted or not is_dull):
             yield row
 
 

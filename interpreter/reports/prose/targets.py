@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...english import join_with_and
+from ...english import join_with_and, without_underscores
 from ..statistics.estimates import GameSummary
-from ..statistics.targets import LENGTHS, TARGET_MEASURES, SweepTarget
+from ..statistics.targets import LENGTHS, SHARES, SweepTarget, target_figure
 from .numbers import format_amount, format_number, format_percent
 
 _MAX_NAMED = 4
@@ -15,7 +15,7 @@ _MAX_NAMED = 4
 def describe_targets(targets: Sequence[SweepTarget], sides: Sequence[GameSummary]) -> str:
     sentences = []
     for target in (each for each in targets if each.closest is None):
-        why = "too few games finish" if target.measure in LENGTHS else "no seat plays against another"
+        why = "too few games finish" if target.measure != "edge" else "no seat plays against another"
         sentences.append(f"No setting can be held to {describe_value(target.measure, target.value, 6)}: {why}.")
     if met := [each for each in targets if each.closest is not None]:
         sentences.append(_describe_closest(met, next(side for side in sides if side.name == met[0].closest)))
@@ -23,7 +23,7 @@ def describe_targets(targets: Sequence[SweepTarget], sides: Sequence[GameSummary
 
 
 def _describe_closest(targets: Sequence[SweepTarget], side: GameSummary) -> str:
-    figures = ((each.measure, TARGET_MEASURES[each.measure](side)) for each in targets)
+    figures = ((each.measure, target_figure(side, each.measure)) for each in targets)
     best = f"{side.name}, with {join_with_and(describe_value(name, x.value, 3) for name, x in figures if x)}"
     aims = {each: describe_value(each.measure, each.value, 6) for each in targets}
     if missed := [aim for each, aim in aims.items() if not each.in_range]:
@@ -40,6 +40,8 @@ def _describe_closest(targets: Sequence[SweepTarget], side: GameSummary) -> str:
 def describe_value(measure: str, value: float, figures: int) -> str:
     if measure in LENGTHS:
         return format_amount(value, measure.removesuffix("s"), figures)
+    if measure not in SHARES:
+        return f"a mean “{without_underscores(measure)}” of {format_number(value, figures)}"
     if measure == "edge":
         return f"an edge of {format_amount(round(100 * value, figures - 1) + 0.0, 'point', figures)}"
     share = format_percent(value, 1) if figures <= 3 else f"{format_number(100 * value, figures)}%"

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from ...english import capitalise, without_underscores
 from ..statistics.estimates import Estimate, GameSummary
+from ..statistics.targets import target_figure
 from .differences import SLIGHT_GAP, SLIGHT_LENGTH, bound_clause, describe_unchanged, significant_change
 from .numbers import describe_seat, format_pair, format_share_pair, format_upper_bound
 
@@ -80,6 +82,11 @@ def _other_clauses(sides: Sequence[GameSummary]) -> Iterator[str]:
             span = _interleave(format_pair(low, high), least, most)
             clauses.append("{}'s mean payoff runs from {} ({}) to {} ({})".format(describe_seat(seat), *span))
             break
+    for name, measure in {each.name: each for side in sides for each in side.measures}.items():
+        if ends := _extremes(sides, partial(target_figure, measure=name)):
+            (low, least), (high, most) = ends
+            span = _interleave((format_share_pair if measure.is_test else format_pair)(low, high), least, most)
+            clauses.append("“{}” runs from {} ({}) to {} ({})".format(without_underscores(name), *span))
     return filter(None, clauses)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..statistics.estimates import Estimate, GameSummary
 from ..statistics.sample_matrix import FloatArray
-from ..statistics.targets import LENGTHS, TARGET_MEASURES
+from ..statistics.targets import SHARES, target_figure
 
 Number = TypeVar("Number", float, FloatArray)
 _MARGIN = 0.02  # Keeps the logit of a share finite at 0 and 1.
@@ -23,10 +23,10 @@ class Goal:
 
     @property
     def is_share(self) -> bool:
-        return self.measure not in LENGTHS
+        return self.measure in SHARES
 
     def figure(self, side: GameSummary) -> Estimate | None:
-        return TARGET_MEASURES[self.measure](side)
+        return target_figure(side, self.measure)
 
     def miss(self, value: Number) -> Number:
         """As in a sweep: a miss of 1% in a length counts like one of a point in a share."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from ...simulation.intervals import Interval
@@ -54,6 +54,22 @@ class RuleRate:
 
 
 @dataclass(frozen=True)
+class MeasureSummary:
+    """One of the user's measures, or the final scores. The mean of a test is the share of times that it holds.
+
+    `histogram` has pairs of a value and its share. Values from 1,024 up are cut to ten binary digits there.
+    """
+
+    name: str
+    each_round: bool
+    is_test: bool
+    mean: Estimate | None
+    deviation: float | None
+    percentiles: Mapping[int, int]
+    histogram: tuple[tuple[int, float], ...] = field(repr=False)
+
+
+@dataclass(frozen=True)
 class GameSummary:
     """How one game goes, for one number of players and one value of each option.
 
@@ -78,6 +94,7 @@ class GameSummary:
     stalls: tuple[StallCount, ...]
     minutes: Estimate | None = None
     minute_range: Interval | None = None
+    measures: tuple[MeasureSummary, ...] = ()
 
 
 @dataclass(frozen=True)

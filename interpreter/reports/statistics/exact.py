@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING
 from rulesrun.dsl.diagnostics import RulesError
 from rulesrun.dsl.disk_cache import cached, is_cached
 
+from ...runtime.measure_sites import measure_names
 from ...simulation.jobs import Job
 from .estimates import Difference, Estimate
 from .paired_runs import Estimates, is_comparable
@@ -23,10 +25,20 @@ _TOLERANCE = 1e-8
 _TOO_LARGE = "too-large"
 
 
+class ExactEstimates(dict[Measure, Estimate]):
+    """With the chance of each value of each of the user's measures, by its name."""
+
+    def __init__(self, estimates: Estimates, chances: Mapping[str, Mapping[int, float]]) -> None:
+        super().__init__(estimates)
+        self.chances = chances
+
+
 def exact_estimates(job: Job, limit: int = MAX_POSITIONS) -> Estimates | None:
     """None unless solving is quick and agrees with simulation, which it does only if the turn limit is never met."""
     game, names = job.game, [bot for bot in job.bots if isinstance(bot, str)]
     if job.rotate or len(names) < game.players:
+        return None
+    if any(each.each_round and each.name in measure_names(game.program) for each in game.rules.measures):
         return None
     found = _solve(job, names, limit)
     if found is None or (turns := found.solution.turns.mean) is None:
@@ -45,7 +57,12 @@ def exact_estimates(job: Job, limit: int = MAX_POSITIONS) -> Estimates | None:
     }
     if game.players > 1:
         values[Measure("edge")] = shares[0] - sum(shares[1:]) / (game.players - 1)
-    return {measure: Estimate(float(value), (float(value), float(value))) for measure, value in values.items()}
+    for name, chances in found.measured.items():
+        values[Measure("own", name.casefold())] = sum(x * chance for x, chance in chances.items()) / sum(
+            chances.values()
+        )
+    estimates = {measure: Estimate(float(value), (float(value), float(value))) for measure, value in values.items()}
+    return ExactEstimates(estimates, found.measured)
 
 
 def _solve(job: Job, bots: list[str], limit: int) -> DetailedSolution | None:
@@ -75,4 +92,5 @@ def with_exact_differences(estimates: Estimates, players: int, base: Estimates, 
         found = abs(value) > _TOLERANCE * max(1, abs(base[measure].value))
         return Difference(value, (value, value), True) if found else Difference(0.0, (0.0, 0.0), False)
 
-    return {measure: replace(estimate, change=change(measure)) for measure, estimate in estimates.items()}
+    changed = {measure: replace(estimate, change=change(measure)) for measure, estimate in estimates.items()}
+    return ExactEstimates(changed, estimates.chances if isinstance(estimates, ExactEstimates) else {})

@@ -44,9 +44,11 @@ class ProfiledGames:
 class _GameProfiler:
     """Holds the runs that one game needs besides the main one, and builds its profile from them."""
 
-    def __init__(self, game: Game, name: str, bots: Sequence[Bot], seed: int, pace: Pace, workers: Workers) -> None:
+    def __init__(
+        self, game: Game, measuring: Game, name: str, bots: Sequence[Bot], seed: int, pace: Pace, workers: Workers
+    ) -> None:
         self.game, self.name, self._bots, self._seed, self._pace = game, name, bots, seed, pace
-        self.job = self._job(game, main=True)
+        self.job = self._job(measuring, main=True)
         is_random = all(bot == "random" for bot in self.job.bots)
         random = self.job if is_random else Job(game, seed, watch=_WATCH_ALL)
         probe = workers.play(random, _PROBE_GAMES, PILOT_FIRST_GAME).tally
@@ -61,7 +63,7 @@ class _GameProfiler:
         self.strategy_runs: PairedRuns | None = None
         if strategies and is_random:
             self.strategy_runs = PairedRuns(
-                [Job(game, seed, strategies[0], watch=replace(WATCH_RECORDS, pace=pace))], reduced=True
+                [Job(measuring, seed, strategies[0], watch=replace(WATCH_RECORDS, pace=pace))], reduced=True
             )
         self.search = PairedRuns([skill_job(game, seed, SEARCH_BOT, cooperative)]) if probe.choices else None
         self.solved: dict[int, GameSummary] = {}
@@ -104,7 +106,7 @@ class _GameProfiler:
         if not self.strategy_runs:
             return None
         runs = self.strategy_runs
-        place = [job.game for job in runs.jobs].index(self.game)
+        place = [job.game for job in runs.jobs].index(self.job.game)
         side = summarise_games([self.name] * len(runs.jobs), runs.jobs, runs)[place]
         lengths = summarise(runs.jobs[place], Run(runs.tallies[place], 0)).turns
         seating = _seat_balance(side, runs.games, self._seat_pairs)
@@ -142,6 +144,7 @@ class _GameProfiler:
 
 def profile_games(
     games: dict[str, Game],
+    measuring: dict[str, Game],
     seed: int,
     bots: Bots,
     pace: Pace,
@@ -150,9 +153,11 @@ def profile_games(
     workers: Workers,
     progress: Progress | None,
 ) -> ProfiledGames:
-    """Profile the games, given by name. The last is the one reported on."""
+    """Profile the games, given by name. The last is the one reported on. `measuring` has each made to record."""
     seat_bots = resolve_lineup([*games.values()][-1], bots)
-    profilers = [_GameProfiler(game, name, seat_bots, seed, pace, workers) for name, game in games.items()]
+    profilers = [
+        _GameProfiler(game, measuring[name], name, seat_bots, seed, pace, workers) for name, game in games.items()
+    ]
     main = PairedRuns([profiler.job for profiler in profilers])
     if len(strategy_jobs := [each.strategy_runs.jobs[0] for each in profilers if each.strategy_runs]) > 1:
         profilers[0].strategy_runs = profilers[1].strategy_runs = PairedRuns(strategy_jobs, reduced=True)

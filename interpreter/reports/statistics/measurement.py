@@ -7,13 +7,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ...runtime.bot_specs import bot_name
+from ...runtime.measure_sites import measure_names, value_of
 from ...runtime.pace import Pace, minute_range
 from ...runtime.tallies import Tally, TallySpec
 from ...simulation.batches import Progress, Run, Workers
 from ...simulation.jobs import Job
 from ...simulation.results import summarise
-from .estimates import Contender, GameSummary, RuleRate
-from .exact import MAX_POSITIONS, MAX_TOTAL_POSITIONS, exact_estimates, with_exact_differences
+from .estimates import Contender, GameSummary, MeasureSummary, RuleRate
+from .exact import MAX_POSITIONS, MAX_TOTAL_POSITIONS, ExactEstimates, exact_estimates, with_exact_differences
+from .own_measures import summarise_measure
 from .paired_runs import Estimates, PairedRuns, play_in_rounds
 from .sample_matrix import Measure, MeasureKind
 from .sample_size import SampleBudget, SampleSize, choose_sample_size
@@ -157,4 +159,16 @@ def summarise_game(name: str, job: Job, estimates: Estimates, tally: Tally | Non
         stalls,
         minutes,
         minute_range(minutes.value) if minutes else None,
+        _summarise_measures(job, estimates, tally),
     )
+
+
+def _summarise_measures(job: Job, estimates: Estimates, tally: Tally | None) -> tuple[MeasureSummary, ...]:
+    summaries = []
+    for number, name in enumerate(measure_names(job.game.program)):
+        if isinstance(estimates, ExactEstimates):
+            weights = estimates.chances[name]
+        else:
+            weights = {value_of(bin): n for (of, bin), n in (tally.measured if tally else {}).items() if of == number}
+        summaries.append(summarise_measure(job.game, name, estimates.get(Measure("own", name.casefold())), weights))
+    return tuple(summaries)

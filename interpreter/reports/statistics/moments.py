@@ -62,6 +62,8 @@ class Moments:
         low, high = found.value - half, found.value + half
         if measure.kind == "edge":
             low, high = max(low, -1.0), min(high, 1.0)
+        if measure in self.matrix.tests:
+            low, high = max(low, 0.0), min(high, 1.0)
         return Estimate(found.value, (max(low, 0.0) if measure.kind in ("rule", "turns", "minutes") else low, high))
 
     def change(self, measure: Measure, tests: int) -> Difference | None:
@@ -82,7 +84,7 @@ class Moments:
     def _ratio(self, matrix: SampleMatrix, start: int, measure: Measure) -> _Ratio | None:
         if measure not in matrix.columns:
             return None
-        is_mean = measure.kind in MEAN_KINDS
+        is_mean = measure.kind in (*MEAN_KINDS, "own")
         column, over = _ratio_columns(matrix, start, measure)
         sums = self._sums[ALL]
         if is_mean and sums[over] < 2:
@@ -90,7 +92,7 @@ class Moments:
         ratio, weights = sums[column] / sums[over], np.zeros(len(sums))
         weights[column], weights[over] = 1 / sums[over], -ratio / sums[over]
         value = float(ratio + matrix.origin(measure)) * measure.unit
-        return _Ratio(value, int(sums[over if is_mean else ALL]), weights * measure.unit)
+        return _Ratio(value, int(min(sums[over if is_mean else ALL], sums[ALL])), weights * measure.unit)
 
     def _difference(self, measure: Measure) -> _Ratio | None:
         own = self._ratio(self.matrix, 0, measure)
@@ -108,5 +110,7 @@ def _ratio_columns(matrix: SampleMatrix, start: int, measure: Measure) -> tuple[
     """The columns of a measure's numerator and denominator, offset by `start`; empty if the matrix lacks it."""
     if measure not in matrix.columns:
         return ()
+    if measure.kind == "own":
+        return start + matrix.columns[measure], start + matrix.counts[measure]
     over = FINISHED if measure.kind in MEAN_KINDS else RIVALS if measure.kind == "edge" else ALL
     return start + matrix.columns[measure], start + over

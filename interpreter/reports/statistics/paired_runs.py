@@ -81,7 +81,7 @@ class PairedRuns:
             all_moments, tallies = list(map(copy, self.moments)), list(self.tallies)
             for index, (job, moments) in enumerate(zip(self.jobs, all_moments, strict=True)):
                 run = workers.play(job, count, first, counter.next_run(count))
-                rows = moments.matrix.rows(run.tally.records(job.game.players), first)
+                rows = moments.matrix.rows(run.tally.records(job.game.players, len(moments.matrix.own)), first)
                 if not index:
                     base_rows = rows
                 moments.add(rows, base_rows)

@@ -7,23 +7,25 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...runtime.measure_sites import measure_names
 from ...runtime.pace import MILLISECONDS_A_MINUTE
 from ...runtime.tallies import GameRecords
 from ...simulation.jobs import Job
+from .own_measures import is_test
 
 FloatArray = NDArray[np.float64]
 MeasureKind = Literal[
-    "win", "bot_win", "draws", "losses", "unfinished", "edge", "turns", "minutes", "payoff", "bot_payoff", "rule"
+    "win", "bot_win", "draws", "losses", "unfinished", "edge", "turns", "minutes", "payoff", "bot_payoff", "rule", "own"
 ]
 SHARE_KINDS = ("win", "bot_win", "draws", "losses", "unfinished")
 MEAN_KINDS = ("turns", "minutes", "payoff", "bot_payoff")
 # Changes in these are a family of their own for Bonferroni's correction, so that they do not widen the main intervals.
-SECONDARY_KINDS = ("minutes",)
+SECONDARY_KINDS = ("minutes", "own")
 ALL, FINISHED, RIVALS = range(3)  # The first columns, whose sums are the denominators of the estimates.
 
 
 class Measure(NamedTuple):
-    """Something measured in each game. `subject` is the seat, the index in the list of bots, or the rule's name."""
+    """Something measured in each game. `subject` is the seat, the index in the list of bots, or a name."""
 
     kind: MeasureKind
     subject: int | str = 0
@@ -47,8 +49,15 @@ class SampleMatrix:
         whole: list[MeasureKind] = ["draws", "losses", "unfinished", "turns", "minutes"]
         measures = [Measure(kind, seat) for kind in per_seat for seat in seats] + [Measure(kind) for kind in whole]
         measures += [Measure("edge")] * (len(seats) > 1) + [Measure("rule", rule.name) for rule in job.game.rules.rules]
+        self.own = [Measure("own", name.casefold()) for name in measure_names(program)]
+        self.tests = {
+            each for each, name in zip(self.own, measure_names(program), strict=True) if is_test(job.game, name)
+        }
+        measures += self.own
         self.columns = {measure: column for column, measure in enumerate(measures, RIVALS + 1)}
-        self.width = len(measures) + RIVALS + 1
+        # How many values each of the user's measures took has a column too, as the denominator of its mean.
+        self.counts = {measure: column for column, measure in enumerate(self.own, len(measures) + RIVALS + 1)}
+        self.width = len(measures) + len(self.own) + RIVALS + 1
 
     def origin(self, measure: Measure) -> int:
         """The shift subtracted from each value, so that the variance of large payoffs does not suffer cancellation."""
@@ -83,6 +92,11 @@ class SampleMatrix:
                 case "rule":
                     own = [event.kind == "rule" and event.name == measure.subject for event in self._events]
                     values = records.events[:, own].sum(axis=1)
+                case "own":
+                    values, counts = records.measured(self.own.index(measure))
+                    if counts.any():
+                        self._origins.setdefault(measure, int(values[counts.argmax()] // counts.max()))
+                    values, rows[:, self.counts[measure]] = values - self.origin(measure) * counts, counts
             if measure.kind in MEAN_KINDS:
                 if finished.any():
                     self._origins.setdefault(measure, int(values[finished.argmax()]))

@@ -7,8 +7,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
+from ...runtime.game import Game
+from ...runtime.measure_sites import measure_names
 from ..errors import ReportArgumentError
 from .estimates import Estimate, GameSummary
+from .own_measures import is_test
 from .significance import critical_value
 
 TARGET_MEASURES: dict[str, Callable[[GameSummary], Estimate | None]] = {
@@ -20,7 +23,14 @@ TARGET_MEASURES: dict[str, Callable[[GameSummary], Estimate | None]] = {
     "losses": attrgetter("losses"),
     "unfinished": attrgetter("unfinished"),
 }
-LENGTHS = ("turns", "minutes")  # The other targets are shares.
+LENGTHS = ("turns", "minutes")
+SHARES = tuple(name for name in TARGET_MEASURES if name not in LENGTHS)  # Any other target is a user's measure.
+
+
+def target_figure(side: GameSummary, measure: str) -> Estimate | None:
+    if measure in TARGET_MEASURES:
+        return TARGET_MEASURES[measure](side)
+    return next((each.mean for each in side.measures if each.name.casefold() == measure.casefold()), None)
 
 
 @dataclass(frozen=True)
@@ -37,15 +47,20 @@ class SweepTarget:
     in_range: bool
 
 
-def check_targets(targets: Mapping[str, float]) -> None:
-    """Refuse senseless targets before any game is played."""
+def check_targets(targets: Mapping[str, float], games: Sequence[Game]) -> None:
+    """Refuse senseless targets before any game is played. The games are as they will be measured."""
+    own = {name.casefold(): is_test(game, name) for game in games for name in measure_names(game.program)}
     for measure, value in targets.items():
-        _check_target(measure, value)
+        if measure in TARGET_MEASURES or own.get(str(measure).casefold()):
+            _check_target(measure, value)
+        elif str(measure).casefold() not in own:
+            known = ", ".join([*TARGET_MEASURES, *own])
+            raise ReportArgumentError(f"`target` can be one of {known}, or the name of a `measure`, not {measure!r}")
+        elif not math.isfinite(value):
+            raise ReportArgumentError(f"`target` needs a number for {measure}, not {value:g}")
 
 
 def _check_target(measure: str, value: float) -> None:
-    if measure not in TARGET_MEASURES:
-        raise ReportArgumentError(f"`target` can be one of {', '.join(TARGET_MEASURES)}, not {measure!r}")
     if measure in LENGTHS and not 0 <= value < math.inf:
         raise ReportArgumentError(f"`target` needs a number of {measure} from 0 up, not {value:g}")
     if measure not in LENGTHS and not -(measure == "edge") <= value <= 1:
@@ -80,9 +95,9 @@ def find_closest(sides: Sequence[GameSummary], targets: Mapping[str, float], gam
 
 def _misses(sides: Sequence[GameSummary], measure: str, value: float, stretch: float) -> dict[str, Estimate]:
     """How far each setting that has this figure lies above the target, as a share of it for a length."""
-    scale, misses = max(value, 1) if measure in LENGTHS else 1, {}
+    scale, misses = 1 if measure in SHARES else max(abs(value), 1), {}
     for side in sides:
-        if each := TARGET_MEASURES[measure](side):
+        if each := target_figure(side, measure):
             low, high = ((each.value - value + (end - each.value) * stretch) / scale for end in each.interval)
             misses[side.name] = Estimate((each.value - value) / scale, (low, high))
     return misses
