@@ -26,6 +26,7 @@ from ..runtime.random_streams import RandomStreams, seat_source
 from ..runtime.state import State
 
 LONG_GAME = 300  # Turns.
+_CHEAP_MOVES = 3000
 _LONG_TURN = 300  # Repeats.
 _LONG_MOVE = 5000  # Events with no stop between them.
 
@@ -77,7 +78,8 @@ class WatchedGame:
             going_on = self._start()
             while going_on and (state := self.state) and not state.is_over:
                 settled = min(self._last_new_turn, state.turns) - 1
-                yield min(settled, LONG_GAME) if self.unfinished and self.unfinished.stall.limit == "turns" else settled
+                is_cut = self.unfinished.stall.limit == "turns" if self.unfinished else self._is_too_soon_to_ask()
+                yield min(settled, LONG_GAME) if is_cut else settled
                 going_on = not self._should_give_up(state) and self._move(state)
         except PlayFault as fault:
             self._record(fault.log[len(self.log) :])
@@ -148,7 +150,7 @@ class WatchedGame:
         is_quiet = state.turns - self._last_new_turn > quiet_turns(self.game.players)
         is_long_turn = state.machine_state.steps > _LONG_TURN
         is_long_game = state.turns > LONG_GAME and self.game.rules.turn_limit > 2 * LONG_GAME
-        if not (is_quiet or is_long_turn or is_long_game):
+        if not (is_quiet or is_long_turn or (is_long_game and not self._is_too_soon_to_ask())):
             return False
         if self._moves >= self._next_search:
             self._next_search = 2 * self._moves
@@ -157,6 +159,13 @@ class WatchedGame:
             return False
         many_turns = is_quiet or (is_long_game and (self._moves > self._patience or self.unfinished.turns is None))
         return self._is_at_the_stall(state.turns, many_turns) and (many_turns or is_long_turn)
+
+    def _is_too_soon_to_ask(self) -> bool:
+        """A game that is merely long will probably end in less time than compiling it would take."""
+        return self._moves < min(self._patience, _CHEAP_MOVES) and self._can_run_natively()
+
+    def _can_run_natively(self) -> bool:
+        return not self.game.action_count or all(bot in ("random", *self.game.strategies) for bot in self.bots)
 
     def _is_at_the_stall(self, turn: int, after_many_turns: bool) -> bool:
         """Whether play has come to the part that never ends. A turn that loops may be far ahead."""
@@ -169,7 +178,7 @@ class WatchedGame:
         game = self.game
         if self.unfinished:
             return
-        if not game.action_count or all(bot in ("random", *game.strategies) for bot in self.bots):
+        if self._can_run_natively():
             self.unfinished = self._native_outcome
             if self.unfinished and self.to_the_end:
                 self._players = [self._remembering(seat) for seat in range(game.players)]
