@@ -12,6 +12,7 @@ from typing import assert_never
 
 from ..core import algebra
 from ..core.expressions import (
+    INT32_MAX,
     Checked,
     Cond,
     Const,
@@ -99,6 +100,10 @@ class ExpressionCompiler:
                     change(self(itself), self.number(found[1]), self(found[0]))
                     self.cells.invalidate([field])
                     return
+        if field.clamped and len(field.initial) > 1 and field.high < INT32_MAX:
+            # An invariant keeps each of these counts within its bounds, so one that goes up by one needs no clamp.
+            counted = algebra.add(algebra.load(field, index), algebra.ONE)
+            value = counted if value == algebra.minimum(counted, algebra.num(field.high)) else value
         self.cells.store(field, self.number(index), self(value))
 
     def _cached(self, expr: Expr) -> Value:
@@ -169,7 +174,11 @@ class ExpressionCompiler:
                 return self.cells.load(field, self.number(expr.index))
             case Lookup(table):
                 return (self.sets(expr.width) if expr.width else builder).look_up(table, self.number(expr.index))
-            case Op("has", (Walk() as walk, member)) if self._searches_backwards(walk, member):
+            case Op("and", (among, Op("minus", (Const() as every, Walk() as walk)))) if self._may_stop_early(walk):
+                sets = self.sets(expr.width)
+                wanted = sets.intersection(self(among), self(every))
+                return sets.difference(wanted, traversal.spread(self, walk, wanted))
+            case Op("has", (Walk() as walk, member)) if self._may_stop_early(walk) and not member.faults:
                 return reachability.flood_reaches(self, walk, bit(member, walk.width))
             case Op("eq", (Distance() as distance, Const(size))) if size == distance.origin.width and (
                 self._is_in_trial and reachability.can_keep_witnesses(distance)
@@ -206,9 +215,9 @@ class ExpressionCompiler:
             case _:
                 assert_never(expr)
 
-    def _searches_backwards(self, walk: Walk, member: Expr) -> bool:
+    def _may_stop_early(self, walk: Walk) -> bool:
         """A flood that a loop works out only once is better asked as a whole."""
-        return reachability.is_flood(walk) and id(walk) not in self._memos and not member.faults
+        return reachability.is_flood(walk) and id(walk) not in self._memos
 
     def _cond(self, expr: Cond) -> Value:
         test = self(expr.test).as_bool()

@@ -62,16 +62,21 @@ class CompiledModule:
     """The machine code of a module. Calls release the GIL, and any number of threads may make them at once."""
 
     def __init__(self, text: str, target: Target, workspace: int) -> None:
-        self._words = workspace // 8 + 1
         with _LOCK:
-            _initialise()
-            machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
-                cpu=target.cpu, features=target.features, opt=2, jit=True
-            )
-            head = f'target datalayout = "{machine.target_data}"\ntarget triple = "{machine.triple}"\n'
+            machine, head = _machine(target)
             # The text stands for the rules and for this version of rulesrun.
             key = repr((llvmlite.__version__, llvm.llvm_version_info, _PASSES, _KEEP_SELECTS, target, head)) + text
             code = cached("code", key.encode(), lambda: _compile_to_object(head + text, machine))
+        self.__setstate__((code, target, workspace // 8 + 1))
+
+    def __getstate__(self) -> tuple[bytes, Target, int]:
+        return self._code, self._target, self._words
+
+    def __setstate__(self, state: tuple[bytes, Target, int]) -> None:
+        """Load the object code."""
+        self._code, self._target, self._words = code, target, _ = state
+        with _LOCK:
+            machine, head = _machine(target)
             context = llvm.create_context()
             self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(head, context), machine)
             self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
@@ -93,6 +98,16 @@ class CompiledModule:
             self._functions[name] = self.function(name, *[ctypes.c_int64] * len(arguments))
         result: int = self._functions[name](*[a if isinstance(a, int) else a.ctypes.data for a in arguments])
         return result
+
+
+def _machine(target: Target) -> tuple[Any, str]:
+    """LLVM's target machine, and the first lines of a module for it."""
+    _initialise()
+    features = target.features + ",+slow-shld" * target.cpu.startswith("znver")  # Plain shifts are quicker there.
+    machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
+        cpu=target.cpu, features=features, opt=2, jit=True
+    )
+    return machine, f'target datalayout = "{machine.target_data}"\ntarget triple = "{machine.triple}"\n'
 
 
 @cache

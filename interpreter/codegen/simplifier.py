@@ -23,7 +23,7 @@ from ..core.algebra import (
 from ..core.expressions import Cond, Const, Expr, Fold, Let, Lookup, Op, Var, Walk, subexpressions, with_subexpressions
 from ..core.filters import filter_by_variable
 from ..core.sets import as_singleton, bit, intersect, is_nonempty, minus, only_if, union
-from .cost_model import MAX_SPECULATED_NODES, has_loop, is_cheap
+from .cost_model import MAX_SPECULATED_NODES, has_loop, is_cheap, may_loop
 from .tabulation import tabulate, tabulate_walk
 
 _SET_OPERATIONS = {"and": intersect, "or": union, "minus": minus}
@@ -91,7 +91,7 @@ def _filter(members: Expr, each: Var, test: Expr, has_changed: bool) -> Expr | N
         first, second = test.test, test.otherwise
         if second.size > MAX_SPECULATED_NODES and not has_loop(first):
             return evaluate_once(members, lambda held: _filter_by_either(held, each, first, second))
-    if has_changed and not test.faults:
+    if (has_changed or may_loop(test)) and not test.faults:
         return evaluate_once(members, lambda held: filter_by_variable(held, each, test))
     return None
 

@@ -1,6 +1,6 @@
 """Compiles a `Trial`. Its blocks run on copies of the fields that they write, or else their stores are undone.
 
-Stores to a large array are undone where no loop makes them. A fault skips that, since no kernel plays on from one.
+Stores to a large array are undone. A fault skips that, since no kernel plays on from one.
 A large trial is outlined: it becomes a function, which all the trials that differ only in their arguments share.
 """
 
@@ -127,13 +127,8 @@ def _inline(emit: Emitter, trial: Trial, arguments: dict[Field, Value] | None = 
     builder, cells, end = emit.builder, emit.cells, len(trial.blocks)
     labels = [builder.new_name() for _ in range(end + 1)]
     loop_headers = {to for n, block in enumerate(trial.blocks) for to in (block.then, block.otherwise) if to <= n}
-    undone = _fields_to_undo(trial)
-    log = {
-        (number, place): _UndoEntry(cells, field)
-        for number, block in enumerate(trial.blocks)
-        for place, (field, _, _) in enumerate(block.stores)
-        if field in undone
-    }
+    undone = [field for field in trial.copied if _is_large(field)]
+    log = _undo_log(cells, trial, undone)
     copied = [field for field in trial.copied if field not in undone]
     with builder.cse_scope(), cells.shadowing(copied, trial.private):
         for field in undone:  # Blocks compare the versions of what they write, so each needs one.
@@ -171,18 +166,49 @@ def _inline(emit: Emitter, trial: Trial, arguments: dict[Field, Value] | None = 
                 edges[to].append(_Available(builder.cse_cache, cells.versions))
         start_block(end)
         result = emit(trial.result)
-    for each in reversed(log.values()):
+    for each in reversed(dict.fromkeys(log.values())):
         each.undo()
     return result
 
 
-def _fields_to_undo(trial: Trial) -> list[Field]:
-    """The large arrays that a trial writes, but not in a loop."""
-    edges = ((number, to) for number, block in enumerate(trial.blocks) for to in (block.then, block.otherwise))
-    in_loops = (block for last, first in edges for block in trial.blocks[first : last + 1])
-    looped = {field for block in in_loops for field, _, _ in block.stores}
-    arrays = (field for field in trial.copied if field.width <= 128 and field not in looped)
-    return [field for field in arrays if len(field.initial) * int_type_of(field).size > MAX_COPIED_BYTES]
+def _is_large(field: Field) -> bool:
+    return field.width <= 128 and len(field.initial) * int_type_of(field).size > MAX_COPIED_BYTES
+
+
+def _undo_log(cells: FieldMemory, trial: Trial, fields: list[Field]) -> dict[tuple[int, int], _UndoEntry | _Backup]:
+    """For each store to some fields, by its block and its place there. A field's stores in one loop share a backup."""
+    backwards = [(to, number) for number, block in enumerate(trial.blocks) for to in (block.then, block.otherwise)]
+    log: dict[tuple[int, int], _UndoEntry | _Backup] = {}
+    backups: dict[Field, _Backup] = {}
+    for number, block in enumerate(trial.blocks):
+        if not any(first < number <= last for first, last in backwards):
+            backups = {}
+        for place, (field, _, _) in enumerate(block.stores):
+            if field in fields and any(first <= number <= last for first, last in backwards):
+                log[number, place] = backups[field] = backups.get(field) or _Backup(cells, field)
+            elif field in fields:
+                log[number, place] = _UndoEntry(cells, field)
+    return log
+
+
+class _Backup:
+    """A copy of a whole array, made when a loop first stores to it."""
+
+    def __init__(self, cells: FieldMemory, field: Field) -> None:
+        self._cells, self._field, builder = cells, field, cells.builder
+        self._base, dtype = cells.location(field)
+        self._size = dtype.size * len(field.initial)
+        self._copy, self._is_made = builder.alloc_workspace(self._size), Variable(builder, 0, 1)
+
+    def store(self, index: Value, value: Value) -> None:
+        with self._cells.builder.if_then(~self._is_made.get()):
+            self._cells.builder.copy(self._copy, self._base, self._size)
+            self._is_made.set(1)
+        self._cells.store(self._field, index, value)
+
+    def undo(self) -> None:
+        with self._cells.builder.if_then(self._is_made.get()):
+            self._cells.builder.copy(self._base, self._copy, self._size)
 
 
 class _UndoEntry:

@@ -24,6 +24,7 @@ from ..core.algebra import (
     lookup,
     mod,
     mul,
+    negate,
     num,
     pack,
     sub,
@@ -160,7 +161,15 @@ def for_each_piece(scope: Scope, storage: PieceStorage, parts: list[MatchPart], 
 
 
 def _bit_planes(scope: Scope, part: MatchPart, members: Field, count: int) -> list[Expr]:
+    """Most places hold a single piece, so with many planes those places are set apart first."""
+    code, stacked = scope.code, load(members)
+    single: Expr = empty_set(members.width)
+    if count > 2:
+        stacked = code.snapshot(filter_set(stacked, lambda member: negate(equal(part.copies(member), ONE))))
+        single = minus(load(members), stacked)
+
     def plane(digit: int) -> Expr:
-        return scope.code.snapshot(filter_set(load(members), lambda member: has_flag(part.copies(member), num(digit))))
+        found = filter_set(stacked, lambda member: has_flag(part.copies(member), num(digit)))
+        return code.snapshot(found if digit else union(found, single))
 
     return [plane(digit) for digit in range(count)]

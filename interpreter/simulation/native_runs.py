@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import lru_cache
 
 from rulesrun.dsl import ir
@@ -14,6 +15,7 @@ from ..lowering.playout_program import lower_for_playouts
 from ..runtime.bot_specs import Bot
 from ..runtime.game import Game
 from ..runtime.tallies import TallySpec
+from .engine_cache import cached_engine
 from .lineup import chooser_factory, forgets_of, slips_of, strategies_of
 from .reference_runs import ReferenceEngine
 
@@ -26,6 +28,13 @@ def native_engine(
 
     Machine code can forget only cards with fixed faces. For the few rules that rule those out, this is the reference.
     """
+    settings = bots, rotate, replace(watch, events=frozenset()), sorted(watch.events), target
+    return cached_engine(game, settings, lambda: _compile(game, bots, rotate, watch, target))
+
+
+def _compile(
+    game: Game, bots: tuple[Bot, ...], rotate: bool, watch: TallySpec, target: Target | None
+) -> NativeEngine | ReferenceEngine:
     strategies, forgets, forgetting = strategies_of(game, bots) or (), forgets_of(game, bots), None
     program, layout = lower_for_playouts(game.lowered, game.given, set(strategies), keeps_memory=any(forgets))
     if any(forgets):

@@ -18,8 +18,10 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 
 import rulesrun
+from rulesrun.dsl import disk_cache
 from rulesrun.interpreter.simulation.jobs import Job
 
 HERE = Path(__file__).resolve().parent
@@ -183,11 +185,16 @@ def against_release(source, players=None, options=None, bots=None, rounds=5, sec
         return ratio(contender(new), contender(old), rounds, seconds)
 
 
+def empty_cache():
+    """A context in which this process finds nothing in the cache folder."""
+    return patch.object(disk_cache, "_read", lambda path: None)
+
+
 def command_seconds(*words, cold=False):
     """The CPU time of a `rulesrun` command. With `cold`, the cache folder holds no compiled game."""
     cache_home = scratch() / "cache"
     if cold:
-        for entry in cache_home.glob("rulesrun/code-*"):
+        for entry in [*cache_home.glob("rulesrun/code-*"), *cache_home.glob("rulesrun/engine-*")]:
             entry.unlink()
     environment = os.environ | {"XDG_CACHE_HOME": str(cache_home)}
     before = resource.getrusage(resource.RUSAGE_CHILDREN)

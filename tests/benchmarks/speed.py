@@ -11,13 +11,11 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from unittest.mock import patch
 
-from measuring import Unavailable, c_baseline, openspiel, ours, race, rounded, table
+from measuring import Unavailable, c_baseline, empty_cache, openspiel, ours, race, rounded, table
 
 import rulesrun
 from rulesrun.dsl import bundled
-from rulesrun.interpreter.codegen import jit
 from rulesrun.interpreter.codegen.engine import NativeEngine
 from rulesrun.interpreter.codegen.jit import Target
 
@@ -59,7 +57,7 @@ def compiling(name):
         program = rulesrun.load(name, players).program
         for strategy in [None, *range(len(program.strategies))]:
             began = time.process_time()
-            with patch.object(jit, "cached", lambda kind, key, make: make()):
+            with empty_cache():
                 NativeEngine(program, [strategy] * players)
             longest = max(longest, time.process_time() - began)
     return longest

@@ -3,13 +3,22 @@
 import statistics
 import time
 from functools import partial
-from unittest.mock import patch
 
-from measuring import RULES, Row, against_release, c_baseline, command_seconds, openspiel, our_turns, ours, ratio
+from measuring import (
+    RULES,
+    Row,
+    against_release,
+    c_baseline,
+    command_seconds,
+    empty_cache,
+    openspiel,
+    our_turns,
+    ours,
+    ratio,
+)
 
 import rulesrun
 from rulesrun.interpreter.bots.seating import play_states, seat_bots, warm_up
-from rulesrun.interpreter.codegen import jit
 from rulesrun.interpreter.runtime.random_streams import RandomStreams
 from rulesrun.interpreter.simulation.jobs import Job
 
@@ -54,7 +63,7 @@ def larger_grid(small, large):
 def compiling(name):
     """From the loaded rules to the machine code of `simulate`, with nothing in the cache."""
     game, began = rulesrun.load(name), time.process_time()
-    with patch.object(jit, "cached", lambda kind, key, make: make()):
+    with empty_cache():
         Job(game, seed=1).prepare()
     return time.process_time() - began
 

@@ -7,7 +7,7 @@ import pytest
 
 import rulesrun
 from rulesrun.dsl import disk_cache
-from rulesrun.interpreter.codegen import jit
+from rulesrun.interpreter.codegen import engine, jit
 
 
 @pytest.fixture
@@ -77,3 +77,18 @@ def test_a_game_is_compiled_once(folder, monkeypatch):
     monkeypatch.setattr(jit, "_compile_to_object", None)
     assert (play(100), play(20)) == (first, shorter)
     assert first != shorter
+
+
+def test_a_kept_engine_needs_no_code_written_and_still_reports_its_faults(folder, monkeypatch):
+    text = 'game "G"\nplayers 2\ndie d: 0 to 40\nturn:\n  roll d as pips\n  you score 6 / pips\n  you win'
+
+    def outcomes():
+        with pytest.raises(rulesrun.RulesError) as fault:
+            rulesrun.simulate(rulesrun.loads(text), 1000, seed=1, jobs=1)
+        games = [(rulesrun.load("pig"), bots) for bots in ("random", rulesrun.load("pig").strategies[0])]
+        return str(fault.value), *(rulesrun.simulate(g, 200, seed=1, jobs=1, bots=bots).turns for g, bots in games)
+
+    first = outcomes()
+    monkeypatch.setattr(engine, "_playout_kernel", None)
+    assert outcomes() == first
+    assert first[1] != first[2]

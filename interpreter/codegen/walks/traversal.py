@@ -15,8 +15,8 @@ from .tables import MAX_TABLE_ENTRIES, WalkLength, walk_by_table
 MAX_UNROLLED_LINKS = 3
 
 
-def spread(emit: Emitter, expr: Walk) -> Value:
-    """See `Walk`."""
+def spread(emit: Emitter, expr: Walk, wanted: Value | None = None) -> Value:
+    """See `Walk`. With `wanted`, a search may stop once it has found all of those, and leave other ends out."""
     sets = emit.sets(expr.width)
     link_set = GatedLinkSet(emit, expr) if expr.gates else LinkSet(sets, expr.links, emit.number(expr.which))
     origin, through, least = emit(expr.origin), emit(expr.through), emit.number(expr.least)
@@ -24,11 +24,11 @@ def spread(emit: Emitter, expr: Walk) -> Value:
     exact = most is not None and most.ref == least.ref
     steps = WalkLength(least, expr.least.high, most, 0 if expr.most is None else expr.most.high, exact)
     if expr.gates:
-        return _walk(link_set, origin, through, steps)
-    return walk_by_table(link_set, origin, through, steps, lambda: _walk(link_set, origin, through, steps))
+        return _walk(link_set, origin, through, steps, wanted)
+    return walk_by_table(link_set, origin, through, steps, lambda: _walk(link_set, origin, through, steps, wanted))
 
 
-def _walk(link_set: LinkSet, origin: Value, through: Value, steps: WalkLength) -> Value:
+def _walk(link_set: LinkSet, origin: Value, through: Value, steps: WalkLength, wanted: Value | None) -> Value:
     sets, builder, least, most = link_set.sets, link_set.builder, steps.least, steps.most
     if steps.exact and least.const is None and through.const is not None and not isinstance(link_set, GatedLinkSet):
         rotated = walk_by_rotations(link_set, origin, through.const, least, steps.least_high)
@@ -46,7 +46,7 @@ def _walk(link_set: LinkSet, origin: Value, through: Value, steps: WalkLength) -
         return sets.union(ends, link_set.step(_kogge_stone_fill(link_set, shift, frontier, through)))
     if steps.exact:
         return ends
-    further = _flood_fill(link_set, ends, frontier, through, None if most is None else most - least)
+    further = _flood_fill(link_set, ends, frontier, through, None if most is None else most - least, wanted)
     return further if most is None else builder.select(most < least, sets.constant(0), further)
 
 
@@ -80,7 +80,9 @@ def _kogge_stone_fill(link_set: LinkSet, shift: int, frontier: Value, through: V
     return frontier
 
 
-def _flood_fill(link_set: LinkSet, end: Value, current: Value, through: Value, steps: Value | None) -> Value:
+def _flood_fill(
+    link_set: LinkSet, end: Value, current: Value, through: Value, steps: Value | None, wanted: Value | None
+) -> Value:
     """`end`, and the ends of walks from `current` of at most `steps` links (None: any number)."""
     sets, builder = link_set.sets, link_set.builder
     ends = sets.variable(end)
@@ -88,7 +90,8 @@ def _flood_fill(link_set: LinkSet, end: Value, current: Value, through: Value, s
     passable = sets.variable(sets.difference(through, current))
     left = Variable(builder, steps)
     with builder.loop() as done:
-        builder.jump_if(~sets.any(frontier.get()), done)
+        goes_on = sets.any(frontier.get())
+        builder.jump_if(~(goes_on if wanted is None else goes_on & sets.any(sets.difference(wanted, ends.get()))), done)
         if steps is not None:
             builder.jump_if(left.get() < 1, done)
             left.set(left.get() - 1)

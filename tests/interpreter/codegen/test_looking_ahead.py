@@ -115,7 +115,8 @@ def test_lines_on_a_wide_board_stop_at_its_edges():
 
 
 @pytest.mark.parametrize(("pawns", "loop"), [(2, ""), (4, " -> track.1")])
-def test_a_race_on_a_wide_board(pawns, loop):
+def test_a_race_on_a_wide_board(pawns, loop, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))  # An engine from the cache does not have its own program.
     game, bots = game_of(RACE.format(pawns=pawns, loop=loop)), ["ahead", "random"]
     assert_same_positions(game.program, games=1, moves=60)
     native, reference = (Job(game, 1, bots, engine=each, watch=MOVES) for each in ("native", "reference"))
