@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..codegen.builder import Module
+from ..codegen.cost_model import can_specialise_per_seat
 from ..codegen.kernels import batch_stepping as kernel
 from ..codegen.limits import limits_of
 from ..codegen.rng import source_keys
@@ -24,11 +25,10 @@ from .observations import ObservationEncoder
 from .planes import Planes
 
 _FIRST_ROWS = 16  # Legal actions a game, until more are needed.
-_BYTES = ctypes.POINTER(ctypes.c_ubyte)
-_first_byte: Any = ctypes.c_ubyte.from_buffer  # Several times quicker than `array.ctypes`.
+_pointer: Any = (ctypes.c_ubyte * 0).from_buffer  # To an array's data, several times quicker than `array.ctypes`.
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class BatchStep:
     """Every array is new, and has a row for each game.
 
@@ -56,19 +56,26 @@ class Batch:
         laid_out = Planes(encoder) if planes else None
         self.observation_parts = (laid_out or encoder).parts
         self.observation_shape: tuple[int, ...] = (laid_out or encoder).low.shape
-        module = Module()
         numbers = ActionNumbers(game, compact)
-        observer, self._numbers = NativeObserver(encoder, laid_out), numbers.table
-        written = kernel.BatchKernel(module, game.program, observer, numbers.count if compact else None)
+        self._numbers = numbers.table
+
+        def write(per_seat: bool) -> kernel.BatchKernel:
+            observer, count = NativeObserver(encoder, laid_out), numbers.count if compact else None
+            return kernel.BatchKernel(Module(), game.program, observer, count, per_seat)
+
+        written = write(per_seat=False)
+        if can_specialise_per_seat(game.program, len(written.builder.lines)):
+            written = write(per_seat=True)
         self.action_count, self._faults = written.mask_size, written.faults
         self._header_words, self._row_words = written.rows_start, -(-written.row_bytes // 8)
-        self._compiled, self._lock = module.compile(), threading.Lock()
-        self._function = self._compiled.function("step", *[ctypes.c_int64] * 4, *[_BYTES] * 7)
+        self._compiled, self._lock = written.builder.module.compile(), threading.Lock()
+        self._function = self._compiled.function("step")  # Declaring the parameters would double the cost of a call.
         self._workspace, self._limits = self._compiled.new_workspace(), limits_of(game.program)
         self._settings = np.zeros(kernel.SETTINGS_WORDS, np.int64)
         self._settings[[kernel.SIZE, kernel.LIMITS]] = self.size, self._limits.ctypes.data
         self._settings[kernel.NUMBERS] = 0 if self._numbers is None else self._numbers.ctypes.data
-        self._fixed_arguments = self._workspace.ctypes.data, self._settings.ctypes.data
+        self._fixed_arguments = _pointer(self._workspace), _pointer(self._settings)
+        self._shapes = [(self.size, *each) for each in (self.observation_shape, [self.action_count], [game.players])]
         self._is_started = False
 
     def reset(self, seed: int | None = None) -> BatchStep:
@@ -112,21 +119,21 @@ class Batch:
         """Make the two arrays of records that steps read and write in turn."""
         old, new = np.zeros(words, np.int64), np.zeros(words, np.int64)
         old[: len(records)] = records
-        self._old, self._new = (old, old.ctypes.data), (new, new.ctypes.data)
+        self._old, self._new = (old, _pointer(old)), (new, _pointer(new))
         self._settings[kernel.CAPACITY] = words
 
     def _run(self, actions: NDArray[np.int64] | None) -> BatchStep:
-        size = self.size
+        size, (observations, masks, rewards) = self.size, self._shapes
         outputs: tuple[Any, ...] = (
-            np.empty((size, *self.observation_shape), np.float32),
-            np.zeros((size, self.action_count), np.bool_),
+            np.empty(observations, np.float32),
+            np.zeros(masks, np.bool_),
             np.empty(size, np.int64),
-            np.empty((size, self.game.players), np.float32),
+            np.empty(rewards, np.float32),
             np.empty(size, np.bool_),
             np.empty(size, np.bool_),
         )
-        given = None if actions is None else _first_byte(actions)
-        result = self._function(*self._fixed_arguments, self._old[1], self._new[1], given, *map(_first_byte, outputs))
+        given = None if actions is None else _pointer(actions)
+        result = self._function(*self._fixed_arguments, self._old[1], self._new[1], given, *map(_pointer, outputs))
         if result == kernel.DONE:
             self._old, self._new = self._new, self._old
             return BatchStep(*outputs)

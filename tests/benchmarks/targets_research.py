@@ -11,11 +11,13 @@ import time
 from functools import partial
 
 import numpy as np
-from measuring import HERE, Row, Unavailable, ratio
+from measuring import HERE, RULES, Row, Unavailable, ratio, scratch
 
 import rulesrun
+from rulesrun.interpreter.session.session import Session
 
 BATCH_SIZE = 1024
+LONG_TURNS = 40_000
 WARM_UP_STEPS = 60  # Past the opening.
 IN_PGX = {
     "connect_four": "connect_four",
@@ -110,6 +112,48 @@ def batch_against_pgx(name):
         return ratio(*contenders)
 
 
+def long_game(turns):
+    return (RULES / "long_game.rules").read_text(encoding="utf-8").replace("2500", str(turns))
+
+
+def peak_memory(*words):
+    """The peak resident size of a `rulesrun` command."""
+    if not hasattr(os, "wait4"):
+        raise Unavailable("needs Linux or macOS")
+    with subprocess.Popen(
+        [sys.executable, "-m", "rulesrun.cli", *map(str, words)], stdout=subprocess.DEVNULL
+    ) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, words
+    return usage.ru_maxrss
+
+
+def memory_against_playing():
+    rules, saved = scratch() / "long_game.rules", scratch() / "long_game.json"
+    rules.write_text(long_game(LONG_TURNS), encoding="utf-8")
+    run = "run", rules, "--bots", "random", "--seed", 1
+    return max(peak_memory(*run, "--save", saved), peak_memory("replay", saved)) / peak_memory(*run)
+
+
+def late_move_cost():
+    """A move at a table, with the view that a bot of your own would be given."""
+    game = rulesrun.loads(long_game(10 * LONG_TURNS))
+    game.engine.compile()
+
+    def thousand_moves(session):
+        began = time.process_time()
+        for _ in range(1000):
+            session.take(session.state.view(session.state.seat).actions[0])
+        return time.process_time() - began
+
+    late = Session(game, ["human"], 1)
+    for _ in range(LONG_TURNS // 1000):
+        thousand_moves(late)
+    rounds = [(thousand_moves(late), thousand_moves(Session(game, ["human"], 1))) for _ in range(7)]
+    late_seconds, early_seconds = map(min, zip(*rounds, strict=True))
+    return late_seconds / early_seconds
+
+
 ROWS = [
     *(
         Row(
@@ -125,4 +169,12 @@ ROWS = [
         Row(f"pgx-{name}", f"A batch of 1,024 of `{name}`, against Pgx", partial(batch_against_pgx, name), 3, 10)
         for name in IN_PGX
     ),
+    Row(
+        "long-memory",
+        "Memory to save or replay 40,000 turns, against playing them",
+        memory_against_playing,
+        None,
+        1,
+    ),
+    Row("long-move", "Cost of a move after 40,000 turns, against an early one", late_move_cost, None, 1),
 ]

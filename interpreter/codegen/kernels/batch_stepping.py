@@ -62,10 +62,12 @@ class BatchKernel(GameKernel):
     With `compact_count`, actions go by other numbers below that: `settings[NUMBERS]` has a table of them for each seat.
     """
 
-    def __init__(self, module: Module, program: Program, observer: Observer, compact_count: int | None = None) -> None:
+    def __init__(
+        self, module: Module, program: Program, observer: Observer, compact_count: int | None, per_seat: bool
+    ) -> None:
         builder = module.add_entry("step", POINTER, POINTER, POINTER, 64, *[POINTER] * len(_Outputs._fields))
         self.settings, old, new, actions, *outputs = builder.parameters
-        super().__init__(builder, program, self._pointer(builder.load(self.settings, LIMITS)), resumable=True)
+        super().__init__(builder, program, self._pointer(builder.load(self.settings, LIMITS)), per_seat=per_seat)
         self.observer, self.outputs, self.compact_count = observer, _Outputs(*outputs), compact_count
         self.mask_size = max(compact_count or action_count(program.decisions), 1)
         self.groups = [each for each in numbered_groups(program) if each[1].source is None]
