@@ -180,7 +180,7 @@ class Evaluator:
         return self._in_trials[id(expr)][1]
 
     def _trial(self, expr: Trial) -> Function:
-        function, result, end = self._shared_function, self.function(expr.result), len(expr.blocks)
+        function, result, end = self._shared_function, self._shared_function(expr.result), len(expr.blocks)
         for field in expr.private:  # Only copies of their cells are ever written, so they keep their initial values.
             self.place(field, field.initial)
         stores = [

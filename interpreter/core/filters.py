@@ -8,10 +8,13 @@ guarding it.
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from .algebra import (
     ONE,
+    ZERO,
     all_of,
     both,
     cond,
@@ -28,11 +31,13 @@ from .algebra import (
     var,
 )
 from .evaluator import Evaluator
-from .expressions import INT32_MAX, INT32_MIN, Checked, Cond, Expr, Let, Op, Var, Walk, subexpressions
+from .expressions import INT32_MAX, INT32_MIN, Checked, Cond, Const, Expr, Fold, Let, Op, Var, Walk, subexpressions
+from .expressions import members as members_of
 from .sets import (
     as_singleton,
     bit,
     complement,
+    has,
     hoisted_fold,
     intersect,
     is_nonempty,
@@ -46,6 +51,7 @@ from .sets import (
 )
 
 MAX_TABLE_SIZE = 5000
+MAX_MARKS = 16
 COSTLY_LOOP = 10_000_000
 
 
@@ -136,8 +142,34 @@ def _mask(test: Expr, each: Var, width: int) -> Expr | None:
         case Op("has", (members, member)) if each.id not in member.free:
             return _origins(intersect(members, bit(member, members.width)), each, width)
         case Op("any", (members,)):
-            return _origins(members, each, width)
+            return _origins(members, each, width) or _sharing(members, each, width)
     return None
+
+
+def _sharing(common: Expr, each: Var, width: int) -> Expr | None:
+    """The values of `each` whose own few marks, such as a card's suits, include one of some given marks."""
+    if not (isinstance(common, Op) and common.op == "and") or common.faults:
+        return None
+    for own, given in (common.operands, common.operands[::-1]):
+        masks = None if each.id in given.free else _tabulate(own, each)
+        if masks and len(marks := members_of(reduce(or_, masks))) <= MAX_MARKS:
+            bearers = (set_of((n for n, mask in enumerate(masks) if mask >> mark & 1), width) for mark in marks)
+            return union_of(map(only_if, (_passes(given, mark) for mark in marks), bearers), width)
+    return None
+
+
+def _passes(members: Expr, number: int) -> Expr:
+    """Whether a set has a number. If the set is a filter of constants, only that number is tested."""
+    match members:
+        case Fold(Const(among), start, member, total, Op("or", (so_far, Cond(test, Op("bit", (kept,)), otherwise)))):
+            if (
+                is_zero(start)
+                and is_zero(otherwise)
+                and (so_far, kept) == (total, member)
+                and total.id not in test.free
+            ):
+                return let(member, num(number), test) if among >> number & 1 else ZERO
+    return has(members, num(number))
 
 
 def _mask_of_conditional(test: Cond, each: Var, width: int) -> Expr | None:

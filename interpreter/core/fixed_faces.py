@@ -3,8 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rulesrun.dsl.diagnostics import Span
 
 from .expressions import Expr, Field
+
+
+class Whereabouts(NamedTuple):
+    """The pile that a card is in. That holds only inside the same loop and rules, since a later round may differ."""
+
+    pile: Expr
+    loop_end: int
+    chains: int
 
 
 @dataclass(frozen=True)
@@ -19,7 +30,10 @@ class FixedFaces:
     `labels` has the number that the ordinary lowering gives each card up to the first sort, if no two shuffles mix it.
 
     `order`, `spots`, `keys` and `successors` are working space within one statement. `held` has the locals that hold
-    cards or sets of them, and `renamings` each shuffle's empty block for updating those, with the cards shuffled.
+    cards or sets of them, and `saved` the arrays that recursive rules save those in. `renamings` has each shuffle's
+    empty block for updating both, with the cards shuffled.
+    `located` has the locals whose cards were chosen from an unordered pile, as long as no card has been moved since.
+    `blind_choices` are those that may offer a card from an unordered pile that the chooser does not see.
     """
 
     tracks_seen: bool
@@ -38,4 +52,7 @@ class FixedFaces:
     keys: Field
     successors: Field
     held: set[Field] = field(default_factory=set)
+    saved: list[Field] = field(default_factory=list)
+    located: dict[Field, Whereabouts] = field(default_factory=dict)
+    blind_choices: list[Span] = field(default_factory=list)
     renamings: list[tuple[int, Expr]] = field(default_factory=list)

@@ -47,6 +47,7 @@ class ActionOperand:
     code: Expr
     alike: Expr | None = None
     is_distinct: bool = False  # Whether it is sure to need no draw from among those.
+    pile: Expr | None = None  # The unordered pile that those are sure to be in.
 
 
 @dataclass(frozen=True)
@@ -110,8 +111,8 @@ def _add_operand(scope: Scope, so_far: ActionSet, operand: ir.Operand, at_random
             addresses = CardAddresses(
                 CardLowering(scope, operand.local.type, operand.at), None if at_random else scope.you
             )
-            each, level, card, address, copies, alike, is_distinct = card_options(addresses, part.members)
-            chosen = ActionOperand(card, address, alike, is_distinct)
+            each, level, card, address, copies, alike, is_distinct, pile = card_options(addresses, part.members)
+            chosen = ActionOperand(card, address, alike, is_distinct, pile)
         elif operand.local.type.sort == "die":
             asks_for_aside = any(isinstance(x, ir.Quality) and x.name == "spare" for x in operand.things.walk())
             level, each, alike = _dice_by_face(scope.layout.dice[operand.local.type.of], part.members, asks_for_aside)

@@ -8,6 +8,7 @@ from rulesrun.dsl import ir
 
 from ..core.algebra import load, pack, unpack
 from ..core.expressions import Expr, Load, Op
+from ..core.fixed_faces import Whereabouts
 from ..core.layout import CardStorage, PieceStorage
 from .card_ranks import fixed_of
 from .scope import Scope, TrackedPiece
@@ -36,7 +37,7 @@ def bind(scope: Scope, local: ir.Local, value: Expr) -> Scope:
         field = code.new_variable(local.name, value, *layout.bounds(local.type), clamped=not value.width)
         scope, value = replace(scope, tracked_dice=(*scope.tracked_dice, (member.of, field))), load(field)
     elif member.sort == "card" and layout.cards[member.of].fixed:
-        value = hold_cards(scope, layout.cards[member.of], local.name, value)
+        value = hold_cards(scope, layout.cards[member.of], local.name, value, reassigned)
     elif reassigned:
         value = load(code.new_variable(local.name, value, *layout.bounds(local.type)))
     else:
@@ -46,11 +47,25 @@ def bind(scope: Scope, local: ir.Local, value: Expr) -> Scope:
     return scope.with_name(local, value)
 
 
-def hold_cards(scope: Scope, storage: CardStorage, name: str, cards: Expr) -> Expr:
+def hold_cards(scope: Scope, storage: CardStorage, name: str, cards: Expr, may_change: bool = False) -> Expr:
     """Copy a card with a fixed face, or a set of them, to a local that shuffles keep up to date."""
     field = scope.code.new_variable(name, cards, 0, 0 if cards.width else storage.radix - 1)
     fixed_of(storage).held.add(field)
+    if not may_change and (pile := known_pile(scope, storage, cards)):
+        note_pile(scope, storage, load(field), pile)
     return load(field)
+
+
+def note_pile(scope: Scope, storage: CardStorage, card: Expr, pile: Expr) -> None:
+    """Record the unordered pile that a local's card is in at this line."""
+    if isinstance(card, Load) and not pile.free and pile.reads <= scope.code.stable:
+        fixed_of(storage).located[card.field] = Whereabouts(pile, scope.loop_end, len(scope.chains))
+
+
+def known_pile(scope: Scope, storage: CardStorage, card: Expr) -> Expr | None:
+    """What `note_pile` recorded, if it still holds."""
+    found = fixed_of(storage).located.get(card.field) if isinstance(card, Load) else None
+    return found.pile if found and found[1:] == (scope.loop_end, len(scope.chains)) else None
 
 
 def tracked_name(scope: Scope, piece: Expr) -> TrackedPiece | None:

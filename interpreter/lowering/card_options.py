@@ -87,6 +87,7 @@ class CardOptions(NamedTuple):
     copies: Expr
     alike: Expr
     is_distinct: bool
+    pile: Expr | None = None  # The unordered pile that they are all in.
 
 
 def card_options(addresses: CardAddresses, cards: Expr, pile: Expr | None = None) -> CardOptions:
@@ -99,6 +100,8 @@ def card_options(addresses: CardAddresses, cards: Expr, pile: Expr | None = None
     if places and not any(place != ANY_SPACE and layout.is_unordered(place) for place in places.possible):
         card = _card_at(addresses, each)
         return CardOptions(each, level, card, each, ONE, bit(card, storage.radix), True)
+    if storage.fixed:
+        storage.fixed.blind_choices.append(addresses.cards.at)
     alike = addresses.at(cards)(each)
     return CardOptions(
         each, level, by_rank(storage, alike) if places else first(alike), each, count(alike), alike, False
@@ -133,7 +136,9 @@ def _by_face(addresses: CardAddresses, cards: Expr, pile: Expr) -> CardOptions:
     start = lookup_by_place(layout, lambda each: min(addresses.starts.get(each, 0), last), pile)
     if not fixed_of(storage).has_twins:
         each = var(0, storage.radix - 1)
-        return CardOptions(each, cards, each, add(start, load(storage.face, each)), ONE, bit(each, storage.radix), True)
+        return CardOptions(
+            each, cards, each, add(start, load(storage.face, each)), ONE, bit(each, storage.radix), True, pile
+        )
     faces = storage.hidden_face
 
     def faces_of(held: Expr) -> Expr:
@@ -144,7 +149,7 @@ def _by_face(addresses: CardAddresses, cards: Expr, pile: Expr) -> CardOptions:
     each = var(0, faces - 1)
     alike = intersect(cards, with_face(storage, each))
     return CardOptions(
-        each, evaluate_once(cards, faces_of), by_rank(storage, alike), add(start, each), count(alike), alike, True
+        each, evaluate_once(cards, faces_of), by_rank(storage, alike), add(start, each), count(alike), alike, True, pile
     )
 
 

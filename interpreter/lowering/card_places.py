@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..core.algebra import add, is_zero, num
+from ..core.algebra import add, is_zero, load, num
 from ..core.expressions import Cond, Expr, Fold, Let, Load, Op, Var
 from ..core.layout import CardStorage, StateLayout
+from ..core.sets import complement, intersect
 
 ANY_SPACE = -1
 
@@ -69,6 +70,17 @@ def places_of(layout: StateLayout, storage: CardStorage, cards: Expr) -> Places:
         return anywhere
 
     return of(cards, {})
+
+
+def without_test_of_play(layout: StateLayout, storage: CardStorage, cards: Expr) -> Expr:
+    """The same set, without the test that its cards are in play if they are sure to be."""
+    in_play = complement(load(storage.contents, num(layout.gone - layout.spare)))
+    if not (isinstance(cards, Op) and cards.op == "and"):
+        return cards
+    one, other = cards.operands
+    if one == in_play and layout.gone not in places_of(layout, storage, other).possible:
+        return other
+    return intersect(without_test_of_play(layout, storage, one), other)
 
 
 def _either(one: Places, other: Places) -> Places:

@@ -14,7 +14,7 @@ from ..core.expressions import Const, Expr, Field, Load
 from ..core.program import ActionGroup, ActionRange, Jump
 from . import descriptions
 from .action_sets import ActionSet, action_sets, with_operands
-from .bindings import bind, multiset_storage
+from .bindings import bind, multiset_storage, note_pile
 from .card_options import CardAddresses
 from .cards import CardLowering
 from .matches import sum_over
@@ -97,8 +97,11 @@ class _OfferLowering:
     def taken(self) -> Scope:
         """Emit what directly follows taking an action, and return the scope for the offer's body."""
         scope, details = self.scope, []
-        for operand, value in zip(self.offer.operands, self.values, strict=True):
-            scope = bind(scope, operand.local, value())
+        for n, (operand, value) in enumerate(zip(self.offer.operands, self.values, strict=True)):
+            thing, pile = value(), self.action_sets[0].chosen[n].pile
+            if pile and len(self.action_sets) == 1:
+                note_pile(scope, scope.layout.cards[operand.local.type.of], thing, pile)
+            scope = bind(scope, operand.local, thing)
             details.append(event_detail(scope.layout, operand.local.type, scope.values[operand.local.id]))
         if self.node.at_random:
             scope.emit("pick", self.node.at, *details, seen_by=scope.audience())

@@ -34,6 +34,7 @@ from ..core.filters import filter_set
 from ..core.sets import as_singleton, bit, count, first, has, is_nonempty, union_of, union_over
 from . import arithmetic, base_matches, families, links, placings, properties, reach
 from .attributes import lower_attribute
+from .card_places import without_test_of_play
 from .matches import (
     BitSetMatch,
     Matches,
@@ -48,7 +49,7 @@ from .matches import (
     unique,
 )
 from .patterns import lower_pattern
-from .piles import cards_in, cards_on, first_or_last_card, first_pile, is_end_among, piles_named
+from .piles import cards_in, cards_on, first_or_last_card, first_pile, is_end_among, piles_named, with_sole_top
 from .route_links import has_line, longest_line
 from .scope import Scope
 from .set_values import gather, restrict_copies
@@ -156,7 +157,10 @@ def _things(scope: Scope, node: ir.Things) -> Matches:
         case ir.Where():
             base = lower_things(scope, node.things)
             some = restrict_copies(scope, base, node, value) if isinstance(base, MultisetMatch) else None
-            return some or restrict(base, _function_of(scope, node.each, node.condition))
+            kept = some or restrict(base, _function_of(scope, node.each, node.condition))
+            if node.type.sort == "card" and (cards := layout.cards[node.type.of]).fixed:
+                return BitSetMatch(with_sole_top(layout, cards, without_test_of_play(layout, cards, _bit_set_of(kept))))
+            return kept
         case ir.Best():
             among_these, amount = lower_things(scope, node.things), _function_of(scope, node.each, node.amount)
             best = extreme(split_match(scope, among_these), amount, node.most)

@@ -12,7 +12,7 @@ from ..core.algebra import ONE, ZERO, add, cond, either, equal, less, load, nega
 from ..core.bit_masks import flags_and, flags_or
 from ..core.expressions import Expr, Field
 from ..core.sets import as_singleton, bit, intersect, is_nonempty, minus, only_if, union
-from .bindings import hold_cards
+from .bindings import hold_cards, known_pile
 from .card_ranks import fixed_of, rank_of, stack_cell, with_face
 from .cards import CardLowering
 from .piles import cards_in, first_or_last_card, is_stacked
@@ -47,7 +47,10 @@ class FixedCardLowering(CardLowering):
             yield card
 
     def move(self, card: Expr, to: Expr, under: bool = False) -> None:
+        pile = known_pile(self.scope, self.storage, card)
         card, to = self.code.snapshot(card), self.code.snapshot(to)
+        if pile:
+            return self.move_from(pile, card, to, under)
         place, height = self._current_position(card)
         with self.code.when(is_stacked(self.layout, place)):
             self._unstack(place, height)
@@ -69,6 +72,7 @@ class FixedCardLowering(CardLowering):
 
     def carry(self, card: Expr, place: Expr, to: Expr, under: bool) -> None:
         code, storage = self.code, self.storage
+        self.fixed.located.clear()
         self._forget_on_leaving(card, place, to)
         self._update_index(card, place, present=False)
         code.store(storage.height, ZERO, card)
@@ -89,6 +93,7 @@ class FixedCardLowering(CardLowering):
     def swap(self, one: Expr, other: Expr) -> None:
         code = self.code
         one, other = code.snapshot(one), code.snapshot(other)
+        self.fixed.located.clear()
         super().swap(one, other)
         for card in (one, other):
             self._mark_top(card, present=False)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from rulesrun.dsl import ir
 from rulesrun.dsl.diagnostics import Span
@@ -60,7 +60,7 @@ def deal(cards: FixedCardLowering, which: Expr, targets: Expr, type: ir.Type, ea
     is_whole_pile = isinstance(which, Load) and which.field is storage.contents
     reached = frozenset() if type.sort == "space" else _piles_among(cards, targets)
     which, places = _snapshot(cards, which)
-    left, targets, source = code.new_variable("undealt", which), code.snapshot(targets), places.sole
+    left, source = code.new_variable("undealt", which), places.sole
     loose = [each for each in places.possible if _is_loose(cards, each)]
     from_top = source is not None and is_whole_pile and not loose and reached.isdisjoint(places.possible)
     by_lot = source is not None and len(loose) == len(places.possible) and layout.gone not in loose
@@ -70,27 +70,36 @@ def deal(cards: FixedCardLowering, which: Expr, targets: Expr, type: ir.Type, ea
             with cards.counting(load(waiting)) as nth:
                 code.store(fixed.spots, load(storage.place, load(fixed.order, nth)), nth)
     most = ONE if type.sort == "space" else num(storage.radix)
-    rounds = cards.new_counter("rounds", most if each is None else maximum(minimum(each, most), ZERO))
-    with code.repeat(less(ZERO, load(rounds))) as done:
-        code.store(rounds, sub(load(rounds), ONE))
-        with code.for_each(targets) as target:
-            to = target if type.sort == "space" else add(target, num(layout.stride))
-            if source is not None and (from_top or by_lot):
-                code.jump_if(equal(cards.size_of(source), ZERO) if from_top else negate(is_nonempty(load(left))), done)
-                card = cards.pop(source) if from_top else draw_card(cards, load(left), source)
-                cards.move_from(source, card, to)
-            else:
-                code.jump_if(equal(load(waiting), ZERO), done)
-                code.store(waiting, sub(load(waiting), ONE))
-                dealt = code.new_variable("dealt", load(fixed.order, load(waiting)), 0, storage.radix - 1)
-                pile = code.snapshot(clamp(load(fixed.spots, load(waiting)), 0, storage.place.high))
-                if loose and cards.has_unordered_piles:
-                    with code.when(cards.in_unordered_pile(pile)):
-                        among = code.snapshot(intersect(load(left), cards_in(layout, storage, pile)))
-                        code.store(dealt, draw_card(cards, among, pile))
-                cards.move(card := load(dealt), to)
-            code.store(left, minus(load(left), bit(card, storage.radix)))
+    rounds, done = most if each is None else maximum(minimum(each, most), ZERO), code.new_block()
+    with _round_robin(cards, targets, rounds) as target:
+        to = target if type.sort == "space" else add(target, num(layout.stride))
+        if source is not None and (from_top or by_lot):
+            code.jump_if(equal(cards.size_of(source), ZERO) if from_top else negate(is_nonempty(load(left))), done)
+            card = cards.pop(source) if from_top else draw_card(cards, load(left), source)
+            cards.move_from(source, card, to)
+        else:
+            code.jump_if(equal(load(waiting), ZERO), done)
+            code.store(waiting, sub(load(waiting), ONE))
+            dealt = code.new_variable("dealt", load(fixed.order, load(waiting)), 0, storage.radix - 1)
+            pile = code.snapshot(clamp(load(fixed.spots, load(waiting)), 0, storage.place.high))
+            if loose and cards.has_unordered_piles:
+                with code.when(cards.in_unordered_pile(pile)):
+                    among = code.snapshot(intersect(load(left), cards_in(layout, storage, pile)))
+                    code.store(dealt, draw_card(cards, among, pile))
+            cards.move(card := load(dealt), to)
+        code.store(left, minus(load(left), bit(card, storage.radix)))
+    code.fall_through(done)
     return load(left)
+
+
+@contextmanager
+def _round_robin(cards: FixedCardLowering, targets: Expr, rounds: Expr) -> Iterator[Expr]:
+    """Loop over the members of a set, so many times round."""
+    code, sole = cards.code, None if targets.faults else as_singleton(targets)
+    targets = bit(code.snapshot(sole[1]), targets.width) if sole and sole[0] == ONE else code.snapshot(targets)
+    with nullcontext() if rounds == ONE else cards.counting(rounds), code.for_each(targets) as target:
+        known = members(targets.value) if isinstance(targets, Const) else ()
+        yield clamp(target, known[0], known[-1]) if known else target
 
 
 def shuffle(cards: FixedCardLowering, which: Expr) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from rulesrun.dsl import ir
@@ -22,6 +23,7 @@ from ..core.algebra import (
     evaluate_once,
     less,
     let,
+    load,
     lookup,
     maximum,
     minimum,
@@ -30,19 +32,22 @@ from ..core.algebra import (
     pack,
     sub,
     var,
+    with_summaries,
 )
 from ..core.bit_masks import flags_and, flags_or, has_flag, shift_left
-from ..core.expressions import INT32_MAX, INT32_MIN, Expr, Fault
+from ..core.expressions import INT32_MAX, INT32_MIN, Expr, Fault, Field, Trial, TrialBlock
 from ..core.filters import filter_set
 from ..core.sets import bit, complement, count, first, fold, intersect, minus, union, union_of, union_over
 from .arithmetic import MAX_NUMBERS, check_overflow
 from .matches import Matches, MatchPart, exists, extreme, split_match, sum_over
+from .passes.cost_guards import guard_cost
 from .properties import face_of
 from .scope import Scope
 from .set_values import LowerValue, below, conjuncts_of, gather, thing_of
 
 MAX_SPLIT = 14  # Every subset of the things to be split has a bit in one bit set.
 _USUAL_SPLIT = 11
+_USUAL_COST = 5000  # Nodes evaluated to split a usual hand.
 _HALF = MAX_SPLIT // 2
 _RUN_RANGE = 256  # How many numbers a run may lie among, if their bounds cannot be inferred.
 Measure = Callable[[Expr], Expr]
@@ -108,14 +113,37 @@ def _longest_run(scope: Scope, node: ir.Total, parts: list[MatchPart], measure: 
 
 
 def _least_left(scope: Scope, node: ir.Total, things: Expr, lower: LowerValue) -> Expr:
-    """The work grows with the room that is made for the things, so a usual hand has code of its own."""
     hand = var(width=things.width)
-    best = _pack_melds(scope, node, hand, min(MAX_SPLIT, things.width), lower)
-    if things.width > _USUAL_SPLIT:
-        best = cond(at_most(count(hand), num(_USUAL_SPLIT)), _pack_melds(scope, node, hand, _USUAL_SPLIT, lower), best)
+    names = {each.id for each in node.amount.walk() if isinstance(each, ir.Local)} - {node.each.id}
+    if names.isdisjoint(scope.values):
+        best = evaluate_once(scope.you, lambda you: _shared_split(scope, node, hand, you, lower))
+    else:
+        best = _best_split(scope, node, hand, lower)
     message = f"there are more than {MAX_SPLIT} things to split into melds"
     size = checked(count(hand), 0, MAX_SPLIT, Fault(node.at, message, "describe fewer of them", scope))
     return let(hand, things, let(var(size.low, size.high), size, best))
+
+
+def _shared_split(scope: Scope, node: ir.Total, hand: Expr, you: Expr, lower: LowerValue) -> Expr:
+    """The search is large, so all uses share it, as a trial that does nothing but take its arguments."""
+    key, bodies = (id(node), scope.in_strategy), scope.game.trial_bodies
+    if key not in bodies:
+        parameters = [Field("things", (0,), hand.width), Field("you", (0,), 0, 0, scope.layout.players - 1)]
+        inner = replace(scope, you=load(parameters[1]))
+        result = guard_cost(_best_split(inner, node, load(parameters[0]), lower), node.at)
+        result = replace(result, cost=min(result.cost, result.size + _USUAL_COST))  # It guards its own worst case.
+        bodies[key] = parameters, Trial(tuple(parameters), (), result, low=result.low, high=result.high)
+    parameters, shared = bodies[key]
+    passing = tuple((field, ZERO, value) for field, value in zip(parameters, (hand, you), strict=True))
+    return with_summaries(replace(shared, blocks=(TrialBlock(passing, ONE, 1, 1),)))
+
+
+def _best_split(scope: Scope, node: ir.Total, hand: Expr, lower: LowerValue) -> Expr:
+    """The work grows with the room that is made for the things, so a usual hand has code of its own."""
+    best = _pack_melds(scope, node, hand, min(MAX_SPLIT, hand.width), lower)
+    if hand.width <= _USUAL_SPLIT:
+        return best
+    return cond(at_most(count(hand), num(_USUAL_SPLIT)), _pack_melds(scope, node, hand, _USUAL_SPLIT, lower), best)
 
 
 def _pack_melds(scope: Scope, node: ir.Total, hand: Expr, room: int, lower: LowerValue) -> Expr:

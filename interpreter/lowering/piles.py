@@ -22,11 +22,12 @@ from ..core.algebra import (
     pack,
     sub,
 )
-from ..core.expressions import Expr
+from ..core.expressions import Expr, Load, Op
 from ..core.filters import filter_set
+from ..core.fixed_faces import FixedFaces
 from ..core.layout import CardStorage, StateLayout
-from ..core.sets import as_singleton, bit, count, first, fold, has, intersect, is_nonempty, set_of, union_over
-from .card_ranks import by_position
+from ..core.sets import as_singleton, bit, count, first, fold, has, intersect, is_nonempty, only_if, set_of, union_over
+from .card_ranks import by_position, stack_cell
 
 
 def lookup_by_place(layout: StateLayout, fact: Callable[[int], int], place: Expr) -> Expr:
@@ -59,6 +60,25 @@ def is_top(layout: StateLayout, storage: CardStorage, card: Expr) -> Expr:
     place = load(storage.place, card)
     above = add(load(storage.height, card), ONE)
     return both(is_stacked(layout, place), equal(above, count(cards_in(layout, storage, place))))
+
+
+def with_sole_top(layout: StateLayout, storage: CardStorage, cards: Expr) -> Expr:
+    """The same set. The top cards of one stack are rewritten as the one card that it lists last."""
+    match storage.fixed, cards:
+        case FixedFaces() as fixed, Op("and", (Load() as one, Load() as other)):
+            pile = {one.field: one, other.field: other}.get(storage.contents)
+            if pile and fixed.tops in (one.field, other.field) and not pile.faults:
+                size, place = load(fixed.sizes, pile.index), add(pile.index, num(layout.spare))
+                top = load(fixed.stacks, stack_cell(storage, place, sub(size, ONE)))
+                return only_if(less(ZERO, size), bit(top, storage.radix))
+    return cards
+
+
+def is_empty(layout: StateLayout, storage: CardStorage, place: Expr) -> Expr:
+    """Whether a place that is not a space holds no card."""
+    if storage.fixed and is_stacked(layout, place) == ONE:
+        return equal(load(storage.fixed.sizes, sub(place, num(layout.spare))), ZERO)
+    return negate(is_nonempty(cards_in(layout, storage, place)))
 
 
 def is_end_among(layout: StateLayout, storage: CardStorage, card: Expr, cards: Expr, top: bool) -> Expr:

@@ -11,27 +11,27 @@ blank details, but for landings, and it cannot be resumed at a stop.
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 from rulesrun.dsl import ir
 from rulesrun.dsl.diagnostics import RulesError
 
-from ..core.algebra import ZERO, cond, load
+from ..core.algebra import ONE, ZERO, cond, less, load, sub
 from ..core.expressions import Expr, Field
 from ..core.fixed_faces import FixedFaces
 from ..core.layout import CardStorage, StateLayout
-from ..core.program import Block, Branch, Emit, EventDetail, Program, Statement, Stop, Store
+from ..core.program import CHAIN_LIMIT, Block, Branch, Emit, EventDetail, Program, Statement, Stop, Store
 from ..core.sets import bit, has, intersect, minus, union, union_over
 from .card_places import ANY_SPACE, all_places
 from .card_ranks import fixed_of, radix_for, sort_fields
 from .passes import run_passes
-from .passes.cfg import successors
 from .passes.liveness import Liveness
 from .passes.simplify_cfg import simplify_cfg
 from .pipeline import Lowered, assemble
 from .scope import LoweringContext
 from .trials import lower_trial
+from .triggers import depth_field
 from .turns import lower_game
 
 MAX_KEY = 1 << 62
@@ -83,8 +83,6 @@ def _lower(
     game = LoweringContext(rules, given, False, lower_trial, ordinary.unrolls_pieces)
     layout = game.layout
     for name, storage in layout.cards.items():
-        if name in tracked and _asks_after_unseen_cards(layout, storage):
-            raise _Unsuitable
         layout.cards[name] = _with_fixed_faces(layout, storage, name in tracked) if storage.size else storage
     working = (each for storage in layout.cards.values() if storage.fixed for each in _bookkeeping(storage, False))
     game.scratch += [each for each in working if each not in layout.fields]
@@ -105,6 +103,8 @@ def _lower(
         block.statements[:] = (_without_details(each, lowered.program) for each in block.statements)
     fixed = [storage for storage in layout.cards.values() if storage.fixed]
     for storage in fixed:
+        if _may_misjudge_knowledge(layout, storage):
+            raise _Unsuitable
         _rename_held_cards(game, storage)
     program = simplify_cfg(assemble(game))
     optional = {field for storage in fixed for field in _bookkeeping(storage, keeps_memory)}
@@ -118,17 +118,29 @@ def _without_details(statement: Statement, program: Program) -> Statement:
     return Emit(statement.event, (EventDetail(ZERO),) * len(statement.details))
 
 
-def _asks_after_unseen_cards(layout: StateLayout, storage: CardStorage) -> bool:
-    """Whether `known` may be asked of a card in an unordered pile that not all can see.
+def _may_misjudge_knowledge(layout: StateLayout, storage: CardStorage) -> bool:
+    """Whether `known` may be asked of a card in a hidden, unordered pile, through an expression of another form.
 
-    The answer then depends on the form of the card's expression (see `knows_card`), which fixed faces change.
+    The answer depends on that form; see `knows_card`. Fixed faces change it for an option that is such a card, and
+    outside strategies, where a test of faces may leave a single card.
     """
     rules, name = layout.rules, storage.kind.name
-    nodes = (*layout.nodes, *(node for each in (*rules.definitions, *rules.strategies) for node in each.walk()))
-    is_hidden = any(each.cards == name and not each.ordered and each.seen_by != "all" for each in rules.piles)
-    return is_hidden and any(
-        isinstance(x, ir.Quality) and x.name == "known" and x.of and x.of.type.of == name for x in nodes
-    )
+
+    def asks(nodes: Iterable[ir.Model]) -> bool:
+        pending, used = list(nodes), set[int]()
+        while pending:
+            match pending.pop():
+                case ir.Quality(name="known", of=card) if card and card.type.of == name:
+                    return True
+                case ir.Defined(definition=number) | ir.DefinedThings(definition=number) if number not in used:
+                    used.add(number)
+                    pending += rules.definitions[number].walk()
+        return False
+
+    if all(each.cards != name or each.ordered or each.seen_by == "all" for each in rules.piles):
+        return False
+    advice = (node for each in rules.strategies for node in each.walk())
+    return asks(layout.nodes) or (bool(fixed_of(storage).blind_choices) and asks(advice))
 
 
 def _with_fixed_faces(layout: StateLayout, storage: CardStorage, tracks_seen: bool) -> CardStorage:
@@ -184,20 +196,26 @@ def _rename_held_cards(game: LoweringContext, storage: CardStorage) -> None:
     if not (fixed.renamings and fixed.held):
         return
     live_in = Liveness(code.blocks, code.locals).live_in
-    for chain in game.chains:  # A rule that sets itself off saves its locals where they cannot be renamed.
-        saved = fixed.held.intersection(code.locals[chain.first_local : chain.end_local])
-        resumes = [successors(code.blocks[restore].exit)[0] for _, restore in chain.calls]
-        if any(saved & live_in[each] for each in resumes) and any(block > chain.entry for block, _ in fixed.renamings):
-            raise _Unsuitable
+
+    def rename(field: Field, cell: Expr, shuffled: Expr) -> None:
+        held = load(field, cell)
+        if field.width:
+            moved = union_over(intersect(held, shuffled), width, lambda card: bit(load(fixed.successors, card), width))
+            code.store(field, union(minus(held, shuffled), moved), cell)
+        else:
+            code.store(field, cond(has(shuffled, held), load(fixed.successors, held), held), cell)
+
     for block, shuffled in fixed.renamings:
-        code.current = block
-        for local in (each for each in code.locals if each in fixed.held and each in live_in[block]):
-            held = load(local)
-            if local.width:
-                moved = union_over(intersect(held, shuffled), width, lambda c: bit(load(fixed.successors, c), width))
-                code.store(local, union(minus(held, shuffled), moved))
-            else:
-                code.store(local, cond(has(shuffled, held), load(fixed.successors, held), held))
+        code.current, exit = block, code.blocks[block].exit
+        for local in [each for each in code.locals if each in fixed.held and each in live_in[block]]:
+            rename(local, ZERO, shuffled)
+        if fixed.saved:
+            depth = code.new_variable("depth", load(depth_field(game)), 0, CHAIN_LIMIT, clamped=True)
+            with code.repeat(less(ZERO, load(depth))):
+                code.store(depth, sub(load(depth), ONE))
+                for stack in fixed.saved:
+                    rename(stack, load(depth), shuffled)
+        code.end_block(exit)
 
 
 def _expressions(block: Block) -> Iterator[Expr]:

@@ -32,7 +32,7 @@ from ..core.layout import CardStorage, PieceStorage, StateLayout
 from ..core.program import EventDetail
 from ..core.sets import bit, complement, count, has, union_of, union_over
 from .corridors import is_corridor
-from .piles import is_stacked, is_top, lookup_by_place
+from .piles import is_empty, is_stacked, is_top, lookup_by_place
 from .placings import is_reoriented, shape_of
 from .scope import Scope
 
@@ -258,6 +258,8 @@ def has_quality(scope: Scope, node: ir.Quality, subject: Expr) -> Expr:
             if type.sort == "card":
                 return has(load(layout.cards[type.of].contents), subject)
             return equal(place_of(layout, type, subject), num(layout.spare))
+        case "empty" if layout.cards[type.of].fixed:
+            return is_empty(layout, layout.cards[type.of], add(subject, num(layout.stride)))
         case "empty":
             holds = layout.cards[type.of].contents
             return equal(count(load(holds, add(subject, num(layout.stride - layout.spare)))), ZERO)

@@ -37,6 +37,9 @@ def spill_locals(game: LoweringContext, wipe: int) -> None:
             if local not in stacks:
                 stacks[local] = replace(local, name=f"saved {local.name}", initial=(blank.value,) * CHAIN_LIMIT)
                 (game.layout.fields if persistent else game.scratch).append(stacks[local])
+                for storage in game.layout.cards.values():
+                    if storage.fixed and local in storage.fixed.held:
+                        storage.fixed.saved.append(stacks[local])
                 code.current = wipe
                 code.store(stacks[local], blank, depth)
             code.current = save

@@ -95,7 +95,7 @@ def _sharing_key(outer: Scope, node: ir.Trial, arguments: Sequence[_Argument]) -
 
 def has_trial(expr: Expr) -> bool:
     """Whether an expression holds a `Trial`."""
-    return isinstance(expr, Trial) or any(map(has_trial, subexpressions(expr)))
+    return (isinstance(expr, Trial) and len(expr.blocks) > 1) or any(map(has_trial, subexpressions(expr)))
 
 
 def _lower_body(

@@ -110,6 +110,9 @@ def depth_field(game: LoweringContext) -> Field:
 def _call_recursively(scope: Scope, at: Span, chain: RuleChain, values: tuple[Expr, ...]) -> None:
     """Call the rules recursively. `spill_locals` fills in the save and restore blocks once liveness is known."""
     code, waiting = scope.code, depth_field(scope.game)
+    for storage in scope.layout.cards.values():
+        if storage.fixed:  # The rules may move any card.
+            storage.fixed.located.clear()
     stall, save, restore = code.new_block(), code.new_block(), code.new_block()
     copies = [load(code.new_variable("passed", value, value.low, value.high)) for value in values]
     code.add(CountStep(Stall("steps", at)))

@@ -67,9 +67,15 @@ PARTS = {
         "choose up to 2 cards in your hand as NAME\nmove NAME to {pile}",
         "for each card in {stack} as NAME where its number is 1:\n    shuffle {some}\n    move NAME to {pile}",
         "for each card in your hand as NAME:\n    move NAME to {pile}\n    add NAME's number to pot",
+        "choose a card in your hand as NAME\nrepeat 2 times:\n    move NAME to {pile}",
+        "if there is a top card in discards as NAME:\n"
+        "    add (the count of cards in {pile} where its suit is NAME's suit) to pot",
         "pick a card in market at random as NAME\ntake NAME out of play",
     ],
-    "reaction": ["add 1 to pot", "shuffle {some}\nadd the card's number to pot", "{plain}"],
+    "reaction": [
+        "add 1 to pot", "shuffle {some}\nadd the card's number to pot", "{plain}", "move the card to {pile}",
+        "shuffle {some}\nchoose a card in your hand as more\nplay more to bag\nmove the card to {pile}",
+    ],
     "liking": ["an untried card", "a card in your hand with the most number", "a card in market with the most number"],
 }  # fmt: skip
 

@@ -48,6 +48,10 @@ def test_large_packs(name):
     assert_fixed_and_the_same(rulesrun.load(ROOT / "tests" / "benchmarks" / "rules" / f"{name}.rules"), 1)
 
 
-def test_a_name_that_waits_on_a_recursive_rule_keeps_the_ordinary_program():
-    game = game_of(RESHUFFLING)
+def test_a_name_that_waits_on_a_recursive_rule_follows_its_position():
+    assert_fixed_and_the_same(game_of(RESHUFFLING), 10)
+
+
+def test_rules_that_ask_what_is_known_of_a_hidden_hand_keep_the_ordinary_program():
+    game = game_of(card_game(0).replace("turn:\n", "turn:\n    add (the count of known hearts cards) to pot\n", 1))
     assert assert_same_games(game, 10) is game.program
