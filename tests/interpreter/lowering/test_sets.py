@@ -83,7 +83,7 @@ def test_machine_code_takes_each_distinct_set_equally_often(size):
 def test_numbers_depend_only_on_what_the_chooser_sees_and_others_see_nothing():
     game = dealt("2 cards in your hand", hand=3, cards="(1 to 3) x 2")
     by_hand, onlookers = {}, set()
-    for seed in range(30):
+    for seed in range(60):
         state = first_decision(game, seed)
         meanings = [(action, numbers_in(state.after(action), "heap")) for action in state.actions()]
         assert by_hand.setdefault(numbers_in(state, "hand"), meanings) == meanings
