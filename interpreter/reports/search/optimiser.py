@@ -27,7 +27,7 @@ from .space import Point, SettingSpace
 
 SCREENING_GAMES = 3000
 MAX_SETTINGS = 500
-_MIN_USUAL_SETTINGS, _MAX_USUAL_SETTINGS, _USUAL_BLOCKS = 30, 120, 1600
+_MIN_USUAL_SETTINGS, _MAX_USUAL_SETTINGS, _USUAL_BLOCKS = 26, 120, 1600
 _USUAL_RACE_TURNS = 8_000_000
 _LOOKS = 4  # About how often a setting's bounds are consulted.
 _EXPLORING_SHARE, _SCREENING_SHARE, _RACING_SHARE = 0.6, 0.4, 0.8  # Of the time allowed; the rest is for confirming.
