@@ -20,6 +20,7 @@ from .own_measures import measure_clauses
 
 # Differences below these may be real, but nobody at the table would notice them. A gap is between two seats' shares.
 SLIGHT_SHARE, SLIGHT_GAP, SLIGHT_LENGTH = 0.02, 0.04, 0.03
+_NOTABLE_PACE = 1.2  # A ratio of the minutes that a turn takes.
 _MAX_UNCHANGED_BOUND, _MAX_NAMED = 0.05, 3
 
 
@@ -49,8 +50,10 @@ def win_share_gap(seats: Sequence[Contender]) -> float:
 def describe_difference(base: GameSummary, side: GameSummary, more: Sequence[str] = ()) -> str:
     """Length and seats come first, changed or not; the rest only if it changed. `more` are further findings."""
     outcomes = [*_ending_clauses(base, side), *_payoff_clauses(base, side), *_bot_clauses(base, side)]
-    outcomes += measure_clauses(base, side)
+    outcomes += [*_minutes_clauses(base, side), *measure_clauses(base, side, scores=False)]
     headline = [side.turns, side.edge, *(seat.win_share for seat in side.seats)]
+    if not (outcomes or any(map(significant_change, headline))):  # Beside other changes, scores are left to the table.
+        outcomes += measure_clauses(base, side, scores=True)
     if outcomes or any(map(significant_change, headline)) or side.players != base.players:
         clauses = [_length_clause(base, side), *_seat_clauses(base, side), *outcomes]
         sentences = [capitalise("; ".join(clauses)) + ".", *more]
@@ -96,6 +99,18 @@ def _length_clause(base: GameSummary, side: GameSummary) -> str:
     if ratio >= 1 and change.value > 0:
         return f"{games} are {format_number(ratio + 1)} times as long {span}"
     return f"{games} are {min(ratio, 0.99):.0%} {way} {span}"
+
+
+def _minutes_clauses(base: GameSummary, side: GameSummary) -> Iterator[str]:
+    """Only where turns become quicker or slower, so that counting them misleads."""
+    if not (base.minutes and side.minutes and base.turns and side.turns):
+        return
+    before, after = base.minutes.value * side.turns.value, side.minutes.value * base.turns.value
+    is_real = significant_change(side.minutes) or significant_change(side.turns)
+    is_long = max(base.minutes.value, side.minutes.value) >= 1
+    if is_real and is_long and max(before, after) > _NOTABLE_PACE * min(before, after):
+        span = "from {} to {} minutes".format(*format_pair(base.minutes.value, side.minutes.value))
+        yield f"each turn takes {'longer' if after > before else 'less time'}, so a game goes {span}"
 
 
 def _seat_clauses(base: GameSummary, side: GameSummary) -> Iterator[str]:

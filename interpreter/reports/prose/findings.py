@@ -34,7 +34,7 @@ Topic = Literal[
 RARE_RATE = 0.05  # A rule that fires less often than this in a game will be met with surprise.
 _UNFAIR_GAP, _FAIR_GAP = 0.1, 0.05  # Gaps between seats.
 _MAX_STALLED = 0.05
-_SENSIBLY = " with sensible play"
+_SENSIBLY, _GUESSING = " with sensible play", " when players guess"
 _TOO_FEW = "Too few games to judge the seats"
 _ENOUGH_TO_FINISH = 3000  # If so many games all end, fewer than one in 1,000 would not.
 _MAX_NAMED = 4
@@ -113,7 +113,8 @@ def seats_finding(profile: GameProfile) -> ReportFinding:
     """Fairness at the requested player count. Sensible play comes first, if enough of it was seen to judge."""
     practised = sensible_play(profile)
     if not practised or (lead := fairness_finding(practised.seating)).answer == _TOO_FEW:
-        return _seats_as_played(profile)
+        finding = _seats_as_played(profile)
+        return replace(finding, answer=finding.answer.removesuffix(_GUESSING) + _GUESSING * bool(profile.practised))
     guessing = _seats_as_played(replace(profile, practised=None))
     if practised.seating.gap or not lead.answer.startswith(("Won", "Always")):
         sensible = played_by(with_sensible_play([practised.bot]), lead.detail)
@@ -150,7 +151,7 @@ def _seats_as_played(profile: GameProfile) -> ReportFinding:
         elif may_be_worse:
             more.append(f"{when}, there were too few games to say: any gap is {format_share_bound(planned.bound)}.")
         if answer in _KIND_ANSWERS and (may_be_worse or planned.interval[0] > floor):
-            answer += " when players guess"
+            answer += _GUESSING
     return ReportFinding("seats", answer, " ".join([finding.detail, *more]), finding.warning)
 
 

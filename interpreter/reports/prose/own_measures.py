@@ -30,11 +30,12 @@ def describe_measure(measure: MeasureSummary) -> str:
     return f"{subject} averages {format_number(measure.mean.value, 3)}, and is {span} nine times in ten."
 
 
-def measure_clauses(base: GameSummary, side: GameSummary) -> Iterator[str]:
-    """The user's own measures that changed. Final scores are left to the table."""
+def measure_clauses(base: GameSummary, side: GameSummary, scores: bool) -> Iterator[str]:
+    """The final scores that changed, or else the user's own measures that did."""
     before = {each.name.casefold(): each.mean for each in base.measures}
-    for each in (each for each in side.measures if each.name not in SCORES):
+    for each in (each for each in side.measures if (each.name in SCORES) == scores):
         old, new = before.get(each.name.casefold()), each.mean
         if old and new and new.change and new.change.found:
             pair = (format_share_pair if each.is_test else format_pair)(old.value, new.value)
-            yield "“{}” goes from {} to {}".format(without_underscores(each.name), *pair)
+            name = without_underscores(each.name)
+            yield "{} goes from {} to {}".format(f"the mean {name}" if scores else f"“{name}”", *pair)

@@ -45,6 +45,15 @@ def test_minutes_add_up_what_happens(games):
     assert low - 1e-9 < (2 * 2.5 + 11 + 4 * (1 + 20 + 7 + 2.5) + 11) / 60 < high + 1e-9 < low + 0.06
 
 
+def test_a_change_in_minutes_is_told_where_the_turns_hide_it():
+    slower = WALK.replace("    roll d4 as pips\n", "    roll d4 as first\n    roll d4 as pips\n")
+    verdict = compare(
+        game_of(WALK), game_of(slower), pace={"turn": 0, "decision": 0, "throw": 30, "move": 0, "card": 0}
+    ).verdict
+    assert verdict.startswith("Games are as long as before (4 turns)")
+    assert verdict.endswith("each turn takes longer, so a game goes from 2.0 to 4.0 minutes.")
+
+
 def test_minutes_can_be_a_target():
     result = sweep(race(), {"hits": [1, 2, 5]}, target={"minutes": 4}, pace={"turn": 0, "throw": 60})
     assert result.verdict.startswith("Closest to 4 minutes is hits=2, with 5 minutes.")

@@ -106,6 +106,11 @@ def test_final_scores_need_no_line():
     assert gap.mean.value == pytest.approx(sum(abs(n - 4) for n in range(1, 11)) / 10)
 
 
+def test_a_change_in_nothing_but_the_scores_is_told():
+    games = [one_turn(f"add {n} * pips to your score\nyou win", 1, "counter score per player = 0") for n in (1, 2)]
+    assert compare(*games).verdict.endswith("the mean final score goes from 6 to 11.")
+
+
 def test_the_winners_final_score_includes_what_was_not_yet_banked():
     pig = rulesrun.load("pig", options={"goal": 20})
     final = by_name(compare(pig, pig, games=2000, seed=1, bots="hold_at_20").sides[0])["final_score"]

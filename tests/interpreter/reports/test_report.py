@@ -169,7 +169,7 @@ def test_a_variant_for_other_players_is_set_against_its_base():
 @pytest.mark.slow
 def test_spinning_the_wheels_takes_away_happys_lead():
     result = report(load("snow_white_fair_wheels"), games=20_000, search_games=0, playouts=0, seed=1)
-    assert result.verdict.startswith("Happy makes the winning move less often (19% to 1")
+    assert "Happy makes the winning move less often (19% to 1" in result.verdict
     assert [piece.win_share.value for piece in result.game.pieces] == pytest.approx([1 / 7] * 7, abs=0.008)
     assert answers(result)["pieces"] == "No piece stands out"
 
