@@ -255,6 +255,9 @@ def _describe_counter_changes(labels: Labels, events: Sequence[ev.CounterChanged
         return Clause(None, _describe_players_numbers(labels, name, dict(zip(players, changes, strict=True))))
     if len(changes) > 1 and type.sort == "number":
         return Clause(actor, _describe_by_amount(labels, name, changes))
+    spaces = [each.holder for each in changes if each.holder and each.holder.type == ir.SPACE]
+    if len(spaces) > 1 and len({each.new for each in changes}) == 1:
+        return Clause(actor, f"sets {name} {_name_holders(labels, spaces)} to {labels.held(type, changes[0].new)}")
     phrases = []
     for change in changes:
         verb = "sets" if type.sort != "number" or is_chosen else "raises" if change.new > change.old else "lowers"

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple, assert_never
 
+from rulesrun.dsl import ir
+
 from ..core.program import CHAIN_LIMIT, STEP_LIMIT, Stall
 from ..english import capitalise, join_with_and
 from ..runtime import events as ev
@@ -52,10 +54,11 @@ def _narrate_setup(labels: Labels, events: list[ev.Event]) -> str:
     What directly follows a player's choice is that player's doing, and is told in the same sentence.
     """
     told = [event for event in events if event.site.told == "fully"]
-    events = [
-        event._replace(actor=_NO_ACTOR) if _arranges_components(event) and not _follows_choice(before, event) else event
-        for before, event in zip([None, *told], told, strict=False)
-    ]
+    events = []
+    for before, event in zip([None, *told], told, strict=False):
+        is_repeat = bool(before and before.site == event.site and events[-1].actor == event.actor)
+        is_nobodys = _arranges_components(event) and not (_follows_choice(before, event) or is_repeat)
+        events.append(event._replace(actor=_NO_ACTOR) if is_nobodys else event)
     sentences: list[str] = []
     previous = None
     for group in group_events(labels, events):
@@ -114,11 +117,20 @@ def _narrate_turn(labels: Labels, events: list[ev.Event], is_in_progress: bool) 
         seat = events[0].actor
         if is_in_progress:
             return f"It is {labels.possessive(seat)} turn."
-        return f"{labels.player(seat)} does nothing."
+        return f"{labels.player(seat)} {_describe_idleness(labels.rules, events)}."
     return " ".join(
         _end_sentence(f"{heading}{'' if subject is None else labels.player(subject) + ' '}{_join_clauses(clauses)}")
         for heading, subject, clauses in sentences
     )
+
+
+def _describe_idleness(rules: ir.Rules, events: list[ev.Event]) -> str:
+    """A turn that opens with a choice, and holds no event, found nothing to choose."""
+    choice = next(iter(rules.turn), None)
+    if len(events) > 1 or not isinstance(choice, ir.Choose) or choice.is_menu or choice.at_random:
+        return "does nothing"
+    is_move = all(each.local.type.sort in ("piece", "space") for each in choice.offers[0].operands)
+    return "cannot move" if is_move else "has nothing to choose"
 
 
 def _join_clauses(clauses: list[str]) -> str:

@@ -82,6 +82,8 @@ def _grid(area: ir.Area, vocabulary: Vocabulary) -> str:
     size = f"{counted(len(area.cells) // area.columns, 'row')} by {counted(area.columns, 'column')}"
     text = f"{vocabulary.area(area.name)}: a grid of {'hexagons, ' * (area.shape == 'hex')}{size}"
     text += ", with some gaps" * (len(spaces) < len(area.cells)) + " (counted from the top left)"
+    if vocabulary.rules.drawing.has_pattern(area.name, "lettered"):
+        text += ", whose spaces are named from a1 at the bottom left"
     groups: dict[tuple[str, bool], list[ir.Space]] = defaultdict(list)
     for space in spaces:
         groups[marks_of(space, vocabulary), space.number is not None].append(space)

@@ -160,7 +160,8 @@ def _marked(value: ir.Marked, scope: Scope, holds: bool) -> str:
     if value.thing.type.sort in ("space", "card"):
         mark = vocabulary.word(word.value, value.thing.type.of)
         return is_so(thing, with_article(f"{mark} {vocabulary.noun(value.thing.type)}"), holds)
-    return is_so(thing, vocabulary.word(word.value), holds)
+    name, is_noun = vocabulary.word(word.value), vocabulary.army_count(value.thing.type, word.value) is not None
+    return is_so(thing, with_article(name) if is_noun else name, holds)
 
 
 def _operation(value: ir.Operation, scope: Scope, holds: bool) -> str:

@@ -178,8 +178,7 @@ def _narrowed(phrase: NounPhrase, where: ir.Where, scope: Scope) -> NounPhrase:
         if scope.fixed(test):
             continue
         if not is_small(test) and not isinstance(test, ir.Lies):
-            proviso = scope.named(where.each, Name("", f"this {phrase.noun}")).condition(test)
-            phrase = replace(phrase, provisos=(*phrase.provisos, proviso))
+            phrase = _with_proviso(phrase, test, where.each, scope)
             continue
         if shorter := _as_modifier(phrase, test, where.each, scope):
             phrase = shorter
@@ -192,9 +191,23 @@ def _narrowed(phrase: NounPhrase, where: ir.Where, scope: Scope) -> NounPhrase:
         elif clause.startswith(("there is a", "there is no ")) and clause.endswith(" on it") and is_simple:
             phrase = phrase.with_tail(f"with {clause.removeprefix('there is ')}")
         else:
-            proviso = scope.named(where.each, Name("", f"this {phrase.noun}")).condition(test)
-            phrase = replace(phrase, provisos=(*phrase.provisos, proviso))
-    return replace(phrase, definite=True) if _is_one_for_each_seat(phrase, scope) else phrase
+            phrase = _with_proviso(phrase, test, where.each, scope)
+    is_one = _is_one_for_each_seat(phrase, scope) or _is_only_one_of_its_army(phrase, where.type, scope)
+    return replace(phrase, definite=True) if is_one else phrase
+
+
+def _with_proviso(phrase: NounPhrase, test: ir.Value, each: ir.Local, scope: Scope) -> NounPhrase:
+    """An `it` would seem to be the thing described, so the outer thing goes by its noun."""
+    proviso = replace(scope.named(each, Name("", f"this {phrase.noun}")), it=None).condition(test)
+    return replace(phrase, provisos=(*phrase.provisos, proviso))
+
+
+def _is_only_one_of_its_army(phrase: NounPhrase, type: ir.Type, scope: Scope) -> bool:
+    """Whether it is of a piece such as `your king`."""
+    if type.sort != "piece" or not phrase.owner or phrase.owner.startswith(("a ", "an ", "one of ")):
+        return False
+    vocabulary, names = scope.vocabulary, (name for kind in scope.rules.pieces for name in kind.names)
+    return any(vocabulary.word(name) == phrase.noun and vocabulary.army_count(type, name) == 1 for name in names)
 
 
 def _is_one_for_each_seat(phrase: NounPhrase, scope: Scope) -> bool:
@@ -250,6 +263,8 @@ def _as_modifier(phrase: NounPhrase, test: ir.Value, each: ir.Local, scope: Scop
             word = scope.fixed(test.word)
             if word is None:
                 return phrase.with_tail(f"matching {scope.value(test.word)}")
+            if phrase.noun == vocabulary.noun(each.type) and vocabulary.army_count(each.type, word) is not None:
+                return replace(phrase, noun=vocabulary.word(word))
             if each.type.sort in ("piece", "player"):
                 return phrase.with_tail(f"called {vocabulary.word(word)}")
             is_only = each.type == ir.SPACE and sum(word in space.marks for space in scope.rules.board.spaces) == 1
@@ -263,6 +278,20 @@ def _as_modifier(phrase: NounPhrase, test: ir.Value, each: ir.Local, scope: Scop
             return phrase.with_tail(f"wholly on {scope.things(test.places).many()}")
         case ir.Among(thing=ir.Attribute(name="name", of=ir.Local(id=each.id, type=ir.PLACING))):
             return phrase.with_tail(f"of {scope.things(_shape_bearers(test.things)).one()}")
+        case ir.Operation(
+            operator="is", operands=(ir.Attribute(name="name", of=ir.Local(id=each.id, type=ir.PLACING)), shape)
+        ):
+            return phrase.with_tail(f"of {scope.value(shape)}")
+        case ir.Operation(
+            operator="is",
+            operands=(ir.Attribute(name="row" | "column" as line, of=ir.Local(id=each.id)), ir.Constant(value=number)),
+        ):
+            return phrase.with_tail(f"in {line} {number}")
+        case ir.Summary(
+            how="any", things=ir.Where(condition=ir.Among(thing=ir.Local(id=each.id)) as of) as holders
+        ) if isinstance(of.things, ir.DefinedThings) and _is_of_just(of.things, holders.each) and phrase.is_bare:
+            name = scope.own_word(of.things.definition)
+            return NounPhrase(name, tails=(f"of {scope.things(holders.things).one()}",))
         case ir.Lies(thing=ir.Local(id=each.id)):
             return phrase.with_tail(describe_place(test.places, scope))
         case ir.Operation(operator="is", operands=(ir.Attribute(name="owner", of=ir.Local(id=each.id)), owner)):
@@ -281,6 +310,10 @@ def _as_modifier(phrase: NounPhrase, test: ir.Value, each: ir.Local, scope: Scop
                     definite=phrase.definite or inner.definite,
                 )
     return None
+
+
+def _is_of_just(related: ir.DefinedThings, holder: ir.Local) -> bool:
+    return isinstance(related.argument, ir.Local) and related.argument.id == holder.id and not related.arguments
 
 
 def _shape_bearers(shapes: ir.Things) -> ir.Things:

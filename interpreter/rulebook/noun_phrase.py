@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from .grammar import join, owned, plural, with_article
 
 _PLURAL_VERBS = {"is": "are", "has": "have", "shows": "show", "does": "do", "belongs": "belong"}
+_ENDS_IN_OTHER_THINGS = re.compile(r", passing over |, by .* only$")
 
 
 @dataclass(frozen=True)
@@ -83,9 +84,15 @@ class NounPhrase:
         return " ".join((*self.adjectives, plural(self.noun) if several else self.noun))
 
     def _rest(self, several: bool) -> str:
-        clauses = [_in_the_plural(each) for each in self.clauses] if several else self.clauses
-        text = "".join(f" {each}" for each in self.tails) + (f" {join(clauses)}" if clauses else "")
-        return text + (f" (provided that {join(self.provisos)})" if self.provisos else "")
+        tails, clauses = list(self.tails), list(self.clauses)
+        # What came after `passing over nothing but spaces` would seem to be about those, so that goes last.
+        way = next((each for each in tails if _ENDS_IN_OTHER_THINGS.search(each)), None)
+        if way and (clauses or way != tails[-1]):
+            tails.remove(way)
+            clauses.append(way if way.startswith("that ") else f"that is {way}")
+        clauses = [_in_the_plural(each) for each in clauses] if several else clauses
+        text = "".join(f" {each}" for each in tails) + (f" {join(clauses)}" if clauses else "")
+        return text + (f" (provided that {re.sub('^that ', 'the ', join(self.provisos))})" if self.provisos else "")
 
 
 def _in_the_plural(clause: str) -> str:

@@ -101,6 +101,11 @@ class ScriptWriter:
                 # The rest of the block is the choice's body, and so are the rest of its explanations.
                 yield from self._choice(statement, here, place.is_covered, waiting, covered)
                 waiting = []
+            elif _is_one_of_two_endings(statement, rest) and not (waiting or here.is_covered):
+                yield from self._statement(statement.model_copy(update={"otherwise": rest}), script[:index], (), here)[
+                    0
+                ]
+                return
             elif self._is_early_exit(statement, rest, here) and isinstance(statement, ir.If):
                 unless = place.scope.condition(statement.condition, False)
                 body = tuple(self._sequence(rest, place.given(unless), waiting, covered))
@@ -368,6 +373,8 @@ class ScriptWriter:
             return None
         things = place.scope.things(loop.things)
         every = things.every("each" if mentions(loop.body, loop.each) > 1 or things.owner else "every")
+        if things.alternatives and isinstance(loop.body[0], ir.Move) and mentions([loop.body[0].to], loop.each):
+            every = f"each of {every}"
         steps = self._block(
             loop.body, replace(place, scope=place.scope.named(loop.each, Name("", _SUBJECT))), None, True
         )
@@ -436,6 +443,10 @@ class ScriptWriter:
             wanted.append(
                 with_article(f"{position} {phrase.words()}") if is_further and not phrase.definite else phrase.one()
             )
+            term = without_underscores(operand.local.name)
+            if name in scope.names.values() and _is_term(operand.local) and term not in (noun, phrase.noun):
+                name = Name("", f"the {term}")  # The author's name for a second one.
+                wanted[-1] += f" (this is the {term})"
             if wanted[-1] == "your opponent":  # With two players there is nothing to choose.
                 name = Name("", wanted.pop())
             scope = scope.named(operand.local, name)
@@ -505,6 +516,14 @@ _SUBJECT = (
 def _is_term(local: ir.Local) -> bool:
     """Whether the author's name for something is a word that a reader can use."""
     return re.fullmatch(r"[^\W\d]{3,}", local.name) is not None
+
+
+def _is_one_of_two_endings(statement: ir.Statement, rest: ir.Script) -> bool:
+    """Whether it is `if …: you win` before another ending, which then holds only `otherwise`."""
+    match statement, rest:
+        case ir.If(then=(ir.Finish(),), otherwise=()), (ir.Finish(),):
+            return True
+    return False
 
 
 def _stops_short(test: ir.If) -> bool:

@@ -11,6 +11,7 @@ from rulesrun.dsl import ir
 
 from ..english import without_underscores
 from ..link_names import name_links
+from ..runtime.coordinates import lettered_spaces
 from ..table_values import space_names
 from .grammar import join, plural
 
@@ -114,6 +115,16 @@ class Vocabulary:
     def _space_names(self) -> dict[int, str]:
         return space_names(self.rules)
 
+    @cached_property
+    def _lettered(self) -> dict[int, str]:
+        named = (each for area in self.rules.board.areas for each in lettered_spaces(self.rules, area).items())
+        return {space: "".join(name) for space, name in named}
+
+    def army_count(self, type: ir.Type, word: int) -> int | None:
+        """How many pieces of a mixed army have some name, which is then a noun. None for any other word."""
+        armies = (each for each in self.rules.pieces if type == ir.Type(sort="piece", of=each.name))
+        return next((x.counts[x.names.index(word)] for x in armies if x.copies_by_name and word in x.names), None)
+
     def space(self, index: int) -> str:
         if index in self._space_names:
             return self._space_names[index]
@@ -124,6 +135,8 @@ class Vocabulary:
             return f"space {space.number}"
         if space.row:
             of = "" if len(self.rules.board.areas) == 1 else f" of {self.area(area.name)}"
+            if index in self._lettered:
+                return self._lettered[index] + of
             return f"the space in row {space.row}, column {space.column}{of}"
         if len(area.cells) == 1:
             return self.area(area.name)
