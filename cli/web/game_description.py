@@ -64,6 +64,7 @@ class GameDescription:
                 "name": self.game.labels.marked_space(n),
                 "values": in_a_line(self.styles.stylesheet.space_values.get(n, [])),
                 "isNamed": self.game.rules.board.spaces[n].word is not None,
+                "isCrossing": self.styles.stylesheet.hint("shape", n) == "crossing",
                 "hasSign": bool(self.styles.stylesheet.of_space(n).symbols),
             }
             for n, (at, spot) in enumerate(zip(picture.spaces, layout.spots, strict=True))

@@ -96,6 +96,18 @@ def visible_links(view: View) -> dict[int, VisibleLink]:
     return {index: link for index, link in enumerate(links) if link.seat or link.is_closed}
 
 
+def noted_shapes(view: View) -> dict[int, str]:
+    """By space, the shape that one of its counters names."""
+    game = view.game
+    names, blank = {game.labels.held(ir.WORD, shape.word) for shape in game.rules.shapes}, blank_values(game)
+    drawn = {each.name for each in game.rules.counters if each.per == ir.SPACE and not each.unspoken}
+    return {
+        holder: str(value)
+        for name, holder, value in (view.counters if names else ())
+        if name in drawn and holder is not None and value in names and value != blank[name]
+    }
+
+
 def _counter_text(piece: Piece, blank: Mapping[str, str], unspoken: Container[str]) -> str:
     """A yes-or-no counter shows as its name, or not at all; another as its value, named if there are several."""
     parts = []
@@ -140,13 +152,14 @@ def visible_position(view: View) -> VisiblePosition:
             counts[card.space].append(noted[index])
 
     holders = {counter.name: counter.per for counter in rules.counters}
+    shapes = noted_shapes(view)
     for name, holder, value in (each for each in view.counters if each.name not in unspoken):
         per, shown = holders[name], "?" if value is None else str(value)
         if per is None or holder is None or per == ir.PLAYER:
             label = rules.drawing.hint_for("label", name) or without_underscores(name)
             notes[holder or 0].append(f"{label}: {shown}")
             puzzles[holder or 0] += filter(None, [visible_puzzle(rules, name, value)])
-        elif per == ir.SPACE and shown != blank[name]:
+        elif per == ir.SPACE and value is not None and shown not in (blank[name], shapes.get(holder)):
             shown = shown if rules.board.spaces[holder].word is None else count_on_named_space(name, shown)
             counts[holder].append(without_underscores(name) if shown == "yes" else shown)
     for (seat, noun), copies in spare.items():
@@ -186,4 +199,5 @@ def visible_position(view: View) -> VisiblePosition:
         wheels,
         is_won=view.is_over and bool(view.winners),
         links=visible_links(view),
+        shapes=shapes,
     )

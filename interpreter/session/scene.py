@@ -10,7 +10,8 @@ from itertools import groupby
 from rulesrun.dsl import ir
 
 from ..diagrams.paint.links import link_colour
-from ..diagrams.position_from_view import blank_values, visible_links
+from ..diagrams.paint.shapes import noted_shape_colour
+from ..diagrams.position_from_view import blank_values, noted_shapes, visible_links
 from ..english import quantify, without_underscores
 from ..narration.scoreboard import Scoreboard, build_scoreboard
 from ..narration.spoken_labels import spoken
@@ -86,6 +87,7 @@ class TableScene:
     ending: Badge | None = None
     scoreboard: Scoreboard | None = None
     links: dict[int, LinkStyle] = field(default_factory=dict)
+    shapes: dict[int, str] = field(default_factory=dict)  # The colour of each space whose counter names a shape.
 
 
 def build_scene(styles: ComponentStyles, state: State, view: View) -> TableScene:
@@ -101,6 +103,8 @@ def build_scene(styles: ComponentStyles, state: State, view: View) -> TableScene
     _add_counters(styles, view, scene)
     for index, link in visible_links(view).items():
         scene.links[index] = LinkStyle(link.seat, link.is_closed, link_colour(styles.stylesheet, link))
+    shapes = noted_shapes(view)
+    scene.shapes.update({space: noted_shape_colour(shapes, name) for space, name in shapes.items()})
     for seat, puzzle in puzzles_in(styles, view):
         mats[seat].puzzles.append(puzzle)
     scene = replace(scene, scoreboard=build_scoreboard(state))
@@ -191,7 +195,7 @@ def _add_counters(styles: ComponentStyles, view: View, scene: TableScene) -> Non
             if name not in ir.LINK_STATES and text not in ("no", "nobody", blank[name]):
                 scene.mats[0].notes.append((f"{without_underscores(name)} of {game.labels.value(per, holder)}", text))
         elif per.sort == "space":
-            if text not in ("no", "nobody", blank[name]):
+            if value is not None and text not in ("no", "nobody", blank[name]):
                 said = without_underscores(name) if text == "yes" else f"{name[0]}:{text}" if on_spaces > 1 else text
                 if game.rules.board.spaces[holder].word is not None and text != "yes":
                     said = count_on_named_space(name, text)

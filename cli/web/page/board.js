@@ -1,7 +1,7 @@
 // The board: its diagram, what lies on it, and the pieces and tiles that move over it.
 
 import { $, lettering, svg } from "./dom.js";
-import { counter, outline, pawn, piece, polar, tile } from "./figures.js";
+import { counter, outline, pawn, piece, polar, shapeSquare, tile } from "./figures.js";
 import { linkFigure, linkTarget } from "./links.js";
 import { animate, pause } from "./pace.js";
 import { highlight } from "./pictures.js";
@@ -36,7 +36,7 @@ export class Board {
   }
 
   redraw() {
-    const { cards, counts, pieces, highlights } = this.scene;
+    const { cards, counts, pieces, highlights, shapes } = this.scene;
     this.spots = new Map();
     this.pixel = 1 / ($("board").getScreenCTM()?.a || 1);
     const still = [];
@@ -49,7 +49,8 @@ export class Board {
       );
       if (highlights[n]) still.push(placed(space, highlight(highlights[n], space.r), { "data-highlight": n }));
       if (space.values) still.push(placed(space, [svg("title", {}, `${space.name}: ${space.values}`), outline(space.outline, space.r, { fill: "transparent" })]));
-      if (counts[n] && space.isNamed) still.push(placed(space, plate(counts[n].join(", "), space.r)));
+      if (shapes[n]) still.push(placed(space, shapeSquare(shapes[n], counts[n]?.join(", "), space.r), { "data-shape": n }));
+      else if (counts[n] && space.isNamed) still.push(placed(space, plate(counts[n].join(", "), space.r)));
       else if (counts[n]) {
         const aside = here.length || cards[n] || space.hasSign ? 0.6 * space.r : 0;
         const at = { x: space.x + aside, y: space.y - aside };
@@ -64,7 +65,8 @@ export class Board {
 
   crowd(here, space, isOnCard) {
     const total = here.reduce((sum, each) => sum + each.count, 0);
-    const heaps = total > MOST_SINGLE ? here : here.flatMap((each) => Array(each.count).fill({ ...each, count: 1 }));
+    const isCramped = here.length === 1 && space.r < SMALLEST_PAWN * this.pixel; // They would hide the next spaces.
+    const heaps = total > MOST_SINGLE || isCramped ? here : here.flatMap((each) => Array(each.count).fill({ ...each, count: 1 }));
     const around = heaps.length - (heaps.length > 6);
     const size = this.sizeOn(space, isOnCard);
     const spread = around > 1 ? 1 + 1 / Math.sin(Math.PI / around) : 1;
@@ -108,7 +110,10 @@ export class Board {
   target(key, attributes) {
     const spot = this.spot(key);
     const r = spot.r * (spot.outline === "square" ? 0.9 : key.startsWith("space:") ? 1.04 : 1.18);
-    const ring = placed(spot, [outline(spot.outline, r, { class: "halo" }), outline(spot.outline, r, { class: "ring" })], attributes);
+    // Frames round every free crossing would hide the lines, so there a dot marks the square that can be clicked.
+    const [form, size] = spot.isCrossing ? ["circle", 0.3 * r] : [spot.outline, r];
+    const reach = spot.isCrossing && outline("square", spot.r, { fill: "transparent" });
+    const ring = placed(spot, [reach, outline(form, size, { class: "halo" }), outline(form, size, { class: "ring" })], attributes);
     const isSpace = key.startsWith("space:");
     ring.classList.toggle("of-piece", !isSpace);
     this.layers.targets.insertBefore(ring, isSpace ? this.layers.targets.querySelector(".of-piece") : null);

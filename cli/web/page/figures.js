@@ -30,6 +30,9 @@ function block({ name, badge: { text, colour, ink } }, r) {
   return svg("g", { class: "piece" }, svg("title", {}, name), square, outline("square", r * 0.66, { fill: "#fff3" }), lettering(text, r * 0.6, r, ink));
 }
 
+/** One square of a shape that the counter of its space names. */
+export const shapeSquare = (colour, name, r) => block({ name, badge: { text: "", colour, ink: INK } }, r);
+
 export function piece(chip, r, count = 1) {
   if (chip.is_block && count === 1) return block(chip, r * 1.25);
   const { text, colour, ink } = chip.badge;
@@ -59,7 +62,7 @@ export function pawn(chip, r, count = 1) {
     layer({ stroke: "#fff", "stroke-width": 6.5 }),
     layer({ fill: colour, stroke: INK, "stroke-width": 1.6 }),
     svg("circle", { cx: -2.5, cy: -22, r: 2.2, fill: "#fff9" }),
-    chip.badge.picture ? emblem(chip.badge, 31, count, 1) : lettering(count > 1 ? `${text}×${count}` : text, 19, 21, ink, 4),
+    chip.badge.picture ? emblem(chip.badge, 31, count, 1) : lettering(count > 1 ? `×${count}` : text, 19, 24, ink, 4),
   );
 }
 

@@ -15,6 +15,7 @@ from .placement import Point
 _SQUARE_ANGLES = {"east": 0, "south": 90, "west": 180, "north": 270}
 _HEX_ANGLES = {"east": 0, "southeast": 60, "southwest": 120, "west": 180, "northwest": 240, "northeast": 300}
 _BARRIER = 0.3  # Half the length of a wall across a road.
+_OVER_A_SIDE = 0.55  # Half the length of a road across a side. It passes the centres, so that a chain is unbroken.
 _LANE = 0.2  # How far apart two links between the same spaces run.
 
 
@@ -53,7 +54,7 @@ def _side(centre: Point, side: str, is_hex: bool) -> LinkShape:
     angle = math.radians((_HEX_ANGLES if is_hex else _SQUARE_ANGLES)[side])
     dx, dy, half = math.cos(angle), math.sin(angle), 0.5 / math.sqrt(3) if is_hex else 0.5
     x, y = centre[0] + dx / 2, centre[1] + dy / 2
-    road = (x - dx / 4, y - dy / 4), (x + dx / 4, y + dy / 4)
+    road = (x - dx * _OVER_A_SIDE, y - dy * _OVER_A_SIDE), (x + dx * _OVER_A_SIDE, y + dy * _OVER_A_SIDE)
     return LinkShape(road, ((x + dy * half, y - dx * half), (x - dy * half, y + dx * half)), True)
 
 

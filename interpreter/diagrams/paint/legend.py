@@ -30,6 +30,7 @@ from .board import paint_highlight, space_outline
 from .link_routing import route_colours
 from .links import link_entries
 from .pieces_and_cards import paint_card, paint_piece
+from .shapes import noted_shape_colour, paint_block
 from .spaces import format_landings
 from .styles import SpaceStyle, Stylesheet
 from .symbols import paint_picture, paint_symbol
@@ -209,6 +210,8 @@ def _counter_and_card_entries(styles: Stylesheet, position: VisiblePosition) -> 
         for counter in rules.counters
         if counter.per == ir.SPACE and not counter.unspoken
     ]
+    for name in sorted(set(position.shapes.values())):
+        yield paint_block(13, 13, 24, noted_shape_colour(position.shapes, name), name[:2]), name, []
     if any(position.counts.values()):
         yield (
             [disc(13, 13, 11, palette.PAPER, OUTLINE), Text("#", 13, 13, 13, bold=True)],

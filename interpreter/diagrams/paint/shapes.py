@@ -1,10 +1,12 @@
 """Paints shapes: small on the cards that bear them, and on the board as blocks that fill their spaces."""
 
+from collections.abc import Mapping
+
 from rulesrun.dsl import ir
 from rulesrun.dsl.ir.shapes import Cells
 
 from ..output.canvas import Canvas, CanvasItem, Primitive, Text
-from ..output.palette import INK, PAPER, blend_colours, text_colour_on
+from ..output.palette import INK, PAPER, blend_colours, categorical_colour, text_colour_on
 
 SHAPE_COLOUR = "#8a93a6"
 _SMALL_SQUARE = 9
@@ -34,6 +36,18 @@ def paint_block(x: float, y: float, side: float, colour: str, letters: str) -> l
     inlay = Primitive("rounded", x, y, 0.66 * side, 0.66 * side, (blend_colours(colour, PAPER, 0.15),))
     initials = [Text(letters, x, y, 0.3 * side, text_colour_on(colour))] if letters else []
     return [Primitive("square", x, y, side, side, (colour,), blend_colours(colour, INK, 0.4)), inlay, *initials]
+
+
+def noted_shape_colour(shapes: Mapping[int, str], name: str) -> str:
+    """Each shape has its own, so that two which touch are told apart."""
+    return blend_colours(categorical_colour(sorted(set(shapes.values())).index(name)), SHAPE_COLOUR, 0.6)
+
+
+def paint_noted_shape(
+    shapes: Mapping[int, str], space: int, x: float, y: float, side: float, is_bare: bool
+) -> list[CanvasItem]:
+    """One square of a shape that the counters of some spaces name. Pieces stand on it."""
+    return paint_block(x, y, side, noted_shape_colour(shapes, shapes[space]), shapes[space][:2] * is_bare)
 
 
 def paint_shape(cells: Cells, colour: str, side: float = _SMALL_SQUARE) -> Canvas:

@@ -12,7 +12,7 @@ from ..output.text_metrics import fit_font_size, text_width, truncate
 from .corridors import FLOOR, PRINTED_WALL, paint_corridors
 from .named_things import paint_space_name
 from .pieces_and_cards import paint_card, paint_pieces, piece_colour, piece_initials
-from .shapes import paint_block
+from .shapes import paint_block, paint_noted_shape
 from .styles import SpaceStyle, Stylesheet
 from .symbols import paint_picture, paint_symbol
 from .visible_position import VisibleCard, VisiblePiece, VisiblePosition
@@ -36,6 +36,9 @@ def paint_contents(
     if len(style.fills) > 1:
         yield disc(spot.x, spot.y, 0.84 * spot.radius, PAPER)
         ink = INK
+    if space in position.shapes:
+        yield from paint_noted_shape(position.shapes, space, spot.x, spot.y, 2 * spot.radius, is_bare=not pieces)
+        style, tag = SpaceStyle(style.fills), SpaceNumber()
     tiles = [card for card in cards if card.face and styles.sides_of_tile(card.kind, card.face, 0) is not None]
     if tiles or (styles.sides_of_space(space) and not cards):
         yield from _paint_with_corridors(styles, space, spot, style, tiles)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, count
 
@@ -202,8 +202,20 @@ class Stylesheet:
             if cell is not None and (len(area.cells) // area.columns - sum(divmod(n, area.columns))) % 2
         }
 
+    @cached_property
+    def _seats_own_squares(self) -> set[int]:
+        """The spaces of grids `per player`, whose last mark is their owner's colour."""
+        board = self.rules.board
+        cells = (cell for area in board.areas if area.family and area.columns for cell in area.cells)
+        return {n for n in cells if n is not None and set(board.spaces[n].marks[-1:]) & set(self.rules.colours)}
+
     def of_space(self, space: int) -> SpaceStyle:
         style = self.of_marks(self.marks_of(space))
+        if space in self._seats_own_squares:  # The grid's caption says whose they are.
+            *marks, owner = self.marks_of(space)
+            style = self.of_marks(marks)
+            if style.fills == (PLAIN_SPACE,):
+                style = replace(style, fills=(blend_colours(self.colour(owner) or PLAIN_SPACE, PAPER, 0.82),))
         colour, glyph, label = (self.hint(aspect, space) for aspect in ("colour", "symbol", "label"))
         if space in self._special:
             glyph = self._special[space][0] if glyph is None else glyph

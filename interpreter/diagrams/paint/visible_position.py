@@ -62,6 +62,7 @@ class Holding:
 class VisiblePosition:
     """Pieces, cards and counters by space. `wheels` has the index of the picture that each wheel shows.
 
+    `shapes` has the shape that a counter of each space names.
     `highlights` has a caption for each marked space. `is_won` says that the game is over, and has a winner.
     """
 
@@ -73,3 +74,4 @@ class VisiblePosition:
     highlights: Mapping[int, str] = field(default_factory=dict)
     is_won: bool = False
     links: Mapping[int, VisibleLink] = field(default_factory=dict)
+    shapes: Mapping[int, str] = field(default_factory=dict)

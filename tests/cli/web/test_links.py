@@ -27,7 +27,7 @@ def test_pointing_shows_the_whole_wall_and_a_click_puts_it_up(visit):
         page.hover(FIRST)
         assert page.eval_on_selector_all(".preview", SHOWN) == 2
         page.click(FIRST)
-        page.wait_for_function("document.querySelectorAll('[data-link]').length >= 2")
+        page.wait_for_function("() => document.querySelectorAll('[data-link]').length >= 2")
 
 
 def test_a_finger_taps_once_to_see_and_again_to_confirm(visit):
@@ -39,4 +39,4 @@ def test_a_finger_taps_once_to_see_and_again_to_confirm(visit):
         assert page.eval_on_selector_all(".preview", SHOWN) == 2
         assert not table.state.history
         page.tap(FIRST)
-        page.wait_for_function("document.querySelectorAll('[data-link]').length >= 2")
+        page.wait_for_function("() => document.querySelectorAll('[data-link]').length >= 2")
