@@ -4,14 +4,15 @@ NOUNS = [
     "space", "spaces", "player", "opponent", "pawn", "pawns", "dwarf", "card", "cards", "token", "deck", "hand",
     "hands", "bag", "suit", "lane", "grid", "wheel", "number", "coins", "pot", "crowned", "owner", "face", "name",
     "colour", "row", "picture", "count", "distance", "step", "target", "mirror", "Doc", "red", "apple", "hearts",
+    "link", "links", "direction", "targets",
 ]  # fmt: skip
 ADJECTIVES = [
     "apple", "red", "Doc", "hearts", "unoccupied", "spare", "top", "known", "empty", "other", "next", "out",
-    "untried", "due", "shown", "total", "longest", "2", "pot", "numbered",
+    "untried", "due", "shown", "total", "longest", "2", "pot", "numbered", "open",
 ]  # fmt: skip
 NAMES = [
     "goal", "gentle", "pace", "pot", "pips", "shown", "nobody", "red", "Doc", "hearts", "apple", "deck", "mirror",
-    "2", "yes", "lane.2", "grid.(pips, 1)", "player.2", "the pawn", "the card", "the space", "your hand",
+    "2", "yes", "lane.2", "grid.(pips, 1)", "player.2", "the pawn", "the card", "the space", "your hand", "b2",
 ]  # fmt: skip
 ROUTES = ["forward", "backward", "around", "clockwise", "home", "either north or against home", "freely"]
 
@@ -31,7 +32,8 @@ STATEMENTS = [
     "move {s} to {d}", "move {s} under {s}", "take {d} out of play", "give {s} to {d}", "swap {c} with {c}",
     "shuffle {d}", "deal {c} among {d}", "deal {s} from {s} to {s}", "show {s} to {d}", "turn {d} faceup",
     "dial {s} as y", "say {c}", "{d} wins", "{d} plays next", "{c} is out",
-    "{c} scores {c}", "{c} becomes {s}", "if {t}:\n    you win",
+    "{c} scores {c}", "{c} becomes {s}", "if {t}:\n    you win", "close {d}", "shift {d}",
+    "for each {w} in {s}, {s}:\n    say it",
     "for each {d}:\n    say it", "acting as {s}:\n    you win", "repeat {c} times:\n    you win",
 ]  # fmt: skip
 
@@ -49,12 +51,13 @@ class RuleGenerator:
         forms = {
             "s": ["{w}", "a {w}", "a {w}", "the {w}", "the {w}", "every {w}", "your {w}", "its {w}", "it", "you",
                   "{s}'s {w}", "({v})", pick(NAMES), pick(NAMES), pick(NAMES)],
-            "r": ["on {s}", "in {s}", "of {s}", "of yours", "from {s} to {s}", "through {s}",
+            "r": ["on {s}", "in {s}", "of {s}", "of yours", "from {s} to {s}", "through {s}", "along {s}", "in row 2",
                   f"from {{s}} going {pick(ROUTES)}", f"from {{s}} going {pick(ROUTES)} by {{s}} through {{s}}",
                   f"between {{s}} and {{s}} going {pick(ROUTES)}"],
             "c": ["{s}", "{s}", "{s}", "{s} {r}", "{s} {r}", "{s} {r} {r}", "the count of {s}"],
             "d": ["{c}", "{c}", "{c}", "{c} as z", "{c} where {t}", "{c} with the most {c}"],
-            "t": ["{c} is {c}", "{c} is not {w}", "{c} is on {s}", "{c} is yours", "there is a {w} {r}", "{c} > {c}",
+            "t": ["{c} is {c}", "{c} is not {w}", "{c} is on {s}", "{c} is on {s} {r}",
+                  "{c} is yours", "there is a {w} {r}", "{c} > {c}",
                   "({t}) after probe({c}, {c})", "this position has occurred 2 times"],
             "v": ["{d}", "{d}", "{t}", "{c} + {c}", "({c} after probe(your pawn, lane.2))",
                   "({c} if {t} otherwise {c})"],
@@ -70,6 +73,7 @@ class RuleGenerator:
         pick = self.random.choice
         more = pick([
             "", "", "", "a thing is {v}", "a card's worth is {v}", "pieces ant x ({v})", "counter odd = {c}",
+            "a pawn's way is any of:\n    {c} if {t}",
             "rule r when a {w} lands on {d}:\n    say it", "strategy s:\n    in turn:\n        prefer {d}",
             'example "e":\n    then {c}\n    expect {t}',
         ])  # fmt: skip
