@@ -217,11 +217,13 @@ class Stylesheet:
             if style.fills == (PLAIN_SPACE,):
                 style = replace(style, fills=(blend_colours(self.colour(owner) or PLAIN_SPACE, PAPER, 0.82),))
         colour, glyph, label = (self.hint(aspect, space) for aspect in ("colour", "symbol", "label"))
-        if space in self._special:
-            glyph = self._special[space][0] if glyph is None else glyph
-            colour = colour or (self._special[space][1] if style.fills == (PLAIN_SPACE,) else None)
         symbols = style.symbols if glyph is None else (glyph,) * bool(glyph)
         pictures = style.pictures if glyph is None else ("",) * len(symbols)
+        if space in self._special:
+            rules_glyph, rules_colour = self._special[space]
+            if glyph is None and rules_glyph:  # Beside the symbols of its marks, whose rules hold there too.
+                symbols, pictures = (*symbols, rules_glyph), (*pictures, "")
+            colour = colour or (rules_colour if style.fills == (PLAIN_SPACE,) else None)
         if (picture := self.hint("picture", space)) is not None:
             symbols = (symbols[:1] or ("",)) if picture else symbols
             pictures = (picture,) * len(symbols)
