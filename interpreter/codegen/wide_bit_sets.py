@@ -157,6 +157,8 @@ class WideBitSetOps(BitSetOps):
             word, left = _locate(builder, min(self.words, MAX_WORDS) - 1, count, left)
             return (start + word) * 64 + nth_in_word(builder, builder.load(bits, start + word), left)
 
+        if self.words <= MAX_WORDS:
+            return body(self.builder, bits, n.cast(64))
         return self.builder.call_outlined(f"nth{self.words}", body, bits, n.cast(64))
 
     @contextmanager
