@@ -117,7 +117,7 @@ def rulesrun() -> None:
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # Start-up builds only long-lived objects; collecting among them took a fifth of its time.
+    gc.set_threshold(300_000)  # Start-up builds only long-lived objects, and collecting among them would slow it.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A name in another script must not crash a console that cannot show it.
