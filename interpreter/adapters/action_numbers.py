@@ -59,13 +59,13 @@ def _compact_numbers(game: Game, seat: int) -> list[int]:
         for run in runs
         for action in range(run.first, run.first + run.count)
     ]
-    # Sets are numbered by how many things are on offer, which the analysis cannot bound.
-    of_sets = {action for run in runs if run.subsets for action in range(run.first, run.first + run.count)}
-    possible = set(of_sets)
-    branching: set[int] = set()  # The stems that may have several legal actions at once.
+    # The numbers of sets and of cards depend wholly on the state, so the analysis would learn nothing of them.
+    skipped = (run for run in runs if run.subsets or _starts_with_card(run))
+    unknown = {action for run in skipped for action in range(run.first, run.first + run.count)}
+    possible, branching = set(unknown), set(unknown)  # `branching` has the stems with several legal actions at once.
     for stop in (each for each in game.machine.stops.values() if each.source is None):
         at_once: Counter[int] = Counter()
-        groups = tuple(each for each in stop.groups if not of_sets.issuperset(_bounds(each.action)))
+        groups = tuple(each for each in stop.groups if not unknown.issuperset(_bounds(each.action)))
         for actions, most in action_families(replace(stop, groups=groups), seat):
             actions = {each for each in actions if 0 <= each < len(stems)}
             possible |= actions
@@ -79,14 +79,18 @@ def _compact_numbers(game: Game, seat: int) -> list[int]:
     ]
 
 
+def _starts_with_card(run: ActionRange) -> bool:
+    return not run.subsets and bool(run.operands) and run.operands[0][0].sort == "card"
+
+
 def _bounds(action: Expr) -> range:
     return range(action.low, action.high + 1)
 
 
 def _cards_elsewhere(game: Game, run: ActionRange, seat: int) -> Iterable[int]:
-    """For a choice of one card from some piles: the actions for the cards in all other places."""
+    """For a choice that starts with a card from some piles: the actions for the cards in all other places."""
     layout = game.layout
-    if run.subsets or [type.sort for type, _, _ in run.operands] != ["card"]:
+    if not _starts_with_card(run):
         return ()
     choices = (node for node in layout.nodes if isinstance(node, ir.Choose) and node.at == run.at)
     offers = [offer for node in choices for offer in node.offers if offer.label == run.name and offer.operands]
@@ -98,4 +102,5 @@ def _cards_elsewhere(game: Game, run: ActionRange, seat: int) -> Iterable[int]:
         if any(at.pile.name == pile and (at.owner == seat or not is_yours) for pile, is_yours in piles)
     }
     addresses = layout.card_addresses(run.operands[0][0].of)
-    return (run.first + code for code, address in enumerate(addresses) if address.place not in places)
+    each = run.count // len(addresses)
+    return (run.first + n for n in range(run.count) if addresses[n // each].place not in places)

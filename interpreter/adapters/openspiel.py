@@ -85,9 +85,9 @@ class _Adapted:
         )
 
     def _short_name(self) -> str:
+        """Serialised states hold it, so it stays as released for a game with no sheets and no settings."""
         game = self.game
-        bases = [each.text for each in game.rules.sources if each.text != game.source.text]
-        others = filter(None, (bases, dict(game.source.sheets), self.settings))
+        others = filter(None, (dict(game.source.sheets), self.settings))
         named = game.source.text, game.players, game.options, *others
         return f"rulesrun_{blake2b(repr(named).encode(), digest_size=6).hexdigest()}"
 
