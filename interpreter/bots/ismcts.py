@@ -10,6 +10,8 @@ from __future__ import annotations
 from collections import Counter
 from functools import lru_cache
 
+from rulesrun.dsl import ir
+
 from ..lowering.trials import has_trial
 from ..runtime.game import Game
 from ..runtime.random_streams import RandomStreams
@@ -53,7 +55,7 @@ class IsmctsBot:
         considered = len(actions)
         if self._playouts is None:
             playouts = min(playouts, int(DEFAULT_STOP_BUDGET / _stop_cost(particles.schema) / runner.mean_length))
-            if _listing_cost(view.game):
+            if _listing_cost(view.game) or len(actions) > playouts:
                 considered = max(playouts // 4, MIN_CONSIDERED_ACTIONS)
         return actions[_sequential_halving(runner, rng.random(len(actions)).argsort()[:considered].tolist(), playouts)]
 
@@ -66,14 +68,16 @@ def _stop_cost(schema: ParticleSchema) -> float:
 
 @lru_cache(maxsize=8)
 def _listing_cost(game: Game) -> float:
-    """What a stop costs besides, in plain stops, if its actions are tried out or are placings of shapes."""
+    """What a stop costs besides, in plain stops, if its actions are tried out, scored by melds, or are placings."""
     guide, groups = playout_strategy(game), [group for stop in game.machine.stops.values() for group in stop.groups]
     if guide is None:
         trials = 12 * any(has_trial(level) for group in groups for _, level in group.levels)
     else:
         scores = (score for group in groups if group.scores for score in group.scores[guide])
         trials = max((score.cost for score in scores if has_trial(score)), default=0) // 2500
-    return trials + 1.5 * len(game.layout.placings.orientations)
+    asked = (node for each in game.rules.definitions + game.rules.strategies for node in each.walk())
+    melds = 60 * (guide is not None and any(isinstance(node, ir.Total) and node.melds is not None for node in asked))
+    return trials + melds + 1.5 * len(game.layout.placings.orientations)
 
 
 def _least_repeated_actions(view: View, belief: Belief, steps: int) -> list[int]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from .jit import CompiledModule, Target
+from .jit import CompiledModule, Effort, Target
 from .values import POINTER, InstructionBuilder, Operand, Value, type_of
 
 MAX_STACK_BYTES = 2048  # Threads' stacks are small on some systems, so the rest goes in the workspace.
@@ -53,8 +53,10 @@ class Module:
         """The name of a global constant that holds these bytes."""
         return self._tables.setdefault(data, f"@t{len(self._tables)}")
 
-    def compile(self) -> CompiledModule:
-        return CompiledModule(str(self), self.target, self.workspace_size)
+    def compile(self, is_hot: bool = True) -> CompiledModule:
+        """See `Effort.for_size` for `is_hot`."""
+        effort = Effort.for_size(max(len(each.lines) for each in self.functions.values()), is_hot)
+        return CompiledModule(str(self), self.target, self.workspace_size, effort)
 
     def __str__(self) -> str:
         tables = [

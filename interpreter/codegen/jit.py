@@ -8,7 +8,7 @@ import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import llvmlite
 import llvmlite.binding as llvm
@@ -25,6 +25,23 @@ _PASSES = (
     "sroa", "sccp", "simplify_cfg", "instruction_combine", "jump_threading", "loop_rotate", "simplify_cfg", "sroa",
     "instruction_combine", "dead_store_elimination", "aggressive_dce", "simplify_cfg",
 )  # fmt: skip
+MAX_OPTIMISED_LINES = 12_000  # LLVM's time grows faster than a function, and for this many lines is about a second.
+
+
+class Effort(NamedTuple):
+    """The passes to run, and the back end's level of optimisation."""
+
+    passes: tuple[str, ...]
+    level: int
+
+    @staticmethod
+    def for_size(lines: int, is_hot: bool) -> Effort:
+        """By a module's longest function. Code is not hot if each call takes one step, and Python takes the time."""
+        if lines <= MAX_OPTIMISED_LINES:
+            return Effort(_PASSES, 2)
+        if is_hot:
+            return Effort(tuple(name for name in _PASSES if name != "loop_rotate"), 1)
+        return Effort(("sroa", "simplify_cfg"), 0)
 
 
 @dataclass(frozen=True)
@@ -61,12 +78,12 @@ class Target:
 class CompiledModule:
     """The machine code of a module. Calls release the GIL, and any number of threads may make them at once."""
 
-    def __init__(self, text: str, target: Target, workspace: int) -> None:
+    def __init__(self, text: str, target: Target, workspace: int, effort: Effort) -> None:
         with _LOCK:
-            machine, head = _machine(target)
+            machine, head = _machine(target, effort.level)
             # The text stands for the rules and for this version of rulesrun.
-            key = repr((llvmlite.__version__, llvm.llvm_version_info, _PASSES, _KEEP_SELECTS, target, head)) + text
-            code = cached("code", key.encode(), lambda: _compile_to_object(head + text, machine))
+            key = repr((llvmlite.__version__, llvm.llvm_version_info, effort, _KEEP_SELECTS, target, head)) + text
+            code = cached("code", key.encode(), lambda: _compile_to_object(head + text, machine, effort.passes))
         self.__setstate__((code, target, workspace // 8 + 1))
 
     def __getstate__(self) -> tuple[bytes, Target, int]:
@@ -100,12 +117,12 @@ class CompiledModule:
         return result
 
 
-def _machine(target: Target) -> tuple[Any, str]:
+def _machine(target: Target, level: int = 2) -> tuple[Any, str]:
     """LLVM's target machine, and the first lines of a module for it."""
     _initialise()
     features = target.features + ",+slow-shld" * target.cpu.startswith("znver")  # Plain shifts are quicker there.
     machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
-        cpu=target.cpu, features=features, opt=2, jit=True
+        cpu=target.cpu, features=features, opt=level, jit=True
     )
     return machine, f'target datalayout = "{machine.target_data}"\ntarget triple = "{machine.triple}"\n'
 
@@ -124,15 +141,15 @@ def _release(engine: Any, context: Any) -> None:
     context.close()
 
 
-def _compile_to_object(text: str, machine: Any) -> bytes:
+def _compile_to_object(text: str, machine: Any, passes: tuple[str, ...]) -> bytes:
     with llvm.create_context() as context, llvm.parse_assembly(text, context) as module:
         module.verify()
-        _optimise(module, machine)
+        _optimise(module, machine, passes)
         return bytes(machine.emit_object(module))
 
 
-def _optimise(module: Any, machine: Any) -> None:
+def _optimise(module: Any, machine: Any, names: tuple[str, ...]) -> None:
     passes = llvm.create_new_module_pass_manager()
-    for name in _PASSES:
+    for name in names:
         getattr(passes, f"add_{name}_pass")()
     passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))

@@ -75,7 +75,7 @@ class NativeStepper:
         self._machine, self._target, program = machine, target, machine.program
         module = Module(target)
         self._stalls: list[Stall | None] = [None, *StepKernel(module, program).stalls]
-        self._compiled, self._limits = module.compile(), limits_of(program).tobytes()
+        self._compiled, self._limits = module.compile(is_hot=False), limits_of(program).tobytes()
         self._step = self._compiled.function("step")  # Declaring the parameters would double the cost of a call.
         self._packing, self._row_words = PackedLayout(program), stepping.row_words(program)
         self._log_start = _HEADER.size + self._packing.size
@@ -158,7 +158,7 @@ class _Scorer:
     def __init__(self, program: Program, strategy: int, target: Target | None) -> None:
         module = Module(target)
         ScoreKernel(module, program, strategy)
-        self._compiled, self._memory = module.compile(), _ThreadMemory(module.workspace_size)
+        self._compiled, self._memory = module.compile(is_hot=False), _ThreadMemory(module.workspace_size)
         word = ctypes.c_int64
         self._score = self._compiled.function("score", ctypes.c_char_p, ctypes.c_char_p, word, word, word, word)
 

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from measuring import RULES, Row, against_release, openspiel, our_turns, ours, ratio
+from measuring import RULES, Row, against_release, openspiel, ours, race, ratio
+from targets_boards import compiling, searching, telling
 
 import rulesrun
 from rulesrun.interpreter.runtime.tallies import TallySpec
@@ -10,6 +11,7 @@ from rulesrun.interpreter.simulation.jobs import Job
 
 # OpenSpiel plays one deal of each. These are the floor and the goal.
 PEERS = {"hearts": (3, 20), "gin_rummy": (5, 20)}
+LARGE = ("blackjack", "gin_rummy", "hanabi", "hearts", "last_card", "love_letter", "market", "yahtzee")
 FORGETTING = {"memory": "remember", "forest": "careful"}
 
 
@@ -30,9 +32,21 @@ def more_packs():
 
 
 def larger_pack():
-    """The cost of a whole game, with its shuffle, divided by its turns."""
-    text = (RULES / "shed_512.rules").read_text(encoding="utf-8")
-    return ratio(*(our_turns(rulesrun.loads(text.replace("1 to 128", f"1 to {top}"))) for top in (13, 130)))
+    """The cost of a game, less that of a game cut short after one turn, divided by the other turns."""
+    text, contenders, turns = (RULES / "shed_512.rules").read_text(encoding="utf-8"), {}, {}
+    for top in (12, 120):
+        sized = text.replace("1 to 128", f"1 to {top}")
+        turns[top] = rulesrun.simulate(rulesrun.loads(sized), 5000, seed=1, jobs=1).turns.mean
+        contenders[top, "whole"] = ours(rulesrun.loads(sized))
+        contenders[top, "setup"] = ours(rulesrun.loads(f"{sized}limit 1 turns\n"))
+    best = race(contenders)
+    small, large = ((1 / best[top, "whole"] - 1 / best[top, "setup"]) / (turns[top] - 1) for top in turns)
+    return large / small
+
+
+def slowest(name, measure, of_game, floor):
+    """A row for the most seconds over the larger bundled card and dice games."""
+    return Row(name, measure, lambda: max(map(of_game, LARGE)), floor, at_most=True, unit=" s")
 
 
 def forgetting(name):
@@ -70,4 +84,7 @@ ROWS = [
         )
         for name in FORGETTING
     ),
+    slowest("cards-compile", "Compiling the slowest card or dice game", compiling, 2),
+    slowest("cards-run", "`run --bots random` of the slowest card or dice game, from cold", telling, 3),
+    slowest("cards-search", "A decision of `search` in the slowest card or dice game", searching, 0.25),
 ]

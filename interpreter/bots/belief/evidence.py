@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...codegen.kernels.belief_update import FIT_SCALE
+from ...runtime.game import Game
 from ..rng import Rng
 from . import card_pools
 from .particles import Numbers, Particles, ParticleSchema, Rows
@@ -22,7 +23,8 @@ from .update import BeliefUpdater, UpdateResult
 
 PROBES = 48  # So many other deals are tried, to find whether a step was evidence.
 CHAINS = 192
-MAX_STEPS = 32  # Only the latest so many steps that rule out some deal are heeded.
+# Only the latest so many steps that rule out some deal are heeded: fewer with unordered hands.
+MAX_STEPS, MAX_LOOSE_STEPS = 32, 12
 CLIMBS, MIXES = 120, 24  # The most rounds spent on finding deals that fit, and the rounds that then vary them.
 
 
@@ -45,11 +47,21 @@ def note_evidence(log: list[Evidence], updater: BeliefUpdater, action: int, step
         return
     if (step.actions == step.actions[0]).all():  # The seat saw what a rival did, so no other action need be tried.
         action = int(step.actions[0])
+    elif updater.has_sets:  # Trying every set again for each deal would cost too much.
+        return
     card_pools.redeal(schema, redealt, np.random.default_rng(len(log)))
     if (_misfit(Evidence(updater, action, parents), parents, redealt) > 0).any():
         kept, index = np.unique(step.parent, return_inverse=True)
         log.append(Evidence(updater, action, step.before[kept]))
         schema.cells(children, schema.lazy.ancestor)[:] = np.column_stack([np.full(len(index), len(log)), index])
+
+
+def has_ordered_hands(game: Game) -> bool:
+    """When a card leaves an unordered hand, the filter settles which one it was, and so how long it had been there.
+
+    That can contradict a clue in the ordinary course of a game.
+    """
+    return all(each.ordered for each in game.rules.piles if each.per_player and each.seen_by != "all")
 
 
 def fit_to_evidence(particles: Particles, log: Sequence[Evidence], rng: Rng) -> tuple[Particles, bool]:
@@ -58,13 +70,15 @@ def fit_to_evidence(particles: Particles, log: Sequence[Evidence], rng: Rng) -> 
     chains = _Chains(schema, particles.rows[np.arange(max(count, CHAINS)) % count], log)
     if (chains.misfit == 0).sum() < min(count, CHAINS) / 2 and particles.has_pools:
         chains.keep(chains.misfit.argsort(kind="stable")[:CHAINS])
-        for _ in range(CLIMBS):
+        # With unordered hands the steps can seldom all be fitted, so they share the rounds.
+        share = 1 if has_ordered_hands(schema.game) else 1 / max(chains.step_count, 1)
+        for _ in range(int(CLIMBS * share)):
             if (chains.misfit == 0).all():
                 break
             chains.move(rng)
             best = chains.misfit.argsort(kind="stable")
             chains.keep(np.concatenate([best[: -CHAINS // 8], best[: CHAINS // 8]]))
-        for _ in range(MIXES):
+        for _ in range(int(MIXES * share)):
             chains.move(rng)
     least = chains.misfit.min()
     rows = chains.rows[chains.misfit == least]
@@ -80,9 +94,9 @@ class _Chains:
         self.schema, self.rows = schema, rows
         self._steps: list[tuple[Evidence, Numbers]] = []  # With each row's ancestor there, or -1.
         links = schema.cells(rows, schema.lazy.ancestor).astype(np.int64)
-        unbiased = rows.copy()
+        unbiased, most = rows.copy(), MAX_STEPS if has_ordered_hands(schema.game) else MAX_LOOSE_STEPS
         card_pools.redeal(schema, unbiased, np.random.default_rng(len(log)))
-        while (number := int(links[:, 0].max())) and len(self._steps) < MAX_STEPS:
+        while (number := int(links[:, 0].max())) and len(self._steps) < most:
             step, here = log[number - 1], np.flatnonzero(links[:, 0] == number)
             parents, ancestors = step.parents[links[here, 1]], np.full(len(rows), -1)
             holds = _is_same_shuffle(schema, parents, rows[here])
@@ -91,6 +105,10 @@ class _Chains:
             if self._misfit_at(step, ancestors[:CHAINS], unbiased[:CHAINS]).any():  # Else its cards have all been seen.
                 self._steps.append((step, ancestors))
         self.misfit = self._total_misfit(rows)
+
+    @property
+    def step_count(self) -> int:
+        return len(self._steps)
 
     def keep(self, which: Numbers) -> None:
         self.rows, self.misfit = self.rows[which], self.misfit[which]

@@ -20,7 +20,7 @@ from ...runtime.observations import Observation
 from ...runtime.view import View
 from ..rng import Rng
 from . import card_pools
-from .evidence import Evidence, fit_to_evidence, note_evidence
+from .evidence import Evidence, fit_to_evidence, has_ordered_hands, note_evidence
 from .giving_up import report_failed_belief
 from .history import decision_offsets, includes_chance
 from .particles import Particles
@@ -98,10 +98,7 @@ def sample_determinizations(
         card_pools.redeal(drawn.schema, drawn.rows, rng)
         drawn, fits_all = fit_to_evidence(drawn, evidence, rng)
         if len(fitting := BeliefUpdater(view.game, offered=view.actions).filter_by_actions(drawn).particles):
-            # When a card leaves an unordered hand, the filter settles which one it was, and so how long it had been
-            # there. That can contradict a clue in the ordinary course of a game, and is not worth a note.
-            hands = (each for each in view.game.rules.piles if each.per_player and each.seen_by != "all")
-            if not fits_all and all(each.ordered for each in hands):
+            if not fits_all and has_ordered_hands(view.game):
                 report_failed_belief(view, "it goes by those that come nearest")
             return fitting.resample(count, rng)
     determinizations = _deal_freely(view, particles, count, rng)

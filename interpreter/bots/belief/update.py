@@ -35,6 +35,7 @@ from . import card_pools
 from .particles import Numbers, Particles, ParticleSchema, Rows
 
 MAX_CHILDREN, MAX_CHILD_BYTES = 1 << 16, 1 << 26  # Limits on the particles that one step makes.
+MAX_CHILDREN_WITH_SETS = 4096  # Of particles with pools, since a set chosen in secret gives each deal hundreds.
 
 
 class UpdateResult(NamedTuple):
@@ -70,6 +71,7 @@ class BeliefUpdater:
         words = [HIDDEN if word is None else word for event, details in sights for word in (event, *details)]
         self.tape = np.array([*words, END], np.int64)
         self._game, self._sights, self._count = game, sights, len(offered)
+        self.has_sets = any(each.subsets for each in game.program.decisions)
         self._offered = np.zeros(game.action_count, np.uint8)
         self._offered[list(offered)] = 1
         self._workspace, self._limits = self._compiled.new_workspace(), limits_of(game.program)
@@ -82,7 +84,9 @@ class BeliefUpdater:
     def step(self, particles: Particles, action: int) -> UpdateResult:
         """Take an action, or ANY for every one, in each particle. Successors beyond the limit are dropped."""
         fits, size = np.full(len(particles), -FIT_SCALE, np.int64), self.schema.packing.size
-        for capacity in (2 * len(particles) + 256, 2 * len(particles) + min(MAX_CHILD_BYTES // size, MAX_CHILDREN)):
+        most = MAX_CHILDREN_WITH_SETS if self.has_sets and particles.has_pools else MAX_CHILDREN
+        most = min(most, MAX_CHILD_BYTES // size)
+        for capacity in (2 * len(particles) + 256, 2 * len(particles) + most):
             rows, notes = np.empty((capacity, size), np.uint8), np.empty((capacity, NOTE_WORDS), np.int64)
             if (made := self._call_kernel(particles.rows, action, rows, notes, fits)) < capacity:
                 break
