@@ -33,7 +33,7 @@ board:
     mark 4, 6 with trap
 turn:
 """
-SOURCE_CODE = re.compile(r"_|[<>]=?|\w\.[(\d]|\w\(|\0|\blet \w+ be\b|\bprefer\b| d6\b|\bNone\b|  \w.*  \w")
+SOURCE_CODE = re.compile(r"_|[<>]=?|\w\.[(\d]|\w\(|\0|\blet \w+ be\b|\bprefer\b|(?<! on) d6\b|\bNone\b|  \w.*  \w")
 
 
 def turn_of(script, players=None, **options):
