@@ -188,6 +188,7 @@ CASES = {
     "STRAY_ARGUMENTS": kit("add goal(1) to pot"),
     "NOT_A_PARAMETER": kit(more="a double(every space) is 2"),
     "ALIKE_ACTIONS": kit("choose one:\n    a space:\n        do nothing\n    an apple space:\n        you win"),
+    "LABELLED_PICK": kit('pick one at random:\n    "luck":\n        you win'),
     "LATE_GIVEN": example("expect yes", "given:", "    add 1 to pot"),
 }
 
