@@ -34,9 +34,8 @@ def first_link(server):
 
 
 def pieces_on(page):
-    return sorted(
-        page.eval_on_selector_all("[data-piece]", "all => all.map(each => +each.dataset.piece.split('@')[1])")
-    )
+    script = "all => all.flatMap(({ dataset }) => Array(+dataset.count).fill(+dataset.piece.split('@')[1]))"
+    return sorted(page.eval_on_selector_all("[data-piece]", script))
 
 
 def pieces_in(state):

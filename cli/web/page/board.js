@@ -78,7 +78,7 @@ export class Board {
       const [dx, dy] = polar(n < around ? Math.min(room - r, 2.2 * r, around > 4 ? Infinity : 1.5 * r) : 0, (n + 0.5 * (around === 2 || around === 4)) / around);
       const spot = { x: space.x + dx, y: space.y + dy, r, outline: "circle" };
       this.spots.set(heap.key, spot);
-      return placed(spot, this.figure(heap.chip, r * 0.97, heap.count), { "data-piece": heap.key, "data-y": spot.y });
+      return placed(spot, this.figure(heap.chip, r * 0.97, heap.count), { "data-piece": heap.key, "data-count": heap.count, "data-y": spot.y });
     });
   }
 
