@@ -14,6 +14,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
+from weakref import WeakKeyDictionary
 
 from ..runtime.tallies import GameFaulted, Tally
 from .executors import BatchExecutor, ProcessExecutor, ThreadExecutor
@@ -54,6 +55,7 @@ class Workers:
         if jobs is not None and jobs < 1:
             raise ValueError(f"jobs must be at least 1, not {jobs}")
         self.jobs = jobs
+        self._batch_sizes = WeakKeyDictionary[Job, int]()  # What each job's last run found to suit it.
         self._cluster: Cluster | None = None
         if cluster is not None:
             from . import cluster as clusters  # Only here, since it imports asyncio, which is slow to load.
@@ -72,12 +74,16 @@ class Workers:
         tally, began = Tally(), None
         try:
             with closing(self._make_executor(job, games)) as executor:
-                began, scheduler = time.perf_counter(), _BatchScheduler(executor, first, games)
+                began, scheduler = (
+                    time.perf_counter(),
+                    _BatchScheduler(executor, first, games, self._batch_sizes.get(job, 1)),
+                )
                 while tally.games < games:
                     for batch in scheduler.collect():
                         tally += batch
                     if progress:
                         progress(tally.games, games)
+                self._batch_sizes[job] = scheduler.size
                 return Run(tally, time.perf_counter() - began)
         except GameFaulted as faulted:
             raise job.fault_to_error(faulted) from None
@@ -98,9 +104,11 @@ class Workers:
 class _BatchScheduler:
     """Keeps an executor busy with batches of about its `batch_seconds`, and returns their tallies in order."""
 
-    def __init__(self, executor: BatchExecutor, first: int, games: int) -> None:
+    def __init__(self, executor: BatchExecutor, first: int, games: int, size: int) -> None:
         self._executor, self._next, self._end, self._games = executor, first, first + games, games
-        self._size = 1
+        self.size = size
+        # A run that is known to be short is shared out at once.
+        self._least = -(-games // executor.size) if games <= size * executor.size else 1
         self._submitted: deque[Future[Batch]] = deque()
 
     def collect(self) -> list[Tally]:
@@ -109,8 +117,8 @@ class _BatchScheduler:
         while self._next < self._end and len(running) < 2 * executor.size and len(self._submitted) < 16 * executor.size:
             # Batches shrink towards the end, so that all finish at about the same time.
             left = self._end - self._next
-            share = max(1, left // (2 * executor.size), min(self._size, self._games // executor.size) // 8)
-            count = min(self._size, left, share)
+            share = max(self._least, left // (2 * executor.size), min(self.size, self._games // executor.size) // 8)
+            count = min(self.size, left, share)
             running.append(executor.submit(self._next, count))
             self._submitted.append(running[-1])
             self._next += count
@@ -120,7 +128,7 @@ class _BatchScheduler:
         while self._submitted and self._submitted[0].done():
             tally, seconds = executor.result(self._submitted.popleft())
             fitting = int(tally.games * executor.batch_seconds / max(seconds, 1e-6))
-            self._size = max(1, min(fitting, 32 * tally.games, MAX_BATCH))
+            self.size = max(1, min(fitting, 32 * tally.games, MAX_BATCH))
             tallies.append(tally)
         executor.check_health()
         return tallies
