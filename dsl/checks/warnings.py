@@ -20,6 +20,7 @@ from .idle_swaps import find_idle_swaps
 from .impossible_values import find_impossible_tests, find_misread_words
 from .late_changes import find_changes_after_ending
 from .lost_values import find_lost_values
+from .missed_goals import find_missed_goals
 from .overridden import find_overridden
 from .plurals import find_misread_plurals
 from .possible_values import PossibleValues
@@ -130,6 +131,7 @@ def _script_findings(values: PossibleValues, starvation: Starvation, source: Sou
     yield from find_dead_code(flow, scripts_of(rules), source)
     yield from find_skipped_extension(rules, statements, source)
     yield from find_changes_after_ending(rules, source)
+    yield from find_missed_goals(rules, source)
     yield from find_idle_swaps(rules)
     yield from find_impossible_tests(statements, values, source)
     yield from find_misread_words(statements, values)

@@ -119,7 +119,7 @@ class _Changes:
             while end < len(lines) and not _is_explain(lines[end]) and self._continues(lines, start, end):
                 end += 1
             sentences, statements = lines[start:middle], lines[middle:end]
-            if sentences and self._is_outdated(sentences, statements):
+            if sentences and self._is_outdated(sentences, statements, heading):
                 sentences = [_bare(sentences[0])]
             elif not sentences and (earlier := [each for each in block if _is_explain(each)]):
                 sentences = [_bare(earlier[-1])] if len(earlier[-1].tokens) > 1 else []
@@ -137,7 +137,7 @@ class _Changes:
         between = self.sources[at.file].split("\n")[before.line : at.line - 1]
         return not any(text[:1] not in " \t#" for text in between)
 
-    def _is_outdated(self, sentences: list[SourceLine], statements: list[SourceLine]) -> bool:
+    def _is_outdated(self, sentences: list[SourceLine], statements: list[SourceLine], heading: SourceLine) -> bool:
         if sentences[0].at.file == self.file:
             return False
         if self.spoken_for.get(sentences[-1].at) != _places(statements):
@@ -146,8 +146,12 @@ class _Changes:
         values = self._reached(_names(sentences))
         text = " ".join(token.text for each in sentences for token in each.tokens if token.kind == "STRING")
         unnamed = used - (values & self.options)
+        # A sentence may tell of a case that has no lines, such as a face that does nothing, until a variant adds some.
+        added_tests = (each for each in heading.block if each.at.file == self.file and each.tokens[0].word == "if")
+        new_cases = _stems(token.text for each in added_tests for token in each.tokens) & (used - _names(statements))
         return bool(
             unnamed & self.meanings
+            or new_cases & _stems(re.findall(r"\w+", text))
             or (_names(sentences) | _stems(re.findall(r"\w+", text))) & self.gone
             or (unnamed & self.amounts and states_a_number(text))
         )

@@ -40,3 +40,26 @@ def test_the_base_overrules_who_plays_next_under_the_same_test(rule, is_warned):
 )
 def test_an_empty_choice_skips_the_test_for_the_end(rule, is_warned):
     assert (SKIPPED in warnings("first_orchard", rule)) == is_warned
+
+
+GIFT = "extend turn after roll: / > if pips is 1: / > > add pot to your opponent's score"
+EACH_PLAYER = (
+    " / rule done when a turn ends: / > for each player: / > > if the player's score >= goal: / > > > the player wins"
+)
+DOG = "extend turn after spin: / > if picture is dog: / > > steal 1 bucket from an opponent"
+
+
+@pytest.mark.parametrize(
+    ("base", "rule", "is_warned"),
+    [
+        ("pig", GIFT, True),
+        ("pig", GIFT + EACH_PLAYER, False),
+        ("pig", "extend setup: / > add 20 to player.2's score", False),
+        ("cherry_o", DOG + " / > > end the turn", True),
+        ("cherry_o", DOG, False),
+        ("cherry_o", "rule bonus when a turn ends: / > add 1 to your bucket", True),
+        ("cherry_o", "rule bonus when a turn starts: / > add 1 to your bucket", False),
+    ],
+)
+def test_a_gain_that_the_test_for_winning_does_not_see(base, rule, is_warned):
+    assert ("reach the goal here without winning" in warnings(base, rule)) == is_warned

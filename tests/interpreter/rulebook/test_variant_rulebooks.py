@@ -144,3 +144,10 @@ def test_a_rule_in_everyday_wording_is_among_the_differences(base, rule, said, t
     differences = " ".join(cli("explain", tmp_path / "mine.rules")[1].partition("The aim")[0].split())
     assert said in differences
     assert not set(differences) & {"\0", "␀"}
+
+
+def test_a_sentence_about_a_case_does_not_outlive_new_lines_for_that_case():
+    text = 'variant "V" of "snow_white"\nextend rule magic_mirror:\n    if face is Queen:\n        you miss a turn\n'
+    base, mine = RuleFile.open("snow_white"), RuleFile.from_text(text)
+    before, after = (as_paragraph(write_rulebook(each.rules()).section("spaces").passages) for each in (base, mine))
+    assert "nothing happens" in before and "nothing happens" not in after and "miss" in after
