@@ -71,3 +71,11 @@ def test_random_play_takes_each_action_of_a_flat_choice_equally_often():
 def test_a_trial_is_not_refused_for_a_rule_that_it_cannot_set_off():
     rest = "to hop:\n    move the pawn to lane.2\nrule r when a card is played:\n    choose a space\n    you win"
     assert played(game_with("if (the pawn is on lane.2) after hop:\n    play the gold card", rest)).winners
+
+
+def test_the_card_that_is_played_can_be_named_by_its_number():
+    def rule(header):
+        text = f'variant "V" of "last_card"\nrule zero when {header}:\n    reverse the order of play\n'
+        return rulesrun.simulate(rulesrun.loads(text, 3), 200, seed=1, jobs=1).to_dict()["rules"]
+
+    assert rule("a 0 card is played") == rule("a card is played if the card is a 0 card") != rule("a 1 card is played")
