@@ -116,9 +116,9 @@ class Continuations:
             finally:
                 limits.fill(0)
         self.on_played(len(games))
-        status, column = tasks[:, words.STATUS], tasks.T
+        status, columns = tasks[:, words.STATUS], tasks.T
         return Outcomes(
-            status == words.FINISHED, status == words.HALTED, column[words.TURNS], column[words.CHOICES],
-            column[words.WINNERS], tasks[:, words.PAYOFFS :], column[words.ACTION], column[words.SEAT],
-            column[words.OPTIONS], halted,
+            status == words.FINISHED, status == words.HALTED, columns[words.TURNS], columns[words.CHOICES],
+            columns[words.WINNERS], tasks[:, words.PAYOFFS :], columns[words.ACTION], columns[words.SEAT],
+            columns[words.OPTIONS], halted,
         )  # fmt: skip

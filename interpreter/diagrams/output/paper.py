@@ -45,7 +45,8 @@ def fit_on_paper(picture: Picture, paper: Paper) -> Picture:
     canvas, edge = picture._canvas, MARGIN * POINTS_PER_MM
     scale = min(width / canvas.width, height / canvas.height, 1)
     left = edge + (width - canvas.width * scale) / 2
-    page = Canvas(*(round(side * POINTS_PER_MM) for side in paper))  # Graphviz writes pages in whole points.
+    page_width, page_height = (round(side * POINTS_PER_MM) for side in paper)  # Graphviz writes whole points.
+    page = Canvas(page_width, page_height)
     page.put(canvas, left, edge, scale)
     page.put(paint_ruler(), edge, edge + height, POINTS_PER_MM)
     spaces = (replace(x, x=left + x.x * scale, y=edge + x.y * scale, radius=x.radius * scale) for x in picture.spaces)

@@ -55,7 +55,8 @@ def missing_parts(styles: KitStyles, totals: dict[str, int], boxes: Sequence[ir.
         groups.append(fewer)
     board = whole.board
     if board and has_same_spaces(styles.rules, bases[0].rules):
-        board, groups = None, [sticker_group(styles, board, bases[0]), *groups]
+        groups.insert(0, sticker_group(styles, board, bases[0]))
+        board = None
     dice = _ordinary_dice(styles) - max(map(_ordinary_dice, bases))
     return Inventory(board, tuple(group for group in groups if group.parts), _dice(dice))
 

@@ -69,7 +69,8 @@ def _signs(styles: KitStyles, space: int) -> set[str]:
 
 def _link_notes(styles: KitStyles) -> dict[int, list[tuple[str, str]]]:
     """For each space, the jumps and the marked links that leave it: what each is called, and where it leads."""
-    rules, notes = styles.rules, defaultdict(list)
+    rules = styles.rules
+    notes: dict[int, list[tuple[str, str]]] = defaultdict(list)
 
     def short(space: int) -> str:
         return styles.vocabulary.space(space).removeprefix("space ").removeprefix("the space in ")
