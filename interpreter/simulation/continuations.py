@@ -116,9 +116,9 @@ class Continuations:
             finally:
                 limits.fill(0)
         self.on_played(len(games))
-        status, columns = tasks[:, words.STATUS], tasks.T
+        status, found = tasks[:, words.STATUS], tasks.T
         return Outcomes(
-            status == words.FINISHED, status == words.HALTED, columns[words.TURNS], columns[words.CHOICES],
-            columns[words.WINNERS], tasks[:, words.PAYOFFS :], columns[words.ACTION], columns[words.SEAT],
-            columns[words.OPTIONS], halted,
+            status == words.FINISHED, status == words.HALTED, found[words.TURNS], found[words.CHOICES],
+            found[words.WINNERS], tasks[:, words.PAYOFFS :], found[words.ACTION], found[words.SEAT],
+            found[words.OPTIONS], halted,
         )  # fmt: skip
