@@ -67,7 +67,9 @@ def action_sets(scope: Scope, offer: ir.Offer, at_random: bool) -> list[ActionSe
         found = [
             more
             for so_far in found
-            for more in _add_operand(with_operands(scope, offer, so_far), so_far, operand, at_random)
+            for more in _add_operand(
+                with_operands(scope, offer, so_far), so_far, operand, at_random, len(offer.operands) == 1
+            )
         ]
     if not at_random and [operand.local.type.sort for operand in offer.operands] in (["piece", "space"], ["space"] * 2):
         found = [part for each in found for part in _split_by_offset(each) or [each]]
@@ -97,7 +99,9 @@ def with_operands(scope: Scope, offer: ir.Offer, action_set: ActionSet) -> Scope
     return scope
 
 
-def _add_operand(scope: Scope, so_far: ActionSet, operand: ir.Operand, at_random: bool) -> list[ActionSet]:
+def _add_operand(
+    scope: Scope, so_far: ActionSet, operand: ir.Operand, at_random: bool, is_alone: bool
+) -> list[ActionSet]:
     if operand.local.type == ir.PLACING:
         found = descriptions.placing_levels(scope, operand.things)
         loops = (found.orientation, found.orientations), (found.anchor, found.anchors)
@@ -111,7 +115,9 @@ def _add_operand(scope: Scope, so_far: ActionSet, operand: ir.Operand, at_random
             addresses = CardAddresses(
                 CardLowering(scope, operand.local.type, operand.at), None if at_random else scope.you
             )
-            each, level, card, address, copies, alike, is_distinct, pile = card_options(addresses, part.members)
+            each, level, card, address, copies, alike, is_distinct, pile = card_options(
+                addresses, part.members, is_lone_draw=at_random and is_alone
+            )
             chosen = ActionOperand(card, address, alike, is_distinct, pile)
         elif operand.local.type.sort == "die":
             asks_for_aside = any(isinstance(x, ir.Quality) and x.name == "spare" for x in operand.things.walk())

@@ -90,12 +90,17 @@ class CardOptions(NamedTuple):
     pile: Expr | None = None  # The unordered pile that they are all in.
 
 
-def card_options(addresses: CardAddresses, cards: Expr, pile: Expr | None = None) -> CardOptions:
-    """`pile` is the unordered pile that holds all the cards, if the caller knows it."""
+def card_options(
+    addresses: CardAddresses, cards: Expr, pile: Expr | None = None, is_lone_draw: bool = False
+) -> CardOptions:
+    """`pile` is the unordered pile that holds all the cards, if the caller knows it.
+
+    If chance draws one card and nothing else, an address may have an option for each copy, which covers the same draws.
+    """
     layout, storage = addresses.cards.layout, addresses.cards.storage
     places = places_of(layout, storage, cards) if storage.fixed else None
     if places and (pile := pile or visible_pile(addresses, places)):
-        return _by_face(addresses, cards, pile)
+        return _by_face(addresses, cards, pile, is_lone_draw)
     each, level = var(0, len(addresses.addresses) - 1), addresses.of_cards(cards)
     if places and not any(place != ANY_SPACE and layout.is_unordered(place) for place in places.possible):
         card = _card_at(addresses, each)
@@ -130,7 +135,7 @@ def _without_constants(number: Expr) -> Expr:
     return number
 
 
-def _by_face(addresses: CardAddresses, cards: Expr, pile: Expr) -> CardOptions:
+def _by_face(addresses: CardAddresses, cards: Expr, pile: Expr, is_lone_draw: bool) -> CardOptions:
     layout, storage = addresses.cards.layout, addresses.cards.storage
     last = len(addresses.addresses) - storage.hidden_face
     start = lookup_by_place(layout, lambda each: min(addresses.starts.get(each, 0), last), pile)
@@ -139,6 +144,10 @@ def _by_face(addresses: CardAddresses, cards: Expr, pile: Expr) -> CardOptions:
         return CardOptions(
             each, cards, each, add(start, load(storage.face, each)), ONE, bit(each, storage.radix), True, pile
         )
+    if is_lone_draw:
+        each = var(0, storage.radix - 1)
+        alike = intersect(cards, with_face(storage, face := load(storage.face, each)))
+        return CardOptions(each, cards, by_rank(storage, alike), add(start, face), ONE, alike, True, pile)
     faces = storage.hidden_face
 
     def faces_of(held: Expr) -> Expr:

@@ -11,7 +11,7 @@ blank details, but for landings, and it cannot be resumed at a stop.
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from rulesrun.dsl import ir
@@ -21,11 +21,12 @@ from ..core.algebra import ONE, ZERO, cond, less, load, sub
 from ..core.expressions import Expr, Field
 from ..core.fixed_faces import FixedFaces
 from ..core.layout import CardStorage, StateLayout
-from ..core.program import CHAIN_LIMIT, Block, Branch, Emit, EventDetail, Program, Statement, Stop, Store
+from ..core.program import CHAIN_LIMIT, Emit, EventDetail, Program, Statement, Stop
 from ..core.sets import bit, has, intersect, minus, union, union_over
 from .card_places import ANY_SPACE, all_places
 from .card_ranks import fixed_of, radix_for, sort_fields
 from .passes import run_passes
+from .passes.cfg import fields_read
 from .passes.liveness import Liveness
 from .passes.simplify_cfg import simplify_cfg
 from .pipeline import Lowered, assemble
@@ -63,7 +64,7 @@ def lower_for_playouts(
     try:
         while True:
             program, layout = _lower(lowered, given, strategies, tracked, keeps_memory)
-            read = frozenset[Field]().union(*(expr.reads for block in program.blocks for expr in _expressions(block)))
+            read = fields_read(program.blocks)
             if not (more := {name for name, cards in layout.cards.items() if cards.seen in read} - tracked):
                 return program, layout
             tracked |= more
@@ -216,15 +217,3 @@ def _rename_held_cards(game: LoweringContext, storage: CardStorage) -> None:
                 for stack in fixed.saved:
                     rename(stack, load(depth), shuffled)
         code.end_block(exit)
-
-
-def _expressions(block: Block) -> Iterator[Expr]:
-    """All that a block evaluates, but for events."""
-    for statement in block.statements:
-        if isinstance(statement, Store):
-            yield from (statement.index, statement.value)
-    if isinstance(block.exit, Branch):
-        yield block.exit.test
-    for group in block.exit.groups if isinstance(block.exit, Stop) else ():
-        yield from (group.when, group.action, group.weight, *(each for _, each in (*group.levels, *group.binds)))
-        yield from (score for scores in group.scores for score in scores)

@@ -65,7 +65,7 @@ def draw_card(cards: CardLowering, among: Expr, pile: Expr | None = None) -> Exp
     total, name = len(addresses.addresses), f"pick {cards.type.of}"
     numbers = scope.game.allocate_actions(name, ActionRange(cards.at, "pick", "", 0, total, ((cards.type, total, 0),)))
     drawn, then = code.new_local("drawn", 0, cards.storage.radix - 1, stable=True), code.new_block()
-    options = card_options(addresses, among, pile or load(cards.storage.place, first(among)))
+    options = card_options(addresses, among, pile or load(cards.storage.place, first(among)), is_lone_draw=True)
     levels, action = ((options.each, options.level),), add(options.address, num(numbers))
     group = ActionGroup(ONE, levels, action, maximum(options.copies, ONE), ((drawn, options.card),), then)
     emit_stop(scope, cards.at, name, [group], then)

@@ -28,12 +28,12 @@ HERE = Path(__file__).resolve().parent
 RULES = HERE / "rules"
 RELEASE = "420d166"
 
-# Only the public API, which is the same in the release. The first game compiles the rules.
+# Only the public API, which is the same in the release. The first games compile the rules and load scipy.
 _SIMULATOR = """
 import json, sys, time, rulesrun
 source, players, options, bots = json.loads(sys.argv[1])
 game = rulesrun.load(source, players, options)
-rulesrun.simulate(game, 1, seed=1, bots=bots, jobs=1)
+rulesrun.simulate(game, 10, seed=1, bots=bots, jobs=1)
 for line in sys.stdin:
     began = time.process_time()
     rulesrun.simulate(game, int(line), seed=1, bots=bots, jobs=1)

@@ -8,6 +8,7 @@ from functools import partial
 
 from ...core.program import ActionGroup, Emit, Program, Stop, Store
 from ...lowering.passes import fold_setup
+from ...lowering.passes.cfg import fields_read
 from ...runtime.measure_sites import (
     BINS,
     BINS_A_DOUBLING,
@@ -118,7 +119,10 @@ class PlayoutKernel(GameKernel):
         self.last_landing.set(-1)
         self.clock.set(sum(self.durations[event] * times for event, times in setup.events.items()))
         self.on_turn()
-        self.cells.reset(setup.cells)
+        program = self.program
+        needed = {program.seat, program.winners, program.drawn, program.payoffs}
+        needed |= fields_read(program.blocks[setup.block :])  # The entry point is in no loop.
+        self.cells.reset({field: cells for field, cells in setup.cells.items() if self.memories or field in needed})
         if self.memories:
             self.memories.start(game, self.phase.get())
         self.goto(setup.block)

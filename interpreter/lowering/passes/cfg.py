@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from ...core.program import Block, Branch, Exit, Jump, Stop
+from ...core.expressions import Expr, Field
+from ...core.program import Block, Branch, Emit, Exit, Jump, Stop, Store
 
 
 def successors(exit: Exit) -> list[int]:
@@ -35,3 +36,24 @@ def reverse_postorder(blocks: Sequence[Block]) -> list[int]:
 def back_edges(blocks: Sequence[Block]) -> list[tuple[int, int]]:
     """Each edge (source, target) that does not lead to a later block. Every loop has at least one."""
     return [(n, target) for n, block in enumerate(blocks) for target in successors(block.exit) if target <= n]
+
+
+def fields_read(blocks: Sequence[Block]) -> frozenset[Field]:
+    """The fields that playing through some blocks can read."""
+    return frozenset[Field]().union(*(expr.reads for block in blocks for expr in _expressions(block) if expr))
+
+
+def _expressions(block: Block) -> Iterator[Expr | None]:
+    for statement in block.statements:
+        if isinstance(statement, Store):
+            yield from (statement.index, statement.value)
+        elif isinstance(statement, Emit):
+            yield statement.seen_by
+            yield from (each for d in statement.details for each in (d.value, d.seen_by, d.blind))
+    if isinstance(block.exit, Branch):
+        yield block.exit.test
+    elif isinstance(block.exit, Stop):
+        yield block.exit.seat
+        for group in block.exit.groups:
+            yield from (group.when, group.action, group.weight, *(each for _, each in (*group.levels, *group.binds)))
+            yield from (score for scores in group.scores for score in scores)
