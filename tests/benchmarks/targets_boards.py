@@ -114,7 +114,7 @@ ROWS = [
         for name, (_, *targets) in PEERS.items()
     ),
     *(
-        Row(f"release-{name}", f"Random `{name}`, against the release", partial(against_release, name, 2), 1)
+        Row(f"release-{name}", f"Random `{name}`, against the release", partial(against_release, name, 2, rounds=12), 1)
         for name in IN_C
     ),
     *(Row(f"baseline-{name}", f"Random `{name}`, against C", partial(against_c, name), None, 1) for name in IN_C),

@@ -50,7 +50,7 @@ def walk_by_table(
         endless = steps.least.const == 1 and steps.most is None and (link_set.ascends or link_set.descends)
         return tables.along_paths(through, walk) if endless else walk()
     if link_set.ascends or link_set.descends:
-        ray = tables.column(lambda links, start: evaluator.walk_ends(links, start, sets.full, 1, UNBOUNDED))
+        ray = tables.column(sets.full, 1, UNBOUNDED)
         return tables.ends(sets.full, steps, walk) & _up_to_first(sets, ray & ~through, link_set.ascends)
     if steps.exact and steps.least_high < tables.columns:
         # Without forks, the things that a walk passes over are known at compile time.
@@ -75,13 +75,14 @@ class _WalkTables:
 
     def __init__(self, link_set: LinkSet, start: Value, high: int) -> None:
         self.link_set, self.sets = link_set, link_set.sets
-        starts = range(high + 1) if start.const is None else [start.const]
+        self.starts = starts = range(high + 1) if start.const is None else range(start.const, start.const + 1)
         self.rows = [(links, 1 << each & link_set.sets.full) for links in link_set.links for each in starts]
         self.index = link_set.which * len(starts) + (start if start.const is None else 0)
         self.columns = min(MAX_TABLE_ENTRIES, MAX_TABLE_BYTES // link_set.sets.dtype.size) // len(self.rows)
 
-    def column(self, entry: Callable[[Links, int], int]) -> Value:
-        return self.sets.look_up([entry(*row) for row in self.rows], self.index)
+    def column(self, through: int, least: int, most: int) -> Value:
+        table = [ends for links in self.link_set.links for ends in _column(links, self.starts, through, least, most)]
+        return self.sets.look_up(table, self.index)
 
     def row(self, column: Value, high: int, entries: Callable[[Links, int], list[int]]) -> Value:
         table = [entry for row in self.rows for entry in entries(*row)]
@@ -106,9 +107,7 @@ class _WalkTables:
         if not self.columns:
             return walk()
         if least.const is not None and least.const <= 64 and fixed_most is not None:
-            return self.column(
-                lambda links, start: evaluator.walk_ends(links, start, through, least.const or 0, fixed_most)
-            )
+            return self.column(through, least.const, fixed_most)
         if exact:
             number, high, fewest = least, steps.least_high, None
         elif least.const is not None and least.const <= 64 and most is not None:
@@ -125,6 +124,13 @@ class _WalkTables:
         if exact and high == last:
             return look_up(number)
         return builder.if_else(builder.compare("ult", last, number), walk, lambda: look_up(number), rare=True)
+
+
+@lru_cache(maxsize=64)
+def _column(links: Links, starts: range, through: int, least: int, most: int) -> list[int]:
+    """The ends of a walk from each start. The same walk is often written out many times."""
+    origins = (1 << start if start < links.size else 0 for start in starts)
+    return [evaluator.walk_ends(links, origin, through, least, most) for origin in origins]
 
 
 @lru_cache(maxsize=64)
