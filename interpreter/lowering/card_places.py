@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ..core.algebra import add, is_zero, load, num
-from ..core.expressions import Cond, Expr, Fold, Let, Load, Op, Var
+from ..core.expressions import Cond, Const, Expr, Fold, Let, Load, Op, Var
 from ..core.layout import CardStorage, StateLayout
 from ..core.sets import complement, intersect
 
@@ -54,6 +54,9 @@ def places_of(layout: StateLayout, storage: CardStorage, cards: Expr) -> Places:
             case Op("and", (a, b)):
                 one, other = of(a, names), of(b, names)
                 return Places(one.possible & other.possible, one.sole or other.sole)
+            case Op("minus", (a, Load(field, Const(index)))) if field is storage.contents:
+                found = of(a, names)
+                return found._replace(possible=found.possible - {layout.spare + index})
             case Op("minus", (a, _)):
                 return of(a, names)
             case Op("or", (a, b)) | Cond(_, a, b):
