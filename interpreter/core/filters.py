@@ -140,10 +140,23 @@ def _mask(test: Expr, each: Var, width: int) -> Expr | None:
                     members, width, lambda wanted: _inverse_image(member, wanted, each) or empty_set(width)
                 )
         case Op("has", (members, member)) if each.id not in member.free:
-            return _origins(intersect(members, bit(member, members.width)), each, width)
+            found = _origins(intersect(members, bit(member, members.width)), each, width)
+            return found or _bearing(members, member, each, width)
         case Op("any", (members,)):
             return _origins(members, each, width) or _sharing(members, each, width)
     return None
+
+
+def _bearing(own: Expr, mark: Expr, each: Var, width: int) -> Expr | None:
+    """The values of `each` whose own few marks, such as a card's names, include a given one: by an inverse table."""
+    masks = _tabulate(own, each) if isinstance(own, Fold) and not mark.faults and own.width <= MAX_TABLE_SIZE else None
+    if not masks:
+        return None
+    bearers = [0] * own.width
+    for member, mask in enumerate(masks[:width]):
+        for borne in members_of(mask):
+            bearers[borne] |= 1 << member
+    return lookup(bearers, mark, width)
 
 
 def _sharing(common: Expr, each: Var, width: int) -> Expr | None:
