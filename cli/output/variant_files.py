@@ -24,17 +24,21 @@ _BALANCED = re.compile(rb"(#.*\n)*# rulesrun balance .*\nvariant .*\n\s*(set \S+
 
 def base_reference(variant: Path, base: Path) -> str:
     """How a variant names its base, so that it still finds it when the two are moved together."""
-    shadows = (variant.parent / base.stem).is_file() or (variant.parent / base.name).exists()
-    if base == bundled.find(base.stem) and not shadows:
-        return base.stem
-    try:
-        named = Path(os.path.relpath(base.resolve(), variant.parent.resolve())).as_posix()
-    except ValueError:  # On Windows, another drive.
-        return base.resolve().as_posix()
+    named = _shortest_reference(variant, base)
     if named == variant.name and not variant.exists():
         message = "a file of this name would hide the game that it is a variant of"
         raise error(whole_file_span(str(variant)), message, f"call it `my_{variant.stem}.rules`")
     return named
+
+
+def _shortest_reference(variant: Path, base: Path) -> str:
+    shadows = (variant.parent / base.stem).is_file() or (variant.parent / base.name).exists()
+    if base == bundled.find(base.stem) and not shadows:
+        return base.stem
+    try:
+        return Path(os.path.relpath(base.resolve(), variant.parent.resolve())).as_posix()
+    except ValueError:  # On Windows, another drive.
+        return base.resolve().as_posix()
 
 
 def check_balanced_variant(output: Path, game: Game) -> None:

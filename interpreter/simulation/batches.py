@@ -18,6 +18,7 @@ from weakref import WeakKeyDictionary
 
 from ..runtime.tallies import GameFaulted, Tally
 from .executors import BatchExecutor, ProcessExecutor, ThreadExecutor
+from .interrupts import deferred_interrupt
 from .jobs import Batch, Job
 
 if TYPE_CHECKING:
@@ -73,16 +74,15 @@ class Workers:
         """Play so many games from number `first`. The earliest of them to fault is raised as a `RulesError`."""
         tally, began = Tally(), None
         try:
-            with closing(self._make_executor(job, games)) as executor:
-                began, scheduler = (
-                    time.perf_counter(),
-                    _BatchScheduler(executor, first, games, self._batch_sizes.get(job, 1)),
-                )
+            with closing(self._make_executor(job, games)) as executor, deferred_interrupt() as stop_if_interrupted:
+                began = time.perf_counter()
+                scheduler = _BatchScheduler(executor, first, games, self._batch_sizes.get(job, 1))
                 while tally.games < games:
                     for batch in scheduler.collect():
                         tally += batch
                     if progress:
                         progress(tally.games, games)
+                    stop_if_interrupted()
                 self._batch_sizes[job] = scheduler.size
                 return Run(tally, time.perf_counter() - began)
         except GameFaulted as faulted:

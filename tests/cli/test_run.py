@@ -54,7 +54,7 @@ def test_a_mistake_gets_a_message_and_no_game(arguments, status, said):
 
 
 def test_a_fault_in_play_shows_the_story_so_far_and_its_line(tmp_path):
-    (tmp_path / "g.rules").write_text(FAULTY.replace("turn:", "turn:\n  choose a number from 1 to 1"))
+    (tmp_path / "g.rules").write_text(FAULTY.replace("turn:", "turn:\n  choose a number from 5 to 5"))
     status, out, err = run(tmp_path / "g.rules", "--bots", "random")
     assert status == 1
     assert "lowers n to 1" in out

@@ -81,10 +81,10 @@ FIXED = {
         "given:;   move your pawn to track.61; then 1; then 1; expect blue is winning",
     ),
     "an extension after the end": (
-        variant("pig", "extend turn:\n  add 1 to your score"),
-        "add 1",
+        variant("pig", "extend turn:\n  subtract 1 from your score"),
+        "subtract 1",
         "when a turn ends",
-        "then 1; expect player.1's score is 1",
+        "then 1; expect player.1's score is -1",
     ),
     "an extension that some turns skip": (
         variant("ludo", "counter goes = 0\nextend turn:\n  add 1 to goes"),

@@ -7,6 +7,7 @@ import pytest
 
 import rulesrun
 from rulesrun.interpreter.runtime.random_streams import RandomStreams
+from rulesrun.interpreter.runtime.shared_prefix import SharedPrefix
 from support.games import ROOT, game_of, take
 
 
@@ -154,5 +155,6 @@ def test_a_view_holds_no_way_back_to_the_state():
     waiting = [value for name, value in vars(state.view(1)).items() if name != "game"]
     while waiting:
         value = waiting.pop()
+        value = tuple(value._items) if isinstance(value, SharedPrefix) else value
         assert isinstance(value, tuple | int | str | None)
         waiting += value if isinstance(value, tuple) else []

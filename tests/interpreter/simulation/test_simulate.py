@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import sys
 from collections import Counter
 from itertools import pairwise
@@ -161,3 +162,19 @@ def test_a_process_that_dies_is_reported():
 def test_a_wrong_argument_is_named(wrong):
     with pytest.raises(ValueError, match=f"{next(iter(wrong))} must be"):
         rulesrun.simulate(game_of(RAFFLE), **wrong)
+
+
+def test_ctrl_c_waits_for_a_safe_moment_but_not_twice():
+    old, reached = signal.signal(signal.SIGINT, signal.default_int_handler), []
+
+    def progress(done, wanted):
+        for press in (1, 2):
+            signal.raise_signal(signal.SIGINT)
+            reached.append(press)
+
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            rulesrun.simulate(rulesrun.load("pig"), 10**9, progress=progress)
+        assert (reached, signal.getsignal(signal.SIGINT)) == ([1], signal.default_int_handler)
+    finally:
+        signal.signal(signal.SIGINT, old)
