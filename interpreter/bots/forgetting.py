@@ -73,15 +73,18 @@ def _stands_for_several(particles: Particles) -> bool:
 
 
 class ForgetfulBot:
-    """Plays one of the file's strategies in a single determinization of what it recalls."""
+    """Plays one of the file's strategies in a single determinization of what it recalls.
 
-    def __init__(self, strategy: int, forget: float) -> None:
-        self._strategy, self._memory = strategy, FallibleMemory(forget)
+    Only a bot that also `slips` ignores how its belief was sampled. The seeded games of any other must not change.
+    """
+
+    def __init__(self, strategy: int, forget: float, slips: bool) -> None:
+        self._strategy, self._memory, self._slips = strategy, FallibleMemory(forget), slips
 
     def __call__(self, view: View, streams: RandomStreams) -> int:
         game, rng = view.game, decision_rng(view, streams)
         recalled = self._memory.recall(self._memory.update(view), streams.game)
-        if _stands_for_several(recalled):
+        if self._slips and _stands_for_several(recalled):
             recalled += recalled
         particles = sample_determinizations(view, recalled, 1, rng)
         if not len(particles):

@@ -61,11 +61,11 @@ def _play_with_slips(player: Player, chance: float, state: State, streams: Rando
 
 def _steady_player(game: Game, spec: bot_specs.BotSpec) -> Player:
     """The player that a bot is when it does not slip."""
-    name, strategy, playouts, forget, _ = spec
+    name, strategy, playouts, forget, slip = spec
     if strategy is not None and forget and game.layout.cards:
         from .forgetting import ForgetfulBot
 
-        return partial(_call_with_view, ForgetfulBot(strategy, forget))
+        return partial(_call_with_view, ForgetfulBot(strategy, forget, slips=slip > 0))
     if strategy is not None or name == "random":
         return partial(State.sample_action, strategy=strategy)
     if name == "perfect":

@@ -12,6 +12,7 @@ TURNS_INDEX, STEPS_INDEX = range(2)
 # A bot's belief and its stand-in in machine code share these. Changing one changes the games of bots that forget.
 MAX_SHOWINGS = 255  # The showings of a card are counted up to this.
 MAX_DEALS = 1000  # A belief lists the deals of its unseen cards if they are no more than this.
+DEALS_PER_STEP = 256  # Particles with pools are redealt this many times in all before each step.
 
 
 def limits_of(program: Program) -> NDArray[np.int64]:

@@ -27,7 +27,7 @@ def count_landings(
     job = Job(game, seed, bots, watch=TallySpec(events=frozenset(), landings=True))
     with Workers() as workers:
         tally = workers.play(
-            job, games or (DEFAULT_GAMES_WITH_SLOW_BOTS if job.strategies is None else DEFAULT_GAMES), progress=progress
+            job, games or (DEFAULT_GAMES_WITH_SLOW_BOTS if job.has_slow_bots else DEFAULT_GAMES), progress=progress
         ).tally
     unfinished = f" ({tally.unfinished:,} unfinished)" * bool(tally.unfinished)
     played = f"{format_count(tally.games, 'game')}{unfinished} for {format_count(game.players, 'player')}"

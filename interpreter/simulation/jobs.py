@@ -19,7 +19,7 @@ from ..runtime.faults import PlayFault
 from ..runtime.game import Game
 from ..runtime.random_streams import RandomStreams
 from ..runtime.tallies import GameFaulted, Tally, TallySpec, bot_in_seat
-from .lineup import chooser_factory, resolve_lineup, strategies_of
+from .lineup import chooser_factory, may_need_beliefs, resolve_lineup, strategies_of
 from .reference_runs import ReferenceEngine
 
 EngineName = Literal["native", "reference"]
@@ -61,6 +61,7 @@ class Job:
         self.game, self.seed, self.bots, self.rotate = game, int(seed), resolve_lineup(game, bots), rotate
         self.engine, self.watch = engine, watch or TallySpec()
         self.strategies = strategies_of(game, self.bots)
+        self.has_slow_bots = self.strategies is None or may_need_beliefs(game, self.bots)
         self._engine: Engine | None = None
         self._bot_lock = Lock()
 
@@ -69,8 +70,8 @@ class Job:
 
     @property
     def is_native(self) -> bool:
-        """Whether whole games run in machine code."""
-        return self.engine == "native" and self.strategies is not None
+        """Whether all the games run wholly in machine code."""
+        return self.engine == "native" and not self.has_slow_bots
 
     @property
     def has_users_bots(self) -> bool:
@@ -78,7 +79,7 @@ class Job:
 
     def prepare(self) -> Engine:
         """The job's engine. The first call compiles the game or seats the bots."""
-        if self._engine is None and self.is_native:
+        if self._engine is None and self.engine == "native" and self.strategies is not None:
             from .native_runs import native_engine  # Only here, so that reference runs do not load llvmlite.
 
             self._engine = native_engine(self.game, self.bots, self.rotate, self.watch)

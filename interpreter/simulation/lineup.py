@@ -42,6 +42,11 @@ def forgets_of(game: Game, bots: Sequence[bot_specs.Bot]) -> tuple[float, ...]:
     return tuple(bot_specs.parse_bot(game, bot).forget if cards and isinstance(bot, str) else 0 for bot in bots)
 
 
+def may_need_beliefs(game: Game, bots: Sequence[bot_specs.Bot]) -> bool:
+    """Whether a bot forgets and does not slip. Machine code leaves some of its games to Python."""
+    return any(forget and not slip for forget, slip in zip(forgets_of(game, bots), slips_of(game, bots), strict=True))
+
+
 def chooser_factory(game: Game, bots: Sequence[bot_specs.Bot]) -> ChooserFactory:
     """How the reference engine plays these bots. Bots that keep state are made afresh for each game."""
     if (strategies := strategies_of(game, bots)) is not None and not any(forgets_of(game, bots)):

@@ -42,7 +42,7 @@ def simulate(
     check_games(game)
     job = Job(game, seed_or_new(seed), bots, rotate, engine)
     if games is None:
-        games = DEFAULT_GAMES if job.strategies is not None else DEFAULT_PYTHON_BOT_GAMES
+        games = DEFAULT_PYTHON_BOT_GAMES if job.has_slow_bots else DEFAULT_GAMES
     if not hasattr(games, "__float__") or not 1 <= games <= MAX_GAMES or games % 1:
         raise ValueError(f"games must be a whole number from 1 to {MAX_GAMES:,}, not {games!r}")
     with Workers(jobs, cluster) as workers:

@@ -49,16 +49,19 @@ def slowest(name, measure, of_game, floor):
     return Row(name, measure, lambda: max(map(of_game, LARGE)), floor, at_most=True, unit=" s")
 
 
-def forgetting(name):
-    """The cost of a decision, since a bot that forgets needs more of them to end a game."""
-    game = rulesrun.load(name, 2)
+def forgetting(name, faults):
+    """The cost of a decision, since a bot that forgets needs more of them to end a game.
+
+    Some games may be left to Python, and cost far more than the rest. So a round is never just a few games.
+    """
+    game, fewest = rulesrun.load(name, 2), 50
 
     def decisions(bots):
         games_a_second = ours(game, bots=bots)
-        each = Job(game, 1, bots, watch=TallySpec(decisions=True)).play(1, 2000).tally.decisions / 2000
-        return lambda count: games_a_second(max(1, round(count / each))) * each
+        each = Job(game, 1, bots, watch=TallySpec(decisions=True)).play(1, fewest).tally.decisions / fewest
+        return lambda count: games_a_second(max(fewest, round(count / each))) * each
 
-    return ratio(decisions(FORGETTING[name]), decisions(f"{FORGETTING[name]}:forget=0.3"))
+    return ratio(decisions(FORGETTING[name]), decisions(f"{FORGETTING[name]}:{faults}"), rounds=3)
 
 
 ROWS = [
@@ -75,13 +78,14 @@ ROWS = [
     Row("cards-turn", "Cost of a turn with ten times the cards", larger_pack, 3, 1, at_most=True),
     *(
         Row(
-            f"forget-{name}",
-            f"Cost of a decision in `{name}` with `forget=0.3`",
-            partial(forgetting, name),
+            f"{row}-{name}",
+            f"Cost of a decision in `{name}` with `{faults}`",
+            partial(forgetting, name, faults),
             3,
             1.2,
             True,
         )
+        for row, faults in (("forget", "forget=0.3"), ("forget-slip", "forget=0.3:slip=0.1"))
         for name in FORGETTING
     ),
     slowest("cards-compile", "Compiling the slowest card or dice game", compiling, 2),

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...codegen.kernels.belief_update import ANY_ACTION
+from ...codegen.limits import DEALS_PER_STEP
 from ...runtime.game import Game
 from ...runtime.observations import Observation
 from ...runtime.view import View
@@ -28,7 +29,6 @@ from .repair import repair_particles
 from .update import BeliefUpdater, UpdateResult, compile_update_kernel
 
 MAX_PARTICLES = 4096
-DEALS_PER_STEP = 256  # Particles with pools are redealt this many times in all before each step.
 EFFORT_FACTORS = (1, 16)  # Multipliers of those two limits: at the first try, and if no particle survives that.
 NEGLIGIBLE_WEIGHT = 1e-6  # Particles still on their way are dropped once their share of the weight is this small.
 MAX_UNOBSERVED_STEPS = 2000  # How many steps beyond the observed events a particle may take.

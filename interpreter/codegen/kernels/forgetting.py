@@ -3,6 +3,10 @@
 That bot keeps a particle filter. Here there is none, so the rules must pass `bots.plain_beliefs.has_plain_beliefs`: a
 seat's belief is then every arrangement of the cards that it has not seen. The strategy reads the true position, less
 the cards that its seat has lost. The belief matters only for how many numbers the bot has drawn before it breaks a tie.
+
+That count can depend on the filter's own draws. If the deals first become few enough to list at the seat's own
+decision, the filter keeps only a sample of them, of which later just one may fit. A bot that slips ignores that. For
+any other, the kernel gives up with the fault `NEEDS_BELIEF` where it would change the action.
 """
 
 from __future__ import annotations
@@ -16,7 +20,7 @@ import numpy as np
 
 from ...core.algebra import ZERO, cond, full_set, load, lookup, num, var, with_summaries
 from ...core.bit_masks import flags_minus, flags_or
-from ...core.expressions import Expr, Field, Load, subexpressions, with_subexpressions
+from ...core.expressions import Expr, Fault, Field, Load, subexpressions, with_subexpressions
 from ...core.layout import CardStorage, StateLayout
 from ...core.program import Block, Program, Stop, Store
 from ...core.sets import fold
@@ -25,12 +29,13 @@ from ...runtime.random_streams import seat_source
 from .. import library_rng
 from ..builder import IntType, Variable
 from ..expressions import ExpressionCompiler
-from ..limits import MAX_DEALS, MAX_SHOWINGS
+from ..limits import DEALS_PER_STEP, MAX_DEALS, MAX_SHOWINGS
 from ..rng import GameRNG
 from ..values import Value
 from .search_tree import HASH_MULTIPLIER
 
-_UNKNOWN, _ONE_DEAL, _SOME_DEALS, _POOLED = range(4)  # What a belief is made of.
+NEEDS_BELIEF = "this game needs the belief that a bot keeps in Python"
+_UNKNOWN, _ONE_DEAL, _FEW_DEALS, _MANY_DEALS, _POOLED = range(5)  # What a belief is made of.
 _COUNT = IntType(2)
 
 
@@ -72,13 +77,16 @@ def reading_instead(program: Program, old: Field, new: Field) -> Program:
 class FallibleMemories:
     """Emits what the seats' memories do in a game. `seating` has the chance for each seat, in each phase in turn.
 
+    `slipping` says, in the same order, which of the bots also slip.
+
     Three fields have a mask of seats for each card: those that have not yet memorised it, those of them that have
     been shown it, and those that know it now. The last is `recalled`, which strategies read.
     """
 
     def __init__(
-        self, emit: ExpressionCompiler, forgetting: Forgetting, recalled: Field, seating: Sequence[float]
-    ) -> None:
+        self, emit: ExpressionCompiler, forgetting: Forgetting, recalled: Field, seating: Sequence[float],
+        slipping: Sequence[bool],
+    ) -> None:  # fmt: skip
         self._emit, self._builder, self._cells = emit, emit.builder, emit.cells
         self._forgetting, self._cards, self._recalled, self._seating = forgetting, forgetting.cards, recalled, seating
         players, radix = forgetting.layout.players, forgetting.cards.radix
@@ -91,6 +99,9 @@ class FallibleMemories:
         self._keys = self._builder.alloc(8 * players)
         self._copies = self._builder.alloc_workspace(_COUNT.size * self._cards.hidden_face)
         self._first_seat, self._forgetful = Variable(self._builder), Variable(self._builder)
+        self._heeds_sample = [bool(chance) and not slips for chance, slips in zip(seating, slipping, strict=True)]
+        # Of the seats whose bots do: those whose deals are not yet listed, and those that have only a sample of them.
+        self._unlisted, self._sampled = Variable(self._builder), Variable(self._builder)
         # A card is lost if its 53 random bits are below the entry for the bot's chance and the count of showings.
         powers = (chance ** np.arange(MAX_SHOWINGS + 1, dtype=float) for chance in seating)
         self._thresholds = [math.ceil(power * 2**53) for row in powers for power in row.tolist()]
@@ -100,8 +111,9 @@ class FallibleMemories:
         builder, players = self._builder, self._players
         fields = self._recalled, self._unlearnt, self._missed, self._showings, self._beliefs
         self._cells.reset({field: field.initial for field in fields})
-        rows = [self._seating[first : first + players] for first in range(0, len(self._seating), players)]
-        forgetful = builder.look_up([sum(bool(each) << n for n, each in enumerate(row)) for row in rows], phase)
+        forgetful = self._seats_where(self._seating, phase)
+        self._unlisted.set(self._seats_where(self._heeds_sample, phase))
+        self._sampled.set(0)
         self._first_seat.set(phase * players)
         self._forgetful.set(forgetful)
         for seat in range(players):
@@ -135,14 +147,43 @@ class FallibleMemories:
         builder = self._builder
 
         def as_forgetful() -> Value:
-            skips = 0, 0, 2, 2 + self._cards.radix  # Resampling takes two draws, and redealing one for each card.
-            fraction = library_rng.numpy_draw(builder, rng.for_seat(seat, 1 << 63), skips, self._belief(seat))
-            return (fraction.cast(128) * bound.cast(128) >> 53).cast(64)
+            skips = 0, 0, 2, 2, 2 + self._cards.radix  # Resampling takes two draws, and redealing one for each card.
+            seed, belief = rng.for_seat(seat, 1 << 63), self._belief(seat)
+
+            def with_belief(kind: Value) -> Value:
+                fraction = library_rng.numpy_draw(builder, seed, skips, kind)
+                return (fraction.cast(128) * bound.cast(128) >> 53).cast(64)
+
+            chosen = with_belief(belief)
+            if any(self._heeds_sample):
+                with builder.if_then((self._sampled.get() >> seat & 1) & (belief > _ONE_DEAL) & (belief < _POOLED)):
+                    differs = ~with_belief(builder.constant(_ONE_DEAL)).equals(chosen)
+                    fault = Fault(self._cards.kind.at, NEEDS_BELIEF, "")
+                    builder.jump_if(differs, self._emit.fault_label(fault), rare=True)
+            return chosen
 
         has_tie = (self._forgetful.get() >> seat & 1) & (bound > 1)
         drawn = builder.if_else(has_tie, as_forgetful, lambda: rng.for_seat(seat, bound))
         self._cells.invalidate([self._beliefs])
         return drawn
+
+    def note_decision(self, deciding: Expr) -> None:
+        """Call once a seat has drawn its action, and before that has any effect. The filter lists deals at stops."""
+        if not any(self._heeds_sample):
+            return
+        builder, decider = self._builder, self._emit.number(deciding)
+        self._cells.invalidate([self._beliefs])
+        with self._emit.sets(self._players).for_each(self._unlisted.get()) as seat:
+            belief = self._exact_belief(seat)
+            self._unlisted.set(self._unlisted.get() ^ (belief < _POOLED).cast(64) << seat)
+            with builder.if_then(belief.equals(_MANY_DEALS) & seat.equals(decider)):
+                self._sampled.set(self._sampled.get() | builder.constant(1) << seat)
+        self._cells.invalidate([self._beliefs])
+
+    def _seats_where(self, flags: Sequence[float], phase: Value) -> Value:
+        """A mask of seats, from a list in the order of `seating`."""
+        rows = [flags[first : first + self._players] for first in range(0, len(flags), self._players)]
+        return self._builder.look_up([sum(bool(each) << n for n, each in enumerate(row)) for row in rows], phase)
 
     def _watching(self, card: Expr) -> Expr:
         """The seats from which a card is not put away."""
@@ -172,19 +213,21 @@ class FallibleMemories:
 
     def _belief(self, seat: Value) -> Value:
         """What a seat's belief is made of, once the cards that it has lost are pooled with the unseen ones."""
-        builder, cells, cards = self._builder, self._cells, self._cards
+        builder, cards = self._builder, self._cards
 
         def add_lost(seats: Expr, card: Expr) -> Expr:
             return flags_or(seats, flags_minus(load(cards.seen, card), load(self._recalled, card)))
 
-        def with_none_lost() -> Value:
-            with builder.if_then(cells.load(self._beliefs, seat).equals(_UNKNOWN)):
-                deals = self._count_deals(seat)
-                cells.store(self._beliefs, seat, (deals > 1) + (deals > MAX_DEALS) + _ONE_DEAL)
-            return cells.load(self._beliefs, seat)
-
         losers = self._emit.number(fold(full_set(cards.radix), ZERO, add_lost, 0, self._everybody))
-        return builder.if_else(losers >> seat & 1, lambda: builder.constant(_POOLED), with_none_lost)
+        return builder.if_else(losers >> seat & 1, lambda: builder.constant(_POOLED), lambda: self._exact_belief(seat))
+
+    def _exact_belief(self, seat: Value) -> Value:
+        """What a seat's belief is made of before it loses any card."""
+        cells = self._cells
+        with self._builder.if_then(cells.load(self._beliefs, seat).equals(_UNKNOWN)):
+            deals = self._count_deals(seat)
+            cells.store(self._beliefs, seat, (deals > 1) + (deals > DEALS_PER_STEP) + (deals > MAX_DEALS) + _ONE_DEAL)
+        return cells.load(self._beliefs, seat)
 
     def _count_deals(self, seat: Value) -> Value:
         """The multinomial count of the arrangements of the cards that a seat has not seen, or any number too high."""

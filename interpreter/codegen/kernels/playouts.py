@@ -92,7 +92,8 @@ class PlayoutKernel(GameKernel):
         self.seating = [strategies[bot] for bot in seated]
         self.slip_thresholds = [slip_threshold(slips[bot]) if slips else 0 for bot in seated]
         self.forgets = [forgetting.chances[bot] if forgetting else 0 for bot in seated]
-        self.memories = FallibleMemories(self.emit, forgetting, recalled, self.forgets) if forgetting else None
+        slip = [bool(slips and slips[bot]) for bot in seated]
+        self.memories = FallibleMemories(self.emit, forgetting, recalled, self.forgets, slip) if forgetting else None
         self.rng = GameRNG(builder, program)
         self.tried = TriedActions(builder, program) if TriedActions.is_needed(program, strategies) else None
         self.game, self.phase, self.last_landing = Variable(builder, first), Variable(builder), Variable(builder)
@@ -261,6 +262,8 @@ class PlayoutKernel(GameKernel):
         return self.program.events[statement.event].kind == "land"
 
     def _on_take(self, stop: Stop, group: ActionGroup) -> None:
+        if self.memories and stop.source is None:
+            self.memories.note_decision(stop.seat)
         if self.tried and stop.source is None:
             self.tried.add(self.emit.number(group.action))
         if self.watch.action_hashes:

@@ -7,8 +7,11 @@ import rulesrun
 from rulesrun.interpreter.bots.plain_beliefs import has_plain_beliefs
 from rulesrun.interpreter.codegen import library_rng
 from rulesrun.interpreter.codegen.builder import Module
+from rulesrun.interpreter.codegen.engine import NativeEngine
 from rulesrun.interpreter.runtime.random_streams import source_key
+from rulesrun.interpreter.runtime.tallies import TallySpec
 from rulesrun.interpreter.simulation.jobs import Job
+from rulesrun.interpreter.simulation.native_runs import FallbackEngine
 from support.engines import EVERYTHING
 from support.games import game_of
 
@@ -44,9 +47,10 @@ PEEKING = """
 
 def assert_same_games(game, bots, games):
     native, reference = (Job(game, 3, bots, True, engine, EVERYTHING) for engine in ("native", "reference"))
-    assert native.is_native
-    found, expected = (job.play(8, games).tally.records(game.players).rows for job in (native, reference))
-    np.testing.assert_array_equal(found, expected)
+    assert isinstance(native.prepare(), NativeEngine | FallbackEngine)
+    found, expected = (job.play(8, games).tally for job in (native, reference))
+    np.testing.assert_array_equal(found.records(game.players).rows, expected.records(game.players).rows)
+    assert found == expected
 
 
 def test_the_library_generators_are_matched():
@@ -75,6 +79,8 @@ def test_piles_and_private_looks_are_the_same_in_both_engines():
     ("name", "players", "bots", "games"),
     [
         ("memory", 3, "remember:forget=0.02,random,remember:forget=0.8", 12),
+        ("memory", 2, "remember:forget=0.05", 60),
+        ("memory", 2, "remember:forget=0.05:slip=0.01", 60),
         ("forest", 2, "careful:forget=0.3,careful:forget=0.01", 2),
         ("forest_small", 2, "careful:forget=0.05,careful:forget=0.5", 8),
     ],
@@ -89,6 +95,27 @@ def test_bundled_games_are_the_same_in_both_engines(name, players, bots, games):
 def test_a_seed_gives_the_games_of_the_release(name, bots, turns):
     """`turns` is the total of 10 games of two players, as the release gave it."""
     assert round(rulesrun.simulate(rulesrun.load(name, 2), 10, seed=1, bots=bots, jobs=1).turns.mean * 10) == turns
+
+
+@pytest.mark.parametrize("engine", ["native", "reference"])
+def test_games_that_depend_on_a_sample_of_deals_are_those_of_the_release(engine):
+    """The hashes are the release's. In games 19, 56, 77 and 78, a bot breaks a tie with one deal left in its sample."""
+    released = {
+        19: [6974999985323362845],
+        56: [4501858233176450836],
+        76: [-8691686153318179474, -9093204357575104409, -2589114211298100244, -3573245199340448648],
+    }
+    watch = TallySpec(records=True, action_hashes=True)
+    job = Job(rulesrun.load("memory", 2), 1, "remember:forget=0.3", engine=engine, watch=watch)
+    for first, hashes in released.items():
+        assert job.play(first, len(hashes)).tally.records(2).action_hashes.tolist() == hashes
+
+
+def test_only_bots_that_also_slip_stay_in_machine_code():
+    game = rulesrun.load("memory", 2, {"pairs": 2})
+    assert Job(game, 1, "child,remember").is_native
+    assert not Job(game, 1, "child,remember:forget=0.3").is_native
+    assert rulesrun.simulate(game, seed=1, bots="remember:forget=0.3", jobs=1).games == 100
 
 
 @pytest.mark.parametrize(
