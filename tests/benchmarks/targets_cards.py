@@ -13,6 +13,7 @@ from rulesrun.interpreter.simulation.jobs import Job
 PEERS = {"hearts": (3, 20), "gin_rummy": (5, 20)}
 LARGE = ("blackjack", "gin_rummy", "hanabi", "hearts", "last_card", "love_letter", "market", "yahtzee")
 FORGETTING = {"memory": "remember", "forest": "careful"}
+FEWEST_GAMES = {"memory": 60, "forest": 300}  # Enough to hold several that are left to Python.
 
 
 def against_openspiel(name):
@@ -54,7 +55,7 @@ def forgetting(name, faults):
 
     Some games may be left to Python, and cost far more than the rest. So a round is never just a few games.
     """
-    game, fewest = rulesrun.load(name, 2), 50
+    game, fewest = rulesrun.load(name, 2), FEWEST_GAMES[name]
 
     def decisions(bots):
         games_a_second = ours(game, bots=bots)
