@@ -12,15 +12,28 @@ from support.release import INTERFACE, PENDING, PLAYED, RULES, declared_names, i
 
 KEPT = json.loads(PLAYED.read_text())
 RELEASED_GAMES = sorted(RULES.glob("*/games/**/*.rules"))
-RELEASED_VARIANTS = [path for path in RELEASED_GAMES if path.parent.name == "variants"]
 
 
 def key_of(path):
     return path.relative_to(RULES).as_posix()
 
 
-def bundled_today(released):
-    return ROOT.joinpath(*released.relative_to(RULES).parts[1:])
+def copy_of_today(released):
+    parts = released.relative_to(RULES).parts[1:]
+    return ROOT.joinpath(*parts) if parts[0] == "games" else ROOT.joinpath("tests", *parts)
+
+
+def has_changed(released):
+    """Whether today's copy differs. While it does not, a test of either copy is a test of both."""
+    today = copy_of_today(released)
+    return not today.exists() or today.read_bytes() != released.read_bytes()
+
+
+def has_changed_with_its_folder(released):
+    """The same for a file that may use others: any base, or any sheet."""
+    games = RULES / released.relative_to(RULES).parts[0] / "games"
+    others = games.glob("*.rules" if released.parent.name == "variants" else "*.csv")
+    return any(map(has_changed, [released, *others]))
 
 
 def failed_examples(path):
@@ -35,25 +48,29 @@ def test_the_interface_has_lost_nothing_and_gained_nothing_unnoticed(tmp_path, m
     assert sorted(found - promised) == pending, "document it, then run: python tests/release/freeze.py"
 
 
-@pytest.mark.parametrize("name", KEPT)
+@pytest.mark.parametrize("name", [name for name in KEPT if has_changed_with_its_folder(RULES / name)])
 def test_a_released_game_plays_the_same(name):
     assert playthroughs(RULES / name) == KEPT[name]
 
 
 @pytest.mark.parametrize("released", RELEASED_GAMES, ids=key_of)
 def test_a_bundled_game_plays_as_it_was_released(released):
-    assert playthroughs(bundled_today(released)) == KEPT[key_of(released)]
+    assert playthroughs(copy_of_today(released)) == KEPT[key_of(released)]
 
 
-@pytest.mark.parametrize("released", RELEASED_GAMES, ids=key_of)
+@pytest.mark.parametrize("released", [*filter(has_changed_with_its_folder, RELEASED_GAMES)], ids=key_of)
 def test_a_bundled_game_declares_the_names_that_it_was_released_with(released):
     """Users' variants may use any of these names, and may declare any other."""
-    assert declared_names(bundled_today(released)) == declared_names(released)
+    assert declared_names(copy_of_today(released)) == declared_names(released)
 
 
-@pytest.mark.parametrize("released", RELEASED_VARIANTS, ids=key_of)
+@pytest.mark.parametrize(
+    "released",
+    [x for x in RELEASED_GAMES if x.parent.name == "variants" and has_changed_with_its_folder(x)],
+    ids=key_of,
+)
 def test_a_released_variant_plays_the_same_on_todays_bundled_base(released, tmp_path):
-    for base in (ROOT / "games").glob("*.rules"):
+    for base in (ROOT / "games").glob("*.*"):
         shutil.copy(base, tmp_path)
     (tmp_path / "variants").mkdir()
     variant = shutil.copy(released, tmp_path / "variants")
@@ -61,6 +78,6 @@ def test_a_released_variant_plays_the_same_on_todays_bundled_base(released, tmp_
     assert failed_examples(variant) == []
 
 
-@pytest.mark.parametrize("path", sorted(RULES.glob("*/language/*.rules")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", [*filter(has_changed, sorted(RULES.glob("*/language/*.rules")))], ids=key_of)
 def test_released_wording_means_the_same(path):
     assert failed_examples(path) == []

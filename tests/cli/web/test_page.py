@@ -10,7 +10,9 @@ from support.games import BUNDLED, game_of
 from support.tables import FAULTY, HOSTILE, LOOPBACK, ORIGINALS, SAFES, advance, answer, running, serving, table_at
 
 
-@pytest.mark.parametrize("name", ["forest", "snow_white", "ludo", "connect_four"])
+@pytest.mark.parametrize(
+    "name", ["snow_white", "connect_four", *(pytest.param(x, marks=pytest.mark.slow) for x in ("forest", "ludo"))]
+)
 def test_a_whole_game(name, visit):
     game = rulesrun.load(name)
     table, luck = table_at(game, f"human,{(*game.strategies, 'search')[0]}"), random.Random(1)

@@ -123,6 +123,7 @@ def test_a_run_of_three_in_a_hand():
     assert_same_playouts(game.program)
 
 
+@pytest.mark.slow
 def test_many_named_pieces_with_copies():
     game = game_of(PINS)
     verify(game.program)
