@@ -71,7 +71,7 @@ def test_a_rare_long_game_is_not_said_to_end():
 
 def test_a_later_limit_is_a_difference():
     early, late = (game_of(JAIL.format(limit=limit)) for limit in (200, 10_000))
-    assert "never finish (0.7% before)" in rulesrun.compare(early, late, precision=0.2, **QUICK).verdict
+    assert "never finish (0.7% before)" in rulesrun.compare(early, late, games=400_000, **QUICK).verdict
     assert rulesrun.compare(late, late, **QUICK).method.exact
 
 
