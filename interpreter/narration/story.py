@@ -8,7 +8,7 @@ from typing import NamedTuple, assert_never
 
 from rulesrun.dsl import ir
 
-from ..core.program import CHAIN_LIMIT, STEP_LIMIT, Stall
+from ..core.program import ASIDES, CHAIN_LIMIT, STEP_LIMIT, Stall
 from ..english import capitalise, join_with_and
 from ..runtime import events as ev
 from ..runtime.labels import Labels
@@ -127,7 +127,8 @@ def _narrate_turn(labels: Labels, events: list[ev.Event], is_in_progress: bool) 
 def _describe_idleness(rules: ir.Rules, events: list[ev.Event]) -> str:
     """A turn that opens with a choice, and holds no event, found nothing to choose."""
     choice = next(iter(rules.turn), None)
-    if len(events) > 1 or not isinstance(choice, ir.Choose) or choice.is_menu or choice.at_random:
+    happened = [each for each in events if not (isinstance(each, ev.Said) and each.site.name in ASIDES)]
+    if len(happened) > 1 or not isinstance(choice, ir.Choose) or choice.is_menu or choice.at_random:
         return "does nothing"
     is_move = all(each.local.type.sort in ("piece", "space") for each in choice.offers[0].operands)
     return "cannot move" if is_move else "has nothing to choose"
