@@ -12,6 +12,8 @@ from .reachability import Reachability
 from .source_text import SourceText, line_reference
 from .traversal import scripts_of, statements_in
 
+_NEIGHBOUR = re.compile(r"\bthe (?:next|previous) player\b(?! (?:from|after|before|going|clockwise))", re.IGNORECASE)
+
 
 def find_you_in_setup(rules: ir.Rules, source: SourceText) -> Iterator[Finding]:
     if rules.player_counts == (1,):
@@ -63,6 +65,21 @@ def find_you_in_loops(rules: ir.Rules, statements: list[ir.Statement], source: S
             fixes = (Fix(f"write `{name}'s`", tuple(filter(None, edits))),) if all(edits) and not decides else ()
             hint = f"write `{name}` or `{name}'s`, or put the block under `acting as {name}:`"
             yield Finding(said[0].at, "`you` is the same player in every round of this loop", hint, fixes=fixes)
+
+
+def find_neighbour_in_loops(statements: list[ir.Statement], source: SourceText) -> Iterator[Finding]:
+    """`the next player` under `for each player:`, which counts from the acting player and not from the loop's."""
+    for loop in statements:
+        if not isinstance(loop, ir.ForEach) or loop.each.type != ir.PLAYER or not source.is_own(loop.at):
+            continue
+        lines = list(statements_in(loop.body))
+        acted = {id(x) for each in lines if isinstance(each, ir.Acting) for x in statements_in(each.body)}
+        for line in (each for each in lines if id(each) not in acted and not isinstance(each, ir.If)):
+            if said := _NEIGHBOUR.search(source.line(line.at).partition("#")[0]):
+                name = f"the {loop.each.name}" if loop.each.name == "player" else loop.each.name
+                hint = f"it counts from whose turn it is; to count from each, put the block under `acting as {name}:`"
+                yield Finding(line.at, f"`{said[0]}` is the same player in every round of this loop", hint)
+                break
 
 
 def find_you_for_owner(rules: ir.Rules, reachability: Reachability, source: SourceText) -> Iterator[Finding]:

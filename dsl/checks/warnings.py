@@ -7,7 +7,7 @@ from typing import NamedTuple
 from .. import ir
 from ..diagnostics import Diagnostic, RulesError, Span
 from ..syntax.tree import Rulebook
-from .acting_player import find_you_for_owner, find_you_in_loops, find_you_in_setup
+from .acting_player import find_neighbour_in_loops, find_you_for_owner, find_you_in_loops, find_you_in_setup
 from .attachments import find_misattached_owners
 from .control_flow import ControlFlow, find_dead_code, find_unwinnable
 from .dead_rules import DeadRule, find_dead_rules
@@ -145,6 +145,7 @@ def _script_findings(values: PossibleValues, starvation: Starvation, source: Sou
     yield from find_empty_actions(rules, source)
     yield from find_you_in_setup(rules, source)
     yield from find_you_in_loops(rules, statements, source)
+    yield from find_neighbour_in_loops(statements, source)
     yield from find_unused_names(rules, rulebook)
     yield from find_unread_settings(rulebook)
     for hint in rules.drawing.unused:

@@ -63,3 +63,18 @@ DOG = "extend turn after spin: / > if picture is dog: / > > steal 1 bucket from 
 )
 def test_a_gain_that_the_test_for_winning_does_not_see(base, rule, is_warned):
     assert ("reach the goal here without winning" in warnings(base, rule)) == is_warned
+
+
+EACH = "rule tax when a turn ends: / > for each player: / > > "
+
+
+@pytest.mark.parametrize(
+    ("rule", "is_warned"),
+    [
+        (EACH + "add the player's score to the next player's score", True),
+        (EACH + "acting as the player: / > > > add your score to the next player's score", False),
+        (EACH + "add 1 to the player's score", False),
+    ],
+)
+def test_the_next_player_in_a_loop_over_players(rule, is_warned):
+    assert ("is the same player in every round" in warnings("memory", rule)) == is_warned
