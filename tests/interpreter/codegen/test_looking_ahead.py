@@ -97,7 +97,7 @@ def test_all_kinds_of_men_share_one_function_for_each_seat():
 
 def test_a_fault_in_an_outlined_trial_is_the_same_fault():
     text = rulesrun.load("go").source.text.replace("if taken is 1 and surrounded", "if taken > 0 and surrounded")
-    game = rulesrun.loads(text, options={"size": 4})
+    game = rulesrun.loads(text.replace("after put", "after place"), options={"size": 4})
     assert "@trial" in llvm_text(game.program)
     with pytest.raises(GameFaulted):
         Job(game, seed=7).play(3, 5)
