@@ -260,8 +260,11 @@ class ScriptWriter:
             return [Step("chance", f"{verb} the {apparatus} again, and go by the new result")], scope
         rolls = [each for each in block if isinstance(each, ir.Roll) and line_of(each.at) not in changes]
         position = next(index for index, each in enumerate(rolls, 1) if each is roll)
-        which = f"{ordinal(position)} " if len(rolls) > 1 else ""
+        in_block = {local.id for each in rolls for local in each.locals}
+        outer = [name.apart for key, name in scope.names.items() if key not in in_block]
         for local, noun in zip(roll.locals, self._column_nouns(roll.locals, spinner.outcomes), strict=True):
+            earlier = sum(name.endswith(f" {noun} {done}") for name in outer)
+            which = f"{ordinal(earlier + position)} " if earlier or len(rolls) > 1 else ""
             scope = scope.named(local, Name("", f"the {which}{noun} {done}"))
         again = ""
         if len(rolls) > 1 and len({each.spinner for each in rolls}) == 1:

@@ -151,3 +151,14 @@ def test_a_sentence_about_a_case_does_not_outlive_new_lines_for_that_case():
     base, mine = RuleFile.open("snow_white"), RuleFile.from_text(text)
     before, after = (as_paragraph(write_rulebook(each.rules()).section("spaces").passages) for each in (base, mine))
     assert "nothing happens" in before and "nothing happens" not in after and "miss" in after
+
+
+def test_a_roll_in_an_inner_block_is_told_apart_from_the_one_around_it():
+    told = changes_of("""
+    extend turn after roll d6:
+        if pips is 1:
+            roll d6 as extra
+            if extra > pips:
+                you win
+    """)
+    assert "the second number rolled is more than the number rolled" in told
