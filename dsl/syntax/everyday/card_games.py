@@ -53,7 +53,7 @@ def passes_round(match: Match, context: Context) -> str | None:
 
 def starting_with(match: Match, context: Context) -> str | None:
     """Where the order of play can turn round, the author must say which way is meant."""
-    if context.game.first(r"(reverse)\b.*"):
+    if context.game.can_reverse:
         return None
     return f"for each player from {bracketed(match['first'])} going clockwise by at least 0:"
 

@@ -37,7 +37,7 @@ def piece_of(subject: str | None, context: Context) -> str:
 def is_player(phrase: str, context: Context) -> bool:
     """Whether a phrase speaks of players."""
     phrase = phrase.lower().partition(" with ")[0]
-    if phrase.startswith("(every player where "):
+    if re.fullmatch(r"\(every player where .*|\(+the next player from .*\)", phrase):
         return True
     if re.search(r"\b(?:you|players?|opponents?|owner)(?:\.\w+|\.\(.*\))?$", phrase) or phrase in context.game.colours:
         return True

@@ -98,7 +98,7 @@ def _statement(example: str, pattern: str, plain: str | Callable[[Match, Context
 _ITSELF = "itself"  # As a stand-in: the function needs no names.
 _ACTION = (
     r"(?:you|move|go|miss|lose|skip|take|roll|spin|add|subtract|set|gain|get|end|swap|draw|discard|pay|steal|say|show"
-    r"|play|stop|send|give|win|do) "
+    r"|play|stop|send|give|win|do|reverse) "
 )
 _NOT_SAY = r"(?!say |explain |let |prefer )"
 
@@ -544,14 +544,12 @@ TABLE: dict[str, list[Rewrite]] = {
         ),
         Rewrite(
             "the previous player misses a turn",
-            r"\bthe (?:previous player|player (?:before you|(?:on|to) your right))\b",
-            "(the next player from you going anticlockwise)",
+            r"\bthe (?:previous player|player before you)\b",
+            turns.previous_player,
+            stand_in=turns.ON_YOUR_RIGHT,
         ),
-        Rewrite(
-            "the player on your left misses a turn",
-            r"\bthe player (?:on|to) your left\b",
-            "(the next player from you going clockwise)",
-        ),
+        Rewrite("the player on your left misses a turn", r"\bthe player (?:on|to) your left\b", turns.ON_YOUR_LEFT),
+        Rewrite("the player on your right misses a turn", r"\bthe player (?:on|to) your right\b", turns.ON_YOUR_RIGHT),
         Rewrite("the player after you misses a turn", r"\bthe player after you\b", "the next player"),
         Rewrite(
             "the player in last place misses a turn",

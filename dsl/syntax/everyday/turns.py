@@ -7,6 +7,16 @@ from .context import Context, Match, UnclearError, bracketed, for_one, owned, re
 from .line_text import BLOCK
 from .vocabulary import ROLL
 
+ON_YOUR_LEFT = "(the next player from you going clockwise)"
+ON_YOUR_RIGHT = "(the next player from you going anticlockwise)"
+
+
+def previous_player(match: Match, context: Context) -> str:
+    """The neighbour who is not the next player, where the order of play can turn round."""
+    if not context.game.can_reverse:
+        return ON_YOUR_RIGHT
+    return f"({ON_YOUR_RIGHT} if (the next player) is {ON_YOUR_LEFT} otherwise {ON_YOUR_LEFT})"
+
 
 def says(player: str | None, verb: str, rest: str = "") -> str:
     """`you play next` or `red plays next`."""

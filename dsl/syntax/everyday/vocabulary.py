@@ -131,6 +131,11 @@ class Vocabulary:
         """The first group of the first line that a pattern matches whole; else nothing."""
         return next((match[1] for text in self.texts if (match := re.fullmatch(pattern, text))), "")
 
+    @property
+    def can_reverse(self) -> bool:
+        """Whether some line turns the order of play round, alone or after a one-line `if`."""
+        return bool(self.first(r"(?:.*(?::|,| then) )?(reverse)\b.*"))
+
     def declares(self, word: str) -> bool:
         """Whether the author has given a word a meaning."""
         tables = (self.pieces, self.kinds, self.faces, self.piles, self.counters, self.outcomes, self.paths,
