@@ -101,7 +101,10 @@ class ErrorKind(Enum):
     HALF_A_TEST = "this is only half a test", "say each test in full, as in `pips is 1 or pips is 2`"
     ITSELF = "this compares the {noun} with its own {name}", "`it` is the {noun} here: call the other thing `the …`"
     WHICH_KIND = "this word could name several kinds of piece", "say the kind, as in `the {name} {noun}`"
-    STRAY_ALIAS = "`{name}` could never be used", "`as` names what is chosen or found, or the whole test of an `if`"
+    STRAY_ALIAS = (
+        "`{name}` could never be used",
+        "give `if there is … as {name}:` a line of its own, with no other test",
+    )
     ONLY_IN = "`{name}` has a meaning only in {where}", "keep it in a counter if the rules need it"
 
     # Sets and dice

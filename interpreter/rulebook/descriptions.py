@@ -51,6 +51,12 @@ def describe_things(things: ir.Things, scope: Scope) -> NounPhrase:
             return _narrowed(scope.things(things.things), things, scope)
         case ir.Best():
             return _best(things, scope)
+        case ir.AnyOf(type=ir.PLAYER, choices=(_, ir.Where(things=ir.Reach(first=first), condition=way))) if (
+            first and isinstance(way, ir.Quality) and way.name == "reversed"
+        ):
+            match = scope.things(first)
+            tails = (*match.tails, "in the order of play")
+            return replace(match, adjectives=("next", *match.adjectives), tails=tails, definite=True)
         case ir.AnyOf():
             choices = tuple(dict.fromkeys(scope.things(each) for each in things.choices))
             return choices[0] if len(choices) == 1 else NounPhrase(noun, alternatives=choices)
@@ -332,5 +338,7 @@ def _shape_bearers(shapes: ir.Things) -> ir.Things:
 def _with_owner(phrase: NounPhrase, owner: str, each: ir.Local, scope: Scope) -> NounPhrase | None:
     if phrase.owner:
         return None
+    if phrase.adjectives == ("player's",):  # A pile, of which each player has one.
+        return replace(phrase, adjectives=(), owner=owner, definite=True)
     is_only = any(kind.name == each.type.of and kind.copies == 1 and not kind.names for kind in scope.rules.pieces)
     return replace(phrase, owner=owner, definite=phrase.definite or (is_only and each.type.sort == "piece"))

@@ -7,6 +7,7 @@ from typing import assert_never
 
 from rulesrun.dsl import ir
 
+from .explanations import line_of
 from .grammar import counted, does, is_plural, plural, with_article
 from .scope import Scope, mentions
 from .values import describe_counter, describe_heading
@@ -70,6 +71,16 @@ def describe_shift(loop: ir.ForEach, scope: Scope) -> str:
             raise AssertionError("the resolver makes every shift alike")
     things, way = scope.things(moving.things).every(), describe_heading(step.heading, scope)
     return f"slide {things} one space {way}, all together; any that is pushed off the end returns to the supply"
+
+
+def describe_pile_swap(loop: ir.ForEach, scope: Scope) -> str:
+    """`swap hands with …` becomes a loop that moves each card to the other pile, all on one line. Else nothing."""
+    match loop.body:
+        case (ir.If(then=(ir.Move() as there,), otherwise=(ir.Move() as back,)),) if (
+            there.to.type.sort == "pile" and line_of(there.at) == line_of(back.at) == line_of(loop.at)
+        ):
+            return f"swap all the cards in {scope.value(back.to)} with those in {scope.value(there.to)}"
+    return ""
 
 
 def _change(change: ir.Change, scope: Scope) -> str:

@@ -11,7 +11,7 @@ from typing import Literal, assert_never
 from rulesrun.dsl import ir
 
 from ..english import capitalise, without_underscores
-from .effects import describe_effect, describe_shift
+from .effects import describe_effect, describe_pile_swap, describe_shift
 from .explanations import Line, by_block, explanation_text, is_outdated, line_of, reachable_nodes
 from .grammar import counted, join, ordinal, with_article
 from .scope import Name, Scope, mentions
@@ -270,6 +270,7 @@ class ScriptWriter:
         if len(rolls) > 1 and len({each.spinner for each in rolls}) == 1:
             first = next(index for index, each in enumerate(block) if each is rolls[0])
             is_one_throw = all(isinstance(each, ir.Roll) for each in block[first : first + len(rolls)])
+            is_one_throw &= len({each.at.file for each in rolls}) == 1  # A base's sentence may speak for its own roll.
             if is_one_throw and position > 1:
                 return [], scope
             again = f" {len(rolls)} times" if is_one_throw else " again" * (position > 1)
@@ -355,6 +356,8 @@ class ScriptWriter:
                 text = f"one after another, {scope.things(loop.things).every('each')} {_acting(acting.secret)}"
             case ir.ForEach(is_shift=True):
                 return [] if place.is_covered else [Step("action", describe_shift(loop, scope))]
+            case ir.ForEach() if swap := describe_pile_swap(loop, scope):
+                return [] if place.is_covered else [Step("action", swap)]
             case ir.ForEach():
                 if (whole := self._for_all(loop, place)) is not None:
                     return whole

@@ -168,6 +168,12 @@ def describe_line(line: ir.Line, scope: Scope) -> str:
     return f"{scope.things(things).many()} through {scope.value(line.through)}{going}"
 
 
+def _is_previous_player(value: ir.Operation) -> bool:
+    """Whether a choice between two players is what `the previous player` became: it has no parts that were written."""
+    asks_the_way = any(isinstance(x, ir.Quality) and x.name == "reversed" for x in value.operands[0].walk())
+    return asks_the_way and len({each.at for each in value.operands}) == 1
+
+
 def _the_one(things: ir.Things, scope: Scope) -> str:
     """Of interchangeable pieces or cards any will do, so they take `a`."""
     if (borne := kind_borne(things, scope)) and not borne[2]:
@@ -175,8 +181,6 @@ def _the_one(things: ir.Things, scope: Scope) -> str:
     phrase = scope.things(things)
     if isinstance(things, ir.DefinedThings):
         return phrase.the()
-    if things.type == ir.PLAYER and any(isinstance(x, ir.Quality) and x.name == "reversed" for x in things.walk()):
-        return "the next player in the order of play"
     pieces = [each for each in scope.rules.pieces if things.type == ir.Type(sort="piece", of=each.name)]
     faces = [face for each in scope.rules.cards if each.name == things.type.of for face in each.faces]
     words = {node.value for node in things.walk() if isinstance(node, ir.Constant) and node.type == ir.WORD}
@@ -195,6 +199,8 @@ def _arithmetic(value: ir.Operation, scope: Scope) -> str:
         return f"({text})" if is_loose else text
 
     match value.operator:
+        case "if" if value.type == ir.PLAYER and _is_previous_player(value):
+            return "the previous player in the order of play"
         case "if":
             return f"{operand(1, 1)} if {scope.condition(value.operands[0])}, or else {operand(2, 1)}"
         case "min" | "max":

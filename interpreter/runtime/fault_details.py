@@ -127,7 +127,9 @@ class _Inspector:
         lines = self._lines.get(at.file, [])
         if at.line != at.end_line or not 0 < at.line <= len(lines):
             return ""
-        return lines[at.line - 1][at.column - 1 : at.end_column - 1]
+        quote = lines[at.line - 1][at.column - 1 : at.end_column - 1]
+        # The values that everyday wording implies have the whole statement as their span.
+        return "" if quote == lines[at.line - 1].partition("#")[0].strip() else quote
 
 
 def _operands(node: ir.Model) -> Iterator[ir.Value]:

@@ -165,3 +165,15 @@ def test_the_story_told_as_it_goes_is_the_whole_story(game, bot, seat):
     line = ["run", game, "--bots", bot, "--seed", 3, *seat]
     whole = json.loads(cli(*line, "--json")[1])["story"]
     assert [each.strip() for each in cli(*line)[1].splitlines()[2:]][: len(whole)] == whole
+
+
+def test_a_value_that_everyday_wording_implies_is_not_named_by_the_whole_line(tmp_path):
+    path = tmp_path / "swap.rules"
+    path.write_text(
+        'variant "V" of "forest"\nrule switch before magic when a dwarf lands on a yellow tile:\n'
+        "    swap places with the tile's owner\n"
+    )
+    with pytest.raises(rulesrun.RulesError) as caught:
+        rulesrun.simulate(rulesrun.load(path), 20, seed=1)
+    message = caught.value.diagnostics[0].message
+    assert "`tile` is the yellow tile" in message and "`swap places" not in message

@@ -60,6 +60,12 @@ def turn_of(script, players=None, **options):
             "You score the number rolled.",
         ),
         ("you miss a turn", "You miss your next turn."),
+        (
+            "reverse the order of play\nswap hands with the next player\nthe previous player misses a turn",
+            "Reverse the order of play. Swap all the cards in your hand with those in the hand of the next player in "
+            "the order of play. The previous player in the order of play misses their next turn.",
+        ),
+        ("if red's hand is empty:\n    you win", "If red's hand is empty, you win."),
         ("nobody wins", "Everybody loses."),
         ('say "Hello"\nadd 1 to rolls_made\nyou play next', "You get another turn after this one."),
         (

@@ -162,3 +162,9 @@ def test_a_roll_in_an_inner_block_is_told_apart_from_the_one_around_it():
                 you win
     """)
     assert "the second number rolled is more than the number rolled" in told
+
+
+def test_a_second_spin_is_told_though_the_bases_sentence_speaks_for_the_first(tmp_path):
+    path = tmp_path / "twice.rules"
+    path.write_text('variant "V" of "snow_white"\nextend turn after spin:\n    spin arrow as picture2, shade2\n')
+    assert "Spin the spinner again." in cli("explain", path)[1]
