@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from xml.etree import ElementTree
 
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, MergedCellsNotSupported, SheetTypeEnum, SheetVisibleEnum
 
 _MEMORY_BYTES = 512 * 2**20
 _RELATION_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
@@ -29,13 +29,18 @@ def _text(value: object) -> str:
     return str(value)
 
 
-def _rows(sheet: CalamineSheet, most_cells: int) -> list[list[str]] | None:
+def _rows(workbook: CalamineWorkbook, tab: str, most_cells: int) -> list[list[str]] | None:
+    try:
+        sheet = workbook.get_sheet_by_name(tab, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:  # In an ods file.
+        sheet, merged = workbook.get_sheet_by_name(tab, load_merged_cells=False), []
     last_row, last_column = sheet.end or (0, 0)
     if (last_row + 1) * (last_column + 1) > most_cells:
         return None
     rows = [[_text(value) for value in row] for row in sheet.to_python(skip_empty_area=False)]
     # Cells that are merged down a column all have the value of the first.
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, right) in merged:
         if left == right <= last_column:
             for row in rows[top + 1 : bottom + 1]:
                 row[left] = rows[top][left]
@@ -67,7 +72,7 @@ def main() -> None:
     data, most_cells = sys.stdin.buffer.read(), int(sys.argv[1])
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     tabs = {
-        each.name: _rows(workbook.get_sheet_by_name(each.name), most_cells)
+        each.name: _rows(workbook, each.name, most_cells)
         for each in workbook.sheets_metadata
         if each.typ == SheetTypeEnum.WorkSheet and each.visible == SheetVisibleEnum.Visible
     }

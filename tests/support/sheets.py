@@ -31,7 +31,7 @@ def zipped(files):
     return data.getvalue()
 
 
-def xlsx(tabs, raw=""):
+def xlsx(tabs, raw="", merged=()):
     """`tabs` has rows by name. A cell is a number, a text, or XML in bytes. `raw` is XML for more rows."""
 
     def cell(place, value):
@@ -55,7 +55,8 @@ def xlsx(tabs, raw=""):
             f'<row r="{y}">' + "".join(cell(f"{chr(65 + x)}{y}", each) for x, each in enumerate(row)) + "</row>"
             for y, row in enumerate(rows, 1)
         )
-        files[f"xl/worksheets/{n}.xml"] = f"<worksheet><sheetData>{body}{raw}</sheetData></worksheet>"
+        merges = "<mergeCells>" + "".join(f'<mergeCell ref="{cells}"/>' for cells in merged) + "</mergeCells>"
+        files[f"xl/worksheets/{n}.xml"] = f"<worksheet><sheetData>{body}{raw}</sheetData>{merges}</worksheet>"
     return zipped(files)
 
 

@@ -149,6 +149,14 @@ def test_spaces_pieces_and_words_come_from_tabs_of_one_workbook(tmp_path):
     assert sizes == {"word": (1,), "piece": (2,), "space": (3,)}
 
 
+def test_cells_merged_down_a_column_all_have_the_value_of_the_first(tmp_path):
+    def rules(second_colour, merged):
+        rows = [*ROWS[:2], [*ROWS[2][:3], second_colour, ROWS[2][4]], ROWS[3]]
+        return contents(RuleFile.open(shop(tmp_path, xlsx({"Sheet1": rows}, merged=merged))).rules())
+
+    assert rules("", ["D2:D3"]) == rules("blue", []) != (FACES, COLUMNS)
+
+
 def test_the_merged_text_and_a_pickle_carry_the_rows(tmp_path):
     game = rulesrun.load(shop(tmp_path))
     pickled = pickle.dumps(game)
