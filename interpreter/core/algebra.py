@@ -54,6 +54,7 @@ def with_summaries(expr: E) -> E:
 
 
 def num(value: int) -> Const:
+    value = int(value)  # A `bool` would print differently from what machine code gives.
     return Const(value, low=value, high=value)
 
 

@@ -43,6 +43,13 @@ def test_a_game_is_the_same_after_a_switch_at_any_step(name, switch_at):
     assert pickle.loads(pickle.dumps(found)).payoffs == expected.payoffs
 
 
+def test_a_position_prints_the_same_in_both_engines():
+    reference, game = rulesrun.load("memory"), rulesrun.load("memory")
+    game.engine.compile()
+    for expected, found in zip(states(reference, strategy=0), states(game, strategy=0), strict=True):
+        assert repr((found.key, found.last_transition.log)) == repr((expected.key, expected.last_transition.log))
+
+
 def test_the_switch_comes_by_itself(monkeypatch):
     monkeypatch.setattr(tiering, "COMPILE_AFTER_SECONDS", 0)
     game = rulesrun.load("tic_tac_toe")
