@@ -58,7 +58,7 @@ def _skipped_ending(before: ir.Script, ending: ir.If, source: SourceText) -> Ite
     for statement, tests in _with_tests(before, frozenset()):
         if takes(statement):
             taken.append((statement, tests))
-        elif isinstance(statement, ir.Leave) and statement.what != "loop":
+        elif (isinstance(statement, ir.Leave) and statement.what != "loop") or _repeats(statement, ending):
             taken = [(take, its) for take, its in taken if not tests <= its]
         elif isinstance(statement, ir.Choose) and statement.otherwise is None and not statement.is_menu:
             if not all(any(map(takes, offer.body)) for offer in statement.offers):
@@ -74,6 +74,14 @@ def _skipped_ending(before: ir.Script, ending: ir.If, source: SourceText) -> Ite
                         "repeat the test in a rule `when a turn ends`",
                     )
                     return
+
+
+def _repeats(statement: ir.Statement, ending: ir.If) -> bool:
+    return (
+        isinstance(statement, ir.If)
+        and any(isinstance(each, ir.Finish) for each in statement.then)
+        and normal_form(statement.condition) == normal_form(ending.condition)
+    )
 
 
 def _with_tests(script: ir.Script, tests: frozenset[Hashable]) -> Iterator[tuple[ir.Statement, frozenset[Hashable]]]:

@@ -26,6 +26,7 @@ from .plurals import find_misread_plurals
 from .possible_values import PossibleValues
 from .reachability import Reachability, find_unreachable_spaces
 from .repeated_deals import find_repeated_deals
+from .rule_order import find_changes_unseen_by_headings, find_tests_under_their_opposite
 from .source_text import SourceText
 from .starved_rules import Starvation
 from .table_columns import find_misnamed_copies
@@ -132,6 +133,8 @@ def _script_findings(values: PossibleValues, starvation: Starvation, source: Sou
     yield from find_skipped_extension(rules, statements, source)
     yield from find_changes_after_ending(rules, source)
     yield from find_missed_goals(rules, source)
+    yield from find_changes_unseen_by_headings(rules, source)
+    yield from find_tests_under_their_opposite(statements, source)
     yield from find_idle_swaps(rules)
     yield from find_impossible_tests(statements, values, source)
     yield from find_misread_words(statements, values)

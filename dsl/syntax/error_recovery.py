@@ -159,6 +159,8 @@ def _unexpected(line: SourceLine, stack: ParserStack, failure: ParseFailure) -> 
     if not hint and lines and (index == 0 or lines is line_examples.SCRIPT):
         if lines is line_examples.SCRIPT and first.word in ("the", "every", "a", "nobody", "your"):
             hint = "a line that starts so ends in `wins`, `plays next`, `misses a turn`, `scores N` or `is out`"
+            if any(token.word in ("chooses", "picks", "decides", "names", "calls") for token in tokens):
+                hint = "for another player's decision, write `acting as the player:` with `choose …` under it"
             return line.at, "this line does not say what happens", hint
         if first.word != "otherwise":
             hint = f"a line here starts with {format_list(backquote_all(lines), most=40)}"

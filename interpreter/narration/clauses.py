@@ -110,7 +110,7 @@ def describe_group(labels: Labels, group: EventGroup, here: int | None = None) -
         case ev.NextPlayerSet():
             return Clause(event.player, "plays again" if event.player == actor else "plays next")
         case ev.MissedTurnOwed():
-            return Clause(event.player, "will miss a turn")
+            return Clause(event.player, f"will miss {quantify(len(group.events), 'turn')}")
         case ev.PlayerEliminated():
             return Clause(event.player, "is out")
         case ev.OrderReversed():

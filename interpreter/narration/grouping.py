@@ -211,13 +211,15 @@ def _share_clause(labels: Labels, earlier: ev.Event, event: ev.Event) -> bool:
             return isinstance(earlier, ev.CardShown) and earlier.audience == event.audience
         case ev.CardFlipped():
             return isinstance(earlier, ev.CardFlipped) and earlier.faceup == event.faceup
+        case ev.MissedTurnOwed():
+            return isinstance(earlier, ev.MissedTurnOwed) and earlier.player == event.player
         case ev.CardMoved() | ev.PieceRenamed():
             return earlier.site.at == event.site.at
         case ev.PieceGiven() | ev.CounterChanged() | ev.Scored() | ev.CardShuffledIntoSight():
             return True
         case (
             ev.TurnStarted() | ev.TurnMissed() | ev.Dialled() | ev.Chose() | ev.PickedAtRandom() | ev.Swapped()
-            | ev.Shuffled() | ev.NextPlayerSet() | ev.MissedTurnOwed() | ev.PlayerEliminated() | ev.OrderReversed()
+            | ev.Shuffled() | ev.NextPlayerSet() | ev.PlayerEliminated() | ev.OrderReversed()
             | ev.Said() | ev.RuleFired() | ev.ChoiceSkipped() | ev.StatementStarted() | ev.SkipExplained()
         ):  # fmt: skip
             return False

@@ -10,7 +10,7 @@ from .vocabulary import singular
 
 def either_mark(match: Match, context: Context) -> str | None:
     """A space with any of some marks."""
-    marks = re.findall(r"\b(?:a|the) (\w+)", match["list"])
+    marks = re.findall(r"(?:^|,? or |, )(?:a |the )?(\w+)", match["list"])
     if not all(mark.lower() in context.game.marks for mark in marks):
         return None
     return f"on (a space where {' or '.join(f'it is {mark}' for mark in marks)})"

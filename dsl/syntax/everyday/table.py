@@ -203,7 +203,7 @@ TABLE: dict[str, list[Rewrite]] = {
         ),
         _statement(
             "if pips is 6, you win",
-            rf"((?:otherwise )?if .+?|otherwise)(?:,? then |, (?={_ACTION}))(.+)(?<!:)",
+            rf"((?:otherwise )?if .+?|otherwise)(?:,? then |, (?={_ACTION}|every player |nobody ))(.+)(?<!:)",
             "{0}:\n    {1}",
         ),
         _statement(
@@ -612,7 +612,7 @@ TABLE: dict[str, list[Rewrite]] = {
         ),
         Rewrite(
             "rule sore when a pawn lands on an apple or a pear:",
-            r"\bon (?P<list>(?:a|the) \w+(?: space)?(?:(?:,| or|, or) (?:a|the) \w+(?: space)?)+)(?=:| if | and )",
+            r"\bon (?P<list>(?:a|the) \w+(?: space)?(?:(?:,| or|, or) (?:a |the )?\w+(?: space)?)+)(?=:| if | and )",
             places.either_mark,
             None,
             "on a space",

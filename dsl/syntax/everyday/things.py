@@ -121,7 +121,8 @@ def next_to(match: Match, context: Context) -> str:
 
 def empty_space(match: Match, context: Context) -> str | None:
     """`empty` and `free` for `unoccupied`, also before the author's own noun for some spaces."""
-    if match["noun"] and not context.game.first(rf"a ({match['noun'].lower()}) is a (?:\w+ )*?space\b.*"):
+    noun = (match["noun"] or "").lower()
+    if noun and not context.game.first(rf"a ({noun}|{noun.removesuffix('s')}) is a (?:\w+ )*?space\b.*"):
         return None
     return None if context.game.declares(match[0]) else "unoccupied"
 

@@ -1,4 +1,4 @@
-"""Warnings about a `plays next` that the base overrules, and a test for the end that an empty choice skips."""
+"""Warnings about a variant's lines that the base overrules, skips or does not see."""
 
 import pytest
 
@@ -78,3 +78,35 @@ EACH = "rule tax when a turn ends: / > for each player: / > > "
 )
 def test_the_next_player_in_a_loop_over_players(rule, is_warned):
     assert ("is the same player in every round" in warnings("memory", rule)) == is_warned
+
+
+def test_a_test_for_the_end_that_the_variant_repeats_is_not_skipped():
+    assert not warnings("first_orchard", BASKET + " / > > if there is no fruit: / > > > everybody wins")
+
+
+@pytest.mark.parametrize(
+    ("lines", "is_warned"),
+    [
+        ("draw 2 cards", True),
+        ("do draw(you, 2)", True),
+        ("draw 2 cards / > end the turn", False),
+        ("you play next", False),
+    ],
+)
+def test_a_change_that_a_later_rules_heading_does_not_see(lines, is_warned):
+    rule = f"rule last before wild when a wild card is played if your hand is empty: / > {lines}"
+    assert ("`wild` does not see what this rule does to `hand`" in warnings("last_card", rule)) == is_warned
+
+
+@pytest.mark.parametrize(
+    ("anchor", "test", "is_warned"),
+    [
+        ("move", "there is a pawn of an opponent on target", True),
+        ("move", "there is no pawn of an opponent on target", False),
+        ("move", "target is trap", False),
+        ("if target is trap", "there is a pawn of an opponent on target", False),
+    ],
+)
+def test_a_test_under_the_bases_test_for_the_opposite(anchor, test, is_warned):
+    rule = f"extend turn before {anchor}: / > if {test}: / > > you play next"
+    assert ("which tests for the opposite" in warnings("goose", rule)) == is_warned

@@ -46,6 +46,12 @@ def test_a_turn_with_nothing_in_it_is_under_way_only_until_the_game_is_over():
     assert game_of(text.format("nobody wins")).start().view().story() == ["1. Player 1 does nothing."]
 
 
+def test_several_missed_turns_are_one_clause():
+    game = game_of('game "G"\nplayers 2\nturn:\n  you miss 2 turns\n  the next player misses a turn\n  nobody wins\n')
+    told = game.start().view().story()[0]
+    assert "Player 1 will miss 2 turns" in told and "Player 2 will miss a turn" in told
+
+
 def test_a_seat_is_told_its_own_cards_only():
     dealt = take(rulesrun.load("kuhn").start(), "Queen 2 card", "King 3 card", "Jack 1 card")
     assert dealt.view(1).story()[0].endswith("Deal the Jack to Player 1's hand; a card to Player 2's hand.")
