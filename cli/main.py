@@ -118,6 +118,7 @@ def rulesrun() -> None:
 
 def main() -> None:
     gc.set_threshold(300_000)  # Start-up builds only long-lived objects, and collecting among them would slow it.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "10")  # Or numpy's idle threads each spin for a tenth of a second.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A name in another script must not crash a console that cannot show it.
