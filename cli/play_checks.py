@@ -6,6 +6,7 @@ import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from rulesrun.dsl import ir
 from rulesrun.dsl.diagnostics import Diagnostic, Fix, Note, RulesError, Span, whole_file_span
@@ -251,8 +252,16 @@ class _PlayCheck:
         return len(mine) != len(theirs) or any(_mentions(line, self.source.file) for line in mine)
 
     def _is_like_its_base(self) -> bool:
-        """Compare whole runs at the fewest players. The other numbers have begun alike, and are slow to compile."""
-        run = self.runs[0]
+        """Compare whole runs at the fewest players. The other numbers have begun alike, and are slow to compile.
+
+        One player alone shows nothing of ties or rivals, so then the next number is compared too.
+        """
+        more = self.counts[1:2] if self.counts[0] == 1 else []
+        runs = chain(self.runs[:1], (QuickGames(self._load(count), "random") for count in more))
+        return all(map(self._plays_like_its_base, runs))
+
+    def _plays_like_its_base(self, run: QuickGames) -> bool:
+        run.job.prepare()
         assert run.game.base
         run.play_up_to(GAMES_FOR_A_SUSPICION, min(self.deadline, time.process_time() + SECONDS / 20))
         theirs = QuickGames(run.game.base, run.bot)
@@ -332,8 +341,8 @@ def _words(text: str) -> set[str]:
 
 
 def _how(run: QuickGames) -> str:
-    players = run.game.players
-    with_players = f" by {players} players" if players != min(run.game.rules.player_counts) else ""
+    players, counts = run.game.players, run.game.rules.player_counts
+    with_players = f" by {players} players" if players != min(counts) else " by 1 player" * (players == 1 < len(counts))
     return ("played at random" if run.bot == "random" else f"played with `{run.bot}`") + with_players
 
 

@@ -126,7 +126,7 @@ PHRASE_HINTS = {
     r"^(?:choose|pick|find|move)\b.* by (?:\w+|.* 's \w+) ([-+*/]) ": "put the sum in brackets, as in `by (pips + 1)`",
     r"^(?:choose|pick|find|move)\b(?!.* (?:going|number) ).* (from) ": "write `in` for a pile, or `from X going ROUTE`",
     r"^(move) (?!.* (to|under) ).* (forward|backward|back)\b": "write `move X to a space from X going forward by 3`",
-    r"^(?:choose|pick|move|take|give|show) (\d+) \w": "say it of one at a time, under `repeat 2 times:`",
+    r"^(?:choose|pick|move|take|give|show) (\d+) \w": "say it of one at a time, under `repeat … times:`",
     r"^(?:roll|set(?=.* aside$)) (\d+) \w": "first `choose 2 dice as picked`; then `roll picked` or `set picked aside`",
     r"^deal \d+ (?!from )(\w+) ": "write it like `deal 5 from deck to every hand`",
     r" with the (highest|lowest|largest|smallest) ": "write `with the most` or `with the least`",

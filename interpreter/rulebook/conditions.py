@@ -198,7 +198,10 @@ def _junction(value: ir.Operation, scope: Scope, holds: bool) -> str:
     subject, verb, _ = clauses[0].partition(" is ")
     start = subject + verb
     if verb and subject != "there" and all(each.startswith(start) and " not " not in each for each in clauses):
-        return start + join((each.removeprefix(start) for each in clauses), joint)
+        rests = [each.removeprefix(start) for each in clauses]
+        # `more than 3 and the goal` would seem to be one comparison.
+        if len({each.startswith(tuple(_COMPARISONS.values())) for each in rests}) == 1:
+            return start + join(rests, joint)
     return join(clauses, joint)
 
 

@@ -108,6 +108,12 @@ def test_a_cause_that_the_text_shows_is_named_once():
     assert len(warnings(four)) == max(len(warnings(four, "--no-play")), 1)
 
 
+def test_a_variant_that_differs_only_with_rivals_is_not_called_like_its_base():
+    rule = "replace rule last_pair when a turn ends if there is no card:\n    every leader wins\n"
+    Path("ties.rules").write_text(f'variant "Ties share the win" of "memory"\n{rule}')
+    assert warnings("ties.rules") == []
+
+
 def test_a_game_too_long_to_finish_is_cut_short(monkeypatch):
     monkeypatch.setattr(play_checks, "SECONDS", 0.5)
     turn = "    repeat 90000 times:\n        roll d6 as pips\n        set n to (n + pips) mod 7\n    add 1 to m\n"

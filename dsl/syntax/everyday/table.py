@@ -11,7 +11,7 @@ from functools import cache
 from typing import NamedTuple
 
 from . import card_games, having, moving, places, scoring, showing, things, together, turns
-from .context import Context, Match, Place
+from .context import Context, Match, Place, owned
 from .line_text import BLOCK
 
 _BRACKETS = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
@@ -643,6 +643,12 @@ TABLE: dict[str, list[Rewrite]] = {
             None,
             "the {noun}",
         ),
+        Rewrite(
+            "if the pawn is red's:",
+            r"<test>(<phrase>) (?:is( not)? (<phrase>)'s|belongs to (<phrase>))<end>",
+            lambda match, _: f"{owned(match[1], 'owner')} is{match[2] or ''} {match[3] or match[4]}",
+            stand_in=_ITSELF,
+        ),
         Rewrite("if the board is empty:", r"<test>the board is empty<end>", "(there is no occupied space)"),
         Rewrite("if the board is full:", r"<test>the board is full<end>", "(there is no unoccupied space)"),
         Rewrite(
@@ -818,10 +824,14 @@ TABLE: dict[str, list[Rewrite]] = {
             "you win the game", r"(<player> (?:win|lose)s?)(?: the game| immediately| at once| together)+", "{0}"
         ),
         _statement(
-            "everybody loses", r"(?:every player|we|you all|we all|the players) loses?|the game is lost", "nobody wins"
+            "everybody loses",
+            r"(?:(?:every player|we|you all|we all|the players) loses?|the game is lost)(, because .*)?",
+            "nobody wins{0}",
         ),
         _statement(
-            "we all win", r"(?:every player|we|you all|we all|the players) win|the game is won", "every player wins"
+            "we all win",
+            r"(?:(?:every player|we|you all|we all|the players) win|the game is won)(, because .*)?",
+            "every player wins{0}",
         ),
         Rewrite(
             "red and blue win",

@@ -66,6 +66,15 @@ def turn_of(script, players=None, **options):
             "the order of play. The previous player in the order of play misses their next turn.",
         ),
         ("if red's hand is empty:\n    you win", "If red's hand is empty, you win."),
+        (
+            "if your gold_coins > 2 and your gold_coins is red's gold_coins:\n    you win",
+            "If you have more than 2 gold coins and your number of gold coins is red's number of gold coins, you win.",
+        ),
+        (
+            "roll d6 as n\nif n > 2 and n is red's gold_coins:\n    you win",
+            "Roll the die. If the number rolled is more than 2 and the number rolled is red's number of gold coins, "
+            "you win.",
+        ),
         ("nobody wins", "Everybody loses."),
         ('say "Hello"\nadd 1 to rolls_made\nyou play next', "You get another turn after this one."),
         (
