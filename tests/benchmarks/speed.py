@@ -1,31 +1,29 @@
 """Prints the tables of docs/speed.md: python tests/benchmarks/speed.py [--only TABLE]
 
 Rates are of uniformly random games on one core, by CPU time: the best of several rounds, in which the contenders take
-turns. The C baseline, playouts.c, needs `cc` and an x86-64 processor with BMI2; without them its columns stay empty.
+turns.
 """
 
 import argparse
-import contextlib
 import json
 import subprocess
 import sys
 import time
 from pathlib import Path
 
-from measuring import Unavailable, c_baseline, empty_cache, openspiel, ours, race, rounded, table
+from measuring import empty_cache, openspiel, ours, race, rounded, table
 
 import rulesrun
 from rulesrun.dsl import bundled
 from rulesrun.interpreter.codegen.engine import NativeEngine
 from rulesrun.interpreter.codegen.jit import Target
 
-# The players, OpenSpiel's name for the game, and whether the C program plays it.
+# The players, and OpenSpiel's name for the game.
 RACES = {
-    "connect_four": (2, "connect_four", True),
-    "tic_tac_toe": (2, "tic_tac_toe", True),
-    "breakthrough": (2, "breakthrough", True),
-    "forest": (2, None, True),
-    "ludo": (4, "maedn(players=4)", False),
+    "connect_four": (2, "connect_four"),
+    "tic_tac_toe": (2, "tic_tac_toe"),
+    "breakthrough": (2, "breakthrough"),
+    "ludo": (4, "maedn(players=4)"),
 }
 # Linux starts a process's ru_maxrss at its parent's, so there the figure comes from /proc.
 PEAK = """
@@ -39,15 +37,9 @@ else:
 
 
 def peers():
-    for name, (players, theirs, in_c) in RACES.items():
-        contenders = {"ours": ours(rulesrun.load(name, players=players))}
-        contenders |= {"openspiel": openspiel(theirs)} if theirs else {}
-        with contextlib.suppress(Unavailable):
-            contenders |= {"c": c_baseline(name)} if in_c else {}
-        best, cells = race(contenders), []
-        for peer, style in [("openspiel", "{:.0f}×"), ("c", "{:.0%}")]:
-            cells += [rounded(best[peer]), style.format(best["ours"] / best[peer])] if peer in best else ["", ""]
-        yield [f"{name}, {players} players", rounded(best["ours"]), *cells]
+    for name, (players, theirs) in RACES.items():
+        best = race({"ours": ours(rulesrun.load(name, players=players)), "theirs": openspiel(theirs)})
+        yield [f"{name}, {players} players", *map(rounded, best.values()), f"{best['ours'] / best['theirs']:.0f}×"]
 
 
 def compiling(name):
@@ -98,7 +90,7 @@ def main():
     asked = parser.parse_args()
     print(f"Processor: {Target.host().cpu}")
     if asked.only in (None, "peers"):
-        table(["Game", "rulesrun", "OpenSpiel", "Times OpenSpiel", "Hand-tuned C", "Share of C"], peers())
+        table(["Game", "rulesrun", "OpenSpiel", "Times OpenSpiel"], peers())
     if asked.only in (None, "games"):
         table(["Game", "Compiling", "Random play", "First strategy", "Reference engine"], every_game())
     if asked.only in (None, "scaling"):

@@ -1,36 +1,45 @@
-"""How soon the commands answer from a cold start.
+"""How soon the commands answer in a new process, against the release.
 
 Run: python tests/benchmarks/starting.py
 """
 
 import os
-import statistics
 import subprocess
 import sys
-import tempfile
 import time
 
-RUNS = 11
+from measuring import release_folder, scratch, table
+
+ROUNDS = 11
+COMMANDS = [
+    ("forest --seed 1", "forest --seed 1"),
+    ("snow_white --seed 1", "snow_white --seed 1"),
+    ("check --no-play forest", "check forest"),  # The release's `check` plays no games.
+    ("check --no-play snow_white", "check snow_white"),
+    ("check forest", None),
+    ("check snow_white", None),
+]
 
 
-def seconds(*arguments):
-    """The median wall-clock time of a new Python process, with bytecode compiled beforehand as pip leaves it."""
-    times = []
-    with tempfile.TemporaryDirectory() as bytecode:
-        env = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": bytecode}
-        for _ in range(1 + RUNS):
-            start = time.perf_counter()
-            subprocess.run([sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL, env=env)
-            times.append(time.perf_counter() - start)
-    return statistics.median(times[1:])
+def seconds(line, released=False):
+    """The wall-clock time of one command. Its bytecode and its cache folder last from one call to the next."""
+    kept = str(scratch() / ("kept-release" if released else "kept"))
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": kept, "XDG_CACHE_HOME": kept}
+    if released:
+        environment["PYTHONPATH"] = str(release_folder())
+    command = [sys.executable, "-P", "-c", "from rulesrun.cli.main import main; main()", *line.split()]
+    began = time.perf_counter()
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=environment)
+    return time.perf_counter() - began
 
 
-def command(line):
-    return seconds("-c", "from rulesrun.cli.main import main; main()", *line.split())
+def cells(line, released_line):
+    if released_line is None:
+        return [f"`rulesrun {line}`", f"{min(seconds(line) for _ in range(ROUNDS)):.2f} s", ""]
+    rounds = [(seconds(line), seconds(released_line, released=True)) for _ in range(ROUNDS)]
+    now, then = map(min, zip(*rounds, strict=True))
+    return [f"`rulesrun {line}`", f"{now:.2f} s", f"{now / then:.2f}×"]
 
 
 if __name__ == "__main__":
-    print("| Measure | Result |\n|---|---|")
-    print(f"| Python doing nothing | {seconds('-c', 'pass'):.2f} s |")
-    for line in ("forest --seed 1", "snow_white --seed 1", "check --no-play forest", "check --no-play snow_white"):
-        print(f"| `rulesrun {line}` | {command(line):.2f} s |")
+    table(["Command", "Time", "Against the release"], (cells(*pair) for pair in COMMANDS))

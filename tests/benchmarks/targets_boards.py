@@ -29,7 +29,7 @@ PEERS = {
     "go": ("go(board_size=9)", 5, 20),
     "quoridor": ("quoridor", 3, 20),
 }
-LARGE = ("backgammon", "blokus_duo", "chess", "farkle", "go", "labyrinth", "landlord", "morris", "quoridor")
+LARGE = ("backgammon", "blokus_duo", "chess", "go", "labyrinth", "landlord", "morris", "quoridor")
 IN_C = ("connect_four", "tic_tac_toe", "breakthrough", "forest")
 
 

@@ -11,7 +11,7 @@ from rulesrun.interpreter.simulation.jobs import Job
 
 # OpenSpiel plays one deal of each. These are the floor and the goal.
 PEERS = {"hearts": (3, 20), "gin_rummy": (5, 20)}
-LARGE = ("blackjack", "gin_rummy", "hanabi", "hearts", "last_card", "love_letter", "market", "yahtzee")
+LARGE = ("blackjack", "farkle", "gin_rummy", "hanabi", "hearts", "last_card", "love_letter", "market", "yahtzee")
 FORGETTING = {"memory": "remember", "forest": "careful"}
 FEWEST_GAMES = {"memory": 60, "forest": 300}  # Enough to hold several that are left to Python.
 

@@ -25,7 +25,8 @@ def cost(line, folder):
     """The games played of each game, the seconds on the clock and of CPU time, and the peak memory in MB."""
     began = time.perf_counter()
     command = [sys.executable, "-m", "rulesrun.cli", *line.split(), "--seed", "1", "--json"]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE) as process:
+    environment = os.environ | {"XDG_CACHE_HOME": folder}
+    with subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE) as process:
         answer = json.load(process.stdout)
         *_, used = os.wait4(process.pid, 0)
     megabytes = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
@@ -33,15 +34,17 @@ def cost(line, folder):
 
 
 def main():
-    print("| Command | Games of each | Seconds | CPU seconds | Times `simulate` | Peak MB |")
-    print("|---|--:|--:|--:|--:|--:|")
+    print("| Command | Games of each | Seconds | CPU seconds | Times `simulate` | Peak MB | Seconds again |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
     first = None
-    with tempfile.TemporaryDirectory() as folder:
-        for line in LINES:
+    for line in LINES:
+        with tempfile.TemporaryDirectory() as folder:
+            cost("simulate pig --games 10", folder)  # This leaves the parser's table in the cache.
             games, seconds, cpu, megabytes = cost(line, folder)
-            first, played = first or seconds, f"{games:,}" if games else "exact"
-            figures = f"{played} | {seconds:.1f} | {cpu:.1f} | {seconds / first:.1f} | {megabytes:.0f}"
-            print(f"| `{line.removesuffix(' -o page.html')}` | {figures} |", flush=True)
+            _, again, _, _ = cost(line, folder)
+        first, played = first or seconds, f"{games:,}" if games else "exact"
+        figures = f"{played} | {seconds:.1f} | {cpu:.1f} | {seconds / first:.1f} | {megabytes:.0f} | {again:.1f}"
+        print(f"| `{line.removesuffix(' -o page.html')}` | {figures} |", flush=True)
 
 
 if __name__ == "__main__":
