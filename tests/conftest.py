@@ -53,10 +53,12 @@ def mark_games_outside_the_sample(config, items):
     """Keeps the quick tests quick as games are added: a test of every game is quick only for a sample of them.
 
     Its other cases are marked `slow` and `every_game`, which CI runs. `pytest -k NAME` runs all those of one game.
+    A test with snapshots keeps all its cases, since syrupy takes the others' snapshots for unused and fails the run.
     """
     names, cases = {*bundled.games(), *TEST_GAMES}, defaultdict(list)
     for item in items if not config.option.keyword else ():
-        if (game := game_under_test(item, names)) and not item.get_closest_marker("slow"):
+        can_be_sampled = not item.get_closest_marker("slow") and "snapshot" not in item.fixturenames
+        if can_be_sampled and (game := game_under_test(item, names)):
             cases[item.function].append((game, item))
     for listed in cases.values():
         games = {game for game, _ in listed}
