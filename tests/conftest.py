@@ -1,3 +1,4 @@
+import gc
 import os
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -31,11 +32,14 @@ SAMPLED_IN_CI = {
 }
 SMALL_GAMES = SAMPLE_GAMES - {"market"}
 
+INTEGRATION_FILES = {"test_cluster.py", "test_real_terminal.py"}  # Besides every test that uses Chromium.
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     mark_exhaustive_cases(items)
     mark_games_outside_the_sample(config, items)
+    mark_integration_tests(config, items)
 
 
 def mark_exhaustive_cases(items):
@@ -68,6 +72,17 @@ def mark_games_outside_the_sample(config, items):
                 item.add_marker(pytest.mark.every_game)
 
 
+def mark_integration_tests(config, items):
+    """Leaves to CI the tests that drive Chromium, a real terminal or Dask, unless a path or `-k` asks for them."""
+    is_whole_run = config.args_source is pytest.Config.ArgsSource.TESTPATHS and not config.option.keyword
+    for item in items:
+        drives_a_program = "browser" in item.fixturenames or item.path.name in INTEGRATION_FILES
+        if drives_a_program and not item.get_closest_marker("slow"):
+            item.add_marker(pytest.mark.integration)
+            if is_whole_run:
+                item.add_marker(pytest.mark.slow)
+
+
 def game_under_test(item, names):
     values = item.callspec.params.values() if hasattr(item, "callspec") else ()
     firsts = (value[0] if isinstance(value, tuple) and value else value for value in values)
@@ -78,6 +93,13 @@ def game_under_test(item, names):
 def pytest_configure(config):
     """Keeps the code of generated games out of the real cache, where it would push out the user's own."""
     os.environ["XDG_CACHE_HOME"] = str(config.rootpath / ".pytest_cache" / "user")
+
+
+def pytest_collection_finish():
+    """Spares the garbage collector from going over every loaded module and test again and again."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)
