@@ -13,6 +13,7 @@ from rulesrun.dsl.diagnostics import Diagnostic, Fix, Note, RulesError, Span, wh
 from rulesrun.dsl.rulefile import RuleFile
 from rulesrun.dsl.syntax.lines import SourceLine
 from rulesrun.interpreter.core.expressions import Fault
+from rulesrun.interpreter.english import format_count
 from rulesrun.interpreter.narration.story import why_unfinished
 from rulesrun.interpreter.runtime.command_line import command_line
 from rulesrun.interpreter.runtime.faults import PlayFault
@@ -342,7 +343,8 @@ def _words(text: str) -> set[str]:
 
 def _how(run: QuickGames) -> str:
     players, counts = run.game.players, run.game.rules.player_counts
-    with_players = f" by {players} players" if players != min(counts) else " by 1 player" * (players == 1 < len(counts))
+    is_alone_by_choice = players == 1 and len(counts) > 1
+    with_players = f" by {format_count(players, 'player')}" if players != min(counts) or is_alone_by_choice else ""
     return ("played at random" if run.bot == "random" else f"played with `{run.bot}`") + with_players
 
 

@@ -3,15 +3,16 @@
 from collections.abc import Hashable, Iterator
 
 from .. import ir
+from .control_flow import ControlFlow
 from .expressions import normal_form, split, stores_in
 from .findings import Finding
 from .source_text import SourceText, line_reference
 from .traversal import statements_in
 
 
-def find_changes_unseen_by_headings(rules: ir.Rules, source: SourceText) -> Iterator[Finding]:
+def find_changes_unseen_by_headings(flow: ControlFlow, source: SourceText) -> Iterator[Finding]:
     """A rule is put `before` another, and changes what that one's `if` tests. But all headings were tested first."""
-    procedures = {each.name: each.body for each in rules.procedures}
+    rules, procedures = flow.rules, flow.procedures
     for rule in (each for each in rules.rules if source.is_own(each.at)):
         words = source.line(rule.at).casefold().split()
         later = next((each for each in rules.rules if words[2:4] == ["before", each.name.casefold()]), None)

@@ -133,7 +133,7 @@ def _script_findings(values: PossibleValues, starvation: Starvation, source: Sou
     yield from find_skipped_extension(rules, statements, source)
     yield from find_changes_after_ending(rules, source)
     yield from find_missed_goals(rules, source)
-    yield from find_changes_unseen_by_headings(rules, source)
+    yield from find_changes_unseen_by_headings(flow, source)
     yield from find_tests_under_their_opposite(statements, source)
     yield from find_idle_swaps(rules)
     yield from find_impossible_tests(statements, values, source)
