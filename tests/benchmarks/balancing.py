@@ -3,11 +3,9 @@
 Each command starts with an empty cache of compiled code. Run: python tests/benchmarks/balancing.py
 """
 
-import json
-import os
 import subprocess
-import sys
-import tempfile
+
+from commands import cold_folder, cost
 
 CASES = [
     ("forest_handicap", "child:4,careful", 10),
@@ -17,25 +15,17 @@ CASES = [
 ]
 
 
-def cost(line):
-    """The command's JSON, and its CPU seconds."""
-    command = [sys.executable, "-m", "rulesrun.cli", *line.split(), "--seed", "1", "--json"]
-    with tempfile.TemporaryDirectory() as cache:
-        environment = {**os.environ, "XDG_CACHE_HOME": cache}
-        # This caches the parser's table, as any first use does.
-        subprocess.run([*command[:3], "show", "pig"], env=environment, stdout=subprocess.DEVNULL, check=True)
-        with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-            answer = json.load(process.stdout)
-            *_, used = os.wait4(process.pid, 0)
-    return answer, used.ru_utime + used.ru_stime
+def cold_cost(line):
+    with cold_folder() as folder:
+        return cost(line, folder, stderr=subprocess.DEVNULL)
 
 
 def main():
     print("| Game | Bots | Settings tried | Points off | CPU seconds | Times `compare` |")
     print("|---|---|--:|--:|--:|--:|")
     for game, bots, minutes in CASES:
-        _, compare_cpu = cost(f"compare {game} --bots {bots}")
-        answer, cpu = cost(f"balance {game} --bots {bots} --target edge=0 --target minutes={minutes}")
+        compare_cpu = cold_cost(f"compare {game} --bots {bots}").cpu_seconds
+        answer, _, cpu, _ = cold_cost(f"balance {game} --bots {bots} --target edge=0 --target minutes={minutes}")
         cut = " (out of time)" * (answer["method"]["chosen_by"] == "seconds")
         found = f"{answer['tried']} of {answer['settings']:,}{cut} | {100 * answer['distance']:.1f}"
         print(f"| `{game}` | `{bots}` | {found} | {cpu:.1f} | {cpu / compare_cpu:.1f} |", flush=True)

@@ -3,12 +3,7 @@
 Run: python tests/benchmarks/verdicts.py
 """
 
-import json
-import os
-import subprocess
-import sys
-import tempfile
-import time
+from commands import cold_folder, cost
 
 LINES = [
     "simulate snow_white",
@@ -21,27 +16,15 @@ LINES = [
 ]
 
 
-def cost(line, folder):
-    """The games played of each game, the seconds on the clock and of CPU time, and the peak memory in MB."""
-    began = time.perf_counter()
-    command = [sys.executable, "-m", "rulesrun.cli", *line.split(), "--seed", "1", "--json"]
-    environment = os.environ | {"XDG_CACHE_HOME": folder}
-    with subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE) as process:
-        answer = json.load(process.stdout)
-        *_, used = os.wait4(process.pid, 0)
-    megabytes = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return answer.get("method", answer)["games"], time.perf_counter() - began, used.ru_utime + used.ru_stime, megabytes
-
-
 def main():
     print("| Command | Games of each | Seconds | CPU seconds | Times `simulate` | Peak MB | Seconds again |")
     print("|---|--:|--:|--:|--:|--:|--:|")
     first = None
     for line in LINES:
-        with tempfile.TemporaryDirectory() as folder:
-            cost("simulate pig --games 10", folder)  # This leaves the parser's table in the cache.
-            games, seconds, cpu, megabytes = cost(line, folder)
-            _, again, _, _ = cost(line, folder)
+        with cold_folder() as folder:
+            answer, seconds, cpu, megabytes = cost(line, folder)
+            again = cost(line, folder).seconds
+        games = answer.get("method", answer)["games"]
         first, played = first or seconds, f"{games:,}" if games else "exact"
         figures = f"{played} | {seconds:.1f} | {cpu:.1f} | {seconds / first:.1f} | {megabytes:.0f} | {again:.1f}"
         print(f"| `{line.removesuffix(' -o page.html')}` | {figures} |", flush=True)
