@@ -63,6 +63,7 @@ class _PlayCheck:
         self.has_static, self.static = bool(static), [each for each in static if "never used" not in each.message]
         self.deadline = time.process_time() + SECONDS
         self.runs: list[QuickGames] = []
+        self._games_by_players: dict[int, Game] = {}
         self.own_lines = source.sources[source.file].split("\n")
         self.own_declarations = [each for each in source.declarations if _mentions(each.line, source.file)]
 
@@ -106,7 +107,10 @@ class _PlayCheck:
 
     def _load(self, players: int) -> Game:
         """A variant is traced, so that the lines which run are counted."""
-        return Game(self.source, players, self.options, trace=self.source.base is not None)
+        if players not in self._games_by_players:
+            is_variant = self.source.base is not None
+            self._games_by_players[players] = Game(self.source, players, self.options, trace=is_variant)
+        return self._games_by_players[players]
 
     def _play(self, game: Game, bot: str) -> Diagnostic | None:
         self.runs.append(run := QuickGames(game, bot))
