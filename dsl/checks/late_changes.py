@@ -1,6 +1,7 @@
 """Finds changes that the turn's test for the end of the game misses: they come after it, or the turn ends first."""
 
 from collections.abc import Hashable, Iterator
+from typing import TypeGuard
 
 from .. import ir
 from .expressions import normal_form, parts_of
@@ -12,9 +13,7 @@ from .traversal import child_scripts, statements_in
 def find_changes_after_ending(rules: ir.Rules, source: SourceText) -> Iterator[Finding]:
     """The game then goes on for a turn with its goal reached, and `you win` may fall to the next player."""
     for index, ending in enumerate(rules.turn):
-        if not isinstance(ending, ir.If) or source.is_own(ending.at):
-            continue
-        if not any(isinstance(each, ir.Finish) for each in ending.then):
+        if not _is_test_for_the_end(ending) or source.is_own(ending.at):
             continue
         if _is_repeated_at_turn_end(ending, rules):
             continue
@@ -24,7 +23,7 @@ def find_changes_after_ending(rules: ir.Rules, source: SourceText) -> Iterator[F
         if not all(source.is_own(each.at) for each in later) or any(isinstance(each, ir.Finish) for each in later):
             continue
         if change := next((each for each in later if _bears_on(each, ending)), None):
-            test = source.line(ending.at).strip().rstrip(":")
+            test = source.heading(ending.at)
             # Put before the test, a choice with no option would end the turn and skip it.
             advice = (
                 f"repeat the test, with its lines, as `rule game_over when a turn ends {test}:`"
@@ -36,6 +35,10 @@ def find_changes_after_ending(rules: ir.Rules, source: SourceText) -> Iterator[F
                 f"this comes after the test that ends the game, on {line_reference(ending.at, change.at)}",
                 f"the game would go on although that test now holds; {advice}",
             )
+
+
+def _is_test_for_the_end(statement: ir.Statement) -> TypeGuard[ir.If]:
+    return isinstance(statement, ir.If) and any(isinstance(each, ir.Finish) for each in statement.then)
 
 
 def _is_repeated_at_turn_end(ending: ir.If, rules: ir.Rules) -> bool:
@@ -77,11 +80,7 @@ def _skipped_ending(before: ir.Script, ending: ir.If, source: SourceText) -> Ite
 
 
 def _repeats(statement: ir.Statement, ending: ir.If) -> bool:
-    return (
-        isinstance(statement, ir.If)
-        and any(isinstance(each, ir.Finish) for each in statement.then)
-        and normal_form(statement.condition) == normal_form(ending.condition)
-    )
+    return _is_test_for_the_end(statement) and normal_form(statement.condition) == normal_form(ending.condition)
 
 
 def _with_tests(script: ir.Script, tests: frozenset[Hashable]) -> Iterator[tuple[ir.Statement, frozenset[Hashable]]]:

@@ -52,11 +52,10 @@ def find_tests_under_their_opposite(statements: list[ir.Statement], source: Sour
                 break  # It may change what is tested.
             tests = map(_signed, split(inner.condition))
             if source.is_own(inner.at) and any((test, not holds) in cases for test, holds in tests):
-                line = source.line(outer.at).strip().rstrip(":")
                 yield Finding(
                     inner.at,
                     f"this stands under the `if` on {line_reference(outer.at, inner.at)}, which tests for the opposite",
-                    f"to run it in either case, put it `before {line}`",
+                    f"to run it in either case, put it `before {source.heading(outer.at)}`",
                 )
 
 

@@ -23,6 +23,10 @@ class SourceText:
         lines = self._lines.get(at.file, [])
         return lines[at.line - 1].rstrip() if 0 < at.line <= len(lines) else ""
 
+    def heading(self, at: Span) -> str:
+        """The line that opens a block, without its indent and colon, as `extend … before` quotes it."""
+        return self.line(at).strip().rstrip(":")
+
     def text(self, at: Span) -> str:
         """What a span says, as far as the end of its first line."""
         return self.line(at)[at.column - 1 : at.end_column - 1 if at.end_line == at.line else None]
