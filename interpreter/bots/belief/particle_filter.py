@@ -24,12 +24,14 @@ from . import card_pools
 from .evidence import Evidence, fit_to_evidence, has_ordered_hands, note_evidence
 from .giving_up import report_failed_belief
 from .history import decision_offsets, includes_chance
+from .lookahead import LookaheadUpdater
 from .particles import Particles
 from .repair import repair_particles
 from .update import BeliefUpdater, UpdateResult, compile_update_kernel
 
 MAX_PARTICLES = 4096
-EFFORT_FACTORS = (1, 16)  # Multipliers of those two limits: at the first try, and if no particle survives that.
+# Tried in turn until a particle survives: how to update, and a multiplier of the limits on particles and deals.
+ATTEMPTS = ((BeliefUpdater, 1), (BeliefUpdater, 16), (LookaheadUpdater, 1))
 NEGLIGIBLE_WEIGHT = 1e-6  # Particles still on their way are dropped once their share of the weight is this small.
 MAX_UNOBSERVED_STEPS = 2000  # How many steps beyond the observed events a particle may take.
 
@@ -127,8 +129,9 @@ def _advance_to_decision(
     game: Game, particles: Particles, action: int, sights: Sequence[Observation], number: int, log: list[Evidence]
 ) -> Particles:
     """The particles at the seat's next decision, with normalised weights. `number` seeds the RNG."""
-    updater, found = BeliefUpdater(game, sights), particles
-    for effort in EFFORT_FACTORS if len(particles) else ():
+    found = particles
+    for updater_class, effort in ATTEMPTS if len(particles) else ():
+        updater = updater_class(game, sights)
         if len(found := _run_filter(updater, particles, action, effort, np.random.default_rng(number), log)):
             found.schema.cells(found.rows, found.schema.lazy.cursor)[:] = 0
             return replace(found, weights=found.weights / found.weights.sum())

@@ -15,6 +15,7 @@ from ..values import POINTER, Value
 
 START = -2  # The block of a particle whose game has not begun.
 HIDDEN, END = -(1 << 62), -(1 << 61)  # On the tape: a detail that was not seen, and the end of the tape.
+WILDCARD = -(1 << 60)  # On the tape: a word that any value matches.
 ANY_ACTION, NO_ACTION = -1, -2  # In place of an action: take each in turn, or only compare them with those on offer.
 FIT_SCALE = 1 << 24  # A fit is the count of words that matched times this, less how far off the next one was.
 # The words of a child's note: its parent, its probability as a fraction, whether the seat decides there, and the
@@ -167,7 +168,8 @@ def _expect(builder: FunctionBuilder, reader: Value, tape: Value, value: Value) 
     """Advance along the tape if its next word is `value`. Otherwise record the difference, and advance no more."""
     with builder.if_then(builder.load(reader, GAP).equals(0)):
         cursor = builder.load(reader, CURSOR)
-        gap = builder.load(tape, cursor) - value
+        word = builder.load(tape, cursor)
+        gap = builder.select(word.equals(WILDCARD), 0, word - value)
         gap = builder.select(gap < 0, -gap, gap)
         builder.store(reader, GAP, builder.select(gap < FIT_SCALE, gap, FIT_SCALE - 1))
         builder.store(reader, CURSOR, cursor + gap.equals(0))
