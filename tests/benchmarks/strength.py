@@ -1,5 +1,6 @@
 """Plays the search bot, at its default effort, against rivals, with the seats rotated. It needs rulesrun[openspiel].
 
+A second table has its mean score in games that are played for one.
 Words on the command line keep only the rows that have them all.
 """
 
@@ -13,7 +14,7 @@ from typing import NamedTuple
 import rulesrun
 from rulesrun.interpreter.bots.seating import play_states, seat_bots, warm_up
 from rulesrun.interpreter.runtime.random_streams import RandomStreams
-from rulesrun.interpreter.simulation.intervals import share_interval
+from rulesrun.interpreter.simulation.intervals import mean_interval, share_interval
 
 SEED = 1
 MCTS = "OpenSpiel's MCTS"
@@ -39,7 +40,16 @@ ROWS = [
     Row("tic_tac_toe", 2, "`random`", 500),
     Row("tic_tac_toe", 2, "`perfect`", 500),
     Row("connect_four", 2, MCTS, 200),
+    Row("market", 2, "`random`", 20),
+    Row("farkle", 2, "`random`", 40),
+    Row("gin_rummy", 2, "`random`", 20),
+    Row("hearts", 4, "`random`", 20),
+    Row("last_card", 2, "`random`", 100),
+    Row("chess", 2, "`random`", 20),
+    Row("go", 2, "`random`", 20),
+    Row("quoridor", 2, "`random`", 20),
 ]
+SCORED_ROWS = [Row("yahtzee", 1, "`search`", 100), Row("hanabi", 2, "`search`", 40)]
 
 
 class Timed:
@@ -110,9 +120,27 @@ def measured(pool, row):
     return f"| {row} | {row.games} | {shares} | {ours:.0f}{note} |"
 
 
+def score(row, number):
+    game = loaded(row)
+    *_, end = play_states(game, seat_bots(game, ["search"] * row.players), RandomStreams(SEED, number))
+    return end.payoffs[0]
+
+
+def scored(pool, row):
+    scores = list(pool.map(partial(score, row), range(1, row.games + 1)))
+    low, high = mean_interval(row.games, sum(scores), sum(each**2 for each in scores))
+    return f"| `{row.name}` | {row.players} | {row.games} | {sum(scores) / row.games:.1f} ({low:.1f} to {high:.1f}) |"
+
+
+def is_asked_for(row):
+    return all(word in str(row) for word in sys.argv[1:])
+
+
 if __name__ == "__main__":
     print("| Game | Players | Against | Games | Won (95% interval) | Lost | ms a decision |\n" + "|---" * 7 + "|")
     with ProcessPoolExecutor() as pool:
-        for row in ROWS:
-            if all(word in str(row) for word in sys.argv[1:]):
-                print(measured(pool, row), flush=True)
+        for row in filter(is_asked_for, ROWS):
+            print(measured(pool, row), flush=True)
+        print("\n| Game | Players | Games | Mean score (95% interval) |\n" + "|---" * 4 + "|")
+        for row in filter(is_asked_for, SCORED_ROWS):
+            print(scored(pool, row), flush=True)
