@@ -137,7 +137,7 @@ def _explain_failure(state: State, test: ir.Value) -> str:
         return f"its place is {labels.space(_evaluate(state, space))}"
     sides = test.operands[:2] if isinstance(test, ir.Operation) else ()
     sides = (test.thing, test.word) if isinstance(test, ir.Marked) else sides
-    if sides and sides[0].type.sort not in ("card", "truth"):
+    if sides and sides[0].type.sort not in ("card", "die", "truth"):
         left, right = (labels.value(side.type, _evaluate(state, side)) for side in sides)
         return f"this compares {left} with {right}"
     return "see the position below"

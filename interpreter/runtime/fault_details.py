@@ -96,7 +96,7 @@ class _Inspector:
         return join_with_and([*names, *more]) + (f" are{shared}" if shared else "")
 
     def _name(self, type: ir.Type, value: int) -> str:
-        if type.sort == "card":
+        if type.sort in ("card", "die"):  # Scripts hold which one it is, and its name is what it shows.
             face = self._evaluate(properties.event_detail(self._scope.layout, type, num(value))[1].value)
             return self._labels.value(type, face) + self._place(type, value)
         name = self._labels.value(type, value)

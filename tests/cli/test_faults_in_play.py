@@ -65,6 +65,14 @@ def test_a_fault_names_the_things_involved(turn, details):
     assert pickle.loads(pickle.dumps(caught.value)).story == caught.value.story
 
 
+def test_a_fault_names_dice_by_what_they_show():
+    """The dice outnumber their sides, so a die's place in the handful cannot pass for a side."""
+    state = rulesrun.load(game_with("roll every cube;set cube aside", "dice cube x 4: 5 to 6\n")).start()
+    with pytest.raises(rulesrun.RulesError, match="more than one such die: 5, 5, 5 and 6"):
+        for side in (0, 0, 0, 1):
+            state = state.after(state.actions()[side])
+
+
 def test_the_story_reaches_the_move_that_failed_and_the_fix_mends_it():
     status, story, errors = cli("run", "hidden_cause.rules", "--seed", 1)
     assert status == 1

@@ -53,6 +53,13 @@ def test_a_false_example_fails(lines, failure):
     assert failures(*lines) == [failure]
 
 
+def test_a_false_example_about_a_die_points_to_the_position():
+    text = 'game "G"\nplayers 1\ndice cube x 4: sun, moon\nturn:\n  roll every cube\n  choose a number from 1 to 2\n'
+    text += 'example "e":\n' + "  then sun\n" * 3 + "  then moon\n  expect (a moon cube) is sun\n"
+    (outcome,) = run_examples(RuleFile.from_text(text))
+    assert [each.hint for each in outcome.failures] == ["see the position below"]
+
+
 @pytest.mark.parametrize(("turns", "laps"), [("0 turns", 0), ("1 turn", 1), ("3 turns", 3)])
 def test_a_game_that_never_waits_can_be_stopped_after_some_turns(turns, laps):
     text = 'game "G"\nplayers 2\ncounter laps = 0\nturn:\n  add 1 to laps\n  if laps is 9:\n    you win\n'
