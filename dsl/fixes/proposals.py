@@ -43,6 +43,7 @@ _CORRECTIONS = [
     (rf"^({_OPERAND}) *-= *(.+)", r"subtract \2 from \1", "write `subtract`"),
     (rf"^({_OPERAND}) *= *(.+)", r"set \1 to \2", "write `set`"),
     (r"^(counter \w+(?: per \w+)?)$", r"\1 = 0", "start it at 0"),
+    (r"^(counter \w+)$", r"\1 per player = 0", "give each player one, starting at 0"),
     (r"\b(a|the|to|by|of|on|in|is|from|your) \1\b", r"\1", "write it once"),
     (r"^(roll|spin) (\w+) (?!as |again\b)(\w+(?:, \w+)*)$", r"\1 \2 as \3", "add `as`"),
     (r"^replace (?=(?:path|spaces|grid|hex)\b)", "", "leave out `replace`, since restating it replaces it"),

@@ -91,15 +91,30 @@ def test_a_likely_spelling_that_would_not_load_is_not_suggested():
     assert not found.fixes and "did you mean" not in found.hint
 
 
+def test_a_bare_counter_is_given_to_each_player_if_it_is_used_so():
+    text = pond("counter flies per player = 0", "counter flies")
+    (found,) = diagnose(text)
+    assert [fix.apply(text) for fix in found.fixes] == [POND]
+
+
+def errors_in(text):
+    return [each for each in diagnose(text) if each.severity == "error"]
+
+
 @pytest.mark.parametrize("seed", [0, *(pytest.param(each, marks=pytest.mark.slow) for each in range(1, 12))])
 def test_every_fix_for_a_mutant_loads(seed):
+    """One mutation can make two mistakes, by turning a declaration's `:` into part of its name. Each has its fix."""
     chance, applied = random.Random(seed), 0
     for _ in range(40):
         text = mutate_text(POND, chance)
         found = diagnose(text)
         for fix in found[0].fixes if len(found) == 1 else ():
             applied += 1
-            assert not [each for each in diagnose(fix.apply(text)) if each.severity == "error"], (text, fix)
+            mended = fix.apply(text)
+            if left := errors_in(mended):
+                assert fix.title == "add `:`" and left[0].at.line != found[0].at.line, (text, fix)
+                mended = left[0].fixes[0].apply(mended)
+            assert not errors_in(mended), (text, fix)
     assert applied
 
 
