@@ -122,7 +122,6 @@ def test_a_game_too_long_to_finish_is_cut_short(monkeypatch):
     assert warnings("g.rules") == []
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", bundled.games())
 def test_no_bundled_game_warns(name):
     assert warnings(name) == []
