@@ -81,3 +81,9 @@ def test_a_shoved_dwarf_with_no_free_apple_either_way_stays():
     spaces = {dwarf.name: state.game.rules.board.spaces[dwarf.space].name for dwarf in view.pieces}
     assert (spaces["Doc"], spaces["Grumpy"], view.turn) == ("lane.7", "lane.1", 2)
     assert dict(view.wheels)["cottage_wheel"] == "Grumpy"
+
+
+@pytest.mark.parametrize(("players", "ranks"), [(3, 3), (4, 2), (4, 4), (5, 10)])
+def test_cheat_ends_where_some_ranks_never_fall_due_for_a_player(players, ranks):
+    game = rulesrun.load("cheat", players, {"ranks": ranks})
+    assert rulesrun.simulate(game, 200, bots="honest", seed=1, jobs=1).unfinished == 0
