@@ -25,9 +25,7 @@ class LookaheadUpdater(BeliefUpdater):
     def __init__(self, game: Game, sights: Sequence[Observation]) -> None:
         super().__init__(game, sights)
         is_said_number = [
-            site.kind == "say" and each is not None and each.sort == "number"
-            for site in (game.program.events[sight.event] for sight in sights)
-            for each in (None, *site.types)
+            site.kind == "say" and each is not None and each.sort == "number" for site, each in self.describe_tape()
         ]
         self._relaxed = BeliefUpdater(game, sights)
         self._relaxed.tape[np.flatnonzero(is_said_number)] = WILDCARD

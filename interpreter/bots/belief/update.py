@@ -13,6 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rulesrun.dsl import ir
+
 from ...codegen.builder import Module
 from ...codegen.jit import CompiledModule
 from ...codegen.kernels.belief_update import (
@@ -29,6 +31,7 @@ from ...codegen.kernels.belief_update import (
     BeliefUpdateKernel,
 )
 from ...codegen.limits import limits_of
+from ...core.program import EventSite
 from ...runtime.game import Game
 from ...runtime.observations import Observation
 from . import card_pools
@@ -76,10 +79,15 @@ class BeliefUpdater:
         self._offered[list(offered)] = 1
         self._workspace, self._limits = self._compiled.new_workspace(), limits_of(game.program)
 
+    def describe_tape(self) -> list[tuple[EventSite, ir.Type | None]]:
+        """For each word of the tape but its end: the event's site, and the word's type if it is a detail."""
+        sites = (self._game.program.events[sight.event] for sight in self._sights)
+        return [(site, each) for site in sites for each in (None, *site.types)]
+
     def card_kind_at(self, place: int) -> str | None:
         """The kind of card that a word of the tape describes, if it describes one."""
-        types = [each for sight in self._sights for each in (None, *self._game.program.events[sight.event].types)]
-        return next((each.of for each in types[place : place + 1] if each and each.sort == "card"), None)
+        words = self.describe_tape()[place : place + 1]
+        return next((each.of for _, each in words if each and each.sort == "card"), None)
 
     def step(self, particles: Particles, action: int) -> UpdateResult:
         """Take an action, or ANY for every one, in each particle. Successors beyond the limit are dropped."""
