@@ -14,7 +14,7 @@ from typing import NamedTuple
 import rulesrun
 from rulesrun.interpreter.bots.seating import play_states, seat_bots, warm_up
 from rulesrun.interpreter.runtime.random_streams import RandomStreams
-from rulesrun.interpreter.simulation.intervals import mean_interval, share_interval
+from rulesrun.interpreter.simulation.intervals import share_interval
 
 SEED = 1
 MCTS = "OpenSpiel's MCTS"
@@ -120,16 +120,10 @@ def measured(pool, row):
     return f"| {row} | {row.games} | {shares} | {ours:.0f}{note} |"
 
 
-def score(row, number):
-    game = loaded(row)
-    *_, end = play_states(game, seat_bots(game, ["search"] * row.players), RandomStreams(SEED, number))
-    return end.payoffs[0]
-
-
-def scored(pool, row):
-    scores = list(pool.map(partial(score, row), range(1, row.games + 1)))
-    low, high = mean_interval(row.games, sum(scores), sum(each**2 for each in scores))
-    return f"| `{row.name}` | {row.players} | {row.games} | {sum(scores) / row.games:.1f} ({low:.1f} to {high:.1f}) |"
+def scored(row):
+    seat = rulesrun.simulate(loaded(row), row.games, bots="search", seed=SEED).seats[0]
+    low, high = seat.payoff_interval
+    return f"| `{row.name}` | {row.players} | {row.games} | {seat.payoff:.1f} ({low:.1f} to {high:.1f}) |"
 
 
 def is_asked_for(row):
@@ -141,6 +135,6 @@ if __name__ == "__main__":
     with ProcessPoolExecutor() as pool:
         for row in filter(is_asked_for, ROWS):
             print(measured(pool, row), flush=True)
-        print("\n| Game | Players | Games | Mean score (95% interval) |\n" + "|---" * 4 + "|")
-        for row in filter(is_asked_for, SCORED_ROWS):
-            print(scored(pool, row), flush=True)
+    print("\n| Game | Players | Games | Mean score (95% interval) |\n" + "|---" * 4 + "|")
+    for row in filter(is_asked_for, SCORED_ROWS):
+        print(scored(row), flush=True)
